@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+namespace orrery {
+
+/// The host's memory, in place of the C++ heap. It must outlive the objects that use it.
+/// Requests are few and large. They may come from any thread that edits, but one object never
+/// makes two at once.
+class Allocator {
+public:
+    virtual ~Allocator() = default;
+
+    /// Returns null if there is no memory. `alignment` is a power of two, 64 at most.
+    virtual void* allocate(std::size_t bytes, std::size_t alignment) noexcept = 0;
+
+    /// Gets the size and alignment that `allocate` got.
+    virtual void deallocate(void* memory, std::size_t bytes, std::size_t alignment) noexcept = 0;
+};
+
+}  // namespace orrery

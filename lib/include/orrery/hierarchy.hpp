@@ -1,0 +1,334 @@
+#pragma once
+
+#include <orrery/detail/calls.hpp>
+#include <orrery/matrix_buffer.hpp>
+#include <orrery/modes.hpp>
+#include <orrery/node.hpp>
+#include <orrery/node_range.hpp>
+#include <orrery/options.hpp>
+#include <orrery/reports.hpp>
+#include <orrery/source.hpp>
+#include <orrery/status.hpp>
+#include <orrery/strided.hpp>
+#include <orrery/transform.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace orrery {
+
+/// Which matrices `Hierarchy::write_worlds` writes. By default, the current worlds.
+struct WorldView {
+    /// The worlds at this fraction between the last two ticks. Call `interpolate` with it first.
+    std::optional<float> fraction{};
+
+    /// In this node's space, as `Hierarchy::relative` gives them: precise anywhere, but slower.
+    Node relative_to{};
+
+    /// Multiplies each matrix from the left. Needs `MatrixFormat::columns_4x4`.
+    std::optional<glm::mat4> view_projection{};
+};
+
+/// A forest of transforms, in which each node's world is its parent's world times its own local.
+///
+///     orrery::Hierarchy scene;
+///     const orrery::Node tank = scene.create({.translation = {10, 0, 0}});
+///     const orrery::Node turret = scene.create(tank, {.translation = {0, 1, 0}});
+///     scene.set_rotation(turret, glm::angleAxis(glm::radians(90.0F), glm::vec3(0, 1, 0)));
+///     scene.update();
+///     const glm::mat4 world = scene.world(turret);
+///
+/// **Failure.** Nothing throws. A refused call changes nothing, and gives its cause to the caller
+/// and to the handler in `Options`. A read through a dead handle gives identity, null or zero.
+///
+/// **Threads.** Const calls may overlap each other. The calls under "Locals of one node" may
+/// overlap each other, on distinct nodes, and `last_world`. Nothing else may overlap an edit: jobs
+/// record structural edits in `Commands`.
+class Hierarchy {
+public:
+    Hierarchy() : Hierarchy(Options{}) {}
+    explicit Hierarchy(Options options);
+    ~Hierarchy();
+
+    /// Handles and ranges follow the move. `other` is left empty, and refuses edits with
+    /// `Error::no_memory` until it is assigned to. To copy, use `copy_from`.
+    Hierarchy(Hierarchy&& other) noexcept;
+    Hierarchy& operator=(Hierarchy&& other) noexcept;
+    Hierarchy(const Hierarchy&) = delete;
+    Hierarchy& operator=(const Hierarchy&) = delete;
+
+    /// @name Creating and destroying
+    /// @{
+
+    /// Makes a root, or the last child of `parent`, in constant time. A refusal gives a dead handle
+    /// and not a null one, so that children made under it are refused too.
+    Node create(const Transform& local = {});
+    Node create(Node parent, const Transform& local = {});
+
+    /// Makes a whole tree in linear time. `parents[i]` is the position of entry i's parent in these
+    /// arrays, before or after it; entries with `no_parent` go under `parent`. Siblings keep the
+    /// order of the arrays. `nodes` receives the handles, which after a refusal are all dead.
+    Status create_many(Node parent, std::span<const std::uint32_t> parents,
+                       Strided<Transform> locals, std::span<Node> nodes);
+
+    /// Copies `node` and its subtree, user values included, under `parent`, or as a root if that is
+    /// null. `descendants` lists the copies in the order of their originals. Fails as `create`
+    /// does.
+    Node clone(Node node, Node parent);
+
+    /// Destroys `node` and its subtree, in constant time for each.
+    Status destroy(Node node);
+
+    /// Makes room for `count` nodes in all, so that reaching it copies no storage. Trees of more
+    /// than a few hundred levels still allocate a little for each level.
+    Status reserve(std::size_t count);
+
+    /// @}
+    /// @name Structure
+    /// @{
+
+    /// Moves `node` and its subtree to the end of `parent`'s children, or makes it a root if
+    /// `parent` is null. Does nothing if that is its parent already. Fails if `parent` lies in the
+    /// subtree, or, with `Keep::world`, if its world has no inverse. Costs O(subtree) at most, and
+    /// `Keep::world` O(depth) more.
+    Status set_parent(Node node, Node parent, Keep keep = Keep::local);
+
+    bool alive(Node node) const;
+    Node parent(Node node) const;        ///< Null for a root.
+    std::size_t depth(Node node) const;  ///< 0 for a root. One lookup.
+
+    NodeRange roots() const;                 ///< In the order in which they became roots.
+    NodeRange children(Node node) const;     ///< In the order in which they were attached.
+    NodeRange ancestors(Node node) const;    ///< From the parent up to the root.
+    NodeRange descendants(Node node) const;  ///< Depth first, parents first, without `node`.
+
+    std::size_t size() const;         ///< The number of living nodes.
+    std::size_t level_count() const;  ///< The greatest depth plus one; 0 when empty.
+    std::size_t index_count() const;  ///< The length of an array that any `Node::index()` fits.
+
+    /// Yours to use, for an entity or a thing to draw. It starts as 0.
+    Status set_user_value(Node node, std::uint64_t value);
+    std::uint64_t user_value(Node node) const;
+
+    /// A node that leaves something out is computed without SIMD, at some tens of times the cost.
+    Status set_inherit(Node node, Inherit inherit);
+    Inherit inherit(Node node) const;
+
+    /// @}
+    /// @name Locals of one node
+    /// Values are stored as given, but that a rotation more than 5e-7 from unit length is
+    /// normalised. Writing the value that a node has, or that was read from it, changes nothing.
+    /// For many nodes the batch calls below are faster.
+    /// @{
+
+    Status set_translation(Node node, const glm::vec3& translation);
+    Status set_rotation(Node node, const glm::quat& rotation);
+    Status set_scale(Node node, const glm::vec3& scale);
+
+    /// Replaces the whole local: a remainder and double precision go with the old one.
+    Status set_local(Node node, const Transform& local);
+
+    /// Takes any affine matrix. If its axes are more than 4e-6 radians from perpendicular, the node
+    /// keeps what TRS cannot hold: local = T * R * S * remainder. The three setters above,
+    /// animation and interpolation leave the remainder alone.
+    template <std::same_as<glm::mat4> Matrix>
+    Status set_local(Node node, const Matrix& local);
+
+    /// These make the node precise: it is composed from its root in double precision, and narrowed
+    /// to float after the origin is taken off. Meant for the few nodes that lie far from their
+    /// parents, or turn such a node; those below them stay in the float kernel.
+    Status set_precise_translation(Node node, const glm::dvec3& translation);
+    Status set_precise_rotation(Node node, const glm::dquat& rotation);
+
+    Transform local(Node node) const;         ///< Without the remainder.
+    glm::mat4 local_matrix(Node node) const;  ///< With the remainder.
+    glm::dvec3 precise_translation(Node node) const;
+    glm::dquat precise_rotation(Node node) const;
+
+    /// @}
+    /// @name Locals of many nodes
+    /// In parallel, and all or nothing: `Status::index` is the first bad entry. Of duplicate nodes
+    /// the last wins. Nodes in the order of their creation are fastest.
+    /// @{
+
+    Status set_translations(std::span<const Node> nodes, Strided<glm::vec3> translations);
+    Status set_rotations(std::span<const Node> nodes, Strided<glm::quat> rotations);
+    Status set_scales(std::span<const Node> nodes, Strided<glm::vec3> scales);
+    Status set_locals(std::span<const Node> nodes, Strided<Transform> locals);
+    Status set_locals(std::span<const Node> nodes, Strided<glm::mat4> locals);
+    Status set_precise_translations(std::span<const Node> nodes, Strided<glm::dvec3> translations);
+    Status set_precise_rotations(std::span<const Node> nodes, Strided<glm::dquat> rotations);
+
+    /// Writes what `source` supplies. Unlike in a batch, a bad value stops nothing: its node is
+    /// left as it was and the handler is told. Returns the refusal with the lowest position.
+    Status apply(const Source& source);
+
+    /// @}
+    /// @name Worlds
+    /// @{
+
+    /// Computes the worlds of the changed nodes and their descendants, in parallel where that pays.
+    /// It cannot fail, and its cost follows the change.
+    Statistics update();
+
+    /// Always current. One lookup; or, with edits pending, O(depth) for the bits that `update` will
+    /// give.
+    glm::mat4 world(Node node) const;
+
+    /// One lookup, as of the last `update`. Identity for a node that has seen none.
+    glm::mat4 last_world(Node node) const;
+
+    /// The translation of `world`.
+    glm::vec3 world_position(Node node) const;
+
+    /// The rotations from the root down, combined. No scale disturbs it, not even zero. O(depth).
+    glm::quat world_rotation(Node node) const;
+
+    /// Whether the world's determinant is negative, so that triangles wind the other way.
+    bool mirrored(Node node) const;
+
+    /// The matrix from `node`'s space to that of `to`, worked out in double precision at O(depth).
+    /// Empty if the world of `to` has no inverse.
+    std::optional<glm::mat4> relative(Node node, Node to) const;
+
+    /// A direction is turned and scaled. A normal stays perpendicular to its surface, and comes out
+    /// of unit length, or zero if that surface has collapsed.
+    glm::vec3 point_to_world(Node node, const glm::vec3& point) const;
+    glm::vec3 direction_to_world(Node node, const glm::vec3& direction) const;
+    glm::vec3 normal_to_world(Node node, const glm::vec3& normal) const;
+
+    /// Empty if the node's world has no inverse. O(depth).
+    std::optional<glm::vec3> point_to_local(Node node, const glm::vec3& point) const;
+    std::optional<glm::vec3> direction_to_local(Node node, const glm::vec3& direction) const;
+    std::optional<glm::vec3> normal_to_local(Node node, const glm::vec3& normal) const;
+
+    /// @}
+    /// @name Moving nodes in world terms
+    /// Each solves for the local in double precision, at O(depth), and fails if that needs the
+    /// inverse of a parent's world that has none.
+    /// @{
+
+    Status set_world(Node node, const glm::mat4& world);
+    Status set_world_position(Node node, const glm::vec3& position);
+    Status set_world_rotation(Node node, const glm::quat& rotation);
+
+    /// For poses from physics: sets positions and rotations and keeps scales, all or nothing.
+    /// Parents are placed before their children, whatever the order. Roots alone run at batch
+    /// speed.
+    Status set_world_poses(std::span<const Node> nodes, Strided<glm::vec3> positions,
+                           Strided<glm::quat> rotations);
+
+    /// `Space::local` moves along the node's own axes; its own scale does not stretch the step.
+    Status translate(Node node, const glm::vec3& offset, Space space = Space::local);
+
+    /// Turns the node where it stands. `axis` may have any length but zero.
+    Status rotate(Node node, const glm::quat& rotation, Space space = Space::local);
+    Status rotate(Node node, float angle, const glm::vec3& axis, Space space = Space::local);
+
+    /// Turns the node and carries it round `point`. Both arguments are in world space.
+    Status rotate_about(Node node, const glm::vec3& point, const glm::quat& rotation);
+
+    /// Points the node's -z axis at the world point `target`, with its y axis towards `up`, or,
+    /// where the two are parallel, with its x axis as near as may be to where it was.
+    Status look_at(Node node, const glm::vec3& target, const glm::vec3& up = {0, 1, 0});
+
+    /// @}
+    /// @name Output
+    /// @{
+
+    /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. Current, as `world` is,
+    /// and so much faster after `update`. A dead node counts as identity.
+    Status write_worlds(std::span<const Node> nodes, const MatrixBuffer& out,
+                        const WorldView& view = {}) const;
+
+    /// Writes `last_world` of each node in `changes().changed` at place `Node::index()` of `out`,
+    /// in parallel, to keep a mirror current. `out` must hold `index_count()` matrices.
+    Status write_changed_worlds(const MatrixBuffer& out) const;
+
+    /// The arrays are valid until the next call that is not const. `destroyed` is bounded by the
+    /// greater of the capacity and 65,536 entries. Until the first call of this function or the
+    /// next, it keeps an eighth of the capacity or 1,024, or else the latest frame's entries.
+    Changes changes() const;
+    void clear_changes();
+
+    /// @}
+    /// @name Large worlds
+    /// Float worlds, and float arguments in world space, are relative to the origin. Precise ones
+    /// are not. Once a hierarchy has an origin or a precise node, the world setters and
+    /// `Keep::world` make a node precise when they put it over 1,024 units from its parent.
+    /// @{
+
+    /// Every world changes with the origin; no local does.
+    Status set_origin(const glm::dvec3& origin);
+    glm::dvec3 origin() const;
+
+    /// In double precision for any node, at O(depth).
+    glm::dvec3 precise_world_position(Node node) const;
+    Status set_precise_world_position(Node node, const glm::dvec3& position);
+
+    /// @}
+    /// @name Fixed-step interpolation
+    /// Locals are blended between the last two ticks and then composed. An edit shows once its tick
+    /// has ended, but a new or teleported node shows at once. A scale that changes sign snaps.
+    /// @{
+
+    /// Records the locals as the end of a simulation tick. The first call allocates the history.
+    Status end_tick();
+
+    /// Makes `node` jump: until this tick has ended, its current local stands for both ticks.
+    Status teleport(Node node);
+
+    /// Computes the worlds at `fraction`, from 0 (the tick before last) to 1 (the last), of the
+    /// nodes that moved, in parallel. It changes no local, world or change list. `fraction` is
+    /// clamped.
+    Statistics interpolate(float fraction);
+
+    /// One lookup after `interpolate` with this fraction; otherwise O(depth) for the same bits.
+    /// Before the first `end_tick` it is `world`.
+    glm::mat4 interpolated_world(Node node, float fraction) const;
+
+    /// @}
+    /// @name Rollback
+    /// @{
+
+    /// Makes this hierarchy equal to `other`, but for its `Options`, at the speed of a memory copy.
+    /// Allocates only where it has less room than `other`. Handles mean what they do in `other`,
+    /// and the same edits give the same new handles. Every node is reported as changed.
+    Status copy_from(const Hierarchy& other);
+
+    /// @}
+    /// @name Threads and checks
+    /// @{
+
+    /// As `Options::threads`.
+    void set_threads(std::size_t threads);
+
+    /// The most threads that a call would use now.
+    std::size_t threads() const;
+
+    /// The one in use; never `InstructionSet::best`.
+    InstructionSet instruction_set() const;
+
+    /// Calls `body(first, count)` on this hierarchy's threads, for ranges of `grain` items that
+    /// cover
+    /// `[0, size)`. The ranges do not depend on the threads. `body` must not throw.
+    template <class Body>
+    void parallel_for(std::size_t size, std::size_t grain, const Body& body) const;
+
+    /// Checks every invariant of the storage, in linear time, for tests and bug reports. Returns
+    /// null, or static text that names the first broken one.
+    const char* validate() const;
+
+    /// @}
+
+private:
+    friend struct detail::Access;
+
+    detail::Scene* scene_;
+};
+
+}  // namespace orrery
+
+#include <orrery/detail/hierarchy_inline.hpp>

@@ -1,0 +1,28 @@
+// The small choices that calls on a `Hierarchy` take.
+#pragma once
+
+#include <cstdint>
+
+namespace orrery {
+
+/// Which of a node's transforms stays as it is when the node changes parent.
+enum class Keep : std::uint8_t { local, world };
+
+/// Whose axes a vector or a rotation is given in: the node's own, its parent's or the world's.
+enum class Space : std::uint8_t { local, parent, world };
+
+/// What a node takes from its parent. `rotation` and `scale` concern the node's axes alone: its
+/// offset from the parent is always turned and scaled with the parent.
+struct Inherit {
+    bool translation = true;
+    bool rotation = true;
+    bool scale = true;
+
+    friend constexpr bool operator==(const Inherit&, const Inherit&) = default;
+};
+
+/// The order in which Euler angles turn about the parent's fixed axes: `xyz` turns about x first,
+/// so its matrix is Rz * Ry * Rx. The usual yaw, pitch and roll of a camera is `zxy`.
+enum class EulerOrder : std::uint8_t { xyz, xzy, yxz, yzx, zxy, zyx };
+
+}  // namespace orrery

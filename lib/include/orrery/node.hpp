@@ -1,0 +1,55 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace orrery {
+
+/// A checked handle to a node of one `Hierarchy`, or of a copy of it.
+///
+/// `Node{}` is null, and as a parent means "none". A handle that outlives its node is dead: it
+/// never comes to mean another node, edits through it are refused and reads give identity.
+class Node {
+public:
+    constexpr Node() = default;
+
+    /// A small number, unique among the living nodes and fixed for this one's life: the place of
+    /// its data in your own arrays. It is below `Hierarchy::index_count()`, and later reused.
+    constexpr std::uint32_t index() const { return static_cast<std::uint32_t>(bits_); }
+
+    /// False for the null handle alone. To tell living from dead, ask `Hierarchy::alive`.
+    constexpr explicit operator bool() const { return bits_ != 0; }
+
+    /// The handle as an integer, for scripts and foreign components.
+    constexpr std::uint64_t bits() const { return bits_; }
+    static constexpr Node from_bits(std::uint64_t bits) {
+        Node node;
+        node.bits_ = bits;
+        return node;
+    }
+
+    friend constexpr auto operator<=>(const Node&, const Node&) = default;
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+/// The most nodes that a hierarchy holds.
+inline constexpr std::size_t max_nodes = std::size_t{1} << 26;
+
+/// The most levels that a hierarchy holds. Roots have depth 0.
+inline constexpr std::size_t max_levels = std::size_t{1} << 16;
+
+/// In an array of parent positions, marks an entry that has no parent within the array.
+inline constexpr std::uint32_t no_parent = 0xFFFFFFFF;
+
+}  // namespace orrery
+
+template <>
+struct std::hash<orrery::Node> {
+    std::size_t operator()(orrery::Node node) const noexcept {
+        return std::hash<std::uint64_t>{}(node.bits());
+    }
+};

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <orrery/detail/calls.hpp>
+#include <orrery/hierarchy.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+namespace orrery {
+
+/// Turning at a steady rate: rotation = `tilt` * (`phase` + `rate` * time, about `axis`).
+struct Spin {
+    double rate = 0;  ///< Radians per unit of time.
+    double phase = 0;
+    glm::vec3 axis{0, 1, 0};
+    glm::quat tilt = glm::identity<glm::quat>();
+};
+
+/// Circling the parent: translation = `tilt` * (`phase` + `rate` * time, about y) * (`radius`, 0,
+/// 0).
+struct Orbit {
+    double radius = 1;
+    double rate = 0;  ///< Radians per unit of time.
+    double phase = 0;
+    glm::quat tilt = glm::identity<glm::quat>();
+};
+
+/// What `Orbits` does to one node. The part of the local that it does not drive is left alone.
+struct Motion {
+    std::optional<Spin> spin{};
+    std::optional<Orbit> orbit{};
+    bool precise = false;  ///< Writes in double precision, for large worlds.
+};
+
+/// A source of spinning and orbiting. Each pose is computed from the time alone, so it never
+/// drifts, may jump or run backwards, and has the same bits on every platform.
+///
+///     orrery::Orbits orbits;
+///     orbits.add(moon, {.spin = orrery::Spin{.rate = 0.2}, .orbit = orrery::Orbit{.radius = 20,
+///     .rate = 0.2}}); orbits.apply(scene, seconds);
+class Orbits {
+public:
+    Orbits() = default;
+    explicit Orbits(Allocator& allocator) { list_.allocator = &allocator; }
+    ~Orbits() { detail::release(list_); }
+
+    Orbits(Orbits&& other) noexcept : list_(std::exchange(other.list_, {})) {}
+    Orbits& operator=(Orbits&& other) noexcept {
+        std::swap(list_, other.list_);
+        return *this;
+    }
+    Orbits(const Orbits&) = delete;
+    Orbits& operator=(const Orbits&) = delete;
+
+    /// Binds `node`, or replaces its motion, in constant time. Fails on a value that is not finite
+    /// and on a zero axis or tilt. With no hierarchy at hand, it tells no handler.
+    [[nodiscard]] Status add(Node node, const Motion& motion) {
+        const Spin spin = motion.spin.value_or(Spin{});
+        const Orbit orbit = motion.orbit.value_or(Orbit{});
+        return detail::add(
+            list_, node,
+            {motion.spin.has_value(),
+             motion.orbit.has_value(),
+             motion.precise,
+             {spin.rate, spin.phase, detail::plain(spin.axis), detail::plain(spin.tilt)},
+             {orbit.radius, orbit.rate, orbit.phase, detail::plain(orbit.tilt)}});
+    }
+
+    /// Unbinds `node` in constant time, and says whether it was bound. Unbind the nodes that you
+    /// destroy: `apply` reports each dead one.
+    bool remove(Node node) { return detail::remove(list_, node); }
+
+    std::size_t size() const { return detail::size(list_); }
+
+    /// Poses the bound nodes at `time`, as `Hierarchy::apply` does for any source.
+    Status apply(Hierarchy& scene, double time) const {
+        return detail::apply(detail::Access::scene(scene), list_, time);
+    }
+
+private:
+    detail::MotionList list_;
+};
+
+}  // namespace orrery

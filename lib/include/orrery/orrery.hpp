@@ -1,0 +1,6 @@
+// The whole core library. Animation and glTF have their own headers and CMake targets.
+#pragma once
+
+#include <orrery/commands.hpp>
+#include <orrery/hierarchy.hpp>
+#include <orrery/orbits.hpp>

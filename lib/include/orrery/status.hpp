@@ -1,0 +1,47 @@
+#pragma once
+
+#include <orrery/detail/export.hpp>
+#include <orrery/node.hpp>
+
+#include <cstdint>
+
+namespace orrery {
+
+/// Why a call was refused.
+enum class Error : std::uint8_t {
+    none,
+    dead_handle,       ///< The handle is null, or what it named is gone.
+    cycle,             ///< A node would become its own ancestor.
+    not_finite,        ///< A value, given or computed, is NaN or infinite.
+    zero_quaternion,   ///< A rotation has no length.
+    zero_direction,    ///< An axis or a direction has no length.
+    not_affine,        ///< A matrix's last row is not (0, 0, 0, 1).
+    singular_parent,   ///< The space to work in has no inverse, as under a scale of zero.
+    node_limit,        ///< There would be more than `max_nodes` nodes.
+    level_limit,       ///< There would be more than `max_levels` levels.
+    no_memory,         ///< The allocator gave none.
+    size_mismatch,     ///< Arrays that go together differ in length, or a buffer is too small.
+    invalid_argument,  ///< An index, a fraction or an option lies outside its range.
+    lost_position,     ///< Edits removed a range's place and both its neighbours.
+};
+
+/// A few words for a log or a user interface. The text is static.
+ORRERY_API const char* describe(Error error) noexcept;
+
+/// The outcome of an edit: true on success. A refused edit has changed nothing.
+struct Status {
+    Error error = Error::none;
+    std::uint32_t index = 0;  ///< In a batch, the position of the first bad entry.
+    Node node{};              ///< The node at fault, where there is one.
+
+    constexpr explicit operator bool() const { return error == Error::none; }
+    const char* message() const { return describe(error); }
+};
+
+/// What the handler in `Options` is told about each refusal.
+struct Refusal {
+    const char* call = "";  ///< The name of the refused function. The text is static.
+    Status status{};
+};
+
+}  // namespace orrery
