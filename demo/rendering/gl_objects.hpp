@@ -1,0 +1,116 @@
+// Thin owners of OpenGL objects. Each needs a current context for all of its life.
+#pragma once
+
+#include "rendering/gl.hpp"
+
+#include <glm/mat4x4.hpp>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace demo {
+
+/// The name of an object, which cannot be copied or moved.
+class GlObject {
+public:
+    GlObject(const GlObject&) = delete;
+    GlObject& operator=(const GlObject&) = delete;
+
+    GLuint id() const { return id_; }
+
+protected:
+    GlObject() = default;
+    ~GlObject() = default;
+
+    GLuint id_ = 0;
+};
+
+class Buffer : public GlObject {
+public:
+    Buffer();
+    ~Buffer();
+
+    /// Replaces the contents with those of a vector, array or span.
+    template <class Values>
+    void upload(const Values& values, GLenum usage = GL_STREAM_DRAW) {
+        upload_bytes(std::as_bytes(std::span(values)), usage);
+    }
+
+private:
+    void upload_bytes(std::span<const std::byte> bytes, GLenum usage);
+};
+
+/// Where a vertex shader's input lies in a buffer.
+struct Attribute {
+    GLuint location = 0;
+    GLint components = 3;
+    GLenum type = GL_FLOAT;  ///< Unsigned bytes arrive as 0 to 1, other integers as integers.
+    std::size_t stride = 0;
+    std::size_t offset = 0;
+    bool per_instance = false;
+};
+
+class VertexArray : public GlObject {
+public:
+    VertexArray();
+    ~VertexArray();
+
+    void attach(const Buffer& buffer, const Attribute& attribute);
+    void attach_indices(const Buffer& buffer);
+    void bind() const;
+};
+
+class Texture : public GlObject {
+public:
+    explicit Texture(GLenum target);
+    ~Texture();
+
+    void bind(int unit) const;
+
+private:
+    GLenum target_;
+};
+
+/// An array that a shader reads with `texelFetch` from a `samplerBuffer`, a `vec4` at a time.
+class BufferTexture {
+public:
+    template <class Values>
+    void upload(const Values& values) {
+        buffer_.upload(values);
+    }
+
+    void bind(int unit) const;
+
+    /// The most `vec4`s that a shader can reach: at least 65,536.
+    static std::size_t capacity();
+
+private:
+    Buffer buffer_;
+    Texture texture_{GL_TEXTURE_BUFFER};
+};
+
+/// A pair of shaders. Both are given their `#version` line and the frame's camera and light:
+///
+///     vec4 project(vec3 position);                           // for gl_Position
+///     vec4 shade(vec3 position, vec3 normal, vec3 colour);   // the final colour, haze included
+///
+/// Positions and normals are in world space, and a normal may have any length. The colour is sRGB.
+/// Shading for each vertex is much the cheaper on a software renderer.
+class Program : public GlObject {
+public:
+    /// Throws `std::runtime_error` with the compiler's log.
+    Program(std::string_view vertex_source, std::string_view fragment_source);
+    ~Program();
+
+    void use() const;
+
+    /// These set a uniform of the program, which must be in use.
+    void set(const char* name, int value) const;
+    void set(const char* name, float value) const;
+    void set(const char* name, const glm::vec3& value) const;
+    void set(const char* name, const glm::vec4& value) const;
+    void set(const char* name, const glm::mat4& value) const;
+};
+
+}  // namespace demo

@@ -1,0 +1,61 @@
+#include "scenes/scene_list.hpp"
+
+#include "scenes/arm.hpp"
+#include "scenes/galaxy.hpp"
+#include "scenes/solar.hpp"
+#include "scenes/tank.hpp"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+namespace demo {
+namespace {
+
+template <class Kind>
+std::unique_ptr<Scene> make(const Settings& settings) {
+    return std::make_unique<Kind>(settings);
+}
+
+constexpr std::array scene_entries{
+    SceneEntry{"galaxy",
+               "Stars carry planets, and planets carry moons.",
+               make<Galaxy>,
+               {.noun = "bodies", .usual = 50'000, .most = 10'000'000}},
+    SceneEntry{"solar", "Pivots carry the distances, bodies the sizes.", make<Solar>},
+    SceneEntry{"tank", "Hull, turret, barrel, muzzle: then a shell.", make<Tank>},
+    SceneEntry{"arm", "World = parent's world * local.", make<Arm>},
+};
+
+}  // namespace
+
+std::span<const SceneEntry> scene_list() { return scene_entries; }
+
+const SceneEntry& find_scene(std::string_view name) {
+    std::string names;
+    for (const SceneEntry& entry : scene_entries) {
+        if (name == entry.name) {
+            return entry;
+        }
+        names += (names.empty() ? "" : ", ") + std::string(entry.name);
+    }
+    throw std::runtime_error("there is no scene named '" + std::string(name) + "': choose from " +
+                             names);
+}
+
+std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings) {
+    const std::string scene = "the " + std::string(entry.name) + " scene";
+    if (entry.needs_file && settings.file.empty()) {
+        throw std::runtime_error(scene + " needs a .gltf or .glb file");
+    }
+    if (entry.count.noun != nullptr && settings.count > entry.count.most) {
+        throw std::runtime_error(scene + " holds at most " + std::to_string(entry.count.most) +
+                                 " " + entry.count.noun);
+    }
+    if (settings.count == 0) {
+        settings.count = entry.count.usual;
+    }
+    return entry.make(settings);
+}
+
+}  // namespace demo

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+
+namespace demo {
+
+/// The milliseconds that each part of one frame took.
+struct Timings {
+    double simulation = 0;  ///< The scene's own logic.
+    double animation = 0;   ///< Sources writing locals.
+    double update = 0;      ///< `Hierarchy::update` and `interpolate`.
+    double drawing = 0;
+};
+
+/// Adds the length of its own life to a count of milliseconds.
+///
+///     const Stopwatch watch(timings.animation);
+class Stopwatch {
+public:
+    explicit Stopwatch(double& milliseconds) : milliseconds_(milliseconds) {}
+    ~Stopwatch() {
+        milliseconds_ += std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+    }
+    Stopwatch(const Stopwatch&) = delete;
+    Stopwatch& operator=(const Stopwatch&) = delete;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    double& milliseconds_;
+    Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace demo
