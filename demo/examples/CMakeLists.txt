@@ -1,0 +1,8 @@
+# Short programs that the manual quotes. Each checks its own results, and CTest runs it.
+function(orrery_add_example name)
+    set(target orrery-example-${name})
+    add_executable(${target} ${name}.cpp)
+    orrery_configure(${target})
+    target_link_libraries(${target} PRIVATE orrery::orrery ${ARGN})
+    add_test(NAME example-${name} COMMAND ${target})
+endfunction()
