@@ -1,0 +1,59 @@
+#pragma once
+
+#include <orrery/animation/clip.hpp>
+#include <orrery/detail/export.hpp>
+#include <orrery/result.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace orrery {
+
+/// What happens to a time outside a clip: it stops at the end, starts again, or runs back.
+enum class Wrap : std::uint8_t { clamp, loop, ping_pong };
+
+/// How much a layer counts at each joint of a skeleton. It never changes. Copies are cheap and
+/// share their data, between threads too.
+class JointWeights {
+public:
+    /// No weights: the layer is for the whole skeleton.
+    JointWeights() = default;
+
+    /// One for each joint. Fails, naming the joint, on a weight that is not from 0 to 1.
+    ORRERY_ANIMATION_API static Result<JointWeights> create(
+        std::span<const float> weights) noexcept;
+
+    std::span<const float> values() const {
+        return values_ ? std::span<const float>(*values_) : std::span<const float>();
+    }
+
+private:
+    std::shared_ptr<const std::vector<float>> values_;
+};
+
+/// A clip, and how an instance is to play it, alone or in a blend.
+///
+/// In a blend, the layers without `joint_weights` are averaged by `weight`; where those add up to
+/// less than 1, the rest pose makes up the difference. Then each layer with `joint_weights` is laid
+/// over the result, covering `weight` times the joint's weight of it, so that an arm can wave
+/// whatever the legs do.
+struct Layer {
+    Clip clip{};
+    double time = 0;   ///< Where to start, in seconds.
+    double speed = 1;  ///< Negative runs backwards.
+    Wrap wrap = Wrap::loop;
+    float weight = 1;  ///< Not negative. A layer of weight 0 is not sampled, but its time runs.
+    JointWeights joint_weights{};
+
+    /// Stays at the same fraction of its clip as the blend's first layer, as gaits must for their
+    /// feet to agree. Its own `time`, `speed` and `wrap` are not used. The first layer ignores it.
+    bool synchronized = false;
+};
+
+/// The most layers in a blend.
+inline constexpr std::size_t max_layers = 6;
+
+}  // namespace orrery

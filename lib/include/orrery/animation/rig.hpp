@@ -1,0 +1,187 @@
+#pragma once
+
+#include <orrery/allocator.hpp>
+#include <orrery/animation/layer.hpp>
+#include <orrery/animation/skeleton.hpp>
+#include <orrery/animation/skin.hpp>
+#include <orrery/detail/export.hpp>
+#include <orrery/hierarchy.hpp>
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace orrery {
+
+namespace detail {
+class Roster;
+}
+
+/// A checked handle to an instance of one `Rig`, or of a copy of it. It behaves as a `Node` does.
+class Instance {
+public:
+    constexpr Instance() = default;
+
+    /// A small number, unique among the rig's living instances, and later reused.
+    constexpr std::uint32_t index() const { return static_cast<std::uint32_t>(bits_); }
+
+    /// False for the null handle alone. To tell living from dead, ask `Rig::alive`.
+    constexpr explicit operator bool() const { return bits_ != 0; }
+
+    constexpr std::uint64_t bits() const { return bits_; }
+    static constexpr Instance from_bits(std::uint64_t bits) {
+        Instance instance;
+        instance.bits_ = bits;
+        return instance;
+    }
+
+    friend constexpr auto operator<=>(const Instance&, const Instance&) = default;
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+/// Which matrices `Rig::write_palettes` starts from. By default, the current worlds.
+struct PaletteView {
+    /// As `WorldView::fraction`.
+    std::optional<float> fraction{};
+
+    /// For each instance, the node in whose space its palette is: precise anywhere, but slower.
+    /// Empty, or a null node, is world space.
+    std::span<const Node> relative_to{};
+};
+
+/// Any number of instances of one skeleton, and what each is playing.
+///
+///     orrery::Rig rig(skeleton);
+///     const orrery::Instance hero = rig.spawn(scene);
+///     rig.play(scene, hero, {.clip = walk});
+///     rig.advance(scene, 1.0 / 60);  // each frame, before scene.update()
+///
+/// Joints are ordinary nodes. `advance` writes only the properties that an instance's clips key,
+/// so the others are yours to set; those that it does write, you can override until the next call.
+///
+/// **The hierarchy.** A rig keeps no pointer to it: give every call the same one, or a copy. You
+/// may destroy joints through it, and the rest play on. The nodes outlive the rig.
+///
+/// **Failure.** As in `Hierarchy`, whose handler is told of each refusal.
+///
+/// **Threads.** Const calls may overlap each other. `set_speed` and `set_weights` may overlap each
+/// other, on distinct instances, and const calls about other instances. Nothing else may overlap.
+class ORRERY_ANIMATION_API Rig {
+public:
+    Rig() = default;
+
+    /// Allocates nothing yet. A null `allocator` is the C++ heap.
+    explicit Rig(Skeleton skeleton, Allocator* allocator = nullptr) noexcept;
+    ~Rig();
+
+    /// Handles follow the move, and `other` is left as `Rig()`. To copy, use `copy_from`.
+    Rig(Rig&& other) noexcept;
+    Rig& operator=(Rig&& other) noexcept;
+    Rig(const Rig&) = delete;
+    Rig& operator=(const Rig&) = delete;
+
+    /// @name Instances
+    /// @{
+
+    /// Makes a node for each joint, at rest, with the skeleton's roots under `parent`. A refusal
+    /// gives a null handle.
+    Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
+
+    /// Makes an instance of nodes that exist, one for each joint, and leaves them as they are. A
+    /// null node is a joint that this instance lacks.
+    Instance adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept;
+
+    /// Ends the instance, and destroys those of its joints that are left, with all that they carry.
+    Status despawn(Hierarchy& scene, Instance instance) noexcept;
+
+    /// Makes room for `count` instances in all. Their nodes need `Hierarchy::reserve`.
+    Status reserve(const Hierarchy& scene, std::size_t count) noexcept;
+
+    bool alive(Instance instance) const noexcept;
+    std::size_t size() const noexcept;  ///< The number of living instances.
+    const Skeleton& skeleton() const { return skeleton_; }
+
+    /// A dead node, not a null one, if there is no such instance or joint.
+    Node joint(Instance instance, std::size_t joint) const noexcept;
+
+    /// In the skeleton's order; empty for a dead instance. Valid until a call that is not const.
+    std::span<const Node> joints(Instance instance) const noexcept;
+
+    /// @}
+    /// @name Playing
+    /// None of these allocates, and each shows at the next `advance`. `layer` is a position in the
+    /// latest blend; after `play` there is only layer 0.
+    /// @{
+
+    /// Plays one clip in place of whatever was playing, which goes on under it while it fades in.
+    /// A property that only the old clips keyed returns to rest. Fails if the clip has a joint that
+    /// the skeleton lacks. Does not end a pause.
+    Status play(const Hierarchy& scene, Instance instance, const Layer& layer,
+                double fade_seconds = 0) noexcept;
+
+    /// As `play`, for 1 to `max_layers` clips at once. Where one keys a property and another does
+    /// not, the other counts as the rest pose. `Status::index` is the first bad layer.
+    Status blend(const Hierarchy& scene, Instance instance, std::span<const Layer> layers,
+                 double fade_seconds = 0) noexcept;
+
+    /// One weight for each layer. Cheap enough to call for every instance in every frame.
+    Status set_weights(const Hierarchy& scene, Instance instance,
+                       std::span<const float> weights) noexcept;
+    Status set_speed(const Hierarchy& scene, Instance instance, double speed,
+                     std::size_t layer = 0) noexcept;
+    Status set_time(const Hierarchy& scene, Instance instance, double time,
+                    std::size_t layer = 0) noexcept;
+
+    /// A paused instance costs nothing and its joints are left alone, but that it is posed once
+    /// after `play`, `blend` or `set_time`.
+    Status set_paused(const Hierarchy& scene, Instance instance, bool paused) noexcept;
+    bool paused(Instance instance) const noexcept;
+
+    /// The place in the clip, from 0 to its duration. 0 if there is no such instance or layer.
+    double time(Instance instance, std::size_t layer = 0) const noexcept;
+
+    /// Whether a layer with `Wrap::clamp` has reached the end that it runs towards. It goes on
+    /// holding that pose.
+    bool finished(Instance instance, std::size_t layer = 0) const noexcept;
+
+    /// @}
+    /// @name Each frame
+    /// @{
+
+    /// Moves time on by `seconds`, which may be 0 but not negative, and writes the locals of the
+    /// playing instances, in parallel. It reports what cannot be written as `Hierarchy::apply`
+    /// does, but a destroyed joint once at most.
+    Status advance(Hierarchy& scene, double seconds) noexcept;
+
+    /// Writes the palette of `instances[i]` from place `i * skin.size()` of `out` on, in parallel.
+    /// Current, as `Hierarchy::write_worlds` is, and so much faster after `update`. Fails on a dead
+    /// instance, and on a node of `view` that is dead or has no inverse.
+    Status write_palettes(const Hierarchy& scene, const Skin& skin,
+                          std::span<const Instance> instances, const MatrixBuffer& out,
+                          const PaletteView& view = {}) const noexcept;
+
+    /// @}
+
+    /// Makes this rig equal to `other`, but for its allocator: the partner of
+    /// `Hierarchy::copy_from`. Allocates only where it has less room than `other` uses.
+    Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
+
+private:
+    Skeleton skeleton_;
+    Allocator* allocator_ = nullptr;
+    detail::Roster* roster_ = nullptr;  ///< Null until there is need of it.
+};
+
+}  // namespace orrery
+
+template <>
+struct std::hash<orrery::Instance> {
+    std::size_t operator()(orrery::Instance instance) const noexcept {
+        return std::hash<std::uint64_t>{}(instance.bits());
+    }
+};

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <orrery/detail/export.hpp>
+#include <orrery/detail/glm_bridge.hpp>
+#include <orrery/result.hpp>
+#include <orrery/strided.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace orrery {
+
+class Skin;
+
+namespace detail {
+
+struct Assets;
+struct SkinData;
+
+/// `inverse_binds` is a run of `Matrix4`.
+ORRERY_ANIMATION_API Result<Skin> make_skin(std::span<const std::uint32_t> joints,
+                                            const Values& inverse_binds) noexcept;
+
+}  // namespace detail
+
+/// The joints that move a mesh, for `Rig::write_palettes`: entry i of a palette is the world of
+/// joint `joints()[i]` times inverse bind matrix i. It never changes. Copies are cheap and share
+/// their data, between threads too.
+class Skin {
+public:
+    /// A skin with no joints.
+    Skin() = default;
+
+    /// `joints` are positions in a skeleton, in any order, and may repeat. With no matrices each is
+    /// identity, and spare ones are ignored. Fails on too few, and, naming the joint, on one that
+    /// is not finite or whose last row is more than 1e-3 from (0, 0, 0, 1).
+    static Result<Skin> create(std::span<const std::uint32_t> joints,
+                               Strided<glm::mat4> inverse_binds = {}) {
+        return detail::make_skin(joints, detail::plain(inverse_binds));
+    }
+
+    /// The number of matrices in a palette.
+    std::size_t size() const { return joints().size(); }
+    ORRERY_ANIMATION_API std::span<const std::uint32_t> joints() const noexcept;
+
+private:
+    friend struct detail::Assets;
+
+    std::shared_ptr<const detail::SkinData> data_;
+};
+
+}  // namespace orrery
