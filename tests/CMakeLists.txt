@@ -18,3 +18,7 @@ function(orrery_add_test name)
     endif()
     add_test(NAME ${name} COMMAND ${target})
 endfunction()
+
+if(ORRERY_BUILD_FUZZERS)
+    add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,9 @@
+# libFuzzer programs, for Clang. The `fuzz` preset instruments the libraries to match.
+function(orrery_add_fuzzer name)
+    set(target orrery-fuzz-${name})
+    add_executable(${target} ${name}_fuzzer.cpp)
+    orrery_configure(${target})
+    target_include_directories(${target} PRIVATE ..)
+    target_link_libraries(${target} PRIVATE ${ARGN})
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+endfunction()
