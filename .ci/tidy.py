@@ -42,8 +42,8 @@ def read_units(build: Path, paths: list[Path]) -> list[Unit]:
         words = shlex.split(entry["command"])
         output = words.index("-o")
         target = words[output + 1].split(".dir/")[0]
-        # Highway's dispatch includes the file again for each instruction set.
-        alone = "HWY_TARGET_INCLUDE" in file.read_text()
+        # A file's macros, such as those of Highway's dispatch, would reach the files after it.
+        alone = "\n#define " in "\n" + file.read_text(encoding="utf-8")
         groups[str(file) if alone else target, tuple(words[1:output])].append(file)
     return [Unit(flags, tuple(files)) for (_, flags), files in groups.items()]
 
