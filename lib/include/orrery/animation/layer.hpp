@@ -27,11 +27,13 @@ public:
         std::span<const float> weights) noexcept;
 
     std::span<const float> values() const {
-        return values_ ? std::span<const float>(*values_) : std::span<const float>();
+        return data_ ? std::span<const float>(*data_) : std::span<const float>();
     }
 
 private:
-    std::shared_ptr<const std::vector<float>> values_;
+    friend struct detail::Assets;
+
+    std::shared_ptr<const std::vector<float>> data_;
 };
 
 /// A clip, and how an instance is to play it, alone or in a blend.

@@ -92,8 +92,8 @@ public:
     /// gives a null handle.
     Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
 
-    /// Makes an instance of nodes that exist, one for each joint, and leaves them as they are. A
-    /// null node is a joint that this instance lacks.
+    /// Makes an instance of nodes that exist and are not yet an instance's, one for each joint, and
+    /// leaves them as they are. A null node is a joint that this instance lacks.
     Instance adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept;
 
     /// Ends the instance, and destroys those of its joints that are left, with all that they carry.
@@ -172,6 +172,10 @@ public:
     Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
 
 private:
+    bool make_roster() noexcept;
+    Status start(const Hierarchy& scene, const char* call, Instance instance,
+                 std::span<const Layer> layers, double fade_seconds) noexcept;
+
     Skeleton skeleton_;
     Allocator* allocator_ = nullptr;
     detail::Roster* roster_ = nullptr;  ///< Null until there is need of it.

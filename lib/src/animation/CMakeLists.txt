@@ -1,0 +1,16 @@
+orrery_add_library(orrery_animation animation
+    advance.cpp
+    clip.cpp
+    joint_weights.cpp
+    mixer.cpp
+    palettes.cpp
+    playback.cpp
+    rig.cpp
+    roster.cpp
+    sampler.cpp
+    skeleton.cpp
+    skin.cpp)
+target_link_libraries(orrery_animation PUBLIC orrery)
+
+# Standard containers report a lack of memory by throwing. Nothing reaches the caller.
+target_compile_options(orrery_animation PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)

@@ -1,0 +1,73 @@
+// What the builders of clips, skeletons and skins share.
+#pragma once
+
+#include <orrery/detail/plain.hpp>
+#include <orrery/result.hpp>
+
+#include "jobs/float_mode.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <span>
+#include <utility>
+
+namespace orrery::detail {
+
+/// Reaches the data behind an asset, which is null in an empty one.
+struct Assets {
+    template <class Asset>
+    static auto* data(const Asset& asset) {
+        return asset.data_.get();
+    }
+
+    template <class Asset, class Data>
+    static Asset share(Data data) {
+        Asset asset;
+        asset.data_ = std::make_shared<const Data>(std::move(data));
+        return asset;
+    }
+};
+
+/// Runs `build` in the standard floating-point mode, and turns a lack of memory into a result.
+template <class Asset, class Build>
+Result<Asset> build_asset(const Build& build) noexcept {
+    const StandardFloatMode mode;
+    try {
+        return build();
+    } catch (const std::bad_alloc&) {
+        // Short enough for a string to hold without allocating.
+        return Result<Asset>::failure("no memory");
+    }
+}
+
+inline bool all_finite(std::span<const float> numbers) {
+    return std::all_of(numbers.begin(), numbers.end(), [](float x) { return std::isfinite(x); });
+}
+
+/// The last row of `matrix` is within `tolerance` of (0, 0, 0, 1).
+inline bool nearly_affine(const Matrix4& matrix, float tolerance) {
+    const auto& c = matrix.columns;
+    return std::max({std::abs(c[0][3]), std::abs(c[1][3]), std::abs(c[2][3]),
+                     std::abs(c[3][3] - 1)}) <= tolerance;
+}
+
+inline bool all_finite(const Matrix4& matrix) {
+    return std::all_of(std::begin(matrix.columns), std::end(matrix.columns),
+                       [](const auto& column) { return all_finite(std::span(column)); });
+}
+
+/// Copies out the `T` that starts `offset` bytes into an entry of `values`.
+template <class T>
+T read_value(const Values& values, std::size_t position, std::size_t offset = 0) {
+    T value;
+    std::memcpy(static_cast<void*>(&value),
+                static_cast<const std::byte*>(values.data) + position * values.stride + offset,
+                sizeof value);
+    return value;
+}
+
+}  // namespace orrery::detail

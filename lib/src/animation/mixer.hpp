@@ -1,0 +1,72 @@
+#pragma once
+
+#include <orrery/animation/layer.hpp>
+
+#include "animation/page.hpp"
+#include "animation/playback.hpp"
+#include "animation/sampler.hpp"
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+namespace orrery::detail {
+
+/// Combines the layers of an instance into a pose, a property of a page at a time. It is one
+/// thread's work space.
+class Mixer {
+public:
+    Mixer(InstructionSet set, std::span<const Trs> rest) : set_(set), rest_(rest), sampler_(set) {}
+
+    /// Chooses what the calls below are about. Returns, for each property, the joints that any
+    /// layer keys.
+    std::array<JointSet, property_count> select(const Playback& playback, std::size_t page);
+
+    /// The values of `joints`, a set that is not empty, at their places in the page. They are valid
+    /// until the next call.
+    const Quat* rotations(JointSet joints);
+    const Float3* vectors(Property property, JointSet joints);
+
+private:
+    template <class Value>
+    struct Buffers {
+        PageOf<Value> pose{}, blend{}, layer{};
+    };
+
+    /// The part of the page that is being mixed.
+    template <class Value>
+    struct Part {
+        Property property;
+        Value Trs::*field;
+        JointSet joints;
+        Buffers<Value>& buffers;
+    };
+
+    template <class Value>
+    const Value* mix_fades(const Part<Value>& part);
+    template <class Value>
+    void mix_blend(const Part<Value>& part, std::size_t first, std::size_t count,
+                   PageOf<Value>& out);
+    template <class Value>
+    void sample_layer(const Part<Value>& part, std::size_t first, std::span<const Layer> blend,
+                      std::size_t layer, PageOf<Value>& out);
+    template <class Value>
+    void fill_with_rest(const Part<Value>& part, JointSet joints, PageOf<Value>& out) const;
+
+    /// Moves each of `joints` in `pose` towards `target` by its entry in `weights_`.
+    void move_towards(PageOf<Quat>& pose, const PageOf<Quat>& target, JointSet joints) const;
+    void move_towards(PageOf<Float3>& pose, const PageOf<Float3>& target, JointSet joints) const;
+    void set_weights(float weight);
+
+    InstructionSet set_;
+    std::span<const Trs> rest_;
+    const Playback* playback_ = nullptr;
+    std::size_t first_joint_ = 0;
+    std::array<const ClipPage*, Playback::layer_capacity> pages_{};
+    Sampler sampler_;
+    PageOf<float> weights_{};
+    Buffers<Quat> rotations_;
+    Buffers<Float3> vectors_;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,120 @@
+#include <orrery/animation/skeleton.hpp>
+
+#include "animation/assets.hpp"
+#include "animation/skeleton_data.hpp"
+#include "animation/unit_length.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace orrery {
+namespace detail {
+namespace {
+
+std::string joint_fault(std::size_t joint, const std::string& fault) {
+    return "joint " + std::to_string(joint) + ": " + fault;
+}
+
+/// What keeps `parents` from being a forest, or nothing. Visits each joint once.
+std::string forest_fault(std::span<const std::uint32_t> parents) {
+    std::vector<std::uint32_t> reached_from(parents.size(), no_parent);
+    for (std::uint32_t start = 0; start < parents.size(); ++start) {
+        std::uint32_t joint = start;
+        for (; joint != no_parent && reached_from[joint] == no_parent; joint = parents[joint]) {
+            if (parents[joint] != no_parent && parents[joint] >= parents.size()) {
+                return joint_fault(joint, "its parent " + std::to_string(parents[joint]) +
+                                              " is not in the skeleton");
+            }
+            reached_from[joint] = start;
+        }
+        if (joint != no_parent && reached_from[joint] == start) {
+            return joint_fault(joint, "it is its own ancestor");
+        }
+    }
+    return {};
+}
+
+Trs read_transform(const Values& values, std::size_t joint) {
+    const auto q = read_value<Quat>(values, joint, values.rotation_offset);
+    return {read_value<Float3>(values, joint), values.w_first ? Quat{q.y, q.z, q.w, q.x} : q,
+            read_value<Float3>(values, joint, values.scale_offset)};
+}
+
+/// Checks the rest locals and gives each a TRS with a unit rotation. Returns the fault, or nothing.
+std::string settle_rest(SkeletonData& skeleton) {
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        if (joint >= skeleton.rest.size()) {
+            return joint_fault(joint, "it has a matrix, but is not in the skeleton");
+        }
+        if (!all_finite(matrix)) {
+            return joint_fault(joint, "its rest matrix is not finite");
+        }
+        if (!nearly_affine(matrix, 0)) {
+            return joint_fault(joint, "the last row of its rest matrix is not (0, 0, 0, 1)");
+        }
+        skeleton.rest[joint] = decompose(matrix, Trs{});
+    }
+    for (std::size_t joint = 0; joint < skeleton.rest.size(); ++joint) {
+        auto& [t, r, s] = skeleton.rest[joint];
+        const float numbers[] = {t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z};
+        if (!all_finite(numbers)) {
+            return joint_fault(joint, "its rest transform is not finite");
+        }
+        if (length_of(r) == 0) {
+            return joint_fault(joint, "its rest rotation is a zero quaternion");
+        }
+        r = to_unit_length(r);
+    }
+    return {};
+}
+
+Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
+                                std::span<const RestMatrix> matrices) {
+    if (parents.size() != rest.count) {
+        return Result<Skeleton>::failure(std::to_string(parents.size()) + " parents, but " +
+                                         std::to_string(rest.count) + " rest locals");
+    }
+    if (parents.size() > max_nodes) {
+        return Result<Skeleton>::failure("more joints than a hierarchy can hold");
+    }
+    SkeletonData skeleton;
+    skeleton.parents.assign(parents.begin(), parents.end());
+    skeleton.first_root = std::find(parents.begin(), parents.end(), no_parent) - parents.begin();
+    skeleton.rest.resize(parents.size());
+    for (std::uint32_t joint = 0; joint < parents.size(); ++joint) {
+        if (rest.channel == Channel::matrix) {
+            skeleton.matrices.push_back({joint, read_value<Matrix4>(rest, joint)});
+        } else {
+            skeleton.rest[joint] = read_transform(rest, joint);
+        }
+    }
+    skeleton.matrices.insert(skeleton.matrices.end(), matrices.begin(), matrices.end());
+
+    std::string fault = forest_fault(parents);
+    if (fault.empty()) {
+        fault = settle_rest(skeleton);
+    }
+    if (!fault.empty()) {
+        return Result<Skeleton>::failure(std::move(fault));
+    }
+    return parents.empty() ? Skeleton() : Assets::share<Skeleton>(std::move(skeleton));
+}
+
+}  // namespace
+
+Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
+                               std::span<const RestMatrix> matrices) noexcept {
+    return build_asset<Skeleton>([&] { return build_skeleton(parents, rest, matrices); });
+}
+
+}  // namespace detail
+
+std::span<const std::uint32_t> Skeleton::parents() const noexcept {
+    return data_ ? std::span(data_->parents) : std::span<const std::uint32_t>();
+}
+
+detail::Trs Skeleton::plain_rest(std::size_t joint) const noexcept {
+    return joint < joint_count() ? data_->rest[joint] : detail::Trs{};
+}
+
+}  // namespace orrery

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace orrery::detail {
+
+/// The two keys on either side of a time. Outside the keys, both are the nearest one.
+struct KeySpan {
+    std::size_t before = 0;
+    std::size_t after = 0;
+    float fraction = 0;  ///< From 0 at `before` to 1 at `after`.
+    double seconds = 0;  ///< From `before` to `after`.
+};
+
+/// The times of some tracks' keys, with an index that finds a time among them: in constant time
+/// where the keys are spread about evenly, and by bisection where they crowd.
+class Timeline {
+public:
+    /// Takes at least one time, and none that decreases.
+    explicit Timeline(std::span<const float> times)
+        : keys_(times.size()),
+          start_(times.front()),
+          end_(times.back()),
+          times_(times.begin(), times.end()) {
+        // With two buckets to a key, evenly spaced keys never share one.
+        const double length = double{end_} - start_;
+        buckets_per_second_ = length > 0 ? 2 * static_cast<double>(keys_) / length : 0;
+        keys_before_.resize(bucket_of(end_) + 2);
+        for (const float time : times) {
+            ++keys_before_[bucket_of(time) + 1];
+        }
+        for (std::size_t bucket = 1; bucket < keys_before_.size(); ++bucket) {
+            keys_before_[bucket] += keys_before_[bucket - 1];
+        }
+    }
+
+    KeySpan find(double time) const {
+        // Compared as the keys are stored, so that a time of 0.1 has reached a key at 0.1F.
+        const auto rounded = static_cast<float>(time);
+        if (rounded < start_) {
+            return {};
+        }
+        if (rounded >= end_) {
+            return {keys_ - 1, keys_ - 1};
+        }
+        const std::size_t bucket = bucket_of(rounded);
+        std::size_t after = keys_before_[bucket];
+        after += static_cast<std::size_t>(times_[after] <= rounded);
+        if (times_[after] <= rounded) {
+            const float* times = times_.data();
+            after =
+                std::upper_bound(times + after, times + keys_before_[bucket + 1], rounded) - times;
+        }
+        const double before = times_[after - 1];
+        const double seconds = times_[after] - before;
+        return {after - 1, after, static_cast<float>(std::max(time - before, 0.0) / seconds),
+                seconds};
+    }
+
+private:
+    /// Never decreases with time, however it rounds: keys in earlier buckets are earlier.
+    std::size_t bucket_of(float time) const {
+        const double bucket = (double{time} - start_) * buckets_per_second_;
+        return static_cast<std::size_t>(static_cast<std::int64_t>(bucket));
+    }
+
+    std::size_t keys_;
+    float start_;
+    float end_;
+    std::vector<float> times_;
+    double buckets_per_second_ = 0;
+    std::vector<std::uint32_t> keys_before_;
+};
+
+}  // namespace orrery::detail
