@@ -34,10 +34,12 @@ function(orrery_add_library target name)
             set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
         endif()
     endif()
-    # The same bits everywhere: no fused or reordered arithmetic, whatever flags a parent project sets.
+    # Whatever flags a parent project sets: no fused or reordered arithmetic, for the same bits
+    # everywhere; and exceptions, since the standard library and oneTBB throw when memory runs out.
     if(MSVC)
-        target_compile_options(${target} PRIVATE /fp:precise)
+        target_compile_options(${target} PRIVATE /fp:precise /EHsc)
     else()
-        target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+        target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+                               -fexceptions)
     endif()
 endfunction()

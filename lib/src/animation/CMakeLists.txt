@@ -11,6 +11,3 @@ orrery_add_library(orrery_animation animation
     skeleton.cpp
     skin.cpp)
 target_link_libraries(orrery_animation PUBLIC orrery)
-
-# Standard containers report a lack of memory by throwing. Nothing reaches the caller.
-target_compile_options(orrery_animation PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
