@@ -30,21 +30,28 @@ class Unit:
     files: tuple[Path, ...]
 
 
+def sources_of(file: Path) -> list[Path]:
+    """The file itself, or those that it includes if it belongs to one of CMake's unity builds."""
+    if file.parent.name != "Unity":
+        return [file.resolve()]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', file.read_text())]
+
+
 def read_units(build: Path, paths: list[Path]) -> list[Unit]:
     """Groups the files under `paths` by their target and flags."""
     groups: dict[tuple[str, tuple[str, ...]], list[Path]] = defaultdict(list)
     seen = set()
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        file = Path(entry["file"]).resolve()
-        if file in seen or not any(file.is_relative_to(path) for path in paths):
-            continue
-        seen.add(file)
         words = shlex.split(entry["command"])
         output = words.index("-o")
         target = words[output + 1].split(".dir/")[0]
-        # A file's macros, such as those of Highway's dispatch, would reach the files after it.
-        alone = "\n#define " in "\n" + file.read_text(encoding="utf-8")
-        groups[str(file) if alone else target, tuple(words[1:output])].append(file)
+        for file in sources_of(Path(entry["file"])):
+            if file in seen or not any(file.is_relative_to(path) for path in paths):
+                continue
+            seen.add(file)
+            # A file's macros, such as those of Highway's dispatch, would reach the files after it.
+            alone = "\n#define " in "\n" + file.read_text(encoding="utf-8")
+            groups[str(file) if alone else target, tuple(words[1:output])].append(file)
     return [Unit(flags, tuple(files)) for (_, flags), files in groups.items()]
 
 
