@@ -82,7 +82,7 @@ public:
     Status destroy(Node node);
 
     /// Makes room for `count` nodes in all, so that reaching it copies no storage. Trees of more
-    /// than a few hundred levels still allocate a little for each level.
+    /// than 64 levels may still allocate a little for each level.
     Status reserve(std::size_t count);
 
     /// @}
@@ -244,7 +244,8 @@ public:
                         const WorldView& view = {}) const;
 
     /// Writes `last_world` of each node in `changes().changed` at place `Node::index()` of `out`,
-    /// in parallel, to keep a mirror current. `out` must hold `index_count()` matrices.
+    /// in parallel, to keep a mirror current. `out` must hold `index_count()` matrices. The place
+    /// of a destroyed node keeps its old matrix.
     Status write_changed_worlds(const MatrixBuffer& out) const;
 
     /// The arrays are valid until the next call that is not const. `destroyed` is bounded by the
@@ -266,6 +267,8 @@ public:
 
     /// In double precision for any node, at O(depth).
     glm::dvec3 precise_world_position(Node node) const;
+
+    /// Makes the node precise.
     Status set_precise_world_position(Node node, const glm::dvec3& position);
 
     /// @}

@@ -1,0 +1,326 @@
+// Writing the locals of many nodes: batches and sources. Both split the nodes into ranges, and run
+// those in parallel unless one node appears in two of them. Within a range, runs of ordinary values
+// for ordinary nodes take a tight loop, and all the rest goes the general way of `write_value`.
+
+#include "hierarchy/locals.hpp"
+#include "hierarchy/values.hpp"
+
+#include <array>
+
+namespace orrery::detail {
+
+struct Sink {
+    Scene& scene;
+    std::span<const Node> nodes;  ///< All of the source's.
+    std::size_t first, count;
+    Status status{};
+};
+
+namespace {
+
+constexpr std::size_t max_ranges = 256;
+
+/// The fewest nodes in a range, for which another thread is worth waking.
+constexpr std::size_t batch_grain = 4096, source_grain = 1024;
+
+/// What a look at one range of nodes has found.
+struct Survey {
+    std::uint32_t lowest, highest;      ///< Of the nodes' indices.
+    std::uint32_t remainders, precise;  ///< The side records that it may add.
+    bool ordinary;
+    Error error;
+    std::uint32_t position;  ///< Of the error.
+};
+
+struct Ranges {
+    Ranges(std::size_t nodes, std::size_t least, std::size_t multiple = 1)
+        : size(nodes),
+          grain((std::max(least, nodes / max_ranges + 1) + multiple - 1) / multiple * multiple),
+          count((nodes + grain - 1) / grain) {}
+
+    std::span<const Survey> all() const { return {surveys, count}; }
+
+    std::size_t size, grain, count;
+    Survey surveys[max_ranges];
+};
+
+const char* name_of(Channel channel) {
+    switch (channel) {
+        case Channel::translation: return "set_translations";
+        case Channel::rotation: return "set_rotations";
+        case Channel::scale: return "set_scales";
+        case Channel::precise_translation: return "set_precise_translations";
+        case Channel::precise_rotation: return "set_precise_rotations";
+        default: return "set_locals";
+    }
+}
+
+Values slice(Values values, std::size_t first, std::size_t count) {
+    values.data = address(values, first);
+    values.count = count;
+    return values;
+}
+
+bool all_finite(const Values& values, std::size_t offset) {
+    // An exponent of all ones carries into the sign bit.
+    std::uint32_t carries = 0;
+    for (std::size_t i = 0; i < values.count; ++i) {
+        for (const std::uint32_t bits :
+             read<std::array<std::uint32_t, 3>>(address(values, i) + offset)) {
+            carries |= (bits & 0x7F800000U) + 0x00800000U;
+        }
+    }
+    return (carries >> 31) == 0;
+}
+
+/// Whether all the values can be stored just as they are.
+bool ordinary(const Scene& scene, const Values& values) {
+    const auto unit = [&](std::size_t offset) {
+        return scene.host.kernels.surely_unit(address(values, 0) + offset, values.stride,
+                                              values.count);
+    };
+    switch (values.channel) {
+        case Channel::translation:
+        case Channel::scale: return all_finite(values, 0);
+        case Channel::rotation: return unit(0);
+        case Channel::transform:
+            return all_finite(values, 0) && all_finite(values, values.scale_offset) &&
+                   unit(values.rotation_offset);
+        default: return false;
+    }
+}
+
+/// Stores ordinary values from position `first` on, up to a dead or special node, whose position it
+/// returns.
+template <bool Unusual, class Store>
+std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first, Store store) {
+    // Copies, since a store of a byte would make the compiler load each of these again.
+    const Handle* const handles = scene.nodes.handles.data();
+    const std::size_t handle_count = scene.nodes.handles.size();
+    LocalBlock* const locals = scene.storage.locals.data();
+    std::uint8_t* const slot_marks = scene.storage.marks.slots.data();
+    const std::uint8_t* const block_marks = scene.storage.marks.blocks.data();
+
+    for (std::size_t i = first; i < nodes.size(); ++i) {
+        const Node node = nodes[i];
+        if (node.index() >= handle_count) {
+            return i;
+        }
+        const auto [generation, slot] = handles[node.index()];
+        if (generation != generation_of(node) || slot == 0 ||
+            (Unusual && scene.storage.is_special(slot))) {
+            return i;
+        }
+        if (store(locals[block_of(slot)], lane_of(slot), i)) {
+            slot_marks[slot] = 1;
+            if ((relaxed::load(block_marks[block_of(slot)]) & Marks::marked) == 0) [[unlikely]] {
+                scene.storage.marks.mark_block(scene.storage.layout, block_of(slot));
+            }
+        }
+    }
+    return nodes.size();
+}
+
+std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
+                           const Values values) {
+    const auto run = [&](auto store) {
+        return relaxed::load(scene.state.unusual) != 0
+                   ? store_run<true>(scene, nodes, first, store)
+                   : store_run<false>(scene, nodes, first, store);
+    };
+    if (values.channel == Channel::translation || values.channel == Channel::scale) {
+        const auto axes =
+            values.channel == Channel::scale ? &LocalBlock::scales : &LocalBlock::translations;
+        return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
+            return LocalBlock::replace(block.*axes, lane, read<Float3>(address(values, i)));
+        });
+    }
+    if (values.channel == Channel::transform) {
+        return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
+            return block.replace(lane, read_transform(values, i));
+        });
+    }
+    if (values.w_first) {
+        return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
+            return block.replace(lane, read_rotation<float>(address(values, i), true));
+        });
+    }
+    return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
+        return block.replace(lane, read<Quat>(address(values, i)));
+    });
+}
+
+/// Writes every value that it can, and calls `refused(position, error)` for the others.
+template <class Refused>
+void write_run(Scene& scene, std::span<const Node> nodes, const Values& values, bool is_ordinary,
+               Refused refused) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (is_ordinary && (i = store_ordinary(scene, nodes, i, values)) == nodes.size()) {
+            return;
+        }
+        const Error error = scene.nodes.slot_of(nodes[i]) == 0
+                                ? Error::dead_handle
+                                : write_value(scene, nodes[i].index(), values, i);
+        if (error != Error::none) {
+            refused(i, error);
+        }
+    }
+}
+
+Survey survey_indices(std::span<const Node> nodes) {
+    Survey survey{no_node, 0, 0, 0, false, Error::none, 0};
+    for (const Node node : nodes) {
+        survey.lowest = std::min(survey.lowest, node.index());
+        survey.highest = std::max(survey.highest, node.index());
+    }
+    return survey;
+}
+
+Survey survey_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
+    Survey survey = survey_indices(nodes);
+    survey.ordinary = ordinary(scene, values);
+    if (survey.ordinary && survey.highest < scene.nodes.handles.size()) {
+        const Handle* const handles = scene.nodes.handles.data();
+        const auto dead = [=](Node node) {
+            return handles[node.index()].generation != generation_of(node) ||
+                   handles[node.index()].slot == 0;
+        };
+        if (std::none_of(nodes.begin(), nodes.end(), dead)) {
+            return survey;
+        }
+    }
+    for (std::uint32_t i = 0; i < nodes.size() && survey.error == Error::none; ++i) {
+        // From a blank local, which needs the most new records whatever came before it in the
+        // batch.
+        Local trial;
+        survey.error =
+            scene.nodes.slot_of(nodes[i]) == 0 ? Error::dead_handle : apply_value(trial, values, i);
+        survey.position = i;
+        if (survey.error == Error::none) {
+            survey.remainders +=
+                trial.remainder && !scene.remainders.contains(nodes[i].index()) ? 1 : 0;
+            survey.precise += trial.precise && !scene.exact.contains(nodes[i].index()) ? 1 : 0;
+        }
+    }
+    return survey;
+}
+
+/// Whether no node lies in two ranges.
+bool independent(Scene& scene, std::span<const Node> nodes, const Ranges& ranges) {
+    const std::span<const Survey> surveys = ranges.all();
+    if (std::adjacent_find(surveys.begin(), surveys.end(), [](const Survey& a, const Survey& b) {
+            return a.highest >= b.lowest;
+        }) == surveys.end()) {
+        return true;
+    }
+    const std::size_t indices = scene.nodes.handles.size();
+    scene.seen.clear();
+    scene.seen.resize((indices + 63) / 64);
+    std::uint64_t repeats = 0;
+    for (const Node node : nodes) {
+        if (node.index() < indices) {
+            const std::uint64_t bit = std::uint64_t{1} << node.index() % 64;
+            repeats |= scene.seen[node.index() / 64] & bit;
+            scene.seen[node.index() / 64] |= bit;
+        }
+    }
+    return repeats == 0;
+}
+
+/// Calls `body(first, count)` for each range: in parallel if `threaded`, and otherwise in order.
+template <class Body>
+void for_each_range(const Scene& scene, const Ranges& ranges, bool threaded, const Body& body) {
+    const Workers alone(nullptr, 1);
+    (threaded ? scene.host.workers : alone).for_ranges(ranges.size, ranges.grain, body);
+}
+
+}  // namespace
+
+Status write(Scene& scene, std::span<const Node> nodes, const Values& values) noexcept {
+    const char* const call = name_of(values.channel);
+    if (nodes.size() != values.count) {
+        return refuse(scene, call,
+                      {Error::size_mismatch,
+                       static_cast<std::uint32_t>(std::min(nodes.size(), values.count))});
+    }
+    Ranges ranges(nodes.size(), batch_grain);
+    const bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
+    for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
+        ranges.surveys[first / ranges.grain] =
+            survey_batch(scene, nodes.subspan(first, count), slice(values, first, count));
+    });
+
+    std::size_t remainders = 0, precise = 0, start = 0;
+    for (const Survey& survey : ranges.all()) {
+        if (survey.error != Error::none) {
+            const std::size_t position = start + survey.position;
+            return refuse(scene, call,
+                          {survey.error, static_cast<std::uint32_t>(position), nodes[position]});
+        }
+        remainders += survey.remainders;
+        precise += survey.precise;
+        start += ranges.grain;
+    }
+    if (!scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders) ||
+        !scene.exact.make_room(scene.host.allocator, scene.capacity, precise)) {
+        return refuse(scene, call, {Error::no_memory});
+    }
+
+    for_each_range(scene, ranges, threaded && independent(scene, nodes, ranges),
+                   [&](std::size_t first, std::size_t count) {
+                       write_run(scene, nodes.subspan(first, count), slice(values, first, count),
+                                 ranges.surveys[first / ranges.grain].ordinary,
+                                 [](std::size_t, Error) {});
+                   });
+    return {};
+}
+
+Status apply(Scene& scene, const Supplier& supplier) noexcept {
+    const std::span<const Node> nodes = supplier.nodes;
+    Ranges ranges(nodes.size(), source_grain,
+                  std::clamp<std::size_t>(supplier.group_size, 1, nodes.size() + 1));
+    bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
+    if (threaded) {
+        for_each_range(scene, ranges, nodes.size() > 8 * batch_grain,
+                       [&](std::size_t first, std::size_t count) {
+                           ranges.surveys[first / ranges.grain] =
+                               survey_indices(nodes.subspan(first, count));
+                       });
+        threaded = independent(scene, nodes, ranges);
+    }
+    for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
+        Sink sink{scene, nodes, first, count};
+        supplier.supply(supplier.context, first, count, sink);
+        ranges.surveys[first / ranges.grain].error = sink.status.error;
+        ranges.surveys[first / ranges.grain].position = sink.status.index;
+    });
+    for (const Survey& survey : ranges.all()) {
+        if (survey.error != Error::none) {
+            return {survey.error, survey.position,
+                    survey.error == Error::invalid_argument ? Node{} : nodes[survey.position]};
+        }
+    }
+    return {};
+}
+
+void write(Sink& sink, std::size_t first, const Values& values) noexcept {
+    const auto report = [&](std::size_t position, Error error, Node node) {
+        const Status status =
+            refuse(sink.scene, "apply", {error, static_cast<std::uint32_t>(position), node});
+        if (sink.status || status.index < sink.status.index) {
+            sink.status = status;
+        }
+    };
+    if (values.count == 0) {
+        return;
+    }
+    if (first < sink.first || first - sink.first > sink.count ||
+        values.count > sink.count - (first - sink.first)) {
+        return report(first, Error::invalid_argument, {});
+    }
+    write_run(sink.scene, sink.nodes.subspan(first, values.count), values,
+              ordinary(sink.scene, values),
+              [&](std::size_t i, Error error) { report(first + i, error, sink.nodes[first + i]); });
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,290 @@
+#include "hierarchy/locals.hpp"
+
+#include "hierarchy/values.hpp"
+#include "maths/decompose.hpp"
+
+namespace orrery::detail {
+namespace {
+
+// A float value equal to the one that was read leaves the digits that it lacks alone.
+
+Error apply_translation(Local& local, const Float3& value) {
+    if (!same_bits(local.trs.translation, value)) {
+        local.set_translation(widen(value));
+    }
+    return admit(value);
+}
+
+Error apply_rotation(Local& local, Quat value) {
+    const Error error = admit(value);
+    if (local.precise && !same_bits(local.trs.rotation, value)) {
+        local.precise->rotation = normalized(widen(value));
+    }
+    local.trs.rotation = value;
+    return error;
+}
+
+Error apply_transform(Local& local, Trs value) {
+    const Error error = admit(value);
+    if (!same_bits(local.trs, value)) {
+        local = {value};
+    }
+    return error;
+}
+
+Error apply_matrix(Local& local, const Matrix4& value) {
+    const Error error = admit(value);
+    const Affine affine = widen(value);
+    if (error == Error::none && !same_bits(narrow(affine), narrow(local.affine()))) {
+        local.precise.reset();
+        local.set_translation(affine.position);
+        local.set_basis(affine.basis);
+    }
+    return error == Error::none && !local.fits() ? Error::not_finite : error;
+}
+
+Error apply_precise_translation(Local& local, const Double3& value) {
+    local.make_precise();
+    local.set_translation(value);
+    return admit(value);
+}
+
+Error apply_precise_rotation(Local& local, DoubleQuat value) {
+    const Error error = admit(value);
+    local.make_precise();
+    if (!same_bits(local.precise->rotation, value)) {
+        local.set_rotation(value);
+    }
+    return error;
+}
+
+template <class Value>
+Status set_checked(Scene& scene, const char* call, Node node, Channel channel, const Value& value) {
+    const bool lives = scene.nodes.slot_of(node) != 0;
+    return conclude(
+        scene, call, node,
+        lives ? write_value(scene, node.index(), {channel, &value, 1}, 0) : Error::dead_handle);
+}
+
+/// Stores a valid value in an ordinary slot, where `store` says whether that changed it. Everything
+/// else goes the general way.
+template <class Value, class Store>
+Status set(Scene& scene, const char* call, Node node, Channel channel, const Value& given,
+           Store store) {
+    const std::uint32_t slot = scene.nodes.slot_of(node);
+    Value value = given;
+    if (slot == 0 || admit(value) != Error::none ||
+        (relaxed::load(scene.state.unusual) != 0 && scene.storage.is_special(slot))) {
+        return set_checked(scene, call, node, channel, given);
+    }
+    if (store(scene.storage.locals[block_of(slot)], lane_of(slot), value)) {
+        scene.storage.mark(slot);
+    }
+    return {};
+}
+
+}  // namespace
+
+void Local::set_translation(const Double3& value) {
+    trs.translation = narrow(value);
+    if (precise) {
+        precise->translation = value;
+    }
+}
+
+void Local::set_rotation(const DoubleQuat& unit) {
+    if (precise) {
+        precise->rotation = unit;
+    } else if (length(unit - rotation()) < 1e-14) {
+        // The same rotation, after a trip through double precision: the authored bits stay.
+        return;
+    }
+    trs.rotation = narrow(unit);
+}
+
+void Local::set_basis(const Basis& value) {
+    const Factors factors = factorize(value, trs);
+    set_rotation(factors.rotation);
+    trs.scale = narrow(factors.scale);
+    remainder = factors.remainder;
+}
+
+bool Local::fits() const {
+    return finite(trs.translation) && finite(trs.rotation) && finite(trs.scale) &&
+           (!remainder || finite(*remainder));
+}
+
+Local read_local(const Scene& scene, std::uint32_t index) {
+    const std::uint32_t slot = scene.nodes.handles[index].slot;
+    const std::uint8_t has = scene.traits_at(slot);
+    Local local{scene.storage.local(slot)};
+    if ((has & traits::remainder) != 0) {
+        local.remainder = scene.remainders[index];
+    }
+    if ((has & traits::precise) != 0) {
+        local.precise = scene.exact[index].local;
+    }
+    return local;
+}
+
+bool make_records(Scene& scene, std::uint32_t index, const Local& local) {
+    const std::uint8_t has = scene.nodes.links[index].traits;
+    const bool remainder = local.remainder && (has & traits::remainder) == 0;
+    const bool exact = local.precise && (has & traits::exact) == 0;
+    if (!remainder && !exact) {
+        return true;
+    }
+    const std::lock_guard lock(scene.mutex);
+    const auto make = [&](auto& table) {
+        const bool made =
+            table.contains(index) || table.make_room(scene.host.allocator, scene.capacity, 1);
+        if (made) {
+            table.add(index);
+        }
+        return made;
+    };
+    return (!remainder || make(scene.remainders)) && (!exact || make(scene.exact));
+}
+
+bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
+    const std::uint32_t slot = scene.nodes.handles[index].slot;
+    const std::uint8_t had = scene.traits_at(slot);
+    const auto has = static_cast<std::uint8_t>((had & traits::inheritance) |
+                                               (local.remainder ? traits::remainder : 0) |
+                                               (local.precise ? traits::precise : 0));
+    bool changed =
+        scene.storage.locals[block_of(slot)].replace(lane_of(slot), local.trs) || has != had;
+    if (local.remainder && (has != had || !same_bits(scene.remainders[index], *local.remainder))) {
+        scene.remainders[index] = *local.remainder;
+        scene.storage.mark_stale(slot);
+        changed = true;
+    }
+    if (local.precise) {
+        ExactRecord& record = scene.exact[index];
+        changed = changed || !same_bits(record.local, *local.precise);
+        record.local = *local.precise;
+        if ((had & traits::precise) == 0 && scene.storage.history.on) {
+            const auto widened = [&](const Buffer<LocalBlock>& blocks) {
+                const Local past{blocks[block_of(slot)].get(lane_of(slot))};
+                return PreciseLocal{past.translation(), past.rotation()};
+            };
+            record.previous = widened(scene.storage.history.previous);
+            record.latest = widened(scene.storage.history.latest);
+        }
+    }
+    if (has != had) {
+        set_traits(scene, index, has);
+    }
+    return changed;
+}
+
+Error commit(Scene& scene, std::uint32_t index, const Local& local) {
+    if (!local.fits()) {
+        return Error::not_finite;
+    }
+    if (!make_records(scene, index, local)) {
+        return Error::no_memory;
+    }
+    if (store_local(scene, index, local)) {
+        scene.storage.mark(scene.nodes.handles[index].slot);
+    }
+    return Error::none;
+}
+
+void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has) {
+    const std::uint32_t slot = scene.nodes.handles[index].slot;
+    scene.nodes.links[index].traits = has;
+    scene.storage.mark_stale(slot);
+    relaxed::change(scene.storage.special[block_of(slot)], [&](Lanes lanes) {
+        return has != 0 ? Lanes(lanes | lane_bit(slot)) : without(lanes, lane_bit(slot));
+    });
+    relaxed::raise<std::uint8_t>(scene.state.unusual, 1);
+    relaxed::raise<std::uint8_t>(scene.state.large, (has & traits::precise) != 0 ? 1 : 0);
+}
+
+Error apply_value(Local& local, const Values& values, std::size_t position) {
+    const std::byte* bytes = address(values, position);
+    switch (values.channel) {
+        case Channel::translation: return apply_translation(local, read<Float3>(bytes));
+        case Channel::rotation:
+            return apply_rotation(local, read_rotation<float>(bytes, values.w_first));
+        case Channel::scale: local.trs.scale = read<Float3>(bytes); return admit(local.trs.scale);
+        case Channel::transform: return apply_transform(local, read_transform(values, position));
+        case Channel::matrix: return apply_matrix(local, read<Matrix4>(bytes));
+        case Channel::precise_translation:
+            return apply_precise_translation(local, read<Double3>(bytes));
+        case Channel::precise_rotation:
+            return apply_precise_rotation(local, read_rotation<double>(bytes, values.w_first));
+    }
+    return Error::invalid_argument;
+}
+
+Error write_value(Scene& scene, std::uint32_t index, const Values& values, std::size_t position) {
+    const StandardFloatMode mode;
+    Local local = read_local(scene, index);
+    const Error error = apply_value(local, values, position);
+    return error == Error::none ? commit(scene, index, local) : error;
+}
+
+Status set_translation(Scene& scene, Node node, const Float3& translation) noexcept {
+    return set(scene, "set_translation", node, Channel::translation, translation,
+               [](LocalBlock& block, std::uint32_t lane, const Float3& value) {
+                   return LocalBlock::replace(block.translations, lane, value);
+               });
+}
+
+Status set_rotation(Scene& scene, Node node, const Quat& rotation) noexcept {
+    return set(scene, "set_rotation", node, Channel::rotation, rotation,
+               [](LocalBlock& block, std::uint32_t lane, const Quat& value) {
+                   return block.replace(lane, value);
+               });
+}
+
+Status set_scale(Scene& scene, Node node, const Float3& scale) noexcept {
+    return set(scene, "set_scale", node, Channel::scale, scale,
+               [](LocalBlock& block, std::uint32_t lane, const Float3& value) {
+                   return LocalBlock::replace(block.scales, lane, value);
+               });
+}
+
+Status set_local(Scene& scene, Node node, const Trs& local) noexcept {
+    return set(scene, "set_local", node, Channel::transform, local,
+               [](LocalBlock& block, std::uint32_t lane, const Trs& value) {
+                   return block.replace(lane, value);
+               });
+}
+
+Status set_local(Scene& scene, Node node, const Matrix4& local) noexcept {
+    return set_checked(scene, "set_local", node, Channel::matrix, local);
+}
+
+Status set_precise_translation(Scene& scene, Node node, const Double3& translation) noexcept {
+    return set_checked(scene, "set_precise_translation", node, Channel::precise_translation,
+                       translation);
+}
+
+Status set_precise_rotation(Scene& scene, Node node, const DoubleQuat& rotation) noexcept {
+    return set_checked(scene, "set_precise_rotation", node, Channel::precise_rotation, rotation);
+}
+
+Trs local(const Scene& scene, Node node) noexcept {
+    const std::uint32_t slot = scene.nodes.slot_of(node);
+    return slot == 0 ? Trs{} : scene.storage.local(slot);
+}
+
+Matrix4 local_matrix(const Scene& scene, Node node) noexcept {
+    const StandardFloatMode mode;
+    return alive(scene, node) ? narrow(read_local(scene, node.index()).affine()) : Matrix4{};
+}
+
+Double3 precise_translation(const Scene& scene, Node node) noexcept {
+    const StandardFloatMode mode;
+    return alive(scene, node) ? read_local(scene, node.index()).translation() : Double3{};
+}
+
+DoubleQuat precise_rotation(const Scene& scene, Node node) noexcept {
+    const StandardFloatMode mode;
+    return alive(scene, node) ? read_local(scene, node.index()).rotation() : DoubleQuat{};
+}
+
+}  // namespace orrery::detail

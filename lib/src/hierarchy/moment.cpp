@@ -1,0 +1,233 @@
+#include "hierarchy/moment.hpp"
+
+#include "hierarchy/values.hpp"
+#include "hierarchy/walks.hpp"
+#include "maths/trigonometry.hpp"
+
+namespace orrery::detail {
+namespace {
+
+PreciseLocal blend(const PreciseLocal& from, const PreciseLocal& to, double fraction) {
+    if (fraction == 0 || fraction == 1) {
+        return fraction == 0 ? from : to;
+    }
+    return {from.translation + (to.translation - from.translation) * fraction,
+            slerp(from.rotation, to.rotation, fraction)};
+}
+
+/// `compose` under identity, which no trait affects.
+ExactWorld compose_root(const Local& local) {
+    const DoubleQuat rotation = local.rotation();
+    return {{local.basis(rotation), local.translation()}, rotation, signs(local.trs.scale)};
+}
+
+/// Composes the last `count` nodes of the path to `slot` onto `world`, and shows each to `visit`.
+template <class Visit>
+ExactWorld compose_path(const Scene& scene, const Moment& moment, ExactWorld world,
+                        std::uint32_t slot, std::size_t count, Visit visit) {
+    descend_to(scene.storage, slot, count, [&](std::uint32_t step) {
+        const Local local = moment.local(step);
+        world = scene.storage.parents[step] == 0 ? compose_root(local)
+                                                 : compose(world, local, scene.traits_at(step));
+        visit(step, world);
+    });
+    return world;
+}
+
+void ignore(std::uint32_t /*slot*/, const ExactWorld& /*world*/) {}
+
+}  // namespace
+
+Basis inherited_basis(const ExactWorld& parent, std::uint8_t has) {
+    switch (has & (traits::own_rotation | traits::own_scale)) {
+        case 0: return parent.affine.basis;
+        case traits::own_scale: return to_basis(parent.rotation);
+        case traits::own_rotation: return to_basis(inverse(parent.rotation)) * parent.affine.basis;
+        default: return {};
+    }
+}
+
+Double3 inherited_position(const ExactWorld& parent, std::uint8_t has) {
+    return (has & traits::own_translation) != 0 ? Double3{} : parent.affine.position;
+}
+
+ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t has) {
+    const DoubleQuat rotation = local.rotation();
+    const Double3 mirror = (has & traits::own_scale) != 0 ? Double3{1, 1, 1} : parent.signs;
+    const DoubleQuat seen = reflect(rotation, mirror);
+    return {{inherited_basis(parent, has) * local.basis(rotation),
+             parent.affine.basis * local.translation() + inherited_position(parent, has)},
+            (has & traits::own_rotation) != 0 ? seen : parent.rotation * seen,
+            times(mirror, signs(local.trs.scale))};
+}
+
+Moment::Moment(const Scene& scene, std::optional<float> fraction)
+    : scene_(scene),
+      blends_(fraction && scene.storage.history.on),
+      fraction_(1),
+      locals_{scene.storage.locals.data()} {
+    if (blends_) {
+        const History& history = scene.storage.history;
+        // In this order, so that NaN counts as 1.
+        fraction_ = *fraction <= 0 ? 0 : std::min(1.0F, *fraction);
+        locals_ = fraction_ == 0 ? Locals{history.previous.data()}
+                  : fraction_ == 1
+                      ? Locals{history.latest.data()}
+                      : Locals{history.latest.data(), history.previous.data(), fraction_};
+    }
+}
+
+const World* Moment::stored_worlds() const {
+    const Storage& storage = scene_.storage;
+    if (!blends_) {
+        return storage.marks.any == 0 ? storage.worlds.data() : nullptr;
+    }
+    // An edit that waits for the end of its tick does not show, unless its node snaps.
+    const bool overtaken =
+        storage.history.any_stale != 0 || (scene_.state.snapping && storage.marks.any != 0);
+    return scene_.state.interpolated == fraction_ && !overtaken ? storage.history.worlds.data()
+                                                                : nullptr;
+}
+
+World Moment::world(std::uint32_t slot) const {
+    if (const World* worlds = stored_worlds()) {
+        return worlds[slot];
+    }
+    // Compose from the highest marked node down, or from the lowest exact one, whichever is lower.
+    const Storage& storage = scene_.storage;
+    std::size_t marked = 0, plain = 0, steps = 0;
+    std::uint32_t start = slot, anchor = 0;
+    for (std::uint32_t step = slot; step != 0; step = storage.parents[step], ++steps) {
+        if (anchor == 0 && is_exact(step)) {
+            anchor = step;
+            plain = steps;
+        }
+        if (blends_ || storage.marks.slots[step] != 0) {
+            marked = steps + 1;
+            start = storage.parents[step];
+        }
+    }
+    const bool anchored = anchor != 0 && plain < marked;
+    World world = anchored ? from_origin(exact_world(anchor)) : storage.worlds[start];
+    std::optional<LocalBlock> spare;
+    descend_to(storage, slot, anchored ? plain : marked, [&](std::uint32_t step) {
+        if (scene_.traits_at(step) != 0) {
+            world = with_remainder(world, step);
+        } else {
+            const World parent = world;
+            scene_.host.kernels.compose_one(block_for(step, spare), lane_of(step), parent, world);
+        }
+    });
+    return world;
+}
+
+ExactWorld Moment::exact_world(std::uint32_t slot) const {
+    const std::size_t count =
+        slot == 0 ? 0 : scene_.nodes.links[scene_.storage.nodes[slot]].depth + std::size_t{1};
+    return compose_path(scene_, *this, {}, slot, count, ignore);
+}
+
+Local Moment::local(std::uint32_t slot) const {
+    const std::uint32_t index = scene_.storage.nodes[slot];
+    Local local = read_local(scene_, index);
+    if (blends_ && !snaps(slot)) {
+        std::optional<LocalBlock> spare;
+        local.trs = block_for(slot, spare).get(lane_of(slot));
+        if (local.precise) {
+            local.precise =
+                blend(scene_.exact[index].previous, scene_.exact[index].latest, fraction_);
+        }
+    }
+    return local;
+}
+
+Pass Moment::pass(Scene& scene) const {
+    Storage& storage = scene.storage;
+    return {.kernels = &scene.host.kernels,
+            .locals = locals_,
+            .worlds = blends_ ? storage.history.worlds.data() : storage.worlds.data(),
+            .marks = blends_ ? &storage.history.marks : &storage.marks,
+            .compute_special =
+                [](const void* self, std::uint32_t slot) {
+                    static_cast<const Moment*>(self)->compute_special(slot);
+                },
+            .context = this,
+            .special_roots = scene.state.has_origin};
+}
+
+const LocalBlock& Moment::block_for(std::uint32_t slot, std::optional<LocalBlock>& spare) const {
+    if (blends_ && snaps(slot)) {
+        return scene_.storage.locals[block_of(slot)];
+    }
+    if (locals_.previous == nullptr) {
+        return locals_.latest[block_of(slot)];
+    }
+    LocalBlock& blended = spare ? *spare : spare.emplace();
+    scene_.host.kernels.blend_one(locals_, slot, blended);
+    return blended;
+}
+
+bool Moment::snaps(std::uint32_t slot) const {
+    return (scene_.storage.history.flags[block_of(slot)].snapping & lane_bit(slot)) != 0;
+}
+
+bool Moment::is_exact(std::uint32_t slot) const {
+    return (scene_.traits_at(slot) & traits::exact) != 0 ||
+           (scene_.state.has_origin && scene_.storage.parents[slot] == 0);
+}
+
+World Moment::from_origin(const ExactWorld& world) const {
+    return to_rows({world.affine.basis, world.affine.position - scene_.state.origin});
+}
+
+World Moment::with_remainder(const World& parent, std::uint32_t slot) const {
+    return to_rows(widen(to_columns(parent)) * local(slot).affine());
+}
+
+void Moment::compute_special(std::uint32_t slot) const {
+    // Only `pass` leads here, and it was given this scene to write to.
+    auto& scene = const_cast<Scene&>(scene_);
+    Storage& storage = scene.storage;
+    Buffer<World>& worlds = blends_ ? storage.history.worlds : storage.worlds;
+    if (!is_exact(slot)) {
+        worlds[slot] = with_remainder(worlds[storage.parents[slot]], slot);
+        return;
+    }
+    const auto kept = [&](std::uint32_t at) -> ExactWorld* {
+        if ((scene.traits_at(at) & traits::exact) == 0) {
+            return nullptr;
+        }
+        ExactRecord& record = scene.exact[storage.nodes[at]];
+        return blends_ ? &record.blended : &record.world;
+    };
+    std::size_t count = 1;
+    std::uint32_t above = storage.parents[slot];
+    for (; above != 0 && kept(above) == nullptr; above = storage.parents[above]) {
+        ++count;
+    }
+    const ExactWorld world =
+        storage.parents[slot] == 0
+            ? compose_root(local(slot))
+            : compose_path(scene, *this, above == 0 ? ExactWorld{} : *kept(above), slot, count,
+                           ignore);
+    if (ExactWorld* place = kept(slot)) {
+        *place = world;
+    }
+    worlds[slot] = from_origin(world);
+}
+
+ExactWorld ExactMemo::world(std::uint32_t slot) {
+    std::size_t count = 0;
+    std::uint32_t known = slot;
+    for (; known != 0 && slots_[known % size] != known; known = scene_.storage.parents[known]) {
+        ++count;
+    }
+    const ExactWorld start = known == 0 ? ExactWorld{} : read<ExactWorld>(worlds_[known % size]);
+    return compose_path(scene_, moment_, start, slot, count,
+                        [&](std::uint32_t step, const ExactWorld& world) {
+                            slots_[step % size] = step;
+                            std::memcpy(worlds_[step % size], &world, sizeof world);
+                        });
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,82 @@
+// Worlds of single nodes, composed on demand: what the kernel cannot compute, and what is asked for
+// before the kernel has run. Callers set the floating-point mode.
+#pragma once
+
+#include "hierarchy/locals.hpp"
+#include "hierarchy/scene.hpp"
+#include "storage/sweep.hpp"
+
+#include <optional>
+
+namespace orrery::detail {
+
+inline World to_rows(const Affine& affine) {
+    const Float3 x = narrow(affine.basis.axes[0]), y = narrow(affine.basis.axes[1]),
+                 z = narrow(affine.basis.axes[2]);
+    const Float3 p = narrow(affine.position);
+    return {{{x.x, y.x, z.x, p.x}, {x.y, y.y, z.y, p.y}, {x.z, y.z, z.z, p.z}}};
+}
+
+/// The basis that multiplies the local basis of a child with these traits.
+Basis inherited_basis(const ExactWorld& parent, std::uint8_t traits);
+
+/// The position that such a child's offset starts from.
+Double3 inherited_position(const ExactWorld& parent, std::uint8_t traits);
+
+ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t traits);
+
+/// A scene's transforms as they are now, or at a fraction between the last two ticks.
+class Moment {
+public:
+    explicit Moment(const Scene& scene, std::optional<float> fraction = std::nullopt);
+
+    bool blends() const { return blends_; }
+    float fraction() const { return fraction_; }
+
+    /// All the worlds, by slot, if they are stored and current; otherwise null.
+    const World* stored_worlds() const;
+
+    /// The bits that a pass gives, or would give. O(depth) unless `stored_worlds`.
+    World world(std::uint32_t slot) const;
+
+    /// Composed from the root, with nothing stored relied on. Slot 0 gives identity.
+    ExactWorld exact_world(std::uint32_t slot) const;
+
+    Local local(std::uint32_t slot) const;
+
+    /// The pass that computes this moment's worlds. `scene` is the one that it was made with.
+    Pass pass(Scene& scene) const;
+
+private:
+    /// The block that holds the slot's float local, which may have to be made in `spare`.
+    const LocalBlock& block_for(std::uint32_t slot, std::optional<LocalBlock>& spare) const;
+    bool snaps(std::uint32_t slot) const;
+    bool is_exact(std::uint32_t slot) const;
+    World from_origin(const ExactWorld& world) const;
+    World with_remainder(const World& parent, std::uint32_t slot) const;
+    void compute_special(std::uint32_t slot) const;
+
+    const Scene& scene_;
+    bool blends_;
+    float fraction_;
+    Locals locals_;
+};
+
+/// Remembers recent exact worlds, so that a list of related nodes costs about one step each. The
+/// locals of the nodes that it has been asked about must not change.
+class ExactMemo {
+public:
+    ExactMemo(const Scene& scene, const Moment& moment) : scene_(scene), moment_(moment) {}
+
+    ExactWorld world(std::uint32_t slot);
+
+private:
+    static constexpr std::uint32_t size = 61;
+
+    const Scene& scene_;
+    const Moment& moment_;
+    std::uint32_t slots_[size] = {};
+    alignas(ExactWorld) std::byte worlds_[size][sizeof(ExactWorld)];
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "memory/buffer.hpp"
+#include "storage/storage.hpp"
+
+#include <orrery/node.hpp>
+
+#include <cstdint>
+
+namespace orrery::detail {
+
+inline std::uint32_t generation_of(Node node) {
+    return static_cast<std::uint32_t>(node.bits() >> 32);
+}
+inline Node make_node(std::uint32_t index, std::uint32_t generation) {
+    return Node::from_bits(std::uint64_t{generation} << 32 | index);
+}
+
+/// What a refused `create` gives: not null, and never alive.
+inline constexpr Node dead_node = Node::from_bits(~std::uint64_t{0});
+
+/// The rare things about a node, as bits.
+namespace traits {
+inline constexpr std::uint8_t remainder = 1, precise = 2;
+inline constexpr std::uint8_t own_translation = 4, own_rotation = 8, own_scale = 16;
+inline constexpr std::uint8_t inheritance = own_translation | own_rotation | own_scale;
+/// Those with which a node is composed in double precision.
+inline constexpr std::uint8_t exact = precise | inheritance;
+}  // namespace traits
+
+/// Apart from the links, so that checking a handle and finding its data reads eight bytes.
+struct Handle {
+    std::uint32_t generation = 1;
+    std::uint32_t slot = 0;  ///< 0 while the index is free.
+};
+
+/// Siblings form a list in which the first one's `previous` is the last. A free index keeps the
+/// next free one in `next`.
+struct Links {
+    std::uint32_t first_child = no_node;
+    std::uint32_t next = no_node;
+    std::uint32_t previous = no_node;
+    std::uint16_t depth = 0;
+    std::uint8_t traits = 0;
+};
+
+/// Everything that is kept by `Node::index()` for every node.
+struct NodeTable {
+    Buffer<Handle> handles;
+    Buffer<Links> links;
+    Buffer<std::uint64_t> user_values;
+    Buffer<std::uint32_t>
+        level_sizes;  ///< The number of nodes at each depth, with no 0 at the end.
+
+    std::size_t size = 0;
+    std::size_t free_count = 0;
+    std::uint32_t first_free = no_node;
+    std::uint32_t first_root = no_node;
+
+    /// 0 for a dead handle.
+    std::uint32_t slot_of(Node node) const {
+        return node.index() < handles.size() &&
+                       handles[node.index()].generation == generation_of(node)
+                   ? handles[node.index()].slot
+                   : 0;
+    }
+
+    /// Null for `no_node`.
+    Node node_at(std::uint32_t index) const {
+        return index == no_node ? Node{} : make_node(index, handles[index].generation);
+    }
+
+    std::uint32_t first_under(std::uint32_t parent) const {
+        return parent == no_node ? first_root : links[parent].first_child;
+    }
+
+    /// The index of a new node, which has yet to be linked and given a slot.
+    std::uint32_t add(std::size_t depth);
+    void remove(std::uint32_t index);
+    void set_depth(std::uint32_t index, std::size_t depth);
+
+    /// Makes the node the last child of `parent`, or the last root if that is `no_node`.
+    void link(std::uint32_t index, std::uint32_t parent);
+    void unlink(std::uint32_t index, std::uint32_t parent);
+
+    [[nodiscard]] bool reserve(Allocator& allocator, std::size_t indices);
+    void assign(const NodeTable& other);
+
+private:
+    std::uint32_t& head(std::uint32_t parent) {
+        return parent == no_node ? first_root : links[parent].first_child;
+    }
+    void count_in(std::size_t depth);
+    void count_out(std::size_t depth);
+};
+
+}  // namespace orrery::detail

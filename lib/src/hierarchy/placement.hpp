@@ -1,0 +1,35 @@
+#pragma once
+
+#include "hierarchy/locals.hpp"
+#include "hierarchy/moment.hpp"
+
+namespace orrery::detail {
+
+/// Finds the local that gives a node a wanted world. Positions here are not relative to the origin.
+class Placement {
+public:
+    /// For a node with this local and these traits, under `parent`.
+    Placement(const Scene& scene, const ExactWorld& parent, const Local& start, std::uint8_t traits)
+        : local(start), scene_(scene), parent_(parent), traits_(traits) {}
+
+    ExactWorld world() const { return compose(parent_, local, traits_); }
+
+    Error set_world(const Affine& world);
+    Error set_position(const Double3& position);
+    void set_rotation(const DoubleQuat& rotation);
+
+    Error translate(const Double3& offset, Space space);
+    void rotate(const DoubleQuat& rotation, Space space);
+    Error look_at(const Double3& target, const Double3& up);
+
+    Local local;
+
+private:
+    void set_translation(const Double3& translation);
+
+    const Scene& scene_;
+    ExactWorld parent_;
+    std::uint8_t traits_;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,55 @@
+#include "hierarchy/scene.hpp"
+
+#include <bit>
+#include <cstdio>
+
+namespace orrery {
+
+const char* describe(Error error) noexcept {
+    switch (error) {
+        case Error::none: return "success";
+        case Error::dead_handle: return "dead handle";
+        case Error::cycle: return "cycle: a node would be its own ancestor";
+        case Error::not_finite: return "value not finite";
+        case Error::zero_quaternion: return "zero quaternion";
+        case Error::zero_direction: return "axis or direction of zero length";
+        case Error::not_affine: return "matrix not affine: its last row is not (0, 0, 0, 1)";
+        case Error::singular_parent: return "singular parent: its world has no inverse";
+        case Error::node_limit: return "limit of 67,108,864 nodes";
+        case Error::level_limit: return "limit of 65,536 levels";
+        case Error::no_memory: return "no memory";
+        case Error::size_mismatch: return "sizes do not match";
+        case Error::invalid_argument: return "argument out of range";
+        case Error::lost_position:
+            return "a range lost its place: the nodes around it were removed";
+    }
+    return "unknown error";
+}
+
+Status detail::refuse(const Scene& scene, const char* call, Status status) noexcept {
+    if (scene.host.handler) {
+        scene.host.handler({call, status});
+        return status;
+    }
+    constexpr std::uint64_t shown_in_full = 8;
+    const std::uint64_t count = scene.host.refusals.fetch_add(1, std::memory_order_relaxed) + 1;
+    if (count <= shown_in_full || std::has_single_bit(count)) {
+        char node[32] = "", entry[32] = "", tally[64] = "";
+        if (status.node && status.node.index() < max_nodes) {
+            std::snprintf(node, sizeof node, " for node %u",
+                          static_cast<unsigned>(status.node.index()));
+        }
+        if (status.index != 0) {
+            std::snprintf(entry, sizeof entry, " at entry %u", static_cast<unsigned>(status.index));
+        }
+        if (count >= shown_in_full) {
+            std::snprintf(tally, sizeof tally, " (refusal %llu; the next shown is %llu)",
+                          static_cast<unsigned long long>(count), 2ULL * count);
+        }
+        std::fprintf(stderr, "orrery: %s refused%s%s: %s%s\n", call, node, entry, status.message(),
+                     tally);
+    }
+    return status;
+}
+
+}  // namespace orrery

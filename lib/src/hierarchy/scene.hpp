@@ -1,0 +1,130 @@
+// The state behind a `Hierarchy`. Each file of this folder holds one family of calls on it.
+#pragma once
+
+#include "hierarchy/change_log.hpp"
+#include "hierarchy/node_table.hpp"
+#include "jobs/workers.hpp"
+#include "kernels/kernels.hpp"
+#include "maths/algebra.hpp"
+#include "memory/side_table.hpp"
+#include "storage/storage.hpp"
+
+#include <orrery/detail/calls.hpp>
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+namespace orrery::detail {
+
+struct PreciseLocal {
+    Double3 translation{};
+    DoubleQuat rotation{};
+};
+
+/// A world in double precision, not relative to the origin.
+struct ExactWorld {
+    Affine affine{};
+
+    /// What the rotations and the signs of the scales come to, which the matrix alone cannot tell.
+    DoubleQuat rotation{};
+    Double3 signs{1, 1, 1};
+};
+
+/// Of a node that is precise, or does not inherit everything.
+struct ExactRecord {
+    /// As the last update left it, for the exact nodes below to start from.
+    ExactWorld world;
+
+    /// Only for a precise node, whose float local is this, narrowed.
+    PreciseLocal local;
+
+    /// The same for interpolation.
+    PreciseLocal previous, latest;
+    ExactWorld blended;
+};
+
+/// An entry of `set_world_poses`, which may have to undo its work.
+struct PendingPose {
+    std::uint32_t depth = 0, position = 0;
+    bool changed = false;
+    Trs before{};
+    std::optional<PreciseLocal> precise_before{};
+};
+
+/// What a scene has from its host, and keeps through `copy_from`.
+struct Host {
+    explicit Host(Options&& options);
+
+    Allocator& allocator;
+    Workers workers;
+    InstructionSet instruction_set;
+    const Kernels& kernels;
+    std::function<void(const Refusal&)> handler;
+    mutable std::atomic<std::uint64_t> refusals = 0;
+};
+
+/// The plain values of a scene, which `copy_from` copies as one.
+struct State {
+    Double3 origin{};
+    bool has_origin = false;   ///< It is not zero, so roots are composed in double precision.
+    std::uint8_t large = 0;    ///< There has been an origin or a precise node.
+    std::uint8_t unusual = 0;  ///< There has been a special slot.
+
+    /// The fraction for which `History::worlds` is current, if there is one.
+    std::optional<float> interpolated{};
+    bool snapping = false;  ///< Some node is new or teleported in this tick.
+
+    std::size_t nodes_edited = 0;  ///< Added, moved and removed since the last update.
+};
+
+struct Scene {
+    explicit Scene(Options&& options) : host(std::move(options)) {}
+
+    Host host;
+    State state;
+    NodeTable nodes;
+    Storage storage;
+    SideTable<Basis> remainders;
+    SideTable<ExactRecord> exact;
+    mutable ChangeLog log;
+
+    /// Guards what overlapping calls may build on demand: side records and the change list.
+    mutable std::mutex mutex;
+
+    // Forecasts and working space.
+    std::size_t update_effort = 0, interpolation_effort = 0;
+    Buffer<std::uint64_t> seen;
+    Buffer<PendingPose> poses;
+
+    /// The number of indices that every array kept by index has room for.
+    std::size_t capacity = 0;
+
+    bool inert = false;
+
+    /// `no_node` for a root.
+    std::uint32_t parent_of(std::uint32_t index) const {
+        return storage.nodes[storage.parents[nodes.handles[index].slot]];
+    }
+    std::uint8_t traits_at(std::uint32_t slot) const {
+        return storage.is_special(slot) ? nodes.links[storage.nodes[slot]].traits : 0;
+    }
+};
+
+/// A subtree that is about to be placed.
+struct Growth {
+    std::size_t new_nodes;  ///< 0 if it only moves.
+    std::size_t size, height;
+    std::size_t depth;  ///< Of its top.
+};
+
+/// Makes room for the subtree, or says which limit forbids it.
+Error make_room(Scene& scene, const Growth& growth);
+
+/// Refuses with `error` unless that is `Error::none`.
+inline Status conclude(const Scene& scene, const char* call, Node node, Error error) {
+    return error == Error::none ? Status{} : refuse(scene, call, {error, 0, node});
+}
+
+}  // namespace orrery::detail

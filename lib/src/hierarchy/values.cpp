@@ -1,0 +1,50 @@
+#include "hierarchy/values.hpp"
+
+#include "jobs/float_mode.hpp"
+
+namespace orrery::detail {
+
+Error admit(const Double3& translation) { return admit(narrow(translation)); }
+
+Error normalize(Quat& rotation) {
+    const StandardFloatMode mode;
+    DoubleQuat wide = widen(rotation);
+    const Error error = admit(wide);
+    if (error == Error::none) {
+        rotation = narrow(wide);
+    }
+    return error;
+}
+
+Error admit(DoubleQuat& rotation) {
+    if (!finite(rotation)) {
+        return Error::not_finite;
+    }
+    const double size =
+        std::max(largest({rotation.x, rotation.y, rotation.z}), std::abs(rotation.w));
+    if (size == 0) {
+        return Error::zero_quaternion;
+    }
+    if (std::abs(dot(rotation, rotation) - 1) > 2e-15) {
+        // Scaled first, so that no square overflows or vanishes.
+        rotation = normalized(
+            DoubleQuat{rotation.x / size, rotation.y / size, rotation.z / size, rotation.w / size});
+    }
+    return Error::none;
+}
+
+Error admit(const Matrix4& matrix) {
+    // A product with an inverse leaves the last row a little off.
+    constexpr float tolerance = 1e-5F;
+    bool affine = true;
+    for (int i = 0; i < 4; ++i) {
+        const float* column = matrix.columns[i];
+        if (!finite(Quat{column[0], column[1], column[2], column[3]})) {
+            return Error::not_finite;
+        }
+        affine = affine && std::abs(column[3] - (i == 3 ? 1.0F : 0.0F)) <= tolerance;
+    }
+    return affine ? Error::none : Error::not_affine;
+}
+
+}  // namespace orrery::detail

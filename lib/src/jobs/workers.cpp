@@ -1,0 +1,88 @@
+#include "jobs/workers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <new>
+
+namespace orrery::detail {
+namespace {
+
+constexpr std::size_t max_tasks = 128;
+
+/// Each task owns a share of the ranges, the same in every call, so that data tends to stay with
+/// one core from the batch write to the update, and from frame to frame. A task that has finished
+/// its share goes on to the others'.
+class Shares {
+public:
+    Shares(std::size_t size, std::size_t grain, std::size_t tasks, Workers::Function function,
+           const void* context)
+        : size_(size),
+          grain_(grain),
+          ranges_((size - 1) / grain + 1),
+          tasks_(tasks),
+          function_(function),
+          context_(context) {
+        for (std::size_t task = 0; task < tasks; ++task) {
+            new (&cursors_[task].next) std::atomic<std::size_t>(start(task));
+        }
+    }
+
+    void work(std::size_t task) {
+        for (std::size_t step = 0; step < tasks_; ++step) {
+            const std::size_t owner = (task + step) % tasks_;
+            const std::size_t end = start(owner + 1);
+            std::atomic<std::size_t>& next = cursors_[owner].next;
+            while (next.load(std::memory_order_relaxed) < end) {
+                const std::size_t range = next.fetch_add(1, std::memory_order_relaxed);
+                if (range < end) {
+                    function_(context_, range * grain_, std::min(grain_, size_ - range * grain_));
+                }
+            }
+        }
+    }
+
+private:
+    // A union, so that the cursors of absent tasks cost no cache line.
+    union alignas(64) Cursor {
+        Cursor() {}
+        std::atomic<std::size_t> next;
+    };
+
+    std::size_t start(std::size_t task) const { return ranges_ * task / tasks_; }
+
+    std::size_t size_, grain_, ranges_, tasks_;
+    Workers::Function function_;
+    const void* context_;
+    Cursor cursors_[max_tasks];
+};
+
+}  // namespace
+
+std::size_t Workers::threads() const {
+    if (limit_ == 1) {
+        return 1;
+    }
+    const std::size_t available = std::clamp<std::size_t>(executor_->concurrency(), 1, max_tasks);
+    return limit_ == 0 ? available : std::min(limit_, available);
+}
+
+void Workers::run(std::size_t size, std::size_t grain, Function function,
+                  const void* context) const {
+    grain = std::max<std::size_t>(grain, 1);
+    const std::size_t tasks = size <= grain ? 1 : std::min(threads(), (size - 1) / grain + 1);
+    if (tasks == 1) {
+        for (std::size_t first = 0; first < size;) {
+            const std::size_t count = std::min(grain, size - first);
+            function(context, first, count);
+            first += count;
+        }
+        return;
+    }
+    Shares shares(size, grain, tasks, function, context);
+    executor_->run(
+        tasks,
+        Job([](void* self, std::size_t task) noexcept { static_cast<Shares*>(self)->work(task); },
+            &shares));
+}
+
+}  // namespace orrery::detail

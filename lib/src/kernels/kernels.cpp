@@ -1,0 +1,121 @@
+// Compiles the kernels for each instruction set, and chooses among them at run time. The choice is
+// made per hierarchy, so Highway's own dispatch table, which is global, goes unused.
+
+#include "kernels/kernels.hpp"
+
+#include <orrery/detail/calls.hpp>
+
+#include <array>
+
+#ifndef HWY_DISABLED_TARGETS
+#if defined(__x86_64__) || defined(_M_X64)
+// The sets in between would compile to the same code as their neighbours.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | (HWY_AVX3 - 1))
+#else
+// The kernels need vectors whose size is known at compile time, and NEON is always there.
+#define HWY_DISABLED_TARGETS (HWY_RVV | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/blend-inl.hpp"
+#include "kernels/compose-inl.hpp"
+
+namespace orrery::detail::HWY_NAMESPACE {
+
+template <class D>
+constexpr Kernels kernels_of_width{compose<D>, compose_one, blend_one, slerp<D>, surely_unit<D>};
+
+[[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
+
+}  // namespace orrery::detail::HWY_NAMESPACE
+
+#if HWY_ONCE
+
+namespace orrery {
+namespace detail {
+namespace {
+
+const Kernels* compiled(InstructionSet set) {
+    switch (set) {
+        case InstructionSet::portable:
+            return &HWY_STATIC_DISPATCH(kernels_of_width)<HWY_STATIC_DISPATCH(OneLane)>;
+        case InstructionSet::sse4: return HWY_CHOOSE_SSE4(widest);
+        case InstructionSet::avx2: return HWY_CHOOSE_AVX2(widest);
+        case InstructionSet::avx512: return HWY_CHOOSE_AVX3(widest);
+#if HWY_ARCH_ARM_A64
+        case InstructionSet::neon: return &HWY_STATIC_DISPATCH(widest);
+#endif
+        default: return nullptr;
+    }
+}
+
+struct Supported {
+    std::array<InstructionSet, 5> sets{};
+    std::size_t count = 0;
+
+    Supported() {
+        add(InstructionSet::portable, true);
+        add(InstructionSet::neon, true);
+#if HWY_ARCH_X86
+        const auto targets = hwy::SupportedTargets();
+        add(InstructionSet::sse4, (targets & HWY_SSE4) != 0);
+        add(InstructionSet::avx2, (targets & HWY_AVX2) != 0);
+        add(InstructionSet::avx512, (targets & HWY_AVX3) != 0);
+#endif
+    }
+
+    void add(InstructionSet set, bool runs) {
+        if (runs && compiled(set) != nullptr) {
+            sets[count++] = set;
+        }
+    }
+};
+
+}  // namespace
+
+InstructionSet choose(InstructionSet set) {
+    const std::span<const InstructionSet> supported = supported_instruction_sets();
+    for (const InstructionSet candidate : supported) {
+        if (candidate == set) {
+            return set;
+        }
+    }
+    return supported.back();
+}
+
+const Kernels& kernels_for(InstructionSet set) { return *compiled(choose(set)); }
+
+void slerp(InstructionSet set, const Quat* from, const Quat* to, const float* weights, Quat* out,
+           std::size_t count) noexcept {
+    static_assert(slerp_padding == block_size);
+    kernels_for(set).slerp(from, to, weights, out, count);
+}
+
+}  // namespace detail
+
+std::span<const InstructionSet> supported_instruction_sets() noexcept {
+    static const detail::Supported supported;
+    return {supported.sets.data(), supported.count};
+}
+
+const char* describe(InstructionSet set) noexcept {
+    switch (set) {
+        case InstructionSet::best: return "best";
+        case InstructionSet::portable: return "portable";
+        case InstructionSet::sse4: return "SSE4";
+        case InstructionSet::avx2: return "AVX2";
+        case InstructionSet::avx512: return "AVX-512";
+        case InstructionSet::neon: return "NEON";
+    }
+    return "unknown";
+}
+
+}  // namespace orrery
+
+#endif

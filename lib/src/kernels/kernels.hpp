@@ -1,0 +1,56 @@
+#pragma once
+
+#include "kernels/blocks.hpp"
+
+#include <orrery/instruction_set.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace orrery::detail {
+
+/// Which worlds of a block to compute. The kernel may compute other lanes too, to the values that
+/// they already have, but never those in `keep`.
+struct Work {
+    std::uint32_t block;
+    Lanes lanes;
+    Lanes keep;
+};
+
+/// The locals at one moment: `latest`, or, where there is a `previous`, a blend of the two.
+struct Locals {
+    const LocalBlock* latest = nullptr;
+    const LocalBlock* previous = nullptr;
+    float fraction = 1;
+};
+
+/// The kernels of one instruction set. Every set gives the same bits, one node or many at a time.
+/// The caller sets the floating-point mode.
+struct Kernels {
+    /// worlds[slot] = worlds[parents[slot]] * local, block after block.
+    void (*compose)(std::span<const Work> work, const Locals& locals, const std::uint32_t* parents,
+                    World* worlds);
+
+    /// world = parent * local, for one slot. The two may be one object.
+    void (*compose_one)(const LocalBlock& block, std::uint32_t lane, const World& parent,
+                        World& world);
+
+    /// Puts the blend of one slot's locals in the same lane of `out`.
+    void (*blend_one)(const Locals& locals, std::uint32_t slot, LocalBlock& out);
+
+    /// As `detail::slerp`.
+    void (*slerp)(const Quat* from, const Quat* to, const float* weights, Quat* out,
+                  std::size_t count);
+
+    /// True only if each of `count` quaternions, `stride` bytes apart, is safely within the
+    /// tolerance of unit length. Those near its edge need the exact test.
+    bool (*surely_unit)(const std::byte* first, std::size_t stride, std::size_t count);
+};
+
+/// `set` if it is supported, and otherwise the best that is.
+InstructionSet choose(InstructionSet set);
+
+const Kernels& kernels_for(InstructionSet set);
+
+}  // namespace orrery::detail

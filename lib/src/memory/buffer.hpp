@@ -1,0 +1,111 @@
+#pragma once
+
+#include <orrery/allocator.hpp>
+
+#include <algorithm>
+#include <cassert>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <type_traits>
+
+namespace orrery::detail {
+
+/// An array of plain values that allocates in `reserve` and `make_room` alone. An edit first makes
+/// room everywhere, which may fail and changes nothing, and then writes, which cannot fail.
+template <class T>
+class Buffer {
+    static_assert(std::is_trivially_copyable_v<T>);
+
+public:
+    Buffer() = default;
+    ~Buffer() { release(); }
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+
+    [[nodiscard]] bool reserve(Allocator& allocator, std::size_t capacity) {
+        if (capacity <= capacity_) {
+            return true;
+        }
+        void* memory = allocator.allocate(capacity * sizeof(T), cache_line);
+        if (memory == nullptr) {
+            return false;
+        }
+        if (size_ != 0) {
+            std::memcpy(memory, data_, size_ * sizeof(T));
+        }
+        release();
+        allocator_ = &allocator;
+        data_ = static_cast<T*>(memory);
+        capacity_ = capacity;
+        return true;
+    }
+
+    /// As `reserve`, but in steps that make repeated growth linear.
+    [[nodiscard]] bool make_room(Allocator& allocator, std::size_t size) {
+        return size <= capacity_ || reserve(allocator, grown(capacity_, size));
+    }
+
+    static std::size_t grown(std::size_t capacity, std::size_t needed) {
+        return std::max({needed, capacity + capacity / 2, std::size_t{4}});
+    }
+
+    void resize(std::size_t size, const T& value = T{}) {
+        assert(size <= capacity_);
+        if (size > size_) {
+            std::uninitialized_fill(data_ + size_, data_ + size, value);
+        }
+        size_ = size;
+    }
+
+    void assign(const Buffer& other) {
+        assert(other.size_ <= capacity_);
+        size_ = other.size_;
+        if (size_ != 0) {
+            std::memcpy(static_cast<void*>(data_), other.data_, size_ * sizeof(T));
+        }
+    }
+
+    void push(const T& value) {
+        assert(size_ < capacity_);
+        std::construct_at(data_ + size_++, value);
+    }
+    T pop() { return data_[--size_]; }
+    void clear() { size_ = 0; }
+
+    T& operator[](std::size_t position) {
+        assert(position < size_);
+        return data_[position];
+    }
+    const T& operator[](std::size_t position) const {
+        assert(position < size_);
+        return data_[position];
+    }
+    T& back() { return (*this)[size_ - 1]; }
+
+    T* data() { return data_; }
+    const T* data() const { return data_; }
+    T* begin() { return data_; }
+    T* end() { return data_ + size_; }
+    const T* begin() const { return data_; }
+    const T* end() const { return data_ + size_; }
+    std::size_t size() const { return size_; }
+    std::size_t capacity() const { return capacity_; }
+    bool empty() const { return size_ == 0; }
+
+private:
+    static constexpr std::size_t cache_line = 64;
+
+    void release() {
+        if (data_ != nullptr) {
+            allocator_->deallocate(data_, capacity_ * sizeof(T), cache_line);
+        }
+    }
+
+    T* data_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
+    Allocator* allocator_ = nullptr;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,185 @@
+#include "storage/layout.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace orrery::detail {
+namespace {
+
+template <class T>
+std::uint32_t take(Buffer<T>& pool, Buffer<std::uint32_t>& free) {
+    if (free.empty()) {
+        pool.push({});
+        return static_cast<std::uint32_t>(pool.size() - 1);
+    }
+    return free.pop();
+}
+
+}  // namespace
+
+std::uint32_t Layout::level_under(std::uint32_t parent, std::uint32_t slot) {
+    const std::uint32_t above = level_of(parent);
+    if (levels[above].tile != trunk) {
+        return level_after(levels[above].tile, above);
+    }
+    if (slot != 0) {
+        const std::uint32_t level = level_of(slot);
+        if (levels[level].tile == trunk) {
+            return level_after(trunk, above);
+        }
+        if (levels[level].rank == 0) {
+            return level;
+        }
+    }
+    if (open_tile == 0) {
+        open_tile = add_tile();
+    }
+    return level_after(open_tile, 0);
+}
+
+std::uint32_t Layout::level_after(std::uint32_t tile, std::uint32_t level) {
+    std::uint32_t& next = level == 0 ? tiles[tile].first_level : levels[level].next;
+    if (next == 0) {
+        next = take(levels, free_levels);
+        levels[next] = {
+            .tile = tile, .rank = level == 0 ? 0 : levels[level].rank + 1, .previous = level};
+        tiles[tile].last_level = next;
+    }
+    return next;
+}
+
+std::uint32_t Layout::take_slot(std::uint32_t level) {
+    std::uint32_t& first = levels[level].first_block;
+    if (first == 0 || blocks[first].live == all_lanes) {
+        first = add_block(level);
+    }
+    Block& block = blocks[first];
+    const std::uint32_t slot =
+        first * block_size + static_cast<std::uint32_t>(std::countr_one(block.live));
+    block.live |= lane_bit(slot);
+    if (block.live == all_lanes) {
+        first = block.next;
+    }
+    ++levels[level].size;
+    ++tiles[levels[level].tile].size;
+    note_edit(levels[level].tile);
+    return slot;
+}
+
+void Layout::release_slot(std::uint32_t slot) {
+    const std::uint32_t id = block_of(slot);
+    Block& block = blocks[id];
+    const std::uint32_t level = block.level;
+    const bool was_full = block.live == all_lanes;
+    block.live = without(block.live, lane_bit(slot));
+    block.branches &= block.live;
+    block.roots &= block.live;
+    if (block.live == 0) {
+        unlink(id);
+        free_blocks.push(id);
+    } else if (was_full) {
+        unlink(id);
+        link(id, level);
+        levels[level].first_block = id;
+    }
+    --levels[level].size;
+    --tiles[levels[level].tile].size;
+    note_edit(levels[level].tile);
+}
+
+std::uint32_t Layout::add_tile() {
+    const std::uint32_t tile = take(tiles, free_tiles);
+    // A tile that was freed may still be on the list of edited ones.
+    tiles[tile] = {.edited = tiles[tile].edited};
+    return tile;
+}
+
+std::uint32_t Layout::add_block(std::uint32_t level) {
+    const std::uint32_t block = take(blocks, free_blocks);
+    blocks[block] = {};
+    link(block, level);
+    return block;
+}
+
+void Layout::trim(std::uint32_t tile) {
+    Tile& trimmed = tiles[tile];
+    const bool had_levels = trimmed.last_level != 0;
+    while (trimmed.last_level != 0 && levels[trimmed.last_level].first_block == 0) {
+        free_levels.push(trimmed.last_level);
+        trimmed.last_level = levels[trimmed.last_level].previous;
+    }
+    (trimmed.last_level == 0 ? trimmed.first_level : levels[trimmed.last_level].next) = 0;
+    if (had_levels && trimmed.last_level == 0 && tile != trunk) {
+        free_tiles.push(tile);
+        open_tile = tile == open_tile ? 0 : open_tile;
+    }
+}
+
+void Layout::release_blocks(std::uint32_t tile) {
+    const std::size_t first = free_blocks.size();
+    for (std::uint32_t level = tiles[tile].first_level; level != 0; level = levels[level].next) {
+        for_each_block(level, [&](std::uint32_t block) {
+            blocks[block].live = 0;
+            free_blocks.push(block);
+        });
+        levels[level].first_block = 0;
+        levels[level].size = 0;
+    }
+    tiles[tile].size = 0;
+    tiles[tile].blocks = 0;
+    std::sort(free_blocks.begin() + first, free_blocks.end(), std::greater<>());
+}
+
+void Layout::merge_into_open_tile(std::uint32_t tile) {
+    std::uint32_t target = 0;
+    for (std::uint32_t level = tiles[tile].first_level; level != 0; level = levels[level].next) {
+        target = level_after(open_tile, target);
+        while (const std::uint32_t block = levels[level].first_block) {
+            unlink(block);
+            link(block, target);
+            if (blocks[block].live != all_lanes) {
+                levels[target].first_block = block;
+            }
+        }
+        levels[target].size += std::exchange(levels[level].size, 0);
+    }
+    tiles[open_tile].size += std::exchange(tiles[tile].size, 0);
+    note_edit(open_tile);
+    trim(tile);
+}
+
+void Layout::link(std::uint32_t block, std::uint32_t level) {
+    std::uint32_t& first = levels[level].first_block;
+    if (first == 0) {
+        first = block;
+        blocks[block].previous = block;
+    }
+    const std::uint32_t last = blocks[first].previous;
+    blocks[last].next = block;
+    blocks[block].previous = last;
+    blocks[block].next = first;
+    blocks[first].previous = block;
+    blocks[block].level = level;
+    ++tiles[levels[level].tile].blocks;
+}
+
+void Layout::unlink(std::uint32_t block) {
+    const Block& gone = blocks[block];
+    Level& level = levels[gone.level];
+    blocks[gone.previous].next = gone.next;
+    blocks[gone.next].previous = gone.previous;
+    if (level.first_block == block) {
+        level.first_block = gone.next == block ? 0 : gone.next;
+    }
+    --tiles[level.tile].blocks;
+}
+
+void Layout::note_edit(std::uint32_t tile) {
+    if (!tiles[tile].edited) {
+        tiles[tile].edited = true;
+        edited_tiles.push(tile);
+    }
+}
+
+}  // namespace orrery::detail

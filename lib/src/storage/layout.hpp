@@ -1,0 +1,129 @@
+// Where nodes lie. Slots come in blocks, blocks belong to levels, and levels to tiles.
+//
+//     trunk     level 0  [r . . .]                 the tops of subtrees too large for one tile
+//               level 1  [a b . .]
+//                          |    \______________
+//     tiles     level 0  [c d e f][g . . .]    [p q . .]        parents in the trunk, or none
+//               level 1  [h i j k][l m n .]    [s t u v][w . . .]
+//               level 2  [o . . .]             [x y z .]
+//
+// A node's parent lies one level up in the same tile, or, from a tile's first level, anywhere in
+// the trunk. So once the trunk is computed, each tile runs through all its levels on one core, in
+// that core's cache, and waits for no other. Order within a level means nothing: a new node takes
+// any hole, and no edit has to sort.
+//
+// All tiles share one pool of blocks and one of levels. Block 0 and level 0 mean "none"; slot 0,
+// whose world is always identity, stands as the parent of every root.
+#pragma once
+
+#include "kernels/blocks.hpp"
+#include "memory/buffer.hpp"
+
+#include <cstdint>
+
+namespace orrery::detail {
+
+inline constexpr std::uint32_t trunk = 0;
+
+/// The size that tiles are cut to: a tile's locals and worlds fit a core's second-level cache.
+inline constexpr std::uint32_t tile_goal = 4096;
+
+/// A set of blocks in 64 bits, which may claim more members than it has.
+using BlockSet = std::uint64_t;
+inline BlockSet set_of(std::uint32_t block) { return BlockSet{1} << (block % 64); }
+
+struct Block {
+    /// A ring through the level, in which the blocks with a hole come first.
+    std::uint32_t next = 0, previous = 0;
+    std::uint32_t level = 0;
+    std::uint32_t next_flagged = 0;  ///< A list that a sweep keeps while it is in this tile.
+    Lanes live = 0;
+    Lanes branches = 0;  ///< Those that have, or once had, a child.
+    Lanes roots = 0;
+    BlockSet parent_blocks = 0;
+};
+
+struct Level {
+    std::uint32_t tile = 0;
+    std::uint32_t rank = 0;  ///< The position in its tile.
+    std::uint32_t next = 0, previous = 0;
+    std::uint32_t first_block = 0;
+    std::uint32_t size = 0;
+};
+
+struct Tile {
+    std::uint32_t first_level = 0, last_level = 0;
+    std::uint32_t size = 0;
+    std::uint32_t blocks = 0;
+    std::uint32_t limit = 2 * tile_goal;  ///< The size past which it is cut up.
+    bool edited = false;                  ///< Listed in `Layout::edited_tiles`.
+};
+
+/// A number of new blocks, levels and tiles.
+struct Room {
+    std::size_t blocks = 0, levels = 0, tiles = 0;
+
+    /// The most that `nodes` nodes, spread over `levels` successive levels of one tile, can need.
+    static Room for_nodes(std::size_t nodes, std::size_t levels) {
+        return {nodes / block_size + levels, levels, 1};
+    }
+};
+
+/// Hands out slots. It holds no data of the nodes, and needs room to have been made for each call.
+struct Layout {
+    Buffer<Block> blocks;
+    Buffer<Level> levels;
+    Buffer<Tile> tiles;
+    Buffer<std::uint32_t> free_blocks, free_levels, free_tiles;
+
+    /// Those that have gained or lost a node since they were last tidied.
+    Buffer<std::uint32_t> edited_tiles;
+
+    /// Takes the new roots and the new children of the trunk. 0 until there is one.
+    std::uint32_t open_tile = 0;
+
+    std::uint32_t level_of(std::uint32_t slot) const { return blocks[block_of(slot)].level; }
+    std::uint32_t tile_of(std::uint32_t slot) const { return levels[level_of(slot)].tile; }
+
+    /// The level in which a child of `parent` belongs. A node that moves gives its `slot`, so that
+    /// it can stay in the trunk, or at the top of its tile, where that is allowed.
+    std::uint32_t level_under(std::uint32_t parent, std::uint32_t slot = 0);
+
+    /// The level after `level` in `tile`, or the tile's first if `level` is 0. Adds it if it is
+    /// missing.
+    std::uint32_t level_after(std::uint32_t tile, std::uint32_t level);
+
+    std::uint32_t take_slot(std::uint32_t level);
+    void release_slot(std::uint32_t slot);
+
+    std::uint32_t add_tile();
+
+    /// Gives `level` an empty block, at the end of its ring.
+    std::uint32_t add_block(std::uint32_t level);
+
+    /// Frees the empty levels at the end of `tile`, and the tile itself if that leaves none.
+    void trim(std::uint32_t tile);
+
+    /// Frees all of `tile`'s blocks, nodes and all, at the end of `free_blocks`, lowest last.
+    void release_blocks(std::uint32_t tile);
+
+    /// Hands the blocks of `tile` to the open tile. No node changes its slot.
+    void merge_into_open_tile(std::uint32_t tile);
+
+    template <class Visit>
+    void for_each_block(std::uint32_t level, Visit visit) const {
+        const std::uint32_t first = levels[level].first_block;
+        for (std::uint32_t block = first; block != 0;) {
+            const std::uint32_t next = blocks[block].next;
+            visit(block);
+            block = next == first ? 0 : next;
+        }
+    }
+
+private:
+    void link(std::uint32_t block, std::uint32_t level);
+    void unlink(std::uint32_t block);
+    void note_edit(std::uint32_t tile);
+};
+
+}  // namespace orrery::detail

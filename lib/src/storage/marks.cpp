@@ -1,0 +1,22 @@
+#include "storage/marks.hpp"
+
+namespace orrery::detail {
+
+void Marks::mark_level(const Layout& layout, std::uint32_t level) {
+    const std::uint32_t tile = layout.levels[level].tile;
+    const std::uint32_t rank = layout.levels[level].rank;
+    relaxed::store<std::uint8_t>(levels[level], 1);
+    relaxed::lower(spans[tile].first, std::uint64_t{rank} << 32 | level);
+    relaxed::raise(spans[tile].last_rank, rank);
+    relaxed::set_bits(tile_bits[tile / 64], std::uint64_t{1} << tile % 64);
+    relaxed::raise<std::uint8_t>(any, 1);
+}
+
+void Marks::mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
+    if (more != 0) {
+        set_lanes(block, lanes(block) | more);
+        mark_block(layout, block);
+    }
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "jobs/relaxed.hpp"
+#include "memory/buffer.hpp"
+#include "storage/layout.hpp"
+
+#include <cstdint>
+
+namespace orrery::detail {
+
+/// Which worlds wait to be computed: marked by slot, and summed up by block, level and tile so that
+/// a sweep finds a few marks without reading the rest. Threads may mark distinct slots at once.
+struct Marks {
+    /// In `blocks`. A sweep clears the first; the second stays until the end of a tick.
+    static constexpr std::uint8_t marked = 1, written = 2;
+
+    /// The span of a tile's marked levels.
+    struct Span {
+        std::uint64_t first = ~std::uint64_t{0};  ///< The rank, above the level.
+        std::uint32_t last_rank = 0;
+    };
+
+    /// A byte and not a bit, so that a mark is a plain store with no locked instruction.
+    Buffer<std::uint8_t> slots;
+    Buffer<std::uint8_t> blocks;
+    Buffer<std::uint8_t> levels;
+    Buffer<Span> spans;
+    Buffer<std::uint64_t> tile_bits;
+    std::uint8_t any = 0;
+
+    void mark(const Layout& layout, std::uint32_t slot) {
+        slots[slot] = 1;
+        if ((relaxed::load(blocks[block_of(slot)]) & marked) == 0) {
+            mark_block(layout, block_of(slot));
+        }
+    }
+
+    void mark_block(const Layout& layout, std::uint32_t block) {
+        relaxed::store<std::uint8_t>(blocks[block], marked | written);
+        const std::uint32_t level = layout.blocks[block].level;
+        if (relaxed::load(levels[level]) == 0) {
+            mark_level(layout, level);
+        }
+    }
+
+    void mark_level(const Layout& layout, std::uint32_t level);
+
+    /// Marks several slots of a block. Not for use by several threads.
+    void mark_lanes(const Layout& layout, std::uint32_t block, Lanes lanes);
+
+    Lanes lanes(std::uint32_t block) const {
+        std::uint64_t halves[2];
+        std::memcpy(halves, &slots[block * block_size], sizeof halves);
+        constexpr std::uint64_t gather = 0x0102040810204080;
+        return static_cast<Lanes>((halves[0] * gather) >> 56 | (halves[1] * gather) >> 56 << 8);
+    }
+
+    void set_lanes(std::uint32_t block, Lanes lanes) {
+        const std::uint64_t halves[2] = {spread(lanes & 0xFFU), spread(lanes >> 8U)};
+        std::memcpy(&slots[block * block_size], halves, sizeof halves);
+    }
+
+private:
+    static_assert(std::endian::native == std::endian::little);
+
+    /// Bit i of `bits` becomes byte i.
+    static std::uint64_t spread(std::uint64_t bits) {
+        constexpr std::uint64_t ones = 0x0101010101010101;
+        return (((bits * ones) & 0x8040201008040201) + 0x7F * ones) >> 7 & ones;
+    }
+};
+
+}  // namespace orrery::detail

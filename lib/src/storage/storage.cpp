@@ -1,0 +1,243 @@
+#include "storage/storage.hpp"
+
+namespace orrery::detail {
+namespace {
+
+// Slots must fit 32 bits.
+constexpr std::size_t max_blocks = std::size_t{1} << 28;
+
+// These three list every array once, as visit(length for `size`, the array of each `storage`).
+
+template <class Visit, class... Sets>
+void for_each_mark_array(const Room& size, Visit visit, Sets&... marks) {
+    visit(size.blocks * block_size, marks.slots...);
+    visit(size.blocks, marks.blocks...);
+    visit(size.levels, marks.levels...);
+    visit(size.tiles, marks.spans...);
+    visit((size.tiles + 63) / 64, marks.tile_bits...);
+}
+
+template <class Visit, class... Storages>
+void for_each_column(const Room& size, bool with_history, Visit visit, Storages&... storage) {
+    const std::size_t slots = size.blocks * block_size;
+    visit(size.blocks, storage.locals...);
+    visit(slots, storage.parents...);
+    visit(slots, storage.worlds...);
+    visit(slots, storage.nodes...);
+    visit(size.blocks, storage.special...);
+    visit(size.blocks, storage.changed...);
+    for_each_mark_array(size, visit, storage.marks...);
+    if (with_history) {
+        visit(size.blocks, storage.history.previous...);
+        visit(size.blocks, storage.history.latest...);
+        visit(slots, storage.history.worlds...);
+        visit(size.blocks, storage.history.flags...);
+        for_each_mark_array(size, visit, storage.history.marks...);
+    }
+}
+
+template <class Visit, class... Storages>
+void for_each_array(const Room& size, bool with_history, Visit visit, Storages&... storage) {
+    for_each_column(size, with_history, visit, storage...);
+    visit(size.blocks, storage.layout.blocks...);
+    visit(size.blocks, storage.layout.free_blocks...);
+    visit(size.levels, storage.layout.levels...);
+    visit(size.levels, storage.layout.free_levels...);
+    visit(size.tiles, storage.layout.tiles...);
+    visit(size.tiles, storage.layout.free_tiles...);
+    visit(size.tiles, storage.layout.edited_tiles...);
+    visit(size.tiles, storage.tile_list...);
+}
+
+bool reserve_arrays(Storage& storage, Allocator& allocator, const Room& size, bool with_history) {
+    bool reserved = size.blocks <= max_blocks;
+    for_each_array(
+        size, with_history,
+        [&](std::size_t length, auto& array) {
+            reserved = reserved && array.reserve(allocator, length);
+        },
+        storage);
+    return reserved;
+}
+
+Room extent(const Layout& layout) {
+    return {layout.blocks.size(), layout.levels.size(), layout.tiles.size()};
+}
+
+Room greater(const Room& a, const Room& b) {
+    return {std::max(a.blocks, b.blocks), std::max(a.levels, b.levels), std::max(a.tiles, b.tiles)};
+}
+
+/// Calls visit(lanes, bit) for each of a block's masks that follow a node from slot to slot.
+template <class Self, class Visit>
+void for_each_mask(Self& storage, std::uint32_t block, Visit visit) {
+    visit(storage.special[block], 1U);
+    visit(storage.changed[block], 2U);
+    if (storage.history.on) {
+        auto& flags = storage.history.flags[block];
+        visit(flags.moving, 4U);
+        visit(flags.snapping, 8U);
+        visit(flags.stale, 16U);
+    }
+}
+
+}  // namespace
+
+bool Storage::make_room(Allocator& allocator, const Room& room) {
+    // One more of each than is asked for: the first call also places block 0, level 0 and the
+    // trunk.
+    const Room needed{layout.blocks.size() - layout.free_blocks.size() + room.blocks + 1,
+                      layout.levels.size() - layout.free_levels.size() + room.levels + 1,
+                      layout.tiles.size() - layout.free_tiles.size() + room.tiles + 1};
+    if (needed.blocks <= capacity_.blocks && needed.levels <= capacity_.levels &&
+        needed.tiles <= capacity_.tiles) {
+        return true;
+    }
+    const auto grown = [](std::size_t capacity, std::size_t count) {
+        return count <= capacity ? capacity : Buffer<Block>::grown(capacity, count);
+    };
+    return reserve(allocator,
+                   {grown(capacity_.blocks, needed.blocks), grown(capacity_.levels, needed.levels),
+                    grown(capacity_.tiles, needed.tiles)});
+}
+
+bool Storage::reserve(Allocator& allocator, const Room& room) {
+    const Room capacity = greater(greater(capacity_, room), {1, 1, 1});
+    if (!reserve_arrays(*this, allocator, capacity, history.on)) {
+        return false;
+    }
+    capacity_ = capacity;
+    if (layout.blocks.empty()) {
+        layout.blocks.push({});
+        layout.levels.push({});
+        layout.tiles.push({});
+        follow_layout();
+    }
+    return true;
+}
+
+bool Storage::start_history(Allocator& allocator) {
+    if (!reserve(allocator, {}) || !reserve_arrays(*this, allocator, capacity_, true)) {
+        return false;
+    }
+    history.on = true;
+    history.previous.assign(locals);
+    history.latest.assign(locals);
+    follow_layout();
+    for (std::size_t block = 0; block < layout.blocks.size(); ++block) {
+        history.flags[block] = {.stale = layout.blocks[block].live};
+    }
+    return true;
+}
+
+std::uint32_t Storage::add(std::uint32_t node, std::uint32_t parent, const Trs& local) {
+    const std::uint32_t slot = layout.take_slot(layout.level_under(parent));
+    follow_layout();
+    locals[block_of(slot)].set(lane_of(slot), local);
+    worlds[slot] = {};
+    nodes[slot] = node;
+    set_parent(slot, parent);
+    mark(slot);
+    if (history.on) {
+        history.flags[block_of(slot)].snapping |= lane_bit(slot);
+    }
+    return slot;
+}
+
+std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
+    const std::uint32_t level = layout.level_under(parent, slot);
+    if (level == layout.level_of(slot)) {
+        set_parent(slot, parent);
+        return slot;
+    }
+    const std::uint32_t target = layout.take_slot(level);
+    follow_layout();
+    const auto carry = [&](Buffer<LocalBlock>& blocks) {
+        blocks[block_of(target)].set(lane_of(target), blocks[block_of(slot)].get(lane_of(slot)));
+    };
+    carry(locals);
+    worlds[target] = worlds[slot];
+    nodes[target] = nodes[slot];
+    set_parent(target, parent);
+    add_flags(target, flags(slot));
+    if (marks.slots[slot] != 0) {
+        mark(target);
+    }
+    if (history.on) {
+        carry(history.previous);
+        carry(history.latest);
+        history.worlds[target] = history.worlds[slot];
+        marks.blocks[block_of(target)] |= Marks::written;
+    }
+    remove(slot);
+    return target;
+}
+
+void Storage::remove(std::uint32_t slot) {
+    wipe(block_of(slot), lane_bit(slot));
+    layout.release_slot(slot);
+    if (layout.blocks[block_of(slot)].live == 0) {
+        marks.blocks[block_of(slot)] = 0;
+    }
+}
+
+bool Storage::make_room_to_copy(Allocator& allocator, const Storage& other) {
+    return reserve(allocator, extent(other.layout)) &&
+           reserve_arrays(*this, allocator, capacity_, other.history.on);
+}
+
+void Storage::assign(const Storage& other) {
+    for_each_array(
+        {}, true, [](std::size_t, auto& to, const auto& from) { to.assign(from); }, *this, other);
+    layout.open_tile = other.layout.open_tile;
+    marks.any = other.marks.any;
+    history.on = other.history.on;
+    history.any_stale = other.history.any_stale;
+    if (layout.blocks.empty()) {
+        // `other` has never held a node. The next `make_room` places the first block anew.
+        capacity_ = {};
+    }
+}
+
+void Storage::follow_layout() {
+    const Room size = extent(layout);
+    if (size.blocks != locals.size() || size.levels != marks.levels.size() ||
+        size.tiles != marks.spans.size() || (history.on && size.blocks != history.flags.size())) {
+        nodes.resize(size.blocks * block_size, no_node);
+        for_each_column(
+            size, history.on, [](std::size_t length, auto& array) { array.resize(length); }, *this);
+    }
+}
+
+void Storage::set_parent(std::uint32_t slot, std::uint32_t parent) {
+    Block& block = layout.blocks[block_of(slot)];
+    parents[slot] = parent;
+    block.parent_blocks |= set_of(block_of(parent));
+    block.roots = parent == 0 ? block.roots | lane_bit(slot) : without(block.roots, lane_bit(slot));
+    layout.blocks[block_of(parent)].branches |= lane_bit(parent);
+}
+
+Storage::SlotFlags Storage::flags(std::uint32_t slot) const {
+    unsigned flags = 0;
+    for_each_mask(*this, block_of(slot), [&](Lanes lanes, unsigned bit) {
+        flags |= (lanes & lane_bit(slot)) != 0 ? bit : 0;
+    });
+    return static_cast<SlotFlags>(flags);
+}
+
+void Storage::add_flags(std::uint32_t slot, SlotFlags flags) {
+    for_each_mask(*this, block_of(slot), [&](Lanes& lanes, unsigned bit) {
+        lanes |= (flags & bit) != 0 ? lane_bit(slot) : Lanes{0};
+    });
+}
+
+void Storage::wipe(std::uint32_t block, Lanes lanes) {
+    for_each_mask(*this, block, [&](Lanes& mask, unsigned) { mask = without(mask, lanes); });
+    for_each_slot(block, lanes, [&](std::uint32_t slot) {
+        parents[slot] = 0;
+        nodes[slot] = no_node;
+        marks.slots[slot] = 0;
+    });
+}
+
+}  // namespace orrery::detail

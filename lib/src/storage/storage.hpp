@@ -1,0 +1,97 @@
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "memory/buffer.hpp"
+#include "storage/layout.hpp"
+#include "storage/marks.hpp"
+
+#include <cstdint>
+
+namespace orrery::detail {
+
+/// In place of a node's index.
+inline constexpr std::uint32_t no_node = 0xFFFFFFFF;
+
+/// What interpolation keeps beside each slot. It holds no memory until it is switched on.
+struct History {
+    struct Flags {
+        Lanes moving = 0;    ///< The last two ticks differ.
+        Lanes snapping = 0;  ///< The current local stands for both ticks.
+        Lanes stale = 0;     ///< The blended world is out of date for some other reason.
+    };
+
+    bool on = false;
+    std::uint8_t any_stale = 0;
+    Buffer<LocalBlock> previous, latest;
+    Buffer<World> worlds;
+    Buffer<Flags> flags;
+    Marks marks;  ///< Clear but within `interpolate`.
+};
+
+/// Everything that is kept by slot. It knows a node only as a number, and nothing of handles.
+struct Storage {
+    Layout layout;
+    Buffer<LocalBlock> locals;
+    Buffer<std::uint32_t> parents;  ///< As slots. 0 for a root and in a hole.
+    Buffer<World> worlds;
+    Buffer<std::uint32_t> nodes;  ///< The index of the node in each slot.
+    Buffer<Lanes> special;        ///< Those that the kernel may be unable to compute.
+    Buffer<Lanes> changed;        ///< Those computed since the change list was cleared.
+    Marks marks;
+    History history;
+    Buffer<std::uint32_t> tile_list;  ///< Working space, with room for every tile.
+
+    /// A slot's bits of `special`, `changed` and `History::flags`.
+    using SlotFlags = std::uint8_t;
+
+    Trs local(std::uint32_t slot) const { return locals[block_of(slot)].get(lane_of(slot)); }
+    bool is_special(std::uint32_t slot) const {
+        return (relaxed::load(special[block_of(slot)]) & lane_bit(slot)) != 0;
+    }
+    void mark(std::uint32_t slot) { marks.mark(layout, slot); }
+
+    /// Notes a change that shows between ticks at once, rather than being blended.
+    void mark_stale(std::uint32_t slot) {
+        if (history.on) {
+            relaxed::set_bits(history.flags[block_of(slot)].stale, lane_bit(slot));
+            relaxed::raise<std::uint8_t>(history.any_stale, 1);
+        }
+    }
+
+    /// Makes room for `room` beside what is in use.
+    [[nodiscard]] bool make_room(Allocator& allocator, const Room& room);
+
+    /// Makes room for `room` in all.
+    [[nodiscard]] bool reserve(Allocator& allocator, const Room& room);
+
+    /// Switches the history on, with both ticks as the locals are now.
+    [[nodiscard]] bool start_history(Allocator& allocator);
+
+    /// Puts a new node under the slot `parent`, and returns its slot.
+    std::uint32_t add(std::uint32_t node, std::uint32_t parent, const Trs& local);
+
+    /// Puts the node in `slot` under the slot `parent`, and returns where it then lies. If that is
+    /// a new slot, its children have to follow.
+    std::uint32_t move(std::uint32_t slot, std::uint32_t parent);
+
+    void remove(std::uint32_t slot);
+
+    [[nodiscard]] bool make_room_to_copy(Allocator& allocator, const Storage& other);
+    void assign(const Storage& other);
+
+    // For the repacking of tiles.
+
+    /// Extends every array over the blocks, levels and tiles that the layout has added.
+    void follow_layout();
+    void set_parent(std::uint32_t slot, std::uint32_t parent);
+    SlotFlags flags(std::uint32_t slot) const;
+    void add_flags(std::uint32_t slot, SlotFlags flags);
+
+    /// Makes holes of these slots in every array, but not in the layout.
+    void wipe(std::uint32_t block, Lanes lanes);
+
+private:
+    Room capacity_;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,235 @@
+// A sweep goes down each tile a level at a time, and picks the lanes to compute: those that are
+// marked, and those whose parent it has just picked. The same code serves one moved leaf and a
+// scene in which everything moves, because it asks the cheapest question first:
+//
+//     tile    not marked, and the trunk rests              skip it
+//     level   not marked, and the level above rests        skip it
+//     block   none of its parent blocks has changed        take its own marks
+//             none of its parent blocks has any at rest    take every lane
+//             otherwise                                    look at each lane's parent
+
+#include "storage/sweep.hpp"
+
+#include <atomic>
+#include <utility>
+
+namespace orrery::detail {
+namespace {
+
+/// The least effort, in nodes of a full update, for which other threads are woken.
+constexpr std::size_t parallel_effort = 12'000;
+
+/// What a block costs beside its nodes, which matters when few of its lanes are picked.
+constexpr std::size_t block_effort = 4;
+
+/// The blocks of the level above that have parents which changed, and parents which did not.
+struct Above {
+    BlockSet changed = 0;
+    BlockSet resting = ~BlockSet{0};
+};
+
+class Sweeper {
+public:
+    Sweeper(Storage& storage, const Pass& pass)
+        : storage_(storage), layout_(storage.layout), pass_(pass), marks_(*pass.marks) {}
+
+    /// Returns what the tiles under the trunk need to know of it. Its slots stay flagged for them.
+    Above sweep_trunk() {
+        Above whole{0, set_of(0)};
+        std::uint32_t swept = 0;
+        sweep_levels(trunk, {}, true, [&](const Above& level) {
+            whole = {whole.changed | level.changed, whole.resting | level.resting};
+            ++swept;
+        });
+        if (swept <= layout_.levels[layout_.tiles[trunk].last_level].rank) {
+            whole.resting = ~BlockSet{0};
+        }
+        return whole;
+    }
+
+    void sweep_tile(std::uint32_t tile, const Above& above) {
+        sweep_levels(tile, above, false, [](const Above&) {});
+        clear_flags();
+    }
+
+    void clear_flags() {
+        for (; flagged_ != 0; flagged_ = layout_.blocks[flagged_].next_flagged) {
+            marks_.set_lanes(flagged_, 0);
+        }
+    }
+
+    void flush() {
+        pass_.kernels->compose({work_, queued_}, pass_.locals, storage_.parents.data(),
+                               pass_.worlds);
+        queued_ = 0;
+    }
+
+    std::size_t nodes() const { return nodes_; }
+    std::size_t effort() const { return nodes_ + block_effort * blocks_; }
+
+private:
+    template <class Swept>
+    void sweep_levels(std::uint32_t tile, Above above, bool always_flag, Swept swept) {
+        const Marks::Span span = std::exchange(marks_.spans[tile], {});
+        std::uint32_t level = layout_.tiles[tile].first_level;
+        if (above.changed == 0) {
+            level = span.first == Marks::Span{}.first ? 0 : static_cast<std::uint32_t>(span.first);
+        }
+        for (; level != 0; level = layout_.levels[level].next) {
+            if (above.changed != 0 || marks_.levels[level] != 0) {
+                marks_.levels[level] = 0;
+                // Under a level with nothing at rest this one has nothing either, and no child will
+                // ask.
+                above = sweep_level(level, above, always_flag || above.resting != 0);
+                swept(above);
+            } else if (layout_.levels[level].rank >= span.last_rank) {
+                break;
+            }
+            if (above.changed == 0) {
+                above = {};
+            }
+        }
+    }
+
+    Above sweep_level(std::uint32_t level, const Above above, bool flag) {
+        Above found{0, 0};
+        layout_.for_each_block(level, [&](std::uint32_t id) {
+            Block& block = layout_.blocks[id];
+            Lanes lanes = 0;
+            if ((block.parent_blocks & above.changed) != 0) {
+                lanes = (block.parent_blocks & above.resting) == 0 ? block.live
+                                                                   : lanes_with_flagged_parent(id);
+            }
+            if ((marks_.blocks[id] & Marks::marked) != 0) {
+                marks_.blocks[id] = Marks::written;
+                lanes |= marks_.lanes(id);
+                marks_.set_lanes(id, 0);
+            }
+            if ((lanes & block.branches) != 0) {
+                found.changed |= set_of(id);
+                if (flag) {
+                    marks_.set_lanes(id, lanes);
+                    block.next_flagged = std::exchange(flagged_, id);
+                }
+            }
+            if (without(block.branches, lanes) != 0) {
+                found.resting |= set_of(id);
+            }
+            if (lanes != 0) {
+                queue(id, lanes);
+            }
+        });
+        return found;
+    }
+
+    Lanes lanes_with_flagged_parent(std::uint32_t block) const {
+        const std::uint32_t* parents = &storage_.parents[block * block_size];
+        const std::uint8_t* flags = marks_.slots.data();
+        unsigned lanes = 0;
+        for (std::uint32_t lane = block_size; lane-- > 0;) {
+            lanes = lanes * 2 + flags[parents[lane]];
+        }
+        return static_cast<Lanes>(lanes);
+    }
+
+    void queue(std::uint32_t block, Lanes lanes) {
+        nodes_ += lanes == all_lanes ? block_size : count_lanes(lanes);
+        ++blocks_;
+        if (pass_.changed != nullptr) {
+            pass_.changed[block] |= lanes;
+        }
+        const Lanes special = storage_.special[block] |
+                              (pass_.special_roots ? layout_.blocks[block].roots : Lanes{0});
+        work_[queued_++] = {block, without(lanes, special), without(special, lanes)};
+        if ((special & lanes) != 0) {
+            flush();
+            for_each_slot(block, special & lanes,
+                          [&](std::uint32_t slot) { pass_.compute_special(pass_.context, slot); });
+        } else if (queued_ == std::size(work_)) {
+            flush();
+        }
+    }
+
+    Storage& storage_;
+    Layout& layout_;
+    const Pass pass_;
+    Marks& marks_;
+    Work work_[64];
+    std::size_t queued_ = 0;
+    std::size_t nodes_ = 0;
+    std::size_t blocks_ = 0;
+    std::uint32_t flagged_ = 0;
+};
+
+/// Lists the tiles that may have work, and clears their bits.
+std::span<const std::uint32_t> list_tiles(Storage& storage, Marks& marks, bool trunk_changed) {
+    Buffer<std::uint32_t>& list = storage.tile_list;
+    list.clear();
+    for (std::uint32_t word = 0; word < marks.tile_bits.size(); ++word) {
+        std::uint64_t bits = std::exchange(marks.tile_bits[word], 0);
+        for (bits = trunk_changed ? ~std::uint64_t{0} : bits; bits != 0; bits &= bits - 1) {
+            const std::uint32_t tile =
+                word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
+            if (tile != trunk && tile < storage.layout.tiles.size() &&
+                storage.layout.tiles[tile].first_level != 0) {
+                list.push(tile);
+            }
+        }
+    }
+    return {list.data(), list.size()};
+}
+
+}  // namespace
+
+Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
+                 std::size_t& effort_per_tile) {
+    const StandardFloatMode mode;
+    pass.marks->any = 0;
+    Sweeper top(storage, pass);
+    const Above above = top.sweep_trunk();
+    top.flush();
+
+    const std::span<const std::uint32_t> all = list_tiles(storage, *pass.marks, above.changed != 0);
+    const bool threaded = all.size() > 1 && workers.threads() > 1;
+    std::span<const std::uint32_t> rest = all;
+    std::size_t forecast = effort_per_tile;
+    Sweeper caller(storage, pass);
+    while (!rest.empty() &&
+           !(threaded && rest.size() > 1 && forecast * rest.size() >= parallel_effort)) {
+        caller.sweep_tile(rest.front(), above);
+        rest = rest.subspan(1);
+        forecast = caller.effort() / (all.size() - rest.size());
+    }
+    caller.flush();
+
+    std::atomic<std::size_t> nodes = 0;
+    std::atomic<std::size_t> effort = caller.effort();
+    const std::size_t grain = std::max<std::size_t>(1, tile_goal / 2 / (forecast + 1));
+    workers.for_ranges(rest.size(), grain, [&](std::size_t first, std::size_t count) {
+        Sweeper sweeper(storage, pass);
+        for (const std::uint32_t tile : rest.subspan(first, count)) {
+            sweeper.sweep_tile(tile, above);
+        }
+        sweeper.flush();
+        nodes.fetch_add(sweeper.nodes(), std::memory_order_relaxed);
+        effort.fetch_add(sweeper.effort(), std::memory_order_relaxed);
+    });
+    top.clear_flags();
+
+    if (all.size() > 1) {
+        effort_per_tile = effort / all.size();
+    }
+    const std::size_t serial = top.nodes() + caller.nodes();
+    return {.nodes_updated = serial + nodes,
+            .serial_nodes = serial,
+            .batches = (rest.size() + grain - 1) / grain,
+            .barriers = rest.empty() ? 0U : 1U};
+}
+
+void sweep_whole_tile(Storage& storage, const Pass& pass, std::uint32_t tile) {
+    Sweeper sweeper(storage, pass);
+    sweeper.sweep_tile(tile, {~BlockSet{0}, 0});
+    sweeper.flush();
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "jobs/workers.hpp"
+#include "kernels/kernels.hpp"
+#include "storage/storage.hpp"
+
+#include <orrery/reports.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace orrery::detail {
+
+/// One computation of worlds from locals: an update, or an interpolation.
+struct Pass {
+    const Kernels* kernels = nullptr;
+    Locals locals{};
+    World* worlds = nullptr;
+    Marks* marks = nullptr;
+    Lanes* changed = nullptr;  ///< If not null, gains the lanes that are computed.
+
+    /// Computes a special slot, or a root if `special_roots`, once its parent is done.
+    void (*compute_special)(const void* context, std::uint32_t slot) = nullptr;
+    const void* context = nullptr;
+    bool special_roots = false;
+};
+
+/// Computes the marked slots and their descendants, and clears the marks.
+///
+/// How much a mark will cost is not known until its descendants have been found, and waking threads
+/// for little work loses time. So `effort_per_tile` carries a forecast from one sweep to the next.
+Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
+                 std::size_t& effort_per_tile);
+
+/// Computes every slot of a tile that has no marks.
+void sweep_whole_tile(Storage& storage, const Pass& pass, std::uint32_t tile);
+
+}  // namespace orrery::detail
