@@ -6,3 +6,12 @@ function(orrery_add_example name)
     target_link_libraries(${target} PRIVATE orrery::orrery ${ARGN})
     add_test(NAME example-${name} COMMAND ${target})
 endfunction()
+
+find_package(Threads REQUIRED)
+
+orrery_add_example(tank)
+orrery_add_example(guide orrery::animation)
+orrery_add_example(engine_loop Threads::Threads)
+orrery_add_example(large_world)
+orrery_add_example(fixed_step)
+orrery_add_example(refusals)
