@@ -4,6 +4,7 @@
 #include "scenes/galaxy.hpp"
 #include "scenes/solar.hpp"
 #include "scenes/tank.hpp"
+#include "scenes/true_scale.hpp"
 
 #include <array>
 #include <stdexcept>
@@ -21,8 +22,9 @@ constexpr std::array scene_entries{
     SceneEntry{"galaxy",
                "Stars carry planets, and planets carry moons.",
                make<Galaxy>,
-               {.noun = "bodies", .usual = 50'000, .most = 10'000'000}},
+               {.noun = "bodies", .usual = 50'000, .most = 4'000'000}},
     SceneEntry{"solar", "Pivots carry the distances, bodies the sizes.", make<Solar>},
+    SceneEntry{"true-scale", "A hand, 150 million km from the sun.", make<TrueScale>},
     SceneEntry{"tank", "Hull, turret, barrel, muzzle: then a shell.", make<Tank>},
     SceneEntry{"arm", "World = parent's world * local.", make<Arm>},
 };

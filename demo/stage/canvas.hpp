@@ -56,6 +56,12 @@ struct LineEnd {
     Colour colour;
 };
 
+/// A few words beside a point. They are part of the user interface, and hidden with it.
+struct Label {
+    glm::vec3 position;
+    const char* text;
+};
+
 enum class Surface : std::uint8_t { star, rocky, ocean, banded };
 
 /// A sun, planet or moon: a sphere of radius 1 in its node's space, exact at any distance.
@@ -67,7 +73,7 @@ struct Globe {
     orrery::Node node{};
 };
 
-/// A square picture of light. Its colour is added, and its alpha hides what is behind.
+/// A square picture of light, which is added to what lies behind it.
 struct Image {
     int side = 0;
     std::vector<Colour> pixels;
@@ -80,9 +86,9 @@ struct Backdrop {
     float strength = 1;
 };
 
-/// Drawing that a scene does with OpenGL itself: see `Program`. It is called with depth testing on,
-/// and blending and culling as they should stay. The scene, and so its passes, are destroyed while
-/// the context lives; but tests have none, so make OpenGL objects in the first `draw`.
+/// Drawing that a scene does with OpenGL itself: see `Program`. It should leave depth testing,
+/// blending and culling as it finds them. The scene, and so its passes, are destroyed while the
+/// context lives; but tests have none, so make OpenGL objects in the first `draw`.
 class Pass {
 public:
     virtual ~Pass() = default;
@@ -111,6 +117,12 @@ public:
     void add_line(const glm::vec3& from, const glm::vec3& to, Colour colour);
     void add_overlay_line(const glm::vec3& from, const glm::vec3& to, Colour colour);
 
+    /// The circle of radius 1 round the y axis of `world`.
+    void add_ring(const glm::mat4& world, Colour colour);
+
+    /// The x, y and z axes of `world` in red, green and blue, showing through solids.
+    void add_axes(const glm::mat4& world, float length);
+
     /// Lets a click pick `node` within a sphere, for what is drawn as neither solid nor globe.
     void add_target(orrery::Node node, const glm::vec3& centre, float radius);
 
@@ -129,6 +141,7 @@ public:
     std::vector<Blob> blobs;
     std::vector<LineEnd> lines;  ///< In pairs.
     std::vector<LineEnd> overlay_lines;
+    std::vector<Label> labels;
     std::vector<Pass*> passes;
 
 private:

@@ -82,6 +82,9 @@ public:
     std::size_t nodes_updated = 0;      ///< Likewise.
     std::vector<std::string> warnings;  ///< Shown in the panel, and printed once on loading.
 
+    /// Set to the name of another scene, to have it take this one's place after the frame.
+    const char* successor = nullptr;
+
 protected:
     /// Edits the hierarchy, with a `Stopwatch` on `timings.simulation` or `timings.animation`.
     virtual void play(double seconds, const Input& input) = 0;

@@ -6,6 +6,7 @@
 #include <glm/vec2.hpp>
 
 #include <cmath>
+#include <optional>
 
 namespace demo {
 
@@ -39,6 +40,9 @@ struct View {
 
     /// The unit direction through a pixel, counted from the top left.
     glm::vec3 ray(const glm::vec2& pixel) const;
+
+    /// The pixel at which a point appears. Empty if it is not in front of the eye.
+    std::optional<glm::vec2> pixel_of(const glm::vec3& point) const;
 
     /// From a position less `eye` to clip space.
     glm::mat4 eye_projection() const;

@@ -1,0 +1,136 @@
+#include "rendering/gl_objects.hpp"
+
+#include "rendering/frame_block.hpp"
+
+#include <array>
+#include <bit>
+#include <stdexcept>
+#include <string>
+
+namespace demo {
+namespace {
+
+void attach_shader(GLuint program, GLenum stage, std::string_view body) {
+    const std::string source = frame_glsl + std::string(body);
+    const char* text = source.c_str();
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+
+    GLint compiled = 0;
+    std::array<char, 2048> log{};
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, static_cast<GLsizei>(log.size()), nullptr, log.data());
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    if (compiled == 0) {
+        glDeleteProgram(program);
+        throw std::runtime_error(std::string("a shader did not compile: ") + log.data());
+    }
+}
+
+}  // namespace
+
+Buffer::Buffer() {
+    glGenBuffers(1, &id_);
+    glBindBuffer(GL_ARRAY_BUFFER, id_);
+}
+
+Buffer::~Buffer() { glDeleteBuffers(1, &id_); }
+
+void Buffer::upload_bytes(std::span<const std::byte> bytes, GLenum usage) {
+    glBindBuffer(GL_ARRAY_BUFFER, id_);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), usage);
+}
+
+VertexArray::VertexArray() { glGenVertexArrays(1, &id_); }
+
+VertexArray::~VertexArray() { glDeleteVertexArrays(1, &id_); }
+
+void VertexArray::attach(const Buffer& buffer, const Attribute& attribute) {
+    bind();
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.id());
+    const auto stride = static_cast<GLsizei>(attribute.stride);
+    const auto* offset = std::bit_cast<const void*>(attribute.offset);
+    if (attribute.type == GL_FLOAT || attribute.type == GL_UNSIGNED_BYTE) {
+        glVertexAttribPointer(attribute.location, attribute.components, attribute.type,
+                              attribute.type == GL_FLOAT ? GL_FALSE : GL_TRUE, stride, offset);
+    } else {
+        glVertexAttribIPointer(attribute.location, attribute.components, attribute.type, stride,
+                               offset);
+    }
+    glVertexAttribDivisor(attribute.location, attribute.per_instance ? 1 : 0);
+    glEnableVertexAttribArray(attribute.location);
+}
+
+void VertexArray::attach_indices(const Buffer& buffer) {
+    bind();
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer.id());
+}
+
+void VertexArray::bind() const { glBindVertexArray(id_); }
+
+Texture::Texture(GLenum target) : target_(target) { glGenTextures(1, &id_); }
+
+Texture::~Texture() { glDeleteTextures(1, &id_); }
+
+void Texture::bind(int unit) const {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(target_, id_);
+}
+
+void BufferTexture::bind(int unit) const {
+    texture_.bind(unit);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer_.id());
+}
+
+std::size_t BufferTexture::capacity() {
+    GLint texels = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
+    return static_cast<std::size_t>(texels);
+}
+
+Program::Program(std::string_view vertex_source, std::string_view fragment_source) {
+    id_ = glCreateProgram();
+    attach_shader(id_, GL_VERTEX_SHADER, vertex_source);
+    attach_shader(id_, GL_FRAGMENT_SHADER, fragment_source);
+    glLinkProgram(id_);
+
+    GLint linked = 0;
+    glGetProgramiv(id_, GL_LINK_STATUS, &linked);
+    if (linked == 0) {
+        std::array<char, 2048> log{};
+        glGetProgramInfoLog(id_, static_cast<GLsizei>(log.size()), nullptr, log.data());
+        glDeleteProgram(id_);
+        throw std::runtime_error(std::string("shaders did not link: ") + log.data());
+    }
+    if (const GLuint block = glGetUniformBlockIndex(id_, "Frame"); block != GL_INVALID_INDEX) {
+        glUniformBlockBinding(id_, block, frame_binding);
+    }
+}
+
+Program::~Program() { glDeleteProgram(id_); }
+
+void Program::use() const { glUseProgram(id_); }
+
+void Program::set(const char* name, int value) const {
+    glUniform1i(glGetUniformLocation(id_, name), value);
+}
+
+void Program::set(const char* name, float value) const {
+    glUniform1f(glGetUniformLocation(id_, name), value);
+}
+
+void Program::set(const char* name, const glm::vec3& value) const {
+    glUniform3fv(glGetUniformLocation(id_, name), 1, &value.x);
+}
+
+void Program::set(const char* name, const glm::vec4& value) const {
+    glUniform4fv(glGetUniformLocation(id_, name), 1, &value.x);
+}
+
+void Program::set(const char* name, const glm::mat4& value) const {
+    glUniformMatrix4fv(glGetUniformLocation(id_, name), 1, GL_FALSE, &value[0].x);
+}
+
+}  // namespace demo

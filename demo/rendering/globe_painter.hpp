@@ -1,0 +1,26 @@
+#pragma once
+
+#include "rendering/gl_objects.hpp"
+#include "stage/canvas.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace demo {
+
+/// Draws each globe by tracing rays within its rectangle on the screen. That gives a smooth edge
+/// without multisampling, and a true horizon from two metres above a moon.
+class GlobePainter {
+public:
+    GlobePainter();
+
+    void draw(const std::vector<Globe>& globes, const View& view);
+
+private:
+    Program program_;
+    VertexArray no_vertices_;
+    std::optional<Texture> terrain_;  ///< Made when the first globe needs it.
+    std::vector<Globe> sorted_;
+};
+
+}  // namespace demo
