@@ -57,8 +57,13 @@ void FrameBlock::set(const View& view, const Environment& environment, bool shad
     const glm::mat4 projection = view.eye_projection();
 
     const std::array<glm::vec4, 15> block{
-        projection[0], projection[1], projection[2], projection[3],
-        glm::vec4(view.axes[0], 0), glm::vec4(view.axes[1], 0), glm::vec4(view.axes[2], 0),
+        projection[0],
+        projection[1],
+        projection[2],
+        projection[3],
+        glm::vec4(view.axes[0], 0),
+        glm::vec4(view.axes[1], 0),
+        glm::vec4(view.axes[2], 0),
         glm::vec4(0, 0, 0, 1),
         glm::vec4(view.eye, view.focal_length),
         glm::vec4(glm::normalize(environment.to_sun), view.near_depth),

@@ -12,7 +12,8 @@ template <class Function>
 void load_function(Function& function, const char* name) {
     function = reinterpret_cast<Function>(SDL_GL_GetProcAddress(name));
     if (function == nullptr) {
-        throw std::runtime_error(std::string("OpenGL 3.3 is needed, but the driver has no ") + name);
+        throw std::runtime_error(std::string("OpenGL 3.3 is needed, but the driver has no ") +
+                                 name);
     }
 }
 

@@ -163,10 +163,11 @@ GlobePainter::GlobePainter() : program_(globe_vertex_glsl, globe_fragment_glsl) 
 void GlobePainter::draw(const std::vector<Globe>& globes, const View& view) {
     const glm::dvec4 eye(view.eye, 1);
     sorted_.clear();
-    std::copy_if(globes.begin(), globes.end(), std::back_inserter(sorted_), [&](const Globe& globe) {
-        return std::isnormal(glm::determinant(globe.world)) &&
-               std::isfinite(glm::distance(globe.world[3], eye));
-    });
+    std::copy_if(globes.begin(), globes.end(), std::back_inserter(sorted_),
+                 [&](const Globe& globe) {
+                     return std::isnormal(glm::determinant(globe.world)) &&
+                            std::isfinite(glm::distance(globe.world[3], eye));
+                 });
     if (sorted_.empty()) {
         return;
     }
@@ -188,8 +189,8 @@ void GlobePainter::draw(const std::vector<Globe>& globes, const View& view) {
         if (height <= 0) {
             continue;
         }
-        const double radius = std::max(
-            {glm::length(globe.world[0]), glm::length(globe.world[1]), glm::length(globe.world[2])});
+        const double radius = std::max({glm::length(globe.world[0]), glm::length(globe.world[1]),
+                                        glm::length(globe.world[2])});
         const glm::dvec3 to_sun(to_globe * glm::dvec4(globe.to_sun, 0));
         program_.set("rectangle",
                      screen_bounds(glm::vec3(globe.world[3]), static_cast<float>(radius), view));

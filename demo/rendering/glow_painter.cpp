@@ -52,9 +52,11 @@ std::string glow_source(bool as_points, const char* body) {
 }  // namespace
 
 GlowPainter::Kind::Kind(bool as_points)
-    : program(glow_source(as_points, glow_vertex_glsl), glow_source(as_points, glow_fragment_glsl)) {
+    : program(glow_source(as_points, glow_vertex_glsl),
+              glow_source(as_points, glow_fragment_glsl)) {
     array.attach(buffer, {0, 4, GL_FLOAT, sizeof(Glow), 0, !as_points});
-    array.attach(buffer, {1, 4, GL_UNSIGNED_BYTE, sizeof(Glow), offsetof(Glow, colour), !as_points});
+    array.attach(buffer,
+                 {1, 4, GL_UNSIGNED_BYTE, sizeof(Glow), offsetof(Glow, colour), !as_points});
 }
 
 GlowPainter::GlowPainter() { glEnable(GL_PROGRAM_POINT_SIZE); }

@@ -7,7 +7,8 @@
 
 namespace demo {
 
-/// Draws lines as strips with soft edges: OpenGL's own are jagged, and one pixel wide on any screen.
+/// Draws lines as strips with soft edges: OpenGL's own are jagged, and one pixel wide on any
+/// screen.
 class LinePainter {
 public:
     LinePainter();

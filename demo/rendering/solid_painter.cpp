@@ -130,8 +130,9 @@ Geometry geometry_of(Shape shape) {
         const bool cone = shape == Shape::cone;
         const glm::vec2 wall(1, cone ? 0.5F : 0);
         const glm::vec2 top(cone ? 0 : 0.5F, 0.5F);
-        profile.insert(profile.end(),
-                       {{{0.5F, -0.5F}, {0, -1}}, {{0.5F, -0.5F}, wall}, {top, wall}, {top, {0, 1}}});
+        profile.insert(
+            profile.end(),
+            {{{0.5F, -0.5F}, {0, -1}}, {{0.5F, -0.5F}, wall}, {top, wall}, {top, {0, 1}}});
     }
     profile.push_back({{0, 0.5F}, {0, 1}});
     return lathe(profile);

@@ -45,6 +45,8 @@ const SceneEntry& find_scene(std::string_view name) {
                              names);
 }
 
+const SceneEntry& file_scene() { return find_scene("model"); }
+
 std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings) {
     const std::string scene = "the " + std::string(entry.name) + " scene";
     if (entry.needs_file && settings.file.empty()) {

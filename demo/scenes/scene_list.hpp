@@ -30,6 +30,9 @@ std::span<const SceneEntry> scene_list();
 /// Throws `std::runtime_error`, listing the names, if there is no such scene.
 const SceneEntry& find_scene(std::string_view name);
 
+/// The one that shows a model from a file.
+const SceneEntry& file_scene();
+
 /// Builds a scene, with its usual count if `settings` has none. Throws `std::runtime_error` if the
 /// count is too high, or the scene cannot be built.
 std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings = {});

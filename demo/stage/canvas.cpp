@@ -143,7 +143,8 @@ orrery::Node Canvas::pick(const glm::vec2& pixel) const {
     }
     for (const SolidBatch& solid_batch : batches_) {
         for (std::size_t i = 0; i < solid_batch.solids.size(); ++i) {
-            under.offer(solid_batch.nodes[i], distance_to_box(solid_batch.solids[i], view.eye, ray));
+            under.offer(solid_batch.nodes[i],
+                        distance_to_box(solid_batch.solids[i], view.eye, ray));
         }
     }
     return under.node ? under.node : beside.node;

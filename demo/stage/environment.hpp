@@ -14,7 +14,7 @@ struct Ground {
     float tile = 4;       ///< The side of the squares that are marked on it. 0 marks none.
     float mottle = 0.2F;  ///< How patchy it is, from 0 to 1.
     glm::mat4 frame{1};   ///< Without scale.
-    float radius = 0;  ///< Where it has faded away. 0 reaches the horizon.
+    float radius = 0;     ///< Where it has faded away. 0 reaches the horizon.
 };
 
 /// The light and the backdrop. The default is a clear afternoon.

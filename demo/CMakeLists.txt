@@ -1,0 +1,58 @@
+# Folders depend one way: app > ui > player > scenes > rendering > stage. Scenes also use the
+# widgets of ui/widgets.hpp.
+
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+pkg_check_modules(demo_packages REQUIRED IMPORTED_TARGET sdl2 imgui stb)
+
+# All but main, for the tests to link too.
+add_library(orrery_demo STATIC
+    app/application.cpp
+    app/command_line.cpp
+    app/run.cpp
+    app/window.cpp
+    player/editor.cpp
+    player/outline.cpp
+    player/player.cpp
+    player/textbook_tree.cpp
+    rendering/frame_block.cpp
+    rendering/gl.cpp
+    rendering/gl_objects.cpp
+    rendering/globe_painter.cpp
+    rendering/glow_painter.cpp
+    rendering/ground_painter.cpp
+    rendering/line_painter.cpp
+    rendering/renderer.cpp
+    rendering/sky_painter.cpp
+    rendering/solid_painter.cpp
+    scenes/arm.cpp
+    scenes/galaxy.cpp
+    scenes/scene_list.cpp
+    scenes/solar.cpp
+    scenes/spiral.cpp
+    scenes/tank.cpp
+    scenes/true_scale.cpp
+    stage/block_scene.cpp
+    stage/camera.cpp
+    stage/canvas.cpp
+    stage/scene.cpp
+    stage/view.cpp
+    ui/figures.cpp
+    ui/gui.cpp
+    ui/inspector.cpp
+    ui/panels.cpp
+    ui/widgets.cpp)
+orrery_configure(orrery_demo)
+target_include_directories(orrery_demo PUBLIC .)
+target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED)
+target_link_libraries(orrery_demo
+    PUBLIC orrery::orrery PkgConfig::demo_packages
+    PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+
+# Parsing glm is most of the cost of each small file.
+set_target_properties(orrery_demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+set_source_files_properties(app/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(orrery-demo main.cpp)
+orrery_configure(orrery-demo)
+target_link_libraries(orrery-demo PRIVATE orrery_demo)

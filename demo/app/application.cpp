@@ -1,0 +1,162 @@
+#include "app/application.hpp"
+
+#include "ui/panels.hpp"
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace demo {
+namespace {
+
+/// A key counts if it is held, or was tapped between two slow frames.
+Input read_keys(const std::vector<SDL_Scancode>& tapped) {
+    const Uint8* held = SDL_GetKeyboardState(nullptr);
+    const auto down = [&](SDL_Scancode key) {
+        return held[key] != 0 || std::find(tapped.begin(), tapped.end(), key) != tapped.end();
+    };
+    const auto axis = [&](SDL_Scancode less, SDL_Scancode more) {
+        return (down(more) ? 1.0F : 0.0F) - (down(less) ? 1.0F : 0.0F);
+    };
+    return {.move = {axis(SDL_SCANCODE_A, SDL_SCANCODE_D), axis(SDL_SCANCODE_S, SDL_SCANCODE_W)},
+            .aim = {axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT),
+                    axis(SDL_SCANCODE_DOWN, SDL_SCANCODE_UP)},
+            .action = down(SDL_SCANCODE_SPACE)};
+}
+
+}  // namespace
+
+Application::Application(const CommandLine& line)
+    : window_(line.size, line.samples),
+      player_(*line.scene, line.settings),
+      inspector_(player_.scene()),
+      show_ui_(line.show_ui) {}
+
+void Application::draw_frame(double seconds) {
+    fit_gui();
+    handle_events();
+    if (player_.advance(seconds, input_)) {
+        inspector_ = Inspector(player_.scene());
+    }
+
+    Scene& scene = player_.scene();
+    const Stopwatch watch(scene.timings.drawing);
+    canvas_.begin(scene.camera.view(scene.hierarchy.origin(), window_.size_in_pixels()));
+    scene.draw(canvas_);
+    if (show_ui_) {
+        inspector_.editor().draw(scene, canvas_);
+    }
+    renderer_.draw(canvas_);
+    show_panels();
+    // OpenGL works behind the caller's back, and its time belongs to this frame.
+    glFinish();
+}
+
+void Application::fit_gui() {
+    const glm::vec2 points = window_.size_in_points();
+    const float room = std::min(points.x / 1500, points.y / 860);
+    const Gui::Scale scale{
+        .size = std::clamp(std::floor(4 * room) / 4, 1.0F, 4.0F),
+        .density = std::round(4 * static_cast<float>(window_.size_in_pixels().y) / points.y) / 4};
+    if (!gui_ || gui_->scale() != scale) {
+        gui_.reset();
+        gui_ = std::make_unique<Gui>(window_.handle(), window_.context(), scale);
+    }
+}
+
+void Application::show_panels() {
+    gui_->begin_frame();
+    if (show_ui_) {
+        show_labels(canvas_);
+        show_key_help(player_.scene());
+        show_scene_panel(player_);
+        inspector_.show(player_.scene());
+    }
+    gui_->draw();
+}
+
+void Application::handle_events() {
+    std::vector<SDL_Scancode> tapped;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        gui_->handle(event);
+        if (event.type == SDL_QUIT) {
+            closed_ = true;
+        } else if (event.type == SDL_DROPFILE) {
+            Settings settings = player_.settings();
+            settings.count = 0;
+            settings.file = to_path(event.drop.file);
+            SDL_free(event.drop.file);
+            player_.request(file_scene(), settings);
+        } else if (event.type == SDL_KEYDOWN && !gui_->wants_keys()) {
+            tapped.push_back(event.key.keysym.scancode);
+            if (event.key.repeat == 0 || event.key.keysym.sym == SDLK_n) {
+                handle_key(event.key.keysym);
+            }
+        } else {
+            handle_mouse(event);
+        }
+    }
+    input_ = gui_->wants_keys() ? Input{} : read_keys(tapped);
+}
+
+void Application::handle_key(const SDL_Keysym& key) {
+    // By their place on the keyboard, since some layouts need shift for digits.
+    const auto scene_number = static_cast<std::size_t>(key.scancode - SDL_SCANCODE_1);
+    if (scene_number < scene_list().size()) {
+        player_.request(scene_list()[scene_number]);
+        return;
+    }
+    switch (key.sym) {
+        case SDLK_q: closed_ = true; break;
+        case SDLK_h: show_ui_ = !show_ui_; break;
+        case SDLK_p: player_.paused = !player_.paused; break;
+        case SDLK_n: player_.step(); break;
+        case SDLK_r: player_.request(player_.entry(), player_.settings()); break;
+        case SDLK_MINUS:
+        case SDLK_KP_MINUS: player_.speed = std::max(player_.speed / 2, Player::slowest); break;
+        case SDLK_EQUALS:
+        case SDLK_PLUS:
+        case SDLK_KP_PLUS: player_.speed = std::min(player_.speed * 2, Player::fastest); break;
+        case SDLK_ESCAPE:
+            inspector_.select({});
+            player_.scene().camera.take();
+            player_.scene().camera.follow({});
+            break;
+        default: break;
+    }
+}
+
+void Application::handle_mouse(const SDL_Event& event) {
+    constexpr float longest_click = 5;
+    Scene& scene = player_.scene();
+    const glm::vec2 points = window_.size_in_points();
+
+    if (event.type == SDL_MOUSEWHEEL && !gui_->wants_mouse()) {
+        scene.camera.zoom(static_cast<float>(event.wheel.y));
+    } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_->wants_mouse()) {
+        dragged_ = 0.0F;
+    } else if (event.type == SDL_MOUSEMOTION && dragged_) {
+        const glm::vec2 moved(event.motion.xrel, event.motion.yrel);
+        *dragged_ += glm::length(moved);
+        if ((event.motion.state & SDL_BUTTON_LMASK) != 0 && (SDL_GetModState() & KMOD_SHIFT) == 0) {
+            scene.camera.orbit(moved / points.y);
+        } else {
+            scene.camera.pan(moved / points.y);
+        }
+    } else if (event.type == SDL_MOUSEBUTTONUP && dragged_) {
+        if (event.button.button == SDL_BUTTON_LEFT && *dragged_ < longest_click) {
+            const glm::vec2 point(event.button.x, event.button.y);
+            const orrery::Node node = canvas_.pick(point * canvas_.view.size / points);
+            inspector_.select(node);
+            if (node) {
+                scene.camera.take();
+                scene.follow(node);
+            }
+        }
+        dragged_.reset();
+    }
+}
+
+}  // namespace demo

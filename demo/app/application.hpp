@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/command_line.hpp"
+#include "app/window.hpp"
+#include "player/player.hpp"
+#include "rendering/renderer.hpp"
+#include "ui/gui.hpp"
+#include "ui/inspector.hpp"
+
+#include <memory>
+#include <optional>
+
+union SDL_Event;
+struct SDL_Keysym;
+
+namespace demo {
+
+/// The window, and everything in it. A frame is: events, the scene, the canvas, the panels.
+class Application {
+public:
+    /// Throws `std::runtime_error` if there is no OpenGL, or the scene cannot be built.
+    explicit Application(const CommandLine& line);
+
+    /// Draws a frame that is `seconds` after the last. `Window::present` shows it.
+    void draw_frame(double seconds);
+
+    bool closed() const { return closed_; }
+    const Window& window() const { return window_; }
+    Player& player() { return player_; }
+
+private:
+    void fit_gui();
+    void handle_events();
+    void handle_key(const SDL_Keysym& key);
+    void handle_mouse(const SDL_Event& event);
+    void show_panels();
+
+    // The window is first, so that its context outlives all that uses it.
+    Window window_;
+    Renderer renderer_;
+    std::unique_ptr<Gui> gui_;
+    Player player_;
+    Inspector inspector_;
+    Canvas canvas_;
+
+    bool show_ui_;
+    bool closed_ = false;
+    Input input_;
+    std::optional<float> dragged_;  ///< How far, in points, since a press outside the panels.
+};
+
+}  // namespace demo

@@ -1,0 +1,148 @@
+#include "app/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <charconv>
+#include <limits>
+#include <stdexcept>
+
+namespace demo {
+namespace {
+
+/// Takes decimal digits alone, so that "-1" and "010" cannot be read as something else.
+std::optional<std::uint64_t> whole_number(std::string_view text, std::uint64_t least,
+                                          std::uint64_t most) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+        return std::nullopt;
+    }
+    return value;
+}
+
+template <class Number, class Target>
+void add_number(CLI::App& app, const std::string& flag, Target& target, Number least, Number most,
+                const std::string& help) {
+    const auto read = [=, &target](const std::string& text) {
+        const std::optional<std::uint64_t> value = whole_number(text, least, most);
+        if (!value) {
+            throw std::runtime_error(flag + " takes a whole number from " + std::to_string(least) +
+                                     " to " + std::to_string(most) + ", not '" + text + "'");
+        }
+        target = static_cast<Number>(*value);
+    };
+    app.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+glm::ivec2 parse_size(std::string_view text) {
+    if (const std::size_t cross = text.find_first_of("xX"); cross != std::string_view::npos) {
+        const auto width = whole_number(text.substr(0, cross), 64, 8192);
+        const auto height = whole_number(text.substr(cross + 1), 64, 8192);
+        if (width && height) {
+            return {*width, *height};
+        }
+    }
+    throw std::runtime_error(
+        "--size takes a width and a height from 64 to 8192, such as 1280x720, "
+        "not '" +
+        std::string(text) + "'");
+}
+
+std::filesystem::path parse_screenshot(const std::string& text) {
+    std::filesystem::path path = to_path(text);
+    if (path.extension() != ".png" && path.extension() != ".PNG") {
+        throw std::runtime_error("--screenshot takes a name that ends in .png, not '" + text + "'");
+    }
+    if (std::error_code ignored;
+        path.has_parent_path() && !is_directory(path.parent_path(), ignored)) {
+        throw std::runtime_error("--screenshot: the folder of '" + text + "' does not exist");
+    }
+    return path;
+}
+
+/// Settles which scene is meant, and that it has a use for what was given.
+void choose_scene(CommandLine& line, const std::optional<std::string>& name) {
+    const std::filesystem::path& file = line.settings.file;
+    if (std::error_code ignored; !file.empty() && !is_regular_file(file, ignored)) {
+        throw std::runtime_error("there is no file '" + file.string() + "'");
+    }
+    if (name) {
+        line.scene = &find_scene(*name);
+    } else if (!file.empty()) {
+        line.scene = &file_scene();
+    }
+    const std::string scene = "the " + std::string(line.scene->name) + " scene";
+    if (!file.empty() && !line.scene->needs_file) {
+        throw std::runtime_error(scene + " takes no file");
+    }
+    if (line.settings.count != 0 && line.scene->count.noun == nullptr) {
+        throw std::runtime_error(scene + " takes no --count");
+    }
+}
+
+std::string list_scenes() {
+    std::string text = "Scenes:\n";
+    for (const SceneEntry& entry : scene_list()) {
+        std::string name = std::string("  ") + entry.name;
+        name.resize(14, ' ');
+        text += name + entry.summary + "\n";
+    }
+    return text + "\nWith no display it renders off screen, and saves a picture.";
+}
+
+}  // namespace
+
+std::filesystem::path to_path(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+CommandLine parse_command_line(std::span<const char* const> arguments) {
+    CommandLine line;
+    Settings& settings = line.settings;
+    std::optional<std::string> scene_name;
+
+    CLI::App app("Orrery's demo: transform hierarchies to watch, and to take apart.",
+                 "orrery-demo");
+    app.footer(list_scenes());
+    const auto add_text = [&](const char* flag, const char* kind, const char* help,
+                              const std::function<void(const std::string&)>& read) {
+        app.add_option_function<std::string>(flag, read, help)->type_name(kind);
+    };
+    add_text("FILE", "", "A .gltf or .glb model to show",
+             [&](const std::string& text) { settings.file = to_path(text); });
+    add_text("--scene", "NAME", "One of those below (default: galaxy)",
+             [&](const std::string& text) { scene_name = text; });
+    add_number<std::size_t>(app, "--count", settings.count, 1, orrery::max_nodes,
+                            "How many bodies, figures or copies");
+    add_number<std::size_t>(app, "--threads", settings.threads, 0, 1024,
+                            "The most threads for the hierarchy (default: 0, every core)");
+    add_number<std::uint32_t>(app, "--seed", settings.seed, 0,
+                              std::numeric_limits<std::uint32_t>::max(),
+                              "Chooses the random layout (default: 1)");
+    add_text("--size", "WxH", "Of the window or the picture (default: 1280x720)",
+             [&](const std::string& text) { line.size = parse_size(text); });
+    add_number<int>(app, "--samples", line.samples, 1, 16,
+                    "For smooth edges (default: 4 on a GPU, 1 in software)");
+    app.add_flag_callback(
+        "--no-ui", [&] { line.show_ui = false; }, "Hide the panels");
+    add_number<int>(app, "--skip", line.skip, 0, 3600, "Play N seconds before the first frame");
+    add_number<int>(app, "--frames", line.frames, 1, 1'000'000'000,
+                    "Run N steps of 1/60 s, print the timings and exit");
+    add_text("--screenshot", "FILE.png", "Save the last frame and exit",
+             [&](const std::string& text) { line.screenshot = parse_screenshot(text); });
+
+    try {
+        app.parse(static_cast<int>(arguments.size()), arguments.data());
+    } catch (const CLI::CallForHelp&) {
+        line.help = app.help();
+        return line;
+    } catch (const CLI::ParseError& error) {
+        throw std::runtime_error(std::string(error.what()) + " (see --help)");
+    }
+    choose_scene(line, scene_name);
+    return line;
+}
+
+}  // namespace demo

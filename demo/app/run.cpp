@@ -1,0 +1,130 @@
+#include "app/run.hpp"
+
+#include "app/application.hpp"
+#include "ui/widgets.hpp"
+
+#include <SDL_video.h>
+
+#include <algorithm>
+#include <exception>
+#include <iomanip>
+#include <ostream>
+#include <utility>
+
+namespace demo {
+namespace {
+
+/// The longest step that a scene is given, so that a hitch does not make it leap.
+constexpr double longest_step = 0.1;
+
+void run_until_closed(Application& application) {
+    SDL_GL_SetSwapInterval(1);
+    double milliseconds = 1000 * fixed_step;
+    while (!application.closed()) {
+        const double seconds = std::min(std::exchange(milliseconds, 0) / 1000, longest_step);
+        {
+            const Stopwatch watch(milliseconds);
+            application.draw_frame(seconds);
+            application.window().present();
+        }
+        application.player().record(milliseconds);
+    }
+}
+
+void print_timings(const Player& player, const std::vector<FrameCost>& costs, std::ostream& out) {
+    const orrery::Hierarchy& hierarchy = player.scene().hierarchy;
+    out << player.entry().name << ": " << with_commas(hierarchy.size()) << " nodes, "
+        << hierarchy.level_count() << " levels, " << with_commas(player.scene().nodes_updated)
+        << " updated, " << orrery::describe(hierarchy.instruction_set())
+        << ", threads: " << hierarchy.threads() << "\nMedian of " << costs.size() << " frames:\n"
+        << std::fixed;
+
+    const auto print = [&](const char* name, auto read) {
+        std::vector<double> values(costs.size());
+        std::transform(costs.begin(), costs.end(), values.begin(), read);
+        std::sort(values.begin(), values.end());
+        const double median = values[values.size() / 2];
+        out << "  " << std::left << std::setw(11) << name << std::right << std::setw(9)
+            << std::setprecision(3) << median << " ms\n";
+        return median;
+    };
+    print("simulation", [](const FrameCost& cost) { return cost.parts.simulation; });
+    print("animation", [](const FrameCost& cost) { return cost.parts.animation; });
+    print("update", [](const FrameCost& cost) { return cost.parts.update; });
+    print("drawing", [](const FrameCost& cost) { return cost.parts.drawing; });
+    const double whole = print("frame", [](const FrameCost& cost) { return cost.whole; });
+    out << std::setprecision(1) << 1000 / whole << " frames a second\n";
+}
+
+void run_fixed_steps(Application& application, const CommandLine& line, std::ostream& out) {
+    constexpr int usual_frames = 120;
+    const int frames = line.frames.value_or(usual_frames);
+    SDL_GL_SetSwapInterval(0);
+    std::vector<FrameCost> costs;
+    Picture picture;
+    for (bool last = false; !last;) {
+        double milliseconds = 0;
+        {
+            const Stopwatch watch(milliseconds);
+            application.draw_frame(fixed_step);
+        }
+        last = application.closed() || std::ssize(costs) + 1 == frames;
+        if (last && !line.screenshot.empty()) {
+            // A panel takes a frame or two to find its size, during which it is hidden.
+            for (auto drawn = std::ssize(costs) + 1; line.show_ui && drawn < 3; ++drawn) {
+                application.draw_frame(0);
+            }
+            picture = application.window().capture();
+        }
+        {
+            const Stopwatch watch(milliseconds);
+            application.window().present();
+        }
+        application.player().record(milliseconds);
+        costs.push_back(application.player().history().back());
+    }
+    print_timings(application.player(), costs, out);
+    if (!line.screenshot.empty()) {
+        picture.save_png(line.screenshot);
+        out << "Saved " << line.screenshot.string() << '\n';
+    }
+}
+
+void run_application(CommandLine line, std::ostream& out) {
+    Application application(line);
+    const Window& window = application.window();
+    if (window.off_screen()) {
+        out << "No display: rendering off screen, with " << window.renderer_name() << std::endl;
+        if (!line.frames && line.screenshot.empty()) {
+            line.screenshot = "orrery-" + std::string(line.scene->name) + ".png";
+        }
+    }
+    for (int step = 0; step < line.skip * steps_a_second; ++step) {
+        application.player().advance(fixed_step, {});
+    }
+    if (line.frames || !line.screenshot.empty()) {
+        run_fixed_steps(application, line, out);
+    } else {
+        run_until_closed(application);
+    }
+}
+
+}  // namespace
+
+int run(std::span<const char* const> arguments, std::ostream& out, std::ostream& errors) {
+    try {
+        const CommandLine line = parse_command_line(arguments);
+        if (line.help.empty()) {
+            run_application(line, out);
+        }
+        out << line.help;
+        return 0;
+    } catch (const std::bad_alloc&) {
+        errors << "orrery-demo: out of memory: try a lower --count or --size\n";
+    } catch (const std::exception& error) {
+        errors << "orrery-demo: " << error.what() << '\n';
+    }
+    return 1;
+}
+
+}  // namespace demo

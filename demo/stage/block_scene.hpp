@@ -1,0 +1,43 @@
+#pragma once
+
+#include "stage/canvas.hpp"
+#include "stage/scene.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace demo {
+
+/// A scene built by hand from unscaled pivots, and scaled parts that hang on them.
+class BlockScene : public Scene {
+public:
+    using Scene::Scene;
+
+protected:
+    struct Part {
+        Shape shape = Shape::box;
+        Colour colour{};
+        glm::vec3 centre{0};
+        glm::vec3 size{1};
+        glm::quat rotation = glm::identity<glm::quat>();
+    };
+
+    orrery::Node add_pivot(orrery::Node parent, std::string name, const glm::vec3& place = {});
+    orrery::Node add_part(orrery::Node parent, std::string name, const Part& part);
+    void draw_parts(Canvas& canvas) const;
+
+private:
+    struct PartList {
+        std::vector<orrery::Node> nodes;
+        std::vector<Colour> colours;
+    };
+
+    std::array<PartList, shape_count> parts_;
+};
+
+inline glm::quat about_x(float angle) { return glm::angleAxis(angle, glm::vec3(1, 0, 0)); }
+inline glm::quat about_y(float angle) { return glm::angleAxis(angle, glm::vec3(0, 1, 0)); }
+inline glm::quat about_z(float angle) { return glm::angleAxis(angle, glm::vec3(0, 0, 1)); }
+
+}  // namespace demo

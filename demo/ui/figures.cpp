@@ -1,0 +1,106 @@
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+
+namespace demo {
+namespace {
+
+struct Series {
+    const char* name;
+    Colour colour;
+    double (*read)(const FrameCost&);
+};
+
+constexpr std::array frame_series{
+    Series{"simulation", rgb(0x7FDC9A),
+           [](const FrameCost& cost) { return cost.parts.simulation; }},
+    Series{"animation", rgb(0xC99CFF), [](const FrameCost& cost) { return cost.parts.animation; }},
+    Series{"update", accent_colour, [](const FrameCost& cost) { return cost.parts.update; }},
+    Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }},
+    Series{"textbook update", refusal_colour, [](const FrameCost& cost) { return cost.textbook; }}};
+
+/// Of the last half second or so, to hold the digits still.
+double recent_mean(const Player& player, double (*read)(const FrameCost&)) {
+    const std::deque<FrameCost>& history = player.history();
+    double sum = 0;
+    int count = 0;
+    for (auto cost = history.rbegin(); cost != history.rend() && count < 20; ++cost) {
+        if (read(*cost) > 0) {
+            sum += read(*cost);
+            ++count;
+        }
+    }
+    return sum / std::max(count, 1);
+}
+
+std::string with_unit(double value, int decimals, const char* unit) {
+    std::array<char, 48> text{};
+    std::snprintf(text.data(), text.size(), "%.*f%s", decimals, value, unit);
+    return text.data();
+}
+
+/// The scale is logarithmic, since drawing may take a thousand times as long as the update.
+void show_graph(const Player& player, std::span<const Series> shown) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size(ImGui::GetContentRegionAvail().x, ems(5.5F));
+    const auto height_of = [&](double milliseconds) {
+        const double share = (std::log10(std::clamp(milliseconds, 0.001, 500.0)) + 3.1) / 5.9;
+        return corner.y + size.y * static_cast<float>(1 - share);
+    };
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y},
+                       ImGui::GetColorU32(ImGuiCol_ChildBg), ems(0.3F));
+    const float left = corner.x + ems(3.6F);
+    for (const double mark : {0.01, 1.0, 100.0}) {
+        const float y = height_of(mark);
+        list.AddLine({left, y}, {corner.x + size.x, y}, ImGui::GetColorU32(ImGuiCol_Border));
+        list.AddText(ImGui::GetFont(), ems(0.8F), {corner.x + ems(0.25F), y - ems(0.45F)},
+                     ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                     with_unit(mark, mark < 1 ? 2 : 0, " ms").c_str());
+    }
+
+    const float stride = (corner.x + size.x - left) / Player::history_length;
+    for (const Series& series : shown) {
+        float x = corner.x + size.x - stride * static_cast<float>(player.history().size());
+        for (const FrameCost& cost : player.history()) {
+            list.PathLineTo({x, height_of(series.read(cost))});
+            x += stride;
+        }
+        list.PathStroke(ImGui::GetColorU32(to_imgui(series.colour)), 0, ems(0.09F));
+    }
+    ImGui::Dummy(size);
+}
+
+}  // namespace
+
+void show_figures(Player& player) {
+    const Scene& scene = player.scene();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ems(0.5F), ems(0.2F)});
+    show_figure("nodes", with_commas(scene.hierarchy.size()));
+    show_figure("levels", with_commas(scene.hierarchy.level_count()));
+    show_figure("nodes updated", with_commas(scene.nodes_updated));
+    show_figure("instruction set", orrery::describe(scene.hierarchy.instruction_set()));
+    const double whole = recent_mean(player, [](const FrameCost& cost) { return cost.whole; });
+    show_figure("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
+
+    const auto shown = std::span(frame_series).first(player.time_textbook ? 5 : 4);
+    show_graph(player, shown);
+    for (const Series& series : shown) {
+        ImGui::PushStyleColor(ImGuiCol_TextDisabled, to_imgui(series.colour));
+        show_figure(series.name, with_unit(recent_mean(player, series.read), 3, " ms"));
+        ImGui::PopStyleColor();
+    }
+    ImGui::PopStyleVar();
+    ImGui::Spacing();
+    ImGui::Checkbox("Time a textbook update", &player.time_textbook);
+    if (ImGui::IsItemHovered()) {
+        ImGui::SetTooltip(
+            "A recursive walk over a copy of this scene,\none heap object to a node.");
+    }
+}
+
+}  // namespace demo

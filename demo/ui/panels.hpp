@@ -1,0 +1,20 @@
+// The panels other than the inspector. Each is called once a frame.
+#pragma once
+
+#include "player/player.hpp"
+#include "stage/canvas.hpp"
+
+namespace demo {
+
+/// Top left: the menu, the clock, the scene's own controls and the live figures.
+void show_scene_panel(Player& player);
+
+/// The size of the hierarchy and a graph of the time that each part of a frame takes.
+void show_figures(Player& player);
+
+/// Along the bottom.
+void show_key_help(const Scene& scene);
+
+void show_labels(const Canvas& canvas);
+
+}  // namespace demo
