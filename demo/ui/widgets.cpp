@@ -58,7 +58,7 @@ void show_matrix(const char* title, const glm::mat4& matrix) {
 std::string with_commas(std::size_t number) {
     std::string text = std::to_string(number);
     for (std::size_t place = text.size(); place > 3; place -= 3) {
-        text.insert(place - 3, ",");
+        text.insert(place - 3, 1, ',');
     }
     return text;
 }

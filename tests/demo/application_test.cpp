@@ -1,0 +1,269 @@
+// The whole program, off screen: its pictures, its events and its command line.
+#include "app/application.hpp"
+#include "app/run.hpp"
+#include "scenes/solar.hpp"
+#include "scenes/tank.hpp"
+#include "support/catch.hpp"
+
+#include <SDL.h>
+#include <stb_image.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+#include <set>
+#include <sstream>
+
+namespace demo {
+namespace {
+
+/// No test opens a window on the user's desktop.
+void hide_display() { SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1); }
+
+CommandLine small_run(const char* scene) {
+    hide_display();
+    return {.scene = &find_scene(scene), .size = {480, 270}, .samples = 1, .show_ui = false};
+}
+
+Picture picture_of(Application& application) {
+    application.draw_frame(0);
+    CHECK(glGetError() == GL_NO_ERROR);
+    return application.window().capture();
+}
+
+glm::vec2 pixel_of(Application& application, const glm::vec3& point) {
+    const Scene& scene = application.player().scene();
+    const View view =
+        scene.camera.view(scene.hierarchy.origin(), application.window().size_in_pixels());
+    return view.pixel_of(point).value_or(glm::vec2(-1));
+}
+
+/// The mean of a square of pixels, each channel from 0 to 1.
+glm::vec3 colour_near(const Picture& picture, const glm::ivec2& centre, int reach = 0) {
+    glm::vec3 sum(0);
+    for (int y = centre.y - reach; y <= centre.y + reach; ++y) {
+        for (int x = centre.x - reach; x <= centre.x + reach; ++x) {
+            sum += to_channels(picture.pixels.at(y * picture.size.x + x));
+        }
+    }
+    return sum / static_cast<float>((2 * reach + 1) * (2 * reach + 1));
+}
+
+void push_click(const glm::ivec2& point) {
+    for (const Uint32 type : {SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP}) {
+        SDL_Event event{};
+        event.button.type = type;
+        event.button.button = SDL_BUTTON_LEFT;
+        event.button.x = point.x;
+        event.button.y = point.y;
+        SDL_PushEvent(&event);
+    }
+}
+
+struct Outcome {
+    int status;
+    std::string out;
+    std::string errors;
+};
+
+Outcome run_with(std::vector<const char*> arguments) {
+    hide_display();
+    arguments.insert(arguments.begin(), "orrery-demo");
+    std::ostringstream out;
+    std::ostringstream errors;
+    const int status = run(arguments, out, errors);
+    return {status, out.str(), errors.str()};
+}
+
+bool mentions(const std::string& text, const char* words) {
+    return text.find(words) != std::string::npos;
+}
+
+/// The working directory, for as long as it lives.
+class ScratchFolder {
+public:
+    ScratchFolder() {
+        std::filesystem::create_directory(path_);
+        std::filesystem::current_path(path_);
+    }
+    ~ScratchFolder() {
+        std::error_code ignored;
+        std::filesystem::current_path(before_, ignored);
+        std::filesystem::remove_all(path_, ignored);
+    }
+
+private:
+    std::filesystem::path before_ = std::filesystem::current_path();
+    std::filesystem::path path_ = std::filesystem::temp_directory_path() /
+                                  ("orrery-demo-" + std::to_string(std::random_device()()));
+};
+
+TEST_CASE("every scene renders with its panels, and moves by itself") {
+    CommandLine line = small_run("arm");
+    line.size = {800, 450};
+    line.show_ui = true;
+    Application application(line);
+    for (const SceneEntry& entry : scene_list()) {
+        if (entry.needs_file) {
+            continue;
+        }
+        INFO(entry.name);
+        application.player().request(entry, {.count = 500});
+        std::array<std::vector<int>, 2> between_panels;
+        for (std::vector<int>& seen : between_panels) {
+            for (int step = 0; step < 20; ++step) {
+                application.player().advance(0.1, {});
+            }
+            const Picture picture = picture_of(application);
+            for (int y = 0; y < 380; ++y) {
+                for (const Colour& pixel : std::span(picture.pixels).subspan(y * 800 + 280, 240)) {
+                    seen.push_back(pixel.red << 16 | pixel.green << 8 | pixel.blue);
+                }
+            }
+        }
+        CHECK(&application.player().entry() == &entry);
+        CHECK(std::set(between_panels[0].begin(), between_panels[0].end()).size() > 100);
+        CHECK((between_panels[0] != between_panels[1]));
+    }
+}
+
+TEST_CASE("the galaxy has a bright warm core and blue arms, on black") {
+    Application application(small_run("galaxy"));
+    const Picture picture = picture_of(application);
+    const glm::vec3 core = colour_near(picture, pixel_of(application, {0, 0, 0}), 12);
+    CHECK(core.x > 0.75F);
+    CHECK(core.x > core.z + 0.05F);
+
+    glm::vec3 arms(0);
+    for (int step = 0; step < 32; ++step) {
+        const glm::vec3 place = about_y(full_turn * static_cast<float>(step) / 32) * glm::vec3(600, 0, 0);
+        arms += colour_near(picture, pixel_of(application, place), 2) / 32.0F;
+    }
+    CHECK(arms.z > 0.25F);
+    CHECK(arms.z > arms.x + 0.05F);
+    CHECK(colour_near(picture, {12, 12}, 10).z < 0.1F);
+}
+
+TEST_CASE("the sun is yellow, and a click on the earth flies to it, lit on its sunward side") {
+    Application application(small_run("solar"));
+    const auto& solar = dynamic_cast<Solar&>(application.player().scene());
+    const Picture whole = picture_of(application);
+    const glm::vec3 sun = colour_near(whole, pixel_of(application, {0, 0, 0}), 2);
+    CHECK(std::min(sun.x, sun.y) > 0.85F);
+    CHECK(sun.z < sun.y - 0.1F);
+
+    push_click(pixel_of(application, {100, 0, 0}));
+    application.draw_frame(0);
+    REQUIRE(solar.camera.followed() == solar.earth);
+    application.player().paused = true;
+    application.player().scene().camera.yaw = 0;
+    application.draw_frame(10);
+
+    const Picture close = picture_of(application);
+    const glm::vec3 day = colour_near(close, pixel_of(application, {98.8F, 0, 0}), 4);
+    const glm::vec3 night = colour_near(close, pixel_of(application, {101.2F, 0, 0}), 4);
+    CHECK(day.y > 1.4F * night.y);
+    CHECK(day.y + day.z > 2 * day.x);
+}
+
+TEST_CASE("the tank is drawn where it stands, mirrored or not, and casts a shadow") {
+    Application application(small_run("tank"));
+    auto& tank = dynamic_cast<Tank&>(application.player().scene());
+    tank.camera.pitch = 1.4F;
+    for (const float side : {1.0F, -1.0F}) {
+        tank.hierarchy.set_scale(tank.hull, {side, 1, 1});
+        const Picture picture = picture_of(application);
+        const auto seen_at = [&](const glm::vec3& point) {
+            return colour_near(picture, pixel_of(application, point));
+        };
+        const glm::vec3 hatch = seen_at({0.35F * side, 2.47F, 0.1F});
+        CHECK(hatch.z > hatch.x + 0.2F);
+        CHECK(hatch.y > 0.5F);
+        CHECK(seen_at({-2.6F, 0, 0.5F}).y < 0.8F * seen_at({2.8F, 0, 0.5F}).y);
+    }
+}
+
+TEST_CASE("a file that is dropped and cannot be read leaves the scene running") {
+    Application application(small_run("arm"));
+    SDL_Event event{};
+    event.drop.type = SDL_DROPFILE;
+    event.drop.file = SDL_strdup("no-such-model.glb");
+    SDL_PushEvent(&event);
+    application.draw_frame(fixed_step);
+    CHECK(&application.player().entry() == &find_scene("arm"));
+    CHECK(mentions(application.player().error, "no-such-model.glb"));
+}
+
+TEST_CASE("with no display the demo says so, prints its timings and saves a picture") {
+    const ScratchFolder folder;
+    const Outcome outcome = run_with({"--scene", "solar", "--size", "96x64", "--no-ui"});
+    CHECK(outcome.status == 0);
+    for (const char* words : {"off screen", "6 nodes", "120 frames", "update", "orrery-solar.png"}) {
+        CHECK(mentions(outcome.out, words));
+    }
+    glm::ivec2 size(0);
+    CHECK(stbi_info("orrery-solar.png", &size.x, &size.y, nullptr) == 1);
+    CHECK(size == glm::ivec2(96, 64));
+}
+
+TEST_CASE("a picture that cannot be written is an error") {
+    const ScratchFolder folder;
+    std::filesystem::create_directory("taken.png");
+    const Outcome outcome =
+        run_with({"--scene=arm", "--size=64x64", "--frames=1", "--screenshot=taken.png"});
+    CHECK(outcome.status != 0);
+    CHECK(mentions(outcome.errors, "cannot write 'taken.png'"));
+}
+
+TEST_CASE("--help lists the flags and the scenes") {
+    const Outcome outcome = run_with({"--help"});
+    CHECK(outcome.status == 0);
+    for (const char* word : {"--scene", "--count", "--threads", "--seed", "--size", "--no-ui",
+                             "--frames", "--screenshot", "FILE", "galaxy", "tank"}) {
+        CHECK(mentions(outcome.out, word));
+    }
+}
+
+TEST_CASE("the flags reach the settings") {
+    const std::array arguments{"orrery-demo", "--count=0100", "--threads=3", "--seed=4294967295"};
+    const Settings settings = parse_command_line(arguments).settings;
+    CHECK(settings.count == 100);
+    CHECK(settings.threads == 3);
+    CHECK(settings.seed == 4'294'967'295);
+}
+
+TEST_CASE("a bad command line is refused with a message that names the fault") {
+    struct Case {
+        std::vector<const char*> arguments;
+        const char* message;
+    };
+    const std::vector<Case> cases{
+        {{"--bogus"}, "--bogus"},
+        {{"--scene", "moon"}, "no scene named 'moon': choose from galaxy, solar"},
+        {{"--count"}, "--count"},
+        {{"--count", "0"}, "--count takes a whole number from 1"},
+        {{"--count", "-5"}, "not '-5'"},
+        {{"--count", "1e6"}, "not '1e6'"},
+        {{"--count", "99999999999999999999999"}, "--count takes"},
+        {{"--count", "5000000"}, "holds at most 4000000 bodies"},
+        {{"--scene", "arm", "--count", "5"}, "the arm scene takes no --count"},
+        {{"--threads", "two"}, "--threads takes"},
+        {{"--seed", "4294967296"}, "--seed takes"},
+        {{"--frames", "0"}, "--frames takes"},
+        {{"--size", "1280"}, "such as 1280x720"},
+        {{"--size", "0x0"}, "such as 1280x720"},
+        {{"--size", "640x480x3"}, "such as 1280x720"},
+        {{"--screenshot", "picture.jpg"}, "ends in .png"},
+        {{"--screenshot", "no/such/folder/picture.png"}, "does not exist"},
+        {{"no-such-model.glb"}, "no file 'no-such-model.glb'"}};
+    for (const Case& bad : cases) {
+        const Outcome outcome = run_with(bad.arguments);
+        INFO(outcome.errors);
+        CHECK(outcome.status != 0);
+        CHECK(mentions(outcome.errors, bad.message));
+        CHECK(outcome.out.empty());
+    }
+}
+
+}  // namespace
+}  // namespace demo
