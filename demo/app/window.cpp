@@ -23,6 +23,19 @@ bool is_software(std::string_view renderer) {
     });
 }
 
+/// Left to look by itself on a server, SDL prints errors, or takes over the console.
+bool may_have_display() {
+#ifdef __linux__
+    const auto names = {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"};
+    return std::any_of(names.begin(), names.end(), [](const char* name) {
+        const char* value = SDL_getenv(name);
+        return value != nullptr && *value != 0;
+    });
+#else
+    return true;
+#endif
+}
+
 std::runtime_error no_opengl() {
     return std::runtime_error(
         std::string("OpenGL 3.3 is not available: ") + SDL_GetError() +
@@ -47,7 +60,7 @@ Window::Video::Video() {
     SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     // With no display SDL fails, or settles for a driver that shows nothing.
-    const bool started = SDL_VideoInit(nullptr) == 0;
+    const bool started = may_have_display() && SDL_VideoInit(nullptr) == 0;
     const std::string_view driver = started ? SDL_GetCurrentVideoDriver() : "dummy";
     off_screen = driver == "offscreen" || driver == "dummy" || driver == "evdev";
     if (off_screen && SDL_VideoInit("offscreen") != 0) {

@@ -18,14 +18,14 @@ layout(std140) uniform Frame {
     vec2 size;
 } frame;
 
-vec3 place(vec3 position) {
+vec3 flattened(vec3 position) {
     if (frame.in_shadow == 0.0) return position;
     float height = max(dot(frame.ground_plane, vec4(position, 1.0)), 0.0);
     return position - frame.to_sun * (height / dot(frame.ground_plane.xyz, frame.to_sun));
 }
 
 vec4 project(vec3 position) {
-    return frame.eye_projection * vec4(place(position) - frame.eye, 1.0);
+    return frame.eye_projection * vec4(flattened(position) - frame.eye, 1.0);
 }
 
 float haze(vec3 position) {
@@ -41,7 +41,7 @@ vec3 light(vec3 normal) {
 vec4 shade(vec3 position, vec3 normal, vec3 colour) {
     if (frame.in_shadow != 0.0) {
         vec3 darkening = sqrt(frame.skylight) / light(frame.ground_plane.xyz);
-        return vec4(mix(darkening, vec3(1.0), haze(place(position))), 1.0);
+        return vec4(mix(darkening, vec3(1.0), haze(flattened(position))), 1.0);
     }
     normal *= inversesqrt(max(dot(normal, normal), 1e-36));
     return vec4(mix(colour * light(normal), frame.horizon, haze(position)), 1.0);
