@@ -90,31 +90,48 @@ bool ordinary(const Scene& scene, const Values& values) {
     }
 }
 
-/// Stores ordinary values from position `first` on, up to a dead or special node, whose position it
-/// returns.
+/// Whether all the nodes are alive, and if so, whether their indices never fall.
+struct Liveness {
+    bool alive, ascending;
+};
+
+Liveness check_handles(const NodeTable& table, std::span<const Node> nodes) {
+    const Handle* const handles = table.handles.data();
+    const std::size_t count = table.handles.size();
+    // Both sums stay below 2^31 unless a generation differs, a slot is 0 or an index falls.
+    std::uint64_t slots = 0, steps = 0;
+    std::uint64_t least = 0;
+    for (const Node node : nodes) {
+        const std::uint64_t index = node.index();
+        if (index >= count) {
+            return {false, false};
+        }
+        slots |= std::bit_cast<std::uint64_t>(handles[index]) - (node.bits() - index) - 1;
+        steps |= index - least;
+        least = index;
+    }
+    return {slots >> 31 == 0, steps >> 31 == 0};
+}
+
+/// Stores ordinary values for living nodes from position `first` on. Stops at a special node, and
+/// returns its position.
 template <bool Unusual, class Store>
-std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first, Store store) {
+std::size_t store_run(Storage& storage, const Handle* handles, std::span<const Node> nodes,
+                      std::size_t first, Store store) {
     // Copies, since a store of a byte would make the compiler load each of these again.
-    const Handle* const handles = scene.nodes.handles.data();
-    const std::size_t handle_count = scene.nodes.handles.size();
-    LocalBlock* const locals = scene.storage.locals.data();
-    std::uint8_t* const slot_marks = scene.storage.marks.slots.data();
-    const std::uint8_t* const block_marks = scene.storage.marks.blocks.data();
+    LocalBlock* const locals = storage.locals.data();
+    std::uint8_t* const slot_marks = storage.marks.slots.data();
+    const std::uint8_t* const block_marks = storage.marks.blocks.data();
 
     for (std::size_t i = first; i < nodes.size(); ++i) {
-        const Node node = nodes[i];
-        if (node.index() >= handle_count) {
+        const std::uint32_t slot = handles[nodes[i].index()].slot;
+        if (Unusual && storage.is_special(slot)) {
             return i;
         }
-        const auto [generation, slot] = handles[node.index()];
-        if (generation != generation_of(node) || slot == 0 ||
-            (Unusual && scene.storage.is_special(slot))) {
-            return i;
-        }
-        if (store(locals[block_of(slot)], lane_of(slot), i)) {
+        if (store(locals[block_of(slot)], lane_of(slot), i)) [[likely]] {
             slot_marks[slot] = 1;
             if ((relaxed::load(block_marks[block_of(slot)]) & Marks::marked) == 0) [[unlikely]] {
-                scene.storage.marks.mark_block(scene.storage.layout, block_of(slot));
+                storage.marks.mark_block(storage.layout, block_of(slot));
             }
         }
     }
@@ -124,9 +141,10 @@ std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t fir
 std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
                            const Values values) {
     const auto run = [&](auto store) {
+        const Handle* const handles = scene.nodes.handles.data();
         return relaxed::load(scene.state.unusual) != 0
-                   ? store_run<true>(scene, nodes, first, store)
-                   : store_run<false>(scene, nodes, first, store);
+                   ? store_run<true>(scene.storage, handles, nodes, first, store)
+                   : store_run<false>(scene.storage, handles, nodes, first, store);
     };
     if (values.channel == Channel::translation || values.channel == Channel::scale) {
         const auto axes =
@@ -177,19 +195,12 @@ Survey survey_indices(std::span<const Node> nodes) {
 }
 
 Survey survey_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
-    Survey survey = survey_indices(nodes);
-    survey.ordinary = ordinary(scene, values);
-    if (survey.ordinary && survey.highest < scene.nodes.handles.size()) {
-        const Handle* const handles = scene.nodes.handles.data();
-        const auto dead = [=](Node node) {
-            return handles[node.index()].generation != generation_of(node) ||
-                   handles[node.index()].slot == 0;
-        };
-        if (std::none_of(nodes.begin(), nodes.end(), dead)) {
-            return survey;
-        }
-    }
-    for (std::uint32_t i = 0; i < nodes.size() && survey.error == Error::none; ++i) {
+    const Liveness liveness = check_handles(scene.nodes, nodes);
+    const std::array ends{nodes.front(), nodes.back()};
+    Survey survey = survey_indices(liveness.ascending ? ends : nodes);
+    survey.ordinary = liveness.alive && ordinary(scene, values);
+    for (std::uint32_t i = 0; !survey.ordinary && i < nodes.size() && survey.error == Error::none;
+         ++i) {
         // From a blank local, which needs the most new records whatever came before it in the
         // batch.
         Local trial;
@@ -318,8 +329,9 @@ void write(Sink& sink, std::size_t first, const Values& values) noexcept {
         values.count > sink.count - (first - sink.first)) {
         return report(first, Error::invalid_argument, {});
     }
-    write_run(sink.scene, sink.nodes.subspan(first, values.count), values,
-              ordinary(sink.scene, values),
+    const std::span<const Node> nodes = sink.nodes.subspan(first, values.count);
+    write_run(sink.scene, nodes, values,
+              check_handles(sink.scene.nodes, nodes).alive && ordinary(sink.scene, values),
               [&](std::size_t i, Error error) { report(first + i, error, sink.nodes[first + i]); });
 }
 

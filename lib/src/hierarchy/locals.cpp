@@ -58,29 +58,45 @@ Error apply_precise_rotation(Local& local, DoubleQuat value) {
     return error;
 }
 
-template <class Value>
-Status set_checked(Scene& scene, const char* call, Node node, Channel channel, const Value& value) {
+/// The way of a value that needs no more than its own checks, into a slot that is not special.
+template <Channel Part, class Value>
+inline Error write_plain(Storage& storage, std::uint32_t slot, Value value) {
+    if (const Error error = admit(value); error != Error::none) [[unlikely]] {
+        return error;
+    }
+    LocalBlock& block = storage.locals[block_of(slot)];
+    bool changed = false;
+    if constexpr (std::is_same_v<Value, Float3>) {
+        changed = LocalBlock::replace(Part == Channel::scale ? block.scales : block.translations,
+                                      lane_of(slot), value);
+    } else {
+        changed = block.replace(lane_of(slot), value);
+    }
+    if (changed) {
+        storage.mark(slot);
+    }
+    return Error::none;
+}
+
+bool is_plain(const Scene& scene, std::uint32_t slot) {
+    return relaxed::load(scene.state.unusual) == 0 || !scene.storage.is_special(slot);
+}
+
+Status set_any(Scene& scene, const char* call, Node node, Channel channel, const void* value) {
     const bool lives = scene.nodes.slot_of(node) != 0;
     return conclude(
         scene, call, node,
-        lives ? write_value(scene, node.index(), {channel, &value, 1}, 0) : Error::dead_handle);
+        lives ? write_value(scene, node.index(), {channel, value, 1}, 0) : Error::dead_handle);
 }
 
-/// Stores a valid value in an ordinary slot, where `store` says whether that changed it. Everything
-/// else goes the general way.
-template <class Value, class Store>
-Status set(Scene& scene, const char* call, Node node, Channel channel, const Value& given,
-           Store store) {
+template <Channel Part, class Value>
+Status set(Scene& scene, const char* call, Node node, const Value& value) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    Value value = given;
-    if (slot == 0 || admit(value) != Error::none ||
-        (relaxed::load(scene.state.unusual) != 0 && scene.storage.is_special(slot))) {
-        return set_checked(scene, call, node, channel, given);
+    if (slot != 0 && is_plain(scene, slot) &&
+        write_plain<Part>(scene.storage, slot, value) == Error::none) [[likely]] {
+        return {};
     }
-    if (store(scene.storage.locals[block_of(slot)], lane_of(slot), value)) {
-        scene.storage.mark(slot);
-    }
-    return {};
+    return set_any(scene, call, node, Part, &value);
 }
 
 }  // namespace
@@ -220,6 +236,22 @@ Error apply_value(Local& local, const Values& values, std::size_t position) {
 }
 
 Error write_value(Scene& scene, std::uint32_t index, const Values& values, std::size_t position) {
+    if (const std::uint32_t slot = scene.nodes.handles[index].slot; is_plain(scene, slot)) {
+        const std::byte* bytes = address(values, position);
+        switch (values.channel) {
+            case Channel::translation:
+                return write_plain<Channel::translation>(scene.storage, slot, read<Float3>(bytes));
+            case Channel::rotation:
+                return write_plain<Channel::rotation>(scene.storage, slot,
+                                                      read_rotation<float>(bytes, values.w_first));
+            case Channel::scale:
+                return write_plain<Channel::scale>(scene.storage, slot, read<Float3>(bytes));
+            case Channel::transform:
+                return write_plain<Channel::transform>(scene.storage, slot,
+                                                       read_transform(values, position));
+            default: break;
+        }
+    }
     const StandardFloatMode mode;
     Local local = read_local(scene, index);
     const Error error = apply_value(local, values, position);
@@ -227,44 +259,32 @@ Error write_value(Scene& scene, std::uint32_t index, const Values& values, std::
 }
 
 Status set_translation(Scene& scene, Node node, const Float3& translation) noexcept {
-    return set(scene, "set_translation", node, Channel::translation, translation,
-               [](LocalBlock& block, std::uint32_t lane, const Float3& value) {
-                   return LocalBlock::replace(block.translations, lane, value);
-               });
+    return set<Channel::translation>(scene, "set_translation", node, translation);
 }
 
 Status set_rotation(Scene& scene, Node node, const Quat& rotation) noexcept {
-    return set(scene, "set_rotation", node, Channel::rotation, rotation,
-               [](LocalBlock& block, std::uint32_t lane, const Quat& value) {
-                   return block.replace(lane, value);
-               });
+    return set<Channel::rotation>(scene, "set_rotation", node, rotation);
 }
 
 Status set_scale(Scene& scene, Node node, const Float3& scale) noexcept {
-    return set(scene, "set_scale", node, Channel::scale, scale,
-               [](LocalBlock& block, std::uint32_t lane, const Float3& value) {
-                   return LocalBlock::replace(block.scales, lane, value);
-               });
+    return set<Channel::scale>(scene, "set_scale", node, scale);
 }
 
 Status set_local(Scene& scene, Node node, const Trs& local) noexcept {
-    return set(scene, "set_local", node, Channel::transform, local,
-               [](LocalBlock& block, std::uint32_t lane, const Trs& value) {
-                   return block.replace(lane, value);
-               });
+    return set<Channel::transform>(scene, "set_local", node, local);
 }
 
 Status set_local(Scene& scene, Node node, const Matrix4& local) noexcept {
-    return set_checked(scene, "set_local", node, Channel::matrix, local);
+    return set_any(scene, "set_local", node, Channel::matrix, &local);
 }
 
 Status set_precise_translation(Scene& scene, Node node, const Double3& translation) noexcept {
-    return set_checked(scene, "set_precise_translation", node, Channel::precise_translation,
-                       translation);
+    return set_any(scene, "set_precise_translation", node, Channel::precise_translation,
+                   &translation);
 }
 
 Status set_precise_rotation(Scene& scene, Node node, const DoubleQuat& rotation) noexcept {
-    return set_checked(scene, "set_precise_rotation", node, Channel::precise_rotation, rotation);
+    return set_any(scene, "set_precise_rotation", node, Channel::precise_rotation, &rotation);
 }
 
 Trs local(const Scene& scene, Node node) noexcept {

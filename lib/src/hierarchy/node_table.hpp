@@ -28,10 +28,11 @@ inline constexpr std::uint8_t inheritance = own_translation | own_rotation | own
 inline constexpr std::uint8_t exact = precise | inheritance;
 }  // namespace traits
 
-/// Apart from the links, so that checking a handle and finding its data reads eight bytes.
-struct Handle {
-    std::uint32_t generation = 1;
+/// Apart from the links, so that checking a handle and finding its data reads eight bytes. Laid
+/// out as the bits of a `Node` are, with the slot in place of the index.
+struct alignas(8) Handle {
     std::uint32_t slot = 0;  ///< 0 while the index is free.
+    std::uint32_t generation = 1;
 };
 
 /// Siblings form a list in which the first one's `previous` is the last. A free index keeps the

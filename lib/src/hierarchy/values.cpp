@@ -8,12 +8,13 @@ Error admit(const Double3& translation) { return admit(narrow(translation)); }
 
 Error normalize(Quat& rotation) {
     const StandardFloatMode mode;
-    DoubleQuat wide = widen(rotation);
-    const Error error = admit(wide);
-    if (error == Error::none) {
-        rotation = narrow(wide);
+    const DoubleQuat wide = widen(rotation);
+    const double size = length(wide);
+    if (!finite(size) || size == 0) {
+        return size == 0 ? Error::zero_quaternion : Error::not_finite;
     }
-    return error;
+    rotation = narrow(wide * (1 / size));
+    return Error::none;
 }
 
 Error admit(DoubleQuat& rotation) {

@@ -29,13 +29,10 @@ namespace orrery::detail::HWY_NAMESPACE {
 using OneLane = hn::CappedTag<float, 1>;
 
 struct ParentRows {
-    const World* worlds;
-    const std::uint32_t* parents;
+    const World* const* parents;
     std::size_t row;
 
-    HWY_INLINE const float* operator()(std::size_t lane) const {
-        return worlds[parents[lane]].rows[row];
-    }
+    HWY_INLINE const float* operator()(std::size_t lane) const { return parents[lane]->rows[row]; }
 };
 
 /// Computes `out[0]`, `out[1]` and so on from the locals at `lane` and `worlds[parents[0]]` and so
@@ -55,9 +52,16 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, co
     const auto r10 = xy + wz, r11 = one - (xx + zz), r12 = yz - wx;
     const auto r20 = xz - wy, r21 = yz + wx, r22 = one - (xx + yy);
 
+    // Found before any store, which the compiler must assume could change them.
+    const World* parent_worlds[width<D>];
+    HWY_UNROLL(16)
+    for (std::size_t i = 0; i < width<D>; ++i) {
+        parent_worlds[i] = worlds + parents[i];
+    }
+
     HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D> p = load_quads(d, ParentRows{worlds, parents, row});
+        const Quad<D> p = load_quads(d, ParentRows{parent_worlds, row});
         const Quad<D> product{
             (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + lane),
             (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + lane),
