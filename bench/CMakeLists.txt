@@ -1,0 +1,46 @@
+find_package(benchmark REQUIRED)
+find_package(glm REQUIRED)
+
+add_subdirectory(peers)
+
+add_library(orrery_bench_suite STATIC
+    harness/machine.cpp
+    harness/results.cpp
+    harness/runner.cpp
+    harness/summary.cpp
+    harness/tables.cpp
+    harness/target.cpp
+    suite/animation_cases.cpp
+    suite/edit_cases.cpp
+    suite/editor.cpp
+    suite/feature_cases.cpp
+    suite/loaded_scene.cpp
+    suite/plan.cpp
+    suite/subject.cpp
+    suite/targets.cpp
+    suite/trial.cpp
+    suite/update_cases.cpp)
+orrery_configure(orrery_bench_suite)
+target_link_libraries(orrery_bench_suite
+    PUBLIC benchmark::benchmark orrery::animation orrery_bench_peers orrery_shapes)
+target_compile_definitions(orrery_bench_suite PRIVATE
+    ORRERY_BENCH_BUILD="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
+if(TARGET orrery::gltf)
+    target_link_libraries(orrery_bench_suite PRIVATE orrery::gltf)
+    target_compile_definitions(orrery_bench_suite PRIVATE ORRERY_BENCH_GLTF)
+endif()
+if(NOT MSVC)
+    # The timed work is in the libraries and the peers; this code is mostly slow to optimise.
+    target_compile_options(orrery_bench_suite PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
+
+# Google Benchmark wants a unit after a minimum time from 1.8 on, and refuses one before.
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+    set(seconds_suffix s)
+endif()
+set(ORRERY_BENCH_SECONDS_SUFFIX "${seconds_suffix}" PARENT_SCOPE)
+
+add_executable(orrery-bench main.cpp)
+orrery_configure(orrery-bench)
+target_link_libraries(orrery-bench PRIVATE orrery_bench_suite)
+target_compile_definitions(orrery-bench PRIVATE ORRERY_BENCH_SECONDS_SUFFIX="${seconds_suffix}")

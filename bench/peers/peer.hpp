@@ -1,0 +1,74 @@
+// What every contestant does, in plain floats, so that each can be built with its own glm settings.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace bench {
+
+struct Vector {
+    float x, y, z;
+};
+
+struct Rotation {
+    float x, y, z, w;
+};
+
+/// Four columns of four.
+using Matrix = std::array<float, 16>;
+
+/// A forest in which every parent comes before its children.
+struct Tree {
+    std::vector<std::uint32_t> parents;  ///< `orrery::no_parent` for a root.
+    std::vector<std::uint32_t> depths;
+    std::vector<std::uint32_t> roots;
+    std::vector<Vector> translations;
+    std::vector<Rotation> rotations;
+    std::vector<Vector> scales;
+    std::size_t levels = 0;
+
+    std::size_t size() const { return parents.size(); }
+};
+
+/// One way to keep the worlds of a `Tree`, which must outlive it. Nodes are positions in the tree.
+class Peer {
+public:
+    virtual ~Peer() = default;
+
+    /// For those that can change it after they are made.
+    virtual void set_threads(std::size_t /*threads*/) {}
+
+    /// One for each of `Tree::roots`.
+    virtual void set_root_translations(std::span<const Vector> translations) = 0;
+
+    /// One for each node.
+    virtual void set_rotations(std::span<const Rotation> rotations) = 0;
+
+    /// Computes every world.
+    virtual void update() = 0;
+
+    /// What `update` left. Empty from `stream`, which computes no matrices.
+    virtual std::optional<Matrix> world(std::uint32_t node) const = 0;
+};
+
+/// Level-sorted arrays and a tuned glm loop; with threads, a `parallel_for` for each level.
+std::unique_ptr<Peer> make_flat(const Tree& tree);
+
+/// The textbook tree: nodes on the heap, updated by recursion.
+std::unique_ptr<Peer> make_pointer(const Tree& tree);
+
+/// The limit that memory sets: it reads 44 bytes and writes 48 for each node, and nothing more.
+std::unique_ptr<Peer> make_stream(std::size_t nodes);
+
+/// Only in a build with ORRERY_BENCH_OGRE.
+std::unique_ptr<Peer> make_ogre(const Tree& tree, std::size_t threads);
+
+/// Only in a build with ORRERY_BENCH_OSG.
+std::unique_ptr<Peer> make_osg(const Tree& tree);
+
+}  // namespace bench

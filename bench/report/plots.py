@@ -1,0 +1,170 @@
+"""One function for each plot. Each gives None if the run has none of its figures."""
+
+from __future__ import annotations
+
+from typing import Any, Callable
+
+from style import COLORS, INK, Sheet, label_plainly, line_style, mark
+from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text, entrant_text,
+                     entrants_of, number_text, scene_text)
+
+
+def draw_lines(panel: Any, figures: list[Figure], place: Callable[[Figure], int]) -> None:
+    """Time per node, with a line for each entrant. Those on several threads are dashed."""
+    for who, threads in entrants_of(figures):
+        points = sorted((place(figure), figure.item_ns) for figure in figures
+                        if figure.entrant == (who, threads))
+        panel.loglog(*zip(*points), label=entrant_text(who, threads),
+                     **line_style(who, dashed=threads > 1))
+    label_plainly(panel.yaxis)
+
+
+def draw_bars(sheet: Sheet, groups: dict[str, list[Figure]],
+              row_text: Callable[[Figure], str]) -> None:
+    """Time per node, with a panel for each group, and rows in the first one's order."""
+    rows = list(dict.fromkeys(
+        row_text(figure) for figures in groups.values()
+        for figure in sorted(figures, key=lambda figure: figure.item_ns)))
+    for panel, (title, figures) in zip(sheet.panels, groups.items()):
+        bars = panel.barh([rows.index(row_text(figure)) for figure in figures],
+                          [figure.item_ns for figure in figures], height=0.68,
+                          color=[COLORS[figure.who.partition(":")[0]] for figure in figures])
+        panel.bar_label(bars, [number_text(figure.item_ns) for figure in figures], padding=4)
+        panel.set(title=title, xlabel="nanoseconds per node", ylim=(len(rows) - 0.5, -0.6))
+        panel.margins(x=0.18)
+        panel.grid(axis="y", visible=False)
+        panel.tick_params(axis="y", length=0, labelcolor=INK)
+        mark(panel.yaxis, range(len(rows)), rows)
+
+
+def filled(groups: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
+    return {title: figures for title, figures in groups.items() if figures}
+
+
+def overview(summary: Summary) -> Sheet | None:
+    nodes = summary.standard_nodes()
+    groups = filled({
+        title: [figure for figure in summary.contest(work, shape="crowd", nodes=nodes)
+                if figure.who != "stream"]
+        for work, title in (("update", "Move every root, and update"),
+                            ("rotate", "Write every rotation, and update"))})
+    if not groups:
+        return None
+    sheet = Sheet(f"A crowd of {nodes:,} joints", "Shorter is faster.", len(groups),
+                  panel_height=2.9)
+    draw_bars(sheet, groups, lambda figure: entrant_text(*figure.entrant))
+    return sheet
+
+
+def sizes(summary: Summary) -> Sheet | None:
+    groups = filled({shape: summary.contest("update", shape=shape) for shape in MAIN_SHAPES})
+    if not groups:
+        return None
+    sheet = Sheet("Time per node against size",
+                  "Every root moves. Lower is faster; stream only reads and writes the bytes.",
+                  len(groups), panel_height=4.3)
+    for panel, (shape, figures) in zip(sheet.panels, groups.items()):
+        draw_lines(panel, figures, lambda figure: figure.nodes)
+        marked = [nodes for nodes in (256, 4096, 131_072, 1_048_576, 10_000_000)
+                  if any(figure.nodes == nodes for figure in figures)] or [figures[0].nodes]
+        mark(panel.xaxis, marked, [count_text(nodes) for nodes in marked])
+        panel.set(title=shape, xlabel="nodes")
+    sheet.label_rows("nanoseconds per node")
+    return sheet
+
+
+def draw_speed_ups(panel: Any, figures: list[Figure]) -> None:
+    counts = sorted({figure.threads for figure in figures})
+    for who in (who for who in NAMES if who != "flat"):
+        own = [figure for figure in figures
+               if figure.who == who or (who, figure.who) == ("flat-tbb", "flat")]
+        points = sorted((figure.threads, 1 / figure.counters.get("of_baseline", 1))
+                        for figure in own)
+        style = line_style(who, dashed=False)
+        if len(points) > 1:
+            panel.plot(*zip(*points), label=NAMES[who], **style)
+        elif points:
+            panel.axhline(points[0][1], label=NAMES[who], **{**style, "marker": ""})
+    panel.set(xscale="log", yscale="log", xlabel="threads")
+    label_plainly(panel.yaxis)
+    mark(panel.xaxis, counts, [str(count) for count in counts])
+
+
+def threads(summary: Summary) -> Sheet | None:
+    groups = filled({
+        scene_text(shape, nodes): [
+            figure for figure in summary.select(work="update", shape=shape, nodes=nodes)
+            if figure.who == "flat" or "of_baseline" in figure.counters]
+        for nodes in (summary.standard_nodes(), 2_097_152) for shape in MAIN_SHAPES})
+    if not groups:
+        return None
+    sheet = Sheet("Speed-up against threads",
+                  "Every root moves. Higher is faster; a peer without threads is a level line.",
+                  len(groups), panel_height=3.1)
+    for panel, (title, figures) in zip(sheet.panels, groups.items()):
+        draw_speed_ups(panel, figures)
+        panel.set_title(title)
+    sheet.label_rows("times as fast as flat")
+    return sheet
+
+
+def shares(summary: Summary) -> Sheet | None:
+    groups = filled({
+        title: [figure for figure in summary.figures if figure.work.startswith(work)]
+        for work, title in (("move-nodes:", "Any joints move, and take those below along"),
+                            ("move-roots:", "Whole characters move"))})
+    if not groups:
+        return None
+    nodes = next(iter(groups.values()))[0].nodes
+    sheet = Sheet("Time of the update against the share that moves",
+                  f"A crowd of {nodes:,} joints, on one thread. The peers always compute them all.",
+                  len(groups))
+    peers = [figure for figure in summary.contest("update", shape="crowd", nodes=nodes, threads=1)
+             if figure.who != "orrery"]
+    for panel, (title, figures) in zip(sheet.panels, groups.items()):
+        panel.loglog([float(figure.work.partition(":")[2]) for figure in figures],
+                     [figure.frame_ns / 1e6 for figure in figures], label="Orrery",
+                     **line_style("orrery", dashed=False))
+        for peer in peers:
+            panel.axhline(peer.frame_ns / 1e6, label=NAMES[peer.who],
+                          **{**line_style(peer.who, dashed=False), "marker": ""})
+        panel.set(title=title, xlabel="share that moves")
+        marked = [0.01, 0.1, 1, 10, 100]
+        mark(panel.xaxis, marked, [f"{share:g}%" for share in marked])
+        label_plainly(panel.yaxis)
+    sheet.label_rows("milliseconds")
+    return sheet
+
+
+def depths(summary: Summary) -> Sheet | None:
+    chains = [figure for figure in summary.contest("update") if chain_length(figure.shape)]
+    if not chains:
+        return None
+    nodes = max(figure.nodes for figure in chains)
+    figures = [figure for figure in chains if figure.nodes == nodes]
+    sheet = Sheet("Time per node against depth",
+                  f"{nodes:,} nodes in chains of one length. Every root moves. Lower is faster.", 1,
+                  panel_height=4.3)
+    panel = sheet.panels[0]
+    draw_lines(panel, figures, lambda figure: chain_length(figure.shape))
+    lengths = sorted({chain_length(figure.shape) for figure in figures})
+    mark(panel.xaxis, lengths, [f"{levels:,}" for levels in lengths])
+    panel.set(xlabel="levels", ylabel="nanoseconds per node")
+    return sheet
+
+
+def instruction_sets(summary: Summary) -> Sheet | None:
+    nodes = summary.standard_nodes()
+    groups = filled({
+        shape: [figure
+                for figure in summary.select(work="update", shape=shape, nodes=nodes, threads=1)
+                if figure.who != "orrery"]
+        for shape in MAIN_SHAPES})
+    if not any(figure.who.startswith("orrery:") for figure in summary.figures) or not groups:
+        return None
+    sheet = Sheet("Time per node for each instruction set",
+                  f"{nodes:,} nodes, on one thread. Every root moves. Shorter is faster.",
+                  len(groups), panel_height=2.9)
+    draw_bars(sheet, groups,
+              lambda figure: NAMES.get(figure.who, figure.who.replace("orrery:", "Orrery, ")))
+    return sheet

@@ -1,0 +1,135 @@
+"""The summary.json that orrery-bench writes, and the words and numbers to show it with."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+MAIN_SHAPES = ("crowd", "orbits", "random")
+STANDARD_NODES = 131_072
+
+# In the order in which they are listed.
+NAMES = {
+    "orrery": "Orrery",
+    "stream": "stream",
+    "flat-tbb": "flat-tbb",
+    "flat": "flat",
+    "pointer": "pointer",
+    "ogre": "OGRE-Next",
+    "osg": "OpenSceneGraph",
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The medians of one case."""
+
+    work: str
+    shape: str
+    nodes: int
+    who: str
+    threads: int
+    counters: dict[str, float]
+
+    @property
+    def frame_ns(self) -> float:
+        return self.counters["ns_per_frame"]
+
+    @property
+    def item_ns(self) -> float:
+        return self.counters["ns_per_item"]
+
+    @property
+    def entrant(self) -> tuple[str, int]:
+        return self.who, self.threads
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    bound: str
+    limit: float
+    quartiles: list[float]  # Empty if it was not measured.
+    verdict: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    facts: dict[str, str]
+    figures: list[Figure]
+    targets: list[Target]
+    failures: list[str]
+
+    @staticmethod
+    def read(path: Path) -> Summary:
+        data = json.loads(path.read_text(encoding="utf-8", errors="replace"))
+        return Summary(
+            facts=dict(data["facts"]),
+            figures=[Figure(**figure) for figure in data["figures"]],
+            targets=[Target(**target) for target in data["targets"]],
+            failures=data["failures"],
+        )
+
+    def select(self, **fields: object) -> list[Figure]:
+        """The figures whose fields have these values."""
+        return [figure for figure in self.figures
+                if all(getattr(figure, name) == value for name, value in fields.items())]
+
+    def one(self, **fields: object) -> Figure | None:
+        return next(iter(self.select(**fields)), None)
+
+    def contest(self, work: str, **fields: object) -> list[Figure]:
+        """Orrery as shipped and its peers at some work, on one thread and on the most."""
+        most = max((figure.threads for figure in self.select(work=work)), default=1)
+        return [figure for figure in self.select(work=work, **fields)
+                if figure.who in NAMES and figure.threads in (1, most)]
+
+    def standard_nodes(self) -> int:
+        """131,072, or the size nearest to it in a run that was capped or filtered."""
+        sizes = (figure.nodes for figure in self.figures if figure.shape in MAIN_SHAPES)
+        return min(sizes, key=lambda nodes: abs(nodes - STANDARD_NODES), default=STANDARD_NODES)
+
+
+def entrants_of(figures: list[Figure]) -> list[tuple[str, int]]:
+    """Each pair of a peer and a thread count once, in the order in which they are listed."""
+    return sorted({figure.entrant for figure in figures},
+                  key=lambda entrant: (list(NAMES).index(entrant[0]), -entrant[1]))
+
+
+def entrant_text(who: str, threads: int) -> str:
+    if who in ("flat", "pointer", "osg"):
+        return NAMES[who]
+    return f"{NAMES[who]}, {threads} thread{'' if threads == 1 else 's'}"
+
+
+def number_text(value: float) -> str:
+    """At least three significant digits."""
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def duration_text(nanoseconds: float) -> str:
+    for unit in ("ns", "µs", "ms"):
+        if nanoseconds < 1000:
+            return f"{number_text(nanoseconds)} {unit}"
+        nanoseconds /= 1000
+    return f"{number_text(nanoseconds)} s"
+
+
+def count_text(count: float) -> str:
+    """Such as 256, 131k and 2M."""
+    if count >= 1e6:
+        return f"{count // 1e6:.0f}M"
+    return f"{count // 1e3:.0f}k" if count >= 1e4 else f"{count:,.0f}"
+
+
+def chain_length(shape: str) -> int:
+    """0 for a shape that is not chains."""
+    return int(shape.partition(":")[2] or 0)
+
+
+def scene_text(shape: str, nodes: int) -> str:
+    if length := chain_length(shape):
+        return f"chains, {nodes // length:,} × {length:,}"
+    return f"{shape} {count_text(nodes)}"

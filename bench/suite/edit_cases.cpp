@@ -1,0 +1,203 @@
+#include "suite/edit_cases.hpp"
+
+#include "suite/editor.hpp"
+
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+namespace bench {
+namespace {
+
+constexpr std::size_t churn_frames = 300;
+
+// What a frame does, in steps that are each followed by an update.
+struct Recipe {
+    void (Editor::*pick)() = &Editor::pick_leaves;
+    std::function<void(Editor&)> before{};  // Not timed.
+    std::function<void(Editor&)> edit{};
+    std::function<void(Editor&)> undo{};  // Not timed.
+    std::size_t updated_per_pick = 1;
+};
+
+// Follows a recipe, on a scene of its own.
+class EditLoop {
+public:
+    EditLoop(const orrery::shapes::Shape& shape, Recipe recipe)
+        : editor_(shape), recipe_(std::move(recipe)) {}
+
+    std::size_t picks() const {
+        return recipe_.pick == &Editor::pick_roots ? editor_.root_batch() : editor_.leaf_batch();
+    }
+
+    LoadedScene& scene() { return editor_.scene(); }
+
+    void prepare() {
+        if (std::exchange(started_, true)) {
+            run_untimed(recipe_.undo);
+        }
+        (editor_.*recipe_.pick)();
+        run_untimed(recipe_.before);
+    }
+
+    void frame() {
+        recipe_.edit(editor_);
+        require_updated(scene().hierarchy.update(), picks() * recipe_.updated_per_pick);
+    }
+
+private:
+    void run_untimed(const std::function<void(Editor&)>& step) {
+        if (step) {
+            step(editor_);
+            scene().hierarchy.update();
+        }
+    }
+
+    Editor editor_;
+    Recipe recipe_;
+    bool started_ = false;
+};
+
+Recipe reparenting(orrery::Keep keep) {
+    return {.edit = [keep](Editor& editor) { editor.reparent(keep); }};
+}
+
+Recipe creating(void (Editor::*pick)()) {
+    return {.pick = pick, .before = &Editor::destroy, .edit = &Editor::create};
+}
+
+Recipe destroying(void (Editor::*pick)(), void (Editor::*undo)()) {
+    return {.pick = pick, .edit = &Editor::destroy, .undo = undo, .updated_per_pick = 0};
+}
+
+Case edit_case(const std::string& work, const Subject& subject, const Recipe& recipe) {
+    return {.label = subject.label(work),
+            .make =
+                [=](Stage& stage) {
+                    const auto loop = std::make_shared<EditLoop>(subject.shape(stage), recipe);
+                    return Workload{.prepare = [loop] { loop->prepare(); },
+                                    .frame = [loop] { loop->frame(); },
+                                    .items = loop->picks()};
+                },
+            .baseline = subject.label("update").name()};
+}
+
+Case churn_case(const std::string& work, const Subject& subject, const Recipe& recipe) {
+    Case churn = edit_case(work, subject, recipe);
+    churn.make = [make_fresh = churn.make](Stage& stage) {
+        const auto fresh = std::make_shared<Workload>(make_fresh(stage));
+        return Workload{.prepare = [fresh] { fresh->prepare(); },
+                        .frame = [fresh] { fresh->frame(); },
+                        .end = [=, &stage](Counters&) { *fresh = make_fresh(stage); },
+                        .items = fresh->items};
+    };
+    churn.frames = churn_frames;
+    churn.rounds = 3;
+    return churn;
+}
+
+Workload churned_update(Stage& stage, const Subject& subject) {
+    const auto loop =
+        std::make_shared<EditLoop>(subject.shape(stage), reparenting(orrery::Keep::local));
+    for (std::size_t frame = 0; frame < churn_frames; ++frame) {
+        loop->prepare();
+        loop->frame();
+    }
+    const auto places = std::make_shared<std::array<std::vector<Vector>, 2>>();
+    places->front().resize(loop->scene().roots.size(), {1, 2, 3});
+    places->back().resize(loop->scene().roots.size(), {4, 5, 6});
+    return {.frame =
+                [loop, places] {
+                    std::swap(places->front(), places->back());
+                    loop->scene().set_root_translations(places->front());
+                    loop->scene().update();
+                },
+            .items = subject.nodes()};
+}
+
+Workload moving_share(Stage& stage, const Subject& subject, double share, bool of_roots) {
+    Editor& editor = stage.get("mover " + subject.name(),
+                               [&] { return std::make_shared<Editor>(subject.shape(stage)); });
+    const auto updated = std::make_shared<std::size_t>();
+    return {.prepare =
+                [=, &editor] {
+                    editor.pick_share(share, of_roots);
+                    editor.move();
+                },
+            .frame =
+                [updated, &editor] {
+                    *updated = editor.scene().hierarchy.update().nodes_updated;
+                    if (*updated == 0) {
+                        throw std::runtime_error("nodes were moved, but none was updated");
+                    }
+                },
+            .end =
+                [updated, nodes = static_cast<double>(subject.nodes())](Counters& counters) {
+                    counters["updated_share"] = static_cast<double>(*updated) / nodes;
+                },
+            .items = subject.nodes()};
+}
+
+}  // namespace
+
+std::vector<Case> share_cases(const Subject& subject, const std::vector<double>& percentages) {
+    std::vector<Case> cases;
+    for (const bool of_roots : {false, true}) {
+        for (const double percentage : percentages) {
+            std::ostringstream work;
+            work << (of_roots ? "move-roots:" : "move-nodes:") << percentage;
+            cases.push_back({.label = subject.label(work.str()),
+                             .make =
+                                 [=](Stage& stage) {
+                                     return moving_share(stage, subject, percentage / 100,
+                                                         of_roots);
+                                 },
+                             .baseline = subject.label("update").name()});
+        }
+    }
+    return cases;
+}
+
+std::vector<Case> edit_cases(const Subject& crowd) {
+    constexpr std::size_t joints = orrery::shapes::humanoid_joints;
+    return {
+        edit_case("move-leaves", crowd, {.edit = &Editor::move}),
+        edit_case("reparent-leaves", crowd, reparenting(orrery::Keep::local)),
+        edit_case("reparent-keep-world", crowd, reparenting(orrery::Keep::world)),
+        edit_case("create-leaves", crowd, creating(&Editor::pick_leaves)),
+        edit_case("destroy-leaves", crowd, destroying(&Editor::pick_leaves, &Editor::create)),
+        edit_case("reparent-characters", crowd,
+                  {.pick = &Editor::pick_roots,
+                   .edit = &Editor::mount,
+                   .undo = &Editor::dismount,
+                   .updated_per_pick = joints}),
+        edit_case("clone-characters", crowd,
+                  {.pick = &Editor::pick_roots,
+                   .before = &Editor::destroy,
+                   .edit = &Editor::clone,
+                   .updated_per_pick = joints}),
+        edit_case("destroy-characters", crowd, destroying(&Editor::pick_roots, &Editor::clone)),
+    };
+}
+
+std::vector<Case> churn_cases(const Subject& crowd) {
+    const auto respawn = [](Editor& editor) {
+        editor.destroy();
+        editor.create();
+    };
+    return {
+        churn_case("churn-reparent", crowd, reparenting(orrery::Keep::local)),
+        churn_case("churn-respawn", crowd, {.edit = respawn}),
+        {.label = crowd.label("churned-update"),
+         .make = [=](Stage& stage) { return churned_update(stage, crowd); },
+         .baseline = crowd.label("update").name()},
+    };
+}
+
+std::vector<Case> sibling_cases(const Subject& siblings) {
+    return {edit_case("create-siblings", siblings, creating(&Editor::pick_run_of_leaves)),
+            edit_case("destroy-siblings", siblings,
+                      destroying(&Editor::pick_run_of_leaves, &Editor::create))};
+}
+
+}  // namespace bench

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "harness/case.hpp"
+
+#include <cstddef>
+#include <filesystem>
+#include <vector>
+
+namespace bench {
+
+/// The sizes at which the targets are set.
+inline constexpr std::size_t tiny = 256;
+inline constexpr std::size_t standard = 131'072;
+inline constexpr std::size_t million = 1'048'576;
+inline constexpr std::size_t ten_million = 10'000'000;
+inline constexpr std::size_t few_siblings = 4096;
+
+struct Scope {
+    bool full = false;                    ///< More sizes, depths, shares and thread counts.
+    std::size_t max_nodes = ten_million;  ///< Larger scenes shrink to this; at least `tiny`.
+    std::size_t cores = 1;
+    std::size_t cache_bytes = 0;        ///< Of the largest cache, if known.
+    std::filesystem::path character{};  ///< A glTF file to animate, if any.
+};
+
+/// Every case, with no two of one name. It builds no scene.
+std::vector<Group> plan(const Scope& scope);
+
+}  // namespace bench

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "harness/case.hpp"
+#include "peers/peer.hpp"
+#include "shapes/shapes.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// A shape at a size. Its data is made when a case first needs it.
+class Subject {
+public:
+    enum class Kind : std::uint8_t { crowd, orbits, random, wide, chains, siblings };
+
+    /// The size is rounded down to a whole number of branches or chains. `length` is for chains.
+    Subject(Kind kind, std::size_t nodes, std::size_t length = 1);
+
+    std::size_t nodes() const { return nodes_; }
+
+    /// Such as "crowd/131072" or "chains:1024/16384".
+    std::string name() const;
+
+    Label label(const std::string& work, const std::string& who = "orrery",
+                std::size_t threads = 1) const;
+
+    /// Only leaves have uneven scales, since OGRE-Next drops the shear that others would cause.
+    const orrery::shapes::Shape& shape(Stage& stage) const;
+
+    /// The same, for the peers.
+    const Tree& tree(Stage& stage) const;
+
+    /// A second rotation for every node.
+    const std::vector<Rotation>& other_pose(Stage& stage) const;
+
+private:
+    std::string shape_name() const;
+    orrery::shapes::Shape generate() const;
+
+    Kind kind_;
+    std::size_t nodes_;
+    std::size_t length_;
+};
+
+}  // namespace bench

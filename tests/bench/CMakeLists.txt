@@ -1,0 +1,17 @@
+orrery_add_test(bench SOURCES bench_test.cpp LIBRARIES orrery_bench_suite)
+
+# Every case runs and checks its results, at a size at which its time means nothing.
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/smoke)
+add_test(NAME bench-smoke
+         COMMAND orrery-bench --max-nodes=2048 --rounds=2 --out=${folder}
+                 --benchmark_min_time=0.0001${ORRERY_BENCH_SECONDS_SUFFIX})
+set_tests_properties(bench-smoke PROPERTIES FIXTURES_SETUP bench-summary)
+
+foreach(python /usr/bin/python3 python3)
+    execute_process(COMMAND ${python} -B -c "import matplotlib" RESULT_VARIABLE failed ERROR_QUIET)
+    if(NOT failed)
+        add_test(NAME bench-report COMMAND ${python} -B ${PROJECT_SOURCE_DIR}/bench/report ${folder})
+        set_tests_properties(bench-report PROPERTIES FIXTURES_REQUIRED bench-summary)
+        break()
+    endif()
+endforeach()

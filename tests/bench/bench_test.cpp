@@ -1,0 +1,128 @@
+#include "harness/runner.hpp"
+#include "harness/target.hpp"
+#include "shapes/shapes.hpp"
+#include "suite/plan.hpp"
+#include "suite/subject.hpp"
+#include "suite/targets.hpp"
+#include "suite/trial.hpp"
+#include "support/catch.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace {
+
+namespace shapes = orrery::shapes;
+using Widths = std::vector<std::size_t>;
+
+Widths level_widths(const shapes::Shape& shape) {
+    Widths widths;
+    for (const std::uint32_t depth : shapes::depths(shape)) {
+        widths.resize(std::max<std::size_t>(widths.size(), depth + 1));
+        ++widths[depth];
+    }
+    return widths;
+}
+
+std::set<std::string> case_names(const std::vector<bench::Group>& groups) {
+    std::set<std::string> names;
+    for (const bench::Group& group : groups) {
+        for (const bench::Case& entry : group.cases) {
+            names.insert(entry.label.name());
+        }
+    }
+    return names;
+}
+
+bench::Results with_times(const std::map<std::string, std::vector<double>>& times) {
+    bench::Results results;
+    for (const auto& [name, rounds] : times) {
+        for (const double time : rounds) {
+            results.add(name, {{"ns_per_frame", time}});
+        }
+    }
+    return results;
+}
+
+}  // namespace
+
+TEST_CASE("the shapes have the levels that their descriptions give") {
+    CHECK(level_widths(shapes::crowd(64)) == Widths{1, 3, 3, 3, 5, 5, 2, 2, 10, 10, 10, 10});
+    CHECK(level_widths(shapes::orbits(67)) == Widths{1, 1, 9, 32, 24});
+    CHECK(level_widths(shapes::wide(7)) == Widths{1, 7, 49});
+    CHECK(level_widths(shapes::chains(5, 3)) == Widths{5, 5, 5});
+    CHECK(shapes::random(1000).size() == 1000);
+    CHECK(shapes::roots(shapes::crowd(130)) == std::vector<std::uint32_t>{0, 64, 128});
+    CHECK(shapes::leaves(shapes::chains(2, 3)) == std::vector<std::uint32_t>{2, 5});
+}
+
+TEST_CASE("a peer whose worlds are a thousandth off, or stale, is caught") {
+    bench::Stage stage;
+    const bench::Tree& tree = bench::Subject(bench::Subject::Kind::crowd, 256).tree(stage);
+    bench::Tree other = tree;
+    other.translations[100].y += 0.001F;
+
+    bench::Trial right(tree, bench::make_flat(tree));
+    CHECK_THROWS(right.check());
+    right.move_roots();
+    CHECK_NOTHROW(right.check());
+
+    bench::Trial wrong(tree, bench::make_flat(other));
+    wrong.move_roots();
+    CHECK_THROWS(wrong.check());
+}
+
+TEST_CASE("a ratio is taken round by round") {
+    const bench::Results results = with_times({{"a", {2, 20, 30}}, {"b", {1, 10, 3}}});
+    CHECK(results.ratio({"a"}, {"b"}).value().median == 2);
+    CHECK(results.estimate({"a"}).value().median == 20);
+    CHECK_FALSE(results.ratio({"a"}, {"absent"}));
+}
+
+TEST_CASE("a target is judged by its worst comparison, and each side by its best figure") {
+    const bench::Results results = with_times({{"a", {2}}, {"b", {4}}, {"c", {12}}});
+    const auto verdict = [&](bench::Bound bound, double limit) {
+        const bench::Figure a{"a"};
+        const bench::Figure b{"b"};
+        const bench::Figure c{"c"};
+        const bench::Figure absent{"absent"};
+        const bench::Target target{
+            "", bound, limit, {{{c}, {b, a}}, {{b, c}, {a}}, {{c}, {absent}}}};
+        return std::string(judge(target, results).word());
+    };
+    CHECK(verdict(bench::Bound::at_most, 6) == "met");
+    CHECK(verdict(bench::Bound::at_most, 5.9) == "missed");
+    CHECK(verdict(bench::Bound::at_least, 2) == "met");
+    CHECK(verdict(bench::Bound::at_least, 2.1) == "missed");
+    CHECK(std::string(judge(bench::Target{}, results).word()) == "not measured");
+}
+
+TEST_CASE("the default run has every case that a target needs") {
+    const std::vector<bench::Group> groups = bench::plan({.cores = 8});
+    std::set<std::string> needed;
+    for (const bench::Target& target : bench::targets(groups)) {
+        CHECK_FALSE(target.comparisons.empty());
+        for (const bench::Comparison& comparison : target.comparisons) {
+            for (const auto* side : {&comparison.over, &comparison.under}) {
+                for (const bench::Figure& figure : *side) {
+                    needed.insert(figure.name);
+                }
+            }
+        }
+    }
+    const std::set<std::string> planned = case_names(groups);
+    for (const std::string& name : needed) {
+        CAPTURE(name);
+        CHECK(planned.contains(name));
+    }
+}
+
+TEST_CASE("a filter keeps the cases that it matches, and their baselines") {
+    const std::vector<bench::Group> groups = bench::plan({.cores = 2});
+    CHECK(case_names(bench::select(groups, "^animate/crowd/131072/.*:2$")) ==
+          std::set<std::string>{"animate/crowd/131072/orrery/threads:2",
+                                "update/crowd/131072/flat/threads:1"});
+    CHECK(bench::select(groups, "-threads").empty());
+    CHECK(case_names(bench::select(groups, "all")) == case_names(groups));
+    CHECK_THROWS(bench::select(groups, "("));
+}
