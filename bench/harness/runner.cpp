@@ -134,6 +134,7 @@ private:
     };
 
     void add(const Group& group, const Case& entry) {
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns it.
         auto* registered = benchmark::RegisterBenchmark(
             entry.label.name().c_str(), [this, &group, &entry](benchmark::State& state) {
                 enter(&group);

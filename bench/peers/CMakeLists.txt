@@ -31,6 +31,9 @@ set(ogre_plugin ${ogre_libraries}/OGRE-Next/RenderSystem_NULL${CMAKE_SHARED_MODU
 if(ORRERY_OGRE_HEADERS AND EXISTS ${ogre_plugin})
     message(STATUS "orrery-bench: with OGRE-Next from ${ogre_libraries}")
     target_sources(orrery_bench_peers PRIVATE ogre.cpp)
+    # As C++20, Clang rejects its headers for a vector of an incomplete type.
+    set_source_files_properties(ogre.cpp PROPERTIES
+        COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-std=c++17>)
     target_include_directories(orrery_bench_peers SYSTEM PRIVATE ${ORRERY_OGRE_HEADERS})
     target_compile_definitions(orrery_bench_peers PUBLIC ORRERY_BENCH_OGRE
                                PRIVATE ORRERY_BENCH_OGRE_PLUGIN="${ogre_plugin}")

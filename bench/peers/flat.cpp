@@ -59,13 +59,13 @@ public:
 
     void set_threads(std::size_t threads) override { threads_ = threads; }
 
-    void set_root_translations(std::span<const Vector> translations) override {
+    void set_root_translations(const std::vector<Vector>& translations) override {
         for (std::size_t root = 0; root < translations.size(); ++root) {
             translations_[root] = tuned::from(translations[root]);
         }
     }
 
-    void set_rotations(std::span<const Rotation> rotations) override {
+    void set_rotations(const std::vector<Rotation>& rotations) override {
         share_out(threads_, 0, rotations.size(), 8 * grain,
                   [&](std::size_t begin, std::size_t end) {
                       const std::uint32_t* slots = slots_.data();

@@ -58,8 +58,8 @@ public:
 
     // Last first: destroying a parent would move its whole subtree to other levels.
     ~OgreScene() override {
-        for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-            scene_->destroySceneNode(*node);
+        for (; !nodes_.empty(); nodes_.pop_back()) {
+            scene_->destroySceneNode(nodes_.back());
         }
         engine_->root().destroySceneManager(scene_);
     }
@@ -67,13 +67,13 @@ public:
     OgreScene(const OgreScene&) = delete;
     OgreScene& operator=(const OgreScene&) = delete;
 
-    void set_root_translations(std::span<const Vector> translations) override {
+    void set_root_translations(const std::vector<Vector>& translations) override {
         for (std::size_t root = 0; root < translations.size(); ++root) {
             nodes_[tree_.roots[root]]->setPosition(to_ogre(translations[root]));
         }
     }
 
-    void set_rotations(std::span<const Rotation> rotations) override {
+    void set_rotations(const std::vector<Rotation>& rotations) override {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             nodes_[node]->setOrientation(to_ogre(rotations[node]));
         }

@@ -43,7 +43,7 @@ public:
         }
     }
 
-    void set_root_translations(std::span<const Vector> translations) override {
+    void set_root_translations(const std::vector<Vector>& translations) override {
         for (std::size_t root = 0; root < translations.size(); ++root) {
             OsgNode& node = *nodes_[tree_.roots[root]];
             osg::Matrix local = node.getMatrix();
@@ -52,7 +52,7 @@ public:
         }
     }
 
-    void set_rotations(std::span<const Rotation> rotations) override {
+    void set_rotations(const std::vector<Rotation>& rotations) override {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             set_local(node, nodes_[node]->getMatrix().getTrans(), rotations[node]);
         }

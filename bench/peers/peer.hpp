@@ -1,4 +1,5 @@
 // What every contestant does, in plain floats, so that each can be built with its own glm settings.
+// This header stays C++17, for OGRE-Next.
 #pragma once
 
 #include <array>
@@ -6,7 +7,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace bench {
@@ -44,10 +44,10 @@ public:
     virtual void set_threads(std::size_t /*threads*/) {}
 
     /// One for each of `Tree::roots`.
-    virtual void set_root_translations(std::span<const Vector> translations) = 0;
+    virtual void set_root_translations(const std::vector<Vector>& translations) = 0;
 
     /// One for each node.
-    virtual void set_rotations(std::span<const Rotation> rotations) = 0;
+    virtual void set_rotations(const std::vector<Rotation>& rotations) = 0;
 
     /// Computes every world.
     virtual void update() = 0;

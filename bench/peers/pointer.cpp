@@ -36,13 +36,13 @@ public:
         }
     }
 
-    void set_root_translations(std::span<const Vector> translations) override {
+    void set_root_translations(const std::vector<Vector>& translations) override {
         for (std::size_t root = 0; root < roots_.size(); ++root) {
             roots_[root]->translation = tuned::from(translations[root]);
         }
     }
 
-    void set_rotations(std::span<const Rotation> rotations) override {
+    void set_rotations(const std::vector<Rotation>& rotations) override {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             nodes_[node]->rotation = tuned::from(rotations[node]);
         }

@@ -11,8 +11,8 @@ public:
         : inputs_((nodes + lanes - 1) / lanes), outputs_(inputs_.size()) {}
 
     void set_threads(std::size_t threads) override { threads_ = threads; }
-    void set_root_translations(std::span<const Vector> /*translations*/) override {}
-    void set_rotations(std::span<const Rotation> /*rotations*/) override {}
+    void set_root_translations(const std::vector<Vector>& /*translations*/) override {}
+    void set_rotations(const std::vector<Rotation>& /*rotations*/) override {}
 
     void update() override {
         share_out(threads_, 0, inputs_.size(), 4096 / lanes,

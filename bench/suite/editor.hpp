@@ -5,6 +5,7 @@
 #include "suite/loaded_scene.hpp"
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace bench {

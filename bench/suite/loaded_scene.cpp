@@ -33,12 +33,12 @@ LoadedScene::LoadedScene(const orrery::shapes::Shape& shape, const orrery::Optio
     require_updated(hierarchy.update(), shape.size());
 }
 
-void LoadedScene::set_root_translations(std::span<const Vector> translations) {
+void LoadedScene::set_root_translations(const std::vector<Vector>& translations) {
     require(hierarchy.set_translations(
         roots, {reinterpret_cast<const glm::vec3*>(translations.data()), translations.size()}));
 }
 
-void LoadedScene::set_rotations(std::span<const Rotation> rotations) {
+void LoadedScene::set_rotations(const std::vector<Rotation>& rotations) {
     require(hierarchy.set_rotations(
         nodes, {reinterpret_cast<const glm::quat*>(rotations.data()), rotations.size()}));
 }

@@ -23,8 +23,8 @@ public:
                          const orrery::Options& options = {.threads = 1});
 
     void set_threads(std::size_t threads) override { hierarchy.set_threads(threads); }
-    void set_root_translations(std::span<const Vector> translations) override;
-    void set_rotations(std::span<const Rotation> rotations) override;
+    void set_root_translations(const std::vector<Vector>& translations) override;
+    void set_rotations(const std::vector<Rotation>& rotations) override;
 
     /// Throws unless every node was computed.
     void update() override;

@@ -29,7 +29,7 @@ double largest_entry(const glm::dmat4& matrix) {
 }  // namespace
 
 Trial::Trial(const Tree& tree, std::unique_ptr<Peer> peer)
-    : tree_(tree), peer_(std::move(peer)), pose_(tree.rotations) {
+    : tree_(tree), peer_(std::move(peer)), pose_(&tree.rotations) {
     for (const std::uint32_t root : tree.roots) {
         const Vector& home = tree.translations[root];
         root_places_[0].push_back(home);
@@ -43,9 +43,9 @@ void Trial::move_roots() {
     peer_->update();
 }
 
-void Trial::rotate_all(std::span<const Rotation> other_pose) {
-    pose_ = pose_.data() == other_pose.data() ? std::span(tree_.rotations) : other_pose;
-    peer_->set_rotations(pose_);
+void Trial::rotate_all(const std::vector<Rotation>& other_pose) {
+    pose_ = pose_ == &other_pose ? &tree_.rotations : &other_pose;
+    peer_->set_rotations(*pose_);
     peer_->update();
 }
 
@@ -62,22 +62,22 @@ void Trial::check() const {
 }
 
 void Trial::check(std::uint32_t node, const Matrix& world) const {
-    std::vector<std::uint32_t> below_root;
-    std::uint32_t root = node;
-    for (; tree_.depths[root] != 0; root = tree_.parents[root]) {
-        below_root.push_back(root);
+    std::vector<std::uint32_t> chain{node};
+    while (tree_.depths[chain.back()] != 0) {
+        chain.push_back(tree_.parents[chain.back()]);
     }
-    const auto root_number =
-        std::lower_bound(tree_.roots.begin(), tree_.roots.end(), root) - tree_.roots.begin();
+    std::reverse(chain.begin(), chain.end());
+    const auto root =
+        std::lower_bound(tree_.roots.begin(), tree_.roots.end(), chain[0]) - tree_.roots.begin();
 
-    glm::dmat4 expected =
-        exact_local(root_places_[place_][root_number], pose_[root], tree_.scales[root]);
+    glm::dmat4 expected(1);
     double tolerance = 0;
-    for (auto link = below_root.rbegin(); link != below_root.rend(); ++link) {
+    for (const std::uint32_t link : chain) {
+        const Vector& translation =
+            link == chain[0] ? root_places_[place_][root] : tree_.translations[link];
+        expected *= exact_local(translation, (*pose_)[link], tree_.scales[link]);
         tolerance += 1e-6 * largest_entry(expected);
-        expected *= exact_local(tree_.translations[*link], pose_[*link], tree_.scales[*link]);
     }
-    tolerance += 2e-6 * largest_entry(expected);
 
     for (int entry = 0; entry < 16; ++entry) {
         const double wanted = expected[entry / 4][entry % 4];

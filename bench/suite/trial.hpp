@@ -4,7 +4,6 @@
 
 #include <array>
 #include <memory>
-#include <span>
 #include <vector>
 
 namespace bench {
@@ -20,7 +19,7 @@ public:
     void move_roots();
 
     /// Gives every node its rotation in `other_pose`, or its own again, and updates.
-    void rotate_all(std::span<const Rotation> other_pose);
+    void rotate_all(const std::vector<Rotation>& other_pose);
 
     /// Compares worlds from all over the tree with ones composed in double precision. Throws if one
     /// is further off than rounding explains.
@@ -33,7 +32,7 @@ private:
     std::unique_ptr<Peer> peer_;
     std::array<std::vector<Vector>, 2> root_places_;
     std::size_t place_ = 0;
-    std::span<const Rotation> pose_;
+    const std::vector<Rotation>* pose_;
 };
 
 }  // namespace bench
