@@ -7,7 +7,6 @@
 #include "animation/skeleton_data.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace orrery {
@@ -114,10 +113,10 @@ void mark_incomplete(const Scene& scene, Roster& roster) {
 
 Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
     detail::Scene& state = detail::Access::scene(scene);
-    if (!std::isfinite(seconds) || seconds < 0) {
+    if (!detail::finite(seconds) || seconds < 0) {
         return detail::refuse(
             state, "Rig::advance",
-            {std::isfinite(seconds) ? Error::invalid_argument : Error::not_finite});
+            {detail::finite(seconds) ? Error::invalid_argument : Error::not_finite});
     }
     const detail::SkeletonData* skeleton = detail::Assets::data(skeleton_);
     if (!roster_ || roster_->active_count() == 0 || !skeleton) {

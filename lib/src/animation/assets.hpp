@@ -5,11 +5,10 @@
 #include <orrery/result.hpp>
 
 #include "jobs/float_mode.hpp"
+#include "maths/algebra.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstring>
 #include <memory>
 #include <new>
 #include <span>
@@ -45,7 +44,7 @@ Result<Asset> build_asset(const Build& build) noexcept {
 }
 
 inline bool all_finite(std::span<const float> numbers) {
-    return std::all_of(numbers.begin(), numbers.end(), [](float x) { return std::isfinite(x); });
+    return std::all_of(numbers.begin(), numbers.end(), [](float x) { return finite(x); });
 }
 
 /// The last row of `matrix` is within `tolerance` of (0, 0, 0, 1).
@@ -60,14 +59,10 @@ inline bool all_finite(const Matrix4& matrix) {
                        [](const auto& column) { return all_finite(std::span(column)); });
 }
 
-/// Copies out the `T` that starts `offset` bytes into an entry of `values`.
-template <class T>
-T read_value(const Values& values, std::size_t position, std::size_t offset = 0) {
-    T value;
-    std::memcpy(static_cast<void*>(&value),
-                static_cast<const std::byte*>(values.data) + position * values.stride + offset,
-                sizeof value);
-    return value;
+/// Takes a rotation that is not zero. As in a hierarchy, one that is near enough keeps its bits.
+inline Quat to_unit_length(const Quat& rotation) {
+    const DoubleQuat wide = widen(rotation);
+    return std::abs(length(wide) - 1) <= 5e-7 ? rotation : narrow(normalized(wide));
 }
 
 }  // namespace orrery::detail

@@ -3,7 +3,6 @@
 
 #include "animation/assets.hpp"
 #include "animation/clip_data.hpp"
-#include "animation/unit_length.hpp"
 
 #include <algorithm>
 #include <map>
@@ -39,7 +38,7 @@ bool all_zero(std::span<const float> numbers) {
 
 /// What is wrong with a key, or null.
 const char* key_fault(const Track& track, std::size_t key) {
-    if (!std::isfinite(track.times[key])) {
+    if (!finite(track.times[key])) {
         return "has a time that is not finite";
     }
     if (key > 0 && track.times[key] < track.times[key - 1]) {

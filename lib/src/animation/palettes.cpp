@@ -21,18 +21,23 @@ std::size_t matrix_bytes(MatrixFormat format) {
     return format == MatrixFormat::rows_3x4 ? sizeof(Lines<3>) : sizeof(Lines<4>);
 }
 
-/// Line i of the result is the sum of `lines`, weighted by `factors[i]`. On rows that is the
-/// product factors * lines; on columns it is lines * factors, with the same bits.
+/// For each of `count` pairs, line i of the result is the sum of `lines`, weighted by `factors[i]`.
+/// On rows that is the product factors * lines; on columns it is lines * factors, with the same
+/// bits.
 template <std::size_t Count>
-void combine_lines(const Lines<Count>& factors, const Lines<4>& lines, std::byte* out) {
-    Lines<Count> result;
-    for (std::size_t i = 0; i < Count; ++i) {
-        for (std::size_t k = 0; k < 4; ++k) {
-            result[i][k] = factors[i][0] * lines[0][k] + factors[i][1] * lines[1][k] +
-                           factors[i][2] * lines[2][k] + factors[i][3] * lines[3][k];
+void combine_lines(const Lines<Count>* factors, const Lines<4>* lines, std::size_t count,
+                   std::byte* out, std::size_t stride) {
+    for (std::size_t pair = 0; pair < count; ++pair) {
+        const auto [a, b, c, d] = lines[pair];
+        for (std::size_t i = 0; i < Count; ++i) {
+            const auto [of_a, of_b, of_c, of_d] = factors[pair][i];
+            float line[4];
+            for (std::size_t k = 0; k < 4; ++k) {
+                line[k] = of_a * a[k] + of_b * b[k] + of_c * c[k] + of_d * d[k];
+            }
+            std::memcpy(out + pair * stride + i * sizeof line, line, sizeof line);
         }
     }
-    std::memcpy(out, result.data(), sizeof result);
 }
 
 struct PaletteJob {
@@ -65,12 +70,12 @@ struct PaletteJob {
                 scene, {nodes.data(), batch},
                 {.bytes = std::as_writable_bytes(std::span(worlds)), .format = Format},
                 {view.fraction, view.relative_to.empty() ? Node{} : view.relative_to[instance]});
-            for (std::size_t i = 0; i < batch; ++i) {
-                if constexpr (rows) {
-                    combine_lines(worlds[i], skin.rows[entry + i], out + (first + i) * stride);
-                } else {
-                    combine_lines(skin.columns[entry + i], worlds[i], out + (first + i) * stride);
-                }
+            if constexpr (rows) {
+                combine_lines(worlds.data(), &skin.rows[entry], batch, out + first * stride,
+                              stride);
+            } else {
+                combine_lines(&skin.columns[entry], worlds.data(), batch, out + first * stride,
+                              stride);
             }
             first += batch;
         }

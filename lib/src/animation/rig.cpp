@@ -7,7 +7,6 @@
 #include "jobs/float_mode.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace orrery {
@@ -35,14 +34,14 @@ std::span<const Layer> latest_blend(const Roster* roster, Instance instance) {
 
 /// For a weight or a length of time.
 Error check_amount(double amount) {
-    if (!std::isfinite(amount)) {
+    if (!detail::finite(amount)) {
         return Error::not_finite;
     }
     return amount < 0 ? Error::invalid_argument : Error::none;
 }
 
 Error check_layer(const Layer& layer, std::size_t joints) {
-    if (!std::isfinite(layer.time) || !std::isfinite(layer.speed)) {
+    if (!detail::finite(layer.time) || !detail::finite(layer.speed)) {
         return Error::not_finite;
     }
     if (layer.clip.joint_count() > joints || layer.wrap > Wrap::ping_pong) {
@@ -64,7 +63,7 @@ Error check_setting(const Roster* roster, std::optional<std::size_t> place, std:
     if (layer >= roster->actor(*place).playback.latest().size()) {
         return Error::invalid_argument;
     }
-    return std::isfinite(value) ? Error::none : Error::not_finite;
+    return detail::finite(value) ? Error::none : Error::not_finite;
 }
 
 void destroy_living(detail::Scene& scene, std::span<const Node> nodes) {

@@ -1,6 +1,6 @@
 #include "animation/sampler.hpp"
 
-#include "animation/unit_length.hpp"
+#include "maths/algebra.hpp"
 
 #include <algorithm>
 
@@ -33,7 +33,7 @@ public:
             sum(from.x, leaving.x, arriving.x, to.x), sum(from.y, leaving.y, arriving.y, to.y),
             sum(from.z, leaving.z, arriving.z, to.z), sum(from.w, leaving.w, arriving.w, to.w)};
         // No sign is flipped, so the spline from q to -q passes through zero.
-        return length_of(q) > 0 ? to_unit_length(q) : to_unit_length(past_middle_ ? to : from);
+        return narrow(normalized(dot(q, q) > 0 ? q : widen(past_middle_ ? to : from)));
     }
 
 private:
@@ -114,8 +114,10 @@ void Sampler::sample(const ClipData& clip, const Section& section, double time,
         const KeySpan keys = clip.timelines[bundle.timeline].find(time);
         const Float3* before = key_row(clip.vectors, bundle, keys.before);
         const Float3* after = key_row(clip.vectors, bundle, keys.after);
-        for_each_joint(bundle.joints, [&](std::size_t joint) {
-            out[joint] = lerp_vector(*before++, *after++, keys.fraction);
+        for_each_run(bundle.joints, [&, fraction = keys.fraction](JointRun run) {
+            for (std::size_t joint = run.first; joint < run.first + run.count; ++joint) {
+                out[joint] = lerp_vector(*before++, *after++, fraction);
+            }
         });
     }
     for (const Bundle& bundle : section.others) {

@@ -2,7 +2,7 @@
 
 #include "animation/assets.hpp"
 #include "animation/skeleton_data.hpp"
-#include "animation/unit_length.hpp"
+#include "hierarchy/values.hpp"
 
 #include <algorithm>
 #include <string>
@@ -34,12 +34,6 @@ std::string forest_fault(std::span<const std::uint32_t> parents) {
     return {};
 }
 
-Trs read_transform(const Values& values, std::size_t joint) {
-    const auto q = read_value<Quat>(values, joint, values.rotation_offset);
-    return {read_value<Float3>(values, joint), values.w_first ? Quat{q.y, q.z, q.w, q.x} : q,
-            read_value<Float3>(values, joint, values.scale_offset)};
-}
-
 /// Checks the rest locals and gives each a TRS with a unit rotation. Returns the fault, or nothing.
 std::string settle_rest(SkeletonData& skeleton) {
     for (const auto& [joint, matrix] : skeleton.matrices) {
@@ -56,11 +50,10 @@ std::string settle_rest(SkeletonData& skeleton) {
     }
     for (std::size_t joint = 0; joint < skeleton.rest.size(); ++joint) {
         auto& [t, r, s] = skeleton.rest[joint];
-        const float numbers[] = {t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z};
-        if (!all_finite(numbers)) {
+        if (!finite(t) || !finite(r) || !finite(s)) {
             return joint_fault(joint, "its rest transform is not finite");
         }
-        if (length_of(r) == 0) {
+        if (length(widen(r)) == 0) {
             return joint_fault(joint, "its rest rotation is a zero quaternion");
         }
         r = to_unit_length(r);
@@ -83,7 +76,7 @@ Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Va
     skeleton.rest.resize(parents.size());
     for (std::uint32_t joint = 0; joint < parents.size(); ++joint) {
         if (rest.channel == Channel::matrix) {
-            skeleton.matrices.push_back({joint, read_value<Matrix4>(rest, joint)});
+            skeleton.matrices.push_back({joint, read<Matrix4>(address(rest, joint))});
         } else {
             skeleton.rest[joint] = read_transform(rest, joint);
         }

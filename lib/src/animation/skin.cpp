@@ -2,6 +2,7 @@
 
 #include "animation/assets.hpp"
 #include "animation/skin_data.hpp"
+#include "hierarchy/values.hpp"
 
 #include <algorithm>
 #include <string>
@@ -40,7 +41,7 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
                                          std::to_string(joints[i]) + "): " + fault);
         };
         const Matrix4 matrix =
-            inverse_binds.count == 0 ? Matrix4{} : read_value<Matrix4>(inverse_binds, i);
+            inverse_binds.count == 0 ? Matrix4{} : read<Matrix4>(address(inverse_binds, i));
         if (joints[i] >= max_nodes) {
             return failure("no skeleton has so many joints");
         }
