@@ -78,7 +78,8 @@ private:
     // Segment s holds the 2^s entries with ids from 2^s on.
     template <class Self>
     static auto& at(Self& self, std::uint32_t id) {
-        return self.segments_[std::bit_width(id) - 1][id - std::bit_floor(id)];
+        const auto segment = std::bit_width(id >> 1);
+        return self.segments_[segment][id - (std::uint32_t{1} << segment)];
     }
 
     bool reserve_records(Allocator& allocator, std::size_t count) {
