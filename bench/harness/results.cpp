@@ -46,10 +46,15 @@ std::optional<Estimate> Results::ratio(const Figure& over, const Figure& under) 
     std::vector<double> ratios = samples(over);
     const std::vector<double> divisors = samples(under);
     ratios.resize(std::min(ratios.size(), divisors.size()));
+    // As logarithms, so that a ratio and its inverse agree where a median lies between two rounds.
     for (std::size_t round = 0; round < ratios.size(); ++round) {
-        ratios[round] /= divisors[round];
+        ratios[round] = std::log2(ratios[round] / divisors[round]);
     }
-    return estimate_of(ratios);
+    const std::optional<Estimate> powers = estimate_of(ratios);
+    if (!powers) {
+        return std::nullopt;
+    }
+    return Estimate{std::exp2(powers->median), std::exp2(powers->low), std::exp2(powers->high)};
 }
 
 std::vector<double> Results::samples(const Figure& figure) const {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from typing import Any, Callable, Sequence
 
 from style import COLORS, INK, Sheet, label_plainly, line_style, mark
 from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text, entrant_text,
@@ -19,18 +19,23 @@ def draw_lines(panel: Any, figures: list[Figure], place: Callable[[Figure], int]
     label_plainly(panel.yaxis)
 
 
+def draw_level(panel: Any, who: str, across: Sequence[float], height: float) -> None:
+    panel.plot([across[0], across[-1]], [height, height], label=NAMES[who],
+               **{**line_style(who, dashed=False), "marker": ""})
+
+
 def draw_bars(sheet: Sheet, groups: dict[str, list[Figure]],
               row_text: Callable[[Figure], str]) -> None:
-    """Time per node, with a panel for each group, and rows in the first one's order."""
+    """Throughput, with a panel for each group, and rows in the first one's order."""
     rows = list(dict.fromkeys(
         row_text(figure) for figures in groups.values()
         for figure in sorted(figures, key=lambda figure: figure.item_ns)))
     for panel, (title, figures) in zip(sheet.panels, groups.items()):
-        bars = panel.barh([rows.index(row_text(figure)) for figure in figures],
-                          [figure.item_ns for figure in figures], height=0.68,
+        rates = [1000 / figure.item_ns for figure in figures]
+        bars = panel.barh([rows.index(row_text(figure)) for figure in figures], rates, height=0.68,
                           color=[COLORS[figure.who.partition(":")[0]] for figure in figures])
-        panel.bar_label(bars, [number_text(figure.item_ns) for figure in figures], padding=4)
-        panel.set(title=title, xlabel="nanoseconds per node", ylim=(len(rows) - 0.5, -0.6))
+        panel.bar_label(bars, [number_text(rate) for rate in rates], padding=4)
+        panel.set(title=title, xlabel="million nodes per second", ylim=(len(rows) - 0.5, -0.6))
         panel.margins(x=0.18)
         panel.grid(axis="y", visible=False)
         panel.tick_params(axis="y", length=0, labelcolor=INK)
@@ -50,7 +55,7 @@ def overview(summary: Summary) -> Sheet | None:
                             ("rotate", "Write every rotation, and update"))})
     if not groups:
         return None
-    sheet = Sheet(f"A crowd of {nodes:,} joints", "Shorter is faster.", len(groups),
+    sheet = Sheet(f"A crowd of {nodes:,} joints", "Longer is faster.", len(groups),
                   panel_height=2.9)
     draw_bars(sheet, groups, lambda figure: entrant_text(*figure.entrant))
     return sheet
@@ -80,11 +85,10 @@ def draw_speed_ups(panel: Any, figures: list[Figure]) -> None:
                if figure.who == who or (who, figure.who) == ("flat-tbb", "flat")]
         points = sorted((figure.threads, 1 / figure.counters.get("of_baseline", 1))
                         for figure in own)
-        style = line_style(who, dashed=False)
-        if len(points) > 1:
-            panel.plot(*zip(*points), label=NAMES[who], **style)
+        if len(points) > 1 or (points and (who == "orrery" or len(counts) == 1)):
+            panel.plot(*zip(*points), label=NAMES[who], **line_style(who, dashed=False))
         elif points:
-            panel.axhline(points[0][1], label=NAMES[who], **{**style, "marker": ""})
+            draw_level(panel, own[0].who, counts, points[0][1])
     panel.set(xscale="log", yscale="log", xlabel="threads")
     label_plainly(panel.yaxis)
     mark(panel.xaxis, counts, [str(count) for count in counts])
@@ -125,11 +129,10 @@ def shares(summary: Summary) -> Sheet | None:
         panel.loglog([float(figure.work.partition(":")[2]) for figure in figures],
                      [figure.frame_ns / 1e6 for figure in figures], label="Orrery",
                      **line_style("orrery", dashed=False))
-        for peer in peers:
-            panel.axhline(peer.frame_ns / 1e6, label=NAMES[peer.who],
-                          **{**line_style(peer.who, dashed=False), "marker": ""})
-        panel.set(title=title, xlabel="share that moves")
         marked = [0.01, 0.1, 1, 10, 100]
+        for peer in peers:
+            draw_level(panel, peer.who, marked, peer.frame_ns / 1e6)
+        panel.set(title=title, xlabel="share that moves")
         mark(panel.xaxis, marked, [f"{share:g}%" for share in marked])
         label_plainly(panel.yaxis)
     sheet.label_rows("milliseconds")
@@ -162,8 +165,8 @@ def instruction_sets(summary: Summary) -> Sheet | None:
         for shape in MAIN_SHAPES})
     if not any(figure.who.startswith("orrery:") for figure in summary.figures) or not groups:
         return None
-    sheet = Sheet("Time per node for each instruction set",
-                  f"{nodes:,} nodes, on one thread. Every root moves. Shorter is faster.",
+    sheet = Sheet("Speed of each instruction set",
+                  f"{nodes:,} nodes, on one thread. Every root moves. Longer is faster.",
                   len(groups), panel_height=2.9)
     draw_bars(sheet, groups,
               lambda figure: NAMES.get(figure.who, figure.who.replace("orrery:", "Orrery, ")))

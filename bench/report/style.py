@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 from typing import Any, Sequence
 
@@ -78,7 +79,7 @@ class Sheet:
                  panel_height: float = 3.7) -> None:
         self.title = title
         self.columns = min(columns, panels)
-        rows = -(-panels // self.columns)
+        rows = math.ceil(panels / self.columns)
         self.height = 1.2 + rows * panel_height
         self.canvas = Canvas(figsize=(self.WIDTH, self.height), facecolor="white")
         grid = self.canvas.subplots(rows, self.columns, sharey=True, squeeze=False)
@@ -99,8 +100,9 @@ class Sheet:
             lines.update(zip(labels, handles))
         legend_height = 0.0
         if lines:
-            self.canvas.legend(lines.values(), lines.keys(), loc="lower center", ncol=5)
-            legend_height = 0.1 + 0.21 * -(-len(lines) // 5)
+            columns = len(lines) if len(lines) <= 7 else 5
+            self.canvas.legend(lines.values(), lines.keys(), loc="lower center", ncol=columns)
+            legend_height = 0.1 + 0.21 * math.ceil(len(lines) / columns)
         self.canvas.tight_layout(
             rect=(0.005, legend_height / self.height, 0.995, 1 - 0.65 / self.height))
         self.canvas.savefig(path, metadata={"Date": None, "Creator": None})

@@ -85,10 +85,17 @@ Case edit_case(const std::string& work, const Subject& subject, const Recipe& re
 Case churn_case(const std::string& work, const Subject& subject, const Recipe& recipe) {
     Case churn = edit_case(work, subject, recipe);
     churn.make = [make_fresh = churn.make](Stage& stage) {
+        // Each round has a scene of its own.
         const auto fresh = std::make_shared<Workload>(make_fresh(stage));
-        return Workload{.prepare = [fresh] { fresh->prepare(); },
+        return Workload{.begin =
+                            [=, &stage] {
+                                if (!fresh->frame) {
+                                    *fresh = make_fresh(stage);
+                                }
+                            },
+                        .prepare = [fresh] { fresh->prepare(); },
                         .frame = [fresh] { fresh->frame(); },
-                        .end = [=, &stage](Counters&) { *fresh = make_fresh(stage); },
+                        .end = [fresh](Counters&) { *fresh = {}; },
                         .items = fresh->items};
     };
     churn.frames = churn_frames;

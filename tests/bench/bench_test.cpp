@@ -77,10 +77,14 @@ TEST_CASE("a ratio is taken round by round") {
     CHECK(results.ratio({"a"}, {"b"}).value().median == 2);
     CHECK(results.estimate({"a"}).value().median == 20);
     CHECK_FALSE(results.ratio({"a"}, {"absent"}));
+
+    const bench::Results two_rounds = with_times({{"a", {2, 8}}, {"b", {1, 1}}});
+    CHECK(two_rounds.ratio({"a"}, {"b"}).value().median == 4);
+    CHECK(two_rounds.ratio({"b"}, {"a"}).value().median == 0.25);
 }
 
 TEST_CASE("a target is judged by its worst comparison, and each side by its best figure") {
-    const bench::Results results = with_times({{"a", {2}}, {"b", {4}}, {"c", {12}}});
+    const bench::Results results = with_times({{"a", {2}}, {"b", {4}}, {"c", {16}}});
     const auto verdict = [&](bench::Bound bound, double limit) {
         const bench::Figure a{"a"};
         const bench::Figure b{"b"};
@@ -90,8 +94,8 @@ TEST_CASE("a target is judged by its worst comparison, and each side by its best
             "", bound, limit, {{{c}, {b, a}}, {{b, c}, {a}}, {{c}, {absent}}}};
         return std::string(judge(target, results).word());
     };
-    CHECK(verdict(bench::Bound::at_most, 6) == "met");
-    CHECK(verdict(bench::Bound::at_most, 5.9) == "missed");
+    CHECK(verdict(bench::Bound::at_most, 8) == "met");
+    CHECK(verdict(bench::Bound::at_most, 7.9) == "missed");
     CHECK(verdict(bench::Bound::at_least, 2) == "met");
     CHECK(verdict(bench::Bound::at_least, 2.1) == "missed");
     CHECK(std::string(judge(bench::Target{}, results).word()) == "not measured");
