@@ -67,7 +67,6 @@ void Application::fit_gui() {
 }
 
 void Application::show_panels() {
-    gui_->begin_frame();
     if (show_ui_) {
         show_labels(canvas_);
         show_key_help(player_.scene());
@@ -78,9 +77,16 @@ void Application::show_panels() {
 }
 
 void Application::handle_events() {
-    std::vector<SDL_Scancode> tapped;
+    std::vector<SDL_Event> events;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         gui_->handle(event);
+        events.push_back(event);
+    }
+    // Only now does the GUI know whether the mouse has arrived on a panel.
+    gui_->begin_frame();
+
+    std::vector<SDL_Scancode> tapped;
+    for (const SDL_Event& event : events) {
         if (event.type == SDL_QUIT) {
             closed_ = true;
         } else if (event.type == SDL_DROPFILE) {

@@ -39,14 +39,11 @@ void print_timings(const Player& player, const std::vector<FrameCost>& costs, st
         << ", threads: " << hierarchy.threads() << "\nMedian of " << costs.size() << " frames:\n"
         << std::fixed;
 
-    const auto print = [&](const char* name, auto read) {
-        std::vector<double> values(costs.size());
-        std::transform(costs.begin(), costs.end(), values.begin(), read);
-        std::sort(values.begin(), values.end());
-        const double median = values[values.size() / 2];
+    const auto print = [&](const char* name, double (*read)(const FrameCost&)) {
+        const double milliseconds = median(costs, read);
         out << "  " << std::left << std::setw(11) << name << std::right << std::setw(9)
-            << std::setprecision(3) << median << " ms\n";
-        return median;
+            << std::setprecision(3) << milliseconds << " ms\n";
+        return milliseconds;
     };
     print("simulation", [](const FrameCost& cost) { return cost.parts.simulation; });
     print("animation", [](const FrameCost& cost) { return cost.parts.animation; });
@@ -60,6 +57,10 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
     constexpr int usual_frames = 120;
     const int frames = line.frames.value_or(usual_frames);
     SDL_GL_SetSwapInterval(0);
+    // Untimed, while shaders are compiled and the panels find their sizes.
+    application.draw_frame(0);
+    application.draw_frame(0);
+
     std::vector<FrameCost> costs;
     Picture picture;
     for (bool last = false; !last;) {
@@ -70,10 +71,6 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
         }
         last = application.closed() || std::ssize(costs) + 1 == frames;
         if (last && !line.screenshot.empty()) {
-            // A panel takes a frame or two to find its size, during which it is hidden.
-            for (auto drawn = std::ssize(costs) + 1; line.show_ui && drawn < 3; ++drawn) {
-                application.draw_frame(0);
-            }
             picture = application.window().capture();
         }
         {

@@ -1,10 +1,18 @@
 #include "player/player.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <utility>
 
 namespace demo {
+
+double median(std::span<const FrameCost> costs, double (*read)(const FrameCost&)) {
+    std::vector<double> values(costs.size());
+    std::transform(costs.begin(), costs.end(), values.begin(), read);
+    std::sort(values.begin(), values.end());
+    return values.empty() ? 0 : values[(values.size() - 1) / 2];
+}
 
 Player::Player(const SceneEntry& entry, const Settings& settings) : current_{&entry, settings} {
     load(current_);
@@ -74,7 +82,7 @@ void Player::run_textbook() {
 void Player::record(double whole_milliseconds) {
     history_.push_back({scene_->timings, textbook_time_, whole_milliseconds});
     if (history_.size() > history_length) {
-        history_.pop_front();
+        history_.erase(history_.begin());
     }
 }
 

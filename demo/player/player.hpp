@@ -3,10 +3,11 @@
 #include "player/textbook_tree.hpp"
 #include "scenes/scene_list.hpp"
 
-#include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace demo {
 
@@ -19,6 +20,9 @@ struct FrameCost {
     double textbook = 0;  ///< The recursive update, where it was timed.
     double whole = 0;     ///< From this frame's start to the next one's.
 };
+
+/// Of one figure in `costs`. 0 if there are none.
+double median(std::span<const FrameCost> costs, double (*read)(const FrameCost&));
 
 /// Runs one scene at a time, by a clock that can be paused, stepped and sped up.
 class Player {
@@ -51,7 +55,7 @@ public:
     Scene& scene() const { return *scene_; }
     const SceneEntry& entry() const { return *current_.entry; }
     const Settings& settings() const { return current_.settings; }
-    const std::deque<FrameCost>& history() const { return history_; }
+    std::span<const FrameCost> history() const { return history_; }
 
     bool paused = false;
     float speed = 1;
@@ -73,7 +77,7 @@ private:
     bool stepping_ = false;
     TextbookTree textbook_;
     double textbook_time_ = 0;
-    std::deque<FrameCost> history_;
+    std::vector<FrameCost> history_;
 };
 
 }  // namespace demo

@@ -23,24 +23,40 @@ void main() {
     gl_Position = vec4(corner, 0.0, 1.0);
 })";
 
-// All of it is in the globe's own space, where it is a sphere of radius 1.
+// All of it is in the globe's own space, where it is a sphere of radius 1. `surface` and `close`
+// are constants of each program, since a software renderer runs both sides of a branch.
 constexpr const char* globe_fragment_glsl = R"(
 uniform samplerCube terrain;
-uniform vec4 eye;  // w is the square of its length less one, worked out in double precision
+uniform vec4 eye;  // w is the square of its length less one, worked out in double precision.
 uniform vec3 to_sun;
 uniform vec3 colour;
-uniform int surface;
 uniform float depth_unit;
 in vec3 ray;
 out vec4 result;
 
 const int star = 0, rocky = 1, ocean = 2;
 
+// One face of the terrain again, much smaller, and mirrored at its edges to repeat.
+float small_craters(vec3 normal, float repeats) {
+    vec2 place = abs(fract(normal.xz * repeats) - 0.5) * 4.0 - 1.0;
+    return texture(terrain, vec3(place, 1.01)).b - 0.5;
+}
+
+vec3 rock(vec3 normal, vec3 noise) {
+    float tone = 0.35 + noise.b;
+    if (close) {
+        tone += smoothstep(0.0, 1.0, 1.0 - eye.w) * small_craters(normal, 4.7);
+        tone += small_craters(normal, 61.0) / (1.0 + 30.0 * eye.w);
+        tone += small_craters(normal, 830.0) / (1.0 + 400.0 * eye.w);
+    }
+    return colour * tone * (0.72 + 0.28 * smoothstep(0.4, 0.56, noise.r));
+}
+
 vec3 reflected(vec3 normal, vec3 direction, vec3 noise, float rim) {
     float sun = dot(normal, to_sun);
     vec3 albedo, air = vec3(0.0);
     if (surface == rocky) {
-        albedo = colour * (0.35 + 1.0 * noise.b) * (0.72 + 0.28 * smoothstep(0.4, 0.56, noise.r));
+        albedo = rock(normal, noise);
     } else if (surface == ocean) {
         float land = smoothstep(0.515, 0.53, noise.r);
         float ice = smoothstep(0.9, 0.93, abs(normal.y) + 0.4 * (noise.r - 0.5));
@@ -158,7 +174,13 @@ glm::vec4 screen_bounds(const glm::vec3& centre, float radius, const View& view)
 
 }  // namespace
 
-GlobePainter::GlobePainter() : program_(globe_vertex_glsl, globe_fragment_glsl) {}
+const Program& GlobePainter::program_for(Surface surface, bool close) {
+    const std::string constants =
+        "const int surface = " + std::to_string(static_cast<int>(surface)) +
+        ";\nconst bool close = " + (close ? "true;" : "false;");
+    return programs_.try_emplace(constants, globe_vertex_glsl, constants + globe_fragment_glsl)
+        .first->second;
+}
 
 void GlobePainter::draw(const std::vector<Globe>& globes, const View& view) {
     const glm::dvec4 eye(view.eye, 1);
@@ -180,7 +202,6 @@ void GlobePainter::draw(const std::vector<Globe>& globes, const View& view) {
         fill_terrain(terrain_.emplace(GL_TEXTURE_CUBE_MAP));
     }
     terrain_->bind(0);
-    program_.use();
     no_vertices_.bind();
     for (const Globe& globe : sorted_) {
         const glm::dmat4 to_globe = glm::inverse(globe.world);
@@ -192,14 +213,16 @@ void GlobePainter::draw(const std::vector<Globe>& globes, const View& view) {
         const double radius = std::max({glm::length(globe.world[0]), glm::length(globe.world[1]),
                                         glm::length(globe.world[2])});
         const glm::dvec3 to_sun(to_globe * glm::dvec4(globe.to_sun, 0));
-        program_.set("rectangle",
-                     screen_bounds(glm::vec3(globe.world[3]), static_cast<float>(radius), view));
-        program_.set("to_globe", glm::mat4(to_globe * radius));
-        program_.set("depth_unit", static_cast<float>(radius));
-        program_.set("eye", glm::vec4(local_eye, height));
-        program_.set("to_sun", glm::vec3(to_sun / std::max(glm::length(to_sun), 1e-30)));
-        program_.set("colour", to_channels(globe.colour));
-        program_.set("surface", static_cast<int>(globe.surface));
+        const Program& program = program_for(globe.surface, height < 1);
+        program.use();
+        program.set("rectangle",
+                    screen_bounds(glm::vec3(globe.world[3]), static_cast<float>(radius), view));
+        program.set("to_globe", glm::mat4(to_globe * radius));
+        program.set("depth_unit", static_cast<float>(radius));
+        program.set("eye", glm::vec4(local_eye, height));
+        program.set("to_sun", glm::vec3(to_sun / std::max(glm::length(to_sun), 1e-30)));
+        program.set("colour", to_channels(globe.colour));
+
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     }
 }

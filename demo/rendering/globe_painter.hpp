@@ -3,7 +3,9 @@
 #include "rendering/gl_objects.hpp"
 #include "stage/canvas.hpp"
 
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace demo {
@@ -12,12 +14,12 @@ namespace demo {
 /// without multisampling, and a true horizon from two metres above a moon.
 class GlobePainter {
 public:
-    GlobePainter();
-
     void draw(const std::vector<Globe>& globes, const View& view);
 
 private:
-    Program program_;
+    const Program& program_for(Surface surface, bool close);
+
+    std::map<std::string, Program> programs_;
     VertexArray no_vertices_;
     std::optional<Texture> terrain_;  ///< Made when the first globe needs it.
     std::vector<Globe> sorted_;

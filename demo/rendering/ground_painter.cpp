@@ -28,7 +28,7 @@ void main() {
     vec3 position = (world * vec4(place.x, 0.0, place.y, 1.0)).xyz;
     gl_Position = project(position);
     lit = colour * light(world[1].xyz);
-    veil = vec2(haze(position), 1.0 - fades * share);
+    veil = vec2(haze(position), 1.0 - fades * smoothstep(0.1, 1.0, share));
 })";
 
 constexpr const char* ground_fragment_glsl = R"(

@@ -61,8 +61,8 @@ void Arm::release(orrery::Node node) { automatic_ = automatic_ && node != arm &&
 void Arm::play(double /*seconds*/, const Input& /*input*/) {
     const Stopwatch watch(timings.simulation);
     if (automatic_) {
-        arm_angle_ = static_cast<float>(1.45 + 1.05 * std::cos(0.45 * time() + 1.2));
-        hand_angle_ = static_cast<float>(std::remainder(3.6 * time(), full_turn));
+        arm_angle_ = static_cast<float>(1.45 + 1.05 * std::cos(0.5 * time() + 4.4));
+        hand_angle_ = static_cast<float>(std::remainder(5 * time(), full_turn));
         pose();
     }
     trail_.record(hierarchy.world_position(fingertip_), time());
@@ -84,9 +84,23 @@ void Arm::controls() {
         set_angles(arm_angle_, hand_angle_);
     }
     show_matrix("Arm's local", hierarchy.local_matrix(arm));
-    show_matrix("Arm's world", hierarchy.world(arm));
-    show_matrix("Hand's local", hierarchy.local_matrix(hand));
-    show_matrix("Hand's world", hierarchy.world(hand));
+    // The product reads best from left to right, where there is room between the other panels.
+    const bool across = ImGui::GetIO().DisplaySize.x > ems(86);
+    if (across) {
+        begin_panel("product", {0.5F, 0}, ems(46), ems(8));
+    }
+    if (ImGui::BeginTable("factors", across ? 3 : 1, ImGuiTableFlags_SizingStretchSame)) {
+        ImGui::TableNextColumn();
+        show_matrix("Arm's world", hierarchy.world(arm));
+        ImGui::TableNextColumn();
+        show_matrix("times hand's local", hierarchy.local_matrix(hand));
+        ImGui::TableNextColumn();
+        show_matrix("is hand's world", hierarchy.world(hand));
+        ImGui::EndTable();
+    }
+    if (across) {
+        ImGui::End();
+    }
 }
 
 }  // namespace demo

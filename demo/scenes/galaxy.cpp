@@ -13,9 +13,10 @@
 namespace demo {
 namespace {
 
-constexpr double overview_distance = 1750;
+constexpr double overview_distance = 1950;
 constexpr double system_distance = 13;
-const glm::dvec3 overview_target(0, -110, 0);
+constexpr float overview_pitch = 0.72F;
+const glm::dvec3 overview_target(0, -130, 0);
 
 /// The tour spends the first part of each round far out, and the rest at a star.
 constexpr double tour_round = 30;
@@ -50,7 +51,7 @@ Galaxy::Galaxy(const Settings& settings)
 
     camera.target = overview_target;
     camera.distance = overview_distance;
-    camera.pitch = 0.66F;
+    camera.pitch = overview_pitch;
     camera.nearest = 0.15;
     camera.farthest = 6000;
 }
@@ -61,10 +62,10 @@ void Galaxy::add_system(Dice& dice, std::size_t total) {
 
     const StarSite site = random_star(dice);
     const auto star = static_cast<std::uint32_t>(bodies_.size());
-    const float greatness = std::pow(dice.unit(), 7.0F);
-    const Colour starlight = to_colour(site.colour, 0.42F + 0.58F * greatness);
+    const float greatness = std::pow(dice.unit(), 14.0F);
+    const Colour starlight = to_colour(site.colour, 0.3F + 0.3F * dice.unit() + 0.6F * greatness);
     const orrery::Node system = add_body(root_, {Kind::star, Surface::star, starlight, star},
-                                         site.orbit, 0.5F + 0.55F * greatness, dice);
+                                         site.orbit, 0.5F + 0.7F * greatness, dice);
 
     const glm::quat plane = random_lean(dice, 0.2F);
     const std::size_t planets = dice.below(5);
@@ -155,7 +156,7 @@ void Galaxy::lead_tour(double seconds) {
 
     // Close to, look across the disc towards the core, which is a better backdrop than the void.
     const auto step = static_cast<float>(1 - std::exp(-0.8 * seconds));
-    camera.pitch = glm::mix(camera.pitch, visiting ? 0.3F : 0.66F, step);
+    camera.pitch = glm::mix(camera.pitch, visiting ? 0.24F : overview_pitch, step);
     if (visiting) {
         const glm::dvec3 star = position_of(camera.followed());
         const auto outwards = static_cast<float>(std::atan2(star.x, star.z));
@@ -165,6 +166,7 @@ void Galaxy::lead_tour(double seconds) {
 
 void Galaxy::draw(Canvas& canvas) {
     canvas.environment = outer_space();
+    canvas.environment.skylight = rgb(0x4C5268);
     if (show_haze_) {
         draw_haze(canvas);
     }
@@ -188,11 +190,11 @@ void Galaxy::draw_haze(Canvas& canvas) {
     // The haze is flat, so it fades as the eye nears its plane and would see that.
     const glm::vec3 centre(world[3]);
     const float height = std::abs(glm::dot(canvas.view.eye - centre, glm::vec3(world[1])));
-    canvas.backdrop = Backdrop{haze_, disc, std::sqrt(std::min(height / 420, 1.0F))};
+    canvas.backdrop = Backdrop{haze_, disc, std::sqrt(std::min(0.08F + height / 420, 1.0F))};
 
     const float scale = glm::length(world[0]);
-    canvas.glows.push_back({centre, 230 * scale, rgb(0xFFC98F, 200)});
-    canvas.glows.push_back({centre, 70 * scale, rgb(0xFFF3DC, 255)});
+    canvas.glows.push_back({centre, 300 * scale, rgb(0xFFC488, 215)});
+    canvas.glows.push_back({centre, 90 * scale, rgb(0xFFF3DC, 255)});
 }
 
 void Galaxy::draw_body(Canvas& canvas, std::size_t place) const {
@@ -206,31 +208,31 @@ void Galaxy::draw_body(Canvas& canvas, std::size_t place) const {
     if (body.kind != Kind::star && pixels < std::min(faintest_planet, 1.0F)) {
         return;
     }
-    if (show_orbits_ && body.kind != Kind::star && pixels > 2) {
-        draw_orbit(canvas, nodes_[place], std::min((pixels - 2) / 4, 1.0F));
+    if (show_orbits_ && body.kind != Kind::star && pixels > 2.5F) {
+        draw_orbit(canvas, nodes_[place], std::min((pixels - 2.5F) / 4, 1.0F));
     }
-    if (!view.sees(position, 7 * radius)) {
+    if (!view.sees(position, 5 * radius)) {
         return;
     }
 
-    const bool near = pixels > 1.5F;
-    if (near) {
+    const bool close = pixels > (body.kind == Kind::star ? 4 : 2.2F);
+    if (close) {
         const glm::mat4 world = glm::transpose(glm::mat4(rows[0], rows[1], rows[2], {0, 0, 0, 1}));
         canvas.globes.push_back({world, body.surface, body.colour,
                                  position_in(worlds_[body.star]) - position, nodes_[place]});
     }
     Colour light = body.colour;
     if (body.kind == Kind::star) {
-        const float closeness = std::min(pixels / 4, 1.0F);
+        const float closeness = std::min(pixels / 7, 1.0F);
         const float afar = exposure_ * static_cast<float>(light.alpha);
         light.alpha = static_cast<std::uint8_t>(glm::mix(afar, 255.0F, closeness));
-        canvas.glows.push_back({position, (7 - 2.5F * closeness) * radius, light});
+        canvas.glows.push_back({position, radius * (5 - 7 * closeness * (1 - closeness)), light});
         canvas.add_target(nodes_[place], position, radius);
-    } else if (!near) {
+    } else if (!close) {
         // From afar a planet is a speck in its star's light.
         light = bodies_[body.star].colour;
         light.alpha =
-            static_cast<std::uint8_t>(std::clamp(900 * (pixels - faintest_planet), 0.0F, 110.0F));
+            static_cast<std::uint8_t>(std::clamp(600 * (pixels - faintest_planet), 0.0F, 90.0F));
         canvas.glows.push_back({position, 1.5F * radius / pixels, light});
     }
 }

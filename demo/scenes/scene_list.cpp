@@ -20,12 +20,12 @@ std::unique_ptr<Scene> make(const Settings& settings) {
 
 constexpr std::array scene_entries{
     SceneEntry{"galaxy",
-               "Stars carry planets, and planets carry moons.",
+               "Stars, their planets and their moons.",
                make<Galaxy>,
                {.noun = "bodies", .usual = 50'000, .most = 4'000'000}},
-    SceneEntry{"solar", "Pivots carry the distances, bodies the sizes.", make<Solar>},
-    SceneEntry{"true-scale", "A hand, 150 million km from the sun.", make<TrueScale>},
-    SceneEntry{"tank", "Hull, turret, barrel, muzzle: then a shell.", make<Tank>},
+    SceneEntry{"solar", "Unscaled pivots carry the distances.", make<Solar>},
+    SceneEntry{"true-scale", "A hand 150 million km from the sun.", make<TrueScale>},
+    SceneEntry{"tank", "Hull, turret, barrel, muzzle, shell.", make<Tank>},
     SceneEntry{"arm", "World = parent's world * local.", make<Arm>},
 };
 

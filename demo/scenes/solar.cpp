@@ -11,7 +11,7 @@ namespace {
 
 constexpr int moon_trail_points = 1000;
 constexpr double moon_trail_interval = 0.04;
-constexpr double pivots_distance = 235;
+constexpr double pivots_distance = 250;
 const glm::dvec3 pivots_target(0, -22, 0);
 
 }  // namespace
@@ -20,8 +20,8 @@ Solar::Solar(const Settings& settings)
     : Scene(settings), trail_(moon_trail_points, moon_trail_interval) {
     camera.target = pivots_target;
     camera.distance = pivots_distance;
-    camera.yaw = 2.15F;
-    camera.pitch = 0.52F;
+    camera.yaw = 1.1F;
+    camera.pitch = 0.6F;
     camera.nearest = 1;
     camera.farthest = 5000;
     set_pivots(true);
@@ -78,13 +78,16 @@ void Solar::follow(orrery::Node node) {
 
 void Solar::draw(Canvas& canvas) {
     canvas.environment = outer_space();
-    canvas.environment.skylight = rgb(0x585E74);
+    canvas.environment.skylight = rgb(0x6C748C);
     const glm::mat4 sun_world = hierarchy.world(sun);
     const glm::vec3 sun_position(sun_world[3]);
     const auto add_body = [&](orrery::Node node, const char* name, Surface surface, Colour colour) {
         const glm::mat4 world = hierarchy.world(node);
         const glm::vec3 position(world[3]);
         canvas.globes.push_back({world, surface, colour, sun_position - position, node});
+        if (canvas.view.pixels(position, glm::length(world[0])) < 2.5F) {
+            canvas.glows.push_back({position, 5 / canvas.view.pixels(position, 1), colour});
+        }
         canvas.labels.push_back({position + canvas.view.axes[0] * glm::length(world[0]), name});
     };
     add_body(sun, "sun", Surface::star, rgb(0xFFC21F));

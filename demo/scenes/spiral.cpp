@@ -62,13 +62,13 @@ glm::vec3 haze_at(const glm::vec2& place, float layer) {
     const float ridge = arms_at(radius, bent, 0.02F, 0.6F) * outside_core * fade;
 
     const glm::vec3 old_stars =
-        glm::vec3(1, 0.66F, 0.36F) * 2.6F * std::exp(-radius / 0.095F) +
-        glm::vec3(0.5F, 0.47F, 0.72F) * 0.5F * std::exp(-radius / 0.36F) * fade;
+        glm::vec3(1, 0.66F, 0.36F) * 3.2F * std::exp(-radius / 0.105F) +
+        glm::vec3(0.42F, 0.46F, 0.82F) * 0.62F * std::exp(-radius / 0.45F) * fade;
     const glm::vec3 young = glm::mix(glm::vec3(0.9F, 0.72F, 0.72F), glm::vec3(0.24F, 0.47F, 1),
                                      glm::smoothstep(0.12F, 0.5F, radius));
     const float knots = glm::smoothstep(0.34F, 0.75F, clumps + 0.25F * wisps);
-    glm::vec3 light = old_stars + young * (1.25F * arm * std::exp(0.8F * clumps - radius / 0.8F)) +
-                      glm::vec3(1, 0.22F, 0.48F) * (1.3F * ridge * knots);
+    glm::vec3 light = old_stars + young * (1.9F * arm * std::exp(0.8F * clumps - radius / 0.8F)) +
+                      glm::vec3(1, 0.22F, 0.48F) * (1.9F * ridge * knots);
 
     // Dust gathers on the inner edge of an arm, and dims blue light more than red.
     const float lane = arms_at(radius, bent + 0.16F * wisps, 0.3F, 0.45F);
@@ -102,7 +102,7 @@ StarSite random_star(Dice& dice) {
         const SpiralArm& arm = spiral_arms[dice.below(2) + (dice.unit() < 0.26F ? 2 : 0)];
         radius = 0.14F + 0.42F * dice.unit();
         radius += 0.44F * dice.unit();
-        angle = arm.start + winding(radius) + 0.8F * arm_spread(radius) * dice.normal();
+        angle = arm.start + winding(radius) + 0.95F * arm_spread(radius) * dice.normal();
         colour = glm::mix(glm::vec3(0.42F, 0.62F, 1), {0.88F, 0.92F, 1}, dice.unit());
     }
 

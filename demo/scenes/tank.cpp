@@ -26,7 +26,7 @@ Tank::Tank(const Settings& settings) : BlockScene(settings), dice_(settings.seed
     build_tank();
     build_field();
     camera.distance = 17;
-    camera.yaw = 2.3F;
+    camera.yaw = 1.3F;
     camera.pitch = 0.27F;
     camera.lowest_pitch = 0.03F;
     camera.nearest = 3;

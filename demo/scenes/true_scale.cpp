@@ -18,11 +18,11 @@ constexpr double turning_in(double days) { return 60.0 * full_turn / (days * 86'
 
 constexpr double standing_distance = 6.5;
 constexpr double system_overview = 4.2e11;
-constexpr Colour moon_dust = rgb(0xB9B6B0);
+constexpr Colour moon_dust = rgb(0xA3A09A);
 
 /// The site's place and bearing on the moon, whose -x side faces the earth. It is near the edge of
 /// that side, so that the earth hangs low in the sky.
-glm::quat site_turn() { return about_y(-1.33F) * about_z(0.8F); }
+glm::quat site_turn() { return about_y(-1.33F) * about_z(0.8F) * about_y(full_turn / 2); }
 
 }  // namespace
 
@@ -50,7 +50,7 @@ TrueScale::TrueScale(const Settings& settings) : BlockScene(settings) {
     set_precise(true);
 
     camera.distance = system_overview;
-    camera.yaw = 0.12F;
+    camera.yaw = -0.06F;
     camera.pitch = 0.45F;
     camera.nearest = 1;
     camera.farthest = 3 * system_overview;
@@ -91,12 +91,12 @@ void TrueScale::add_astronaut() {
 
 void TrueScale::add_camp(std::uint32_t seed) {
     const Colour metal = rgb(0xD5D8DE);
-    const orrery::Node flag = add_pivot(site_, "flag", {1.3F, 0, -0.6F});
+    const orrery::Node flag = add_pivot(site_, "flag", {1.55F, 0, -0.9F});
     add_part(flag, "pole", {Shape::cylinder, metal, {0, 1.15F, 0}, {0.04F, 2.3F, 0.04F}});
     add_part(flag, "cloth", {Shape::box, rgb(0x2F63C9), {0.47F, 1.98F, 0}, {0.9F, 0.56F, 0.01F}});
     add_part(flag, "badge", {Shape::ball, rgb(0xFFC83D), {0.47F, 1.98F, 0}, {0.3F, 0.3F, 0.04F}});
 
-    const orrery::Node lander = add_pivot(site_, "lander", {-7.5F, 0, -17});
+    const orrery::Node lander = add_pivot(site_, "lander", {-4.6F, 0, -21});
     add_part(lander, "stage", {Shape::cylinder, rgb(0xE0A62E), {0, 1.9F, 0}, {3.6F, 1.5F, 3.6F}});
     add_part(lander, "cabin", {Shape::ball, metal, {0, 3.3F, 0}, {2.9F, 2.6F, 2.9F}});
     add_part(lander, "nozzle", {Shape::cone, rgb(0x4A4D55), {0, 1.2F, 0}, glm::vec3(1.4F)});
@@ -117,7 +117,7 @@ void TrueScale::add_camp(std::uint32_t seed) {
         const glm::quat lie =
             orrery::from_euler({dice.unit(), dice.angle(), dice.unit()}, orrery::EulerOrder::zxy);
         add_part(rocks, "rock",
-                 {Shape::box, rgb(0x98958F), centre, glm::vec3(1.4F, 0.9F, 1) * size, lie});
+                 {Shape::box, rgb(0x8C8984), centre, glm::vec3(1.4F, 0.9F, 1) * size, lie});
     }
 }
 
@@ -217,8 +217,13 @@ void TrueScale::draw(Canvas& canvas) {
     };
     add_body(sun_, Surface::star, rgb(0xFFDF9E));
     const glm::vec3 earth_position = add_body(earth_, Surface::ocean, rgb(0x2F86DB));
-    const glm::vec3 moon_position = add_body(moon_, Surface::rocky, rgb(0xE4E1DA));
+    const glm::vec3 moon_position = add_body(moon_, Surface::rocky, rgb(0xFFFCF4));
 
+    if (glm::distance(view.eye, site_position) < 25 &&
+        std::abs(glm::distance(moon_position, site_position) - moon_radius) < 10) {
+        // From here the ground hides all of the moon, which is costly to draw.
+        canvas.globes.pop_back();
+    }
     if (camera.distance > 20 * moon_radius) {
         const auto add_orbit = [&](const glm::vec3& centre, double radius) {
             const glm::mat4 centred = glm::translate(glm::mat4(1), centre);
@@ -237,9 +242,9 @@ void TrueScale::draw(Canvas& canvas) {
     if (view.pixels(site_position, 1000) > 1) {
         canvas.environment.ground = Ground{.colour = moon_dust,
                                            .tile = 0,
-                                           .mottle = 0.7F,
+                                           .mottle = 0.55F,
                                            .frame = orrery::orthonormalize(site_world),
-                                           .radius = 2500};
+                                           .radius = 900};
         draw_parts(canvas);
     }
 }

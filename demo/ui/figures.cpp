@@ -23,18 +23,10 @@ constexpr std::array frame_series{
     Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }},
     Series{"textbook update", refusal_colour, [](const FrameCost& cost) { return cost.textbook; }}};
 
-/// Of the last half second or so, to hold the digits still.
-double recent_mean(const Player& player, double (*read)(const FrameCost&)) {
-    const std::deque<FrameCost>& history = player.history();
-    double sum = 0;
-    int count = 0;
-    for (auto cost = history.rbegin(); cost != history.rend() && count < 20; ++cost) {
-        if (read(*cost) > 0) {
-            sum += read(*cost);
-            ++count;
-        }
-    }
-    return sum / std::max(count, 1);
+/// The median of the last few frames, to hold the digits still.
+double lately(const Player& player, double (*read)(const FrameCost&)) {
+    const std::span history = player.history();
+    return median(history.last(std::min<std::size_t>(history.size(), 20)), read);
 }
 
 std::string with_unit(double value, int decimals, const char* unit) {
@@ -84,14 +76,14 @@ void show_figures(Player& player) {
     show_figure("levels", with_commas(scene.hierarchy.level_count()));
     show_figure("nodes updated", with_commas(scene.nodes_updated));
     show_figure("instruction set", orrery::describe(scene.hierarchy.instruction_set()));
-    const double whole = recent_mean(player, [](const FrameCost& cost) { return cost.whole; });
+    const double whole = lately(player, [](const FrameCost& cost) { return cost.whole; });
     show_figure("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
 
     const auto shown = std::span(frame_series).first(player.time_textbook ? 5 : 4);
     show_graph(player, shown);
     for (const Series& series : shown) {
         ImGui::PushStyleColor(ImGuiCol_TextDisabled, to_imgui(series.colour));
-        show_figure(series.name, with_unit(recent_mean(player, series.read), 3, " ms"));
+        show_figure(series.name, with_unit(lately(player, series.read), 3, " ms"));
         ImGui::PopStyleColor();
     }
     ImGui::PopStyleVar();

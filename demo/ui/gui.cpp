@@ -53,7 +53,7 @@ void set_style(float size) {
     };
     paint(rgb(0xE9ECF4), {ImGuiCol_Text});
     paint(rgb(0x929BB3), {ImGuiCol_TextDisabled});
-    paint(rgb(0x0E111B, 228), {ImGuiCol_WindowBg});
+    paint(rgb(0x0E111B, 236), {ImGuiCol_WindowBg});
     paint(rgb(0x161B2A), {ImGuiCol_PopupBg});
     paint(rgb(0x000000, 70), {ImGuiCol_ChildBg});
     paint(rgb(0x000000, 0), {ImGuiCol_ScrollbarBg});
@@ -63,7 +63,7 @@ void set_style(float size) {
           {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered});
     paint(rgb(0x8FA3D9, 120),
           {ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
-    paint(rgb(0xC9913F), {ImGuiCol_SliderGrab});
+    paint(rgb(0xFFB547, 105), {ImGuiCol_SliderGrab});
     paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_DragDropTarget});
 }
 

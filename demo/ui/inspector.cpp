@@ -15,10 +15,19 @@ constexpr const char* node_payload = "node";
 /// Deeper rows are indented no further, or their names would leave the panel.
 constexpr std::size_t deepest_indent = 9;
 
+/// In sight at once.
+constexpr std::size_t most_rows = 13;
+
 }  // namespace
 
 Inspector::Inspector(const Scene& scene) {
-    outline_.set_open(*scene.hierarchy.roots().begin(), true);
+    const orrery::Node root = *scene.hierarchy.roots().begin();
+    outline_.set_open(root, true);
+    if (scene.hierarchy.size() <= 2 * most_rows) {
+        for (const orrery::Node node : scene.hierarchy.descendants(root)) {
+            outline_.set_open(node, true);
+        }
+    }
 }
 
 void Inspector::select(orrery::Node node) {
@@ -65,8 +74,8 @@ void Inspector::show_tree(Scene& scene) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(ems(0.25F))});
     const float row_height = ImGui::GetTextLineHeightWithSpacing();
     const float height =
-        row_height * static_cast<float>(std::min<std::size_t>(scene.hierarchy.size(), 14));
-    ImGui::BeginChild("tree", {0, height + ems(0.3F)});
+        row_height * static_cast<float>(std::min(scene.hierarchy.size(), most_rows));
+    ImGui::BeginChild("tree", {0, height});
     if (wanted_row) {
         const float top = row_height * static_cast<float>(*wanted_row);
         if (top < ImGui::GetScrollY() || top + row_height > ImGui::GetScrollY() + height) {

@@ -136,7 +136,8 @@ TEST_CASE("the galaxy has a bright warm core and blue arms, on black") {
 
     glm::vec3 arms(0);
     for (int step = 0; step < 32; ++step) {
-        const glm::vec3 place = about_y(full_turn * static_cast<float>(step) / 32) * glm::vec3(600, 0, 0);
+        const glm::vec3 place =
+            about_y(full_turn * static_cast<float>(step) / 32) * glm::vec3(600, 0, 0);
         arms += colour_near(picture, pixel_of(application, place), 2) / 32.0F;
     }
     CHECK(arms.z > 0.25F);
@@ -198,7 +199,8 @@ TEST_CASE("with no display the demo says so, prints its timings and saves a pict
     const ScratchFolder folder;
     const Outcome outcome = run_with({"--scene", "solar", "--size", "96x64", "--no-ui"});
     CHECK(outcome.status == 0);
-    for (const char* words : {"off screen", "6 nodes", "120 frames", "update", "orrery-solar.png"}) {
+    for (const char* words :
+         {"off screen", "6 nodes", "120 frames", "update", "orrery-solar.png"}) {
         CHECK(mentions(outcome.out, words));
     }
     glm::ivec2 size(0);
