@@ -5,6 +5,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/batches.cpp
     src/hierarchy/change_log.cpp
     src/hierarchy/commands.cpp
+    src/hierarchy/creation.cpp
     src/hierarchy/locals.cpp
     src/hierarchy/moment.cpp
     src/hierarchy/node_table.cpp

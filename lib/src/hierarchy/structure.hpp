@@ -4,6 +4,32 @@
 
 namespace orrery::detail {
 
+/// A parent argument, looked up.
+struct Parent {
+    Parent(const Scene& scene, Node node)
+        : slot(scene.nodes.slot_of(node)),
+          index(slot == 0 ? no_node : node.index()),
+          child_depth(slot == 0 ? 0 : scene.nodes.links[index].depth + std::size_t{1}),
+          dead(node && slot == 0) {}
+
+    std::uint32_t slot, index;
+    std::size_t child_depth;
+    bool dead;
+};
+
+struct Subtree {
+    std::size_t size = 0, height = 0;
+    std::size_t remainders = 0, exact = 0;
+    bool holds_sought = false;
+};
+
+/// Walks the subtree of `top`, and looks out for the node `sought`.
+Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought);
+
+inline std::uint32_t slot_at(const Scene& scene, std::uint32_t index) {
+    return index == no_node ? 0 : scene.nodes.handles[index].slot;
+}
+
 /// As the calls of the same names, and leave the cause of a refusal in `status`.
 Node create(Scene& scene, Node parent, const Trs& local, Status& status);
 Node clone(Scene& scene, Node node, Node parent, Status& status);

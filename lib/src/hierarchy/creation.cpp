@@ -1,0 +1,195 @@
+// Making nodes. Each call checks everything and makes room first, so that none stops halfway.
+
+#include "hierarchy/locals.hpp"
+#include "hierarchy/structure.hpp"
+#include "hierarchy/values.hpp"
+#include "hierarchy/walks.hpp"
+
+namespace orrery::detail {
+namespace {
+
+/// Gives a new node its slot.
+void store(Scene& scene, std::uint32_t index, std::uint32_t parent, const Trs& local) {
+    scene.nodes.handles[index].slot = scene.storage.add(index, slot_at(scene, parent), local);
+    scene.state.snapping = scene.storage.history.on;
+    scene.state.interpolated.reset();
+    ++scene.state.nodes_edited;
+}
+
+/// Finds the number of levels of the forest that `parents` describes, and leaves each entry's depth
+/// in it, plus one, in the bits of `depths`.
+Status measure_forest(std::span<const std::uint32_t> parents, std::span<Node> depths,
+                      std::size_t& height) {
+    std::fill(depths.begin(), depths.end(), Node{});
+    for (std::uint32_t entry = 0; entry < parents.size(); ++entry) {
+        std::size_t unknown = 0;
+        std::uint32_t above = entry;
+        for (; above != no_parent && !depths[above]; above = parents[above]) {
+            if (parents[above] != no_parent && parents[above] >= parents.size()) {
+                return {Error::invalid_argument, above};
+            }
+            if (++unknown > parents.size()) {
+                return {Error::cycle, above};
+            }
+        }
+        std::size_t depth = unknown + (above == no_parent ? 0 : depths[above].bits());
+        height = std::max(height, depth);
+        for (std::uint32_t step = entry; step != above; step = parents[step]) {
+            depths[step] = Node::from_bits(depth--);
+        }
+    }
+    return {};
+}
+
+Status check_forest(Scene& scene, Node under, std::span<const std::uint32_t> parents,
+                    const Values& locals, std::span<Node> nodes) {
+    const Parent parent(scene, under);
+    if (parents.size() != locals.count || parents.size() != nodes.size()) {
+        return {Error::size_mismatch,
+                static_cast<std::uint32_t>(std::min({parents.size(), locals.count, nodes.size()}))};
+    }
+    if (parent.dead || parents.size() > max_nodes) {
+        return parent.dead ? Status{Error::dead_handle, 0, under} : Status{Error::node_limit};
+    }
+    for (std::uint32_t i = 0; i < locals.count; ++i) {
+        Trs local = read_transform(locals, i);
+        if (const Error error = admit(local); error != Error::none) {
+            return {error, i};
+        }
+    }
+    std::size_t height = 0;
+    const Status status = measure_forest(parents, nodes, height);
+    return !status || nodes.empty()
+               ? status
+               : Status{make_room(scene, {nodes.size(), nodes.size(), height, parent.child_depth})};
+}
+
+}  // namespace
+
+Node create(Scene& scene, Node under, const Trs& given, Status& status) {
+    const Parent parent(scene, under);
+    Trs local = given;
+    Error error = parent.dead ? Error::dead_handle : admit(local);
+    if (error == Error::none) {
+        error = make_room(scene, {1, 1, 1, parent.child_depth});
+    }
+    status = conclude(scene, "create", parent.dead ? under : Node{}, error);
+    if (!status) {
+        return dead_node;
+    }
+    const std::uint32_t index = scene.nodes.add(parent.child_depth);
+    scene.nodes.link(index, parent.index);
+    store(scene, index, parent.index, local);
+    return scene.nodes.node_at(index);
+}
+
+Node create(Scene& scene, Node parent, const Trs& local) noexcept {
+    Status status;
+    return create(scene, parent, local, status);
+}
+
+Status create_many(Scene& scene, Node under, std::span<const std::uint32_t> parents,
+                   const Values& locals, std::span<Node> nodes) noexcept {
+    if (const Status status = check_forest(scene, under, parents, locals, nodes); !status) {
+        std::fill(nodes.begin(), nodes.end(), dead_node);
+        return refuse(scene, "create_many", status);
+    }
+    const Parent top(scene, under);
+    const auto parent_of = [&](std::size_t i) {
+        return parents[i] == no_parent ? top.index : nodes[parents[i]].index();
+    };
+    const auto ready = [&](std::size_t i) {
+        return slot_at(scene, nodes[i].index()) == 0 &&
+               (parents[i] == no_parent || slot_at(scene, parent_of(i)) != 0);
+    };
+    const auto store_entry = [&](std::size_t i) {
+        Trs local = read_transform(locals, i);
+        admit(local);
+        store(scene, nodes[i].index(), parent_of(i), local);
+        scene.nodes.user_values[nodes[i].index()] = 0;
+    };
+
+    // Until a node has its slot, its user value holds its position in the arrays.
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        nodes[i] = scene.nodes.node_at(scene.nodes.add(top.child_depth + nodes[i].bits() - 1));
+        scene.nodes.user_values[nodes[i].index()] = i;
+    }
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        scene.nodes.link(nodes[i].index(), parent_of(i));
+        if (ready(i)) {
+            store_entry(i);
+        }
+    }
+    // What is left are the subtrees whose tops came before their parents.
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (ready(i)) {
+            for_each_in_subtree(scene, nodes[i].index(), no_node,
+                                [&](std::uint32_t index, std::uint32_t) {
+                                    store_entry(scene.nodes.user_values[index]);
+                                    return true;
+                                });
+        }
+    }
+    return {};
+}
+
+Node clone(Scene& scene, Node node, Node under, Status& status) {
+    const Parent parent(scene, under);
+    if (parent.dead || !alive(scene, node)) {
+        status = refuse(scene, "clone", {Error::dead_handle, 0, alive(scene, node) ? under : node});
+        return dead_node;
+    }
+    const Subtree subtree = measure(scene, node.index(), no_node);
+    Error error =
+        make_room(scene, {subtree.size, subtree.size, subtree.height, parent.child_depth});
+    if (error == Error::none &&
+        !(scene.remainders.make_room(scene.host.allocator, scene.capacity, subtree.remainders) &&
+          scene.exact.make_room(scene.host.allocator, scene.capacity, subtree.exact))) {
+        error = Error::no_memory;
+    }
+    status = conclude(scene, "clone", node, error);
+    if (!status) {
+        return dead_node;
+    }
+
+    NodeTable& nodes = scene.nodes;
+    const std::size_t top_depth = nodes.links[node.index()].depth;
+    std::uint32_t top = no_node, last = parent.index;
+    for_each_in_subtree(scene, node.index(), no_node, [&](std::uint32_t original, std::uint32_t) {
+        const std::size_t depth = nodes.links[original].depth - top_depth + parent.child_depth;
+        while (top != no_node && nodes.links[last].depth >= depth) {
+            last = scene.parent_of(last);
+        }
+        const std::uint32_t copy = nodes.add(depth);
+        store(scene, copy, last, scene.storage.local(nodes.handles[original].slot));
+        nodes.user_values[copy] = nodes.user_values[original];
+        if (const std::uint8_t has = nodes.links[original].traits; has != 0) {
+            if ((has & traits::remainder) != 0) {
+                scene.remainders.add(copy);
+                scene.remainders[copy] = scene.remainders[original];
+            }
+            if ((has & traits::exact) != 0) {
+                scene.exact.add(copy);
+                scene.exact[copy] = scene.exact[original];
+            }
+            set_traits(scene, copy, has);
+        }
+        if (top == no_node) {
+            top = copy;
+        } else {
+            nodes.link(copy, last);
+        }
+        last = copy;
+        return true;
+    });
+    // Only now, since the parent may lie in the subtree that was being walked.
+    nodes.link(top, parent.index);
+    return nodes.node_at(top);
+}
+
+Node clone(Scene& scene, Node node, Node parent) noexcept {
+    Status status;
+    return clone(scene, node, parent, status);
+}
+
+}  // namespace orrery::detail
