@@ -55,6 +55,14 @@ def read_units(build: Path, paths: list[Path]) -> list[Unit]:
     return [Unit(flags, tuple(files)) for (_, flags), files in groups.items()]
 
 
+def analyser_options(unit: Unit) -> list[str]:
+    """The static analyser would take seconds a function, and in a test never get past Catch2."""
+    if unit.files[0].is_relative_to(ROOT / "tests"):
+        return ["--checks=-clang-analyzer-*"]
+    return [f"--extra-arg={word}"
+            for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")]
+
+
 def run_tidy(unit: Unit, build: Path) -> tuple[int, str]:
     with TemporaryDirectory(dir=build) as folder:
         planted = Path(folder, "planted.cpp")
@@ -65,7 +73,7 @@ def run_tidy(unit: Unit, build: Path) -> tuple[int, str]:
                                   for file in (*unit.files, planted)))
         ours = f"^{re.escape(str(ROOT))}/({'|'.join(FOLDERS)}|{build.relative_to(ROOT)})/"
         result = subprocess.run(
-            ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy",
+            ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", *analyser_options(unit),
              f"--header-filter={ours}", str(source), "--", *unit.flags, "-Wno-error"],
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     return result.returncode, result.stdout

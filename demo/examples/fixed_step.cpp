@@ -22,7 +22,9 @@ void draw_between_ticks() {
 
     double unspent = 0;
     for (const double frame_seconds : {0.02, 0.03, 0.015, 0.035}) {
-        for (unspent += frame_seconds; unspent >= tick_seconds; unspent -= tick_seconds) {
+        unspent += frame_seconds;
+        while (unspent >= tick_seconds) {
+            unspent -= tick_seconds;
             simulate(scene, car);
             scene.update();
             scene.end_tick();
