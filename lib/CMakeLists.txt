@@ -42,3 +42,6 @@ if(ORRERY_USE_TBB)
 endif()
 
 add_subdirectory(src/animation)
+if(ORRERY_BUILD_GLTF)
+    add_subdirectory(src/gltf)
+endif()

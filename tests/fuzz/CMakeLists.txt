@@ -7,3 +7,7 @@ function(orrery_add_fuzzer name)
     target_link_libraries(${target} PRIVATE ${ARGN})
     target_link_options(${target} PRIVATE -fsanitize=fuzzer)
 endfunction()
+
+if(ORRERY_BUILD_GLTF)
+    orrery_add_fuzzer(gltf orrery::gltf)
+endif()

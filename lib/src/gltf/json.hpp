@@ -1,0 +1,114 @@
+// Checked access to JSON, in which every failure names its element. Only json.cpp sees simdjson.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace orrery::gltf {
+
+class JsonArray;
+
+/// A value of a `JsonDocument`, or the absence of one, and where it is. Null counts as absent.
+/// Reading one as the wrong type fails with `Broken`, as does reading an absent one that has no
+/// fallback.
+class Json {
+public:
+    explicit operator bool() const { return value_.has_value(); }
+
+    /// A field, in time linear in the fields. All are absent in an absent object. `key` is kept.
+    Json operator[](std::string_view key) const;
+
+    /// In time linear in the entries. An absent array is empty.
+    JsonArray array() const;
+
+    bool is_object() const;
+    bool is_text() const;
+
+    std::string_view text() const;
+    std::string_view text_or(std::string_view fallback) const { return *this ? text() : fallback; }
+    bool is_true() const;
+
+    /// A whole number from 0 to 2^53.
+    std::uint64_t count() const;
+    std::uint64_t count_or(std::uint64_t fallback) const { return *this ? count() : fallback; }
+
+    /// A position in `entries`.
+    std::uint32_t index_in(const JsonArray& entries) const;
+
+    /// An array of exactly `Size` numbers that floats can hold.
+    template <std::size_t Size>
+    std::array<float, Size> floats_or(std::array<float, Size> fallback) const {
+        read_floats(fallback);
+        return fallback;
+    }
+
+    /// The field "name", as plain text.
+    std::string name() const;
+
+    /// As in `nodes[3].children[0]`.
+    std::string subject() const;
+
+    /// The subject, and then `predicate`.
+    std::string describe(std::string_view predicate) const;
+    [[noreturn]] void fail(std::string_view predicate) const;
+
+private:
+    friend class JsonArray;
+    friend class JsonDocument;
+
+    /// The bytes of a simdjson element.
+    using Value = std::array<std::uintptr_t, 2>;
+
+    template <class T>
+    T as(std::string_view kind) const;
+    void read_floats(std::span<float> floats) const;
+    std::string path() const;
+
+    std::optional<Value> value_;
+
+    // The path is put together only when asked for.
+    std::string owner_;
+    std::string_view key_;
+    std::optional<std::size_t> position_;
+};
+
+/// An array whose entries can be had in constant time.
+class JsonArray {
+public:
+    std::size_t size() const { return values_.size(); }
+    bool empty() const { return values_.empty(); }
+    Json operator[](std::size_t position) const;
+    const Json& whole() const { return whole_; }
+
+private:
+    friend class Json;
+
+    Json whole_;
+    std::vector<Json::Value> values_;
+};
+
+class JsonDocument {
+public:
+    JsonDocument(std::string text, std::size_t depth_limit);
+    ~JsonDocument();
+
+    Json root() const;
+
+    /// Whether some of the text was not UTF-8, and was read as Latin-1.
+    bool had_latin1() const { return had_latin1_; }
+
+private:
+    struct Tape;
+
+    std::unique_ptr<Tape> tape_;
+    bool had_latin1_ = false;
+};
+
+}  // namespace orrery::gltf

@@ -1,0 +1,145 @@
+#include <orrery/gltf/load.hpp>
+
+#include "gltf/container.hpp"
+#include "gltf/files.hpp"
+#include "gltf/parts.hpp"
+
+#include <exception>
+#include <new>
+
+namespace orrery::gltf {
+namespace {
+
+void check_version(const Json& root) {
+    const Json version = root["asset"]["version"];
+    // glTF 1.0 keys its entries by name, and need not give its version.
+    if (root["nodes"].is_object() && !(version.is_text() && version.text().starts_with('2'))) {
+        throw Broken(std::string(version_1_advice));
+    }
+    if (!version) {
+        throw Broken("is not glTF: it is JSON that has no asset.version");
+    }
+    const std::string_view major = version.text().substr(0, version.text().find('.'));
+    if (major == "1") {
+        throw Broken(std::string(version_1_advice));
+    }
+    if (major != "2") {
+        version.fail("is " + in_quotes(version.text()) + ", and only glTF 2.0 is read");
+    }
+    const Json least = root["asset"]["minVersion"];
+    if (least.text_or("2.0") != "2.0") {
+        least.fail("is " + in_quotes(least.text()) + ", and only glTF 2.0 is read");
+    }
+}
+
+/// Whether the extension is read, has a warning of its own, or changes only how a surface looks.
+bool is_accounted_for(std::string_view name) {
+    return name == "KHR_mesh_quantization" || name == "KHR_draco_mesh_compression" ||
+           name == "KHR_lights_punctual" || name.ends_with("_meshopt_compression") ||
+           name.starts_with("KHR_materials_") || name.find("_texture_") != std::string_view::npos;
+}
+
+void warn_of_extensions(const Json& root, Warnings& warnings) {
+    const JsonArray required = root["extensionsRequired"].array();
+    for (std::size_t index = 0; index < required.size(); ++index) {
+        if (const std::string_view name = required[index].text(); !is_accounted_for(name)) {
+            warnings.add(required.whole(), "has " + in_quotes(name) + ", which is ignored");
+        }
+    }
+    const JsonArray used = root["extensionsUsed"].array();
+    for (std::size_t index = 0; index < used.size(); ++index) {
+        if (used[index].text() == "EXT_mesh_gpu_instancing") {
+            warnings.add(used.whole(), "has EXT_mesh_gpu_instancing, whose copies are ignored");
+        }
+    }
+}
+
+/// All the entries of the array `key`, or none.
+template <class Entry>
+std::vector<Entry> read_whole(const Reading& reading, std::string_view key, Need need,
+                              std::vector<Entry> (*read)(const Reading&)) {
+    try {
+        return need == Need::skip ? std::vector<Entry>() : read(reading);
+    } catch (const Unusable& fault) {
+        if (need == Need::required) {
+            throw;
+        }
+        reading.warnings.add(reading.root[key], std::string("are left out: ") + fault.what());
+        return {};
+    }
+}
+
+Model read_model(Bytes bytes, const std::string& name, const std::filesystem::path& own_folder,
+                 const LoadOptions& options, Budget& budget) {
+    Container container = open_container(bytes);
+    const JsonDocument document(std::move(container.json), options.limits.json_depth);
+    const Json root = document.root();
+    check_version(root);
+
+    Warnings warnings;
+    if (document.had_latin1()) {
+        warnings.add(root, "has bytes that are not UTF-8, which are read as Latin-1");
+    }
+    warn_of_extensions(root, warnings);
+
+    BufferFiles files(options.buffer_folder.empty() ? own_folder : options.buffer_folder,
+                      options.allowed_folder, budget);
+    Buffers buffers(root, container.binary, files, budget);
+    Accessors accessors(root, buffers, budget);
+    const Reading reading{root, root["nodes"].array(), accessors, budget, warnings};
+
+    auto model = std::make_shared<detail::ModelData>();
+    read_nodes(reading, *model);
+    model->animations = read_whole(reading, "animations", options.animations, read_animations);
+    model->skins = read_whole(reading, "skins", options.skins, read_skins);
+    if (model->skins.empty()) {
+        for (NodeInfo& node : model->nodes) {
+            node.skin.reset();
+        }
+    }
+    read_meshes(reading, options.meshes, *model);
+    model->warnings = warnings.lines(name);
+    return Model(std::move(model));
+}
+
+/// Turns whatever `read(name)` throws into a failure that starts with the name.
+template <class Name, class Read>
+Result<Model> guarded(const Name& make_name, const Read& read) noexcept {
+    try {
+        const std::string name = make_name();
+        try {
+            return read(name);
+        } catch (const std::bad_alloc&) {
+            return Result<Model>::failure(name + ": there is not enough memory to load it");
+        } catch (const std::exception& fault) {
+            return Result<Model>::failure(name + ": " + fault.what());
+        }
+    } catch (const std::exception&) {
+        // Short enough for a string to hold without allocating.
+        return Result<Model>::failure("no memory");
+    }
+}
+
+}  // namespace
+
+Result<Model> load(const std::filesystem::path& file, const LoadOptions& options) noexcept {
+    const auto read = [&](const std::string& name) {
+        Budget budget(options.limits);
+        const std::vector<std::byte> bytes = read_file(file, "", budget);
+        return read_model(bytes, name, file.has_parent_path() ? file.parent_path() : ".", options,
+                          budget);
+    };
+    return guarded([&] { return plain_path(file); }, read);
+}
+
+Result<Model> load_from_memory(std::span<const std::byte> bytes, std::string_view name,
+                               const LoadOptions& options) noexcept {
+    const auto read = [&](const std::string& plain_name) {
+        Budget budget(options.limits);
+        budget.admit_file(bytes.size(), "");
+        return read_model(bytes, plain_name, {}, options, budget);
+    };
+    return guarded([&] { return plain_text(name); }, read);
+}
+
+}  // namespace orrery::gltf

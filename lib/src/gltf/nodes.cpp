@@ -1,0 +1,168 @@
+#include "gltf/parts.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace orrery::gltf {
+namespace {
+
+detail::Trs read_trs(const Json& node) {
+    const auto translation = node["translation"].floats_or<3>({0, 0, 0});
+    const auto rotation = node["rotation"].floats_or<4>({0, 0, 0, 1});
+    const auto scale = node["scale"].floats_or<3>({1, 1, 1});
+    if (rotation == std::array<float, 4>{}) {
+        node["rotation"].fail("has no length");
+    }
+    return {std::bit_cast<detail::Float3>(translation), std::bit_cast<detail::Quat>(rotation),
+            std::bit_cast<detail::Float3>(scale)};
+}
+
+detail::Matrix4 read_matrix(const Json& numbers) {
+    auto matrix = std::bit_cast<detail::Matrix4>(numbers.floats_or<16>({}));
+    for (std::size_t column = 0; column < 4; ++column) {
+        // Exporters that invert matrices leave rounding errors in the last row.
+        const float exact = column == 3 ? 1.0F : 0.0F;
+        if (std::abs(matrix.columns[column][3] - exact) > 1e-3F) {
+            numbers.fail("is not affine: by columns, its last row must be 0, 0, 0, 1");
+        }
+        matrix.columns[column][3] = exact;
+    }
+    return matrix;
+}
+
+void read_locals(const Reading& reading, detail::ModelData& model) {
+    model.locals.resize(reading.nodes.size());
+    for (std::uint32_t index = 0; index < reading.nodes.size(); ++index) {
+        const Json node = reading.nodes[index];
+        const Json matrix = node["matrix"];
+        if (!matrix) {
+            model.locals[index] = read_trs(node);
+            continue;
+        }
+        model.matrices.push_back({index, read_matrix(matrix)});
+        if (node["translation"] || node["rotation"] || node["scale"]) {
+            reading.warnings.add(node, "has a matrix, so its other transforms are ignored");
+        }
+    }
+}
+
+std::optional<std::uint32_t> optional_index(const Json& reference, const JsonArray& entries) {
+    return reference ? std::optional(reference.index_in(entries)) : std::nullopt;
+}
+
+/// Gives each node's parent.
+std::vector<std::uint32_t> read_links(const Reading& reading, std::vector<NodeInfo>& nodes) {
+    const JsonArray meshes = reading.root["meshes"].array();
+    const JsonArray skins = reading.root["skins"].array();
+    std::vector<std::uint32_t> parents(reading.nodes.size(), no_parent);
+    nodes.resize(reading.nodes.size());
+    for (std::uint32_t index = 0; index < nodes.size(); ++index) {
+        const Json node = reading.nodes[index];
+        nodes[index] = {.name = node.name(),
+                        .mesh = optional_index(node["mesh"], meshes),
+                        .skin = optional_index(node["skin"], skins)};
+        const JsonArray children = node["children"].array();
+        nodes[index].children.reserve(children.size());
+        for (std::size_t place = 0; place < children.size(); ++place) {
+            const std::uint32_t child = children[place].index_in(reading.nodes);
+            if (parents[child] != no_parent) {
+                reading.nodes[child].fail("is a child of " +
+                                          reading.nodes[parents[child]].subject() +
+                                          " and again of " + node.subject());
+            }
+            parents[child] = index;
+            nodes[index].children.push_back(child);
+        }
+    }
+    return parents;
+}
+
+/// Gives the root above each node, and fails on a cycle or on too many levels.
+std::vector<std::uint32_t> find_roots(const JsonArray& entries, std::span<const NodeInfo> nodes,
+                                      std::span<const std::uint32_t> parents) {
+    std::vector<std::uint32_t> roots(nodes.size(), no_parent);
+    std::vector<std::uint32_t> level;
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+        if (parents[node] == no_parent) {
+            roots[node] = node;
+            level.push_back(node);
+        }
+    }
+    for (std::size_t depth = 0; !level.empty(); ++depth) {
+        if (depth == max_levels) {
+            entries[level.front()].fail("lies deeper than the limit of " +
+                                        std::to_string(max_levels) + " levels");
+        }
+        std::vector<std::uint32_t> next;
+        for (const std::uint32_t node : level) {
+            for (const std::uint32_t child : nodes[node].children) {
+                roots[child] = roots[node];
+                next.push_back(child);
+            }
+        }
+        level = std::move(next);
+    }
+    if (const auto stray = std::find(roots.begin(), roots.end(), no_parent); stray != roots.end()) {
+        // It may only hang from a cycle. This many steps up must end on the cycle itself.
+        auto node = static_cast<std::size_t>(stray - roots.begin());
+        for (std::size_t step = 0; step < nodes.size(); ++step) {
+            node = parents[node];
+        }
+        entries[node].fail("is its own ancestor: the nodes form a cycle");
+    }
+    return roots;
+}
+
+void read_scenes(const Reading& reading, std::span<const std::uint32_t> roots,
+                 detail::ModelData& model) {
+    const JsonArray scenes = reading.root["scenes"].array();
+    if (scenes.empty()) {
+        SceneInfo& scene = model.scenes.emplace_back();
+        for (std::uint32_t node = 0; node < roots.size(); ++node) {
+            if (roots[node] == node) {
+                scene.roots.push_back(node);
+            }
+        }
+        return;
+    }
+    model.default_scene = optional_index(reading.root["scene"], scenes).value_or(0);
+    std::vector<std::size_t> latest_scene(roots.size(), scenes.size());
+    for (std::size_t index = 0; index < scenes.size(); ++index) {
+        SceneInfo& scene = model.scenes.emplace_back();
+        scene.name = scenes[index].name();
+        const JsonArray listed = scenes[index]["nodes"].array();
+        for (std::size_t place = 0; place < listed.size(); ++place) {
+            const std::uint32_t node = listed[place].index_in(reading.nodes);
+            const std::uint32_t root = roots[node];
+            if (root != node) {
+                reading.warnings.add(listed[place], "is not a root, so its whole tree is taken");
+            }
+            if (std::exchange(latest_scene[root], index) != index) {
+                scene.roots.push_back(root);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void read_nodes(const Reading& reading, detail::ModelData& model) {
+    if (reading.nodes.size() > max_nodes) {
+        reading.nodes.whole().fail("has more entries than the limit of " +
+                                   std::to_string(max_nodes));
+    }
+    const std::vector<std::uint32_t> parents = read_links(reading, model.nodes);
+    read_scenes(reading, find_roots(reading.nodes, model.nodes, parents), model);
+    read_locals(reading, model);
+    Result<Skeleton> skeleton = detail::make_skeleton(
+        parents,
+        {detail::Channel::transform, model.locals.data(), model.locals.size(), sizeof(detail::Trs)},
+        model.matrices);
+    if (!skeleton) {
+        reading.nodes.whole().fail("cannot be used: " + skeleton.error());
+    }
+    model.skeleton = *std::move(skeleton);
+}
+
+}  // namespace orrery::gltf

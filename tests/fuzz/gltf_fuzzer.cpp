@@ -1,0 +1,107 @@
+// Loads any bytes as a model, and uses whatever loads as an engine would: every promise that the
+// headers make about a model is checked. No file is opened.
+#include <orrery/animation.hpp>
+#include <orrery/gltf.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+namespace {
+
+using namespace orrery;
+
+void promise(bool kept, const char* what) {
+    if (!kept) {
+        std::fprintf(stderr, "broken promise: %s\n", what);
+        std::abort();
+    }
+}
+
+void check_plain(std::string_view text) {
+    const auto is_control = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
+    promise(std::none_of(text.begin(), text.end(), is_control), "text is plain");
+}
+
+void check_primitive(const gltf::Primitive& primitive) {
+    const std::size_t count = primitive.positions.size();
+    promise(!primitive.indices.empty() && primitive.indices.size() % 3 == 0, "whole triangles");
+    promise(*std::max_element(primitive.indices.begin(), primitive.indices.end()) < count,
+            "indices are in range");
+    promise(primitive.normals.empty() || primitive.normals.size() == count, "a normal each");
+    promise(primitive.joints.empty() || primitive.joints.size() == count, "joints for each");
+    promise(primitive.weights.size() == primitive.joints.size(), "weights go with joints");
+    for (const auto& weights : primitive.weights) {
+        promise(std::abs(weights[0] + weights[1] + weights[2] + weights[3] - 1) < 1e-5F,
+                "weights add up to 1");
+    }
+}
+
+void check_node(const gltf::Model& model, const gltf::NodeInfo& node) {
+    check_plain(node.name);
+    promise(!node.mesh || *node.mesh < model.meshes().size(), "a node's mesh exists");
+    promise(!node.skin || *node.skin < model.skins().size(), "a node's skin exists");
+    if (!node.mesh || !node.skin) {
+        return;
+    }
+    for (const gltf::Primitive& primitive : model.meshes()[*node.mesh].primitives) {
+        for (const auto& joints : primitive.joints) {
+            promise(*std::max_element(joints.begin(), joints.end()) <
+                        model.skins()[*node.skin].skin.size(),
+                    "joints are in the palette");
+        }
+    }
+}
+
+void instantiate_and_pose(const gltf::Model& model) {
+    Hierarchy scene(Options{.threads = 1, .handler = [](const Refusal&) {}});
+    promise(static_cast<bool>(model.instantiate(scene, scene.create())), "a model instantiates");
+    if (model.nodes().empty()) {
+        return;
+    }
+    Rig rig(model.skeleton());
+    const Instance instance = rig.spawn(scene);
+    promise(rig.alive(instance), "a model spawns");
+    for (const gltf::AnimationInfo& animation : model.animations()) {
+        promise(static_cast<bool>(rig.play(scene, instance, {.clip = animation.clip})),
+                "a clip plays");
+        for (const double fraction : {0.0, 0.37, 0.63}) {
+            rig.advance(scene, fraction * animation.clip.duration());
+        }
+    }
+    scene.update();
+    for (const gltf::SkinInfo& entry : model.skins()) {
+        std::vector<glm::mat4> palette(entry.skin.size());
+        const MatrixBuffer out{.bytes = std::as_writable_bytes(std::span(palette))};
+        promise(static_cast<bool>(rig.write_palettes(scene, entry.skin, {&instance, 1}, out)),
+                "a skin gives a palette");
+    }
+    promise(scene.validate() == nullptr, "the hierarchy is sound");
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const Result<gltf::Model> model =
+        gltf::load_from_memory(std::as_bytes(std::span(data, size)), "fuzz",
+                               {.animations = gltf::Need::optional,
+                                .skins = gltf::Need::optional,
+                                .limits = {.decoded_bytes = 1 << 18}});
+    if (!model) {
+        check_plain(model.error());
+        return 0;
+    }
+    for (const std::string& warning : model->warnings()) {
+        check_plain(warning);
+    }
+    for (const gltf::Mesh& mesh : model->meshes()) {
+        std::for_each(mesh.primitives.begin(), mesh.primitives.end(), check_primitive);
+    }
+    for (const gltf::NodeInfo& node : model->nodes()) {
+        check_node(*model, node);
+    }
+    instantiate_and_pose(*model);
+    return 0;
+}
