@@ -15,6 +15,9 @@
 #include <unistd.h>
 #endif
 
+// The analyser does not see that Google Benchmark owns what `RegisterBenchmark` allocates.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
+
 namespace bench {
 namespace {
 
@@ -134,7 +137,6 @@ private:
     };
 
     void add(const Group& group, const Case& entry) {
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns it.
         auto* registered = benchmark::RegisterBenchmark(
             entry.label.name().c_str(), [this, &group, &entry](benchmark::State& state) {
                 enter(&group);
@@ -283,3 +285,5 @@ Outcome run(const std::vector<Group>& groups, const RunOptions& options) {
 }
 
 }  // namespace bench
+
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
