@@ -92,7 +92,8 @@ void main() {
     float reach = eye.w / (middle + half_chord);
     if (surface == star) {
         result.rgb = mix(vec3(1.0, 1.0, 0.92), colour, 0.25 + 0.6 * rim + 0.9 * (noise.g - 0.4));
-        reach = middle * 1.02;  // Behind its own glow.
+        // Behind its own glow, and at its soft edge behind all others, or that would show dark.
+        reach = middle * (cover < 1.0 ? 1000.0 : 1.02);
     } else {
         result.rgb = reflected(normal, direction, noise, rim);
     }

@@ -10,7 +10,7 @@ namespace demo {
 ///
 /// The four pivots from the earth's orbit to the landing site are precise, and the origin goes with
 /// the camera. Without them, the origin is put at the moon's centre, which is as much as floats
-/// allow: even so, positions on its surface are about 10 cm apart.
+/// allow: even so, the positions that they can hold on its surface are about 10 cm apart.
 class TrueScale final : public BlockScene {
 public:
     static constexpr double earth_distance = 1.496e11;

@@ -75,7 +75,8 @@ void Camera::advance(double seconds, const std::optional<glm::dvec3>& anchor) {
     const glm::dvec3 offset = glide.offset.value_or(target - goal_);
     glide.offset = offset;
     const double zoom_log = std::log(glide.to_distance / glide.from_distance);
-    glide.progress = std::min(1.0, glide.progress + seconds / (0.6 + 0.4 * std::abs(zoom_log)));
+    const double duration = 0.6 + 1.1 * std::pow(std::abs(zoom_log), 0.7);
+    glide.progress = std::min(1.0, glide.progress + seconds / duration);
     const double eased = glm::smoothstep(0.0, 1.0, glide.progress);
     distance = glide.from_distance * std::exp(zoom_log * eased);
 

@@ -95,9 +95,16 @@ void Canvas::add_overlay_line(const glm::vec3& from, const glm::vec3& to, Colour
 }
 
 void Canvas::add_ring(const glm::mat4& world, Colour colour) {
-    constexpr int segments = 96;
+    const glm::vec3 centre(world[3]);
+    const float radius = std::max(glm::length(world[0]), glm::length(world[2]));
+    if (!view.sees(centre, radius)) {
+        return;
+    }
+    // Enough that no segment strays half a pixel from the circle.
+    const int segments =
+        static_cast<int>(std::fmin(8 + 4 * std::sqrt(view.pixels(centre, radius)), 128));
     const auto point = [&](int step) {
-        const float angle = full_turn * static_cast<float>(step) / segments;
+        const float angle = full_turn * static_cast<float>(step) / static_cast<float>(segments);
         return glm::vec3(world * glm::vec4(std::cos(angle), 0, std::sin(angle), 1));
     };
     for (int step = 0; step < segments; ++step) {

@@ -2,6 +2,7 @@
 
 #include "ui/widgets.hpp"
 
+#include <SDL_mouse.h>
 #include <backends/imgui_impl_opengl3.h>
 #if __has_include(<backends/imgui_impl_sdl2.h>)
 #include <backends/imgui_impl_sdl2.h>
@@ -93,6 +94,15 @@ bool Gui::wants_keys() const { return ImGui::GetIO().WantTextInput; }
 void Gui::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
+#if IMGUI_VERSION_NUM < 18700
+    // This back end polls the desktop's pointer, which under X11 misses one that is warped.
+    if (SDL_GetMouseFocus() != nullptr) {
+        int x = 0;
+        int y = 0;
+        SDL_GetMouseState(&x, &y);
+        ImGui::GetIO().MousePos = {static_cast<float>(x), static_cast<float>(y)};
+    }
+#endif
     ImGui::NewFrame();
 }
 
