@@ -16,3 +16,8 @@ orrery_add_example(large_world)
 orrery_add_example(fixed_step)
 orrery_add_example(refusals)
 orrery_add_example(animation orrery::animation)
+if(ORRERY_BUILD_GLTF)
+    orrery_add_example(gltf orrery::gltf)
+    target_compile_definitions(orrery-example-gltf
+        PRIVATE TANK_PATH="${PROJECT_SOURCE_DIR}/demo/pose/tank.gltf")
+endif()

@@ -42,7 +42,7 @@ void declare_options(CLI::App& app, Request& request) {
     app.add_option("--allow-folder", request.allowed_folder,
                    "Let buffers lie in this folder too, besides the model's own")
         ->type_name("FOLDER")
-        ->check(CLI::ExistingDirectory);
+        ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
 }
 
 /// A part whose buffer is missing stops only the output that would be wrong without it.
@@ -53,6 +53,21 @@ orrery::gltf::LoadOptions load_options(const Request& request) {
             .allowed_folder = request.allowed_folder};
 }
 
+void print_answer(const Request& request, const orrery::gltf::Model& model, std::ostream& out) {
+    if (request.list) {
+        print_contents(model, out);
+        return;
+    }
+    const orrery::Clip clip =
+        request.animation ? choose_clip(model, *request.animation) : orrery::Clip();
+    const Pose pose = compute_pose(model, clip, request.time);
+    if (request.json) {
+        print_json(pose, out);
+    } else {
+        print_tree(model, pose, out);
+    }
+}
+
 void answer(const Request& request, std::ostream& out, std::ostream& errors) {
     const auto model = orrery::gltf::load(request.file, load_options(request));
     if (!model) {
@@ -61,17 +76,10 @@ void answer(const Request& request, std::ostream& out, std::ostream& errors) {
     for (const std::string& warning : model->warnings()) {
         errors << "orrery-pose: warning: " << warning << '\n';
     }
-    if (request.list) {
-        print_contents(*model, out);
-        return;
-    }
-    const orrery::Clip clip =
-        request.animation ? choose_clip(*model, *request.animation) : orrery::Clip();
-    const Pose pose = compute_pose(*model, clip, request.time);
-    if (request.json) {
-        print_json(pose, out);
-    } else {
-        print_tree(*model, pose, out);
+    try {
+        print_answer(request, *model, out);
+    } catch (const std::runtime_error& fault) {
+        throw std::runtime_error(request.file + ": " + fault.what());
     }
 }
 

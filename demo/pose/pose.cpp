@@ -11,7 +11,7 @@ namespace {
 
 void expect_success(const orrery::Status& status) {
     if (!status) {
-        throw std::runtime_error(std::string("the model cannot be posed: ") + status.message());
+        throw std::runtime_error(std::string("cannot be posed: ") + status.message());
     }
 }
 
@@ -47,7 +47,7 @@ orrery::Clip choose_clip(const orrery::gltf::Model& model, const std::string& ch
     const std::string known =
         animations.empty() ? "it has none"
                            : "it has " + std::to_string(animations.size()) + ", which --list shows";
-    throw std::runtime_error("the model has no animation \"" + choice + "\": " + known);
+    throw std::runtime_error("has no animation \"" + choice + "\": " + known);
 }
 
 Pose compute_pose(const orrery::gltf::Model& model, const orrery::Clip& clip, double time) {

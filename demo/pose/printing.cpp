@@ -56,7 +56,7 @@ std::size_t character_count(std::string_view utf8) {
     return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-/// The fewest digits that give the float back.
+/// The fewest digits that give the float back. Adding zero turns -0 into 0.
 std::string exact(float number) {
     char text[32];
     return {text, std::to_chars(text, std::end(text), number + 0.0F).ptr};
@@ -64,7 +64,10 @@ std::string exact(float number) {
 
 /// To four decimal places, without the zeros at the end.
 std::string rounded(double number) {
-    return exact(static_cast<float>(std::round(number * 1e4) / 1e4));
+    const auto nearest = static_cast<float>(std::round(number * 1e4) / 1e4);
+    char text[64];
+    return {text,
+            std::to_chars(text, std::end(text), nearest + 0.0F, std::chars_format::fixed).ptr};
 }
 
 void print_matrices(std::span<const glm::mat4> matrices, std::ostream& out) {

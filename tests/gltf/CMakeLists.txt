@@ -1,0 +1,14 @@
+add_library(orrery_gltf_fixtures STATIC fixtures.cpp)
+orrery_configure(orrery_gltf_fixtures)
+target_link_libraries(orrery_gltf_fixtures PUBLIC orrery_test_main orrery::gltf)
+if(NOT MSVC)
+    target_compile_options(orrery_gltf_fixtures PRIVATE $<$<CONFIG:Release>:-Og>)
+endif()
+
+find_package(meshoptimizer REQUIRED)
+find_package(Threads REQUIRED)
+orrery_add_test(gltf
+    SOURCES accessors_test.cpp animations_test.cpp files_test.cpp formats_test.cpp limits_test.cpp
+            meshes_test.cpp nodes_test.cpp skins_test.cpp
+    LIBRARIES orrery_gltf_fixtures meshoptimizer::meshoptimizer Threads::Threads)
+set_target_properties(orrery-test-gltf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,7 @@
+find_package(simdjson REQUIRED)
+orrery_add_test(pose SOURCES pose_test.cpp
+                LIBRARIES orrery_pose orrery_gltf_fixtures simdjson::simdjson)
+target_compile_definitions(orrery-test-pose PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_test(NAME pose-program COMMAND orrery-pose ${PROJECT_SOURCE_DIR}/demo/pose/tank.gltf)
+set_tests_properties(pose-program PROPERTIES PASS_REGULAR_EXPRESSION "muzzle +\\(10, 1, -3\\)")
