@@ -14,7 +14,7 @@ public:
 
     static Result failure(std::string message) {
         Result result;
-        result.error_ = std::move(message);
+        message.swap(result.error_);
         return result;
     }
 
