@@ -24,7 +24,7 @@ endfunction()
 
 # Two exports, so that the core can be imported where glTF's dependencies are missing.
 orrery_install_libraries(orrery-targets orrery orrery_animation)
-if(TARGET orrery_gltf)
+if(ORRERY_BUILD_GLTF)
     orrery_install_libraries(orrery-gltf-targets orrery_gltf)
 endif()
 
