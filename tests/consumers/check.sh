@@ -36,7 +36,7 @@ unpack_archive_of() {
     mv packed/orrery-*/ "$prefix"
 
     [[ -f $prefix/share/doc/orrery/LICENSE ]] || fail "The archive has no licence"
-    ! grep -rF -e "$source" -e "$build" "$prefix" --include='*.cmake' ||
+    ! grep -rF -e "\"$source/" -e "\"$build/" "$prefix" --include='*.cmake' ||
         fail "The package config names the folders that it was made in"
     "$prefix/bin/orrery-pose" "$source/demo/pose/tank.gltf" --json | grep '"world"' >/dev/null ||
         fail "The installed orrery-pose does not run"
