@@ -38,3 +38,5 @@ add_subdirectory(docs)
 if(ORRERY_BUILD_FUZZERS)
     add_subdirectory(fuzz)
 endif()
+
+add_subdirectory(animation)
