@@ -25,7 +25,7 @@
 
 namespace demo {
 
-#define DEMO_GL_DECLARE(name) inline decltype(::name)* name = nullptr;
+#define DEMO_GL_DECLARE(name) inline auto name = static_cast<decltype(&::name)>(nullptr);
 DEMO_GL_FUNCTIONS(DEMO_GL_DECLARE)
 #undef DEMO_GL_DECLARE
 

@@ -8,7 +8,7 @@
 namespace demo {
 namespace {
 
-constexpr float never = std::numeric_limits<float>::infinity();
+constexpr float never = std::numeric_limits<float>::max();
 
 /// How far along a ray it enters a solid's box. A box with no volume is never hit.
 float distance_to_box(const Solid& solid, const glm::vec3& eye, const glm::vec3& ray) {
