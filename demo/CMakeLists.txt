@@ -4,6 +4,8 @@
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(demo_packages REQUIRED IMPORTED_TARGET sdl2 imgui stb)
+find_path(ORRERY_IMGUI_BACKENDS imgui_impl_opengl3.h
+          HINTS ${demo_packages_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
 
 # All but main, for the tests to link too.
 add_library(orrery_demo STATIC
@@ -44,6 +46,7 @@ add_library(orrery_demo STATIC
     ui/widgets.cpp)
 orrery_configure(orrery_demo)
 target_include_directories(orrery_demo PUBLIC .)
+target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})
 target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED)
 target_link_libraries(orrery_demo
     PUBLIC orrery::orrery PkgConfig::demo_packages

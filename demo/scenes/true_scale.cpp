@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 namespace demo {
 namespace {
@@ -49,6 +50,8 @@ TrueScale::TrueScale(const Settings& settings) : BlockScene(settings) {
                {moon_spin, {.spin = orrery::Spin{month, lunar_phase}}}};
     set_precise(true);
 
+    orbits_.apply(hierarchy, 0);
+    site_position_ = position_of(site_);
     camera.distance = system_overview;
     camera.yaw = -0.06F;
     camera.pitch = 0.45F;
@@ -164,6 +167,13 @@ void TrueScale::play(double /*seconds*/, const Input& /*input*/) {
     }
     if (!precise_) {
         hierarchy.set_origin(hierarchy.precise_world_position(moon_));
+    }
+
+    // The moon covers 1,800 km in a second, so a free camera anywhere near it is carried along.
+    const glm::dvec3 site_now = position_of(site_);
+    const glm::dvec3 site_before = std::exchange(site_position_, site_now);
+    if (!camera.followed() && glm::distance(camera.target, site_before) < 20 * moon_distance) {
+        camera.target += site_now - site_before;
     }
     if (!flown_ && !camera.taken() && time() > 1) {
         follow(chest_);

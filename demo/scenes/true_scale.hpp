@@ -55,6 +55,7 @@ private:
     orrery::Node chest_;
     orrery::Node elbow_;
     orrery::Node hand_;
+    glm::dvec3 site_position_{0};  ///< In the last frame.
     bool precise_ = true;
     bool waving_ = true;
     bool flown_ = false;

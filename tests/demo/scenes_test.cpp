@@ -100,6 +100,17 @@ TEST_CASE("at true scale the hand is right to a millimetre, and jitters only wit
     CHECK(worst_error() < 0.001);
 }
 
+TEST_CASE("at true scale a camera that lets go on the moon is not left behind") {
+    TrueScale scene({});
+    play_for(scene, 14);
+    scene.camera.pan({0.1F, 0});
+    for (const bool precise : {true, false, true}) {
+        scene.set_precise(precise);
+        play_for(scene, 1);
+        CHECK(gap(scene.camera.target, scene.position_of(scene.site())) < 3);
+    }
+}
+
 TEST_CASE("a shell starts at the muzzle and flies along the barrel") {
     Tank tank({});
     tank.release(tank.hull);
