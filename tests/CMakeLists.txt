@@ -19,6 +19,8 @@ function(orrery_add_test name)
     add_test(NAME ${name} COMMAND ${target})
 endfunction()
 
+add_subdirectory(model)
+add_subdirectory(hierarchy)
 if(ORRERY_BUILD_BENCH)
     add_subdirectory(bench)
 endif()
