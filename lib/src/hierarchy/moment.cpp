@@ -8,7 +8,7 @@ namespace orrery::detail {
 namespace {
 
 PreciseLocal blend(const PreciseLocal& from, const PreciseLocal& to, double fraction) {
-    if (fraction == 0 || fraction == 1) {
+    if (fraction == 0 || fraction == 1 || same_bits(from, to)) {
         return fraction == 0 ? from : to;
     }
     return {from.translation + (to.translation - from.translation) * fraction,

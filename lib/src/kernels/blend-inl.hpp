@@ -63,8 +63,11 @@ HWY_INLINE void blend_lanes(D d, const LocalBlock& from, const LocalBlock& to, s
 
         const auto old_scale = hn::Load(d, from.scales[axis] + lane);
         const auto new_scale = hn::Load(d, to.scales[axis] + lane);
-        const auto flips = old_scale * new_scale < hn::Zero(d);
-        hn::Store(hn::IfThenElse(flips, new_scale, old_scale + (new_scale - old_scale) * weight), d,
+        // Not the sign of the product, which tiny scales round to zero.
+        const auto flips = hn::And(hn::Min(old_scale, new_scale) < hn::Zero(d),
+                                   hn::Zero(d) < hn::Max(old_scale, new_scale));
+        const auto snaps = hn::Or(flips, old_scale == new_scale);
+        hn::Store(hn::IfThenElse(snaps, new_scale, old_scale + (new_scale - old_scale) * weight), d,
                   out.scales[axis] + lane);
     }
     const Quad<D> a = load_quads(d, groups(from.rotations + lane));
