@@ -54,8 +54,12 @@ Error relink_keeping_world(Scene& scene, std::uint32_t index, const Parent& pare
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     Placement placement(scene, now.exact_world(parent.slot), read_local(scene, index),
                         scene.traits_at(slot));
-    if (const Error error = placement.set_world(now.exact_world(slot).affine);
-        error != Error::none) {
+    const ExactWorld world = now.exact_world(slot);
+    if (!inverse(world.affine.basis)) {
+        // Collapsed axes do not show the rotation, which is needed again when they grow back.
+        placement.set_rotation(world.rotation);
+    }
+    if (const Error error = placement.set_world(world.affine); error != Error::none) {
         return error;
     }
     const TickConversion ticks(scene, slot, parent.slot, placement.local);
