@@ -29,7 +29,7 @@ Status measure_forest(std::span<const std::uint32_t> parents, std::span<Node> de
                 return {Error::invalid_argument, above};
             }
             if (++unknown > parents.size()) {
-                return {Error::cycle, above};
+                return {Error::cycle, entry};
             }
         }
         std::size_t depth = unknown + (above == no_parent ? 0 : depths[above].bits());
