@@ -1,5 +1,7 @@
 #include "maths/decompose.hpp"
 
+#include <limits>
+
 namespace orrery::detail {
 namespace {
 
@@ -92,8 +94,13 @@ Factors factorize(const Basis& basis, const Trs& hint) {
     if (dot(factors.rotation, hinted) < 0) {
         factors.rotation = DoubleQuat{0, 0, 0, 0} - factors.rotation;
     }
-    factors.scale = {sign[0] * length(basis.axes[0]), sign[1] * length(basis.axes[1]),
-                     sign[2] * length(basis.axes[2])};
+    const auto scale_of = [&](int axis) {
+        // A remainder passes the other axes through this scale, and a denormal has too few digits.
+        constexpr double least = std::numeric_limits<float>::min();
+        const double size = length(basis.axes[axis]);
+        return sign[axis] * (has_remainder && size != 0 ? std::max(size, least) : size);
+    };
+    factors.scale = {scale_of(0), scale_of(1), scale_of(2)};
     if (has_remainder) {
         const auto over = [](double x) { return x == 0 ? 0 : 1 / x; };
         const Double3 unscale{over(factors.scale.x), over(factors.scale.y), over(factors.scale.z)};
