@@ -105,7 +105,7 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
     // Beside the nodes: the partial block that ends each level of each tile, and the holes that
     // edits leave.
     const std::size_t levels = std::min<std::size_t>(count, 64) + 2;
-    const Room room{(count + count / 12) / block_size + levels, count / 64 + 2 * levels,
+    const Room room{(count + count / 14) / block_size + levels, count / 64 + 2 * levels,
                     count / 512 + 8};
     Allocator& allocator = scene.host.allocator;
     const bool made = reserve_indices(scene, count) && scene.storage.reserve(allocator, room) &&
