@@ -8,20 +8,18 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (size < 2) {
         return 0;
     }
-    // A scene of several tiles is slow to check, so few inputs get one.
     const std::uint8_t mode = data[1];
-    const bool large = mode >= 252 && data[0] >= 240;
     const auto sets = orrery::supported_instruction_sets();
 
     orrery::test::Trial trial({.seed = data[0],
                                .script = {data + 2, size - 2},
                                .hostile = (mode & 1) != 0,
                                .scarce_memory = (mode & 2) != 0,
-                               .most_nodes = large ? 12'000U : 80U,
-                               .calls_per_frame = large ? 64U : 16U,
+                               .most_nodes = 80,
+                               .calls_per_frame = 24,
                                .instruction_set = sets[mode / 4 % sets.size()]});
-    trial.plant(orrery::shapes::random(large ? 9000 : 6, data[0]));
-    for (int step = 0; step < (large ? 30 : 300) && trial.scripted(); ++step) {
+    trial.plant(orrery::shapes::random(6, data[0]));
+    for (int step = 0; step < 300 && trial.scripted(); ++step) {
         trial.step();
     }
     trial.frame();

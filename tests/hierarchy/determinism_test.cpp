@@ -167,7 +167,7 @@ void expect_serial_hashes(const Options& options) {
 // The value was recorded on x86-64. Only a deliberate change to the arithmetic or to the scene
 // above may alter it, and since the first breaks users' replays, it has to be announced.
 TEST_CASE("every platform gives one hash of worlds") {
-    CHECK(serial_hashes().worlds.value() == 0x0);
+    CHECK(serial_hashes().worlds.value() == 0x3EFD7F7FB0FED7F2);
 }
 
 TEST_CASE("every instruction set gives the same bits") {
@@ -185,7 +185,8 @@ TEST_CASE("any number of threads gives the same bits and the same change lists",
 #ifdef ORRERY_TEST_TBB
 TEST_CASE("any number of oneTBB's threads gives the same bits", "[tbb]") {
     const int threads = GENERATE(2, 8);
-    const tbb::global_control beyond_the_cores(tbb::global_control::max_allowed_parallelism, threads);
+    const tbb::global_control beyond_the_cores(tbb::global_control::max_allowed_parallelism,
+                                               threads);
     tbb::task_arena(threads).execute([] { expect_serial_hashes({}); });
 }
 #endif

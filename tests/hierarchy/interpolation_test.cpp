@@ -164,9 +164,11 @@ TEST_CASE_METHOD(Ticking, "a scale is blended, but one that changes sign snaps")
     CHECK(close_to(blended(moving(scaled(1, -1, 0), scaled(3, -2, 1))),
                    reference_matrix(scaled(2, -1.5F, 0.5F))));
     CHECK(close_to(blended(moving({}, scaled(-1, 1, 1))), reference_matrix(scaled(-1, 1, 1))));
+    CHECK(blended(moving(scaled(1e-30F, 1, 1), scaled(-1e-30F, 1, 1)))[0].x == -1e-30F);
 }
 
-TEST_CASE_METHOD(Ticking, "a node at rest has the same bits at every fraction, signs of zero included") {
+TEST_CASE_METHOD(Ticking,
+                 "a node at rest has the same bits at every fraction, signs of zero included") {
     const Transform local{{-0.0F, 0, 0}, rx(30) * ry(40), {-0.0F, 1, 1}};
     const Node plain = moving(local, local);
     const Node precise = scene.create(local);

@@ -87,6 +87,8 @@ TEST_CASE_METHOD(Stage, "a local can be any affine matrix") {
     SECTION("with two axes in line") { matrix[1] = matrix[0] * 2.0F; }
     SECTION("with three axes in a plane") { matrix[2] = matrix[0] + matrix[1]; }
     SECTION("with an axis of zero length") { matrix[0] = glm::vec4(0); }
+    SECTION("with an axis of denormal length") { matrix[1] *= 1e-42F; }
+    SECTION("with a last row that rounding has disturbed") { matrix[0].w = 1e-7F; }
     SECTION("of zeros") { matrix = glm::mat4(glm::mat3(0)); }
     matrix = to_matrix({{1, 2, 3}, rx(20) * ry(50)}) * matrix;
 
@@ -166,9 +168,9 @@ TEST_CASE_METHOD(Stage, "writing back what was read changes nothing") {
     CHECK(idle(scene.set_precise_world_position(node, scene.precise_world_position(node))));
     // On any other node these make it precise, which is a change.
     if (scene.precise_translation(node) != glm::dvec3(local.translation)) {
-    CHECK(idle(scene.set_precise_translation(node, scene.precise_translation(node))));
-CHECK(idle(scene.set_precise_rotation(node, scene.precise_rotation(node))));
-}
+        CHECK(idle(scene.set_precise_translation(node, scene.precise_translation(node))));
+        CHECK(idle(scene.set_precise_rotation(node, scene.precise_rotation(node))));
+    }
 }
 
 TEST_CASE_METHOD(Stage, "the smallest change is a change") {

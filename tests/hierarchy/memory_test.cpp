@@ -107,7 +107,6 @@ TEST_CASE_METHOD(Metered, "after reserve, any shape is built in the room there i
     CHECK(scene.update().nodes_updated == count);
     CHECK(scene.reserve(10));
     CHECK(allocator.bytes_held - reserved <= count);
-    
 }
 
 TEST_CASE_METHOD(Metered, "endless churn takes no more and more memory") {

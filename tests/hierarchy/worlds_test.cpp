@@ -188,10 +188,12 @@ TEST_CASE_METHOD(Stage, "no size of a scale disturbs world_rotation") {
         ry(30) * rx(40)));
 }
 
-TEST_CASE_METHOD(Stage, "under a mirror, a world is its world_rotation times the signs of the scales") {
+TEST_CASE_METHOD(Stage,
+                 "under a mirror, a world is its world_rotation times the signs of the scales") {
     const Node parent = scene.create({.rotation = ry(30), .scale = {1, -1, 1}});
     const Node child = scene.create(parent, {.rotation = rx(40), .scale = {-1, 1, 1}});
-    CHECK(has_world(child, reference_matrix({.rotation = scene.world_rotation(child), .scale = {-1, -1, 1}})));
+    CHECK(has_world(
+        child, reference_matrix({.rotation = scene.world_rotation(child), .scale = {-1, -1, 1}})));
     scene.set_world_rotation(child, rz(10));
     CHECK(has_world(child, reference_matrix({.rotation = rz(10), .scale = {-1, -1, 1}})));
 }

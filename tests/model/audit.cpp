@@ -85,7 +85,8 @@ void Trial::check_structure(Node node) const {
     const ModelLocal& local = expected.local;
     expect(scene_.precise_translation(node) == local.translation &&
                scene_.precise_rotation(node) == local.rotation &&
-               scene_.local(node) == Transform{local.translation, twin_.local(node).rotation, local.scale},
+               scene_.local(node) ==
+                   Transform{local.translation, twin_.local(node).rotation, local.scale},
            "the local is kept");
     expect(same_if_finite(scene_.last_world(node), expected.last_world),
            "last_world is as of the last update");

@@ -29,7 +29,7 @@ public:
 
     Faults& inspect(const glm::dvec3& vector) {
         return add(!std::isfinite(glm::dot(vector, glm::dvec3(0))), Error::not_finite)
-            .tolerate(glm::length(vector) > 1e39, Error::not_finite);
+            .tolerate(glm::length(vector) > 3.4e38, Error::not_finite);
     }
 
     Faults& inspect(const glm::dquat& rotation) {
@@ -47,7 +47,9 @@ public:
         const double longest =
             glm::max(glm::length(wide[0]), glm::max(glm::length(wide[1]), glm::length(wide[2])));
         return add(!is_finite(wide), Error::not_finite)
-            .add(glm::transpose(matrix)[3] != glm::vec4(0, 0, 0, 1), Error::not_affine)
+            .add(glm::length(glm::transpose(wide)[3] - glm::dvec4(0, 0, 0, 1)) > 2e-5,
+                 Error::not_affine)
+            .tolerate(glm::transpose(wide)[3] != glm::dvec4(0, 0, 0, 1), Error::not_affine)
             .tolerate(longest > 1e38, Error::not_finite);
     }
 

@@ -87,7 +87,7 @@ template <class Value>
 void Trial::note_value(Node node, const Channel<Value>& channel, const Value& value) {
     if constexpr (std::is_same_v<Value, glm::mat4>) {
         adopt_local(node);
-        const glm::dmat4 wide = value;
+        const glm::dmat4 wide(glm::dmat4x3{value});
         const double size = glm::length(wide[0]) + glm::length(wide[1]) + glm::length(wide[2]);
         if (size < 1e37) {
             expect(close_to(twin_.local_matrix(node), wide, 4e-6 * size + 1e-40),

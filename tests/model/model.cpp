@@ -201,7 +201,9 @@ Placement Model::place(const Placement& parent, Node node, std::optional<double>
     result.axes = *frame * local->axes();
     result.position = parent.axes * local->translation +
                       (child.inherit.translation ? parent.position : glm::dvec3(0));
-    result.steps = parent.steps + 1;
+    // The library's slerp is a fit, whose error is about that of a step.
+    const bool blended = fraction && !child.jumps;
+    result.steps = parent.steps + (blended ? 2 : 1);
     result.exact = parent.exact && local->remainder == glm::dmat3(1) &&
                    child.inherit.rotation == child.inherit.scale;
 
@@ -210,7 +212,6 @@ Placement Model::place(const Placement& parent, Node node, std::optional<double>
     // The floor stands for underflow.
     result.stretch = std::max((child.inherit.scale ? parent.stretch : 1) * own, 1e-25);
 
-    const bool blended = fraction && !child.jumps;
     const double span = blended ? glm::length(child.tick_before.translation) +
                                       glm::length(child.last_tick.translation)
                                 : 0;

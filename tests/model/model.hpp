@@ -96,7 +96,8 @@ public:
     /// The current world, or the one at `fraction` between the last two ticks.
     Placement world(Node node, std::optional<double> fraction = {}) const;
 
-    /// The rotations from the root down, combined. Empty below a negative scale, which reflects them.
+    /// The rotations from the root down, combined. Empty below a negative scale, which reflects
+    /// them.
     std::optional<glm::dquat> world_rotation(Node node) const;
 
     /// The last step of `world`.

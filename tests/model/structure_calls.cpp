@@ -186,9 +186,16 @@ void Trial::reserve() {
 }
 
 struct Trial::Command {
-    enum Kind : std::uint8_t { create, set_parent, set_local, set_user_value, clone, destroy };
+    enum class Kind : std::uint8_t {
+        create,
+        set_parent,
+        set_local,
+        set_user_value,
+        clone,
+        destroy
+    };
 
-    Kind kind = create;
+    Kind kind = Kind::create;
     Node node{};
     Node parent{};
     Transform local{};
@@ -198,34 +205,35 @@ struct Trial::Command {
 
     void record(Commands& commands) {
         switch (kind) {
-            case create: made = commands.create(parent, local); break;
-            case set_parent: commands.set_parent(node, parent, keep); break;
-            case set_local: commands.set_local(node, local); break;
-            case set_user_value: commands.set_user_value(node, value); break;
-            case clone: made = commands.clone(node, parent); break;
-            case destroy: commands.destroy(node); break;
+            case Kind::create: made = commands.create(parent, local); break;
+            case Kind::set_parent: commands.set_parent(node, parent, keep); break;
+            case Kind::set_local: commands.set_local(node, local); break;
+            case Kind::set_user_value: commands.set_user_value(node, value); break;
+            case Kind::clone: made = commands.clone(node, parent); break;
+            case Kind::destroy: commands.destroy(node); break;
         }
     }
 };
 
 /// Makes the direct call on the twin, and says whether that was accepted.
 bool Trial::replay(const Command& command) {
+    using Kind = Command::Kind;
     const auto& [kind, node, parent, local, keep, value, made] = command;
-    if (kind == Command::create || kind == Command::clone) {
+    if (kind == Kind::create || kind == Kind::clone) {
         const Node direct =
-            kind == Command::create ? twin_.create(parent, local) : twin_.clone(node, parent);
+            kind == Kind::create ? twin_.create(parent, local) : twin_.clone(node, parent);
         if (!twin_.alive(direct)) {
             return false;
         }
         expect(direct == made, "a placeholder resolves to the node that was made");
-        kind == Command::create ? note_create(made, parent, local) : note_clone(made, node, parent);
-    } else if (kind == Command::set_parent && twin_.set_parent(node, parent, keep)) {
+        kind == Kind::create ? note_create(made, parent, local) : note_clone(made, node, parent);
+    } else if (kind == Kind::set_parent && twin_.set_parent(node, parent, keep)) {
         note_move(node, parent, keep);
-    } else if (kind == Command::set_local && twin_.set_local(node, local)) {
+    } else if (kind == Kind::set_local && twin_.set_local(node, local)) {
         note_local(node, ModelLocal::of(local));
-    } else if (kind == Command::set_user_value && twin_.set_user_value(node, value)) {
+    } else if (kind == Kind::set_user_value && twin_.set_user_value(node, value)) {
         model_[node].user_value = value;
-    } else if (kind == Command::destroy && twin_.destroy(node)) {
+    } else if (kind == Kind::destroy && twin_.destroy(node)) {
         model_.destroy(node);
     } else {
         return false;

@@ -182,8 +182,9 @@ void Trial::adopt_components(Node node) {
     const Transform narrow = twin_.local(node);
     local.translation = twin_.precise_translation(node);
     local.rotation = twin_.precise_rotation(node);
-    local.precise = local.translation != glm::dvec3(narrow.translation) ||
-                    glm::length(local.rotation - glm::normalize(glm::dquat(narrow.rotation))) > 1e-12;
+    local.precise =
+        local.translation != glm::dvec3(narrow.translation) ||
+        glm::length(local.rotation - glm::normalize(glm::dquat(narrow.rotation))) > 1e-12;
     model_.set_local(node, local);
 }
 

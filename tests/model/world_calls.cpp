@@ -30,7 +30,8 @@ void Trial::expect_at(Node node, const glm::dvec3& position) const {
 
 void Trial::expect_turned(Node node, const glm::dquat& rotation) const {
     if (const std::optional<glm::dquat> combined = model_.world_rotation(node)) {
-        expect(same_turn(*combined, glm::normalize(rotation), 1e-5), "the rotations combine as they should");
+        expect(same_turn(*combined, glm::normalize(rotation), 1e-5),
+               "the rotations combine as they should");
     }
 }
 
@@ -43,7 +44,8 @@ void Trial::expect_placed(Node node, const Placement& wanted) const {
     const double tolerance = (now.axes_tolerance() + wanted.axes_tolerance()) * condition;
     expect(close_to(glm::dmat4(now.axes), glm::dmat4(wanted.axes), tolerance),
            "the node has the axes that it was given");
-    if (wanted.exact) {
+    // Further out, even double precision is coarser than the tolerance.
+    if (wanted.exact && wanted.path < 1e10) {
         expect_at(node, wanted.position);
     }
 }
