@@ -1,5 +1,5 @@
 # Folders depend one way: app > ui > player > scenes > rendering > stage. Scenes also use the
-# widgets of ui/widgets.hpp.
+# widgets of ui/widgets.hpp, and the larger ones have their parts in crowd, town, figure and model.
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -13,6 +13,14 @@ add_library(orrery_demo STATIC
     app/command_line.cpp
     app/run.cpp
     app/window.cpp
+    crowd/avoidance.cpp
+    crowd/square_pass.cpp
+    crowd/steering.cpp
+    crowd/townsfolk.cpp
+    crowd/visible_blocks.cpp
+    figure/clips.cpp
+    figure/outfit.cpp
+    figure/troupe.cpp
     player/editor.cpp
     player/outline.cpp
     player/player.cpp
@@ -28,6 +36,8 @@ add_library(orrery_demo STATIC
     rendering/sky_painter.cpp
     rendering/solid_painter.cpp
     scenes/arm.cpp
+    scenes/crowd.cpp
+    scenes/figure.cpp
     scenes/galaxy.cpp
     scenes/scene_list.cpp
     scenes/solar.cpp
@@ -39,6 +49,10 @@ add_library(orrery_demo STATIC
     stage/canvas.cpp
     stage/scene.cpp
     stage/view.cpp
+    town/buildings.cpp
+    town/furniture.cpp
+    town/plaza.cpp
+    town/town_mesh.cpp
     ui/figures.cpp
     ui/gui.cpp
     ui/inspector.cpp
@@ -49,7 +63,7 @@ target_include_directories(orrery_demo PUBLIC .)
 target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})
 target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED)
 target_link_libraries(orrery_demo
-    PUBLIC orrery::orrery PkgConfig::demo_packages
+    PUBLIC orrery::animation PkgConfig::demo_packages
     PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 
 # Parsing glm is most of the cost of each small file.

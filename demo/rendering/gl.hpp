@@ -20,7 +20,9 @@
     X(glStencilFunc) X(glStencilOp) X(glTexBuffer) X(glTexImage2D) X(glTexParameteri) \
     X(glUniform1f) X(glUniform1i) X(glUniform3fv) X(glUniform4fv) X(glUniformBlockBinding) \
     X(glUniformMatrix4fv) X(glUseProgram) X(glVertexAttribDivisor) X(glVertexAttribIPointer) \
-    X(glVertexAttribPointer) X(glViewport)
+    X(glVertexAttribPointer) X(glViewport) \
+    X(glBindFramebuffer) X(glDeleteFramebuffers) X(glDrawBuffer) X(glFramebufferTexture2D) \
+    X(glGenFramebuffers) X(glScissor)
 // clang-format on
 
 namespace demo {

@@ -1,6 +1,8 @@
 #include "scenes/scene_list.hpp"
 
 #include "scenes/arm.hpp"
+#include "scenes/crowd.hpp"
+#include "scenes/figure.hpp"
 #include "scenes/galaxy.hpp"
 #include "scenes/solar.hpp"
 #include "scenes/tank.hpp"
@@ -27,6 +29,11 @@ constexpr std::array scene_entries{
     SceneEntry{"true-scale", "A hand 150 million km from the sun.", make<TrueScale>},
     SceneEntry{"tank", "Hull, turret, barrel, muzzle, shell.", make<Tank>},
     SceneEntry{"arm", "World = parent's world * local.", make<Arm>},
+    SceneEntry{"crowd",
+               "Market day: everyone is steered, posed and placed.",
+               make<Crowd>,
+               {.noun = "figures", .usual = 2'000, .most = 100'000}},
+    SceneEntry{"figure", "Clips turn the joints, and so can you.", make<Figure>},
 };
 
 }  // namespace

@@ -1,0 +1,150 @@
+// The shaders of the square. All that can be is worked out for each vertex, which a software
+// renderer rewards.
+#pragma once
+
+namespace demo::square_glsl {
+
+/// Goes before each of the others.
+inline constexpr const char* shared = R"(
+uniform mat4 to_shadow_map;
+uniform sampler2DShadow shadow_map;
+uniform float half_size;
+uniform float shadow_bias;
+
+vec3 in_shadow_map(vec3 position) { return (to_shadow_map * vec4(position, 1.0)).xyz; }
+float sunshine(vec3 place) { return textureLod(shadow_map, place, 0.0); }
+
+// The paving throws warm light back on whatever does not face the sky.
+vec3 daylight(vec3 normal, float sun) {
+    vec3 ambient = mix(frame.sunlight * vec3(0.42, 0.36, 0.3), frame.skylight, 0.6 + 0.4 * normal.y);
+    return sqrt(ambient + frame.sunlight * (sun * max(dot(normal, frame.to_sun), 0.0)));
+}
+
+float past_walls(vec2 place) { return max(abs(place.x), abs(place.y)) - half_size; }
+float passage_light(float depth) { return 1.0 - 0.85 * clamp(depth / 7.0, 0.0, 1.0); }
+)";
+
+inline constexpr const char* depth_vertex = R"(
+layout(location = 0) in vec3 position;
+void main() { gl_Position = vec4(in_shadow_map(position) * 2.0 - 1.0, 1.0); }
+)";
+
+inline constexpr const char* depth_fragment = "void main() {}";
+
+inline constexpr const char* town_vertex = R"(
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 colour;
+out vec3 shaded, sunlit, shadow_place;
+
+void main() {
+    gl_Position = project(position);
+    shadow_place = in_shadow_map(position + normal * shadow_bias);
+    float mist = haze(position);
+    shaded = mix(colour * daylight(normal, 0.0), frame.horizon, mist);
+    sunlit = mix(colour * daylight(normal, 1.0), frame.horizon, mist);
+})";
+
+inline constexpr const char* town_fragment = R"(
+in vec3 shaded, sunlit, shadow_place;
+out vec4 result;
+void main() { result = vec4(mix(shaded, sunlit, sunshine(shadow_place)), 1.0); }
+)";
+
+/// At most three faces of a block show. So its mesh is seven corners, flipped to face the viewer,
+/// of which one on each face has the normal and gives the whole face its colour.
+inline constexpr const char* block_corner = R"(
+layout(location = 0) in vec3 corner;
+layout(location = 1) in mat3x4 rows;
+layout(location = 4) in vec3 centre;
+layout(location = 5) in vec3 size;
+layout(location = 6) in vec3 colour;
+
+vec3 side_facing(vec3 direction) { return step(0.0, mat3(rows) * direction) * 2.0 - 1.0; }
+vec3 corner_on(vec3 side) { return vec4(centre + 0.5 * size * corner * side, 1.0) * rows; }
+)";
+
+inline constexpr const char* block_vertex = R"(
+flat out vec3 lit;
+
+void main() {
+    vec3 middle = vec4(centre, 1.0) * rows;
+    vec3 side = side_facing(frame.eye - middle);
+    gl_Position = project(corner_on(side));
+    vec3 normal = normalize((max(corner, 0.0) * side) * mat3(rows) + 1e-12);
+    vec3 light = daylight(normal, sunshine(in_shadow_map(middle)));
+    lit = mix(colour * light * passage_light(past_walls(middle.xz)), frame.horizon, haze(middle));
+})";
+
+inline constexpr const char* block_fragment = R"(
+flat in vec3 lit;
+out vec4 result;
+void main() { result = vec4(lit, 1.0); }
+)";
+
+/// A block's shadow is paving without the sun, so shadows that overlap are no darker.
+inline constexpr const char* block_shadow_vertex = R"(
+out vec2 ground;
+
+void main() {
+    vec3 position = corner_on(side_facing(frame.to_sun));
+    ground = position.xz - frame.to_sun.xz * (max(position.y, 0.0) / frame.to_sun.y);
+    gl_Position = project(vec3(ground.x, 0.0, ground.y));
+})";
+
+inline constexpr const char* ground_vertex = R"(
+out vec2 ground;
+
+void main() {
+    ground = 40.0 * (half_size + 50.0) * (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0);
+    gl_Position = project(vec3(ground.x, -0.01, ground.y));
+})";
+
+/// Rings of setts round the fountain, and flagstones beyond them, crossed by two avenues.
+inline constexpr const char* paving = R"(
+uniform float ring_radius;
+uniform float house_depth;
+in vec2 ground;
+out vec4 result;
+
+vec3 stone(float blur) {
+    float radius = length(ground);
+    bool ringed = radius < ring_radius;
+    float course = ringed ? radius / 0.75 : ground.y / 0.9;
+    float along = ringed ? atan(ground.y, ground.x) * floor(course) * 0.63662
+                         : ground.x / 1.3 + 0.5 * floor(course);
+    vec2 place = vec2(along, course);
+    vec2 cell = floor(place);
+
+    vec3 colour = vec3(0.8, 0.735, 0.64);
+    float avenue = min(abs(ground.x), abs(ground.y));
+    if (avenue < 3.6) colour = avenue > 3.0 ? vec3(0.72, 0.58, 0.49) : vec3(0.85, 0.8, 0.71);
+    if (ringed) colour = fract(cell.y / 5.0 + 0.1) < 0.4 ? vec3(0.78, 0.55, 0.43) : vec3(0.87, 0.81, 0.7);
+
+    vec2 seed = fract(cell * vec2(0.3183, 0.3679) + 0.1);
+    float tint = fract(71.0 * seed.x * seed.y * (seed.x + seed.y)) - 0.5;
+    vec2 from_joint = 0.5 - abs(place - cell - 0.5);
+    float joint = clamp(1.0 - min(from_joint.x, from_joint.y) / (0.03 + blur), 0.0, 1.0);
+    return colour * (1.0 + 0.09 * tint / (1.0 + 2.0 * blur) - joint * 0.006 / (0.03 + blur));
+}
+
+vec4 paving(float sun) {
+    vec3 position = vec3(ground.x, 0.0, ground.y);
+    vec3 away = position - frame.eye;
+    float blur = dot(away, away) / (frame.focal_length * (abs(away.y) + 0.1));
+    float depth = past_walls(ground);
+    vec3 colour = depth < house_depth ? stone(blur) * passage_light(depth) : vec3(0.5, 0.64, 0.36);
+    vec3 up = vec3(0.0, 1.0, 0.0);
+    colour *= mix(daylight(up, 0.0), daylight(up, 1.0), sun);
+    return vec4(mix(colour, frame.horizon, haze(position)), 1.0);
+})";
+
+inline constexpr const char* ground_fragment = R"(
+void main() { result = paving(sunshine(in_shadow_map(vec3(ground.x, shadow_bias, ground.y)))); }
+)";
+
+inline constexpr const char* block_shadow_fragment = R"(
+void main() { result = paving(0.0); }
+)";
+
+}  // namespace demo::square_glsl

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "figure/outfit.hpp"
+#include "stage/dice.hpp"
+#include "town/plaza.hpp"
+#include "town/town_mesh.hpp"
+
+#include <vector>
+
+namespace demo {
+
+/// What stands on the obstacles of the square, and the bunting between its lamps.
+void add_furniture(TownMesh& mesh, const Plaza& plaza, Dice& dice);
+
+/// Replaces `drops` with the fountain's water at a time, in world space.
+void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& drops);
+
+}  // namespace demo
