@@ -16,7 +16,7 @@ float sunshine(vec3 place) { return textureLod(shadow_map, place, 0.0); }
 
 // The paving throws warm light back on whatever does not face the sky.
 vec3 daylight(vec3 normal, float sun) {
-    vec3 ambient = mix(frame.sunlight * vec3(0.42, 0.36, 0.3), frame.skylight, 0.6 + 0.4 * normal.y);
+    vec3 ambient = mix(frame.sunlight * vec3(0.4, 0.35, 0.3), frame.skylight, 0.6 + 0.4 * normal.y);
     return sqrt(ambient + frame.sunlight * (sun * max(dot(normal, frame.to_sun), 0.0)));
 }
 
@@ -82,22 +82,30 @@ out vec4 result;
 void main() { result = vec4(lit, 1.0); }
 )";
 
+/// What the two vertex shaders below give the paving.
+inline constexpr const char* ground_corner = R"(
+out vec2 ground;
+out vec3 shadow_place;
+flat out vec3 shaded, sunlit;
+
+void emit(vec2 place, float height) {
+    ground = place;
+    gl_Position = project(vec3(place.x, height, place.y));
+    shadow_place = in_shadow_map(vec3(place.x, shadow_bias, place.y));
+    shaded = daylight(vec3(0.0, 1.0, 0.0), 0.0);
+    sunlit = daylight(vec3(0.0, 1.0, 0.0), 1.0);
+})";
+
 /// A block's shadow is paving without the sun, so shadows that overlap are no darker.
 inline constexpr const char* block_shadow_vertex = R"(
-out vec2 ground;
-
 void main() {
     vec3 position = corner_on(side_facing(frame.to_sun));
-    ground = position.xz - frame.to_sun.xz * (max(position.y, 0.0) / frame.to_sun.y);
-    gl_Position = project(vec3(ground.x, 0.0, ground.y));
+    emit(position.xz - frame.to_sun.xz * (max(position.y, 0.0) / frame.to_sun.y), 0.0);
 })";
 
 inline constexpr const char* ground_vertex = R"(
-out vec2 ground;
-
 void main() {
-    ground = 40.0 * (half_size + 50.0) * (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0);
-    gl_Position = project(vec3(ground.x, -0.01, ground.y));
+    emit(20.0 * (half_size + 50.0) * (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0), -0.01);
 })";
 
 /// Rings of setts round the fountain, and flagstones beyond them, crossed by two avenues.
@@ -105,46 +113,50 @@ inline constexpr const char* paving = R"(
 uniform float ring_radius;
 uniform float house_depth;
 in vec2 ground;
+in vec3 shadow_place;
+flat in vec3 shaded, sunlit;
 out vec4 result;
 
+const vec3 flagstone = vec3(0.84, 0.775, 0.66);
+const vec3 limestone = vec3(0.9, 0.855, 0.75);
+const vec3 brick = vec3(0.82, 0.58, 0.44);
+const vec3 meadow = vec3(0.5, 0.66, 0.36);
+
+// `blur` is the ground that a pixel covers: joints and tints fade before they can shimmer.
 vec3 stone(float blur) {
     float radius = length(ground);
-    bool ringed = radius < ring_radius;
-    float course = ringed ? radius / 0.75 : ground.y / 0.9;
-    float along = ringed ? atan(ground.y, ground.x) * floor(course) * 0.63662
-                         : ground.x / 1.3 + 0.5 * floor(course);
-    vec2 place = vec2(along, course);
-    vec2 cell = floor(place);
-
-    vec3 colour = vec3(0.8, 0.735, 0.64);
     float avenue = min(abs(ground.x), abs(ground.y));
-    if (avenue < 3.6) colour = avenue > 3.0 ? vec3(0.72, 0.58, 0.49) : vec3(0.85, 0.8, 0.71);
-    if (ringed) colour = fract(cell.y / 5.0 + 0.1) < 0.4 ? vec3(0.78, 0.55, 0.43) : vec3(0.87, 0.81, 0.7);
+    bool ringed = radius < ring_radius;
+    float course = (ringed ? radius : ground.y) / 0.75;
+    float row = floor(course);
+    float along = ringed ? row * avenue / radius : ground.x * 0.85 + 0.5 * row;
+    vec2 cell = vec2(floor(along), row);
 
+    bool banded = ringed ? fract(row * 0.2 + 0.1) < 0.4 : abs(avenue - 3.375) < 0.375;
+    vec3 colour = banded ? brick : ringed || avenue < 3.0 ? limestone : flagstone;
     vec2 seed = fract(cell * vec2(0.3183, 0.3679) + 0.1);
     float tint = fract(71.0 * seed.x * seed.y * (seed.x + seed.y)) - 0.5;
-    vec2 from_joint = 0.5 - abs(place - cell - 0.5);
-    float joint = clamp(1.0 - min(from_joint.x, from_joint.y) / (0.03 + blur), 0.0, 1.0);
-    return colour * (1.0 + 0.09 * tint / (1.0 + 2.0 * blur) - joint * 0.006 / (0.03 + blur));
+    vec2 from_middle = abs(vec2(along, course) - cell - 0.5);
+    float sharpness = 1.0 / (0.03 + blur);
+    float joint = max(1.0 - (0.5 - max(from_middle.x, from_middle.y)) * sharpness, 0.0);
+    return colour * (1.0 + 0.007 * (tint * min(sharpness * 4.0, 13.0) - joint * sharpness));
 }
 
-vec4 paving(float sun) {
+vec4 paving(vec3 light) {
     vec3 position = vec3(ground.x, 0.0, ground.y);
     vec3 away = position - frame.eye;
     float blur = dot(away, away) / (frame.focal_length * (abs(away.y) + 0.1));
     float depth = past_walls(ground);
-    vec3 colour = depth < house_depth ? stone(blur) * passage_light(depth) : vec3(0.5, 0.64, 0.36);
-    vec3 up = vec3(0.0, 1.0, 0.0);
-    colour *= mix(daylight(up, 0.0), daylight(up, 1.0), sun);
-    return vec4(mix(colour, frame.horizon, haze(position)), 1.0);
+    vec3 colour = depth < house_depth ? stone(blur) * passage_light(depth) : meadow;
+    return vec4(mix(colour * light, frame.horizon, haze(position)), 1.0);
 })";
 
 inline constexpr const char* ground_fragment = R"(
-void main() { result = paving(sunshine(in_shadow_map(vec3(ground.x, shadow_bias, ground.y)))); }
+void main() { result = paving(mix(shaded, sunlit, sunshine(shadow_place))); }
 )";
 
 inline constexpr const char* block_shadow_fragment = R"(
-void main() { result = paving(0.0); }
+void main() { result = paving(shaded); }
 )";
 
 }  // namespace demo::square_glsl

@@ -8,22 +8,23 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
-#include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 
 namespace demo {
 namespace {
 
-const Environment market_day{.to_sun = {-0.62F, 0.6F, 0.5F},
-                             .sunlight = rgb(0xFFEBC8),
-                             .skylight = rgb(0x9CABD0),
+const Environment market_day{.to_sun = {-0.68F, 0.62F, 0.42F},
+                             .sunlight = rgb(0xFFF0CF),
+                             .skylight = rgb(0x8C9FC8),
                              .zenith = rgb(0x3F8FE0),
                              .horizon = rgb(0xD9E6EE),
                              .ground = {}};
 
-std::string square_shader(const char* first, const char* second = "") {
-    return std::string(square_glsl::shared) + first + second;
+template <class... Pieces>
+std::string square_shader(Pieces... pieces) {
+    return (std::string(square_glsl::shared) + ... + pieces);
 }
 
 /// From the world to the unit cube, looking down the sun's rays at all within `reach` of the middle.
@@ -111,7 +112,7 @@ public:
             program->set("shadow_bias", 3.5F * reach / static_cast<float>(side));
             program->set("half_size", plaza.half_size);
             program->set("house_depth", house_depth);
-            program->set("ring_radius", plaza.obstacles.front().radius + 7.25F);
+            program->set("ring_radius", 0.75F * std::floor(plaza.obstacles.front().radius / 0.75F + 10));
         }
         draw_shadow_map(side, static_cast<GLsizei>(mesh.vertices().size()));
     }
@@ -180,12 +181,12 @@ private:
     Program depth_program_{square_shader(square_glsl::depth_vertex), square_glsl::depth_fragment};
     Program town_program_{square_shader(square_glsl::town_vertex),
                           square_shader(square_glsl::town_fragment)};
-    Program ground_program_{square_shader(square_glsl::ground_vertex),
+    Program ground_program_{square_shader(square_glsl::ground_corner, square_glsl::ground_vertex),
                             square_shader(square_glsl::paving, square_glsl::ground_fragment)};
     Program block_program_{square_shader(square_glsl::block_corner, square_glsl::block_vertex),
                            square_glsl::block_fragment};
     Program block_shadow_program_{
-        square_shader(square_glsl::block_corner, square_glsl::block_shadow_vertex),
+        square_shader(square_glsl::block_corner, square_glsl::ground_corner, square_glsl::block_shadow_vertex),
         square_shader(square_glsl::paving, square_glsl::block_shadow_fragment)};
     Texture shadow_map_{GL_TEXTURE_2D};
     Buffer vertices_;
@@ -204,7 +205,7 @@ void SquarePass::show(const VisibleBlocks& blocks, Canvas& canvas) {
     blocks_ = &blocks;
     view_ = canvas.view;
     canvas.environment = market_day;
-    canvas.environment.haze_distance = 130 + 1.6F * plaza_.half_size + 2 * canvas.view.eye.y;
+    canvas.environment.haze_distance = 110 + 1.6F * plaza_.half_size + 2 * canvas.view.eye.y;
     canvas.passes.push_back(this);
 }
 

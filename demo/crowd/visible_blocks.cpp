@@ -6,8 +6,10 @@ namespace demo {
 namespace {
 
 /// The least height in pixels for each level of detail but the last.
-constexpr std::array<float, detail_count - 1> detail_pixels{64, 34, 15};
-constexpr float shadowless_pixels = 11;
+constexpr std::array<float, detail_count - 1> detail_pixels{68, 39, 17};
+
+/// A shadow that would cover fewer pixels than this is left out.
+constexpr float least_shadow_area = 36;
 
 /// About the pelvis, and enough for a balloon above it or a shadow beside it.
 constexpr float figure_reach = 3.2F;
@@ -57,8 +59,9 @@ void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Perso
         canvas.add_target(person.puppet.root, centre + glm::vec3(0, 0.25F * scale, 0), 0.6F * scale);
         const float pixels = canvas.view.pixels(centre, body::height * scale);
         add_figure(bodies, person, detail_at(pixels));
-        if (pixels > shadowless_pixels) {
-            add_figure(shadows, person, detail_at(0.4F * pixels));
+        const float steepness = canvas.view.eye.y / glm::distance(canvas.view.eye, centre);
+        if (0.4F * pixels * pixels * steepness > least_shadow_area) {
+            add_figure(shadows, person, detail_at(0.55F * pixels));
         }
     }
     for (BlockList* list : {&bodies, &shadows}) {

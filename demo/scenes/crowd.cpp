@@ -1,8 +1,7 @@
 #include "scenes/crowd.hpp"
 
 #include "town/furniture.hpp"
-
-#include <imgui.h>
+#include "ui/widgets.hpp"
 
 #include <algorithm>
 
@@ -15,11 +14,11 @@ Crowd::Crowd(const Settings& settings)
       pass_(steering_.plaza(), settings.seed) {
     tick(0);
     const float half_size = steering_.plaza().half_size;
-    camera.target = {0, 3, 0};
-    camera.distance = std::min(0.8F * half_size, 21 + 0.13F * half_size);
-    camera.yaw = 0.2F;
-    camera.pitch = 0.19F;
-    camera.drift = -0.015F;
+    camera.target = {0, 3.2F, 0};
+    camera.distance = std::min(0.8F * half_size, 24 + 0.13F * half_size);
+    camera.yaw = 0.14F;
+    camera.pitch = 0.235F;
+    camera.drift = -0.012F;
     camera.lowest_pitch = 0.03F;
     camera.nearest = 2;
     camera.farthest = 5 * half_size;
@@ -65,10 +64,10 @@ void Crowd::draw(Canvas& canvas) {
 }
 
 void Crowd::controls() {
-    ImGui::SliderInt("Tick rate", &ticks_per_second, 2, 120, "%d a second",
+    ImGui::SliderInt("ticks", &ticks_per_second, 2, 120, "%d a second",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Interpolate between ticks", &interpolating);
-    ImGui::Text("%zu figures in view", visible_.figures);
+    ImGui::Text("%s figures in view", with_commas(visible_.figures).c_str());
     ImGui::Text("%zu arrived, %zu left", steering_.arrivals(), steering_.departures());
 }
 

@@ -2,8 +2,8 @@
 
 #include "stage/canvas.hpp"
 #include "stage/dice.hpp"
+#include "ui/widgets.hpp"
 
-#include <imgui.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
@@ -109,7 +109,7 @@ void Figure::draw(Canvas& canvas) {
 
 void Figure::controls() {
     float speed = chosen_speed.value_or(speed_);
-    if (ImGui::SliderFloat("Speed", &speed, 0, figure_top_speed, "%.2f m/s",
+    if (ImGui::SliderFloat("pace", &speed, 0, figure_top_speed, "%.2f m/s",
                            ImGuiSliderFlags_AlwaysClamp)) {
         chosen_speed = speed;
     }
@@ -123,7 +123,7 @@ void Figure::controls() {
     ImGui::NewLine();
 
     int prop = static_cast<int>(outfit_.prop);
-    if (ImGui::Combo("Carries", &prop, prop_names.data(), static_cast<int>(prop_names.size()))) {
+    if (ImGui::Combo("carries", &prop, prop_names.data(), static_cast<int>(prop_names.size()))) {
         dress(seed_, static_cast<Prop>(prop));
     }
     if (ImGui::Button("Someone else")) {
@@ -142,7 +142,7 @@ void Figure::joint_sliders() {
         turns = {};
         pinned_ = {};
     }
-    ImGui::PushItemWidth(-7.5F * ImGui::GetFontSize());
+    ImGui::PushItemWidth(-ems(7));
     for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
         const body::JointPlan& plan = body::joints[joint];
         float* angles = &turns[joint].x;

@@ -155,7 +155,7 @@ void add_gatehouse(TownMesh& mesh, float tower_height) {
     const glm::vec3 top = foot + glm::vec3(0, tower_height, 0);
     mesh.box(foot, {5.6F, tower_height, 5.6F}, sandstone);
     mesh.box(top, {6.4F, 0.45F, 6.4F}, whitewash);
-    mesh.lathe(top, 4, {{3.3F, 0.45F}, {1.5F, 2.2F}, {0, 6.5F}}, rgb(0x4E9C8C));
+    mesh.lathe(top, 4, {{3.3F, 0.45F}, {1.4F, 2}, {0, 5.4F}}, rgb(0x4E9C8C));
 
     const glm::vec3 dial = top + glm::vec3(0, -2.3F, 2.86F);
     const glm::vec3 proud(0, 0, 0.05F);
@@ -171,7 +171,7 @@ void add_countryside(TownMesh& mesh, float half_size, Dice& dice) {
         for (int tree = 0; tree < static_cast<int>(edge / 3); ++tree) {
             const float along = dice.between(-edge - 15, edge + 15);
             mesh.start_piece(outward * (edge + dice.between(6, 30)) + right_of(outward) * along);
-            const float size = dice.between(3.5F, 6.5F);
+            const float size = dice.between(3, 5.2F);
             mesh.lathe({0, 0, 0}, 4, {{0.5F, 0}, {0.3F, size}}, rgb(0x6E4E36));
             mesh.lump({0, 1.6F * size, 0}, {size, 1.2F * size, size},
                       dimmed(rgb(0x5C9448), dice.between(0.8F, 1.15F)), dice);
@@ -204,7 +204,7 @@ void add_buildings(TownMesh& mesh, const Plaza& plaza, Dice& dice) {
         add_terrace(mesh, from, gate.place(0, -gatehouse_width / 2), -gate.outward, dice);
         from = gate.place(0, gatehouse_width / 2);
         mesh.start_piece(gate.mouth, -gate.outward);
-        add_gatehouse(mesh, index == gates_a_side / 2 ? 9 : 6.5F);
+        add_gatehouse(mesh, index == gates_a_side / 2 ? 7.5F : 6);
         if ((index + 1) % gates_a_side == 0) {
             // Each side runs on into the corner, behind the first house of the next.
             const glm::vec2 corner = (gate.outward + along) * plaza.half_size + along * house_depth;

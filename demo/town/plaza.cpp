@@ -11,7 +11,7 @@
 namespace demo {
 namespace {
 
-constexpr float people_per_square_metre = 0.24F;
+constexpr float people_per_square_metre = 0.2F;
 constexpr float plot_size = 10;
 constexpr float wall_per_gate = 64;
 

@@ -54,7 +54,7 @@ TEST_CASE("the grid finds every point that a search of them all does") {
 }
 
 TEST_CASE("every agent starts in the square, however few or many there are") {
-    const std::size_t count = GENERATE(1, 2, 384, 2000, 20'000);
+    const std::size_t count = GENERATE(1, 2, 320, 2000, 20'000);
     const demo::Steering steering(count, 5);
     CHECK(present(steering).size() == count);
 }
