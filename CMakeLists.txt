@@ -11,7 +11,8 @@ orrery_default_for_gltf(gltf_default)
 option(ORRERY_BUILD_GLTF "Build orrery::gltf" ${gltf_default})
 cmake_dependent_option(ORRERY_BUILD_POSE "Build orrery-pose" ${PROJECT_IS_TOP_LEVEL}
                        ORRERY_BUILD_GLTF OFF)
-option(ORRERY_BUILD_DEMO "Build orrery-demo" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(ORRERY_BUILD_DEMO "Build orrery-demo" ${PROJECT_IS_TOP_LEVEL}
+                       ORRERY_BUILD_GLTF OFF)
 option(ORRERY_BUILD_BENCH "Build orrery-bench" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_BUILD_FUZZERS "With the tests, build the fuzzers, which need Clang" OFF)

@@ -3,6 +3,7 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
+orrery_find_dependency(meshoptimizer meshoptimizer::meshoptimizer)
 pkg_check_modules(demo_packages REQUIRED IMPORTED_TARGET sdl2 imgui stb)
 find_path(ORRERY_IMGUI_BACKENDS imgui_impl_opengl3.h
           HINTS ${demo_packages_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
@@ -21,6 +22,9 @@ add_library(orrery_demo STATIC
     figure/clips.cpp
     figure/outfit.cpp
     figure/troupe.cpp
+    model/bones.cpp
+    model/model_parts.cpp
+    model/model_pass.cpp
     player/editor.cpp
     player/outline.cpp
     player/player.cpp
@@ -44,6 +48,7 @@ add_library(orrery_demo STATIC
     scenes/spiral.cpp
     scenes/tank.cpp
     scenes/true_scale.cpp
+    scenes/viewer.cpp
     stage/block_scene.cpp
     stage/camera.cpp
     stage/canvas.cpp
@@ -63,8 +68,13 @@ target_include_directories(orrery_demo PUBLIC .)
 target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})
 target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED)
 target_link_libraries(orrery_demo
-    PUBLIC orrery::animation PkgConfig::demo_packages
-    PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+    PUBLIC orrery::gltf PkgConfig::demo_packages
+    PRIVATE CLI11::CLI11 meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
+
+if(NOT MSVC)
+    # Lets loops that take square roots use SIMD.
+    target_compile_options(orrery_demo PRIVATE -fno-math-errno)
+endif()
 
 # Parsing glm is most of the cost of each small file.
 set_target_properties(orrery_demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)

@@ -32,6 +32,7 @@ struct Agent {
     glm::vec2 goal{0};
     glm::vec2 sight{0};  ///< What it turns to look at while it rests.
     float patience = 0;  ///< Seconds until it ends a rest, or gives up a walk.
+    float held_up = 0;   ///< Seconds that it has lately spent unable to get on.
     std::uint32_t gate = 0;
     std::uint32_t goals_reached = 0;
 

@@ -10,15 +10,17 @@
 namespace demo {
 namespace {
 
-// Cosine and sine of 10, 22, 38, 58, 85 and 120 degrees.
-constexpr std::array<std::array<float, 2>, 6> fan{{{0.9848F, 0.1736F},
+// Cosine and sine of 10, 22, 38, 58, 85, 115 and 155 degrees.
+constexpr std::array<std::array<float, 2>, 7> fan{{{0.9848F, 0.1736F},
                                                    {0.9272F, 0.3746F},
                                                    {0.7880F, 0.6157F},
                                                    {0.5299F, 0.8480F},
                                                    {0.0872F, 0.9962F},
-                                                   {-0.5F, 0.8660F}}};
+                                                   {-0.4226F, 0.9063F},
+                                                   {-0.9063F, 0.4226F}}};
 
 constexpr float elbow_room = 0.14F;
+constexpr float one_step = 0.5F;
 constexpr float headway = 0.55F;  // Seconds kept to whatever is ahead.
 constexpr float acceleration = 1.6F;
 constexpr float braking = 3.5F;
@@ -57,17 +59,21 @@ void Avoidance::avoid(glm::vec2 centre, float radius, glm::vec2 velocity, float 
     if (resting_ || distance - touching > horizon) {
         return;
     }
-    // Someone who is too close already blocks only the ways that lead closer still.
-    const float kept = std::min(touching + elbow_room, 0.999F * distance);
+    // Elbow room is given up in a squeeze, and one who touches blocks only the ways that lead
+    // closer.
+    const float kept =
+        std::min(touching + std::min(elbow_room, (distance - touching) / 2), 0.99F * distance);
     const float gap = distance * distance - kept * kept;
     for (std::size_t way = 0; way < way_count; ++way) {
+        // Without branches, so that the compiler can take several ways at once.
         const glm::vec2 closing = ways_[way] * pace_ - velocity;
         const float approach = glm::dot(closing, offset);
-        const float discriminant = approach * approach - glm::dot(closing, closing) * gap;
-        if (approach > 0 && discriminant > 0) {
-            const float seconds = gap / (approach + std::sqrt(discriminant));
-            free_[way] = std::min(free_[way], seconds * pace_);
-        }
+        const float discriminant = approach * std::abs(approach) - glm::dot(closing, closing) * gap;
+        const float seconds =
+            gap / (std::abs(approach) + std::sqrt(std::abs(discriminant)) + 1e-9F);
+        const float missed = discriminant > 0 ? 0 : horizon;
+        const float reach = seconds * pace_ + missed;
+        free_[way] = reach < free_[way] ? reach : free_[way];
     }
 }
 
@@ -75,8 +81,10 @@ glm::vec2 Avoidance::best_way(glm::vec2 facing) const {
     std::size_t best = 0;
     float best_score = -1e9F;
     for (std::size_t way = 0; way < facing_way; ++way) {
-        // A liking for the right breaks the tie when two meet head on.
-        const float score = 2 * free_[way] / horizon + 1.2F * glm::dot(ways_[way], ways_[0]) +
+        // Room for the next step outweighs all else, or two who meet would stand face to face for
+        // ever. A liking for the right breaks their tie.
+        const float room = 3 * std::min(free_[way] / one_step, 1.0F) + 1.5F * free_[way] / horizon;
+        const float score = room + 1.2F * glm::dot(ways_[way], ways_[0]) +
                             0.7F * glm::dot(ways_[way], facing) +
                             0.04F * glm::dot(ways_[way], right_of(ways_[0]));
         if (score > best_score) {
@@ -96,8 +104,8 @@ void Avoidance::move(Agent& agent, float seconds) const {
     const float turn = std::clamp(4 * angle, -fastest_turn, fastest_turn);
     agent.turn_rate += (turn - agent.turn_rate) * std::min(1.0F, 12 * seconds);
     const float turned = agent.turn_rate * seconds;
-    agent.facing = glm::normalize(std::cos(turned) * agent.facing +
-                                  std::sin(turned) * right_of(agent.facing));
+    agent.facing =
+        glm::normalize(std::cos(turned) * agent.facing + std::sin(turned) * right_of(agent.facing));
 
     const float to_goal = glm::distance(agent.goal, position_);
     const float cornering = std::max(0.15F, 0.5F + 0.5F * ahead);

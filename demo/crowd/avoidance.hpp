@@ -26,7 +26,7 @@ public:
     void move(Agent& agent, float seconds) const;
 
 private:
-    static constexpr std::size_t way_count = 14;
+    static constexpr std::size_t way_count = 16;
     static constexpr std::size_t facing_way = way_count - 1;
 
     glm::vec2 best_way(glm::vec2 facing) const;

@@ -51,7 +51,8 @@ public:
 private:
     std::size_t line(float coordinate) const {
         const float last = static_cast<float>(side_ - 1);
-        return static_cast<std::size_t>(std::clamp((coordinate + extent_) / cell_size_, 0.0F, last));
+        return static_cast<std::size_t>(
+            std::clamp((coordinate + extent_) / cell_size_, 0.0F, last));
     }
     std::size_t cell(glm::vec2 point) const { return line(point.y) * side_ + line(point.x); }
 

@@ -15,7 +15,7 @@
 namespace demo {
 namespace {
 
-const Environment market_day{.to_sun = {-0.68F, 0.62F, 0.42F},
+const Environment market_day{.to_sun = {-0.62F, 0.6F, 0.52F},
                              .sunlight = rgb(0xFFF0CF),
                              .skylight = rgb(0x8C9FC8),
                              .zenith = rgb(0x3F8FE0),
@@ -27,7 +27,8 @@ std::string square_shader(Pieces... pieces) {
     return (std::string(square_glsl::shared) + ... + pieces);
 }
 
-/// From the world to the unit cube, looking down the sun's rays at all within `reach` of the middle.
+/// From the world to the unit cube, looking down the sun's rays at all within `reach` of the
+/// middle.
 glm::mat4 sun_projection(float reach) {
     constexpr float tallest = 26;
     const glm::mat4 view = glm::lookAt(market_day.to_sun, glm::vec3(0), glm::vec3(0, 1, 0));
@@ -61,7 +62,8 @@ public:
         array_.attach(corners_, {0, 3, GL_FLOAT, sizeof(glm::vec3), 0});
         constexpr std::size_t stride = sizeof(PlacedBlock);
         for (GLuint row = 0; row < 3; ++row) {
-            array_.attach(instances_, {1 + row, 4, GL_FLOAT, stride, row * sizeof(glm::vec4), true});
+            array_.attach(instances_,
+                          {1 + row, 4, GL_FLOAT, stride, row * sizeof(glm::vec4), true});
         }
         constexpr std::size_t block = offsetof(PlacedBlock, block);
         array_.attach(instances_, {4, 3, GL_FLOAT, stride, block + offsetof(Block, centre), true});
@@ -112,7 +114,8 @@ public:
             program->set("shadow_bias", 3.5F * reach / static_cast<float>(side));
             program->set("half_size", plaza.half_size);
             program->set("house_depth", house_depth);
-            program->set("ring_radius", 0.75F * std::floor(plaza.obstacles.front().radius / 0.75F + 10));
+            program->set("ring_radius",
+                         0.75F * std::floor(plaza.obstacles.front().radius / 0.75F + 10));
         }
         draw_shadow_map(side, static_cast<GLsizei>(mesh.vertices().size()));
     }
@@ -170,7 +173,8 @@ private:
         town_.bind();
         glEnable(GL_CULL_FACE);
         for (const TownMesh::Piece& piece : pieces_) {
-            if (view.sees((piece.low + piece.high) / 2.0F, glm::distance(piece.low, piece.high) / 2)) {
+            if (view.sees((piece.low + piece.high) / 2.0F,
+                          glm::distance(piece.low, piece.high) / 2)) {
                 glDrawArrays(GL_TRIANGLES, static_cast<GLint>(piece.first),
                              static_cast<GLsizei>(piece.count));
             }
@@ -186,7 +190,8 @@ private:
     Program block_program_{square_shader(square_glsl::block_corner, square_glsl::block_vertex),
                            square_glsl::block_fragment};
     Program block_shadow_program_{
-        square_shader(square_glsl::block_corner, square_glsl::ground_corner, square_glsl::block_shadow_vertex),
+        square_shader(square_glsl::block_corner, square_glsl::ground_corner,
+                      square_glsl::block_shadow_vertex),
         square_shader(square_glsl::paving, square_glsl::block_shadow_fragment)};
     Texture shadow_map_{GL_TEXTURE_2D};
     Buffer vertices_;

@@ -15,6 +15,7 @@ namespace {
 
 constexpr float longest_stable_step = 1.0F / 19;
 constexpr float wall_margin = 0.6F;
+constexpr float longest_hold_up = 2;  // Those who go elsewhere after it are what melts a jam.
 constexpr float out_of_sight = Gate::depth + 1;
 
 glm::vec2 any_direction(Dice& dice) {
@@ -43,8 +44,8 @@ Steering::Steering(std::size_t count, std::uint64_t seed)
       agent_grid_(plaza_.half_size + out_of_sight, 2),
       obstacle_grid_(plaza_.half_size, 6),
       // An errand takes some twenty seconds, and a gate is comfortable with one leaver a second.
-      leaving_chance_(std::min(0.25F, 16 * static_cast<float>(plaza_.gates.size()) /
-                                          static_cast<float>(count + 1))) {
+      leaving_chance_(std::min(
+          0.25F, 16 * static_cast<float>(plaza_.gates.size()) / static_cast<float>(count + 1))) {
     obstacle_grid_.assign({plaza_.obstacles, &Obstacle::centre});
     scatter();
 }
@@ -143,7 +144,8 @@ void Steering::keep_inside(Agent& agent) const {
         const glm::vec2 offset = agent.position - gate.mouth;
         const float limit = Gate::half_width - wall_margin;
         const float across = glm::dot(offset, right_of(gate.outward));
-        agent.position = gate.place(glm::dot(offset, gate.outward), std::clamp(across, -limit, limit));
+        agent.position =
+            gate.place(glm::dot(offset, gate.outward), std::clamp(across, -limit, limit));
     } else {
         const float limit = plaza_.half_size - wall_margin;
         agent.position = glm::clamp(agent.position, -limit, limit);
@@ -152,6 +154,8 @@ void Steering::keep_inside(Agent& agent) const {
 
 void Steering::follow_errand(Agent& agent, float seconds) const {
     agent.patience -= seconds;
+    const bool stalled = agent.errand != Errand::resting && agent.speed < 0.3F * agent.pace;
+    agent.held_up = std::max(0.0F, agent.held_up + (stalled ? seconds : -seconds / 2));
     const float to_goal = glm::distance(agent.position, agent.goal);
     const Gate& gate = plaza_.gates[agent.gate];
     const float along = glm::dot(agent.position - gate.mouth, gate.outward);
@@ -168,7 +172,7 @@ void Steering::follow_errand(Agent& agent, float seconds) const {
                 agent.errand = Errand::resting;
                 agent.patience = agent.dice.between(2, 11) / std::max(1.0F, agent.pace);
                 ++agent.goals_reached;
-            } else if (agent.patience < 0) {
+            } else if (agent.patience < 0 || agent.held_up > longest_hold_up) {
                 choose_goal(agent);
             }
             break;
@@ -183,6 +187,8 @@ void Steering::follow_errand(Agent& agent, float seconds) const {
             if (along > -3.5F && std::abs(across) < Gate::half_width - wall_margin) {
                 agent.errand = Errand::passing_out;
                 agent.goal = gate.place(out_of_sight + 3, agent.dice.between(0.6F, 2));
+            } else if (agent.held_up > longest_hold_up) {
+                choose_goal(agent);
             }
             break;
         case Errand::passing_out:
@@ -200,8 +206,10 @@ void Steering::choose_goal(Agent& agent) const {
     const float limit = plaza_.half_size - 2;
     agent.goal = agent.position;
     for (int attempt = 0; attempt < 16; ++attempt) {
-        const float distance = dice.between(8, 30);
+        const float distance = dice.between(6, std::min(26.0F, 0.7F * limit));
         glm::vec2 goal = agent.position + any_direction(dice) * distance;
+        // Mirrored in the walls: to draw again would herd everyone into the middle.
+        goal = 2.0F * glm::clamp(goal, -limit, limit) - goal;
         glm::vec2 sight = goal + any_direction(dice) * 50.0F;
         obstacle_grid_.visit_near(goal, 8, [&](std::size_t near_by) {
             const Obstacle& obstacle = plaza_.obstacles[near_by];
@@ -213,19 +221,22 @@ void Steering::choose_goal(Agent& agent) const {
                 sight = obstacle.centre;
             }
         });
-        if (std::max(std::abs(goal.x), std::abs(goal.y)) < limit && clear_of_obstacles(goal, 0.6F)) {
+        if (std::max(std::abs(goal.x), std::abs(goal.y)) < limit &&
+            clear_of_obstacles(goal, 0.6F)) {
             agent.goal = goal;
             agent.sight = sight;
             break;
         }
     }
     agent.errand = Errand::walking;
+    agent.held_up = 0;
     agent.patience = 10 + 3 * glm::distance(agent.goal, agent.position) / agent.pace;
 }
 
 void Steering::head_home(Agent& agent) const {
     const auto nearer = [&](const Gate& one, const Gate& other) {
-        return glm::distance(one.mouth, agent.position) < glm::distance(other.mouth, agent.position);
+        return glm::distance(one.mouth, agent.position) <
+               glm::distance(other.mouth, agent.position);
     };
     const auto gate = std::min_element(plaza_.gates.begin(), plaza_.gates.end(), nearer);
     agent.errand = Errand::going_home;

@@ -108,7 +108,7 @@ std::string Townsfolk::name_of(const orrery::Hierarchy& scene, orrery::Node node
     }
     const std::size_t part = person->puppet.part_of(node);
     return part < person->puppet.parts.size() ? part_name(*person->outfit, part)
-                               : "figure " + std::to_string(scene.user_value(node));
+                                              : "figure " + std::to_string(scene.user_value(node));
 }
 
 }  // namespace demo

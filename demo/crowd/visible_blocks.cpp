@@ -56,7 +56,8 @@ void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Perso
             continue;
         }
         ++figures;
-        canvas.add_target(person.puppet.root, centre + glm::vec3(0, 0.25F * scale, 0), 0.6F * scale);
+        canvas.add_target(person.puppet.root, centre + glm::vec3(0, 0.25F * scale, 0),
+                          0.6F * scale);
         const float pixels = canvas.view.pixels(centre, body::height * scale);
         add_figure(bodies, person, detail_at(pixels));
         const float steepness = canvas.view.eye.y / glm::distance(canvas.view.eye, centre);

@@ -64,7 +64,9 @@ struct Side {
     Joint shoulder, elbow, hand, hip, knee, foot;
 };
 
-inline constexpr Side left{-1, left_shoulder, left_elbow, left_hand, left_hip, left_knee, left_foot};
-inline constexpr Side right{1, right_shoulder, right_elbow, right_hand, right_hip, right_knee, right_foot};
+inline constexpr Side left{-1,       left_shoulder, left_elbow, left_hand,
+                           left_hip, left_knee,     left_foot};
+inline constexpr Side right{1,         right_shoulder, right_elbow, right_hand,
+                            right_hip, right_knee,     right_foot};
 
 }  // namespace demo::body

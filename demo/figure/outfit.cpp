@@ -59,7 +59,9 @@ public:
         const Colour trim = dice_.pick(shirt_tones);
         switch (dice_.below(5)) {
             case 0: add(jointed, body::chest, {0, 0.23F, 0}, {0.44F, 0.1F, 0.27F}, linen); break;
-            case 1: add(close_up, body::chest, {0, 0.22F, -0.13F}, {0.13F, 0.43F, 0.02F}, linen); break;
+            case 1:
+                add(close_up, body::chest, {0, 0.22F, -0.13F}, {0.13F, 0.43F, 0.02F}, linen);
+                break;
             case 2: add(jointed, body::chest, {0, 0.23F, 0.2F}, {0.32F, 0.36F, 0.16F}, trim); break;
             case 3:
                 add(close_up, body::chest, {0, 0.43F, 0}, {0.33F, 0.08F, 0.31F}, trim);

@@ -18,7 +18,16 @@ namespace demo {
 enum class Detail : std::uint8_t { fine, plain, coarse, speck };
 inline constexpr std::size_t detail_count = 4;
 
-enum class Prop : std::uint8_t { nothing, balloon, parasol, flag, flowers, basket, suitcase, crate };
+enum class Prop : std::uint8_t {
+    nothing,
+    balloon,
+    parasol,
+    flag,
+    flowers,
+    basket,
+    suitcase,
+    crate
+};
 inline constexpr std::array prop_names{"nothing", "balloon", "parasol",  "flag",
                                        "flowers", "basket",  "suitcase", "crate"};
 

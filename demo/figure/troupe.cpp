@@ -48,10 +48,11 @@ GaitMix mix_gaits(float speed) {
     GaitMix mix;
     const Gait& slowest = gaits.front();
     if (speed < slowest.speed) {
-        // Fading into idle shortens the steps and leaves their rhythm.
-        mix.weights.front() = std::max(speed, 0.0F) / slowest.speed;
-        mix.idle = 1 - mix.weights.front();
-        mix.cycles_per_second = slowest.speed / slowest.stride;
+        // The steps grow both shorter and rarer: if only shorter, they would not clear the ground.
+        const float share = std::sqrt(std::max(speed, 0.0F) / slowest.speed);
+        mix.weights.front() = share;
+        mix.idle = 1 - share;
+        mix.cycles_per_second = share * slowest.speed / slowest.stride;
         return mix;
     }
     std::size_t faster = 1;
@@ -88,8 +89,9 @@ Puppet Troupe::spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit
     std::copy(joints.begin(), joints.end(), puppet.parts.begin());
     if (outfit.prop != Prop::nothing) {
         const glm::quat upright = glm::angleAxis(-hand_pitch(outfit.gesture), glm::vec3(1, 0, 0));
-        puppet.parts[prop_part] = scene.create(rig.joint(puppet.instance, body::right_hand),
-                                               {.translation = {0, -0.05F, 0}, .rotation = upright});
+        puppet.parts[prop_part] =
+            scene.create(rig.joint(puppet.instance, body::right_hand),
+                         {.translation = {0, -0.05F, 0}, .rotation = upright});
     }
     layers_[gesture_layer] = gestures_[static_cast<std::size_t>(outfit.gesture)];
     for (orrery::Layer& layer : layers_) {

@@ -22,7 +22,8 @@ struct Puppet {
 
     /// The position of `node` in `parts`, or their number if it is none of them.
     std::size_t part_of(orrery::Node node) const {
-        return static_cast<std::size_t>(std::find(parts.begin(), parts.end(), node) - parts.begin());
+        return static_cast<std::size_t>(std::find(parts.begin(), parts.end(), node) -
+                                        parts.begin());
     }
 };
 

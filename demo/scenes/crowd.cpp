@@ -4,6 +4,7 @@
 #include "ui/widgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace demo {
 
@@ -15,9 +16,9 @@ Crowd::Crowd(const Settings& settings)
     tick(0);
     const float half_size = steering_.plaza().half_size;
     camera.target = {0, 3.2F, 0};
-    camera.distance = std::min(0.8F * half_size, 24 + 0.13F * half_size);
+    camera.distance = std::min(0.8F * half_size, 22 + 0.13F * half_size);
     camera.yaw = 0.14F;
-    camera.pitch = 0.235F;
+    camera.pitch = static_cast<float>(std::asin(6.9 / camera.distance));  // Above the treetops.
     camera.drift = -0.012F;
     camera.lowest_pitch = 0.03F;
     camera.nearest = 2;
@@ -82,9 +83,9 @@ void Crowd::release(orrery::Node node) {
 void Crowd::follow(orrery::Node node) { camera.follow(node, std::min(camera.distance, 9.0)); }
 
 glm::dvec3 Crowd::position_of(orrery::Node node) const {
-    const glm::mat4 world = interpolating
-                                ? hierarchy.interpolated_world(node, static_cast<float>(since_tick_))
-                                : hierarchy.world(node);
+    const glm::mat4 world =
+        interpolating ? hierarchy.interpolated_world(node, static_cast<float>(since_tick_))
+                      : hierarchy.world(node);
     // A whole figure is watched at the height of its chest, and not of its feet.
     const Person* person = townsfolk_.owner(hierarchy, node);
     const bool whole = person != nullptr && person->puppet.root == node;

@@ -21,12 +21,42 @@ float speed_on_show(double time) {
     return speeds[static_cast<std::size_t>(time / 2.5) % speeds.size()];
 }
 
+/// A lawn, with pegs along the ring and trees beyond it, against which the feet can be judged.
+void draw_park(Canvas& canvas) {
+    canvas.environment = {.to_sun = {-0.55F, 0.8F, -0.2F},
+                          .skylight = rgb(0xA5B0CE),
+                          .zenith = rgb(0x3F8FE0),
+                          .horizon = rgb(0xD9E6EE),
+                          .haze_distance = 60,
+                          .ground = Ground{.colour = rgb(0x86AD5E), .tile = 1, .mottle = 0.25F}};
+    const auto add = [&](Shape shape, glm::vec3 foot, glm::vec3 size, Colour colour) {
+        foot.y += size.y / 2;
+        if (canvas.view.sees(foot, 2 * size.y)) {
+            canvas.add_solid(glm::scale(glm::translate(glm::mat4(1), foot), size), colour,
+                             {.shape = shape});
+        }
+    };
+    constexpr int pegs = 40;
+    Dice dice(3);
+    for (int peg = 0; peg < pegs; ++peg) {
+        const float angle = full_turn * static_cast<float>(peg) / pegs;
+        const glm::vec3 outward(std::cos(angle), 0, std::sin(angle));
+        add(Shape::cone, outward * (figure_ring_radius + 1), {0.2F, 0.3F, 0.2F},
+            peg % 2 == 0 ? rgb(0xF2703D) : rgb(0xFAF4E6));
+        const glm::vec3 tree = outward * dice.between(19, 42);
+        const float size = dice.between(2, 3.2F);
+        add(Shape::box, tree, {0.25F, 1, 0.25F}, rgb(0x7A563A));
+        add(Shape::cone, tree + glm::vec3(0, 0.8F, 0), {size, 1.6F * size, size},
+            to_colour(glm::vec3(0.3F, 0.56F, 0.33F) * dice.between(0.85F, 1.2F)));
+    }
+}
+
 }  // namespace
 
 Figure::Figure(const Settings& settings) : Scene(settings), speed_(speed_on_show(0)) {
     dress(settings.seed, Prop::balloon);
-    camera.distance = 4.6;
-    camera.yaw = 2.2F;
+    camera.distance = 4.3;
+    camera.yaw = -2.35F;
     camera.pitch = 0.16F;
     camera.lowest_pitch = 0.02F;
     camera.farthest = 40;
@@ -90,10 +120,7 @@ void Figure::play(double seconds, const Input& input) {
 }
 
 void Figure::draw(Canvas& canvas) {
-    canvas.environment = {.to_sun = {0.6F, 0.75F, -0.35F},
-                          .skylight = rgb(0xA5B0CE),
-                          .haze_distance = 22,
-                          .ground = Ground{.colour = rgb(0xC9BBA2), .tile = 0.5F, .mottle = 0.05F}};
+    draw_park(canvas);
     for (const Block& block : outfit_.blocks(Detail::fine)) {
         const orrery::Node node = puppet_.parts[block.part];
         const glm::mat4 world = glm::translate(hierarchy.world(node), block.centre);

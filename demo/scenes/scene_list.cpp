@@ -7,6 +7,7 @@
 #include "scenes/solar.hpp"
 #include "scenes/tank.hpp"
 #include "scenes/true_scale.hpp"
+#include "scenes/viewer.hpp"
 
 #include <array>
 #include <stdexcept>
@@ -34,6 +35,11 @@ constexpr std::array scene_entries{
                make<Crowd>,
                {.noun = "figures", .usual = 2'000, .most = 100'000}},
     SceneEntry{"figure", "Clips turn the joints, and so can you.", make<Figure>},
+    SceneEntry{"model",
+               "A glTF file, skinned on the GPU.",
+               make<Viewer>,
+               {.noun = "copies", .usual = 1, .most = 100'000},
+               true},
 };
 
 }  // namespace

@@ -60,7 +60,8 @@ void add_windows(TownMesh& mesh, float width, int storeys, Dice& dice) {
     const bool shutters = dice.chance(0.6F);
     const auto door = static_cast<int>(dice.below(static_cast<std::size_t>(bays)));
     for (int bay = 0; bay < bays; ++bay) {
-        const float x = width * ((static_cast<float>(bay) + 0.5F) / static_cast<float>(bays) - 0.5F);
+        const float x =
+            width * ((static_cast<float>(bay) + 0.5F) / static_cast<float>(bays) - 0.5F);
         if (bay == door) {
             mesh.panel({x, 0, 0.06F}, {1.2F, 2.3F}, paint);
         } else {
@@ -185,7 +186,10 @@ void add_countryside(TownMesh& mesh, float half_size, Dice& dice) {
         const float height = distance * dice.between(0.04F, 0.095F);
         mesh.start_piece(distance * glm::vec2(std::cos(angle), std::sin(angle)));
         mesh.lathe({0, 0, 0}, 9,
-                   {{radius, 0}, {0.55F * radius, 0.6F * height}, {0.22F * radius, 0.92F * height}, {0, height}},
+                   {{radius, 0},
+                    {0.55F * radius, 0.6F * height},
+                    {0.22F * radius, 0.92F * height},
+                    {0, height}},
                    rgb(0x5E9470));
     }
 }

@@ -8,10 +8,10 @@
 namespace demo {
 namespace {
 
-constexpr std::array canvas_tones{rgb(0xE0483C), rgb(0x2F8FC4), rgb(0xF2B233), rgb(0x3FA06B),
-                                  rgb(0xE8743B), rgb(0xD9578A)};
-constexpr std::array produce_tones{rgb(0xE23D2E), rgb(0xFF9A2B), rgb(0xF7D744), rgb(0x7CBF45),
-                                   rgb(0x8E4FA8), rgb(0xD9A866)};
+constexpr std::array canvas_tones{rgb(0xE0483C), rgb(0x2F8FC4), rgb(0xF2B233),
+                                  rgb(0x3FA06B), rgb(0xE8743B), rgb(0xD9578A)};
+constexpr std::array produce_tones{rgb(0xE23D2E), rgb(0xFF9A2B), rgb(0xF7D744),
+                                   rgb(0x7CBF45), rgb(0x8E4FA8), rgb(0xD9A866)};
 constexpr std::array leaf_tones{rgb(0x6FAE48), rgb(0x86B94B), rgb(0x579C4E), rgb(0x9CC252),
                                 rgb(0xF4AFC2)};
 constexpr Colour marble = rgb(0xF1E7D4);
@@ -31,8 +31,12 @@ constexpr float pool_level = 0.45F;
 void add_fountain(TownMesh& mesh, float radius) {
     const float inside = radius - 0.6F;
     mesh.lathe({0, 0, 0}, 16,
-               {{radius - 0.2F, 0}, {radius - 0.2F, 0.5F}, {radius - 0.1F, 0.5F},
-                {radius - 0.1F, 0.7F}, {inside, 0.7F}, {inside, pool_level}},
+               {{radius - 0.2F, 0},
+                {radius - 0.2F, 0.5F},
+                {radius - 0.1F, 0.5F},
+                {radius - 0.1F, 0.7F},
+                {inside, 0.7F},
+                {inside, pool_level}},
                marble);
     constexpr std::array ripples{0.92F, 1.0F, 1.08F, 1.3F, 1.12F, 1.0F};
     for (std::size_t ring = 0; ring < ripples.size(); ++ring) {
@@ -46,9 +50,13 @@ void add_fountain(TownMesh& mesh, float radius) {
         const glm::vec2 rim = share * radius;
         const float stem = 0.2F * rim.x;
         mesh.lathe({0, 0, 0}, 12,
-                   {{2 * stem, below}, {stem, below + 0.4F * (rim.y - below)},
-                    {stem, rim.y - 0.32F * rim.x}, {0.8F * rim.x, rim.y - 0.16F * rim.x},
-                    {rim.x, rim.y - 0.12F}, rim, {0.9F * rim.x, rim.y}},
+                   {{2 * stem, below},
+                    {stem, below + 0.4F * (rim.y - below)},
+                    {stem, rim.y - 0.32F * rim.x},
+                    {0.8F * rim.x, rim.y - 0.16F * rim.x},
+                    {rim.x, rim.y - 0.12F},
+                    rim,
+                    {0.9F * rim.x, rim.y}},
                    marble);
         mesh.lathe({0, rim.y, 0}, 12, {{0.9F * rim.x, 0}, {0, 0}}, dimmed(water, 1.15F));
         below = rim.y;
@@ -82,7 +90,8 @@ void add_stall(TownMesh& mesh, Dice& dice) {
     const glm::vec3 drop(0, -0.24F, 0);
     for (int index = 0; index < stripes; ++index) {
         const Colour colour = index % 2 == 0 ? stripe : cream;
-        const glm::vec3 ridge = glm::vec3(-half_width, 3.15F, 0) + across * static_cast<float>(index);
+        const glm::vec3 ridge =
+            glm::vec3(-half_width, 3.15F, 0) + across * static_cast<float>(index);
         for (const float side : {-1.0F, 1.0F}) {
             const glm::vec3 edge(ridge.x, eaves, side * half_depth);
             mesh.sheet(edge, edge + across, ridge + across, ridge, colour);
@@ -143,7 +152,8 @@ void add_bunting(TownMesh& mesh, glm::vec2 from, glm::vec2 to) {
     for (int flag = 0; flag < flags; ++flag) {
         const auto start = static_cast<float>(flag);
         const glm::vec3 tip = cord(start + 0.5F) - glm::vec3(0.05F, 0.46F, 0);
-        mesh.sheet(cord(start), cord(start + 1), tip, tip, canvas_tones[flag % canvas_tones.size()]);
+        mesh.sheet(cord(start), cord(start + 1), tip, tip,
+                   canvas_tones[flag % canvas_tones.size()]);
     }
 }
 
@@ -190,15 +200,18 @@ void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& d
     for (const Jets& jets : rings) {
         for (int drop = 0; drop < jets.count * jets.drops; ++drop) {
             const int jet = drop / jets.drops;
-            const float lag = (static_cast<float>(drop) + dice.unit()) / static_cast<float>(jets.drops);
+            const float lag =
+                (static_cast<float>(drop) + dice.unit()) / static_cast<float>(jets.drops);
             const float flight = std::fmod(cycle + lag, 1.0F);
-            const float angle = full_turn * static_cast<float>(jet) / static_cast<float>(jets.count) +
-                                flight * dice.between(-0.04F, 0.04F);
+            const float angle =
+                full_turn * static_cast<float>(jet) / static_cast<float>(jets.count) +
+                flight * dice.between(-0.04F, 0.04F);
             const glm::vec2 place = glm::mix(jets.from, jets.to, flight);
             const float height = place.y + 4 * jets.rise * flight * (1 - flight);
             const glm::vec2 ground = place.x * glm::vec2(std::cos(angle), std::sin(angle));
             const float width = dice.between(0.08F, 0.14F);
-            drops.push_back({on_ground(fountain.centre + ground, height), {width, 1.5F * width, width},
+            drops.push_back({on_ground(fountain.centre + ground, height),
+                             {width, 1.5F * width, width},
                              dice.chance(0.5F) ? rgb(0xFFFFFF) : rgb(0xB5EBFA)});
         }
     }

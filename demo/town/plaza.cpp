@@ -14,6 +14,7 @@ namespace {
 constexpr float people_per_square_metre = 0.2F;
 constexpr float plot_size = 10;
 constexpr float wall_per_gate = 64;
+constexpr float treeless_radius = 40;  // Keeps the view of the fountain open.
 
 void add_gates(Plaza& plaza) {
     // An odd number on each side, so that one always faces the fountain.
@@ -40,7 +41,8 @@ void add_fountain_and_lamps(Plaza& plaza) {
 /// Trees line the edge, and the market fills the middle.
 Obstacle furnish_plot(glm::vec2 centre, bool at_edge, Dice& dice) {
     centre += glm::vec2{dice.between(-1.2F, 1.2F), dice.between(-1.2F, 1.2F)};
-    if (dice.chance(at_edge ? 0.85F : 0.14F)) {
+    const bool wooded = glm::length(centre) > treeless_radius;
+    if (dice.chance(at_edge ? 0.85F : 0.25F) && (at_edge || wooded)) {
         return {Obstacle::Kind::tree, centre, 1.1F};
     }
     if (dice.chance(0.75F)) {
@@ -65,9 +67,9 @@ Plaza plan_plaza(std::size_t people, std::uint64_t seed) {
     for (int row = -plots; row <= plots; ++row) {
         for (int column = -plots; column <= plots; ++column) {
             const glm::vec2 centre = step * glm::vec2(column, row);
-            const bool blocks_gate =
-                std::any_of(plaza.gates.begin(), plaza.gates.end(),
-                            [&](const Gate& gate) { return glm::distance(gate.mouth, centre) < 9; });
+            const bool blocks_gate = std::any_of(
+                plaza.gates.begin(), plaza.gates.end(),
+                [&](const Gate& gate) { return glm::distance(gate.mouth, centre) < 9; });
             const bool on_avenue = row == 0 || column == 0;
             if (!on_avenue && !blocks_gate && glm::length(centre) > clearing) {
                 const bool at_edge = std::max(std::abs(row), std::abs(column)) == plots;

@@ -70,6 +70,8 @@ private:
     glm::vec2 front_{0, 1};
 };
 
-inline Colour dimmed(Colour colour, float factor) { return to_colour(to_channels(colour) * factor); }
+inline Colour dimmed(Colour colour, float factor) {
+    return to_colour(to_channels(colour) * factor);
+}
 
 }  // namespace demo

@@ -53,7 +53,8 @@ TEST_CASE("the hierarchy holds a figure where each agent is, and nothing of thos
         const demo::Puppet& puppet = crowd.people()[i].puppet;
         const glm::mat4 world = crowd.hierarchy.world(puppet.root);
         REQUIRE(glm::vec3(world[3]) == demo::on_ground(agent.position));
-        REQUIRE(glm::distance(-glm::vec3(world[2]), demo::on_ground(agent.facing) * agent.stature) < 1e-4F);
+        REQUIRE(glm::distance(-glm::vec3(world[2]), demo::on_ground(agent.facing) * agent.stature) <
+                1e-4F);
         nodes += 1 + demo::body::joint_count;
         if (const orrery::Node prop = puppet.parts[demo::prop_part]) {
             REQUIRE(crowd.name_of(crowd.hierarchy.parent(prop)) == "right hand");
@@ -76,7 +77,8 @@ TEST_CASE("amid the crowd's turning and braking, planted feet move at a fraction
         crowd.advance(1.0 / 64);
         for (std::size_t i = 0; i < soles.size(); ++i) {
             const orrery::Node foot = crowd.people()[i].puppet.parts[demo::body::left_foot];
-            const glm::vec3 sole = crowd.hierarchy.point_to_world(foot, {0, -demo::body::ankle_height, 0});
+            const glm::vec3 sole =
+                crowd.hierarchy.point_to_world(foot, {0, -demo::body::ankle_height, 0});
             if (crowd.hierarchy.alive(foot) && std::max(sole.y, soles[i].y) < 0.005F) {
                 slid += std::hypot(sole.x - soles[i].x, sole.z - soles[i].z);
                 walked += crowd.steering().agents()[i].speed / 64;
@@ -93,7 +95,9 @@ TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the 
     crowd.ticks_per_second = 4;
     crowd.advance(1);
     const auto agents = crowd.steering().agents();
-    const auto slower = [](const demo::Agent& one, const demo::Agent& other) { return one.speed < other.speed; };
+    const auto slower = [](const demo::Agent& one, const demo::Agent& other) {
+        return one.speed < other.speed;
+    };
     const auto fastest = std::max_element(agents.begin(), agents.end(), slower) - agents.begin();
     const orrery::Node root = crowd.people()[fastest].puppet.root;
     const glm::vec3 before = crowd.hierarchy.world_position(root);
@@ -118,7 +122,8 @@ TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the 
     CHECK(rows[2].w == Approx(expected.z).margin(1e-4));
 }
 
-TEST_CASE("figures off screen are culled, those on it are not, and distant ones have fewer blocks") {
+TEST_CASE(
+    "figures off screen are culled, those on it are not, and distant ones have fewer blocks") {
     demo::Crowd crowd({.count = 2000, .threads = 1});
     crowd.advance(0.1);
     draw_crowd(crowd);
@@ -127,7 +132,8 @@ TEST_CASE("figures off screen are culled, those on it are not, and distant ones 
     const std::set<orrery::Node> drawn(nodes.begin(), nodes.end());
     for (const demo::Person& person : crowd.people()) {
         const orrery::Node head = person.puppet.parts[demo::body::head];
-        const glm::vec4 clip = view.eye_projection() * glm::vec4(crowd.hierarchy.world_position(head) - view.eye, 1);
+        const glm::vec4 clip =
+            view.eye_projection() * glm::vec4(crowd.hierarchy.world_position(head) - view.eye, 1);
         if (std::max(std::abs(clip.x), std::abs(clip.y)) < clip.w) {
             REQUIRE(drawn.contains(head));
         } else if (clip.w < -5) {

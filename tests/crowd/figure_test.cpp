@@ -20,16 +20,19 @@ Footprints walk_straight(float speed, float stature, demo::body::Joint foot) {
     constexpr float step_seconds = 1.0F / 240;
     orrery::Hierarchy scene({.threads = 1});
     demo::Troupe troupe;
-    const demo::Puppet puppet = troupe.spawn(scene, {}, demo::make_outfit(1, demo::Prop::nothing), 0.3F);
+    const demo::Puppet puppet =
+        troupe.spawn(scene, {}, demo::make_outfit(1, demo::Prop::nothing), 0.3F);
     troupe.set_motion(scene, puppet, speed, 0);
 
     Footprints prints;
     std::optional<glm::vec3> landing;
     for (int step = 1; step <= steps; ++step) {
         const float covered = stature * speed * step_seconds * static_cast<float>(step);
-        scene.set_local(puppet.root, {.translation = {0, 0, -covered}, .scale = glm::vec3(stature)});
+        scene.set_local(puppet.root,
+                        {.translation = {0, 0, -covered}, .scale = glm::vec3(stature)});
         troupe.rig.advance(scene, step_seconds);
-        const glm::vec3 sole = scene.point_to_world(puppet.parts[foot], {0, -demo::body::ankle_height, 0});
+        const glm::vec3 sole =
+            scene.point_to_world(puppet.parts[foot], {0, -demo::body::ankle_height, 0});
         prints.lowest = std::min(prints.lowest, sole.y);
         if (sole.y > 0.005F) {
             landing.reset();
@@ -58,7 +61,8 @@ TEST_CASE("in each gait, a planted foot stays put") {
     CHECK(prints.count == Approx(5 * gait.speed / gait.stride).margin(1.5));
 }
 
-TEST_CASE("at every speed between the gaits, a planted foot slides less than an eighth of its length") {
+TEST_CASE(
+    "at every speed between the gaits, a planted foot slides less than an eighth of its length") {
     for (int tenths = 0; tenths <= 35; ++tenths) {
         const float speed = 0.1F * static_cast<float>(tenths);
         const Footprints prints = walk_straight(speed, 1, demo::body::left_foot);
@@ -96,7 +100,8 @@ TEST_CASE("a joint's slider turns that joint by its angle, and the turn does not
         for (int paused_frame = 0; paused_frame < 3; ++paused_frame) {
             scene.advance(0);
         }
-        const glm::quat expected = animated * glm::angleAxis(glm::radians(40.0F), glm::vec3(1, 0, 0));
+        const glm::quat expected =
+            animated * glm::angleAxis(glm::radians(40.0F), glm::vec3(1, 0, 0));
         CAPTURE(scene.name_of(node));
         CHECK(std::abs(glm::dot(scene.hierarchy.local(node).rotation, expected)) > 0.99999F);
     }

@@ -26,7 +26,8 @@ bool in_a_passage(const demo::Plaza& plaza, const Agent& agent) {
     return std::any_of(plaza.gates.begin(), plaza.gates.end(), [&](const demo::Gate& gate) {
         const glm::vec2 offset = agent.position - gate.mouth;
         const float across = std::abs(glm::dot(offset, demo::right_of(gate.outward)));
-        return glm::dot(offset, gate.outward) > -1 && across + agent.radius() < demo::Gate::half_width;
+        return glm::dot(offset, gate.outward) > -1 &&
+               across + agent.radius() < demo::Gate::half_width;
     });
 }
 
@@ -59,7 +60,7 @@ TEST_CASE("every agent starts in the square, however few or many there are") {
     CHECK(present(steering).size() == count);
 }
 
-TEST_CASE("agents arrive at their goals") {
+TEST_CASE("agents arrive at their goals, and no jam builds up") {
     const orrery::Hierarchy jobs({.threads = 1});
     demo::Steering steering(500, 1);
     std::set<std::uint64_t> yet_to_arrive;
@@ -70,7 +71,7 @@ TEST_CASE("agents arrive at their goals") {
     }
     REQUIRE(yet_to_arrive.size() > 300);
 
-    // No goal is much over 30 m away, and the slowest child walks half a metre a second.
+    // No goal is much over 16 m away, and the slowest child walks half a metre a second.
     float farthest_stop = 0;
     for (int step = 0; step < 90 * 20; ++step) {
         const std::vector<Agent> before(steering.agents().begin(), steering.agents().end());
@@ -78,13 +79,18 @@ TEST_CASE("agents arrive at their goals") {
         for (std::size_t i = 0; i < before.size(); ++i) {
             const Agent& agent = steering.agents()[i];
             if (before[i].errand == Errand::walking && agent.errand == Errand::resting) {
-                farthest_stop = std::max(farthest_stop, glm::distance(agent.position, before[i].goal));
+                farthest_stop =
+                    std::max(farthest_stop, glm::distance(agent.position, before[i].goal));
                 yet_to_arrive.erase(agent.identity);
             }
         }
     }
     CHECK(yet_to_arrive.empty());
     CHECK(farthest_stop < 2);
+    const auto stuck = [](const Agent& agent) {
+        return agent.errand == Errand::walking && agent.speed < 0.1F;
+    };
+    CHECK(std::count_if(steering.agents().begin(), steering.agents().end(), stuck) < 20);
 }
 
 TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate") {
@@ -116,7 +122,8 @@ TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate")
                                                 glm::distance(agent.position, obstacle.centre));
             }
             const float reach = std::max(std::abs(agent.position.x), std::abs(agent.position.y));
-            in_walls += reach + agent.radius() > plaza.half_size && !in_a_passage(plaza, agent) ? 1 : 0;
+            in_walls +=
+                reach + agent.radius() > plaza.half_size && !in_a_passage(plaza, agent) ? 1 : 0;
         }
     }
     // Placed at random, over a quarter of them would be touching another.
