@@ -168,7 +168,8 @@ void Viewer::arrange(std::size_t count) {
     }
     const float rows_in_front = std::min(static_cast<float>(columns - 1) / 2, 2.5F);
     camera.target = {0, extent.y / 2, rows_in_front * spacing.z};
-    camera.distance = 1.2 * std::max(glm::length(extent), size) - 1.9 * camera.target.z;
+    camera.distance = 1.2 * std::max(glm::length(extent), size) +
+                      2.2 * rows_in_front * std::max(spacing.x, -spacing.z);
     camera.yaw = count == 1 ? 0.7F : 0.35F;
     camera.pitch = count == 1 ? 0.2F : 0.36F;
     camera.drift = count == 1 ? 0.12F : -0.02F;

@@ -141,6 +141,7 @@ TEST_CASE("a dropped model is skinned on the GPU by the chosen clip, in each of 
     auto& viewer = dynamic_cast<demo::Viewer&>(application.player().scene());
     viewer.camera.take();
     viewer.camera.yaw = 0;
+    viewer.camera.distance = 6;
     for (const bool bent : {false, true}) {
         viewer.choose_clip(bent ? 0 : 1, 0);
         application.draw_frame(0);
