@@ -64,10 +64,16 @@ Values slice(Values values, std::size_t first, std::size_t count) {
 bool all_finite(const Values& values, std::size_t offset) {
     // An exponent of all ones carries into the sign bit.
     std::uint32_t carries = 0;
-    for (std::size_t i = 0; i < values.count; ++i) {
-        for (const std::uint32_t bits :
-             read<std::array<std::uint32_t, 3>>(address(values, i) + offset)) {
-            carries |= (bits & 0x7F800000U) + 0x00800000U;
+    const auto add = [&](const std::byte* floats, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            carries |= (read<std::uint32_t>(floats + i * sizeof(float)) & 0x7F800000U) + 0x00800000U;
+        }
+    };
+    if (values.stride == sizeof(Float3)) {
+        add(address(values, 0), 3 * values.count);
+    } else {
+        for (std::size_t i = 0; i < values.count; ++i) {
+            add(address(values, i) + offset, 3);
         }
     }
     return (carries >> 31) == 0;
@@ -229,7 +235,7 @@ bool independent(Scene& scene, std::span<const Node> nodes, const Ranges& ranges
     scene.seen.resize((indices + 63) / 64);
     std::uint64_t repeats = 0;
     for (const Node node : nodes) {
-        if (node.index() < indices) {
+        if (node && node.index() < indices) {
             const std::uint64_t bit = std::uint64_t{1} << node.index() % 64;
             repeats |= scene.seen[node.index() / 64] & bit;
             scene.seen[node.index() / 64] |= bit;
