@@ -32,8 +32,8 @@ std::vector<Row> depth_first(const orrery::gltf::Model& model) {
             const Row row = rows.emplace_back(waiting.back());
             waiting.pop_back();
             const std::vector<std::uint32_t>& children = model.nodes()[row.node].children;
-            for (auto child = children.rbegin(); child != children.rend(); ++child) {
-                waiting.push_back({*child, row.depth + 1});
+            for (std::size_t left = children.size(); left > 0; --left) {
+                waiting.push_back({children[left - 1], row.depth + 1});
             }
         }
     }

@@ -102,18 +102,11 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
     return Model(std::move(model));
 }
 
-/// Turns whatever `read(name)` throws into a failure that starts with the name.
-template <class Name, class Read>
-Result<Model> guarded(const Name& make_name, const Read& read) noexcept {
+constexpr const char* out_of_memory = "there is not enough memory to load it";
+
+Result<Model> failure_of(const std::string& name, const char* cause) noexcept {
     try {
-        const std::string name = make_name();
-        try {
-            return read(name);
-        } catch (const std::bad_alloc&) {
-            return Result<Model>::failure(name + ": there is not enough memory to load it");
-        } catch (const std::exception& fault) {
-            return Result<Model>::failure(name + ": " + fault.what());
-        }
+        return Result<Model>::failure(name + ": " + cause);
     } catch (const std::exception&) {
         // Short enough for a string to hold without allocating.
         return Result<Model>::failure("no memory");
@@ -123,23 +116,33 @@ Result<Model> guarded(const Name& make_name, const Read& read) noexcept {
 }  // namespace
 
 Result<Model> load(const std::filesystem::path& file, const LoadOptions& options) noexcept {
-    const auto read = [&](const std::string& name) {
+    std::string name;
+    try {
+        name = plain_path(file);
         Budget budget(options.limits);
         const std::vector<std::byte> bytes = read_file(file, "", budget);
         return read_model(bytes, name, file.has_parent_path() ? file.parent_path() : ".", options,
                           budget);
-    };
-    return guarded([&] { return plain_path(file); }, read);
+    } catch (const std::bad_alloc&) {
+        return failure_of(name, out_of_memory);
+    } catch (const std::exception& fault) {
+        return failure_of(name, fault.what());
+    }
 }
 
 Result<Model> load_from_memory(std::span<const std::byte> bytes, std::string_view name,
                                const LoadOptions& options) noexcept {
-    const auto read = [&](const std::string& plain_name) {
+    std::string plain_name;
+    try {
+        plain_name = plain_text(name);
         Budget budget(options.limits);
         budget.admit_file(bytes.size(), "");
         return read_model(bytes, plain_name, {}, options, budget);
-    };
-    return guarded([&] { return plain_text(name); }, read);
+    } catch (const std::bad_alloc&) {
+        return failure_of(plain_name, out_of_memory);
+    } catch (const std::exception& fault) {
+        return failure_of(plain_name, fault.what());
+    }
 }
 
 }  // namespace orrery::gltf
