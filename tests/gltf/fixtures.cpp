@@ -137,7 +137,8 @@ orrery::Result<orrery::gltf::Model> try_load(std::string_view file,
 }
 
 orrery::gltf::Model expect_model(const orrery::Result<orrery::gltf::Model>& result) {
-    REQUIRE(result.error() == std::string());
+    INFO(result.error());
+    REQUIRE(static_cast<bool>(result));
     return *result;
 }
 
