@@ -6,6 +6,7 @@
 #include <glm/exponential.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <vector>
 
@@ -62,6 +63,28 @@ void main() {
     result = shade(place, normal, colour);
 })";
 
+/// Some exporters leave normals in another frame than the positions. Flat faces look better then.
+bool normals_fit_faces(const orrery::gltf::Primitive& primitive) {
+    if (primitive.normals.empty()) {
+        return false;
+    }
+    const auto at = [&](std::span<const std::array<float, 3>> values, std::size_t corner) {
+        const auto& [x, y, z] = values[primitive.indices[corner]];
+        return glm::dvec3(x, y, z);
+    };
+    double agreement = 0;
+    double perfect = 0;
+    for (std::size_t corner = 0; corner < primitive.indices.size(); corner += 3) {
+        const glm::dvec3 first = at(primitive.positions, corner);
+        const glm::dvec3 face = glm::cross(at(primitive.positions, corner + 1) - first,
+                                           at(primitive.positions, corner + 2) - first);
+        const glm::dvec3 normal = at(primitive.normals, corner);
+        agreement += std::abs(glm::dot(face, normal));
+        perfect += glm::length(face) * glm::length(normal);
+    }
+    return agreement > 0.55 * perfect;
+}
+
 }  // namespace
 
 /// A primitive on the GPU. Its levels of detail share the vertices, and are made when first drawn.
@@ -69,7 +92,9 @@ class GpuPrimitive {
 public:
     explicit GpuPrimitive(const orrery::gltf::Primitive& primitive) : primitive_(primitive) {
         attach(primitive.positions, {0, 3, GL_FLOAT});
-        attach(primitive.normals, {1, 3, GL_FLOAT});
+        if (normals_fit_faces(primitive)) {
+            attach(primitive.normals, {1, 3, GL_FLOAT});
+        }
         attach(primitive.joints, {2, 4, GL_UNSIGNED_SHORT});
         attach(primitive.weights, {3, 4, GL_FLOAT});
     }

@@ -34,7 +34,8 @@ void Crowd::play(double seconds, const Input& /*input*/) {
     update();
     if (interpolating) {
         const Stopwatch watch(timings.update);
-        hierarchy.interpolate(static_cast<float>(since_tick_));
+        const orrery::Statistics blended = hierarchy.interpolate(static_cast<float>(since_tick_));
+        nodes_updated = std::max(nodes_updated, blended.nodes_updated);
     }
 }
 

@@ -169,3 +169,20 @@ TEST_CASE("a figure that goes with the one it was hung on is replaced") {
               demo::on_ground(crowd.steering().agents()[i].position));
     }
 }
+
+TEST_CASE("a click on a figure picks it, and the camera then keeps up with it") {
+    demo::Crowd crowd({.count = 1, .threads = 1});
+    const orrery::Node root = crowd.people()[0].puppet.root;
+    crowd.camera.target = crowd.position_of(root);
+    crowd.advance(0);
+    demo::Canvas canvas;
+    canvas.begin(crowd.camera.view({0, 0, 0}, {1280, 720}));
+    crowd.draw(canvas);
+    CHECK(canvas.pick({640, 360}) == root);
+    CHECK_FALSE(canvas.pick({100, 100}));
+
+    crowd.follow(root);
+    crowd.advance(5);
+    const glm::vec3 feet = crowd.hierarchy.world_position(root);
+    CHECK(glm::distance(glm::vec3(crowd.camera.target), feet) < 1.5F);
+}
