@@ -98,7 +98,7 @@ def check(unit: Unit, build: Path) -> list[str]:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    paths = [Path(path) for path in sys.argv[2:]] or [ROOT / folder for folder in FOLDERS]
+    paths = [Path(path).resolve() for path in sys.argv[2:]] or [ROOT / folder for folder in FOLDERS]
     units = read_units(build, paths)
     units.sort(key=lambda unit: sum(file.stat().st_size for file in unit.files), reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
