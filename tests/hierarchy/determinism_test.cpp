@@ -122,7 +122,9 @@ Hashes play_everything(Options options) {
         orbits.apply(scene, 1e6 + tick / 60.0);
         std::vector<glm::quat> rotations(16'000 >> (3 * tick));
         for (glm::quat& rotation : rotations) {
-            rotation = random.rotation() * (random.below(2) == 0 ? 1.0F : 1.5F);
+            // One draw a statement: compilers differ in the order in which they evaluate operands.
+            const float length = random.below(2) == 0 ? 1.0F : 1.5F;
+            rotation = random.rotation() * length;
         }
         scene.set_rotations({&nodes[16'000], rotations.size()}, rotations);
         scene.set_origin(random_precise_vector(random, tick == 0 ? 0 : 100));
