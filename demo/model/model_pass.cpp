@@ -52,14 +52,16 @@ void main() {
     facing *= inversesqrt(max(dot(facing, facing), 1e-36));
 })";
 
-// Both sides of a triangle are lit, and one without normals is flat.
+// Both sides of a triangle are lit. It is flat where it has no normal, or one that lies along it,
+// as happens when simplifying joins the corners of a sharp edge.
 constexpr const char* model_fragment_glsl = R"(
 in vec3 place, facing, colour;
 out vec4 result;
 
 void main() {
     vec3 plane = cross(dFdx(place), dFdy(place));
-    vec3 normal = dot(facing, facing) < 0.01 ? plane : faceforward(facing, -plane, facing);
+    float agreement = dot(facing, normalize(plane));
+    vec3 normal = abs(agreement) > 0.4 ? facing * sign(agreement) : plane;
     result = shade(place, normal, colour);
 })";
 
@@ -129,7 +131,8 @@ private:
                                                  primitive_.positions.front().data(),
                                                  primitive_.positions.size(), 3 * sizeof(float), 0,
                                                  mesh_errors[level], nullptr));
-        return kept.empty() ? std::vector(all.begin(), all.end()) : kept;
+        const bool worthwhile = !kept.empty() && 4 * kept.size() < 3 * all.size();
+        return worthwhile ? kept : std::vector(all.begin(), all.end());
     }
 
     const orrery::gltf::Primitive& primitive_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <unordered_set>
 
 namespace {
 
@@ -129,7 +129,7 @@ TEST_CASE(
     draw_crowd(crowd);
     const demo::View view = crowd.camera.view({0, 0, 0}, {1280, 720});
     const std::vector<orrery::Node>& nodes = crowd.visible().bodies.nodes;
-    const std::set<orrery::Node> drawn(nodes.begin(), nodes.end());
+    const std::unordered_set<orrery::Node> drawn(nodes.begin(), nodes.end());
     for (const demo::Person& person : crowd.people()) {
         const orrery::Node head = person.puppet.parts[demo::body::head];
         const glm::vec4 clip =
