@@ -34,7 +34,7 @@ std::vector<Node> listed(const NodeRange& range) { return {range.begin(), range.
 
 std::vector<Node> sorted(std::span<const Node> nodes) {
     std::vector<Node> result(nodes.begin(), nodes.end());
-    std::sort(result.begin(), result.end());
+    std::sort(result.begin(), result.end(), [](Node a, Node b) { return a.bits() < b.bits(); });
     return result;
 }
 

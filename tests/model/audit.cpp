@@ -179,9 +179,9 @@ void Trial::check_changes() const {
         return;
     }
     const auto sorted = [](std::span<const DestroyedNode> entries) {
-        std::vector<std::pair<Node, std::uint64_t>> pairs;
+        std::vector<std::pair<std::uint64_t, std::uint64_t>> pairs;
         for (const DestroyedNode& entry : entries) {
-            pairs.emplace_back(entry.node, entry.user_value);
+            pairs.emplace_back(entry.node.bits(), entry.user_value);
         }
         std::sort(pairs.begin(), pairs.end());
         return pairs;

@@ -70,7 +70,12 @@ public:
 
     glm::dvec3 precise_vector() {
         constexpr std::array reaches{1.0, 10.0, 1e4, 1e9};
-        constexpr std::array spoilers{0.0, 1e-310, 1e39, 1e300, double{infinity}, double{nan}};
+        constexpr std::array spoilers{0.0,
+                                      1e-310,
+                                      1e39,
+                                      1e300,
+                                      std::numeric_limits<double>::infinity(),
+                                      std::numeric_limits<double>::quiet_NaN()};
         const double reach = spoils() ? spoilers[below(spoilers.size())] : reaches[below(4)];
         return random_precise_vector(random, reach);
     }
