@@ -53,7 +53,7 @@ public:
     ~Hierarchy();
 
     /// Handles and ranges follow the move. `other` is left empty, and refuses edits with
-    /// `Error::no_memory` until it is assigned to. To copy, use `copy_from`.
+    /// `Error::no_memory`, on stderr, until it is assigned to. To copy, use `copy_from`.
     Hierarchy(Hierarchy&& other) noexcept;
     Hierarchy& operator=(Hierarchy&& other) noexcept;
     Hierarchy(const Hierarchy&) = delete;
@@ -136,9 +136,10 @@ public:
     template <std::same_as<glm::mat4> Matrix>
     Status set_local(Node node, const Matrix& local);
 
-    /// These make the node precise: it is composed from its root in double precision, and narrowed
-    /// to float after the origin is taken off. Meant for the few nodes that lie far from their
-    /// parents, or turn such a node; those below them stay in the float kernel.
+    /// These make the node precise, even if the value is the one that it has: it is composed from
+    /// its root in double precision, and narrowed to float after the origin is taken off. Meant for
+    /// the few nodes that lie far from their parents, or turn such a node; those below them stay in
+    /// the float kernel.
     Status set_precise_translation(Node node, const glm::dvec3& translation);
     Status set_precise_rotation(Node node, const glm::dquat& rotation);
 
@@ -170,7 +171,8 @@ public:
     /// @{
 
     /// Computes the worlds of the changed nodes and their descendants, in parallel where that pays.
-    /// It cannot fail, and its cost follows the change.
+    /// It cannot fail, and its cost follows the change. After many nodes have been made it also
+    /// lays them out, on one thread: call it once at the end of a load.
     Statistics update();
 
     /// Always current. One lookup; or, with edits pending, O(depth) for the bits that `update` will
@@ -183,7 +185,8 @@ public:
     /// The translation of `world`.
     glm::vec3 world_position(Node node) const;
 
-    /// The rotations from the root down, combined. No scale disturbs it, not even zero. O(depth).
+    /// The rotations from the root down, combined, each as the mirroring scales above it reflect
+    /// it. The sizes of the scales do not disturb it, not even zero. O(depth).
     glm::quat world_rotation(Node node) const;
 
     /// Whether the world's determinant is negative, so that triangles wind the other way.
@@ -274,7 +277,8 @@ public:
     /// @}
     /// @name Fixed-step interpolation
     /// Locals are blended between the last two ticks and then composed. An edit shows once its tick
-    /// has ended, but a new or teleported node shows at once. A scale that changes sign snaps.
+    /// has ended, but a new or teleported node shows at once, as does a new parent, remainder or
+    /// `Inherit`. A scale that changes sign snaps. Rotations are within 5e-6 radians of true slerp.
     /// @{
 
     /// Records the locals as the end of a simulation tick. The first call allocates the history.

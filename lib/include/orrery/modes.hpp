@@ -12,7 +12,9 @@ enum class Keep : std::uint8_t { local, world };
 enum class Space : std::uint8_t { local, parent, world };
 
 /// What a node takes from its parent. `rotation` and `scale` concern the node's axes alone: its
-/// offset from the parent is always turned and scaled with the parent.
+/// offset from the parent is always turned and scaled with the parent. Without `scale` the axes
+/// follow the parent's `world_rotation` alone; without `rotation`, all of the parent's world but
+/// that.
 struct Inherit {
     bool translation = true;
     bool rotation = true;

@@ -15,7 +15,7 @@ enum class Error : std::uint8_t {
     not_finite,        ///< A value, given or computed, is NaN or infinite.
     zero_quaternion,   ///< A rotation has no length.
     zero_direction,    ///< An axis or a direction has no length.
-    not_affine,        ///< A matrix's last row is not (0, 0, 0, 1).
+    not_affine,        ///< A matrix's last row is not within 1e-5 of (0, 0, 0, 1).
     singular_parent,   ///< The space to work in has no inverse, as under a scale of zero.
     node_limit,        ///< There would be more than `max_nodes` nodes.
     level_limit,       ///< There would be more than `max_levels` levels.
