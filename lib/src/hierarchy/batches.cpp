@@ -5,6 +5,9 @@
 #include "hierarchy/locals.hpp"
 #include "hierarchy/values.hpp"
 
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
 #include <array>
 
 namespace orrery::detail {
@@ -101,7 +104,27 @@ struct Liveness {
     bool alive, ascending;
 };
 
+/// Whether the nodes are alive and have successive indices, as those made together do. With no
+/// lookups this loop vectorises.
+bool alive_in_a_row(const NodeTable& table, std::span<const Node> nodes) {
+    const std::uint64_t first = nodes.front().index();
+    if (nodes.back().index() != first + nodes.size() - 1 || nodes.back().index() >= table.handles.size()) {
+        return false;
+    }
+    const auto* handles = reinterpret_cast<const std::byte*>(&table.handles[first]);
+    std::uint64_t slots = 0, strays = 0;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const std::uint64_t generation = nodes[i].bits() - (first + i);
+        strays |= generation;
+        slots |= read<std::uint64_t>(handles + i * sizeof(Handle)) - generation - 1;
+    }
+    return static_cast<std::uint32_t>(strays) == 0 && slots >> 31 == 0;
+}
+
 Liveness check_handles(const NodeTable& table, std::span<const Node> nodes) {
+    if (alive_in_a_row(table, nodes)) {
+        return {true, true};
+    }
     const Handle* const handles = table.handles.data();
     const std::size_t count = table.handles.size();
     // Both sums stay below 2^31 unless a generation differs, a slot is 0 or an index falls.
@@ -120,58 +143,65 @@ Liveness check_handles(const NodeTable& table, std::span<const Node> nodes) {
 }
 
 /// Stores ordinary values for living nodes from position `first` on. Stops at a special node, and
-/// returns its position.
-template <bool Unusual, class Store>
-std::size_t store_run(Storage& storage, const Handle* handles, std::span<const Node> nodes,
-                      std::size_t first, Store store) {
+/// returns its position. `store` writes the `Bytes` of a block that start at `offset`.
+template <bool Unusual, std::size_t Bytes, class Store>
+HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values, std::size_t offset, Store store) {
     // Copies, since a store of a byte would make the compiler load each of these again.
+    Storage& storage = scene.storage;
+    const Handle* const handles = scene.nodes.handles.data();
     LocalBlock* const locals = storage.locals.data();
     std::uint8_t* const slot_marks = storage.marks.slots.data();
     const std::uint8_t* const block_marks = storage.marks.blocks.data();
+    const std::size_t stride = values.stride;
+    const std::byte* value = address(values, first);
 
-    for (std::size_t i = first; i < nodes.size(); ++i) {
-        const std::uint32_t slot = handles[nodes[i].index()].slot;
-        if (Unusual && storage.is_special(slot)) {
-            return i;
+    for (const Node* node = nodes.data() + first; node != nodes.data() + nodes.size(); ++node, value += stride) {
+        const std::size_t slot = handles[node->index()].slot;
+        const std::size_t block = slot / block_size;
+        if (Unusual && storage.is_special(static_cast<std::uint32_t>(slot))) {
+            return static_cast<std::size_t>(node - nodes.data());
         }
-        if (store(locals[block_of(slot)], lane_of(slot), i)) [[likely]] {
+        if (store(locals, slot, value)) [[likely]] {
             slot_marks[slot] = 1;
-            if ((relaxed::load(block_marks[block_of(slot)]) & Marks::marked) == 0) [[unlikely]] {
-                storage.marks.mark_block(storage.layout, block_of(slot));
+            if ((relaxed::load(block_marks[block]) & Marks::marked) == 0) [[unlikely]] {
+                // Writes go along many levels at once, which is more than the hardware follows.
+                const LocalBlock* next = locals + std::min(block + 1, storage.locals.size() - 1);
+                for (std::size_t line = 0; line < Bytes; line += 64) {
+                    hwy::Prefetch(reinterpret_cast<const char*>(next) + offset + line);
+                }
+                storage.marks.mark_block(storage.layout, static_cast<std::uint32_t>(block));
             }
         }
     }
     return nodes.size();
 }
 
-std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
-                           const Values values) {
-    const auto run = [&](auto store) {
-        const Handle* const handles = scene.nodes.handles.data();
-        return relaxed::load(scene.state.unusual) != 0
-                   ? store_run<true>(scene.storage, handles, nodes, first, store)
-                   : store_run<false>(scene.storage, handles, nodes, first, store);
-    };
-    if (values.channel == Channel::translation || values.channel == Channel::scale) {
-        const auto axes =
-            values.channel == Channel::scale ? &LocalBlock::scales : &LocalBlock::translations;
-        return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
-            return LocalBlock::replace(block.*axes, lane, read<Float3>(address(values, i)));
-        });
+template <std::size_t Bytes, class Store>
+std::size_t store_part(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values, std::size_t offset, Store store) {
+    return relaxed::load(scene.state.unusual) != 0 ? store_run<true, Bytes>(scene, nodes, first, values, offset, store)
+                                                   : store_run<false, Bytes>(scene, nodes, first, values, offset, store);
+}
+
+template <bool WFirst>
+std::size_t store_rotations(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values) {
+    return store_part<sizeof(LocalBlock::rotations)>(scene, nodes, first, values, offsetof(LocalBlock, rotations),
+        [](LocalBlock* locals, std::size_t slot, const std::byte* value) { return LocalBlock::replace(rotation_at(locals, slot), read_rotation<float>(value, WFirst)); });
+}
+
+std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values) {
+    if (values.channel == Channel::rotation) {
+        return values.w_first ? store_rotations<true>(scene, nodes, first, values) : store_rotations<false>(scene, nodes, first, values);
     }
     if (values.channel == Channel::transform) {
-        return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
-            return block.replace(lane, read_transform(values, i));
+        return store_part<sizeof(LocalBlock)>(scene, nodes, first, values, 0, [values](LocalBlock* locals, std::size_t slot, const std::byte* value) {
+            return locals[slot / block_size].replace(slot % block_size, read_transform(values, value));
         });
     }
-    if (values.w_first) {
-        return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
-            return block.replace(lane, read_rotation<float>(address(values, i), true));
+    const bool scales = values.channel == Channel::scale;
+    return store_part<sizeof(LocalBlock::scales)>(scene, nodes, first, values, scales ? offsetof(LocalBlock, scales) : offsetof(LocalBlock, translations),
+        [axes = scales ? &LocalBlock::scales : &LocalBlock::translations](LocalBlock* locals, std::size_t slot, const std::byte* value) {
+            return LocalBlock::replace(locals[slot / block_size].*axes, slot % block_size, read<Float3>(value));
         });
-    }
-    return run([=](LocalBlock& block, std::uint32_t lane, std::size_t i) {
-        return block.replace(lane, read<Quat>(address(values, i)));
-    });
 }
 
 /// Writes every value that it can, and calls `refused(position, error)` for the others.

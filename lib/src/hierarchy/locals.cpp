@@ -69,6 +69,8 @@ inline Error write_plain(Storage& storage, std::uint32_t slot, Value value) {
     if constexpr (std::is_same_v<Value, Float3>) {
         changed = LocalBlock::replace(Part == Channel::scale ? block.scales : block.translations,
                                       lane_of(slot), value);
+    } else if constexpr (Part == Channel::rotation) {
+        changed = LocalBlock::replace(block.rotations[lane_of(slot)], value);
     } else {
         changed = block.replace(lane_of(slot), value);
     }

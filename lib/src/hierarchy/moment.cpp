@@ -27,7 +27,7 @@ ExactWorld compose_path(const Scene& scene, const Moment& moment, ExactWorld wor
                         std::uint32_t slot, std::size_t count, Visit visit) {
     descend_to(scene.storage, slot, count, [&](std::uint32_t step) {
         const Local local = moment.local(step);
-        world = scene.storage.parents[step] == 0 ? compose_root(local)
+        world = scene.storage.parent(step) == 0 ? compose_root(local)
                                                  : compose(world, local, scene.traits_at(step));
         visit(step, world);
     });
@@ -77,7 +77,7 @@ Moment::Moment(const Scene& scene, std::optional<float> fraction)
     }
 }
 
-const World* Moment::stored_worlds() const {
+const WorldBlock* Moment::stored_worlds() const {
     const Storage& storage = scene_.storage;
     if (!blends_) {
         return storage.marks.any == 0 ? storage.worlds.data() : nullptr;
@@ -90,25 +90,25 @@ const World* Moment::stored_worlds() const {
 }
 
 World Moment::world(std::uint32_t slot) const {
-    if (const World* worlds = stored_worlds()) {
-        return worlds[slot];
+    if (const WorldBlock* worlds = stored_worlds()) {
+        return load_world(worlds, slot);
     }
     // Compose from the highest marked node down, or from the lowest exact one, whichever is lower.
     const Storage& storage = scene_.storage;
     std::size_t marked = 0, plain = 0, steps = 0;
     std::uint32_t start = slot, anchor = 0;
-    for (std::uint32_t step = slot; step != 0; step = storage.parents[step], ++steps) {
+    for (std::uint32_t step = slot; step != 0; step = storage.parent(step), ++steps) {
         if (anchor == 0 && is_exact(step)) {
             anchor = step;
             plain = steps;
         }
         if (blends_ || storage.marks.slots[step] != 0) {
             marked = steps + 1;
-            start = storage.parents[step];
+            start = storage.parent(step);
         }
     }
     const bool anchored = anchor != 0 && plain < marked;
-    World world = anchored ? from_origin(exact_world(anchor)) : storage.worlds[start];
+    World world = anchored ? from_origin(exact_world(anchor)) : load_world(storage.worlds.data(), start);
     std::optional<LocalBlock> spare;
     descend_to(storage, slot, anchored ? plain : marked, [&](std::uint32_t step) {
         if (scene_.traits_at(step) != 0) {
@@ -173,7 +173,7 @@ bool Moment::snaps(std::uint32_t slot) const {
 
 bool Moment::is_exact(std::uint32_t slot) const {
     return (scene_.traits_at(slot) & traits::exact) != 0 ||
-           (scene_.state.has_origin && scene_.storage.parents[slot] == 0);
+           (scene_.state.has_origin && scene_.storage.parent(slot) == 0);
 }
 
 World Moment::from_origin(const ExactWorld& world) const {
@@ -188,9 +188,9 @@ void Moment::compute_special(std::uint32_t slot) const {
     // Only `pass` leads here, and it was given this scene to write to.
     auto& scene = const_cast<Scene&>(scene_);
     Storage& storage = scene.storage;
-    Buffer<World>& worlds = blends_ ? storage.history.worlds : storage.worlds;
+    WorldBlock* worlds = (blends_ ? storage.history.worlds : storage.worlds).data();
     if (!is_exact(slot)) {
-        worlds[slot] = with_remainder(worlds[storage.parents[slot]], slot);
+        store_world(worlds, slot, with_remainder(load_world(worlds, storage.parent(slot)), slot));
         return;
     }
     const auto kept = [&](std::uint32_t at) -> ExactWorld* {
@@ -201,25 +201,25 @@ void Moment::compute_special(std::uint32_t slot) const {
         return blends_ ? &record.blended : &record.world;
     };
     std::size_t count = 1;
-    std::uint32_t above = storage.parents[slot];
-    for (; above != 0 && kept(above) == nullptr; above = storage.parents[above]) {
+    std::uint32_t above = storage.parent(slot);
+    for (; above != 0 && kept(above) == nullptr; above = storage.parent(above)) {
         ++count;
     }
     const ExactWorld world =
-        storage.parents[slot] == 0
+        storage.parent(slot) == 0
             ? compose_root(local(slot))
             : compose_path(scene, *this, above == 0 ? ExactWorld{} : *kept(above), slot, count,
                            ignore);
     if (ExactWorld* place = kept(slot)) {
         *place = world;
     }
-    worlds[slot] = from_origin(world);
+    store_world(worlds, slot, from_origin(world));
 }
 
 ExactWorld ExactMemo::world(std::uint32_t slot) {
     std::size_t count = 0;
     std::uint32_t known = slot;
-    for (; known != 0 && slots_[known % size] != known; known = scene_.storage.parents[known]) {
+    for (; known != 0 && slots_[known % size] != known; known = scene_.storage.parent(known)) {
         ++count;
     }
     const ExactWorld start = known == 0 ? ExactWorld{} : read<ExactWorld>(worlds_[known % size]);

@@ -34,7 +34,7 @@ public:
     float fraction() const { return fraction_; }
 
     /// All the worlds, by slot, if they are stored and current; otherwise null.
-    const World* stored_worlds() const;
+    const WorldBlock* stored_worlds() const;
 
     /// The bits that a pass gives, or would give. O(depth) unless `stored_worlds`.
     World world(std::uint32_t slot) const;

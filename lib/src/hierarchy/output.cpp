@@ -111,14 +111,14 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWr
     if (view.relative_to) {
         return write_relative(scene, moment, nodes, view.relative_to, writer);
     }
-    const World* const worlds = moment.stored_worlds();
+    const WorldBlock* const worlds = moment.stored_worlds();
     scene.host.workers.for_ranges(
         nodes.size(), worlds != nullptr ? copy_grain : compose_grain,
         [&](std::size_t first, std::size_t count) {
             if (worlds != nullptr) {
                 // A dead handle leads to slot 0, which holds identity.
-                writer.write(first, count, in_order, [&](std::size_t i) -> const World& {
-                    return worlds[scene.nodes.slot_of(nodes[i])];
+                writer.write(first, count, in_order, [&](std::size_t i) {
+                    return load_world(worlds, scene.nodes.slot_of(nodes[i]));
                 });
             } else {
                 writer.write(first, count, in_order, [&](std::size_t i) {
@@ -149,8 +149,8 @@ Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcep
         changed.size(), copy_grain, [&](std::size_t first, std::size_t count) {
             writer.write(
                 first, count, [&](std::size_t i) { return changed[i].index(); },
-                [&](std::size_t i) -> const World& {
-                    return scene.storage.worlds[scene.nodes.handles[changed[i].index()].slot];
+                [&](std::size_t i) {
+                    return load_world(scene.storage.worlds.data(), scene.nodes.handles[changed[i].index()].slot);
                 });
         });
     return {};

@@ -105,7 +105,7 @@ struct Scene {
 
     /// `no_node` for a root.
     std::uint32_t parent_of(std::uint32_t index) const {
-        return storage.nodes[storage.parents[nodes.handles[index].slot]];
+        return storage.nodes[storage.parent(nodes.handles[index].slot)];
     }
     std::uint8_t traits_at(std::uint32_t slot) const {
         return storage.is_special(slot) ? nodes.links[storage.nodes[slot]].traits : 0;

@@ -28,7 +28,7 @@ void settle(Scene& scene, std::uint32_t top, std::uint32_t new_parent) {
 Error check_move(Scene& scene, std::uint32_t index, const Parent& parent) {
     const Layout& layout = scene.storage.layout;
     const std::uint32_t slot = scene.nodes.handles[index].slot;
-    const std::uint32_t old_parent = scene.storage.parents[slot];
+    const std::uint32_t old_parent = scene.storage.parent(slot);
     if (parent.child_depth == scene.nodes.links[index].depth &&
         layout.level_of(parent.slot) == layout.level_of(old_parent)) {
         // The new parent is the old one's peer, so nothing moves and there can be no cycle.
@@ -117,7 +117,7 @@ Status set_parent(Scene& scene, Node node, Node under, Keep keep) noexcept {
     if (slot == 0 || parent.dead) {
         return refuse(scene, "set_parent", {Error::dead_handle, 0, slot == 0 ? node : under});
     }
-    if (scene.storage.parents[slot] == parent.slot) {
+    if (scene.storage.parent(slot) == parent.slot) {
         return {};
     }
     Error error = check_move(scene, node.index(), parent);

@@ -84,7 +84,7 @@ private:
                         storage_.marks.levels[level] != 0 && storage_.marks.any != 0),
                    "a mark would not be found");
             for_each_slot(id, without(all_lanes, block.live), [&](std::uint32_t slot) {
-                expect(storage_.nodes[slot] == no_node && storage_.parents[slot] == 0,
+                expect(storage_.nodes[slot] == no_node && storage_.parent(slot) == 0,
                        "a hole is not empty");
             });
         });
@@ -105,7 +105,7 @@ private:
     void check_node(std::uint32_t index, std::uint32_t parent) {
         const Links& links = scene_.nodes.links[index];
         const std::uint32_t slot = scene_.nodes.handles[index].slot;
-        const std::uint32_t parent_slot = storage_.parents[slot];
+        const std::uint32_t parent_slot = storage_.parent(slot);
         const Block& block = layout_.blocks[block_of(slot)];
         const Level& level = layout_.levels[block.level];
         expect(storage_.nodes[slot] == index && (block.live & lane_bit(slot)) != 0,

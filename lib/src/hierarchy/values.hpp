@@ -25,12 +25,13 @@ Quaternion<Real> read_rotation(const std::byte* bytes, bool w_first) {
     return w_first ? Quaternion<Real>{q.y, q.z, q.w, q.x} : q;
 }
 
-inline Trs read_transform(const Values& values, std::size_t position) {
-    const std::byte* bytes = address(values, position);
+inline Trs read_transform(const Values& values, const std::byte* bytes) {
     return {read<Float3>(bytes),
             read_rotation<float>(bytes + values.rotation_offset, values.w_first),
             read<Float3>(bytes + values.scale_offset)};
 }
+
+inline Trs read_transform(const Values& values, std::size_t position) { return read_transform(values, address(values, position)); }
 
 // Each `admit` says why a value cannot be stored, or else makes it ready to be.
 

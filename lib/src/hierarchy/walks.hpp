@@ -39,13 +39,13 @@ void descend_to(const Storage& storage, std::uint32_t slot, std::size_t count, V
     std::size_t runs = 0;
     for (ends[runs++] = slot; runs * run_length < count; ends[runs++] = slot) {
         for (std::size_t step = 0; step < run_length; ++step) {
-            slot = storage.parents[slot];
+            slot = storage.parent(slot);
         }
     }
     while (runs-- > 0) {
         const std::size_t length = std::min(run_length, count - runs * run_length);
         slot = ends[runs];
-        for (std::size_t step = 0; step < length; ++step, slot = storage.parents[slot]) {
+        for (std::size_t step = 0; step < length; ++step, slot = storage.parent(slot)) {
             run[step] = slot;
         }
         for (std::size_t step = length; step-- > 0;) {

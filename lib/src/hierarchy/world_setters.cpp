@@ -17,7 +17,7 @@ Status place(Scene& scene, const char* call, Node node, bool needs_parent, Solve
     }
     const StandardFloatMode mode;
     const ExactWorld parent =
-        needs_parent ? Moment(scene).exact_world(scene.storage.parents[slot]) : ExactWorld{};
+        needs_parent ? Moment(scene).exact_world(scene.storage.parent(slot)) : ExactWorld{};
     Placement placement(scene, parent, read_local(scene, node.index()), scene.traits_at(slot));
     const Error error = solve(placement);
     return conclude(scene, call, node,
@@ -66,7 +66,7 @@ public:
                 error != Error::none) {
                 return {error, i, nodes_[i]};
             }
-            plain_roots = plain_roots && scene_.storage.parents[slot] == 0;
+            plain_roots = plain_roots && scene_.storage.parent(slot) == 0;
         }
         if (plain_roots) {
             write(scene_, nodes_, positions_);
@@ -131,7 +131,7 @@ private:
 
     Error solve(PendingPose& pose, const Moment& now, ExactMemo& memo) {
         const std::uint32_t slot = scene_.nodes.handles[index(pose)].slot;
-        const std::uint32_t parent = scene_.storage.parents[slot];
+        const std::uint32_t parent = scene_.storage.parent(slot);
         const ExactWorld above = memo.world(parent);
         Placement placement(scene_, above, read_local(scene_, index(pose)), scene_.traits_at(slot));
         pose.before = placement.local.trs;
@@ -163,7 +163,7 @@ private:
 
     /// By now `seen` holds, of the nodes above this depth, those that the batch has changed.
     bool below_a_change(std::uint32_t slot) const {
-        for (; slot != 0; slot = scene_.storage.parents[slot]) {
+        for (; slot != 0; slot = scene_.storage.parent(slot)) {
             const std::uint32_t node = scene_.storage.nodes[slot];
             if ((scene_.seen[node / 64] >> node % 64 & 1) != 0) {
                 return true;

@@ -65,13 +65,13 @@ Matrix4 world(const Scene& scene, Node node) noexcept {
 
 Matrix4 last_world(const Scene& scene, Node node) noexcept {
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    return slot == 0 ? Matrix4{} : to_columns(scene.storage.worlds[slot]);
+    return slot == 0 ? Matrix4{} : to_columns(load_world(scene.storage.worlds.data(), slot));
 }
 
 Quat world_rotation(const Scene& scene, Node node) noexcept {
     const StandardFloatMode mode;
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    if (slot != 0 && scene.storage.parents[slot] == 0) {
+    if (slot != 0 && scene.storage.parent(slot) == 0) {
         return scene.storage.local(slot).rotation;
     }
     return narrow(Moment(scene).exact_world(slot).rotation);

@@ -5,7 +5,9 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace orrery::detail {
 
@@ -43,19 +45,19 @@ struct alignas(64) LocalBlock {
     float scales[3][block_size] = {};
     Quat rotations[block_size] = {};
 
-    static Float3 get(const float (&axes)[3][block_size], std::uint32_t lane) {
+    static Float3 get(const float (&axes)[3][block_size], std::size_t lane) {
         return {axes[0][lane], axes[1][lane], axes[2][lane]};
     }
-    static void set(float (&axes)[3][block_size], std::uint32_t lane, const Float3& value) {
+    static void set(float (&axes)[3][block_size], std::size_t lane, const Float3& value) {
         axes[0][lane] = value.x;
         axes[1][lane] = value.y;
         axes[2][lane] = value.z;
     }
 
-    Trs get(std::uint32_t lane) const {
+    Trs get(std::size_t lane) const {
         return {get(translations, lane), rotations[lane], get(scales, lane)};
     }
-    void set(std::uint32_t lane, const Trs& trs) {
+    void set(std::size_t lane, const Trs& trs) {
         set(translations, lane, trs.translation);
         rotations[lane] = trs.rotation;
         set(scales, lane, trs.scale);
@@ -63,7 +65,7 @@ struct alignas(64) LocalBlock {
 
     // These set a value, and say whether its bits have changed.
 
-    static bool replace(float (&axes)[3][block_size], std::uint32_t lane, const Float3& value) {
+    static bool replace(float (&axes)[3][block_size], std::size_t lane, const Float3& value) {
         const auto bits = [](float x) { return std::bit_cast<std::uint32_t>(x); };
         const std::uint32_t difference = (bits(axes[0][lane]) ^ bits(value.x)) |
                                          (bits(axes[1][lane]) ^ bits(value.y)) |
@@ -71,24 +73,78 @@ struct alignas(64) LocalBlock {
         set(axes, lane, value);
         return difference != 0;
     }
-    bool replace(std::uint32_t lane, const Quat& rotation) {
+    static bool replace(Quat& stored, const Quat& rotation) {
         using Halves = std::array<std::uint64_t, 2>;
-        const auto was = std::bit_cast<Halves>(rotations[lane]);
+        const auto was = std::bit_cast<Halves>(stored);
         const auto is = std::bit_cast<Halves>(rotation);
-        rotations[lane] = rotation;
+        stored = rotation;
         return ((was[0] ^ is[0]) | (was[1] ^ is[1])) != 0;
     }
-    bool replace(std::uint32_t lane, const Trs& trs) {
+    bool replace(std::size_t lane, const Trs& trs) {
         const bool moved = replace(translations, lane, trs.translation);
-        const bool turned = replace(lane, trs.rotation);
+        const bool turned = replace(rotations[lane], trs.rotation);
         return replace(scales, lane, trs.scale) || moved || turned;
     }
 };
+
+/// blocks[slot / 16].rotations[slot % 16], in half the instructions that compilers find for that.
+inline Quat& rotation_at(LocalBlock* blocks, std::size_t slot) {
+    constexpr std::size_t vectors = offsetof(LocalBlock, rotations);
+    const std::size_t bytes = slot * sizeof(Quat) + (slot - slot % block_size) * (vectors / block_size) + vectors;
+    return *reinterpret_cast<Quat*>(reinterpret_cast<std::byte*>(blocks) + bytes);
+}
 
 /// An affine matrix, by rows.
 struct alignas(16) World {
     float rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 };
+
+/// The worlds of one block. The rows of lanes i and i + 4 alternate, because that is how they come
+/// out of a transpose of eight lanes: a pair is then one store, with no shuffle to part them.
+///
+///     lane 0 row 0, lane 4 row 0, lane 0 row 1, lane 4 row 1, lane 0 row 2, lane 4 row 2, lane 1 ...
+struct alignas(64) WorldBlock {
+    /// In floats, from one row of a world to the next.
+    static constexpr std::size_t row_stride = 8;
+
+    /// In floats, from the start of the first block to a slot's first row.
+    static constexpr std::size_t offset(std::size_t slot) { return ((slot & ~std::size_t{7}) + 2 * (slot & 3)) * 12 + (slot & 4); }
+
+    float values[12 * block_size] = {};
+};
+
+/// A parent's slot, held as the place of its world, so that the kernel has no address to work out.
+class ParentLink {
+public:
+    ParentLink() = default;
+    explicit ParentLink(std::uint32_t slot) : offset_(static_cast<std::uint32_t>(WorldBlock::offset(slot))) {}
+
+    std::size_t offset() const { return offset_; }
+
+    /// The number of worlds that start before this one.
+    std::uint32_t position() const { return (offset_ + 8) / 12; }
+
+    std::uint32_t slot() const { return (position() & ~7U) | (position() & 1) << 2 | (position() >> 1 & 3); }
+
+private:
+    std::uint32_t offset_ = 0;
+};
+
+inline World load_world(const WorldBlock* worlds, std::uint32_t slot) {
+    const float* first = reinterpret_cast<const float*>(worlds) + WorldBlock::offset(slot);
+    World world;
+    for (std::size_t row = 0; row < 3; ++row) {
+        std::memcpy(world.rows[row], first + row * WorldBlock::row_stride, sizeof world.rows[row]);
+    }
+    return world;
+}
+
+inline void store_world(WorldBlock* worlds, std::uint32_t slot, const World& world) {
+    float* first = reinterpret_cast<float*>(worlds) + WorldBlock::offset(slot);
+    for (std::size_t row = 0; row < 3; ++row) {
+        std::memcpy(first + row * WorldBlock::row_stride, world.rows[row], sizeof world.rows[row]);
+    }
+}
 
 inline Matrix4 to_columns(const World& world) {
     Matrix4 matrix;

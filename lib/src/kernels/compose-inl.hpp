@@ -28,18 +28,26 @@ namespace orrery::detail::HWY_NAMESPACE {
 
 using OneLane = hn::CappedTag<float, 1>;
 
-struct ParentRows {
-    const World* const* parents;
-    std::size_t row;
+/// One row of the worlds that lie at `offsets`, in floats, from `first`.
+struct ScatteredRow {
+    const float* first;
+    const std::size_t* offsets;
 
-    HWY_INLINE const float* operator()(std::size_t lane) const { return parents[lane]->rows[row]; }
+    HWY_INLINE const float* operator()(std::size_t lane) const { return first + offsets[lane]; }
 };
 
-/// Computes `out[0]`, `out[1]` and so on from the locals at `lane` and `worlds[parents[0]]` and so
-/// on.
-template <class D>
-HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, const World* worlds,
-                              const std::uint32_t* parents, World* out) {
+/// One row of the worlds of successive lanes.
+struct BlockRow {
+    static constexpr bool paired = true;
+
+    float* first;
+
+    HWY_INLINE float* operator()(std::size_t lane) const { return first + WorldBlock::offset(lane); }
+};
+
+/// Multiplies one vector of locals, from `lane` on, by the worlds at `parents`, into `out`.
+template <std::size_t RowStride, class D>
+HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, const ScatteredRow& parents, float* out) {
     // Not MulAdd: only some targets fuse it, and worlds must have the same bits on all of them.
     const Quad<D> q = load_quads(d, groups(local.rotations + lane));
     const auto x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
@@ -52,16 +60,9 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, co
     const auto r10 = xy + wz, r11 = one - (xx + zz), r12 = yz - wx;
     const auto r20 = xz - wy, r21 = yz + wx, r22 = one - (xx + yy);
 
-    // Found before any store, which the compiler must assume could change them.
-    const World* parent_worlds[width<D>];
-    HWY_UNROLL(16)
-    for (std::size_t i = 0; i < width<D>; ++i) {
-        parent_worlds[i] = worlds + parents[i];
-    }
-
     HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D> p = load_quads(d, ParentRows{parent_worlds, row});
+        const Quad<D> p = load_quads(d, ScatteredRow{parents.first + row * RowStride, parents.offsets});
         const Quad<D> product{
             (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + lane),
             (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + lane),
@@ -69,58 +70,79 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, co
             p.x * hn::Load(d, local.translations[0] + lane) +
                 p.y * hn::Load(d, local.translations[1] + lane) +
                 p.z * hn::Load(d, local.translations[2] + lane) + p.w};
-        store_quads(d, product, writable_groups(out->rows[row], sizeof(World)));
+        store_quads(d, product, BlockRow{out + row * RowStride});
     }
 }
 
 inline void compose_one(const LocalBlock& block, std::uint32_t lane, const World& parent,
                         World& world) {
-    const std::uint32_t first = 0;
-    compose_lanes(OneLane(), block, lane, &parent, &first, &world);
+    const std::size_t offset = 0;
+    compose_lanes<4>(OneLane(), block, lane, {parent.rows[0], &offset}, world.rows[0]);
 }
 
-/// `blended` is null for a plain update.
-template <class D, bool Blend>
-HWY_INLINE void compose_vector(D d, const Locals& locals, std::uint32_t block, std::size_t lane,
-                               LocalBlock* blended, const std::uint32_t* parents, World* worlds) {
-    const LocalBlock* local = locals.latest + block;
-    if constexpr (Blend) {
-        blend_lanes(d, locals.previous[block], *local, lane, locals.fraction, *blended);
-        local = blended;
+/// The arrays of one call, and for an interpolation the space to blend in.
+template <bool Blend>
+struct Composer {
+    Locals locals;
+    LocalBlock* blended;
+    const ParentLink* parents;
+    float* worlds;
+
+    template <class D>
+    HWY_INLINE void vector(D d, std::size_t block, std::size_t lane) const {
+        const LocalBlock* local = locals.latest + block;
+        if constexpr (Blend) {
+            blend_lanes(d, locals.previous[block], *local, lane, locals.fraction, *blended);
+            local = blended;
+        }
+        // Found before any store, which the compiler must assume could change them.
+        std::size_t offsets[width<D>];
+        HWY_UNROLL(16)
+        for (std::size_t i = 0; i < width<D>; ++i) {
+            offsets[i] = parents[block * block_size + lane + i].offset();
+        }
+        compose_lanes<WorldBlock::row_stride>(d, *local, lane, {worlds, offsets}, worlds + block * block_size * 12 + WorldBlock::offset(lane));
     }
-    const std::size_t slot = std::size_t{block} * block_size + lane;
-    compose_lanes(d, *local, lane, worlds, parents + slot, worlds + slot);
+};
+
+template <class D, bool Blend>
+HWY_NOINLINE void compose_some_lanes(const Composer<Blend> composer, const Work item) {
+    constexpr std::uint32_t vector_lanes = (1U << width<D>)-1;
+    for (std::uint32_t first = 0; first < block_size; first += width<D>) {
+        std::uint32_t lanes = (item.lanes >> first) & vector_lanes;
+        const bool several = (lanes & (lanes - 1)) != 0;
+        if (several && ((item.keep >> first) & vector_lanes) == 0) {
+            composer.vector(D(), item.block, first);
+            continue;
+        }
+        for (; lanes != 0; lanes &= lanes - 1) {
+            composer.vector(OneLane(), item.block, first + hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
+        }
+    }
 }
 
 template <class D, bool Blend>
-HWY_NOINLINE void compose_blocks(std::span<const Work> work, const Locals locals,
-                                 LocalBlock* blended, const std::uint32_t* parents, World* worlds) {
-    constexpr std::uint32_t vector_lanes = (1U << width<D>)-1;
-    for (const Work& item : work) {
-        for (std::uint32_t first = 0; first < block_size; first += width<D>) {
-            std::uint32_t lanes = (item.lanes >> first) & vector_lanes;
-            const bool several = (lanes & (lanes - 1)) != 0;
-            if (several && ((item.keep >> first) & vector_lanes) == 0) {
-                compose_vector<D, Blend>(D(), locals, item.block, first, blended, parents, worlds);
-                continue;
+HWY_NOINLINE void compose_blocks(const Composer<Blend> composer, std::span<const Work> work) {
+    for (const Work item : work) {
+        if (item.lanes == all_lanes) {
+            HWY_UNROLL(2)
+            for (std::size_t first = 0; first < block_size; first += width<D>) {
+                composer.vector(D(), item.block, first);
             }
-            for (; lanes != 0; lanes &= lanes - 1) {
-                const std::size_t lane = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
-                compose_vector<OneLane, Blend>(OneLane(), locals, item.block, lane, blended,
-                                               parents, worlds);
-            }
+        } else {
+            compose_some_lanes<D>(composer, item);
         }
     }
 }
 
 template <class D>
-void compose(std::span<const Work> work, const Locals& locals, const std::uint32_t* parents,
-             World* worlds) {
+void compose(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
+             WorldBlock* worlds) {
     if (locals.previous == nullptr) {
-        compose_blocks<D, false>(work, locals, nullptr, parents, worlds);
+        compose_blocks<D, false>({locals, nullptr, parents, reinterpret_cast<float*>(worlds)}, work);
     } else {
         LocalBlock blended;
-        compose_blocks<D, true>(work, locals, &blended, parents, worlds);
+        compose_blocks<D, true>({locals, &blended, parents, reinterpret_cast<float*>(worlds)}, work);
     }
 }
 

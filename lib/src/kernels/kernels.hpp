@@ -29,8 +29,8 @@ struct Locals {
 /// The caller sets the floating-point mode.
 struct Kernels {
     /// worlds[slot] = worlds[parents[slot]] * local, block after block.
-    void (*compose)(std::span<const Work> work, const Locals& locals, const std::uint32_t* parents,
-                    World* worlds);
+    void (*compose)(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
+                    WorldBlock* worlds);
 
     /// world = parent * local, for one slot. The two may be one object.
     void (*compose_one)(const LocalBlock& block, std::uint32_t lane, const World& parent,

@@ -36,6 +36,9 @@ struct Quad {
 /// Groups that lie `stride` bytes apart.
 template <class Byte, class Float>
 struct Spaced {
+    /// Whether the group of lane i + 4 comes right after that of lane i.
+    static constexpr bool paired = false;
+
     Byte* first;
     std::size_t stride;
 
@@ -84,7 +87,7 @@ HWY_INLINE hn::Vec<D> load_every_fourth(D d, const Address& address, std::size_t
 template <class D, class Address>
 HWY_INLINE void store_every_fourth(D d, hn::Vec<D> groups, const Address& address,
                                    std::size_t lane) {
-    if constexpr (width<D> == 4) {
+    if constexpr (width<D> == 4 || (width<D> == 8 && Address::paired)) {
         hn::StoreU(groups, d, address(lane));
     } else {
         const hn::Half<D> half;

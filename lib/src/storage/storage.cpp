@@ -3,8 +3,8 @@
 namespace orrery::detail {
 namespace {
 
-// Slots must fit 32 bits.
-constexpr std::size_t max_blocks = std::size_t{1} << 28;
+// The kernel holds the offset of a world, in floats, in 32 bits.
+constexpr std::size_t max_blocks = std::size_t{1} << 24;
 
 // These three list every array once, as visit(length for `size`, the array of each `storage`).
 
@@ -22,7 +22,7 @@ void for_each_column(const Room& size, bool with_history, Visit visit, Storages&
     const std::size_t slots = size.blocks * block_size;
     visit(size.blocks, storage.locals...);
     visit(slots, storage.parents...);
-    visit(slots, storage.worlds...);
+    visit(size.blocks, storage.worlds...);
     visit(slots, storage.nodes...);
     visit(size.blocks, storage.special...);
     visit(size.blocks, storage.changed...);
@@ -30,7 +30,7 @@ void for_each_column(const Room& size, bool with_history, Visit visit, Storages&
     if (with_history) {
         visit(size.blocks, storage.history.previous...);
         visit(size.blocks, storage.history.latest...);
-        visit(slots, storage.history.worlds...);
+        visit(size.blocks, storage.history.worlds...);
         visit(size.blocks, storage.history.flags...);
         for_each_mark_array(size, visit, storage.history.marks...);
     }
@@ -112,6 +112,7 @@ bool Storage::reserve(Allocator& allocator, const Room& room) {
         layout.levels.push({});
         layout.tiles.push({});
         follow_layout();
+        store_world(worlds.data(), 0, {});
     }
     return true;
 }
@@ -124,6 +125,7 @@ bool Storage::start_history(Allocator& allocator) {
     history.previous.assign(locals);
     history.latest.assign(locals);
     follow_layout();
+    store_world(history.worlds.data(), 0, {});
     for (std::size_t block = 0; block < layout.blocks.size(); ++block) {
         history.flags[block] = {.stale = layout.blocks[block].live};
     }
@@ -134,7 +136,7 @@ std::uint32_t Storage::add(std::uint32_t node, std::uint32_t parent, const Trs& 
     const std::uint32_t slot = layout.take_slot(layout.level_under(parent));
     follow_layout();
     locals[block_of(slot)].set(lane_of(slot), local);
-    worlds[slot] = {};
+    store_world(worlds.data(), slot, {});
     nodes[slot] = node;
     set_parent(slot, parent);
     mark(slot);
@@ -156,7 +158,7 @@ std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
         blocks[block_of(target)].set(lane_of(target), blocks[block_of(slot)].get(lane_of(slot)));
     };
     carry(locals);
-    worlds[target] = worlds[slot];
+    store_world(worlds.data(), target, load_world(worlds.data(), slot));
     nodes[target] = nodes[slot];
     set_parent(target, parent);
     add_flags(target, flags(slot));
@@ -166,7 +168,7 @@ std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
     if (history.on) {
         carry(history.previous);
         carry(history.latest);
-        history.worlds[target] = history.worlds[slot];
+        store_world(history.worlds.data(), target, load_world(history.worlds.data(), slot));
         marks.blocks[block_of(target)] |= Marks::written;
     }
     remove(slot);
@@ -211,7 +213,7 @@ void Storage::follow_layout() {
 
 void Storage::set_parent(std::uint32_t slot, std::uint32_t parent) {
     Block& block = layout.blocks[block_of(slot)];
-    parents[slot] = parent;
+    parents[slot] = ParentLink(parent);
     block.parent_blocks |= set_of(block_of(parent));
     block.roots = parent == 0 ? block.roots | lane_bit(slot) : without(block.roots, lane_bit(slot));
     layout.blocks[block_of(parent)].branches |= lane_bit(parent);
@@ -234,7 +236,7 @@ void Storage::add_flags(std::uint32_t slot, SlotFlags flags) {
 void Storage::wipe(std::uint32_t block, Lanes lanes) {
     for_each_mask(*this, block, [&](Lanes& mask, unsigned) { mask = without(mask, lanes); });
     for_each_slot(block, lanes, [&](std::uint32_t slot) {
-        parents[slot] = 0;
+        parents[slot] = {};
         nodes[slot] = no_node;
         marks.slots[slot] = 0;
     });

@@ -23,7 +23,7 @@ struct History {
     bool on = false;
     std::uint8_t any_stale = 0;
     Buffer<LocalBlock> previous, latest;
-    Buffer<World> worlds;
+    Buffer<WorldBlock> worlds;
     Buffer<Flags> flags;
     Marks marks;  ///< Clear but within `interpolate`.
 };
@@ -32,8 +32,8 @@ struct History {
 struct Storage {
     Layout layout;
     Buffer<LocalBlock> locals;
-    Buffer<std::uint32_t> parents;  ///< As slots. 0 for a root and in a hole.
-    Buffer<World> worlds;
+    Buffer<ParentLink> parents;  ///< Slot 0 for a root and in a hole.
+    Buffer<WorldBlock> worlds;
     Buffer<std::uint32_t> nodes;  ///< The index of the node in each slot.
     Buffer<Lanes> special;        ///< Those that the kernel may be unable to compute.
     Buffer<Lanes> changed;        ///< Those computed since the change list was cleared.
@@ -44,6 +44,7 @@ struct Storage {
     /// A slot's bits of `special`, `changed` and `History::flags`.
     using SlotFlags = std::uint8_t;
 
+    std::uint32_t parent(std::uint32_t slot) const { return parents[slot].slot(); }
     Trs local(std::uint32_t slot) const { return locals[block_of(slot)].get(lane_of(slot)); }
     bool is_special(std::uint32_t slot) const {
         return (relaxed::load(special[block_of(slot)]) & lane_bit(slot)) != 0;

@@ -22,6 +22,8 @@ constexpr std::size_t parallel_effort = 12'000;
 /// What a block costs beside its nodes, which matters when few of its lanes are picked.
 constexpr std::size_t block_effort = 4;
 
+constexpr std::uint32_t few_lanes = 2;
+
 /// The blocks of the level above that have parents which changed, and parents which did not.
 struct Above {
     BlockSet changed = 0;
@@ -78,9 +80,8 @@ private:
         for (; level != 0; level = layout_.levels[level].next) {
             if (above.changed != 0 || marks_.levels[level] != 0) {
                 marks_.levels[level] = 0;
-                // Under a level with nothing at rest this one has nothing either, and no child will
-                // ask.
-                above = sweep_level(level, above, always_flag || above.resting != 0);
+                const bool whole = above.changed != 0 && above.resting == 0 && !always_flag;
+                above = whole ? take_level(level) : sweep_level(level, above);
                 swept(above);
             } else if (layout_.levels[level].rank >= span.last_rank) {
                 break;
@@ -91,7 +92,41 @@ private:
         }
     }
 
-    Above sweep_level(std::uint32_t level, const Above above, bool flag) {
+    /// Under a level with nothing at rest this one has nothing either, so no child will need a flag.
+    Above take_level(std::uint32_t level) {
+        // Copies, since a store of a byte would make the compiler load each of these again.
+        const Block* const blocks = layout_.blocks.data();
+        const Lanes* const special = storage_.special.data();
+        std::uint8_t* const block_marks = marks_.blocks.data();
+        Lanes* const changed = pass_.changed;
+
+        const std::uint32_t first = layout_.levels[level].first_block;
+        const bool plain = !pass_.special_roots || layout_.levels[level].rank != 0;
+        std::size_t queued = queued_, whole_blocks = 0;
+        for (std::uint32_t id = first; id != 0; id = blocks[id].next == first ? 0 : blocks[id].next) {
+            if ((block_marks[id] & Marks::marked) != 0) {
+                block_marks[id] = Marks::written;
+                marks_.set_lanes(id, 0);
+            }
+            if (blocks[id].live == all_lanes && special[id] == 0 && plain && queued + 1 < std::size(work_)) [[likely]] {
+                work_[queued++] = {id, all_lanes, 0};
+                ++whole_blocks;
+                if (changed != nullptr) {
+                    changed[id] = all_lanes;
+                }
+            } else {
+                queued_ = queued;
+                queue(id, blocks[id].live);
+                queued = queued_;
+            }
+        }
+        queued_ = queued;
+        nodes_ += whole_blocks * block_size;
+        blocks_ += whole_blocks;
+        return {~BlockSet{0}, 0};
+    }
+
+    Above sweep_level(std::uint32_t level, const Above above) {
         Above found{0, 0};
         layout_.for_each_block(level, [&](std::uint32_t id) {
             Block& block = layout_.blocks[id];
@@ -107,10 +142,8 @@ private:
             }
             if ((lanes & block.branches) != 0) {
                 found.changed |= set_of(id);
-                if (flag) {
-                    marks_.set_lanes(id, lanes);
-                    block.next_flagged = std::exchange(flagged_, id);
-                }
+                marks_.flag_lanes(id, lanes);
+                block.next_flagged = std::exchange(flagged_, id);
             }
             if (without(block.branches, lanes) != 0) {
                 found.resting |= set_of(id);
@@ -123,24 +156,27 @@ private:
     }
 
     Lanes lanes_with_flagged_parent(std::uint32_t block) const {
-        const std::uint32_t* parents = &storage_.parents[block * block_size];
+        const ParentLink* parents = &storage_.parents[block * block_size];
         const std::uint8_t* flags = marks_.slots.data();
         unsigned lanes = 0;
         for (std::uint32_t lane = block_size; lane-- > 0;) {
-            lanes = lanes * 2 + flags[parents[lane]];
+            lanes = lanes * 2 + flags[parents[lane].position()];
         }
         return static_cast<Lanes>(lanes);
     }
 
     void queue(std::uint32_t block, Lanes lanes) {
-        nodes_ += lanes == all_lanes ? block_size : count_lanes(lanes);
+        const std::uint32_t count = lanes == all_lanes ? block_size : count_lanes(lanes);
+        nodes_ += count;
         ++blocks_;
         if (pass_.changed != nullptr) {
             pass_.changed[block] |= lanes;
         }
         const Lanes special = storage_.special[block] |
                               (pass_.special_roots ? layout_.blocks[block].roots : Lanes{0});
-        work_[queued_++] = {block, without(lanes, special), without(special, lanes)};
+        // A whole block runs faster than a few lanes, with their branches, and the rest keep their values.
+        const Lanes keep = without(special, lanes);
+        work_[queued_++] = {block, count > few_lanes && keep == 0 && lanes != special ? all_lanes : without(lanes, special), keep};
         if ((special & lanes) != 0) {
             flush();
             for_each_slot(block, special & lanes,

@@ -16,7 +16,7 @@ namespace orrery::detail {
 struct Pass {
     const Kernels* kernels = nullptr;
     Locals locals{};
-    World* worlds = nullptr;
+    WorldBlock* worlds = nullptr;
     Marks* marks = nullptr;
     Lanes* changed = nullptr;  ///< If not null, gains the lanes that are computed.
 

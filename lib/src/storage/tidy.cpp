@@ -1,6 +1,6 @@
 // Repacking turns one tile into one or more with no holes, and hoists the tops of its large
 // subtrees into the trunk. After a load that tile is the whole scene, so the work is linear and
-// done in place: worlds can be computed again, and meanwhile each one's 48 bytes serve as working
+// done in place: worlds can be computed again, and meanwhile their 48 bytes a slot serve as working
 // space.
 //
 //     bytes  0..43   first the plan for this slot's node, then the data on its way to this slot
@@ -60,17 +60,15 @@ private:
         Storage::SlotFlags flags;
     };
 
-    struct HalfWorld {
-        float values[6];
-    };
-
     static constexpr std::size_t target_offset = sizeof(World) - sizeof(std::uint32_t);
+
+    std::byte* space(std::uint32_t slot) const { return reinterpret_cast<std::byte*>(storage_.worlds.data()) + slot * sizeof(World); }
 
     template <class T>
     T load(std::uint32_t slot, std::size_t offset = 0) const {
         T value;
         std::memcpy(static_cast<void*>(&value),
-                    reinterpret_cast<const std::byte*>(&storage_.worlds[slot]) + offset,
+                    space(slot) + offset,
                     sizeof value);
         return value;
     }
@@ -78,7 +76,7 @@ private:
     template <class T>
     void store(std::uint32_t slot, const T& value, std::size_t offset = 0) {
         static_assert(sizeof value <= target_offset);
-        std::memcpy(reinterpret_cast<std::byte*>(&storage_.worlds[slot]) + offset, &value,
+        std::memcpy(space(slot) + offset, &value,
                     sizeof value);
     }
 
@@ -110,7 +108,7 @@ private:
                     ++hoisted_;
                 }
                 if (level != tile.first_level) {
-                    const std::uint32_t parent = storage_.parents[slot];
+                    const std::uint32_t parent = storage_.parent(slot);
                     const auto above = load<Plan>(parent);
                     store(parent,
                           Plan{above.size + plan.size, std::max(above.height, plan.height + 1), 0,
@@ -128,7 +126,7 @@ private:
         for (std::uint32_t level = first; level != 0 && planned;
              level = layout_.levels[level].next) {
             for_each_node(level, [&](std::uint32_t slot) {
-                const std::uint32_t parent = storage_.parents[slot];
+                const std::uint32_t parent = storage_.parent(slot);
                 planned = planned && plan_level(slot, level == first ? layout_.level_of(parent)
                                                                      : load<Plan>(parent).level);
             });
@@ -250,17 +248,11 @@ private:
         });
     }
 
-    void carry(Buffer<World>& worlds) {
-        for (const std::size_t offset : {std::size_t{0}, sizeof(HalfWorld)}) {
-            const auto half = [&](std::uint32_t slot) {
-                return reinterpret_cast<std::byte*>(&worlds[slot]) + offset;
-            };
-            for_each_move([&](std::uint32_t from, std::uint32_t to) {
-                std::memcpy(storage_.worlds[to].rows, half(from), sizeof(HalfWorld));
-            });
-            for_each_move([&](std::uint32_t, std::uint32_t to) {
-                std::memcpy(half(to), storage_.worlds[to].rows, sizeof(HalfWorld));
-            });
+    void carry(Buffer<WorldBlock>& worlds) {
+        for (std::size_t row = 0; row < 3; ++row) {
+            const auto place = [&](std::uint32_t slot) { return reinterpret_cast<float*>(worlds.data()) + WorldBlock::offset(slot) + row * WorldBlock::row_stride; };
+            for_each_move([&](std::uint32_t from, std::uint32_t to) { std::memcpy(space(to), place(from), 4 * sizeof(float)); });
+            for_each_move([&](std::uint32_t, std::uint32_t to) { std::memcpy(place(to), space(to), 4 * sizeof(float)); });
         }
     }
 
@@ -276,7 +268,7 @@ private:
             storage_.marks.set_lanes(block, all_lanes);
         }
         for_each_move([&](std::uint32_t from, std::uint32_t to) {
-            const std::uint32_t parent = storage_.parents[from];
+            const std::uint32_t parent = storage_.parent(from);
             store(to, Identity{storage_.nodes[from],
                                storage_.marks.slots[parent] != 0 ? target(parent) : parent,
                                storage_.flags(from)});
