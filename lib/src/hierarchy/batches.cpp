@@ -69,7 +69,8 @@ bool all_finite(const Values& values, std::size_t offset) {
     std::uint32_t carries = 0;
     const auto add = [&](const std::byte* floats, std::size_t count) {
         for (std::size_t i = 0; i < count; ++i) {
-            carries |= (read<std::uint32_t>(floats + i * sizeof(float)) & 0x7F800000U) + 0x00800000U;
+            carries |=
+                (read<std::uint32_t>(floats + i * sizeof(float)) & 0x7F800000U) + 0x00800000U;
         }
     };
     if (values.stride == sizeof(Float3)) {
@@ -108,7 +109,8 @@ struct Liveness {
 /// lookups this loop vectorises.
 bool alive_in_a_row(const NodeTable& table, std::span<const Node> nodes) {
     const std::uint64_t first = nodes.front().index();
-    if (nodes.back().index() != first + nodes.size() - 1 || nodes.back().index() >= table.handles.size()) {
+    if (nodes.back().index() != first + nodes.size() - 1 ||
+        nodes.back().index() >= table.handles.size()) {
         return false;
     }
     const auto* handles = reinterpret_cast<const std::byte*>(&table.handles[first]);
@@ -145,7 +147,8 @@ Liveness check_handles(const NodeTable& table, std::span<const Node> nodes) {
 /// Stores ordinary values for living nodes from position `first` on. Stops at a special node, and
 /// returns its position. `store` writes the `Bytes` of a block that start at `offset`.
 template <bool Unusual, std::size_t Bytes, class Store>
-HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values, std::size_t offset, Store store) {
+HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first,
+                                   const Values& values, std::size_t offset, Store store) {
     // Copies, since a store of a byte would make the compiler load each of these again.
     Storage& storage = scene.storage;
     const Handle* const handles = scene.nodes.handles.data();
@@ -155,7 +158,8 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
     const std::size_t stride = values.stride;
     const std::byte* value = address(values, first);
 
-    for (const Node* node = nodes.data() + first; node != nodes.data() + nodes.size(); ++node, value += stride) {
+    for (const Node* node = nodes.data() + first; node != nodes.data() + nodes.size();
+         ++node, value += stride) {
         const std::size_t slot = handles[node->index()].slot;
         const std::size_t block = slot / block_size;
         if (Unusual && storage.is_special(static_cast<std::uint32_t>(slot))) {
@@ -177,30 +181,46 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
 }
 
 template <std::size_t Bytes, class Store>
-std::size_t store_part(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values, std::size_t offset, Store store) {
-    return relaxed::load(scene.state.unusual) != 0 ? store_run<true, Bytes>(scene, nodes, first, values, offset, store)
-                                                   : store_run<false, Bytes>(scene, nodes, first, values, offset, store);
+std::size_t store_part(Scene& scene, std::span<const Node> nodes, std::size_t first,
+                       const Values& values, std::size_t offset, Store store) {
+    return relaxed::load(scene.state.unusual) != 0
+               ? store_run<true, Bytes>(scene, nodes, first, values, offset, store)
+               : store_run<false, Bytes>(scene, nodes, first, values, offset, store);
 }
 
 template <bool WFirst>
-std::size_t store_rotations(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values) {
-    return store_part<sizeof(LocalBlock::rotations)>(scene, nodes, first, values, offsetof(LocalBlock, rotations),
-        [](LocalBlock* locals, std::size_t slot, const std::byte* value) { return LocalBlock::replace(rotation_at(locals, slot), read_rotation<float>(value, WFirst)); });
+std::size_t store_rotations(Scene& scene, std::span<const Node> nodes, std::size_t first,
+                            const Values& values) {
+    return store_part<sizeof(LocalBlock::rotations)>(
+        scene, nodes, first, values, offsetof(LocalBlock, rotations),
+        [](LocalBlock* locals, std::size_t slot, const std::byte* value) {
+            return LocalBlock::replace(rotation_at(locals, slot),
+                                       read_rotation<float>(value, WFirst));
+        });
 }
 
-std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first, const Values& values) {
+std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
+                           const Values& values) {
     if (values.channel == Channel::rotation) {
-        return values.w_first ? store_rotations<true>(scene, nodes, first, values) : store_rotations<false>(scene, nodes, first, values);
+        return values.w_first ? store_rotations<true>(scene, nodes, first, values)
+                              : store_rotations<false>(scene, nodes, first, values);
     }
     if (values.channel == Channel::transform) {
-        return store_part<sizeof(LocalBlock)>(scene, nodes, first, values, 0, [values](LocalBlock* locals, std::size_t slot, const std::byte* value) {
-            return locals[slot / block_size].replace(slot % block_size, read_transform(values, value));
-        });
+        return store_part<sizeof(LocalBlock)>(
+            scene, nodes, first, values, 0,
+            [values](LocalBlock* locals, std::size_t slot, const std::byte* value) {
+                return locals[slot / block_size].replace(slot % block_size,
+                                                         read_transform(values, value));
+            });
     }
     const bool scales = values.channel == Channel::scale;
-    return store_part<sizeof(LocalBlock::scales)>(scene, nodes, first, values, scales ? offsetof(LocalBlock, scales) : offsetof(LocalBlock, translations),
-        [axes = scales ? &LocalBlock::scales : &LocalBlock::translations](LocalBlock* locals, std::size_t slot, const std::byte* value) {
-            return LocalBlock::replace(locals[slot / block_size].*axes, slot % block_size, read<Float3>(value));
+    return store_part<sizeof(LocalBlock::scales)>(
+        scene, nodes, first, values,
+        scales ? offsetof(LocalBlock, scales) : offsetof(LocalBlock, translations),
+        [axes = scales ? &LocalBlock::scales : &LocalBlock::translations](
+            LocalBlock* locals, std::size_t slot, const std::byte* value) {
+            return LocalBlock::replace(locals[slot / block_size].*axes, slot % block_size,
+                                       read<Float3>(value));
         });
 }
 

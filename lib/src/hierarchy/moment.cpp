@@ -28,7 +28,7 @@ ExactWorld compose_path(const Scene& scene, const Moment& moment, ExactWorld wor
     descend_to(scene.storage, slot, count, [&](std::uint32_t step) {
         const Local local = moment.local(step);
         world = scene.storage.parent(step) == 0 ? compose_root(local)
-                                                 : compose(world, local, scene.traits_at(step));
+                                                : compose(world, local, scene.traits_at(step));
         visit(step, world);
     });
     return world;
@@ -108,7 +108,8 @@ World Moment::world(std::uint32_t slot) const {
         }
     }
     const bool anchored = anchor != 0 && plain < marked;
-    World world = anchored ? from_origin(exact_world(anchor)) : load_world(storage.worlds.data(), start);
+    World world =
+        anchored ? from_origin(exact_world(anchor)) : load_world(storage.worlds.data(), start);
     std::optional<LocalBlock> spare;
     descend_to(storage, slot, anchored ? plain : marked, [&](std::uint32_t step) {
         if (scene_.traits_at(step) != 0) {

@@ -150,7 +150,8 @@ Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcep
             writer.write(
                 first, count, [&](std::size_t i) { return changed[i].index(); },
                 [&](std::size_t i) {
-                    return load_world(scene.storage.worlds.data(), scene.nodes.handles[changed[i].index()].slot);
+                    return load_world(scene.storage.worlds.data(),
+                                      scene.nodes.handles[changed[i].index()].slot);
                 });
         });
     return {};

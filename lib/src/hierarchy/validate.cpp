@@ -66,7 +66,8 @@ private:
 
     void check_level(std::uint32_t level) {
         std::uint32_t size = 0;
-        bool full = false;
+        const Level& found = layout_.levels[level];
+        const std::size_t blocks_before = blocks_;
         layout_.for_each_block(level, [&](std::uint32_t id) {
             const Block& block = layout_.blocks[id];
             ++blocks_;
@@ -74,8 +75,6 @@ private:
             expect(block.level == level && block.live != 0 &&
                        layout_.blocks[block.next].previous == id,
                    "a block is out of place");
-            expect(!full || block.live == all_lanes, "a block with a hole comes after a full one");
-            full = block.live == all_lanes;
             expect(without(storage_.marks.lanes(id) | storage_.special[id] | storage_.changed[id],
                            block.live) == 0,
                    "a hole has a flag");
@@ -88,7 +87,8 @@ private:
                        "a hole is not empty");
             });
         });
-        expect(layout_.levels[level].size == size, "a level's size is off");
+        expect(found.size == size && found.blocks == blocks_ - blocks_before, "a level's counts are off");
+        expect(found.blocks == 0 || layout_.blocks[found.open_block].level == level, "a level looks for holes in another");
     }
 
     void check_siblings(std::uint32_t parent) {

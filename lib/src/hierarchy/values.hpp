@@ -31,7 +31,9 @@ inline Trs read_transform(const Values& values, const std::byte* bytes) {
             read<Float3>(bytes + values.scale_offset)};
 }
 
-inline Trs read_transform(const Values& values, std::size_t position) { return read_transform(values, address(values, position)); }
+inline Trs read_transform(const Values& values, std::size_t position) {
+    return read_transform(values, address(values, position));
+}
 
 // Each `admit` says why a value cannot be stored, or else makes it ready to be.
 

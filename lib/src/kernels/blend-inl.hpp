@@ -10,6 +10,7 @@
 #include "kernels/kernels.hpp"
 #include "kernels/quads-inl.hpp"
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -20,14 +21,18 @@ HWY_INLINE hn::Vec<D> dot(const Quad<D>& a, const Quad<D>& b) {
     return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
 }
 
+template <class D>
+struct Shares {
+    hn::Vec<D> of_a, of_b;
+};
+
 /// Slerp with no trigonometry. With a and b an angle 2h apart and u = 2 * weight - 1, the result
 /// lies along (a + b) + (b - a) * tan(uh) / tan(h). That ratio is u + u (u^2 - 1) p / (1 - u^2 q),
 /// where p and q are polynomials in x = 1 - a.b, fitted by minimax to an error of 2.2e-6. The
 /// result is normalised anyway, so the division can be multiplied out.
 template <class D>
-HWY_INLINE Quad<D> slerp_lanes(D d, const Quad<D>& a, const Quad<D>& to, hn::Vec<D> weight) {
+HWY_INLINE Shares<D> slerp_shares(D d, hn::Vec<D> cosine, hn::Vec<D> weight) {
     const auto one = hn::Set(d, 1.0F);
-    const auto cosine = dot(a, to);
     const auto flip = hn::And(cosine, hn::SignBit(d));
     const auto x = one - hn::Xor(cosine, flip);
     const auto x2 = x * x;
@@ -41,13 +46,24 @@ HWY_INLINE Quad<D> slerp_lanes(D d, const Quad<D>& a, const Quad<D>& to, hn::Vec
     const auto along_sum = one - u * u * q;
     const auto along_difference = u * (along_sum + (u * u - one) * p);
 
-    const auto of_a = along_sum - along_difference;
-    const auto of_b = hn::Xor(along_sum + along_difference, flip);
-    const Quad<D> mixed{a.x * of_a + to.x * of_b, a.y * of_a + to.y * of_b,
-                        a.z * of_a + to.z * of_b, a.w * of_a + to.w * of_b};
-    // Not an approximate reciprocal root: those differ from one target to the next.
-    const auto scale = one / hn::Sqrt(dot(mixed, mixed));
-    return {mixed.x * scale, mixed.y * scale, mixed.z * scale, mixed.w * scale};
+    return {along_sum - along_difference, hn::Xor(along_sum + along_difference, flip)};
+}
+
+template <class D>
+HWY_INLINE Quad<D> mix(const Quad<D>& a, const Quad<D>& b, const Shares<D>& shares) {
+    const auto [of_a, of_b] = shares;
+    return {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b};
+}
+
+/// Not by an approximate reciprocal root: those differ from one target to the next.
+template <class D>
+HWY_INLINE hn::Vec<D> inverse_length(D d, const Quad<D>& q) {
+    return hn::Set(d, 1.0F) / hn::Sqrt(dot(q, q));
+}
+
+template <class D>
+HWY_INLINE Quad<D> scaled(const Quad<D>& q, hn::Vec<D> scale) {
+    return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
 /// Blends one vector of locals, from `lane` on. What has not moved keeps its bits.
@@ -72,7 +88,8 @@ HWY_INLINE void blend_lanes(D d, const LocalBlock& from, const LocalBlock& to, s
     }
     const Quad<D> a = load_quads(d, groups(from.rotations + lane));
     const Quad<D> b = load_quads(d, groups(to.rotations + lane));
-    const Quad<D> turned = slerp_lanes(d, a, b, weight);
+    const Quad<D> mixed = mix(a, b, slerp_shares(d, dot(a, b), weight));
+    const Quad<D> turned = scaled(mixed, inverse_length(d, mixed));
     const auto still = hn::And(hn::And(a.x == b.x, a.y == b.y), hn::And(a.z == b.z, a.w == b.w));
     store_quads(d,
                 {hn::IfThenElse(still, b.x, turned.x), hn::IfThenElse(still, b.y, turned.y),
@@ -88,10 +105,29 @@ inline void blend_one(const Locals& locals, std::uint32_t slot, LocalBlock& out)
 template <class D>
 void slerp(const Quat* from, const Quat* to, const float* weights, Quat* out, std::size_t count) {
     const D d;
-    for (std::size_t i = 0; i < count; i += width<D>) {
-        const Quad<D> a = load_quads(d, groups(from + i));
-        const Quad<D> b = load_quads(d, groups(to + i));
-        store_quads(d, slerp_lanes(d, a, b, hn::LoadU(d, weights + i)), writable_groups(out + i));
+    // A slerp is one long chain of dependent steps. Taken a stage at a time, over several vectors,
+    // the chains are short enough for the processor to overlap them.
+    constexpr std::size_t batch = 8;
+    Quad<D> a[batch], b[batch];
+    Shares<D> shares[batch];
+    hn::Vec<D> cosines[batch], scales[batch];
+    for (std::size_t first = 0; first < count; first += batch * width<D>) {
+        const std::size_t vectors = HWY_MIN(batch, (count - first + width<D> - 1) / width<D>);
+        for (std::size_t i = 0; i < vectors; ++i) {
+            a[i] = load_quads(d, groups(from + first + i * width<D>));
+            b[i] = load_quads(d, groups(to + first + i * width<D>));
+            cosines[i] = dot(a[i], b[i]);
+        }
+        for (std::size_t i = 0; i < vectors; ++i) {
+            shares[i] = slerp_shares(d, cosines[i], hn::LoadU(d, weights + first + i * width<D>));
+        }
+        for (std::size_t i = 0; i < vectors; ++i) {
+            a[i] = mix(a[i], b[i], shares[i]);
+            scales[i] = inverse_length(d, a[i]);
+        }
+        for (std::size_t i = 0; i < vectors; ++i) {
+            store_quads(d, scaled(a[i], scales[i]), writable_groups(out + first + i * width<D>));
+        }
     }
 }
 
@@ -104,6 +140,8 @@ bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) 
     auto unit = one == one;
     std::size_t i = 0;
     for (; i + width<D> <= count; i += width<D>) {
+        hwy::Prefetch(first + HWY_MIN(i + 64, count - 1) * stride);
+        hwy::Prefetch(first + HWY_MIN(i + 68, count - 1) * stride);
         const Quad<D> q = load_quads(d, groups(first + i * stride, stride));
         unit = hn::And(unit, hn::Abs(dot(q, q) - one) <= margin);
     }

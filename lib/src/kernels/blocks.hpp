@@ -90,7 +90,8 @@ struct alignas(64) LocalBlock {
 /// blocks[slot / 16].rotations[slot % 16], in half the instructions that compilers find for that.
 inline Quat& rotation_at(LocalBlock* blocks, std::size_t slot) {
     constexpr std::size_t vectors = offsetof(LocalBlock, rotations);
-    const std::size_t bytes = slot * sizeof(Quat) + (slot - slot % block_size) * (vectors / block_size) + vectors;
+    const std::size_t bytes =
+        slot * sizeof(Quat) + (slot - slot % block_size) * (vectors / block_size) + vectors;
     return *reinterpret_cast<Quat*>(reinterpret_cast<std::byte*>(blocks) + bytes);
 }
 
@@ -102,13 +103,16 @@ struct alignas(16) World {
 /// The worlds of one block. The rows of lanes i and i + 4 alternate, because that is how they come
 /// out of a transpose of eight lanes: a pair is then one store, with no shuffle to part them.
 ///
-///     lane 0 row 0, lane 4 row 0, lane 0 row 1, lane 4 row 1, lane 0 row 2, lane 4 row 2, lane 1 ...
+///     lane 0 row 0, lane 4 row 0, lane 0 row 1, lane 4 row 1, lane 0 row 2, lane 4 row 2, lane 1
+///     ...
 struct alignas(64) WorldBlock {
     /// In floats, from one row of a world to the next.
     static constexpr std::size_t row_stride = 8;
 
     /// In floats, from the start of the first block to a slot's first row.
-    static constexpr std::size_t offset(std::size_t slot) { return ((slot & ~std::size_t{7}) + 2 * (slot & 3)) * 12 + (slot & 4); }
+    static constexpr std::size_t offset(std::size_t slot) {
+        return ((slot & ~std::size_t{7}) + 2 * (slot & 3)) * 12 + (slot & 4);
+    }
 
     float values[12 * block_size] = {};
 };
@@ -117,14 +121,17 @@ struct alignas(64) WorldBlock {
 class ParentLink {
 public:
     ParentLink() = default;
-    explicit ParentLink(std::uint32_t slot) : offset_(static_cast<std::uint32_t>(WorldBlock::offset(slot))) {}
+    explicit ParentLink(std::uint32_t slot)
+        : offset_(static_cast<std::uint32_t>(WorldBlock::offset(slot))) {}
 
     std::size_t offset() const { return offset_; }
 
     /// The number of worlds that start before this one.
     std::uint32_t position() const { return (offset_ + 8) / 12; }
 
-    std::uint32_t slot() const { return (position() & ~7U) | (position() & 1) << 2 | (position() >> 1 & 3); }
+    std::uint32_t slot() const {
+        return (position() & ~7U) | (position() & 1) << 2 | (position() >> 1 & 3);
+    }
 
 private:
     std::uint32_t offset_ = 0;

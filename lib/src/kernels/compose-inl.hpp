@@ -42,12 +42,15 @@ struct BlockRow {
 
     float* first;
 
-    HWY_INLINE float* operator()(std::size_t lane) const { return first + WorldBlock::offset(lane); }
+    HWY_INLINE float* operator()(std::size_t lane) const {
+        return first + WorldBlock::offset(lane);
+    }
 };
 
 /// Multiplies one vector of locals, from `lane` on, by the worlds at `parents`, into `out`.
 template <std::size_t RowStride, class D>
-HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, const ScatteredRow& parents, float* out) {
+HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane,
+                              const ScatteredRow& parents, float* out) {
     // Not MulAdd: only some targets fuse it, and worlds must have the same bits on all of them.
     const Quad<D> q = load_quads(d, groups(local.rotations + lane));
     const auto x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
@@ -62,7 +65,8 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane, co
 
     HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D> p = load_quads(d, ScatteredRow{parents.first + row * RowStride, parents.offsets});
+        const Quad<D> p =
+            load_quads(d, ScatteredRow{parents.first + row * RowStride, parents.offsets});
         const Quad<D> product{
             (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + lane),
             (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + lane),
@@ -88,49 +92,93 @@ struct Composer {
     const ParentLink* parents;
     float* worlds;
 
-    template <class D>
-    HWY_INLINE void vector(D d, std::size_t block, std::size_t lane) const {
-        const LocalBlock* local = locals.latest + block;
+    HWY_INLINE void prefetch(const Work item) const {
+        const auto lines = [](const void* first, std::size_t bytes) {
+            HWY_UNROLL(12)
+            for (std::size_t line = 0; line < bytes; line += 64) {
+                hwy::Prefetch(static_cast<const char*>(first) + line);
+            }
+        };
+        const float* out = worlds + std::size_t{item.block} * block_size * 12;
         if constexpr (Blend) {
-            blend_lanes(d, locals.previous[block], *local, lane, locals.fraction, *blended);
-            local = blended;
+            lines(locals.previous + item.block, sizeof(LocalBlock));
         }
+        if (item.lanes == all_lanes) {
+            lines(locals.latest + item.block, sizeof(LocalBlock));
+            lines(out, sizeof(WorldBlock));
+            hwy::Prefetch(parents + std::size_t{item.block} * block_size);
+            return;
+        }
+        lines(locals.latest + item.block, offsetof(LocalBlock, rotations));
+        for (std::uint32_t lanes = item.lanes; lanes != 0; lanes &= lanes - 1) {
+            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+            hwy::Prefetch(locals.latest[item.block].rotations + lane);
+            lines(out + WorldBlock::offset(lane), 128);
+            lines(worlds + parents[std::size_t{item.block} * block_size + lane].offset(), 128);
+        }
+    }
+
+    template <class D>
+    HWY_INLINE void blend(D d, std::size_t block, std::size_t lane) const {
+        if constexpr (Blend) {
+            blend_lanes(d, locals.previous[block], locals.latest[block], lane, locals.fraction, *blended);
+        }
+    }
+
+    template <class D>
+    HWY_INLINE void compose(D d, std::size_t block, std::size_t lane) const {
+        const LocalBlock* local = Blend ? blended : locals.latest + block;
         // Found before any store, which the compiler must assume could change them.
         std::size_t offsets[width<D>];
         HWY_UNROLL(16)
         for (std::size_t i = 0; i < width<D>; ++i) {
             offsets[i] = parents[block * block_size + lane + i].offset();
         }
-        compose_lanes<WorldBlock::row_stride>(d, *local, lane, {worlds, offsets}, worlds + block * block_size * 12 + WorldBlock::offset(lane));
+        compose_lanes<WorldBlock::row_stride>(
+            d, *local, lane, {worlds, offsets},
+            worlds + block * block_size * 12 + WorldBlock::offset(lane));
     }
 };
 
 template <class D, bool Blend>
-HWY_NOINLINE void compose_some_lanes(const Composer<Blend> composer, const Work item) {
+HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
     constexpr std::uint32_t vector_lanes = (1U << width<D>)-1;
     for (std::uint32_t first = 0; first < block_size; first += width<D>) {
         std::uint32_t lanes = (item.lanes >> first) & vector_lanes;
         const bool several = (lanes & (lanes - 1)) != 0;
         if (several && ((item.keep >> first) & vector_lanes) == 0) {
-            composer.vector(D(), item.block, first);
+            composer.blend(D(), item.block, first);
+            composer.compose(D(), item.block, first);
             continue;
         }
         for (; lanes != 0; lanes &= lanes - 1) {
-            composer.vector(OneLane(), item.block, first + hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
+            const std::size_t lane = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+            composer.blend(OneLane(), item.block, lane);
+            composer.compose(OneLane(), item.block, lane);
         }
     }
 }
 
 template <class D, bool Blend>
-HWY_NOINLINE void compose_blocks(const Composer<Blend> composer, std::span<const Work> work) {
-    for (const Work item : work) {
-        if (item.lanes == all_lanes) {
-            HWY_UNROLL(2)
-            for (std::size_t first = 0; first < block_size; first += width<D>) {
-                composer.vector(D(), item.block, first);
-            }
-        } else {
-            compose_some_lanes<D>(composer, item);
+HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const Work> work) {
+    constexpr std::size_t ahead = 4;
+    const Composer<Blend> composer = arrays;
+    for (std::size_t i = 0; i < work.size(); ++i) {
+        const Work item = work[i];
+        // The hardware fetches ahead by itself along an unbroken run of blocks.
+        if (i + ahead < work.size() && work[i + ahead].block != item.block + ahead) {
+            composer.prefetch(work[i + ahead]);
+        }
+        if (item.lanes != all_lanes) {
+            compose_some_lanes<D>(arrays, item);
+            continue;
+        }
+        for (std::size_t first = 0; first < block_size; first += width<D>) {
+            composer.blend(D(), item.block, first);
+        }
+        HWY_UNROLL(2)
+        for (std::size_t first = 0; first < block_size; first += width<D>) {
+            composer.compose(D(), item.block, first);
         }
     }
 }
@@ -139,10 +187,12 @@ template <class D>
 void compose(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
              WorldBlock* worlds) {
     if (locals.previous == nullptr) {
-        compose_blocks<D, false>({locals, nullptr, parents, reinterpret_cast<float*>(worlds)}, work);
+        compose_blocks<D, false>({locals, nullptr, parents, reinterpret_cast<float*>(worlds)},
+                                 work);
     } else {
         LocalBlock blended;
-        compose_blocks<D, true>({locals, &blended, parents, reinterpret_cast<float*>(worlds)}, work);
+        compose_blocks<D, true>({locals, &blended, parents, reinterpret_cast<float*>(worlds)},
+                                work);
     }
 }
 

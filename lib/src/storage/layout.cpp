@@ -50,17 +50,11 @@ std::uint32_t Layout::level_after(std::uint32_t tile, std::uint32_t level) {
 }
 
 std::uint32_t Layout::take_slot(std::uint32_t level) {
-    std::uint32_t& first = levels[level].first_block;
-    if (first == 0 || blocks[first].live == all_lanes) {
-        first = add_block(level);
-    }
-    Block& block = blocks[first];
-    const std::uint32_t slot =
-        first * block_size + static_cast<std::uint32_t>(std::countr_one(block.live));
+    const std::uint32_t id = block_with_hole(level);
+    Block& block = blocks[id];
+    const std::uint32_t slot = id * block_size + static_cast<std::uint32_t>(std::countr_one(block.live));
     block.live |= lane_bit(slot);
-    if (block.live == all_lanes) {
-        first = block.next;
-    }
+    levels[level].open_block = id;
     ++levels[level].size;
     ++tiles[levels[level].tile].size;
     note_edit(levels[level].tile);
@@ -71,17 +65,14 @@ void Layout::release_slot(std::uint32_t slot) {
     const std::uint32_t id = block_of(slot);
     Block& block = blocks[id];
     const std::uint32_t level = block.level;
-    const bool was_full = block.live == all_lanes;
     block.live = without(block.live, lane_bit(slot));
     block.branches &= block.live;
     block.roots &= block.live;
     if (block.live == 0) {
         unlink(id);
         free_blocks.push(id);
-    } else if (was_full) {
-        unlink(id);
-        link(id, level);
-        levels[level].first_block = id;
+    } else {
+        levels[level].open_block = id;
     }
     --levels[level].size;
     --tiles[levels[level].tile].size;
@@ -123,7 +114,7 @@ void Layout::release_blocks(std::uint32_t tile) {
             blocks[block].live = 0;
             free_blocks.push(block);
         });
-        levels[level].first_block = 0;
+        levels[level].first_block = levels[level].open_block = levels[level].blocks = 0;
         levels[level].size = 0;
     }
     tiles[tile].size = 0;
@@ -138,9 +129,6 @@ void Layout::merge_into_open_tile(std::uint32_t tile) {
         while (const std::uint32_t block = levels[level].first_block) {
             unlink(block);
             link(block, target);
-            if (blocks[block].live != all_lanes) {
-                levels[target].first_block = block;
-            }
         }
         levels[target].size += std::exchange(levels[level].size, 0);
     }
@@ -149,10 +137,24 @@ void Layout::merge_into_open_tile(std::uint32_t tile) {
     trim(tile);
 }
 
+std::uint32_t Layout::block_with_hole(std::uint32_t level) {
+    // A bounded search keeps this constant time. Holes that it misses are closed by tidying.
+    constexpr int max_steps = 64;
+    const Level& searched = levels[level];
+    std::uint32_t block = searched.open_block;
+    for (int step = 0; step < max_steps && searched.size < searched.blocks * block_size; ++step) {
+        if (blocks[block].live != all_lanes) {
+            return block;
+        }
+        block = blocks[block].next;
+    }
+    return add_block(level);
+}
+
 void Layout::link(std::uint32_t block, std::uint32_t level) {
     std::uint32_t& first = levels[level].first_block;
     if (first == 0) {
-        first = block;
+        first = levels[level].open_block = block;
         blocks[block].previous = block;
     }
     const std::uint32_t last = blocks[first].previous;
@@ -161,6 +163,7 @@ void Layout::link(std::uint32_t block, std::uint32_t level) {
     blocks[block].next = first;
     blocks[first].previous = block;
     blocks[block].level = level;
+    ++levels[level].blocks;
     ++tiles[levels[level].tile].blocks;
 }
 
@@ -169,9 +172,10 @@ void Layout::unlink(std::uint32_t block) {
     Level& level = levels[gone.level];
     blocks[gone.previous].next = gone.next;
     blocks[gone.next].previous = gone.previous;
-    if (level.first_block == block) {
-        level.first_block = gone.next == block ? 0 : gone.next;
-    }
+    const std::uint32_t next = gone.next == block ? 0 : gone.next;
+    level.first_block = level.first_block == block ? next : level.first_block;
+    level.open_block = level.open_block == block ? next : level.open_block;
+    --level.blocks;
     --tiles[level.tile].blocks;
 }
 

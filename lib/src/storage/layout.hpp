@@ -33,7 +33,7 @@ using BlockSet = std::uint64_t;
 inline BlockSet set_of(std::uint32_t block) { return BlockSet{1} << (block % 64); }
 
 struct Block {
-    /// A ring through the level, in which the blocks with a hole come first.
+    /// A ring through the level, in the order of joining, which is mostly that of memory.
     std::uint32_t next = 0, previous = 0;
     std::uint32_t level = 0;
     std::uint32_t next_flagged = 0;  ///< A list that a sweep keeps while it is in this tile.
@@ -48,6 +48,8 @@ struct Level {
     std::uint32_t rank = 0;  ///< The position in its tile.
     std::uint32_t next = 0, previous = 0;
     std::uint32_t first_block = 0;
+    std::uint32_t open_block = 0;  ///< Where to start looking for a hole.
+    std::uint32_t blocks = 0;
     std::uint32_t size = 0;
 };
 
@@ -121,6 +123,7 @@ struct Layout {
     }
 
 private:
+    std::uint32_t block_with_hole(std::uint32_t level);
     void link(std::uint32_t block, std::uint32_t level);
     void unlink(std::uint32_t block);
     void note_edit(std::uint32_t tile);

@@ -67,7 +67,9 @@ private:
     /// Each byte of `order` picks the bit that goes to that byte of each half of the block.
     void write(std::uint32_t block, Lanes lanes, std::uint64_t order) {
         constexpr std::uint64_t ones = 0x0101010101010101;
-        const auto spread = [order](std::uint64_t bits) { return (((bits * ones) & order) + 0x7F * ones) >> 7 & ones; };
+        const auto spread = [order](std::uint64_t bits) {
+            return (((bits * ones) & order) + 0x7F * ones) >> 7 & ones;
+        };
         const std::uint64_t halves[2] = {spread(lanes & 0xFFU), spread(lanes >> 8U)};
         std::memcpy(&slots[block * block_size], halves, sizeof halves);
     }

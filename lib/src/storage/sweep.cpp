@@ -10,6 +10,8 @@
 
 #include "storage/sweep.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <atomic>
 #include <utility>
 
@@ -92,7 +94,8 @@ private:
         }
     }
 
-    /// Under a level with nothing at rest this one has nothing either, so no child will need a flag.
+    /// Under a level with nothing at rest this one has nothing either, so no child will need a
+    /// flag.
     Above take_level(std::uint32_t level) {
         // Copies, since a store of a byte would make the compiler load each of these again.
         const Block* const blocks = layout_.blocks.data();
@@ -103,12 +106,14 @@ private:
         const std::uint32_t first = layout_.levels[level].first_block;
         const bool plain = !pass_.special_roots || layout_.levels[level].rank != 0;
         std::size_t queued = queued_, whole_blocks = 0;
-        for (std::uint32_t id = first; id != 0; id = blocks[id].next == first ? 0 : blocks[id].next) {
+        for (std::uint32_t id = first; id != 0;
+             id = blocks[id].next == first ? 0 : blocks[id].next) {
             if ((block_marks[id] & Marks::marked) != 0) {
                 block_marks[id] = Marks::written;
                 marks_.set_lanes(id, 0);
             }
-            if (blocks[id].live == all_lanes && special[id] == 0 && plain && queued + 1 < std::size(work_)) [[likely]] {
+            if (blocks[id].live == all_lanes && special[id] == 0 && plain &&
+                queued + 1 < std::size(work_)) [[likely]] {
                 work_[queued++] = {id, all_lanes, 0};
                 ++whole_blocks;
                 if (changed != nullptr) {
@@ -172,11 +177,19 @@ private:
         if (pass_.changed != nullptr) {
             pass_.changed[block] |= lanes;
         }
+        if (count <= few_lanes) {
+            hwy::Prefetch(&storage_.parents[block * block_size]);
+        }
         const Lanes special = storage_.special[block] |
                               (pass_.special_roots ? layout_.blocks[block].roots : Lanes{0});
-        // A whole block runs faster than a few lanes, with their branches, and the rest keep their values.
+        // A whole block runs faster than a few lanes, with their branches, and the rest keep their
+        // values.
         const Lanes keep = without(special, lanes);
-        work_[queued_++] = {block, count > few_lanes && keep == 0 && lanes != special ? all_lanes : without(lanes, special), keep};
+        work_[queued_++] = {block,
+                            count > few_lanes && keep == 0 && lanes != special
+                                ? all_lanes
+                                : without(lanes, special),
+                            keep};
         if ((special & lanes) != 0) {
             flush();
             for_each_slot(block, special & lanes,
@@ -190,7 +203,7 @@ private:
     Layout& layout_;
     const Pass pass_;
     Marks& marks_;
-    Work work_[64];
+    Work work_[256];
     std::size_t queued_ = 0;
     std::size_t nodes_ = 0;
     std::size_t blocks_ = 0;

@@ -51,6 +51,7 @@ private:
         std::uint32_t size = 1;
         std::uint32_t height = 1;
         std::uint32_t level = 0;
+        std::uint32_t first_child = 0, last_child = 0, next_sibling = 0;
         bool hoisted = false;
     };
 
@@ -62,22 +63,21 @@ private:
 
     static constexpr std::size_t target_offset = sizeof(World) - sizeof(std::uint32_t);
 
-    std::byte* space(std::uint32_t slot) const { return reinterpret_cast<std::byte*>(storage_.worlds.data()) + slot * sizeof(World); }
+    std::byte* space(std::uint32_t slot) const {
+        return reinterpret_cast<std::byte*>(storage_.worlds.data()) + slot * sizeof(World);
+    }
 
     template <class T>
     T load(std::uint32_t slot, std::size_t offset = 0) const {
         T value;
-        std::memcpy(static_cast<void*>(&value),
-                    space(slot) + offset,
-                    sizeof value);
+        std::memcpy(static_cast<void*>(&value), space(slot) + offset, sizeof value);
         return value;
     }
 
     template <class T>
     void store(std::uint32_t slot, const T& value, std::size_t offset = 0) {
         static_assert(sizeof value <= target_offset);
-        std::memcpy(space(slot) + offset, &value,
-                    sizeof value);
+        std::memcpy(space(slot) + offset, &value, sizeof value);
     }
 
     std::uint32_t target(std::uint32_t slot) const {
@@ -108,14 +108,25 @@ private:
                     ++hoisted_;
                 }
                 if (level != tile.first_level) {
-                    const std::uint32_t parent = storage_.parent(slot);
-                    const auto above = load<Plan>(parent);
-                    store(parent,
-                          Plan{above.size + plan.size, std::max(above.height, plan.height + 1), 0,
-                               above.hoisted || plan.hoisted});
+                    add_to_parent(slot, plan);
                 }
             });
         }
+    }
+
+    void add_to_parent(std::uint32_t slot, const Plan& plan) {
+        const std::uint32_t parent = storage_.parent(slot);
+        auto above = load<Plan>(parent);
+        above.size += plan.size;
+        above.height = std::max(above.height, plan.height + 1);
+        above.hoisted = above.hoisted || plan.hoisted;
+        if (above.first_child == 0) {
+            above.first_child = slot;
+        } else {
+            store(above.last_child, slot, offsetof(Plan, next_sibling));
+        }
+        above.last_child = slot;
+        store(parent, above);
     }
 
     /// Gives each node a level. The sizes of the new tiles' levels count what they will hold.
@@ -212,8 +223,13 @@ private:
             layout_.levels[level].size = 0;
         });
         for_each_old_slot([&](std::uint32_t slot) {
-            const bool live = storage_.nodes[slot] != no_node;
-            store(slot, live ? layout_.take_slot(load<Plan>(slot).level) : 0, target_offset);
+            if (storage_.nodes[slot] == no_node) {
+                store(slot, std::uint32_t{0}, target_offset);
+            } else if (const auto plan = load<Plan>(slot); plan.hoisted) {
+                store(slot, layout_.take_slot(plan.level), target_offset);
+            } else if (layout_.levels[plan.level].rank == 0) {
+                choose_for_subtree(slot);
+            }
         });
         const bool was_open = layout_.open_tile == tile_;
         layout_.trim(tile_);
@@ -221,6 +237,25 @@ private:
             layout_.open_tile = storage_.tile_list.back();
         }
         storage_.follow_layout();
+    }
+
+    /// Depth first, which leaves each level in the order of its parents.
+    void choose_for_subtree(std::uint32_t top) {
+        for (std::uint32_t slot = top;;) {
+            const auto plan = load<Plan>(slot);
+            store(slot, layout_.take_slot(plan.level), target_offset);
+            if (plan.first_child != 0) {
+                slot = plan.first_child;
+                continue;
+            }
+            while (slot != top && load<Plan>(slot).next_sibling == 0) {
+                slot = storage_.parent(slot);
+            }
+            if (slot == top) {
+                return;
+            }
+            slot = load<Plan>(slot).next_sibling;
+        }
     }
 
     template <class Visit>
@@ -250,9 +285,16 @@ private:
 
     void carry(Buffer<WorldBlock>& worlds) {
         for (std::size_t row = 0; row < 3; ++row) {
-            const auto place = [&](std::uint32_t slot) { return reinterpret_cast<float*>(worlds.data()) + WorldBlock::offset(slot) + row * WorldBlock::row_stride; };
-            for_each_move([&](std::uint32_t from, std::uint32_t to) { std::memcpy(space(to), place(from), 4 * sizeof(float)); });
-            for_each_move([&](std::uint32_t, std::uint32_t to) { std::memcpy(place(to), space(to), 4 * sizeof(float)); });
+            const auto place = [&](std::uint32_t slot) {
+                return reinterpret_cast<float*>(worlds.data()) + WorldBlock::offset(slot) +
+                       row * WorldBlock::row_stride;
+            };
+            for_each_move([&](std::uint32_t from, std::uint32_t to) {
+                std::memcpy(space(to), place(from), 4 * sizeof(float));
+            });
+            for_each_move([&](std::uint32_t, std::uint32_t to) {
+                std::memcpy(place(to), space(to), 4 * sizeof(float));
+            });
         }
     }
 
