@@ -4,6 +4,8 @@
 #include "hierarchy/walks.hpp"
 #include "maths/trigonometry.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace orrery::detail {
 namespace {
 
@@ -149,8 +151,8 @@ Pass Moment::pass(Scene& scene) const {
             .worlds = blends_ ? storage.history.worlds.data() : storage.worlds.data(),
             .marks = blends_ ? &storage.history.marks : &storage.marks,
             .compute_special =
-                [](const void* self, std::uint32_t slot) {
-                    static_cast<const Moment*>(self)->compute_special(slot);
+                [](const void* self, std::uint32_t block, Lanes lanes) {
+                    static_cast<const Moment*>(self)->compute_special(block, lanes);
                 },
             .context = this,
             .special_roots = scene.state.has_origin};
@@ -183,6 +185,19 @@ World Moment::from_origin(const ExactWorld& world) const {
 
 World Moment::with_remainder(const World& parent, std::uint32_t slot) const {
     return to_rows(widen(to_columns(parent)) * local(slot).affine());
+}
+
+void Moment::compute_special(std::uint32_t block, Lanes lanes) const {
+    // Each record lies behind two lookups that miss the cache, so start on all of them at once.
+    for_each_slot(block, lanes, [&](std::uint32_t slot) {
+        if ((scene_.traits_at(slot) & traits::exact) != 0) {
+            const ExactRecord& record = scene_.exact[scene_.storage.nodes[slot]];
+            for (std::size_t line = 0; line <= offsetof(ExactRecord, previous); line += 64) {
+                hwy::Prefetch(reinterpret_cast<const char*>(&record) + line);
+            }
+        }
+    });
+    for_each_slot(block, lanes, [&](std::uint32_t slot) { compute_special(slot); });
 }
 
 void Moment::compute_special(std::uint32_t slot) const {

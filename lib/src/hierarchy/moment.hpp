@@ -54,6 +54,7 @@ private:
     bool is_exact(std::uint32_t slot) const;
     World from_origin(const ExactWorld& world) const;
     World with_remainder(const World& parent, std::uint32_t slot) const;
+    void compute_special(std::uint32_t block, Lanes lanes) const;
     void compute_special(std::uint32_t slot) const;
 
     const Scene& scene_;

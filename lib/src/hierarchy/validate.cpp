@@ -87,8 +87,10 @@ private:
                        "a hole is not empty");
             });
         });
-        expect(found.size == size && found.blocks == blocks_ - blocks_before, "a level's counts are off");
-        expect(found.blocks == 0 || layout_.blocks[found.open_block].level == level, "a level looks for holes in another");
+        expect(found.size == size && found.blocks == blocks_ - blocks_before,
+               "a level's counts are off");
+        expect(found.blocks == 0 || layout_.blocks[found.open_block].level == level,
+               "a level looks for holes in another");
     }
 
     void check_siblings(std::uint32_t parent) {

@@ -10,14 +10,16 @@
 namespace orrery::detail {
 
 /// For its lifetime, puts this thread's floating point in the standard mode: round to nearest,
-/// keep denormals, trap nothing. Engines often flush denormals, and results must not depend on that.
+/// keep denormals, trap nothing. Engines often flush denormals, and results must not depend on
+/// that.
 class StandardFloatMode {
 public:
     StandardFloatMode() : saved_(read()) {
         if ((saved_ & controls) != standard) {
             write((saved_ & ~controls) | standard);
         }
-        // Compilers do not know that arithmetic depends on the mode, but they keep loads below this.
+        // Compilers do not know that arithmetic depends on the mode, but they keep loads below
+        // this.
         std::atomic_signal_fence(std::memory_order_seq_cst);
     }
 
@@ -34,13 +36,15 @@ public:
 private:
 #if defined(__x86_64__) || defined(_M_X64)
     using Register = std::uint32_t;
-    static constexpr Register controls = 0xFFC0;  // flush to zero, rounding, masks, denormals are zero
+    static constexpr Register controls =
+        0xFFC0;  // flush to zero, rounding, masks, denormals are zero
     static constexpr Register standard = 0x1F80;
     static Register read() { return _mm_getcsr(); }
     static void write(Register value) { _mm_setcsr(value); }
 #elif defined(__aarch64__)
     using Register = std::uint64_t;
-    static constexpr Register controls = 0x01C09F07;  // flush to zero, rounding, traps, alternate modes
+    static constexpr Register controls =
+        0x01C09F07;  // flush to zero, rounding, traps, alternate modes
     static constexpr Register standard = 0;
     static Register read() {
         Register value = 0;

@@ -52,7 +52,8 @@ HWY_INLINE Shares<D> slerp_shares(D d, hn::Vec<D> cosine, hn::Vec<D> weight) {
 template <class D>
 HWY_INLINE Quad<D> mix(const Quad<D>& a, const Quad<D>& b, const Shares<D>& shares) {
     const auto [of_a, of_b] = shares;
-    return {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b};
+    return {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+            a.w * of_a + b.w * of_b};
 }
 
 /// Not by an approximate reciprocal root: those differ from one target to the next.

@@ -121,7 +121,8 @@ struct Composer {
     template <class D>
     HWY_INLINE void blend(D d, std::size_t block, std::size_t lane) const {
         if constexpr (Blend) {
-            blend_lanes(d, locals.previous[block], locals.latest[block], lane, locals.fraction, *blended);
+            blend_lanes(d, locals.previous[block], locals.latest[block], lane, locals.fraction,
+                        *blended);
         }
     }
 

@@ -52,7 +52,8 @@ std::uint32_t Layout::level_after(std::uint32_t tile, std::uint32_t level) {
 std::uint32_t Layout::take_slot(std::uint32_t level) {
     const std::uint32_t id = block_with_hole(level);
     Block& block = blocks[id];
-    const std::uint32_t slot = id * block_size + static_cast<std::uint32_t>(std::countr_one(block.live));
+    const std::uint32_t slot =
+        id * block_size + static_cast<std::uint32_t>(std::countr_one(block.live));
     block.live |= lane_bit(slot);
     levels[level].open_block = id;
     ++levels[level].size;

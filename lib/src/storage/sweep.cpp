@@ -7,6 +7,9 @@
 //     block   none of its parent blocks has changed        take its own marks
 //             none of its parent blocks has any at rest    take every lane
 //             otherwise                                    look at each lane's parent
+//
+// Where most blocks of a level have something to compute, the questions about blocks cost more than
+// they save. Then every lane's parent is looked at, for the count, and every block is computed.
 
 #include "storage/sweep.hpp"
 
@@ -24,7 +27,11 @@ constexpr std::size_t parallel_effort = 12'000;
 /// What a block costs beside its nodes, which matters when few of its lanes are picked.
 constexpr std::size_t block_effort = 4;
 
+/// Up to this many lanes of a block are computed singly.
 constexpr std::uint32_t few_lanes = 2;
+
+/// When more than one block in this many is picked, streaming through all beats skipping the rest.
+constexpr std::size_t dense_ratio = 3;
 
 /// The blocks of the level above that have parents which changed, and parents which did not.
 struct Above {
@@ -83,7 +90,7 @@ private:
             if (above.changed != 0 || marks_.levels[level] != 0) {
                 marks_.levels[level] = 0;
                 const bool whole = above.changed != 0 && above.resting == 0 && !always_flag;
-                above = whole ? take_level(level) : sweep_level(level, above);
+                above = whole ? take_level(level) : pick_in_level(level, above);
                 swept(above);
             } else if (layout_.levels[level].rank >= span.last_rank) {
                 break;
@@ -131,69 +138,110 @@ private:
         return {~BlockSet{0}, 0};
     }
 
-    Above sweep_level(std::uint32_t level, const Above above) {
+    Above pick_in_level(std::uint32_t level, const Above above) {
+        const std::size_t blocks_before = blocks_;
         Above found{0, 0};
-        layout_.for_each_block(level, [&](std::uint32_t id) {
-            Block& block = layout_.blocks[id];
-            Lanes lanes = 0;
-            if ((block.parent_blocks & above.changed) != 0) {
-                lanes = (block.parent_blocks & above.resting) == 0 ? block.live
-                                                                   : lanes_with_flagged_parent(id);
-            }
-            if ((marks_.blocks[id] & Marks::marked) != 0) {
-                marks_.blocks[id] = Marks::written;
-                lanes |= marks_.lanes(id);
-                marks_.set_lanes(id, 0);
-            }
-            if ((lanes & block.branches) != 0) {
-                found.changed |= set_of(id);
-                marks_.flag_lanes(id, lanes);
-                block.next_flagged = std::exchange(flagged_, id);
-            }
-            if (without(block.branches, lanes) != 0) {
-                found.resting |= set_of(id);
-            }
+        const auto note = [&](std::uint32_t id, Lanes lanes) {
+            const Lanes branches = layout_.blocks[id].branches;
+            found.changed |= BlockSet{(lanes & branches) != 0} << id % 64;
+            found.resting |= BlockSet{without(branches, lanes) != 0} << id % 64;
+        };
+        // Each level's share of picked blocks is the forecast for the next.
+        if (dense_) {
+            layout_.for_each_block(level, [&](std::uint32_t id) { note(id, stream_block(id)); });
+        } else {
+            layout_.for_each_block(level,
+                                   [&](std::uint32_t id) { note(id, pick_in_block(id, above)); });
+        }
+        dense_ =
+            (blocks_ - blocks_before) * dense_ratio > layout_.levels[level].blocks + dense_ratio;
+        return found;
+    }
+
+    Lanes pick_in_block(std::uint32_t id, const Above& above) {
+        const Block& block = layout_.blocks[id];
+        Lanes lanes = 0;
+        if ((block.parent_blocks & above.changed) != 0) {
+            lanes = (block.parent_blocks & above.resting) == 0 ? block.live
+                                                               : lanes_with_flagged_parent(id);
+        }
+        if ((marks_.blocks[id] & Marks::marked) != 0) {
+            marks_.blocks[id] = Marks::written;
+            lanes |= marks_.lanes(id);
+            marks_.set_lanes(id, 0);
+        }
+        if ((lanes & block.branches) != 0) {
+            flag(id, lanes);
+        }
+        if (lanes != 0) {
+            queue(id, lanes);
+        }
+        return lanes;
+    }
+
+    /// Picks the same lanes with no branch to mispredict, and has the whole block computed at once,
+    /// so that the picking is done while memory streams in.
+    Lanes stream_block(std::uint32_t id) {
+        const Lanes lanes = lanes_with_flagged_parent(id) | marks_.lanes(id);
+        marks_.blocks[id] &= Marks::written;
+        flag(id, lanes);
+        if (special_lanes(id) != 0) {
             if (lanes != 0) {
                 queue(id, lanes);
             }
-        });
-        return found;
+            return lanes;
+        }
+        count(id, lanes, count_lanes(lanes));
+        work_[queued_++] = {id, all_lanes, 0};
+        if (queued_ >= 2) {
+            flush();
+        }
+        return lanes;
+    }
+
+    void flag(std::uint32_t block, Lanes lanes) {
+        marks_.flag_lanes(block, lanes);
+        layout_.blocks[block].next_flagged = std::exchange(flagged_, block);
+    }
+
+    Lanes special_lanes(std::uint32_t block) const {
+        return storage_.special[block] |
+               (pass_.special_roots ? layout_.blocks[block].roots : Lanes{0});
+    }
+
+    void count(std::uint32_t block, Lanes lanes, std::uint32_t nodes) {
+        nodes_ += nodes;
+        blocks_ += nodes != 0 ? 1 : 0;
+        if (pass_.changed != nullptr) {
+            pass_.changed[block] |= lanes;
+        }
     }
 
     Lanes lanes_with_flagged_parent(std::uint32_t block) const {
         const ParentLink* parents = &storage_.parents[block * block_size];
         const std::uint8_t* flags = marks_.slots.data();
-        unsigned lanes = 0;
-        for (std::uint32_t lane = block_size; lane-- > 0;) {
-            lanes = lanes * 2 + flags[parents[lane].position()];
+        unsigned low = 0, high = 0;
+        for (std::uint32_t lane = block_size / 2; lane-- > 0;) {
+            low = low * 2 + flags[parents[lane].position()];
+            high = high * 2 + flags[parents[lane + block_size / 2].position()];
         }
-        return static_cast<Lanes>(lanes);
+        return static_cast<Lanes>(high << block_size / 2 | low);
     }
 
     void queue(std::uint32_t block, Lanes lanes) {
-        const std::uint32_t count = lanes == all_lanes ? block_size : count_lanes(lanes);
-        nodes_ += count;
-        ++blocks_;
-        if (pass_.changed != nullptr) {
-            pass_.changed[block] |= lanes;
-        }
-        if (count <= few_lanes) {
+        const std::uint32_t nodes = count_lanes(lanes);
+        count(block, lanes, nodes);
+        if (nodes <= few_lanes) {
             hwy::Prefetch(&storage_.parents[block * block_size]);
         }
-        const Lanes special = storage_.special[block] |
-                              (pass_.special_roots ? layout_.blocks[block].roots : Lanes{0});
-        // A whole block runs faster than a few lanes, with their branches, and the rest keep their
-        // values.
+        // A whole block runs faster than several lanes of it, and the others keep their values.
+        const Lanes special = special_lanes(block);
         const Lanes keep = without(special, lanes);
-        work_[queued_++] = {block,
-                            count > few_lanes && keep == 0 && lanes != special
-                                ? all_lanes
-                                : without(lanes, special),
-                            keep};
+        const bool whole = nodes > few_lanes && keep == 0 && lanes != special;
+        work_[queued_++] = {block, whole ? all_lanes : without(lanes, special), keep};
         if ((special & lanes) != 0) {
             flush();
-            for_each_slot(block, special & lanes,
-                          [&](std::uint32_t slot) { pass_.compute_special(pass_.context, slot); });
+            pass_.compute_special(pass_.context, block, special & lanes);
         } else if (queued_ == std::size(work_)) {
             flush();
         }
@@ -208,6 +256,7 @@ private:
     std::size_t nodes_ = 0;
     std::size_t blocks_ = 0;
     std::uint32_t flagged_ = 0;
+    bool dense_ = false;
 };
 
 /// Lists the tiles that may have work, and clears their bits.

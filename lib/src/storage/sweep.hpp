@@ -20,8 +20,8 @@ struct Pass {
     Marks* marks = nullptr;
     Lanes* changed = nullptr;  ///< If not null, gains the lanes that are computed.
 
-    /// Computes a special slot, or a root if `special_roots`, once its parent is done.
-    void (*compute_special)(const void* context, std::uint32_t slot) = nullptr;
+    /// Computes special slots, or roots if `special_roots`, once their parents are done.
+    void (*compute_special)(const void* context, std::uint32_t block, Lanes lanes) = nullptr;
     const void* context = nullptr;
     bool special_roots = false;
 };
