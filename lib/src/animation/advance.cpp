@@ -5,6 +5,7 @@
 #include "animation/mixer.hpp"
 #include "animation/roster.hpp"
 #include "animation/skeleton_data.hpp"
+#include "memory/prefetch.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -95,6 +96,10 @@ void supply_poses(const void* context, std::size_t first, std::size_t count, Sin
     const std::size_t joints = frame.skeleton.rest.size();
     Poser poser(frame, sink);
     for (std::size_t place = first / joints, end = (first + count) / joints; place < end; ++place) {
+        if (place + 1 < end) {
+            // The head of an actor, with its fades and its first layer.
+            prefetch(&frame.roster.actor(place + 1), 192);
+        }
         poser.pose(place);
     }
 }

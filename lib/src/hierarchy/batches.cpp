@@ -4,9 +4,9 @@
 
 #include "hierarchy/locals.hpp"
 #include "hierarchy/values.hpp"
+#include "memory/prefetch.hpp"
 
 #include <hwy/base.h>
-#include <hwy/cache_control.h>
 
 #include <array>
 
@@ -24,7 +24,7 @@ namespace {
 constexpr std::size_t max_ranges = 256;
 
 /// The fewest nodes in a range, for which another thread is worth waking.
-constexpr std::size_t batch_grain = 4096, source_grain = 1024;
+constexpr std::size_t batch_grain = 4096, source_grain = 2048;
 
 /// What a look at one range of nodes has found.
 struct Survey {
@@ -170,9 +170,8 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
             if ((relaxed::load(block_marks[block]) & Marks::marked) == 0) [[unlikely]] {
                 // Writes go along many levels at once, which is more than the hardware follows.
                 const LocalBlock* next = locals + std::min(block + 1, storage.locals.size() - 1);
-                for (std::size_t line = 0; line < Bytes; line += 64) {
-                    hwy::Prefetch(reinterpret_cast<const char*>(next) + offset + line);
-                }
+                prefetch(reinterpret_cast<const char*>(next) + offset, Bytes);
+                prefetch(storage.layout.blocks.data() + (next - locals));
                 storage.marks.mark_block(storage.layout, static_cast<std::uint32_t>(block));
             }
         }
@@ -194,8 +193,12 @@ std::size_t store_rotations(Scene& scene, std::span<const Node> nodes, std::size
     return store_part<sizeof(LocalBlock::rotations)>(
         scene, nodes, first, values, offsetof(LocalBlock, rotations),
         [](LocalBlock* locals, std::size_t slot, const std::byte* value) {
-            return LocalBlock::replace(rotation_at(locals, slot),
-                                       read_rotation<float>(value, WFirst));
+            if constexpr (WFirst) {
+                const Quat rotation = read_rotation<float>(value, true);
+                return LocalBlock::replace(rotation_at(locals, slot), &rotation);
+            } else {
+                return LocalBlock::replace(rotation_at(locals, slot), value);
+            }
         });
 }
 

@@ -70,7 +70,7 @@ inline Error write_plain(Storage& storage, std::uint32_t slot, Value value) {
         changed = LocalBlock::replace(Part == Channel::scale ? block.scales : block.translations,
                                       lane_of(slot), value);
     } else if constexpr (Part == Channel::rotation) {
-        changed = LocalBlock::replace(block.rotations[lane_of(slot)], value);
+        changed = LocalBlock::replace(rotation_at(storage.locals.data(), slot), &value);
     } else {
         changed = block.replace(lane_of(slot), value);
     }

@@ -3,8 +3,7 @@
 #include "hierarchy/values.hpp"
 #include "hierarchy/walks.hpp"
 #include "maths/trigonometry.hpp"
-
-#include <hwy/cache_control.h>
+#include "memory/prefetch.hpp"
 
 namespace orrery::detail {
 namespace {
@@ -191,10 +190,8 @@ void Moment::compute_special(std::uint32_t block, Lanes lanes) const {
     // Each record lies behind two lookups that miss the cache, so start on all of them at once.
     for_each_slot(block, lanes, [&](std::uint32_t slot) {
         if ((scene_.traits_at(slot) & traits::exact) != 0) {
-            const ExactRecord& record = scene_.exact[scene_.storage.nodes[slot]];
-            for (std::size_t line = 0; line <= offsetof(ExactRecord, previous); line += 64) {
-                hwy::Prefetch(reinterpret_cast<const char*>(&record) + line);
-            }
+            prefetch(&scene_.exact[scene_.storage.nodes[slot]],
+                     offsetof(ExactRecord, previous) + 64);
         }
     });
     for_each_slot(block, lanes, [&](std::uint32_t slot) { compute_special(slot); });

@@ -9,8 +9,8 @@
 
 #include "kernels/kernels.hpp"
 #include "kernels/quads-inl.hpp"
+#include "memory/prefetch.hpp"
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -141,8 +141,8 @@ bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) 
     auto unit = one == one;
     std::size_t i = 0;
     for (; i + width<D> <= count; i += width<D>) {
-        hwy::Prefetch(first + HWY_MIN(i + 64, count - 1) * stride);
-        hwy::Prefetch(first + HWY_MIN(i + 68, count - 1) * stride);
+        prefetch(first + HWY_MIN(i + 64, count - 1) * stride);
+        prefetch(first + HWY_MIN(i + 68, count - 1) * stride);
         const Quad<D> q = load_quads(d, groups(first + i * stride, stride));
         unit = hn::And(unit, hn::Abs(dot(q, q) - one) <= margin);
     }

@@ -3,7 +3,6 @@
 
 #include <orrery/detail/plain.hpp>
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -73,16 +72,16 @@ struct alignas(64) LocalBlock {
         set(axes, lane, value);
         return difference != 0;
     }
-    static bool replace(Quat& stored, const Quat& rotation) {
-        using Halves = std::array<std::uint64_t, 2>;
-        const auto was = std::bit_cast<Halves>(stored);
-        const auto is = std::bit_cast<Halves>(rotation);
-        stored = rotation;
-        return ((was[0] ^ is[0]) | (was[1] ^ is[1])) != 0;
+    static bool replace(Quat& stored, const void* rotation) {
+        std::uint64_t was[2], is[2];
+        std::memcpy(was, &stored, sizeof was);
+        std::memcpy(is, rotation, sizeof is);
+        std::memcpy(static_cast<void*>(&stored), is, sizeof is);
+        return was[0] != is[0] || was[1] != is[1];
     }
     bool replace(std::size_t lane, const Trs& trs) {
         const bool moved = replace(translations, lane, trs.translation);
-        const bool turned = replace(rotations[lane], trs.rotation);
+        const bool turned = replace(rotations[lane], &trs.rotation);
         return replace(scales, lane, trs.scale) || moved || turned;
     }
 };
@@ -126,11 +125,13 @@ public:
 
     std::size_t offset() const { return offset_; }
 
-    /// The number of worlds that start before this one.
-    std::uint32_t position() const { return (offset_ + 8) / 12; }
+    /// Modulo 2^32, multiplying by this divides a multiple of 3.
+    static constexpr std::uint32_t one_third = 0xAAAAAAAB;
 
+    std::uint32_t block() const { return offset_ / (12 * block_size); }
     std::uint32_t slot() const {
-        return (position() & ~7U) | (position() & 1) << 2 | (position() >> 1 & 3);
+        const std::uint32_t pair = (offset_ >> 3) * one_third;
+        return pair + (pair & ~3U) + (offset_ & 4);
     }
 
 private:

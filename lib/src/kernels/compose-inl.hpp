@@ -19,8 +19,8 @@
 #include "kernels/blend-inl.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/quads-inl.hpp"
+#include "memory/prefetch.hpp"
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -92,29 +92,23 @@ struct Composer {
     const ParentLink* parents;
     float* worlds;
 
-    HWY_INLINE void prefetch(const Work item) const {
-        const auto lines = [](const void* first, std::size_t bytes) {
-            HWY_UNROLL(12)
-            for (std::size_t line = 0; line < bytes; line += 64) {
-                hwy::Prefetch(static_cast<const char*>(first) + line);
-            }
-        };
+    HWY_INLINE void fetch(const Work item) const {
         const float* out = worlds + std::size_t{item.block} * block_size * 12;
         if constexpr (Blend) {
-            lines(locals.previous + item.block, sizeof(LocalBlock));
+            prefetch(locals.previous + item.block, sizeof(LocalBlock));
         }
         if (item.lanes == all_lanes) {
-            lines(locals.latest + item.block, sizeof(LocalBlock));
-            lines(out, sizeof(WorldBlock));
-            hwy::Prefetch(parents + std::size_t{item.block} * block_size);
+            prefetch(locals.latest + item.block, sizeof(LocalBlock));
+            prefetch(out, sizeof(WorldBlock));
+            prefetch(parents + std::size_t{item.block} * block_size);
             return;
         }
-        lines(locals.latest + item.block, offsetof(LocalBlock, rotations));
+        prefetch(locals.latest + item.block, offsetof(LocalBlock, rotations));
         for (std::uint32_t lanes = item.lanes; lanes != 0; lanes &= lanes - 1) {
             const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
-            hwy::Prefetch(locals.latest[item.block].rotations + lane);
-            lines(out + WorldBlock::offset(lane), 128);
-            lines(worlds + parents[std::size_t{item.block} * block_size + lane].offset(), 128);
+            prefetch(locals.latest[item.block].rotations + lane);
+            prefetch(out + WorldBlock::offset(lane), 128);
+            prefetch(worlds + parents[std::size_t{item.block} * block_size + lane].offset(), 128);
         }
     }
 
@@ -168,7 +162,7 @@ HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const 
         const Work item = work[i];
         // The hardware fetches ahead by itself along an unbroken run of blocks.
         if (i + ahead < work.size() && work[i + ahead].block != item.block + ahead) {
-            composer.prefetch(work[i + ahead]);
+            composer.fetch(work[i + ahead]);
         }
         if (item.lanes != all_lanes) {
             compose_some_lanes<D>(arrays, item);

@@ -25,11 +25,13 @@
 
 #include "kernels/blend-inl.hpp"
 #include "kernels/compose-inl.hpp"
+#include "kernels/pick-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr Kernels kernels_of_width{compose<D>, compose_one, blend_one, slerp<D>, surely_unit<D>};
+constexpr Kernels kernels_of_width{pick<D>,   compose<D>, compose_one,
+                                   blend_one, slerp<D>,   surely_unit<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

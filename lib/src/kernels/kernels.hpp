@@ -28,6 +28,9 @@ struct Locals {
 /// The kernels of one instruction set. Every set gives the same bits, one node or many at a time.
 /// The caller sets the floating-point mode.
 struct Kernels {
+    /// Sets each item's lanes to those whose parent is among `picked`, which goes by block.
+    void (*pick)(std::span<Work> work, const ParentLink* parents, const Lanes* picked);
+
     /// worlds[slot] = worlds[parents[slot]] * local, block after block.
     void (*compose)(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
                     WorldBlock* worlds);

@@ -36,7 +36,7 @@ struct Block {
     /// A ring through the level, in the order of joining, which is mostly that of memory.
     std::uint32_t next = 0, previous = 0;
     std::uint32_t level = 0;
-    std::uint32_t next_flagged = 0;  ///< A list that a sweep keeps while it is in this tile.
+    std::uint32_t next_picked = 0;  ///< A list that a sweep keeps while it is in this tile.
     Lanes live = 0;
     Lanes branches = 0;  ///< Those that have, or once had, a child.
     Lanes roots = 0;

@@ -14,7 +14,12 @@ void Marks::mark_level(const Layout& layout, std::uint32_t level) {
 
 void Marks::mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
     if (more != 0) {
-        set_lanes(block, lanes(block) | more);
+        std::uint8_t* const bytes = &slots[block * block_size];
+        if (more == all_lanes) {
+            std::memset(bytes, 1, block_size);
+        } else {
+            for_each_slot(0, more, [&](std::uint32_t lane) { bytes[lane] = 1; });
+        }
         mark_block(layout, block);
     }
 }

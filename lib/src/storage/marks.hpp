@@ -55,24 +55,12 @@ struct Marks {
         return static_cast<Lanes>((halves[0] * gather) >> 56 | (halves[1] * gather) >> 56 << 8);
     }
 
-    void set_lanes(std::uint32_t block, Lanes lanes) { write(block, lanes, 0x8040201008040201); }
-
-    /// For a sweep, once it has taken a block's marks: as `set_lanes`, but each byte lies at its
-    /// slot's `ParentLink::position`, where a child finds it soonest.
-    void flag_lanes(std::uint32_t block, Lanes lanes) { write(block, lanes, 0x8008400420021001); }
+    void clear_lanes(std::uint32_t block) {
+        std::memset(&slots[block * block_size], 0, block_size);
+    }
 
 private:
     static_assert(std::endian::native == std::endian::little);
-
-    /// Each byte of `order` picks the bit that goes to that byte of each half of the block.
-    void write(std::uint32_t block, Lanes lanes, std::uint64_t order) {
-        constexpr std::uint64_t ones = 0x0101010101010101;
-        const auto spread = [order](std::uint64_t bits) {
-            return (((bits * ones) & order) + 0x7F * ones) >> 7 & ones;
-        };
-        const std::uint64_t halves[2] = {spread(lanes & 0xFFU), spread(lanes >> 8U)};
-        std::memcpy(&slots[block * block_size], halves, sizeof halves);
-    }
 };
 
 }  // namespace orrery::detail

@@ -26,6 +26,7 @@ void for_each_column(const Room& size, bool with_history, Visit visit, Storages&
     visit(slots, storage.nodes...);
     visit(size.blocks, storage.special...);
     visit(size.blocks, storage.changed...);
+    visit(size.blocks, storage.picked...);
     for_each_mark_array(size, visit, storage.marks...);
     if (with_history) {
         visit(size.blocks, storage.history.previous...);

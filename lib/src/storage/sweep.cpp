@@ -13,7 +13,7 @@
 
 #include "storage/sweep.hpp"
 
-#include <hwy/cache_control.h>
+#include "memory/prefetch.hpp"
 
 #include <atomic>
 #include <utility>
@@ -33,6 +33,9 @@ constexpr std::uint32_t few_lanes = 2;
 /// When more than one block in this many is picked, streaming through all beats skipping the rest.
 constexpr std::size_t dense_ratio = 3;
 
+/// The blocks that are picked between two calls of the kernel, when streaming.
+constexpr std::size_t stream_run = 8;
+
 /// The blocks of the level above that have parents which changed, and parents which did not.
 struct Above {
     BlockSet changed = 0;
@@ -44,7 +47,7 @@ public:
     Sweeper(Storage& storage, const Pass& pass)
         : storage_(storage), layout_(storage.layout), pass_(pass), marks_(*pass.marks) {}
 
-    /// Returns what the tiles under the trunk need to know of it. Its slots stay flagged for them.
+    /// Returns what the tiles under the trunk need to know of it. Its picks stay set for them.
     Above sweep_trunk() {
         Above whole{0, set_of(0)};
         std::uint32_t swept = 0;
@@ -60,12 +63,12 @@ public:
 
     void sweep_tile(std::uint32_t tile, const Above& above) {
         sweep_levels(tile, above, false, [](const Above&) {});
-        clear_flags();
+        clear_picks();
     }
 
-    void clear_flags() {
-        for (; flagged_ != 0; flagged_ = layout_.blocks[flagged_].next_flagged) {
-            marks_.set_lanes(flagged_, 0);
+    void clear_picks() {
+        for (; last_picked_ != 0; last_picked_ = layout_.blocks[last_picked_].next_picked) {
+            storage_.picked[last_picked_] = 0;
         }
     }
 
@@ -80,7 +83,7 @@ public:
 
 private:
     template <class Swept>
-    void sweep_levels(std::uint32_t tile, Above above, bool always_flag, Swept swept) {
+    void sweep_levels(std::uint32_t tile, Above above, bool keep_picks, Swept swept) {
         const Marks::Span span = std::exchange(marks_.spans[tile], {});
         std::uint32_t level = layout_.tiles[tile].first_level;
         if (above.changed == 0) {
@@ -89,7 +92,7 @@ private:
         for (; level != 0; level = layout_.levels[level].next) {
             if (above.changed != 0 || marks_.levels[level] != 0) {
                 marks_.levels[level] = 0;
-                const bool whole = above.changed != 0 && above.resting == 0 && !always_flag;
+                const bool whole = above.changed != 0 && above.resting == 0 && !keep_picks;
                 above = whole ? take_level(level) : pick_in_level(level, above);
                 swept(above);
             } else if (layout_.levels[level].rank >= span.last_rank) {
@@ -101,8 +104,8 @@ private:
         }
     }
 
-    /// Under a level with nothing at rest this one has nothing either, so no child will need a
-    /// flag.
+    /// Under a level with nothing at rest this one has nothing either, so no child will ask what
+    /// was picked.
     Above take_level(std::uint32_t level) {
         // Copies, since a store of a byte would make the compiler load each of these again.
         const Block* const blocks = layout_.blocks.data();
@@ -117,7 +120,7 @@ private:
              id = blocks[id].next == first ? 0 : blocks[id].next) {
             if ((block_marks[id] & Marks::marked) != 0) {
                 block_marks[id] = Marks::written;
-                marks_.set_lanes(id, 0);
+                marks_.clear_lanes(id);
             }
             if (blocks[id].live == all_lanes && special[id] == 0 && plain &&
                 queued + 1 < std::size(work_)) [[likely]] {
@@ -141,17 +144,16 @@ private:
     Above pick_in_level(std::uint32_t level, const Above above) {
         const std::size_t blocks_before = blocks_;
         Above found{0, 0};
-        const auto note = [&](std::uint32_t id, Lanes lanes) {
-            const Lanes branches = layout_.blocks[id].branches;
-            found.changed |= BlockSet{(lanes & branches) != 0} << id % 64;
-            found.resting |= BlockSet{without(branches, lanes) != 0} << id % 64;
-        };
         // Each level's share of picked blocks is the forecast for the next.
-        if (dense_) {
-            layout_.for_each_block(level, [&](std::uint32_t id) { note(id, stream_block(id)); });
+        if (dense_ && !(pass_.special_roots && layout_.levels[level].rank == 0)) {
+            found = stream_level(level);
         } else {
-            layout_.for_each_block(level,
-                                   [&](std::uint32_t id) { note(id, pick_in_block(id, above)); });
+            layout_.for_each_block(level, [&](std::uint32_t id) {
+                const Lanes lanes = pick_in_block(id, above);
+                const Lanes branches = layout_.blocks[id].branches;
+                found.changed |= BlockSet{(lanes & branches) != 0} << id % 64;
+                found.resting |= BlockSet{without(branches, lanes) != 0} << id % 64;
+            });
         }
         dense_ =
             (blocks_ - blocks_before) * dense_ratio > layout_.levels[level].blocks + dense_ratio;
@@ -159,19 +161,20 @@ private:
     }
 
     Lanes pick_in_block(std::uint32_t id, const Above& above) {
-        const Block& block = layout_.blocks[id];
+        Block& block = layout_.blocks[id];
         Lanes lanes = 0;
         if ((block.parent_blocks & above.changed) != 0) {
-            lanes = (block.parent_blocks & above.resting) == 0 ? block.live
-                                                               : lanes_with_flagged_parent(id);
+            lanes =
+                (block.parent_blocks & above.resting) == 0 ? block.live : with_picked_parent(id);
         }
         if ((marks_.blocks[id] & Marks::marked) != 0) {
             marks_.blocks[id] = Marks::written;
             lanes |= marks_.lanes(id);
-            marks_.set_lanes(id, 0);
+            marks_.clear_lanes(id);
         }
         if ((lanes & block.branches) != 0) {
-            flag(id, lanes);
+            storage_.picked[id] = lanes;
+            block.next_picked = std::exchange(last_picked_, id);
         }
         if (lanes != 0) {
             queue(id, lanes);
@@ -179,29 +182,52 @@ private:
         return lanes;
     }
 
-    /// Picks the same lanes with no branch to mispredict, and has the whole block computed at once,
-    /// so that the picking is done while memory streams in.
-    Lanes stream_block(std::uint32_t id) {
-        const Lanes lanes = lanes_with_flagged_parent(id) | marks_.lanes(id);
-        marks_.blocks[id] &= Marks::written;
-        flag(id, lanes);
-        if (special_lanes(id) != 0) {
-            if (lanes != 0) {
-                queue(id, lanes);
+    /// Picks lanes with no branch to mispredict, and has every block computed soon after, so that
+    /// the picking is done while memory streams in.
+    Above stream_level(std::uint32_t level) {
+        Block* const blocks = layout_.blocks.data();
+        Lanes* const picked = storage_.picked.data();
+        const Lanes* const special = storage_.special.data();
+
+        flush();
+        unsigned changed = 0, resting = 0;
+        std::uint32_t next = layout_.levels[level].first_block;
+        for (std::size_t left = layout_.levels[level].blocks; left != 0;) {
+            Work run[stream_run];
+            const std::span<Work> items(run, std::min(left, stream_run));
+            left -= items.size();
+            for (Work& item : items) {
+                item = {std::exchange(next, blocks[next].next), 0, 0};
             }
-            return lanes;
+            pass_.kernels->pick(items, storage_.parents.data(), picked);
+            for (Work& item : items) {
+                const std::uint32_t id = item.block;
+                const Lanes lanes = item.lanes | marks_.lanes(id);
+                picked[id] = lanes;
+                blocks[id].next_picked = std::exchange(last_picked_, id);
+                changed |= blocks[id].branches & lanes;
+                resting |= blocks[id].branches & ~unsigned{lanes};
+                item.lanes = special[id] == 0 ? all_lanes : 0;
+                if (item.lanes != 0) [[likely]] {
+                    count(id, lanes, count_lanes(lanes));
+                } else {
+                    queue(id, lanes);
+                }
+                marks_.clear_lanes(id);
+                marks_.blocks[id] &= Marks::written;
+            }
+            pass_.kernels->compose(items, pass_.locals, storage_.parents.data(), pass_.worlds);
+            if (queued_ != 0) {
+                flush();
+            }
         }
-        count(id, lanes, count_lanes(lanes));
-        work_[queued_++] = {id, all_lanes, 0};
-        if (queued_ >= 2) {
-            flush();
-        }
-        return lanes;
+        return {changed != 0 ? ~BlockSet{0} : 0, resting != 0 ? ~BlockSet{0} : 0};
     }
 
-    void flag(std::uint32_t block, Lanes lanes) {
-        marks_.flag_lanes(block, lanes);
-        layout_.blocks[block].next_flagged = std::exchange(flagged_, block);
+    Lanes with_picked_parent(std::uint32_t block) const {
+        Work item{block, 0, 0};
+        pass_.kernels->pick({&item, 1}, storage_.parents.data(), storage_.picked.data());
+        return item.lanes;
     }
 
     Lanes special_lanes(std::uint32_t block) const {
@@ -217,22 +243,11 @@ private:
         }
     }
 
-    Lanes lanes_with_flagged_parent(std::uint32_t block) const {
-        const ParentLink* parents = &storage_.parents[block * block_size];
-        const std::uint8_t* flags = marks_.slots.data();
-        unsigned low = 0, high = 0;
-        for (std::uint32_t lane = block_size / 2; lane-- > 0;) {
-            low = low * 2 + flags[parents[lane].position()];
-            high = high * 2 + flags[parents[lane + block_size / 2].position()];
-        }
-        return static_cast<Lanes>(high << block_size / 2 | low);
-    }
-
     void queue(std::uint32_t block, Lanes lanes) {
         const std::uint32_t nodes = count_lanes(lanes);
         count(block, lanes, nodes);
         if (nodes <= few_lanes) {
-            hwy::Prefetch(&storage_.parents[block * block_size]);
+            prefetch(&storage_.parents[block * block_size]);
         }
         // A whole block runs faster than several lanes of it, and the others keep their values.
         const Lanes special = special_lanes(block);
@@ -255,7 +270,7 @@ private:
     std::size_t queued_ = 0;
     std::size_t nodes_ = 0;
     std::size_t blocks_ = 0;
-    std::uint32_t flagged_ = 0;
+    std::uint32_t last_picked_ = 0;
     bool dense_ = false;
 };
 
@@ -312,7 +327,7 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
         nodes.fetch_add(sweeper.nodes(), std::memory_order_relaxed);
         effort.fetch_add(sweeper.effort(), std::memory_order_relaxed);
     });
-    top.clear_flags();
+    top.clear_picks();
 
     if (all.size() > 1) {
         effort_per_tile = effort / all.size();

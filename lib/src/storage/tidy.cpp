@@ -305,17 +305,18 @@ private:
             carry(storage_.history.latest);
             carry(storage_.history.worlds);
         }
-        // With no marks about, their bytes can tell the parents that move from those that do not.
+        // Outside a sweep, `picked` is free to tell the parents that move from those that do not.
         for (const std::uint32_t block : old_blocks_) {
-            storage_.marks.set_lanes(block, all_lanes);
+            storage_.picked[block] = all_lanes;
         }
         for_each_move([&](std::uint32_t from, std::uint32_t to) {
             const std::uint32_t parent = storage_.parent(from);
             store(to, Identity{storage_.nodes[from],
-                               storage_.marks.slots[parent] != 0 ? target(parent) : parent,
+                               storage_.picked[block_of(parent)] != 0 ? target(parent) : parent,
                                storage_.flags(from)});
         });
         for (const std::uint32_t block : old_blocks_) {
+            storage_.picked[block] = 0;
             storage_.wipe(block, all_lanes);
         }
         for_each_move([&](std::uint32_t, std::uint32_t to) {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+#if !defined(__GNUC__) && defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
+namespace orrery::detail {
+
+/// Starts to fetch the cache lines of `bytes` bytes from `first` on.
+inline void prefetch([[maybe_unused]] const void* first, std::size_t bytes = 1) {
+    for (std::size_t line = 0; line < bytes; line += 64) {
+#if defined(__GNUC__)
+        __builtin_prefetch(static_cast<const char*>(first) + line);
+        // Without this, GCC finds that the function has no effect and drops its calls.
+        __asm__ volatile("");
+#elif defined(_M_X64)
+        _mm_prefetch(static_cast<const char*>(first) + line, _MM_HINT_T0);
+#endif
+    }
+}
+
+}  // namespace orrery::detail
