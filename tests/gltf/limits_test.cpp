@@ -1,11 +1,10 @@
 #include "gltf/fixtures.hpp"
 #include "support/catch.hpp"
+#include "support/small_stack.hpp"
 
 #include <fstream>
-#include <functional>
 
 #ifdef __linux__
-#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -37,29 +36,13 @@ Result<gltf::Model> load_capped(const std::string& file, std::size_t mebibytes,
     return result;
 }
 
-void on_small_stack(std::function<void()> work) {
-    pthread_attr_t attributes{};
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, std::size_t{256} << 10);
-    const auto run = [](void* function) -> void* {
-        (*static_cast<std::function<void()>*>(function))();
-        return nullptr;
-    };
-    pthread_t thread{};
-    REQUIRE(pthread_create(&thread, &attributes, run, &work) == 0);
-    pthread_join(thread, nullptr);
-    pthread_attr_destroy(&attributes);
-}
-
 #else
 
-// AddressSanitizer needs the address space and the stack for itself.
+// AddressSanitizer needs the address space for itself.
 Result<gltf::Model> load_capped(const std::string& file, std::size_t /*mebibytes*/,
                                 const gltf::LoadOptions& options = {}) {
     return try_load(file, options);
 }
-
-void on_small_stack(const std::function<void()>& work) { work(); }
 
 #endif
 
@@ -148,7 +131,7 @@ TEST_CASE("a million nodes load in proportionate memory") {
 TEST_CASE("a chain of 65,535 nodes is imported on a small stack") {
     const std::string file = chain(65'535);
     float leaf_x = 0;
-    on_small_stack([&] {
+    orrery::test::on_small_stack([&] {
         Hierarchy scene(Options{.threads = 1});
         if (const auto model = try_load(file)) {
             leaf_x = scene.world_position(model->instantiate(scene).nodes.back()).x;

@@ -1,38 +1,15 @@
 // Great depth and width. Nothing is timed: the sizes are such that quadratic work would not end.
 #include "hierarchy/stage.hpp"
 #include "support/random.hpp"
+#include "support/small_stack.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
-
-#if __has_include(<pthread.h>)
-#include <pthread.h>
-#endif
 
 namespace orrery::test {
 namespace {
 
 static_assert(max_levels >= 65'535 && max_nodes >= 1 << 26);
-
-/// Where the size of a stack cannot be chosen, it runs on the caller's.
-void on_small_stack(std::function<void()> body) {
-#if __has_include(<pthread.h>)
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    REQUIRE(pthread_attr_setstacksize(&attributes, 256 * 1024) == 0);
-    const auto start = [](void* function) -> void* {
-        (*static_cast<std::function<void()>*>(function))();
-        return nullptr;
-    };
-    pthread_t thread{};
-    REQUIRE(pthread_create(&thread, &attributes, start, &body) == 0);
-    pthread_join(thread, nullptr);
-    pthread_attr_destroy(&attributes);
-#else
-    body();
-#endif
-}
 
 /// Each link is one step along x.
 std::vector<Node> grow_chain(Hierarchy& scene, std::size_t length) {

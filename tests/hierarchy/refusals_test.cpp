@@ -2,9 +2,14 @@
 #include "hierarchy/stage.hpp"
 
 #include <array>
+#include <cstdio>
 #include <functional>
 #include <set>
 #include <string>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
 
 namespace orrery::test {
 namespace {
@@ -254,6 +259,34 @@ TEST_CASE("each error has words of its own") {
     CHECK(texts.size() == count);
     CHECK(texts.count("") == 0);
 }
+
+#if __has_include(<unistd.h>)
+
+TEST_CASE("the default handler names the call and the cause, and falls ever more silent") {
+    std::FILE* log = std::tmpfile();
+    REQUIRE(log != nullptr);
+    const int saved = dup(STDERR_FILENO);
+    dup2(fileno(log), STDERR_FILENO);
+    Hierarchy scene;
+    const Node node = scene.create();
+    for (int refusal = 0; refusal < 1000; ++refusal) {
+        scene.set_parent(node, node);
+    }
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+
+    std::rewind(log);
+    std::vector<std::string> lines;
+    for (std::array<char, 256> line{}; std::fgets(line.data(), line.size(), log) != nullptr;) {
+        lines.emplace_back(line.data());
+    }
+    std::fclose(log);
+    // The first eight, then the 16th, 32nd, 64th, 128th, 256th and 512th.
+    REQUIRE(lines.size() == 14);
+    CHECK(lines[0].starts_with("orrery: set_parent refused for node 0: cycle"));
+}
+
+#endif
 
 }  // namespace
 }  // namespace orrery::test

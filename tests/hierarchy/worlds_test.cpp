@@ -1,6 +1,7 @@
 // The update, and what is read from worlds.
 #include "hierarchy/stage.hpp"
 #include "model/model.hpp"
+#include "shapes/random.hpp"
 #include "support/random.hpp"
 
 #include <array>
@@ -263,6 +264,43 @@ TEST_CASE_METHOD(Stage, "relative gives one node's matrix in the space of anothe
     CHECK(
         close_to(scene.relative(scene.create(one, second), one).value(), reference_matrix(second)));
     CHECK(close_to(scene.relative(one, one).value(), identity_matrix));
+}
+
+TEST_CASE(
+    "whatever share of the nodes moves, an update computes them and their descendants alone") {
+    const bool is_crowd = GENERATE(true, false);
+    const InstructionSet set = GENERATE(InstructionSet::portable, InstructionSet::best);
+    const shapes::Shape shape = is_crowd ? shapes::crowd(16'384) : shapes::random(16'384);
+    Hierarchy scene({.instruction_set = set});
+    const std::vector<Node> nodes = plant(scene, shape);
+    for (std::size_t i = 5; i < nodes.size(); i += 701) {
+        REQUIRE(scene.set_local(nodes[i], shear_matrix()));
+    }
+    scene.update();
+
+    shapes::Random random(7);
+    for (const std::size_t per_thousand : {1, 10, 30, 300, 10, 1000, 1}) {
+        scene.clear_changes();
+        std::vector<bool> moved(nodes.size());
+        std::vector<Node> expected;
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            const bool written = random.below(1000) < per_thousand;
+            if (written) {
+                scene.translate(nodes[i], {1, 0, 0}, Space::parent);
+            }
+            moved[i] = written || (shape.parents[i] != no_parent && moved[shape.parents[i]]);
+            if (moved[i]) {
+                expected.push_back(nodes[i]);
+            }
+        }
+        std::vector<glm::mat4> composed(nodes.size()), updated(nodes.size());
+        REQUIRE(scene.write_worlds(nodes, buffer_of(composed)));
+        CHECK(scene.update().nodes_updated == expected.size());
+        REQUIRE(scene.write_worlds(nodes, buffer_of(updated)));
+        CHECK((sorted(scene.changes().changed) == sorted(expected)));
+        CHECK((updated == composed));
+        CHECK(scene.validate() == nullptr);
+    }
 }
 
 }  // namespace
