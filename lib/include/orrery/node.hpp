@@ -30,7 +30,10 @@ public:
         return node;
     }
 
-    friend constexpr auto operator<=>(const Node&, const Node&) = default;
+    friend constexpr bool operator==(Node a, Node b) { return a.bits_ == b.bits_; }
+    friend constexpr std::strong_ordering operator<=>(Node a, Node b) {
+        return a.bits_ <=> b.bits_;
+    }
 
 private:
     std::uint64_t bits_ = 0;

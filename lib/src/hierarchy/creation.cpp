@@ -41,15 +41,15 @@ Status measure_forest(std::span<const std::uint32_t> parents, std::span<Node> de
     return {};
 }
 
-Status check_forest(Scene& scene, Node under, std::span<const std::uint32_t> parents,
+Status check_forest(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
                     const Values& locals, std::span<Node> nodes) {
-    const Parent parent(scene, under);
+    const Parent above(scene, parent);
     if (parents.size() != locals.count || parents.size() != nodes.size()) {
         return {Error::size_mismatch,
                 static_cast<std::uint32_t>(std::min({parents.size(), locals.count, nodes.size()}))};
     }
-    if (parent.dead || parents.size() > max_nodes) {
-        return parent.dead ? Status{Error::dead_handle, 0, under} : Status{Error::node_limit};
+    if (above.dead || parents.size() > max_nodes) {
+        return above.dead ? Status{Error::dead_handle, 0, parent} : Status{Error::node_limit};
     }
     for (std::uint32_t i = 0; i < locals.count; ++i) {
         Trs local = read_transform(locals, i);
@@ -61,25 +61,25 @@ Status check_forest(Scene& scene, Node under, std::span<const std::uint32_t> par
     const Status status = measure_forest(parents, nodes, height);
     return !status || nodes.empty()
                ? status
-               : Status{make_room(scene, {nodes.size(), nodes.size(), height, parent.child_depth})};
+               : Status{make_room(scene, {nodes.size(), nodes.size(), height, above.child_depth})};
 }
 
 }  // namespace
 
-Node create(Scene& scene, Node under, const Trs& given, Status& status) {
-    const Parent parent(scene, under);
-    Trs local = given;
-    Error error = parent.dead ? Error::dead_handle : admit(local);
+Node create(Scene& scene, Node parent, const Trs& local, Status& status) {
+    const Parent above(scene, parent);
+    Trs admitted = local;
+    Error error = above.dead ? Error::dead_handle : admit(admitted);
     if (error == Error::none) {
-        error = make_room(scene, {1, 1, 1, parent.child_depth});
+        error = make_room(scene, {1, 1, 1, above.child_depth});
     }
-    status = conclude(scene, "create", parent.dead ? under : Node{}, error);
+    status = conclude(scene, "create", above.dead ? parent : Node{}, error);
     if (!status) {
         return dead_node;
     }
-    const std::uint32_t index = scene.nodes.add(parent.child_depth);
-    scene.nodes.link(index, parent.index);
-    store(scene, index, parent.index, local);
+    const std::uint32_t index = scene.nodes.add(above.child_depth);
+    scene.nodes.link(index, above.index);
+    store(scene, index, above.index, admitted);
     return scene.nodes.node_at(index);
 }
 
@@ -88,13 +88,13 @@ Node create(Scene& scene, Node parent, const Trs& local) noexcept {
     return create(scene, parent, local, status);
 }
 
-Status create_many(Scene& scene, Node under, std::span<const std::uint32_t> parents,
+Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
                    const Values& locals, std::span<Node> nodes) noexcept {
-    if (const Status status = check_forest(scene, under, parents, locals, nodes); !status) {
+    if (const Status status = check_forest(scene, parent, parents, locals, nodes); !status) {
         std::fill(nodes.begin(), nodes.end(), dead_node);
         return refuse(scene, "create_many", status);
     }
-    const Parent top(scene, under);
+    const Parent top(scene, parent);
     const auto parent_of = [&](std::size_t i) {
         return parents[i] == no_parent ? top.index : nodes[parents[i]].index();
     };
@@ -133,15 +133,15 @@ Status create_many(Scene& scene, Node under, std::span<const std::uint32_t> pare
     return {};
 }
 
-Node clone(Scene& scene, Node node, Node under, Status& status) {
-    const Parent parent(scene, under);
-    if (parent.dead || !alive(scene, node)) {
-        status = refuse(scene, "clone", {Error::dead_handle, 0, alive(scene, node) ? under : node});
+Node clone(Scene& scene, Node node, Node parent, Status& status) {
+    const Parent above(scene, parent);
+    if (above.dead || !alive(scene, node)) {
+        status =
+            refuse(scene, "clone", {Error::dead_handle, 0, alive(scene, node) ? parent : node});
         return dead_node;
     }
     const Subtree subtree = measure(scene, node.index(), no_node);
-    Error error =
-        make_room(scene, {subtree.size, subtree.size, subtree.height, parent.child_depth});
+    Error error = make_room(scene, {subtree.size, subtree.size, subtree.height, above.child_depth});
     if (error == Error::none &&
         !(scene.remainders.make_room(scene.host.allocator, scene.capacity, subtree.remainders) &&
           scene.exact.make_room(scene.host.allocator, scene.capacity, subtree.exact))) {
@@ -154,9 +154,9 @@ Node clone(Scene& scene, Node node, Node under, Status& status) {
 
     NodeTable& nodes = scene.nodes;
     const std::size_t top_depth = nodes.links[node.index()].depth;
-    std::uint32_t top = no_node, last = parent.index;
+    std::uint32_t top = no_node, last = above.index;
     for_each_in_subtree(scene, node.index(), no_node, [&](std::uint32_t original, std::uint32_t) {
-        const std::size_t depth = nodes.links[original].depth - top_depth + parent.child_depth;
+        const std::size_t depth = nodes.links[original].depth - top_depth + above.child_depth;
         while (top != no_node && nodes.links[last].depth >= depth) {
             last = scene.parent_of(last);
         }
@@ -183,7 +183,7 @@ Node clone(Scene& scene, Node node, Node under, Status& status) {
         return true;
     });
     // Only now, since the parent may lie in the subtree that was being walked.
-    nodes.link(top, parent.index);
+    nodes.link(top, above.index);
     return nodes.node_at(top);
 }
 

@@ -53,7 +53,7 @@ bool store_local(Scene& scene, std::uint32_t index, const Local& local);
 Error commit(Scene& scene, std::uint32_t index, const Local& local);
 
 /// Gives a node other traits, for which it has the records.
-void set_traits(Scene& scene, std::uint32_t index, std::uint8_t traits);
+void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has);
 
 /// Applies the caller's value at `position` to `local`, or says why that cannot be done.
 Error apply_value(Local& local, const Values& values, std::size_t position);

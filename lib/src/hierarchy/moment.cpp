@@ -194,7 +194,27 @@ void Moment::compute_special(std::uint32_t block, Lanes lanes) const {
                      offsetof(ExactRecord, previous) + 64);
         }
     });
-    for_each_slot(block, lanes, [&](std::uint32_t slot) { compute_special(slot); });
+    for_each_slot(block, lanes, [&](std::uint32_t slot) {
+        const bool root = (scene_.storage.layout.blocks[block].roots & lane_bit(slot)) != 0;
+        if (root && !blends_ && scene_.traits_at(slot) == traits::precise) {
+            compute_precise_root(slot);
+        } else {
+            compute_special(slot);
+        }
+    });
+}
+
+// What `compute_special` would find, without its copies: a moving origin asks for this each frame.
+void Moment::compute_precise_root(std::uint32_t slot) const {
+    auto& scene = const_cast<Scene&>(scene_);
+    ExactRecord& record = scene.exact[scene.storage.nodes[slot]];
+    const Float3 scale =
+        LocalBlock::get(scene.storage.locals[block_of(slot)].scales, lane_of(slot));
+    const Affine world{scaled(to_basis(record.local.rotation), widen(scale)),
+                       record.local.translation};
+    store_world(scene.storage.worlds.data(), slot,
+                to_rows({world.basis, world.position - scene.state.origin}));
+    record.world = {world, record.local.rotation, signs(scale)};
 }
 
 void Moment::compute_special(std::uint32_t slot) const {

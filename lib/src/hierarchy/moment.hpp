@@ -17,13 +17,13 @@ inline World to_rows(const Affine& affine) {
     return {{{x.x, y.x, z.x, p.x}, {x.y, y.y, z.y, p.y}, {x.z, y.z, z.z, p.z}}};
 }
 
-/// The basis that multiplies the local basis of a child with these traits.
-Basis inherited_basis(const ExactWorld& parent, std::uint8_t traits);
+/// The basis that multiplies the local basis of a child that `has` these traits.
+Basis inherited_basis(const ExactWorld& parent, std::uint8_t has);
 
 /// The position that such a child's offset starts from.
-Double3 inherited_position(const ExactWorld& parent, std::uint8_t traits);
+Double3 inherited_position(const ExactWorld& parent, std::uint8_t has);
 
-ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t traits);
+ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t has);
 
 /// A scene's transforms as they are now, or at a fraction between the last two ticks.
 class Moment {
@@ -56,6 +56,7 @@ private:
     World with_remainder(const World& parent, std::uint32_t slot) const;
     void compute_special(std::uint32_t block, Lanes lanes) const;
     void compute_special(std::uint32_t slot) const;
+    void compute_precise_root(std::uint32_t slot) const;
 
     const Scene& scene_;
     bool blends_;

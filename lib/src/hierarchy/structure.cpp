@@ -111,20 +111,20 @@ Status destroy(Scene& scene, Node node) noexcept {
     return {};
 }
 
-Status set_parent(Scene& scene, Node node, Node under, Keep keep) noexcept {
+Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    const Parent parent(scene, under);
-    if (slot == 0 || parent.dead) {
-        return refuse(scene, "set_parent", {Error::dead_handle, 0, slot == 0 ? node : under});
+    const Parent above(scene, parent);
+    if (slot == 0 || above.dead) {
+        return refuse(scene, "set_parent", {Error::dead_handle, 0, slot == 0 ? node : parent});
     }
-    if (scene.storage.parent(slot) == parent.slot) {
+    if (scene.storage.parent(slot) == above.slot) {
         return {};
     }
-    Error error = check_move(scene, node.index(), parent);
+    Error error = check_move(scene, node.index(), above);
     if (error == Error::none && keep == Keep::world) {
-        error = relink_keeping_world(scene, node.index(), parent);
+        error = relink_keeping_world(scene, node.index(), above);
     } else if (error == Error::none) {
-        relink(scene, node.index(), parent);
+        relink(scene, node.index(), above);
     }
     return conclude(scene, "set_parent", node, error);
 }
@@ -137,11 +137,11 @@ Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
     return {};
 }
 
-Status set_inherit(Scene& scene, Node node, Inherit wanted) noexcept {
+Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
     if (!alive(scene, node)) {
         return refuse(scene, "set_inherit", {Error::dead_handle, 0, node});
     }
-    if (wanted == inherit(scene, node)) {
+    if (inherit == detail::inherit(scene, node)) {
         return {};
     }
     if (!scene.exact.contains(node.index()) &&
@@ -149,9 +149,9 @@ Status set_inherit(Scene& scene, Node node, Inherit wanted) noexcept {
         return refuse(scene, "set_inherit", {Error::no_memory, 0, node});
     }
     scene.exact.add(node.index());
-    const int own = (wanted.translation ? 0 : traits::own_translation) |
-                    (wanted.rotation ? 0 : traits::own_rotation) |
-                    (wanted.scale ? 0 : traits::own_scale);
+    const int own = (inherit.translation ? 0 : traits::own_translation) |
+                    (inherit.rotation ? 0 : traits::own_rotation) |
+                    (inherit.scale ? 0 : traits::own_scale);
     set_traits(scene, node.index(),
                static_cast<std::uint8_t>(
                    (scene.nodes.links[node.index()].traits & ~traits::inheritance) | own));

@@ -185,11 +185,11 @@ private:
 
 }  // namespace
 
-Status set_world(Scene& scene, Node node, const Matrix4& matrix) noexcept {
+Status set_world(Scene& scene, Node node, const Matrix4& world) noexcept {
     return place(scene, "set_world", node, true, [&](Placement& placement) {
-        const Error error = admit(matrix);
-        const Affine wanted = widen(matrix);
-        if (error != Error::none || same_bits(narrow(wanted), world(scene, node))) {
+        const Error error = admit(world);
+        const Affine wanted = widen(world);
+        if (error != Error::none || same_bits(narrow(wanted), detail::world(scene, node))) {
             return error;
         }
         return placement.set_world({wanted.basis, wanted.position + scene.state.origin});

@@ -138,7 +138,7 @@ bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) 
     const auto one = hn::Set(d, 1.0F);
     // The tolerance is 1e-6 on the squared length, of which rounding may hide 2e-7.
     const auto margin = hn::Set(d, 7.5e-7F);
-    auto unit = one == one;
+    auto unit = hn::Zero(d) < one;
     std::size_t i = 0;
     for (; i + width<D> <= count; i += width<D>) {
         prefetch(first + HWY_MIN(i + 64, count - 1) * stride);

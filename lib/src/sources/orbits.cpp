@@ -111,8 +111,9 @@ struct Motions {
 
     /// The node that is bound under this index, which may be of an older generation.
     Node node(std::uint32_t index) const {
-        return std::max({spins[0].node(index), spins[1].node(index), orbits[0].node(index),
-                         orbits[1].node(index)});
+        return Node::from_bits(
+            std::max({spins[0].node(index).bits(), spins[1].node(index).bits(),
+                      orbits[0].node(index).bits(), orbits[1].node(index).bits()}));
     }
 
     void remove(std::uint32_t index) {

@@ -46,7 +46,7 @@ struct Marks {
     void mark_level(const Layout& layout, std::uint32_t level);
 
     /// Marks several slots of a block. Not for use by several threads.
-    void mark_lanes(const Layout& layout, std::uint32_t block, Lanes lanes);
+    void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more);
 
     Lanes lanes(std::uint32_t block) const {
         std::uint64_t halves[2];

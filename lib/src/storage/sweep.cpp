@@ -34,7 +34,7 @@ constexpr std::uint32_t few_lanes = 2;
 constexpr std::size_t dense_ratio = 3;
 
 /// The blocks that are picked between two calls of the kernel, when streaming.
-constexpr std::size_t stream_run = 8;
+constexpr std::size_t stream_run = 32;
 
 /// The blocks of the level above that have parents which changed, and parents which did not.
 struct Above {
