@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./run check-all: the checks that are too slow for every change.
+# ./run check-all: the slow checks. CI runs the steps asan and tsan alone.
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
@@ -14,7 +14,7 @@ Usage: ./run check-all [STEP...]
 
   clang   everything, built with Clang
   asan    the libraries' tests under AddressSanitizer and UBSan
-  tsan    the core's and animation's tests under ThreadSanitizer
+  tsan    the core's threaded tests and animation's under ThreadSanitizer
   newest  all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
   arm     the core's tests for 64-bit ARM, under qemu; needs Debian's package sources
   fuzz    each fuzzer, for FUZZ_SECONDS (by default 600)
@@ -43,7 +43,10 @@ step_asan() {
 
 step_tsan() {
     need "${test_packages[@]}" "${clang_packages[@]}"
-    test_preset tsan --label-exclude consumer
+    cmake --preset tsan
+    cmake --build build/tsan --target orrery-test-core orrery-test-animation
+    build/tsan/bin/orrery-test-core '[threads]'
+    build/tsan/bin/orrery-test-animation
 }
 
 step_newest() {

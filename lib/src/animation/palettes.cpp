@@ -129,12 +129,13 @@ Status try_views(const PaletteJob& job) {
 Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
                            std::span<const Instance> instances, const MatrixBuffer& out,
                            const PaletteView& view) const noexcept {
-    if (skin.size() == 0) {
+    const detail::SkinData* data = detail::Assets::data(skin);
+    if (data == nullptr || skin.size() == 0) {
         return {};
     }
     const detail::PaletteJob job{detail::Access::scene(scene),
                                  *this,
-                                 *detail::Assets::data(skin),
+                                 *data,
                                  instances,
                                  view,
                                  out.bytes.data(),
