@@ -36,11 +36,11 @@ void print_timings(const Player& player, const std::vector<FrameCost>& costs, st
     out << player.entry().name << ": " << with_commas(hierarchy.size()) << " nodes, "
         << hierarchy.level_count() << " levels, " << with_commas(player.scene().nodes_updated)
         << " updated, " << orrery::describe(hierarchy.instruction_set())
-        << ", threads: " << hierarchy.threads() << "\nMedian of " << costs.size() << " frames:\n"
+        << ", threads: " << hierarchy.threads() << "\nMean of " << costs.size() << " frames:\n"
         << std::fixed;
 
     const auto print = [&](const char* name, double (*read)(const FrameCost&)) {
-        const double milliseconds = median(costs, read);
+        const double milliseconds = trimmed_mean(costs, read);
         out << "  " << std::left << std::setw(11) << name << std::right << std::setw(9)
             << std::setprecision(3) << milliseconds << " ms\n";
         return milliseconds;

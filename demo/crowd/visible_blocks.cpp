@@ -6,7 +6,7 @@ namespace demo {
 namespace {
 
 /// The least height in pixels for each level of detail but the last.
-constexpr std::array<float, detail_count - 1> detail_pixels{68, 39, 17};
+constexpr std::array<float, detail_count - 1> detail_pixels{76, 44, 22};
 
 /// A shadow that would cover fewer pixels than this is left out.
 constexpr float least_shadow_area = 36;

@@ -23,10 +23,10 @@ constexpr std::array frame_series{
     Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }},
     Series{"textbook update", refusal_colour, [](const FrameCost& cost) { return cost.textbook; }}};
 
-/// The median of the last few frames, to hold the digits still.
+/// The mean of the last few frames, to hold the digits still.
 double lately(const Player& player, double (*read)(const FrameCost&)) {
     const std::span history = player.history();
-    return median(history.last(std::min<std::size_t>(history.size(), 20)), read);
+    return trimmed_mean(history.last(std::min<std::size_t>(history.size(), 20)), read);
 }
 
 std::string with_unit(double value, int decimals, const char* unit) {

@@ -82,7 +82,8 @@ public:
     Status destroy(Node node);
 
     /// Makes room for `count` nodes in all, so that reaching it copies no storage. Trees of more
-    /// than 64 levels may still allocate a little for each level.
+    /// than 64 levels may still allocate a little for each level. Constant reparenting leaves
+    /// holes: for that, reserve a sixteenth more.
     Status reserve(std::size_t count);
 
     /// @}
