@@ -104,30 +104,46 @@ inline void blend_one(const Locals& locals, std::uint32_t slot, LocalBlock& out)
 }
 
 template <class D>
+HWY_INLINE Quad<D> get(const hn::Vec<D> (&parts)[4]) {
+    return {parts[0], parts[1], parts[2], parts[3]};
+}
+
+template <class D>
+HWY_INLINE void put(hn::Vec<D> (&parts)[4], const Quad<D>& quad) {
+    parts[0] = quad.x;
+    parts[1] = quad.y;
+    parts[2] = quad.z;
+    parts[3] = quad.w;
+}
+
+template <class D>
 void slerp(const Quat* from, const Quat* to, const float* weights, Quat* out, std::size_t count) {
     const D d;
     // A slerp is one long chain of dependent steps. Taken a stage at a time, over several vectors,
     // the chains are short enough for the processor to overlap them.
     constexpr std::size_t batch = 8;
-    Quad<D> a[batch], b[batch];
-    Shares<D> shares[batch];
-    hn::Vec<D> cosines[batch], scales[batch];
+    // Not arrays of Quad: GCC for ARM cannot compile its implicit constructor for the target.
+    hn::Vec<D> a[batch][4], b[batch][4], cosines[batch], of_a[batch], of_b[batch], scales[batch];
     for (std::size_t first = 0; first < count; first += batch * width<D>) {
         const std::size_t vectors = HWY_MIN(batch, (count - first + width<D> - 1) / width<D>);
         for (std::size_t i = 0; i < vectors; ++i) {
-            a[i] = load_quads(d, groups(from + first + i * width<D>));
-            b[i] = load_quads(d, groups(to + first + i * width<D>));
-            cosines[i] = dot(a[i], b[i]);
+            put<D>(a[i], load_quads(d, groups(from + first + i * width<D>)));
+            put<D>(b[i], load_quads(d, groups(to + first + i * width<D>)));
+            cosines[i] = dot(get<D>(a[i]), get<D>(b[i]));
         }
         for (std::size_t i = 0; i < vectors; ++i) {
-            shares[i] = slerp_shares(d, cosines[i], hn::LoadU(d, weights + first + i * width<D>));
+            const Shares<D> shares =
+                slerp_shares(d, cosines[i], hn::LoadU(d, weights + first + i * width<D>));
+            of_a[i] = shares.of_a;
+            of_b[i] = shares.of_b;
         }
         for (std::size_t i = 0; i < vectors; ++i) {
-            a[i] = mix(a[i], b[i], shares[i]);
-            scales[i] = inverse_length(d, a[i]);
+            put<D>(a[i], mix(get<D>(a[i]), get<D>(b[i]), {of_a[i], of_b[i]}));
+            scales[i] = inverse_length(d, get<D>(a[i]));
         }
         for (std::size_t i = 0; i < vectors; ++i) {
-            store_quads(d, scaled(a[i], scales[i]), writable_groups(out + first + i * width<D>));
+            store_quads(d, scaled(get<D>(a[i]), scales[i]),
+                        writable_groups(out + first + i * width<D>));
         }
     }
 }
