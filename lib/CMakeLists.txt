@@ -13,6 +13,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/placement.cpp
     src/hierarchy/queries.cpp
     src/hierarchy/refusals.cpp
+    src/hierarchy/runs.cpp
     src/hierarchy/scene.cpp
     src/hierarchy/structure.cpp
     src/hierarchy/ticks.cpp

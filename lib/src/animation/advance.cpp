@@ -71,10 +71,12 @@ private:
 
     void write_property(Property property, JointSet joints, std::size_t first) {
         if (property == Property::rotation) {
-            write_runs(Channel::rotation, mixer_.rotations(joints), joints, first);
+            mixer_.rotations(joints, rotations_.data());
+            write_runs(Channel::rotation, rotations_.data(), joints, first);
         } else {
+            mixer_.vectors(property, joints, vectors_.data());
             write_runs(property == Property::scale ? Channel::scale : Channel::translation,
-                       mixer_.vectors(property, joints), joints, first);
+                       vectors_.data(), joints, first);
         }
     }
 
@@ -89,6 +91,8 @@ private:
     const RigFrame& frame_;
     Sink& sink_;
     Mixer mixer_;
+    PageOf<Quat> rotations_{};
+    PageOf<Float3> vectors_{};
 };
 
 void supply_poses(const void* context, std::size_t first, std::size_t count, Sink& sink) noexcept {

@@ -29,19 +29,18 @@ std::array<JointSet, property_count> Mixer::select(const Playback& playback, std
     return keyed;
 }
 
-const Quat* Mixer::rotations(JointSet joints) {
-    return mix_fades<Quat>({Property::rotation, &Trs::rotation, joints, rotations_});
+void Mixer::rotations(JointSet joints, Quat* pose) {
+    mix_fades<Quat>({Property::rotation, &Trs::rotation, joints, rotations_}, pose);
 }
 
-const Float3* Mixer::vectors(Property property, JointSet joints) {
-    return mix_fades<Float3>({property,
-                              property == Property::scale ? &Trs::scale : &Trs::translation, joints,
-                              vectors_});
+void Mixer::vectors(Property property, JointSet joints, Float3* pose) {
+    mix_fades<Float3>(
+        {property, property == Property::scale ? &Trs::scale : &Trs::translation, joints, vectors_},
+        pose);
 }
 
 template <class Value>
-const Value* Mixer::mix_fades(const Part<Value>& part) {
-    PageOf<Value>& pose = part.buffers.pose;
+void Mixer::mix_fades(const Part<Value>& part, Value* pose) {
     if (playback_->cover(playback_->blend_count() - 1) < 1) {
         fill_with_rest(part, part.joints, pose);
     }
@@ -53,19 +52,16 @@ const Value* Mixer::mix_fades(const Part<Value>& part) {
         if (cover == 1) {
             mix_blend(part, first, count, pose);
         } else if (cover > 0) {
-            mix_blend(part, first, count, part.buffers.blend);
-            set_weights(cover);
-            move_towards(pose, part.buffers.blend, part.joints);
+            mix_blend(part, first, count, part.buffers.blend.data());
+            move_towards(pose, part.buffers.blend.data(), part.joints, {.all = cover});
         }
     }
-    return pose.data();
 }
 
 template <class Value>
-void Mixer::mix_blend(const Part<Value>& part, std::size_t first, std::size_t count,
-                      PageOf<Value>& out) {
+void Mixer::mix_blend(const Part<Value>& part, std::size_t first, std::size_t count, Value* out) {
     const std::span<const Layer> blend = playback_->layers().subspan(first, count);
-    PageOf<Value>& sampled = part.buffers.layer;
+    Value* sampled = part.buffers.layer.data();
 
     // A running average: each layer pulls by its share of the weight so far.
     double total = 0;
@@ -75,8 +71,8 @@ void Mixer::mix_blend(const Part<Value>& part, std::size_t first, std::size_t co
             total += blend[i].weight;
             sample_layer(part, first, blend, i, is_first ? out : sampled);
             if (!is_first) {
-                set_weights(static_cast<float>(blend[i].weight / total));
-                move_towards(out, sampled, part.joints);
+                move_towards(out, sampled, part.joints,
+                             {.all = static_cast<float>(blend[i].weight / total)});
             }
         }
     }
@@ -84,8 +80,7 @@ void Mixer::mix_blend(const Part<Value>& part, std::size_t first, std::size_t co
         fill_with_rest(part, part.joints, out);
     } else if (total < full_weight) {
         fill_with_rest(part, part.joints, sampled);
-        set_weights(static_cast<float>(1 - total));
-        move_towards(out, sampled, part.joints);
+        move_towards(out, sampled, part.joints, {.all = static_cast<float>(1 - total)});
     }
 
     for (std::size_t i = 0; i < count; ++i) {
@@ -96,14 +91,14 @@ void Mixer::mix_blend(const Part<Value>& part, std::size_t first, std::size_t co
                 weights_[joint] =
                     std::min(blend[i].weight * joint_weights[first_joint_ + joint], 1.0F);
             });
-            move_towards(out, sampled, part.joints);
+            move_towards(out, sampled, part.joints, {weights_.data()});
         }
     }
 }
 
 template <class Value>
 void Mixer::sample_layer(const Part<Value>& part, std::size_t first, std::span<const Layer> blend,
-                         std::size_t layer, PageOf<Value>& out) {
+                         std::size_t layer, Value* out) {
     JointSet unkeyed = part.joints;
     if (const ClipPage* page = pages_[first + layer]) {
         const Section& section = page->sections[static_cast<std::size_t>(part.property)];
@@ -114,23 +109,22 @@ void Mixer::sample_layer(const Part<Value>& part, std::size_t first, std::span<c
 }
 
 template <class Value>
-void Mixer::fill_with_rest(const Part<Value>& part, JointSet joints, PageOf<Value>& out) const {
+void Mixer::fill_with_rest(const Part<Value>& part, JointSet joints, Value* out) const {
     for_each_joint(
         joints, [&](std::size_t joint) { out[joint] = rest_[first_joint_ + joint].*part.field; });
 }
 
-void Mixer::move_towards(PageOf<Quat>& pose, const PageOf<Quat>& target, JointSet joints) const {
+void Mixer::move_towards(Quat* pose, const Quat* target, JointSet joints, Weights weights) const {
     const auto [first, count] = extent_of(joints);
-    slerp(set_, &pose[first], &target[first], &weights_[first], &pose[first], count);
+    weights.each = weights.each != nullptr ? weights.each + first : nullptr;
+    slerp(set_, &pose[first], &target[first], weights, &pose[first], count);
 }
 
-void Mixer::move_towards(PageOf<Float3>& pose, const PageOf<Float3>& target,
-                         JointSet joints) const {
+void Mixer::move_towards(Float3* pose, const Float3* target, JointSet joints, Weights weights) {
     for_each_joint(joints, [&](std::size_t joint) {
-        pose[joint] = lerp_vector(pose[joint], target[joint], weights_[joint]);
+        pose[joint] = lerp_vector(pose[joint], target[joint],
+                                  weights.each != nullptr ? weights.each[joint] : weights.all);
     });
 }
-
-void Mixer::set_weights(float weight) { std::fill_n(weights_.begin(), page_joints, weight); }
 
 }  // namespace orrery::detail

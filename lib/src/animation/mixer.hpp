@@ -22,15 +22,15 @@ public:
     /// layer keys.
     std::array<JointSet, property_count> select(const Playback& playback, std::size_t page);
 
-    /// The values of `joints`, a set that is not empty, at their places in the page. They are valid
-    /// until the next call.
-    const Quat* rotations(JointSet joints);
-    const Float3* vectors(Property property, JointSet joints);
+    /// These put the values of `joints`, a set that is not empty, at their places in a `PageOf`
+    /// them, and may spoil its other entries.
+    void rotations(JointSet joints, Quat* pose);
+    void vectors(Property property, JointSet joints, Float3* pose);
 
 private:
     template <class Value>
     struct Buffers {
-        PageOf<Value> pose{}, blend{}, layer{};
+        PageOf<Value> blend{}, layer{};
     };
 
     /// The part of the page that is being mixed.
@@ -43,20 +43,18 @@ private:
     };
 
     template <class Value>
-    const Value* mix_fades(const Part<Value>& part);
+    void mix_fades(const Part<Value>& part, Value* pose);
     template <class Value>
-    void mix_blend(const Part<Value>& part, std::size_t first, std::size_t count,
-                   PageOf<Value>& out);
+    void mix_blend(const Part<Value>& part, std::size_t first, std::size_t count, Value* out);
     template <class Value>
     void sample_layer(const Part<Value>& part, std::size_t first, std::span<const Layer> blend,
-                      std::size_t layer, PageOf<Value>& out);
+                      std::size_t layer, Value* out);
     template <class Value>
-    void fill_with_rest(const Part<Value>& part, JointSet joints, PageOf<Value>& out) const;
+    void fill_with_rest(const Part<Value>& part, JointSet joints, Value* out) const;
 
-    /// Moves each of `joints` in `pose` towards `target` by its entry in `weights_`.
-    void move_towards(PageOf<Quat>& pose, const PageOf<Quat>& target, JointSet joints) const;
-    void move_towards(PageOf<Float3>& pose, const PageOf<Float3>& target, JointSet joints) const;
-    void set_weights(float weight);
+    /// Moves each of `joints` in `pose` towards `target` by its weight.
+    void move_towards(Quat* pose, const Quat* target, JointSet joints, Weights weights) const;
+    static void move_towards(Float3* pose, const Float3* target, JointSet joints, Weights weights);
 
     InstructionSet set_;
     std::span<const Trs> rest_;

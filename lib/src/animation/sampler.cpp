@@ -52,7 +52,7 @@ const Value* key_row(const std::vector<Value>& values, const Bundle& bundle, std
 
 template <class Value>
 void sample_step_or_spline(const std::vector<Value>& values, const Bundle& bundle,
-                           const KeySpan& keys, PageOf<Value>& out) {
+                           const KeySpan& keys, Value* out) {
     if (bundle.interpolation == Interpolation::step) {
         const Value* held = key_row(values, bundle, keys.before);
         for_each_joint(bundle.joints, [&](std::size_t joint) { out[joint] = *held++; });
@@ -71,7 +71,7 @@ void sample_step_or_spline(const std::vector<Value>& values, const Bundle& bundl
 }  // namespace
 
 void Sampler::sample_linear(const ClipData& clip, std::span<const Bundle> bundles, double time,
-                            PageOf<Quat>& out) {
+                            Quat* out) {
     JointSet gathered = 0;
     for (const Bundle& bundle : bundles) {
         const KeySpan keys = clip.timelines[bundle.timeline].find(time);
@@ -81,8 +81,7 @@ void Sampler::sample_linear(const ClipData& clip, std::span<const Bundle> bundle
         // The usual clip: its rows are in the order of the joints already.
         if (bundles.size() == 1) {
             if (const JointRun run = extent_of(bundle.joints); run.count == bundle.width) {
-                std::fill_n(fractions_.begin(), page_joints, keys.fraction);
-                slerp(set_, before, after, fractions_.data(), &out[run.first], run.count);
+                slerp(set_, before, after, {.all = keys.fraction}, &out[run.first], run.count);
                 return;
             }
         }
@@ -94,10 +93,10 @@ void Sampler::sample_linear(const ClipData& clip, std::span<const Bundle> bundle
         });
     }
     const auto [first, count] = extent_of(gathered);
-    slerp(set_, &before_[first], &after_[first], &fractions_[first], &out[first], count);
+    slerp(set_, &before_[first], &after_[first], {&fractions_[first]}, &out[first], count);
 }
 
-void Sampler::sample(const ClipData& clip, const Section& section, double time, PageOf<Quat>& out) {
+void Sampler::sample(const ClipData& clip, const Section& section, double time, Quat* out) {
     // First, because it writes to the gaps between its joints too.
     if (!section.linear.empty()) {
         sample_linear(clip, section.linear, time, out);
@@ -108,8 +107,7 @@ void Sampler::sample(const ClipData& clip, const Section& section, double time, 
     }
 }
 
-void Sampler::sample(const ClipData& clip, const Section& section, double time,
-                     PageOf<Float3>& out) {
+void Sampler::sample(const ClipData& clip, const Section& section, double time, Float3* out) {
     for (const Bundle& bundle : section.linear) {
         const KeySpan keys = clip.timelines[bundle.timeline].find(time);
         const Float3* before = key_row(clip.vectors, bundle, keys.before);

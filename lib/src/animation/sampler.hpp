@@ -21,14 +21,13 @@ class Sampler {
 public:
     explicit Sampler(InstructionSet set) : set_(set) {}
 
-    /// These set the entries of the keyed joints, and may spoil the others.
-    void sample(const ClipData& clip, const Section& section, double time, PageOf<Quat>& out);
-    static void sample(const ClipData& clip, const Section& section, double time,
-                       PageOf<Float3>& out);
+    /// These set the entries of the keyed joints in a `PageOf` values, and may spoil the others.
+    void sample(const ClipData& clip, const Section& section, double time, Quat* out);
+    static void sample(const ClipData& clip, const Section& section, double time, Float3* out);
 
 private:
     void sample_linear(const ClipData& clip, std::span<const Bundle> bundles, double time,
-                       PageOf<Quat>& out);
+                       Quat* out);
 
     InstructionSet set_;
     PageOf<Quat> before_{};

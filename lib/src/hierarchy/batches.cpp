@@ -1,12 +1,8 @@
 // Writing the locals of many nodes: batches and sources. Both split the nodes into ranges, and run
-// those in parallel unless one node appears in two of them. Within a range, runs of ordinary values
-// for ordinary nodes take a tight loop, and all the rest goes the general way of `write_value`.
+// those in parallel unless one node appears in two of them.
 
-#include "hierarchy/locals.hpp"
+#include "hierarchy/runs.hpp"
 #include "hierarchy/values.hpp"
-#include "memory/prefetch.hpp"
-
-#include <hwy/base.h>
 
 #include <array>
 
@@ -64,189 +60,10 @@ Values slice(Values values, std::size_t first, std::size_t count) {
     return values;
 }
 
-bool all_finite(const Values& values, std::size_t offset) {
-    // An exponent of all ones carries into the sign bit.
-    std::uint32_t carries = 0;
-    const auto add = [&](const std::byte* floats, std::size_t count) {
-        for (std::size_t i = 0; i < count; ++i) {
-            carries |=
-                (read<std::uint32_t>(floats + i * sizeof(float)) & 0x7F800000U) + 0x00800000U;
-        }
-    };
-    if (values.stride == sizeof(Float3)) {
-        add(address(values, 0), 3 * values.count);
-    } else {
-        for (std::size_t i = 0; i < values.count; ++i) {
-            add(address(values, i) + offset, 3);
-        }
-    }
-    return (carries >> 31) == 0;
-}
-
-/// Whether all the values can be stored just as they are.
-bool ordinary(const Scene& scene, const Values& values) {
-    const auto unit = [&](std::size_t offset) {
-        return scene.host.kernels.surely_unit(address(values, 0) + offset, values.stride,
-                                              values.count);
-    };
-    switch (values.channel) {
-        case Channel::translation:
-        case Channel::scale: return all_finite(values, 0);
-        case Channel::rotation: return unit(0);
-        case Channel::transform:
-            return all_finite(values, 0) && all_finite(values, values.scale_offset) &&
-                   unit(values.rotation_offset);
-        default: return false;
-    }
-}
-
-/// Whether all the nodes are alive, and if so, whether their indices never fall.
-struct Liveness {
-    bool alive, ascending;
-};
-
-/// Whether the nodes are alive and have successive indices, as those made together do. With no
-/// lookups this loop vectorises.
-bool alive_in_a_row(const NodeTable& table, std::span<const Node> nodes) {
-    const std::uint64_t first = nodes.front().index();
-    if (nodes.back().index() != first + nodes.size() - 1 ||
-        nodes.back().index() >= table.handles.size()) {
-        return false;
-    }
-    const auto* handles = reinterpret_cast<const std::byte*>(&table.handles[first]);
-    std::uint64_t slots = 0, strays = 0;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        const std::uint64_t generation = nodes[i].bits() - (first + i);
-        strays |= generation;
-        slots |= read<std::uint64_t>(handles + i * sizeof(Handle)) - generation - 1;
-    }
-    return static_cast<std::uint32_t>(strays) == 0 && slots >> 31 == 0;
-}
-
-Liveness check_handles(const NodeTable& table, std::span<const Node> nodes) {
-    if (alive_in_a_row(table, nodes)) {
-        return {true, true};
-    }
-    const Handle* const handles = table.handles.data();
-    const std::size_t count = table.handles.size();
-    // Both sums stay below 2^31 unless a generation differs, a slot is 0 or an index falls.
-    std::uint64_t slots = 0, steps = 0;
-    std::uint64_t least = 0;
-    for (const Node node : nodes) {
-        const std::uint64_t index = node.index();
-        if (index >= count) {
-            return {false, false};
-        }
-        slots |= std::bit_cast<std::uint64_t>(handles[index]) - (node.bits() - index) - 1;
-        steps |= index - least;
-        least = index;
-    }
-    return {slots >> 31 == 0, steps >> 31 == 0};
-}
-
-/// Stores ordinary values for living nodes from position `first` on. Stops at a special node, and
-/// returns its position. `store` writes the `Bytes` of a block that start at `offset`.
-template <bool Unusual, std::size_t Bytes, class Store>
-HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first,
-                                   const Values& values, std::size_t offset, Store store) {
-    // Copies, since a store of a byte would make the compiler load each of these again.
-    Storage& storage = scene.storage;
-    const Handle* const handles = scene.nodes.handles.data();
-    LocalBlock* const locals = storage.locals.data();
-    std::uint8_t* const slot_marks = storage.marks.slots.data();
-    const std::uint8_t* const block_marks = storage.marks.blocks.data();
-    const std::size_t stride = values.stride;
-    const std::byte* value = address(values, first);
-
-    for (const Node* node = nodes.data() + first; node != nodes.data() + nodes.size();
-         ++node, value += stride) {
-        const std::size_t slot = handles[node->index()].slot;
-        const std::size_t block = slot / block_size;
-        if (Unusual && storage.is_special(static_cast<std::uint32_t>(slot))) {
-            return static_cast<std::size_t>(node - nodes.data());
-        }
-        if (store(locals, slot, value)) [[likely]] {
-            slot_marks[slot] = 1;
-            if ((relaxed::load(block_marks[block]) & Marks::marked) == 0) [[unlikely]] {
-                // Writes go along many levels at once, which is more than the hardware follows.
-                const LocalBlock* next = locals + std::min(block + 1, storage.locals.size() - 1);
-                prefetch(reinterpret_cast<const char*>(next) + offset, Bytes);
-                prefetch(storage.layout.blocks.data() + (next - locals));
-                storage.marks.mark_block(storage.layout, static_cast<std::uint32_t>(block));
-            }
-        }
-    }
-    return nodes.size();
-}
-
-template <std::size_t Bytes, class Store>
-std::size_t store_part(Scene& scene, std::span<const Node> nodes, std::size_t first,
-                       const Values& values, std::size_t offset, Store store) {
-    return relaxed::load(scene.state.unusual) != 0
-               ? store_run<true, Bytes>(scene, nodes, first, values, offset, store)
-               : store_run<false, Bytes>(scene, nodes, first, values, offset, store);
-}
-
-template <bool WFirst>
-std::size_t store_rotations(Scene& scene, std::span<const Node> nodes, std::size_t first,
-                            const Values& values) {
-    return store_part<sizeof(LocalBlock::rotations)>(
-        scene, nodes, first, values, offsetof(LocalBlock, rotations),
-        [](LocalBlock* locals, std::size_t slot, const std::byte* value) {
-            if constexpr (WFirst) {
-                const Quat rotation = read_rotation<float>(value, true);
-                return LocalBlock::replace(rotation_at(locals, slot), &rotation);
-            } else {
-                return LocalBlock::replace(rotation_at(locals, slot), value);
-            }
-        });
-}
-
-std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
-                           const Values& values) {
-    if (values.channel == Channel::rotation) {
-        return values.w_first ? store_rotations<true>(scene, nodes, first, values)
-                              : store_rotations<false>(scene, nodes, first, values);
-    }
-    if (values.channel == Channel::transform) {
-        return store_part<sizeof(LocalBlock)>(
-            scene, nodes, first, values, 0,
-            [values](LocalBlock* locals, std::size_t slot, const std::byte* value) {
-                return locals[slot / block_size].replace(slot % block_size,
-                                                         read_transform(values, value));
-            });
-    }
-    const bool scales = values.channel == Channel::scale;
-    return store_part<sizeof(LocalBlock::scales)>(
-        scene, nodes, first, values,
-        scales ? offsetof(LocalBlock, scales) : offsetof(LocalBlock, translations),
-        [axes = scales ? &LocalBlock::scales : &LocalBlock::translations](
-            LocalBlock* locals, std::size_t slot, const std::byte* value) {
-            return LocalBlock::replace(locals[slot / block_size].*axes, slot % block_size,
-                                       read<Float3>(value));
-        });
-}
-
-/// Writes every value that it can, and calls `refused(position, error)` for the others.
-template <class Refused>
-void write_run(Scene& scene, std::span<const Node> nodes, const Values& values, bool is_ordinary,
-               Refused refused) {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-        if (is_ordinary && (i = store_ordinary(scene, nodes, i, values)) == nodes.size()) {
-            return;
-        }
-        const Error error = scene.nodes.slot_of(nodes[i]) == 0
-                                ? Error::dead_handle
-                                : write_value(scene, nodes[i].index(), values, i);
-        if (error != Error::none) {
-            refused(i, error);
-        }
-    }
-}
-
-Survey survey_indices(std::span<const Node> nodes) {
+Survey survey_indices(std::span<const Node> nodes, Liveness liveness) {
+    const std::array ends{nodes.front(), nodes.back()};
     Survey survey{no_node, 0, 0, 0, false, Error::none, 0};
-    for (const Node node : nodes) {
+    for (const Node node : liveness.ascending ? ends : nodes) {
         survey.lowest = std::min(survey.lowest, node.index());
         survey.highest = std::max(survey.highest, node.index());
     }
@@ -254,9 +71,8 @@ Survey survey_indices(std::span<const Node> nodes) {
 }
 
 Survey survey_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
-    const Liveness liveness = check_handles(scene.nodes, nodes);
-    const std::array ends{nodes.front(), nodes.back()};
-    Survey survey = survey_indices(liveness.ascending ? ends : nodes);
+    const Liveness liveness = check_handles(scene, nodes);
+    Survey survey = survey_indices(nodes, liveness);
     survey.ordinary = liveness.alive && ordinary(scene, values);
     for (std::uint32_t i = 0; !survey.ordinary && i < nodes.size() && survey.error == Error::none;
          ++i) {
@@ -283,18 +99,13 @@ bool independent(Scene& scene, std::span<const Node> nodes, const Ranges& ranges
         }) == surveys.end()) {
         return true;
     }
-    const std::size_t indices = scene.nodes.handles.size();
-    scene.seen.clear();
-    scene.seen.resize((indices + 63) / 64);
-    std::uint64_t repeats = 0;
+    const auto known = [&](Node node) { return node && node.index() < scene.nodes.handles.size(); };
+    bool repeats = false;
     for (const Node node : nodes) {
-        if (node && node.index() < indices) {
-            const std::uint64_t bit = std::uint64_t{1} << node.index() % 64;
-            repeats |= scene.seen[node.index() / 64] & bit;
-            scene.seen[node.index() / 64] |= bit;
-        }
+        repeats = (known(node) && !scene.seen.insert(node.index())) || repeats;
     }
-    return repeats == 0;
+    scene.seen.clear(nodes);
+    return !repeats;
 }
 
 /// Calls `body(first, count)` for each range: in parallel if `threaded`, and otherwise in order.
@@ -353,8 +164,9 @@ Status apply(Scene& scene, const Supplier& supplier) noexcept {
     if (threaded) {
         for_each_range(scene, ranges, nodes.size() > 8 * batch_grain,
                        [&](std::size_t first, std::size_t count) {
+                           const std::span<const Node> range = nodes.subspan(first, count);
                            ranges.surveys[first / ranges.grain] =
-                               survey_indices(nodes.subspan(first, count));
+                               survey_indices(range, check_handles(scene, range));
                        });
         threaded = independent(scene, nodes, ranges);
     }
@@ -390,7 +202,7 @@ void write(Sink& sink, std::size_t first, const Values& values) noexcept {
     }
     const std::span<const Node> nodes = sink.nodes.subspan(first, values.count);
     write_run(sink.scene, nodes, values,
-              check_handles(sink.scene.nodes, nodes).alive && ordinary(sink.scene, values),
+              check_handles(sink.scene, nodes).alive && ordinary(sink.scene, values),
               [&](std::size_t i, Error error) { report(first + i, error, sink.nodes[first + i]); });
 }
 

@@ -147,7 +147,8 @@ Pass Moment::pass(Scene& scene) const {
     Storage& storage = scene.storage;
     return {.kernels = &scene.host.kernels,
             .locals = locals_,
-            .worlds = blends_ ? storage.history.worlds.data() : storage.worlds.data(),
+            .worlds = {(blends_ ? storage.history.worlds : storage.worlds).data(),
+                       storage.worlds.size()},
             .marks = blends_ ? &storage.history.marks : &storage.marks,
             .compute_special =
                 [](const void* self, std::uint32_t block, Lanes lanes) {

@@ -31,8 +31,7 @@ bool reserve_indices(Scene& scene, std::size_t count) {
     }
     Allocator& allocator = scene.host.allocator;
     if (!scene.nodes.reserve(allocator, count) || !scene.log.reserve(allocator, count) ||
-        !scene.seen.reserve(allocator, count / 64 + 1) ||
-        !scene.remainders.reserve_keys(allocator, count) ||
+        !scene.seen.reserve(allocator, count) || !scene.remainders.reserve_keys(allocator, count) ||
         !scene.exact.reserve_keys(allocator, count)) {
         return false;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hierarchy/change_log.hpp"
+#include "hierarchy/index_set.hpp"
 #include "hierarchy/node_table.hpp"
 #include "jobs/workers.hpp"
 #include "kernels/kernels.hpp"
@@ -95,7 +96,7 @@ struct Scene {
 
     // Forecasts and working space.
     std::size_t update_effort = 0, interpolation_effort = 0;
-    Buffer<std::uint64_t> seen;
+    IndexSet seen;
     Buffer<PendingPose> poses;
 
     /// The number of indices that every array kept by index has room for.

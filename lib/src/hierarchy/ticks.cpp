@@ -38,16 +38,17 @@ Lanes differing_lanes(const LocalBlock& a, const LocalBlock& b) {
     const auto bits = [](float x) { return std::bit_cast<std::uint32_t>(x); };
     std::uint32_t difference[block_size] = {};
     for (int axis = 0; axis < 3; ++axis) {
-        for (std::uint32_t lane = 0; lane < block_size; ++lane) {
-            difference[lane] |=
-                (bits(a.translations[axis][lane]) ^ bits(b.translations[axis][lane])) |
-                (bits(a.scales[axis][lane]) ^ bits(b.scales[axis][lane]));
+        for (std::uint32_t place = 0; place < block_size; ++place) {
+            difference[place] |=
+                (bits(a.translations[axis][place]) ^ bits(b.translations[axis][place])) |
+                (bits(a.scales[axis][place]) ^ bits(b.scales[axis][place]));
         }
     }
     unsigned lanes = 0;
     for (std::uint32_t lane = block_size; lane-- > 0;) {
-        lanes = lanes * 2 +
-                (difference[lane] != 0 || !same_bits(a.rotations[lane], b.rotations[lane]) ? 1 : 0);
+        const bool differs =
+            difference[transposed(lane)] != 0 || !same_bits(a.rotations[lane], b.rotations[lane]);
+        lanes = lanes * 2 + (differs ? 1 : 0);
     }
     return static_cast<Lanes>(lanes);
 }

@@ -72,7 +72,9 @@ public:
             write(scene_, nodes_, positions_);
             return write(scene_, nodes_, rotations_);
         }
-        return list_parents_first() ? solve_all() : Status{Error::no_memory};
+        const Status status = list_parents_first() ? solve_all() : Status{Error::no_memory};
+        scene_.seen.clear(nodes_);
+        return status;
     }
 
 private:
@@ -89,13 +91,9 @@ private:
             return false;
         }
         // Backwards, so that of duplicates the last is the one listed.
-        scene_.seen.clear();
-        scene_.seen.resize(scene_.nodes.handles.size() / 64 + 1);
         for (auto i = static_cast<std::uint32_t>(nodes_.size()); i-- > 0;) {
             const std::uint32_t node = nodes_[i].index();
-            const std::uint64_t bit = std::uint64_t{1} << node % 64;
-            if ((scene_.seen[node / 64] & bit) == 0) {
-                scene_.seen[node / 64] |= bit;
+            if (scene_.seen.insert(node)) {
                 poses.push({.depth = scene_.nodes.links[node].depth, .position = i});
             }
         }
@@ -156,7 +154,7 @@ private:
         }
         pose.changed = store_local(scene_, index(pose), placement.local);
         if (!pose.changed) {
-            scene_.seen[index(pose) / 64] &= ~(std::uint64_t{1} << index(pose) % 64);
+            scene_.seen.erase(index(pose));
         }
         return Error::none;
     }
@@ -164,8 +162,7 @@ private:
     /// By now `seen` holds, of the nodes above this depth, those that the batch has changed.
     bool below_a_change(std::uint32_t slot) const {
         for (; slot != 0; slot = scene_.storage.parent(slot)) {
-            const std::uint32_t node = scene_.storage.nodes[slot];
-            if ((scene_.seen[node / 64] >> node % 64 & 1) != 0) {
+            if (scene_.seen.contains(scene_.storage.nodes[slot])) {
                 return true;
             }
         }

@@ -9,17 +9,11 @@
 
 #include "kernels/kernels.hpp"
 #include "kernels/quads-inl.hpp"
-#include "memory/prefetch.hpp"
 
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
-
-template <class D>
-HWY_INLINE hn::Vec<D> dot(const Quad<D>& a, const Quad<D>& b) {
-    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
-}
 
 template <class D>
 struct Shares {
@@ -67,73 +61,76 @@ HWY_INLINE Quad<D> scaled(const Quad<D>& q, hn::Vec<D> scale) {
     return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
-/// Blends one vector of locals, from `lane` on. What has not moved keeps its bits.
+/// Blends one vector of locals, from `place` on. What has not moved keeps its bits.
 template <class D>
-HWY_INLINE void blend_lanes(D d, const LocalBlock& from, const LocalBlock& to, std::size_t lane,
+HWY_INLINE void blend_lanes(D d, const LocalBlock& from, const LocalBlock& to, std::size_t place,
                             float fraction, LocalBlock& out) {
     const auto weight = hn::Set(d, fraction);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto start = hn::Load(d, from.translations[axis] + lane);
-        const auto end = hn::Load(d, to.translations[axis] + lane);
+        const auto start = hn::Load(d, from.translations[axis] + place);
+        const auto end = hn::Load(d, to.translations[axis] + place);
         hn::Store(hn::IfThenElse(start == end, end, start + (end - start) * weight), d,
-                  out.translations[axis] + lane);
+                  out.translations[axis] + place);
 
-        const auto old_scale = hn::Load(d, from.scales[axis] + lane);
-        const auto new_scale = hn::Load(d, to.scales[axis] + lane);
+        const auto old_scale = hn::Load(d, from.scales[axis] + place);
+        const auto new_scale = hn::Load(d, to.scales[axis] + place);
         // Not the sign of the product, which tiny scales round to zero.
         const auto flips = hn::And(hn::Min(old_scale, new_scale) < hn::Zero(d),
                                    hn::Zero(d) < hn::Max(old_scale, new_scale));
         const auto snaps = hn::Or(flips, old_scale == new_scale);
         hn::Store(hn::IfThenElse(snaps, new_scale, old_scale + (new_scale - old_scale) * weight), d,
-                  out.scales[axis] + lane);
+                  out.scales[axis] + place);
     }
-    const Quad<D> a = load_quads(d, groups(from.rotations + lane));
-    const Quad<D> b = load_quads(d, groups(to.rotations + lane));
+    const std::size_t lane = transposed(place);
+    const Quad<D> a = load_quads(d, floats(from.rotations + lane), block_size);
+    const Quad<D> b = load_quads(d, floats(to.rotations + lane), block_size);
     const Quad<D> mixed = mix(a, b, slerp_shares(d, dot(a, b), weight));
     const Quad<D> turned = scaled(mixed, inverse_length(d, mixed));
     const auto still = hn::And(hn::And(a.x == b.x, a.y == b.y), hn::And(a.z == b.z, a.w == b.w));
     store_quads(d,
                 {hn::IfThenElse(still, b.x, turned.x), hn::IfThenElse(still, b.y, turned.y),
                  hn::IfThenElse(still, b.z, turned.z), hn::IfThenElse(still, b.w, turned.w)},
-                writable_groups(out.rotations + lane));
+                floats(out.rotations + lane), block_size);
 }
 
 inline void blend_one(const Locals& locals, std::uint32_t slot, LocalBlock& out) {
-    blend_lanes(hn::CappedTag<float, 1>(), locals.previous[block_of(slot)],
-                locals.latest[block_of(slot)], lane_of(slot), locals.fraction, out);
+    blend_lanes(OneLane(), locals.previous[block_of(slot)], locals.latest[block_of(slot)],
+                transposed(lane_of(slot)), locals.fraction, out);
+}
+
+/// In the order in which `load_quads` gives the rotations that they go with.
+template <class D>
+HWY_INLINE hn::Vec<D> load_weights(D d, const float* weights) {
+    if constexpr (width<D> <= 4) {
+        return hn::LoadU(d, weights);
+    } else {
+        const hn::RebindToSigned<D> numbers;
+        const auto lane = hn::Iota(numbers, 0);
+        const auto source = hn::And(lane, hn::Set(numbers, 3)) * hn::Set(numbers, width<D> / 4) +
+                            hn::ShiftRight<2>(lane);
+        return hn::TableLookupLanes(hn::LoadU(d, weights), hn::IndicesFromVec(d, source));
+    }
 }
 
 template <class D>
-HWY_INLINE Quad<D> get(const hn::Vec<D> (&parts)[4]) {
-    return {parts[0], parts[1], parts[2], parts[3]};
-}
-
-template <class D>
-HWY_INLINE void put(hn::Vec<D> (&parts)[4], const Quad<D>& quad) {
-    parts[0] = quad.x;
-    parts[1] = quad.y;
-    parts[2] = quad.z;
-    parts[3] = quad.w;
-}
-
-template <class D>
-void slerp(const Quat* from, const Quat* to, const float* weights, Quat* out, std::size_t count) {
+void slerp(const Quat* from, const Quat* to, Weights weights, Quat* out, std::size_t count) {
     const D d;
     // A slerp is one long chain of dependent steps. Taken a stage at a time, over several vectors,
     // the chains are short enough for the processor to overlap them.
     constexpr std::size_t batch = 8;
-    // Not arrays of Quad: GCC for ARM cannot compile its implicit constructor for the target.
     hn::Vec<D> a[batch][4], b[batch][4], cosines[batch], of_a[batch], of_b[batch], scales[batch];
     for (std::size_t first = 0; first < count; first += batch * width<D>) {
         const std::size_t vectors = HWY_MIN(batch, (count - first + width<D> - 1) / width<D>);
         for (std::size_t i = 0; i < vectors; ++i) {
-            put<D>(a[i], load_quads(d, groups(from + first + i * width<D>)));
-            put<D>(b[i], load_quads(d, groups(to + first + i * width<D>)));
+            put<D>(a[i], load_quads(d, floats(from + first + i * width<D>), width<D>));
+            put<D>(b[i], load_quads(d, floats(to + first + i * width<D>), width<D>));
             cosines[i] = dot(get<D>(a[i]), get<D>(b[i]));
         }
         for (std::size_t i = 0; i < vectors; ++i) {
-            const Shares<D> shares =
-                slerp_shares(d, cosines[i], hn::LoadU(d, weights + first + i * width<D>));
+            const auto weight = weights.each != nullptr
+                                    ? load_weights(d, weights.each + first + i * width<D>)
+                                    : hn::Set(d, weights.all);
+            const Shares<D> shares = slerp_shares(d, cosines[i], weight);
             of_a[i] = shares.of_a;
             of_b[i] = shares.of_b;
         }
@@ -142,33 +139,10 @@ void slerp(const Quat* from, const Quat* to, const float* weights, Quat* out, st
             scales[i] = inverse_length(d, get<D>(a[i]));
         }
         for (std::size_t i = 0; i < vectors; ++i) {
-            store_quads(d, scaled(get<D>(a[i]), scales[i]),
-                        writable_groups(out + first + i * width<D>));
+            store_quads(d, scaled(get<D>(a[i]), scales[i]), floats(out + first + i * width<D>),
+                        width<D>);
         }
     }
-}
-
-template <class D>
-bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) {
-    const D d;
-    const auto one = hn::Set(d, 1.0F);
-    // The tolerance is 1e-6 on the squared length, of which rounding may hide 2e-7.
-    const auto margin = hn::Set(d, 7.5e-7F);
-    auto unit = hn::Zero(d) < one;
-    std::size_t i = 0;
-    for (; i + width<D> <= count; i += width<D>) {
-        prefetch(first + HWY_MIN(i + 64, count - 1) * stride);
-        prefetch(first + HWY_MIN(i + 68, count - 1) * stride);
-        const Quad<D> q = load_quads(d, groups(first + i * stride, stride));
-        unit = hn::And(unit, hn::Abs(dot(q, q) - one) <= margin);
-    }
-    if constexpr (width<D> != 1) {
-        if (i < count &&
-            !surely_unit<hn::CappedTag<float, 1>>(first + i * stride, stride, count - i)) {
-            return false;
-        }
-    }
-    return hn::AllTrue(d, unit);
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

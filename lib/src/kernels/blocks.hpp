@@ -1,4 +1,13 @@
 // The hot data, as the kernels read and write it. A slot is a node's place in these arrays.
+//
+// A block's rotations, and each row of its worlds, are four cache lines of four lanes. The kernel
+// loads the lines whole and transposes each 128 bits alone, which leaves the lanes in the order of
+// this square's columns. Translations and scales are stored in that order, so nothing else moves.
+//
+//     line 0     0   1   2   3
+//     line 1     4   5   6   7        in a vector:  0 4 8 12  1 5 9 13  2 6 10 14  3 7 11 15
+//     line 2     8   9  10  11
+//     line 3    12  13  14  15
 #pragma once
 
 #include <orrery/detail/plain.hpp>
@@ -21,6 +30,9 @@ inline std::uint32_t block_of(std::uint32_t slot) { return slot / block_size; }
 inline std::uint32_t lane_of(std::uint32_t slot) { return slot % block_size; }
 inline Lanes lane_bit(std::uint32_t slot) { return static_cast<Lanes>(1U << lane_of(slot)); }
 inline Lanes without(Lanes lanes, Lanes others) { return static_cast<Lanes>(lanes & ~others); }
+
+/// Where a lane lies in a vector of the whole block; and, given that place, the lane.
+constexpr std::size_t transposed(std::size_t lane) { return lane % 4 * 4 + lane / 4; }
 
 /// Not std::popcount, which is a function call unless the build assumes the instruction.
 inline std::uint32_t count_lanes(std::uint32_t lanes) {
@@ -45,12 +57,14 @@ struct alignas(64) LocalBlock {
     Quat rotations[block_size] = {};
 
     static Float3 get(const float (&axes)[3][block_size], std::size_t lane) {
-        return {axes[0][lane], axes[1][lane], axes[2][lane]};
+        const std::size_t place = transposed(lane);
+        return {axes[0][place], axes[1][place], axes[2][place]};
     }
     static void set(float (&axes)[3][block_size], std::size_t lane, const Float3& value) {
-        axes[0][lane] = value.x;
-        axes[1][lane] = value.y;
-        axes[2][lane] = value.z;
+        const std::size_t place = transposed(lane);
+        axes[0][place] = value.x;
+        axes[1][place] = value.y;
+        axes[2][place] = value.z;
     }
 
     Trs get(std::size_t lane) const {
@@ -66,18 +80,25 @@ struct alignas(64) LocalBlock {
 
     static bool replace(float (&axes)[3][block_size], std::size_t lane, const Float3& value) {
         const auto bits = [](float x) { return std::bit_cast<std::uint32_t>(x); };
-        const std::uint32_t difference = (bits(axes[0][lane]) ^ bits(value.x)) |
-                                         (bits(axes[1][lane]) ^ bits(value.y)) |
-                                         (bits(axes[2][lane]) ^ bits(value.z));
+        const Float3 old = get(axes, lane);
+        const std::uint32_t difference = (bits(old.x) ^ bits(value.x)) |
+                                         (bits(old.y) ^ bits(value.y)) |
+                                         (bits(old.z) ^ bits(value.z));
         set(axes, lane, value);
         return difference != 0;
     }
     static bool replace(Quat& stored, const void* rotation) {
-        std::uint64_t was[2], is[2];
-        std::memcpy(was, &stored, sizeof was);
-        std::memcpy(is, rotation, sizeof is);
-        std::memcpy(static_cast<void*>(&stored), is, sizeof is);
-        return was[0] != is[0] || was[1] != is[1];
+        const auto half = [](const void* quaternion, std::size_t offset) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, static_cast<const std::byte*>(quaternion) + offset, sizeof bits);
+            return bits;
+        };
+        if (half(&stored, 0) == half(rotation, 0) && half(&stored, 8) == half(rotation, 8))
+            [[unlikely]] {
+            return false;
+        }
+        std::memcpy(static_cast<void*>(&stored), rotation, sizeof stored);
+        return true;
     }
     bool replace(std::size_t lane, const Trs& trs) {
         const bool moved = replace(translations, lane, trs.translation);
@@ -89,9 +110,9 @@ struct alignas(64) LocalBlock {
 /// blocks[slot / 16].rotations[slot % 16], in half the instructions that compilers find for that.
 inline Quat& rotation_at(LocalBlock* blocks, std::size_t slot) {
     constexpr std::size_t vectors = offsetof(LocalBlock, rotations);
-    const std::size_t bytes =
-        slot * sizeof(Quat) + (slot - slot % block_size) * (vectors / block_size) + vectors;
-    return *reinterpret_cast<Quat*>(reinterpret_cast<std::byte*>(blocks) + bytes);
+    const std::size_t place = slot + slot / block_size * (vectors / sizeof(Quat));
+    return *reinterpret_cast<Quat*>(reinterpret_cast<std::byte*>(blocks) + vectors +
+                                    place * sizeof(Quat));
 }
 
 /// An affine matrix, by rows.
@@ -99,18 +120,15 @@ struct alignas(16) World {
     float rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 };
 
-/// The worlds of one block. The rows of lanes i and i + 4 alternate, because that is how they come
-/// out of a transpose of eight lanes: a pair is then one store, with no shuffle to part them.
-///
-///     lane 0 row 0, lane 4 row 0, lane 0 row 1, lane 4 row 1, lane 0 row 2, lane 4 row 2, lane 1
-///     ...
+/// The worlds of one block. A cache line holds one row of four lanes, and their other two rows
+/// follow it.
 struct alignas(64) WorldBlock {
     /// In floats, from one row of a world to the next.
-    static constexpr std::size_t row_stride = 8;
+    static constexpr std::size_t row_stride = 16;
 
     /// In floats, from the start of the first block to a slot's first row.
     static constexpr std::size_t offset(std::size_t slot) {
-        return ((slot & ~std::size_t{7}) + 2 * (slot & 3)) * 12 + (slot & 4);
+        return slot / 4 * 3 * row_stride + slot % 4 * 4;
     }
 
     float values[12 * block_size] = {};
@@ -129,10 +147,7 @@ public:
     static constexpr std::uint32_t one_third = 0xAAAAAAAB;
 
     std::uint32_t block() const { return offset_ / (12 * block_size); }
-    std::uint32_t slot() const {
-        const std::uint32_t pair = (offset_ >> 3) * one_third;
-        return pair + (pair & ~3U) + (offset_ & 4);
-    }
+    std::uint32_t slot() const { return (offset_ >> 4) * one_third * 4 + (offset_ >> 2 & 3); }
 
 private:
     std::uint32_t offset_ = 0;

@@ -26,33 +26,75 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-using OneLane = hn::CappedTag<float, 1>;
+/// One row of the parents of a vector.
+struct ParentRow {
+    const float* first;       ///< That row of slot 0.
+    const ParentLink* links;  ///< Of the vector's first lane.
 
-/// One row of the worlds that lie at `offsets`, in floats, from `first`.
-struct ScatteredRow {
-    const float* first;
-    const std::size_t* offsets;
-
-    HWY_INLINE const float* operator()(std::size_t lane) const { return first + offsets[lane]; }
-};
-
-/// One row of the worlds of successive lanes.
-struct BlockRow {
-    static constexpr bool paired = true;
-
-    float* first;
-
-    HWY_INLINE float* operator()(std::size_t lane) const {
-        return first + WorldBlock::offset(lane);
+    HWY_INLINE const float* operator()(std::size_t place) const {
+        return first + links[transposed(place)].offset();
     }
 };
 
-/// Multiplies one vector of locals, from `lane` on, by the worlds at `parents`, into `out`.
+/// A world in each lane.
+template <class D>
+struct Rows {
+    Quad<D> top, middle, bottom;
+};
+
+/// The worlds of the lanes that lie as those of a vector do, from `first` on.
 template <std::size_t RowStride, class D>
-HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane,
-                              const ScatteredRow& parents, float* out) {
+HWY_INLINE Rows<D> load_worlds(D d, const float* first) {
+    constexpr std::size_t pitch = WorldBlock::offset(4);
+    return {load_quads(d, first, pitch), load_quads(d, first + RowStride, pitch),
+            load_quads(d, first + 2 * RowStride, pitch)};
+}
+
+/// The worlds that a vector's `links` lead to.
+template <class D>
+HWY_INLINE Rows<D> gather_worlds(D d, const float* worlds, const ParentLink* links) {
+    constexpr std::size_t stride = WorldBlock::row_stride;
+    if constexpr (width<D> == 1) {
+        return load_worlds<stride>(d, worlds + links->offset());
+    } else {
+        // Link by link, not row by row: sixteen addresses at once would not fit the registers.
+        hn::Vec<D> parts[3][4];
+        HWY_UNROLL(4)
+        for (std::size_t part = 0; part < 4; ++part) {
+            HWY_UNROLL(3)
+            for (std::size_t row = 0; row < 3; ++row) {
+                parts[row][part] =
+                    load_every_fourth(d, ParentRow{worlds + row * stride, links}, part);
+            }
+        }
+        return {transpose(d, get<D>(parts[0])), transpose(d, get<D>(parts[1])),
+                transpose(d, get<D>(parts[2]))};
+    }
+}
+
+/// Whether the parents of a block's lanes are the same lanes of one other block, as they are along
+/// the spines and fingers of a crowd.
+template <class D>
+HWY_INLINE bool in_step(const ParentLink* links) {
+    alignas(64) static constexpr std::uint32_t offsets[block_size] = {
+        0, 4, 8, 12, 48, 52, 56, 60, 96, 100, 104, 108, 144, 148, 152, 156};
+    static_assert(offsets[block_size - 1] == WorldBlock::offset(block_size - 1));
+    const hn::RebindToUnsigned<D> d;
+    const auto* const given = reinterpret_cast<const std::uint32_t*>(links);
+    auto strays = hn::Zero(d);
+    for (std::size_t lane = 0; lane < block_size; lane += width<D>) {
+        strays = hn::Or(
+            strays, hn::Load(d, given + lane) - hn::Load(d, offsets + lane) - hn::Set(d, given[0]));
+    }
+    return hn::AllTrue(d, strays == hn::Zero(d));
+}
+
+/// Multiplies one vector of locals, from `place` on, by `parents`, into `out`.
+template <std::size_t RowStride, class D>
+HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
+                              const Rows<D>& parents, float* out) {
     // Not MulAdd: only some targets fuse it, and worlds must have the same bits on all of them.
-    const Quad<D> q = load_quads(d, groups(local.rotations + lane));
+    const Quad<D> q = load_quads(d, floats(local.rotations + transposed(place)), block_size);
     const auto x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
     const auto xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
     const auto xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
@@ -65,23 +107,22 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t lane,
 
     HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D> p =
-            load_quads(d, ScatteredRow{parents.first + row * RowStride, parents.offsets});
+        const Quad<D>& p = row == 0 ? parents.top : row == 1 ? parents.middle : parents.bottom;
         const Quad<D> product{
-            (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + lane),
-            (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + lane),
-            (p.x * r02 + p.y * r12 + p.z * r22) * hn::Load(d, local.scales[2] + lane),
-            p.x * hn::Load(d, local.translations[0] + lane) +
-                p.y * hn::Load(d, local.translations[1] + lane) +
-                p.z * hn::Load(d, local.translations[2] + lane) + p.w};
-        store_quads(d, product, BlockRow{out + row * RowStride});
+            (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + place),
+            (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + place),
+            (p.x * r02 + p.y * r12 + p.z * r22) * hn::Load(d, local.scales[2] + place),
+            p.x * hn::Load(d, local.translations[0] + place) +
+                p.y * hn::Load(d, local.translations[1] + place) +
+                p.z * hn::Load(d, local.translations[2] + place) + p.w};
+        store_quads(d, product, out + row * RowStride, WorldBlock::offset(4));
     }
 }
 
 inline void compose_one(const LocalBlock& block, std::uint32_t lane, const World& parent,
                         World& world) {
-    const std::size_t offset = 0;
-    compose_lanes<4>(OneLane(), block, lane, {parent.rows[0], &offset}, world.rows[0]);
+    const OneLane d;
+    compose_lanes<4>(d, block, transposed(lane), load_worlds<4>(d, parent.rows[0]), world.rows[0]);
 }
 
 /// The arrays of one call, and for an interpolation the space to blend in.
@@ -91,103 +132,127 @@ struct Composer {
     LocalBlock* blended;
     const ParentLink* parents;
     float* worlds;
+    std::size_t last_block;
 
-    HWY_INLINE void fetch(const Work item) const {
-        const float* out = worlds + std::size_t{item.block} * block_size * 12;
+    HWY_INLINE void fetch_block(std::size_t block) const {
+        if constexpr (Blend) {
+            prefetch(locals.previous + block, sizeof(LocalBlock));
+        }
+        prefetch(locals.latest + block, sizeof(LocalBlock));
+        prefetch(worlds + block * block_size * 12, sizeof(WorldBlock));
+        prefetch(parents + block * block_size);
+    }
+
+    HWY_INLINE void fetch_lanes(const Work item) const {
         if constexpr (Blend) {
             prefetch(locals.previous + item.block, sizeof(LocalBlock));
-        }
-        if (item.lanes == all_lanes) {
-            prefetch(locals.latest + item.block, sizeof(LocalBlock));
-            prefetch(out, sizeof(WorldBlock));
-            prefetch(parents + std::size_t{item.block} * block_size);
-            return;
         }
         prefetch(locals.latest + item.block, offsetof(LocalBlock, rotations));
         for (std::uint32_t lanes = item.lanes; lanes != 0; lanes &= lanes - 1) {
             const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+            const std::size_t slot = std::size_t{item.block} * block_size + lane;
             prefetch(locals.latest[item.block].rotations + lane);
-            prefetch(out + WorldBlock::offset(lane), 128);
-            prefetch(worlds + parents[std::size_t{item.block} * block_size + lane].offset(), 128);
+            prefetch(worlds + WorldBlock::offset(slot), 3 * cache_line);
+            prefetch(worlds + parents[slot].offset(), 3 * cache_line);
         }
     }
 
     template <class D>
-    HWY_INLINE void blend(D d, std::size_t block, std::size_t lane) const {
+    HWY_INLINE void blend(D d, std::size_t block, std::size_t place) const {
         if constexpr (Blend) {
-            blend_lanes(d, locals.previous[block], locals.latest[block], lane, locals.fraction,
+            blend_lanes(d, locals.previous[block], locals.latest[block], place, locals.fraction,
                         *blended);
         }
     }
 
-    template <class D>
-    HWY_INLINE void compose(D d, std::size_t block, std::size_t lane) const {
-        const LocalBlock* local = Blend ? blended : locals.latest + block;
-        // Found before any store, which the compiler must assume could change them.
-        std::size_t offsets[width<D>];
-        HWY_UNROLL(16)
-        for (std::size_t i = 0; i < width<D>; ++i) {
-            offsets[i] = parents[block * block_size + lane + i].offset();
+    template <bool InStep = false, class D>
+    HWY_INLINE void compose(D d, std::size_t block, std::size_t place) const {
+        constexpr std::size_t stride = WorldBlock::row_stride;
+        const std::size_t lane = transposed(place);
+        const ParentLink* const links = parents + block * block_size + lane;
+        compose_lanes<stride>(d, Blend ? *blended : locals.latest[block], place,
+                              InStep ? load_worlds<stride>(d, worlds + links->offset())
+                                     : gather_worlds(d, worlds, links),
+                              worlds + block * block_size * 12 + WorldBlock::offset(lane));
+    }
+
+    template <bool InStep, class D>
+    HWY_INLINE void compose_block(D d, std::size_t block) const {
+        HWY_UNROLL(2)
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            compose<InStep>(d, block, place);
         }
-        compose_lanes<WorldBlock::row_stride>(
-            d, *local, lane, {worlds, offsets},
-            worlds + block * block_size * 12 + WorldBlock::offset(lane));
     }
 };
 
+/// The lanes of a block's first vector.
+template <class D>
+constexpr std::uint32_t first_vector_lanes() {
+    std::uint32_t lanes = 0;
+    for (std::size_t place = 0; place < width<D>; ++place) {
+        lanes |= 1U << transposed(place);
+    }
+    return lanes;
+}
+
 template <class D, bool Blend>
 HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
-    constexpr std::uint32_t vector_lanes = (1U << width<D>)-1;
-    for (std::uint32_t first = 0; first < block_size; first += width<D>) {
-        std::uint32_t lanes = (item.lanes >> first) & vector_lanes;
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        const std::uint32_t in_vector = first_vector_lanes<D>() << transposed(place);
+        std::uint32_t lanes = item.lanes & in_vector;
         const bool several = (lanes & (lanes - 1)) != 0;
-        if (several && ((item.keep >> first) & vector_lanes) == 0) {
-            composer.blend(D(), item.block, first);
-            composer.compose(D(), item.block, first);
+        if (several && (item.keep & in_vector) == 0) {
+            composer.blend(D(), item.block, place);
+            composer.compose(D(), item.block, place);
             continue;
         }
         for (; lanes != 0; lanes &= lanes - 1) {
-            const std::size_t lane = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
-            composer.blend(OneLane(), item.block, lane);
-            composer.compose(OneLane(), item.block, lane);
+            const std::size_t single = transposed(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
+            composer.blend(OneLane(), item.block, single);
+            composer.compose(OneLane(), item.block, single);
         }
     }
 }
 
 template <class D, bool Blend>
 HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const Work> work) {
-    constexpr std::size_t ahead = 4;
+    // The hardware does not follow loads that skip about within a block, even along a run of them.
+    constexpr std::size_t ahead = 6;
     const Composer<Blend> composer = arrays;
     for (std::size_t i = 0; i < work.size(); ++i) {
         const Work item = work[i];
-        // The hardware fetches ahead by itself along an unbroken run of blocks.
-        if (i + ahead < work.size() && work[i + ahead].block != item.block + ahead) {
-            composer.fetch(work[i + ahead]);
+        if (i + ahead < work.size()) {
+            const Work later = work[i + ahead];
+            later.lanes == all_lanes ? composer.fetch_block(later.block)
+                                     : composer.fetch_lanes(later);
+        } else if (item.lanes == all_lanes) {
+            // The next call most often goes on where this one ends.
+            composer.fetch_block(HWY_MIN(item.block + ahead, composer.last_block));
         }
         if (item.lanes != all_lanes) {
             compose_some_lanes<D>(arrays, item);
             continue;
         }
-        for (std::size_t first = 0; first < block_size; first += width<D>) {
-            composer.blend(D(), item.block, first);
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            composer.blend(D(), item.block, place);
         }
-        HWY_UNROLL(2)
-        for (std::size_t first = 0; first < block_size; first += width<D>) {
-            composer.compose(D(), item.block, first);
+        if (width < D >> 4 && in_step<D>(composer.parents + std::size_t{item.block} * block_size)) {
+            composer.template compose_block<true>(D(), item.block);
+        } else {
+            composer.template compose_block<false>(D(), item.block);
         }
     }
 }
 
 template <class D>
 void compose(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
-             WorldBlock* worlds) {
+             std::span<WorldBlock> worlds) {
+    auto* const rows = reinterpret_cast<float*>(worlds.data());
     if (locals.previous == nullptr) {
-        compose_blocks<D, false>({locals, nullptr, parents, reinterpret_cast<float*>(worlds)},
-                                 work);
+        compose_blocks<D, false>({locals, nullptr, parents, rows, worlds.size() - 1}, work);
     } else {
         LocalBlock blended;
-        compose_blocks<D, true>({locals, &blended, parents, reinterpret_cast<float*>(worlds)},
-                                work);
+        compose_blocks<D, true>({locals, &blended, parents, rows, worlds.size() - 1}, work);
     }
 }
 

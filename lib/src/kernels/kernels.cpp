@@ -24,14 +24,15 @@
 #include <hwy/highway.h>
 
 #include "kernels/blend-inl.hpp"
+#include "kernels/check-inl.hpp"
 #include "kernels/compose-inl.hpp"
 #include "kernels/pick-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr Kernels kernels_of_width{pick<D>,   compose<D>, compose_one,
-                                   blend_one, slerp<D>,   surely_unit<D>};
+constexpr Kernels kernels_of_width{pick<D>,  compose<D>,     compose_one,  blend_one,
+                                   slerp<D>, surely_unit<D>, keys_match<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 
@@ -93,7 +94,7 @@ InstructionSet choose(InstructionSet set) {
 
 const Kernels& kernels_for(InstructionSet set) { return *compiled(choose(set)); }
 
-void slerp(InstructionSet set, const Quat* from, const Quat* to, const float* weights, Quat* out,
+void slerp(InstructionSet set, const Quat* from, const Quat* to, Weights weights, Quat* out,
            std::size_t count) noexcept {
     static_assert(slerp_padding == block_size);
     kernels_for(set).slerp(from, to, weights, out, count);

@@ -33,7 +33,7 @@ struct Kernels {
 
     /// worlds[slot] = worlds[parents[slot]] * local, block after block.
     void (*compose)(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
-                    WorldBlock* worlds);
+                    std::span<WorldBlock> worlds);
 
     /// world = parent * local, for one slot. The two may be one object.
     void (*compose_one)(const LocalBlock& block, std::uint32_t lane, const World& parent,
@@ -43,12 +43,16 @@ struct Kernels {
     void (*blend_one)(const Locals& locals, std::uint32_t slot, LocalBlock& out);
 
     /// As `detail::slerp`.
-    void (*slerp)(const Quat* from, const Quat* to, const float* weights, Quat* out,
-                  std::size_t count);
+    void (*slerp)(const Quat* from, const Quat* to, Weights weights, Quat* out, std::size_t count);
 
     /// True only if each of `count` quaternions, `stride` bytes apart, is safely within the
     /// tolerance of unit length. Those near its edge need the exact test.
     bool (*surely_unit)(const std::byte* first, std::size_t stride, std::size_t count);
+
+    /// A key is a number below a tag, and an entry a value below a tag, in 32 bits each. True if
+    /// the keys' numbers count up by one, and each entry has its key's tag and a value from 1 to
+    /// 2^31.
+    bool (*keys_match)(const std::uint64_t* keys, const std::uint64_t* entries, std::size_t count);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

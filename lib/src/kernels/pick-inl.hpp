@@ -21,8 +21,8 @@ HWY_INLINE unsigned picked_in_vector(const ParentLink* parents, const Lanes* pic
     const std::uint32_t first = parents[0].block(), last = parents[width<D> - 1].block();
     const hn::RebindToUnsigned<D> d;
     const auto offset = hn::Load(d, reinterpret_cast<const std::uint32_t*>(parents));
-    const auto pair = hn::Mul(hn::ShiftRight<3>(offset), hn::Set(d, ParentLink::one_third));
-    const auto slot = pair + hn::AndNot(hn::Set(d, 3), pair) + hn::And(offset, hn::Set(d, 4));
+    const auto slot = hn::Mul(hn::ShiftRight<4>(offset), hn::Set(d, ParentLink::one_third * 4)) +
+                      hn::And(hn::ShiftRight<2>(offset), hn::Set(d, 3));
     const auto in_first = hn::ShiftRight<4>(slot) == hn::Set(d, first);
     if (HWY_LIKELY(hn::AllTrue(d, hn::Or(in_first, hn::ShiftRight<4>(slot) == hn::Set(d, last))))) {
         const auto lanes =

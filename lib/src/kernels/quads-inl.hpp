@@ -16,6 +16,8 @@
 #define ORRERY_QUADS_INL
 #endif
 
+#include <orrery/detail/plain.hpp>
+
 #include <hwy/highway.h>
 
 #include <cstddef>
@@ -25,6 +27,8 @@ namespace orrery::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+using OneLane = hn::CappedTag<float, 1>;
+
 template <class D>
 inline constexpr std::size_t width = hn::MaxLanes(D());
 
@@ -33,102 +37,88 @@ struct Quad {
     hn::Vec<D> x, y, z, w;
 };
 
-/// Groups that lie `stride` bytes apart.
-template <class Byte, class Float>
-struct Spaced {
-    /// Whether the group of lane i + 4 comes right after that of lane i.
-    static constexpr bool paired = false;
-
-    Byte* first;
-    std::size_t stride;
-
-    HWY_INLINE Float* operator()(std::size_t lane) const {
-        return reinterpret_cast<Float*>(first + lane * stride);
-    }
-};
-
-template <class T>
-HWY_INLINE auto groups(const T* first, std::size_t stride = sizeof(T)) {
-    return Spaced<const std::byte, const float>{reinterpret_cast<const std::byte*>(first), stride};
-}
-
-template <class T>
-HWY_INLINE auto writable_groups(T* first, std::size_t stride = sizeof(T)) {
-    return Spaced<std::byte, float>{reinterpret_cast<std::byte*>(first), stride};
-}
-
-#if HWY_TARGET != HWY_SCALAR
+HWY_INLINE const float* floats(const Quat* first) { return reinterpret_cast<const float*>(first); }
+HWY_INLINE float* floats(Quat* first) { return reinterpret_cast<float*>(first); }
 
 template <class D>
-HWY_INLINE Quad<D> transpose(D d, const Quad<D>& in) {
-    const hn::Repartition<double, D> pairs;
-    const auto low_xy = hn::BitCast(pairs, hn::InterleaveLower(d, in.x, in.y));
-    const auto low_zw = hn::BitCast(pairs, hn::InterleaveLower(d, in.z, in.w));
-    const auto high_xy = hn::BitCast(pairs, hn::InterleaveUpper(d, in.x, in.y));
-    const auto high_zw = hn::BitCast(pairs, hn::InterleaveUpper(d, in.z, in.w));
-    return {hn::BitCast(d, hn::InterleaveLower(pairs, low_xy, low_zw)),
-            hn::BitCast(d, hn::InterleaveUpper(pairs, low_xy, low_zw)),
-            hn::BitCast(d, hn::InterleaveLower(pairs, high_xy, high_zw)),
-            hn::BitCast(d, hn::InterleaveUpper(pairs, high_xy, high_zw))};
+HWY_INLINE hn::Vec<D> dot(const Quad<D>& a, const Quad<D>& b) {
+    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
 }
 
-/// The groups of `lane`, `lane + 4`, `lane + 8` and so on, side by side.
+// Arrays stand in for unset `Quad`s: GCC for ARM cannot compile their implicit constructor.
+
+template <class D>
+HWY_INLINE Quad<D> get(const hn::Vec<D> (&parts)[4]) {
+    return {parts[0], parts[1], parts[2], parts[3]};
+}
+
+template <class D>
+HWY_INLINE void put(hn::Vec<D> (&parts)[4], const Quad<D>& quad) {
+    parts[0] = quad.x;
+    parts[1] = quad.y;
+    parts[2] = quad.z;
+    parts[3] = quad.w;
+}
+
+template <class D>
+HWY_INLINE Quad<D> transpose([[maybe_unused]] D d, const Quad<D>& in) {
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (width<D> != 1) {
+        const hn::Repartition<double, D> pairs;
+        const auto low_xy = hn::BitCast(pairs, hn::InterleaveLower(d, in.x, in.y));
+        const auto low_zw = hn::BitCast(pairs, hn::InterleaveLower(d, in.z, in.w));
+        const auto high_xy = hn::BitCast(pairs, hn::InterleaveUpper(d, in.x, in.y));
+        const auto high_zw = hn::BitCast(pairs, hn::InterleaveUpper(d, in.z, in.w));
+        return {hn::BitCast(d, hn::InterleaveLower(pairs, low_xy, low_zw)),
+                hn::BitCast(d, hn::InterleaveUpper(pairs, low_xy, low_zw)),
+                hn::BitCast(d, hn::InterleaveLower(pairs, high_xy, high_zw)),
+                hn::BitCast(d, hn::InterleaveUpper(pairs, high_xy, high_zw))};
+    }
+#endif
+    return in;
+}
+
+/// The groups at `address(lane)`, `address(lane + 4)` and so on, side by side.
 template <class D, class Address>
 HWY_INLINE hn::Vec<D> load_every_fourth(D d, const Address& address, std::size_t lane) {
-    if constexpr (width<D> == 4) {
+    if constexpr (width<D> <= 4) {
         return hn::LoadU(d, address(lane));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    } else if constexpr (width<D> == 16) {
+        // Highway joins only halves, which takes a shuffle more than three inserts from memory.
+        __m512 groups = _mm512_castps128_ps512(_mm_loadu_ps(address(lane)));
+        groups = _mm512_insertf32x4(groups, _mm_loadu_ps(address(lane + 4)), 1);
+        groups = _mm512_insertf32x4(groups, _mm_loadu_ps(address(lane + 8)), 2);
+        return {_mm512_insertf32x4(groups, _mm_loadu_ps(address(lane + 12)), 3)};
+#endif
+#if HWY_TARGET != HWY_SCALAR
     } else {
         const hn::Half<D> half;
         return hn::Combine(d, load_every_fourth(half, address, lane + width<D> / 2),
                            load_every_fourth(half, address, lane));
+#endif
     }
 }
 
-template <class D, class Address>
-HWY_INLINE void store_every_fourth(D d, hn::Vec<D> groups, const Address& address,
-                                   std::size_t lane) {
-    if constexpr (width<D> == 4 || (width<D> == 8 && Address::paired)) {
-        hn::StoreU(groups, d, address(lane));
-    } else {
-        const hn::Half<D> half;
-        store_every_fourth(half, hn::LowerHalf(half, groups), address, lane);
-        store_every_fourth(half, hn::UpperHalf(half, groups), address, lane + width<D> / 2);
-    }
+/// From four runs of adjacent groups, each as long as a vector and `pitch` floats after the last.
+/// Lane 4j + i gets group j of run i. One lane is the group at `first`.
+template <class D>
+HWY_INLINE Quad<D> load_quads(D d, const float* first, std::size_t pitch) {
+    const std::size_t step = width<D> == 1 ? 1 : pitch;
+    const Quad<D> runs{hn::LoadU(d, first), hn::LoadU(d, first + step),
+                       hn::LoadU(d, first + 2 * step), hn::LoadU(d, first + 3 * step)};
+    return transpose(d, runs);
 }
 
-#endif
-
-/// `address(lane)` points to that lane's four floats.
-template <class D, class Address>
-HWY_INLINE Quad<D> load_quads(D d, const Address& address) {
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (width<D> != 1) {
-        return transpose(d, {load_every_fourth(d, address, 0), load_every_fourth(d, address, 1),
-                             load_every_fourth(d, address, 2), load_every_fourth(d, address, 3)});
-    }
-#endif
-    const float* group = address(0);
-    return {hn::LoadU(d, group), hn::LoadU(d, group + 1), hn::LoadU(d, group + 2),
-            hn::LoadU(d, group + 3)};
-}
-
-template <class D, class Address>
-HWY_INLINE void store_quads(D d, const Quad<D>& quads, const Address& address) {
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (width<D> != 1) {
-        const Quad<D> rows = transpose(d, quads);
-        store_every_fourth(d, rows.x, address, 0);
-        store_every_fourth(d, rows.y, address, 1);
-        store_every_fourth(d, rows.z, address, 2);
-        store_every_fourth(d, rows.w, address, 3);
-        return;
-    }
-#endif
-    float* group = address(0);
-    hn::StoreU(quads.x, d, group);
-    hn::StoreU(quads.y, d, group + 1);
-    hn::StoreU(quads.z, d, group + 2);
-    hn::StoreU(quads.w, d, group + 3);
+/// The reverse of `load_quads`.
+template <class D>
+HWY_INLINE void store_quads(D d, const Quad<D>& quads, float* first, std::size_t pitch) {
+    const std::size_t step = width<D> == 1 ? 1 : pitch;
+    const Quad<D> runs = transpose(d, quads);
+    hn::StoreU(runs.x, d, first);
+    hn::StoreU(runs.y, d, first + step);
+    hn::StoreU(runs.z, d, first + 2 * step);
+    hn::StoreU(runs.w, d, first + 3 * step);
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

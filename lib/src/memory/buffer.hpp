@@ -1,5 +1,7 @@
 #pragma once
 
+#include "memory/prefetch.hpp"
+
 #include <orrery/allocator.hpp>
 
 #include <algorithm>
@@ -94,8 +96,6 @@ public:
     bool empty() const { return size_ == 0; }
 
 private:
-    static constexpr std::size_t cache_line = 64;
-
     void release() {
         if (data_ != nullptr) {
             allocator_->deallocate(data_, capacity_ * sizeof(T), cache_line);

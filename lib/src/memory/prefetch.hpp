@@ -8,9 +8,11 @@
 
 namespace orrery::detail {
 
+inline constexpr std::size_t cache_line = 64;
+
 /// Starts to fetch the cache lines of `bytes` bytes from `first` on.
 inline void prefetch([[maybe_unused]] const void* first, std::size_t bytes = 1) {
-    for (std::size_t line = 0; line < bytes; line += 64) {
+    for (std::size_t line = 0; line < bytes; line += cache_line) {
 #if defined(__GNUC__)
         __builtin_prefetch(static_cast<const char*>(first) + line);
         // Without this, GCC finds that the function has no effect and drops its calls.

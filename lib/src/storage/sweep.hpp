@@ -16,7 +16,7 @@ namespace orrery::detail {
 struct Pass {
     const Kernels* kernels = nullptr;
     Locals locals{};
-    WorldBlock* worlds = nullptr;
+    std::span<WorldBlock> worlds{};
     Marks* marks = nullptr;
     Lanes* changed = nullptr;  ///< If not null, gains the lanes that are computed.
 

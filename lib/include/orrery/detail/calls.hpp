@@ -234,12 +234,12 @@ ORRERY_API Trs decompose(const Matrix4& matrix, const Trs& hint) noexcept;
 ORRERY_API Quat from_euler(const Float3& angles, EulerOrder order) noexcept;
 ORRERY_API Float3 to_euler(const Quat& rotation, EulerOrder order) noexcept;
 
-/// out[i] = the rotation at `weights[i]`, from 0 to 1, on the short way from `from[i]` to `to[i]`,
+/// out[i] = the rotation at its weight, from 0 to 1, on the short way from `from[i]` to `to[i]`,
 /// within 3e-6 of true slerp and of unit length. Takes unit quaternions; `out` may be an input.
 /// It reads and writes up to the next multiple of `slerp_padding` past `count`, and leaves the
 /// floating-point mode to its caller.
 inline constexpr std::size_t slerp_padding = 16;
-ORRERY_API void slerp(InstructionSet set, const Quat* from, const Quat* to, const float* weights,
+ORRERY_API void slerp(InstructionSet set, const Quat* from, const Quat* to, Weights weights,
                       Quat* out, std::size_t count) noexcept;
 
 }  // namespace orrery::detail

@@ -32,6 +32,12 @@ struct Matrix4 {
     float columns[4][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
 };
 
+/// One weight for each of a run of values, or, where that is null, the same for all.
+struct Weights {
+    const float* each = nullptr;
+    float all = 0;
+};
+
 /// The part of a local that a run of values sets.
 enum class Channel : std::uint8_t {
     translation,
