@@ -47,7 +47,7 @@ Lanes differing_lanes(const LocalBlock& a, const LocalBlock& b) {
     unsigned lanes = 0;
     for (std::uint32_t lane = block_size; lane-- > 0;) {
         const bool differs =
-            difference[transposed(lane)] != 0 || !same_bits(a.rotations[lane], b.rotations[lane]);
+            difference[to_place(lane)] != 0 || !same_bits(a.rotations[lane], b.rotations[lane]);
         lanes = lanes * 2 + (differs ? 1 : 0);
     }
     return static_cast<Lanes>(lanes);

@@ -81,7 +81,7 @@ HWY_INLINE void blend_lanes(D d, const LocalBlock& from, const LocalBlock& to, s
         hn::Store(hn::IfThenElse(snaps, new_scale, old_scale + (new_scale - old_scale) * weight), d,
                   out.scales[axis] + place);
     }
-    const std::size_t lane = transposed(place);
+    const std::size_t lane = to_lane(place);
     const Quad<D> a = load_quads(d, floats(from.rotations + lane), block_size);
     const Quad<D> b = load_quads(d, floats(to.rotations + lane), block_size);
     const Quad<D> mixed = mix(a, b, slerp_shares(d, dot(a, b), weight));
@@ -95,7 +95,22 @@ HWY_INLINE void blend_lanes(D d, const LocalBlock& from, const LocalBlock& to, s
 
 inline void blend_one(const Locals& locals, std::uint32_t slot, LocalBlock& out) {
     blend_lanes(OneLane(), locals.previous[block_of(slot)], locals.latest[block_of(slot)],
-                transposed(lane_of(slot)), locals.fraction, out);
+                to_place(lane_of(slot)), locals.fraction, out);
+}
+
+// Arrays stand in for unset `Quad`s: GCC for ARM cannot compile their implicit constructor.
+
+template <class D>
+HWY_INLINE Quad<D> get(const hn::Vec<D> (&parts)[4]) {
+    return {parts[0], parts[1], parts[2], parts[3]};
+}
+
+template <class D>
+HWY_INLINE void put(hn::Vec<D> (&parts)[4], const Quad<D>& quad) {
+    parts[0] = quad.x;
+    parts[1] = quad.y;
+    parts[2] = quad.z;
+    parts[3] = quad.w;
 }
 
 /// In the order in which `load_quads` gives the rotations that they go with.

@@ -31,8 +31,9 @@ inline std::uint32_t lane_of(std::uint32_t slot) { return slot % block_size; }
 inline Lanes lane_bit(std::uint32_t slot) { return static_cast<Lanes>(1U << lane_of(slot)); }
 inline Lanes without(Lanes lanes, Lanes others) { return static_cast<Lanes>(lanes & ~others); }
 
-/// Where a lane lies in a vector of the whole block; and, given that place, the lane.
-constexpr std::size_t transposed(std::size_t lane) { return lane % 4 * 4 + lane / 4; }
+/// Where a lane lies in a vector of the whole block.
+constexpr std::size_t to_place(std::size_t lane) { return lane % 4 * 4 + lane / 4; }
+constexpr std::size_t to_lane(std::size_t place) { return to_place(place); }
 
 /// Not std::popcount, which is a function call unless the build assumes the instruction.
 inline std::uint32_t count_lanes(std::uint32_t lanes) {
@@ -57,11 +58,11 @@ struct alignas(64) LocalBlock {
     Quat rotations[block_size] = {};
 
     static Float3 get(const float (&axes)[3][block_size], std::size_t lane) {
-        const std::size_t place = transposed(lane);
+        const std::size_t place = to_place(lane);
         return {axes[0][place], axes[1][place], axes[2][place]};
     }
     static void set(float (&axes)[3][block_size], std::size_t lane, const Float3& value) {
-        const std::size_t place = transposed(lane);
+        const std::size_t place = to_place(lane);
         axes[0][place] = value.x;
         axes[1][place] = value.y;
         axes[2][place] = value.z;
@@ -141,7 +142,7 @@ public:
     explicit ParentLink(std::uint32_t slot)
         : offset_(static_cast<std::uint32_t>(WorldBlock::offset(slot))) {}
 
-    std::size_t offset() const { return offset_; }
+    std::uint32_t offset() const { return offset_; }
 
     /// Modulo 2^32, multiplying by this divides a multiple of 3.
     static constexpr std::uint32_t one_third = 0xAAAAAAAB;

@@ -32,8 +32,7 @@ HWY_INLINE Quad<D> load_rotations(D d, const Spaced& groups) {
     if (width<D> == 1 || groups.stride == sizeof(Quat)) {
         return load_quads(d, groups(0), width<D>);
     }
-    return transpose(d, {load_every_fourth(d, groups, 0), load_every_fourth(d, groups, 1),
-                         load_every_fourth(d, groups, 2), load_every_fourth(d, groups, 3)});
+    return gather_quads(d, groups);
 }
 
 template <class D>

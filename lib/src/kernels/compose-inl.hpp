@@ -1,13 +1,13 @@
 // world = parent's world * T * R * S, with one node in each lane. Highway includes this file once
 // for each target.
 //
-//     translations, scales  -- plain loads ----.
-//     rotations             -- transpose ------+--> local 3x4 --.
-//     parents' world rows   -- transpose -----------------------+--> product -- transpose -->
-//     worlds
+//     translations, scales  -- plain loads --.
+//     rotations             -- transpose ----+--> product -- transpose --> worlds
+//     parents' world rows   -- transpose ----'
 //
-// Parents may lie anywhere, so the order of the nodes in a level matters to the cache alone. One
-// node at a time is the same code with vectors of one lane, which is why it gives the same bits.
+// Parents may lie anywhere, so the order of the nodes in a level matters to speed alone. One node
+// at a time is the same code with vectors of one lane, which is why it gives the same bits. A
+// `place` is a position in a vector of the whole block, as blocks.hpp shows.
 
 #if defined(ORRERY_COMPOSE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ORRERY_COMPOSE_INL
@@ -26,51 +26,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// One row of the parents of a vector.
-struct ParentRow {
-    const float* first;       ///< That row of slot 0.
-    const ParentLink* links;  ///< Of the vector's first lane.
+/// Parents that lie as the lanes of their children do, from `first` on.
+template <std::size_t RowStride>
+struct ParentsInStep {
+    const float* first;
 
-    HWY_INLINE const float* operator()(std::size_t place) const {
-        return first + links[transposed(place)].offset();
+    template <class D>
+    HWY_INLINE Quad<D> row(D d, std::size_t number) const {
+        return load_quads(d, first + number * RowStride, WorldBlock::offset(4));
     }
 };
 
-/// A world in each lane.
-template <class D>
-struct Rows {
-    Quad<D> top, middle, bottom;
+/// One row of the worlds that lie at `offsets`, in floats, from `first`.
+struct ScatteredRow {
+    const float* first;
+    const std::uint32_t* offsets;
+
+    HWY_INLINE const float* operator()(std::size_t place) const { return first + offsets[place]; }
 };
 
-/// The worlds of the lanes that lie as those of a vector do, from `first` on.
-template <std::size_t RowStride, class D>
-HWY_INLINE Rows<D> load_worlds(D d, const float* first) {
-    constexpr std::size_t pitch = WorldBlock::offset(4);
-    return {load_quads(d, first, pitch), load_quads(d, first + RowStride, pitch),
-            load_quads(d, first + 2 * RowStride, pitch)};
-}
-
-/// The worlds that a vector's `links` lead to.
+/// Parents that lie anywhere.
 template <class D>
-HWY_INLINE Rows<D> gather_worlds(D d, const float* worlds, const ParentLink* links) {
-    constexpr std::size_t stride = WorldBlock::row_stride;
-    if constexpr (width<D> == 1) {
-        return load_worlds<stride>(d, worlds + links->offset());
-    } else {
-        // Link by link, not row by row: sixteen addresses at once would not fit the registers.
-        hn::Vec<D> parts[3][4];
-        HWY_UNROLL(4)
-        for (std::size_t part = 0; part < 4; ++part) {
-            HWY_UNROLL(3)
-            for (std::size_t row = 0; row < 3; ++row) {
-                parts[row][part] =
-                    load_every_fourth(d, ParentRow{worlds + row * stride, links}, part);
-            }
+struct ScatteredParents {
+    /// Reads the links before any store, which the compiler must assume could change them.
+    HWY_INLINE ScatteredParents(const float* all_worlds, const ParentLink* links)
+        : worlds(all_worlds) {
+        HWY_UNROLL(16)
+        for (std::size_t place = 0; place < width<D>; ++place) {
+            offsets[place] = links[to_lane(place)].offset();
         }
-        return {transpose(d, get<D>(parts[0])), transpose(d, get<D>(parts[1])),
-                transpose(d, get<D>(parts[2]))};
     }
-}
+
+    HWY_INLINE Quad<D> row(D d, std::size_t number) const {
+        return gather_quads(d, ScatteredRow{worlds + number * WorldBlock::row_stride, offsets});
+    }
+
+    const float* worlds;
+    std::uint32_t offsets[width<D>];
+};
 
 /// Whether the parents of a block's lanes are the same lanes of one other block, as they are along
 /// the spines and fingers of a crowd.
@@ -90,11 +83,11 @@ HWY_INLINE bool in_step(const ParentLink* links) {
 }
 
 /// Multiplies one vector of locals, from `place` on, by `parents`, into `out`.
-template <std::size_t RowStride, class D>
+template <std::size_t RowStride, class D, class Parents>
 HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
-                              const Rows<D>& parents, float* out) {
+                              const Parents& parents, float* out) {
     // Not MulAdd: only some targets fuse it, and worlds must have the same bits on all of them.
-    const Quad<D> q = load_quads(d, floats(local.rotations + transposed(place)), block_size);
+    const Quad<D> q = load_quads(d, floats(local.rotations + to_lane(place)), block_size);
     const auto x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
     const auto xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
     const auto xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
@@ -107,7 +100,7 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
 
     HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D>& p = row == 0 ? parents.top : row == 1 ? parents.middle : parents.bottom;
+        const Quad<D> p = parents.row(d, row);
         const Quad<D> product{
             (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + place),
             (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + place),
@@ -121,8 +114,8 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
 
 inline void compose_one(const LocalBlock& block, std::uint32_t lane, const World& parent,
                         World& world) {
-    const OneLane d;
-    compose_lanes<4>(d, block, transposed(lane), load_worlds<4>(d, parent.rows[0]), world.rows[0]);
+    compose_lanes<4>(OneLane(), block, to_place(lane), ParentsInStep<4>{parent.rows[0]},
+                     world.rows[0]);
 }
 
 /// The arrays of one call, and for an interpolation the space to blend in.
@@ -168,12 +161,16 @@ struct Composer {
     template <bool InStep = false, class D>
     HWY_INLINE void compose(D d, std::size_t block, std::size_t place) const {
         constexpr std::size_t stride = WorldBlock::row_stride;
-        const std::size_t lane = transposed(place);
+        const std::size_t lane = to_lane(place);
         const ParentLink* const links = parents + block * block_size + lane;
-        compose_lanes<stride>(d, Blend ? *blended : locals.latest[block], place,
-                              InStep ? load_worlds<stride>(d, worlds + links->offset())
-                                     : gather_worlds(d, worlds, links),
-                              worlds + block * block_size * 12 + WorldBlock::offset(lane));
+        const LocalBlock& local = Blend ? *blended : locals.latest[block];
+        float* const out = worlds + block * block_size * 12 + WorldBlock::offset(lane);
+        if constexpr (InStep || width<D> == 1) {
+            compose_lanes<stride>(d, local, place, ParentsInStep<stride>{worlds + links->offset()},
+                                  out);
+        } else {
+            compose_lanes<stride>(d, local, place, ScatteredParents<D>(worlds, links), out);
+        }
     }
 
     template <bool InStep, class D>
@@ -190,7 +187,7 @@ template <class D>
 constexpr std::uint32_t first_vector_lanes() {
     std::uint32_t lanes = 0;
     for (std::size_t place = 0; place < width<D>; ++place) {
-        lanes |= 1U << transposed(place);
+        lanes |= 1U << to_lane(place);
     }
     return lanes;
 }
@@ -198,7 +195,7 @@ constexpr std::uint32_t first_vector_lanes() {
 template <class D, bool Blend>
 HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
     for (std::size_t place = 0; place < block_size; place += width<D>) {
-        const std::uint32_t in_vector = first_vector_lanes<D>() << transposed(place);
+        const std::uint32_t in_vector = first_vector_lanes<D>() << to_lane(place);
         std::uint32_t lanes = item.lanes & in_vector;
         const bool several = (lanes & (lanes - 1)) != 0;
         if (several && (item.keep & in_vector) == 0) {
@@ -207,7 +204,7 @@ HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work
             continue;
         }
         for (; lanes != 0; lanes &= lanes - 1) {
-            const std::size_t single = transposed(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
+            const std::size_t single = to_place(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
             composer.blend(OneLane(), item.block, single);
             composer.compose(OneLane(), item.block, single);
         }

@@ -45,21 +45,6 @@ HWY_INLINE hn::Vec<D> dot(const Quad<D>& a, const Quad<D>& b) {
     return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
 }
 
-// Arrays stand in for unset `Quad`s: GCC for ARM cannot compile their implicit constructor.
-
-template <class D>
-HWY_INLINE Quad<D> get(const hn::Vec<D> (&parts)[4]) {
-    return {parts[0], parts[1], parts[2], parts[3]};
-}
-
-template <class D>
-HWY_INLINE void put(hn::Vec<D> (&parts)[4], const Quad<D>& quad) {
-    parts[0] = quad.x;
-    parts[1] = quad.y;
-    parts[2] = quad.z;
-    parts[3] = quad.w;
-}
-
 template <class D>
 HWY_INLINE Quad<D> transpose([[maybe_unused]] D d, const Quad<D>& in) {
 #if HWY_TARGET != HWY_SCALAR
@@ -98,6 +83,13 @@ HWY_INLINE hn::Vec<D> load_every_fourth(D d, const Address& address, std::size_t
                            load_every_fourth(half, address, lane));
 #endif
     }
+}
+
+/// `address(lane)` points to that lane's four floats.
+template <class D, class Address>
+HWY_INLINE Quad<D> gather_quads(D d, const Address& address) {
+    return transpose(d, {load_every_fourth(d, address, 0), load_every_fourth(d, address, 1),
+                         load_every_fourth(d, address, 2), load_every_fourth(d, address, 3)});
 }
 
 /// From four runs of adjacent groups, each as long as a vector and `pitch` floats after the last.
