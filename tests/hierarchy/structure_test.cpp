@@ -319,5 +319,26 @@ TEST_CASE_METHOD(Family, "handles and ranges follow a move, which leaves an empt
     CHECK(stands_at(scene.create(leaf, at(1)), {12, 1, 1}));
 }
 
+TEST_CASE_METHOD(Stage, "a wide subtree moves up and down within levels that it shares") {
+    const int children = GENERATE(1100, 3000, 8192);
+    const int one_in = GENERATE(1, 2, 3, 17);
+    const bool laid_out = GENERATE(false, true);
+    const Node above = scene.create(at(100));
+    const Node top = scene.create(at(10));
+    Node grandchild;
+    for (int i = 0; i < children; ++i) {
+        const Node child = scene.create(top, at(1));
+        grandchild = i % one_in == 0 ? scene.create(child, at(0, 1)) : grandchild;
+    }
+    if (laid_out) {
+        scene.update();
+    }
+    for (const Node parent : {above, Node{}, above}) {
+        REQUIRE(scene.set_parent(top, parent));
+        REQUIRE(scene.validate() == nullptr);
+    }
+    CHECK(stands_at(grandchild, {111, 1, 0}));
+}
+
 }  // namespace
 }  // namespace orrery::test

@@ -18,6 +18,10 @@ public:
         expect(layout_.blocks.empty() ||
                    blocks_ + layout_.free_blocks.size() + 1 == layout_.blocks.size(),
                "a block is lost");
+        expect(layout_.blocks.size() <= layout_.blocks.capacity() &&
+                   layout_.levels.size() <= layout_.levels.capacity() &&
+                   layout_.tiles.size() <= layout_.tiles.capacity(),
+               "an edit took more room than it had made");
         expect(layout_.levels.empty() ||
                    levels_ + layout_.free_levels.size() + 1 == layout_.levels.size(),
                "a level is lost");

@@ -72,7 +72,8 @@ void Layout::release_slot(std::uint32_t slot) {
     if (block.live == 0) {
         unlink(id);
         free_blocks.push(id);
-    } else {
+    } else if (blocks[levels[level].open_block].live == all_lanes) {
+        // Only then: `Room::for_nodes` counts on a new block being filled before another is added.
         levels[level].open_block = id;
     }
     --levels[level].size;
