@@ -15,11 +15,15 @@ orrery_add_library(orrery orrery
     src/hierarchy/refusals.cpp
     src/hierarchy/runs.cpp
     src/hierarchy/scene.cpp
+    src/hierarchy/settings.cpp
     src/hierarchy/structure.cpp
     src/hierarchy/ticks.cpp
+    src/hierarchy/update.cpp
     src/hierarchy/validate.cpp
     src/hierarchy/values.cpp
+    src/hierarchy/world_poses.cpp
     src/hierarchy/world_setters.cpp
+    src/hierarchy/world_writer.cpp
     src/hierarchy/worlds.cpp
     src/jobs/default_executor.cpp
     src/jobs/workers.cpp
@@ -30,6 +34,7 @@ orrery_add_library(orrery orrery
     src/sources/orbits.cpp
     src/storage/layout.cpp
     src/storage/marks.cpp
+    src/storage/repack.cpp
     src/storage/storage.cpp
     src/storage/sweep.cpp
     src/storage/tidy.cpp)

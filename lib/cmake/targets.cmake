@@ -37,7 +37,8 @@ function(orrery_add_library target name)
     # Whatever flags a parent project sets: no fused or reordered arithmetic, for the same bits
     # everywhere; and exceptions, since the standard library and oneTBB throw when memory runs out.
     if(MSVC)
-        target_compile_options(${target} PRIVATE /fp:precise /EHsc)
+        target_compile_options(${target} PRIVATE /fp:precise /EHsc
+                               $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
     else()
         target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                                -fexceptions)

@@ -5,6 +5,7 @@ orrery_add_library(orrery_animation animation
     mixer.cpp
     palettes.cpp
     playback.cpp
+    playing.cpp
     rig.cpp
     roster.cpp
     sampler.cpp

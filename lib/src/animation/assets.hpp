@@ -5,7 +5,7 @@
 #include <orrery/result.hpp>
 
 #include "jobs/float_mode.hpp"
-#include "maths/algebra.hpp"
+#include "maths/input.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -47,22 +47,9 @@ inline bool all_finite(std::span<const float> numbers) {
     return std::all_of(numbers.begin(), numbers.end(), [](float x) { return finite(x); });
 }
 
-/// The last row of `matrix` is within `tolerance` of (0, 0, 0, 1).
-inline bool nearly_affine(const Matrix4& matrix, float tolerance) {
-    const auto& c = matrix.columns;
-    return std::max({std::abs(c[0][3]), std::abs(c[1][3]), std::abs(c[2][3]),
-                     std::abs(c[3][3] - 1)}) <= tolerance;
-}
-
-inline bool all_finite(const Matrix4& matrix) {
-    return std::all_of(std::begin(matrix.columns), std::end(matrix.columns),
-                       [](const auto& column) { return all_finite(std::span(column)); });
-}
-
 /// Takes a rotation that is not zero. As in a hierarchy, one that is near enough keeps its bits.
 inline Quat to_unit_length(const Quat& rotation) {
-    const DoubleQuat wide = widen(rotation);
-    return std::abs(length(wide) - 1) <= 5e-7 ? rotation : narrow(normalized(wide));
+    return nearly_unit(rotation) ? rotation : narrow(normalized(widen(rotation)));
 }
 
 }  // namespace orrery::detail

@@ -25,6 +25,8 @@ namespace orrery::detail {
 /// Lets a standard container use the host's `Allocator`, or the C++ heap if that is null.
 template <class T>
 struct HostAllocator {
+    static_assert(alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+
     using value_type = T;
 
     Allocator* host;
@@ -105,7 +107,7 @@ public:
         return {nodes_.data() + place * joints_, joints_};
     }
 
-    /// Whether `node` came from the call above, and so would move as the roster grows.
+    /// Whether `node` came from `nodes`, and so would move as the roster grows.
     bool holds(const Node* node) const {
         const std::less<> before;
         return !before(node, nodes_.data()) && before(node, nodes_.data() + nodes_.size());

@@ -2,7 +2,6 @@
 
 #include "animation/assets.hpp"
 #include "animation/skeleton_data.hpp"
-#include "hierarchy/values.hpp"
 
 #include <algorithm>
 #include <string>
@@ -40,10 +39,10 @@ std::string settle_rest(SkeletonData& skeleton) {
         if (joint >= skeleton.rest.size()) {
             return joint_fault(joint, "it has a matrix, but is not in the skeleton");
         }
-        if (!all_finite(matrix)) {
+        if (!finite(matrix)) {
             return joint_fault(joint, "its rest matrix is not finite");
         }
-        if (!nearly_affine(matrix, 0)) {
+        if (!nearly_affine(matrix, affine_tolerance)) {
             return joint_fault(joint, "the last row of its rest matrix is not (0, 0, 0, 1)");
         }
         skeleton.rest[joint] = decompose(matrix, Trs{});

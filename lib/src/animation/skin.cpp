@@ -2,7 +2,6 @@
 
 #include "animation/assets.hpp"
 #include "animation/skin_data.hpp"
-#include "hierarchy/values.hpp"
 
 #include <algorithm>
 #include <string>
@@ -10,9 +9,6 @@
 namespace orrery {
 namespace detail {
 namespace {
-
-// Exporters invert whole 4x4 matrices in float, which leaves some noise in the last row.
-constexpr float last_row_tolerance = 1e-3F;
 
 void append_inverse_bind(SkinData& skin, const Matrix4& matrix) {
     Lines<4>& rows = skin.rows.emplace_back();
@@ -45,10 +41,10 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
         if (joints[i] >= max_nodes) {
             return failure("no skeleton has so many joints");
         }
-        if (!all_finite(matrix)) {
+        if (!finite(matrix)) {
             return failure("its inverse bind matrix is not finite");
         }
-        if (!nearly_affine(matrix, last_row_tolerance)) {
+        if (!nearly_affine(matrix, exported_affine_tolerance)) {
             return failure("the last row of its inverse bind matrix is not (0, 0, 0, 1)");
         }
         append_inverse_bind(skin, matrix);

@@ -71,10 +71,10 @@ Track read_track(const Reading& reading, std::uint32_t node, Property property,
             const std::string& cause = alone.error();
             const std::string subject = channels[index].subject() + " (the track of nodes[" +
                                         std::to_string(tracks[index].joint) + "]):";
-            throw Broken(subject + cause.substr(cause.find(':') + 1));
+            throw Unusable(subject + cause.substr(cause.find(':') + 1));
         }
     }
-    animation.fail("cannot be played: " + error);
+    throw Unusable(animation.describe("cannot be played: " + error));
 }
 
 Clip read_clip(const Reading& reading, const Json& animation) {

@@ -3,6 +3,7 @@
 #include "gltf/container.hpp"
 #include "gltf/files.hpp"
 #include "gltf/parts.hpp"
+#include "jobs/float_mode.hpp"
 
 #include <exception>
 #include <new>
@@ -71,6 +72,7 @@ std::vector<Entry> read_whole(const Reading& reading, std::string_view key, Need
 
 Model read_model(Bytes bytes, const std::string& name, const std::filesystem::path& own_folder,
                  const LoadOptions& options, Budget& budget) {
+    const detail::StandardFloatMode mode;
     Container container = open_container(bytes);
     const JsonDocument document(std::move(container.json), options.limits.json_depth);
     const Json root = document.root();

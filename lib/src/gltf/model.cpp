@@ -29,31 +29,27 @@ struct Plan {
     std::vector<std::uint32_t> file_indices;
     std::vector<std::uint32_t> parents;
     std::vector<detail::Trs> locals;
+    std::vector<detail::RestMatrix> matrices;
 };
 
 Plan plan_scene(const detail::ModelData& model, const SceneInfo& scene) {
-    Plan plan{scene.roots, std::vector(scene.roots.size(), no_parent), {}};
+    Plan plan{scene.roots, std::vector(scene.roots.size(), no_parent), {}, {}};
+    std::vector<std::uint32_t> places(model.nodes.size(), no_parent);
     for (std::uint32_t place = 0; place < plan.file_indices.size(); ++place) {
         const std::uint32_t node = plan.file_indices[place];
+        places[node] = place;
         plan.locals.push_back(model.locals[node]);
         for (const std::uint32_t child : model.nodes[node].children) {
             plan.file_indices.push_back(child);
             plan.parents.push_back(place);
         }
     }
-    return plan;
-}
-
-Status set_matrices(detail::Scene& target, const detail::ModelData& model,
-                    std::span<const Node> nodes) {
-    for (const detail::RestMatrix& matrix : model.matrices) {
-        if (const Node node = nodes[matrix.joint]) {
-            if (const Status status = detail::set_local(target, node, matrix.local); !status) {
-                return status;
-            }
+    for (const auto& [node, matrix] : model.matrices) {
+        if (places[node] != no_parent) {
+            plan.matrices.push_back({places[node], matrix});
         }
     }
-    return {};
+    return plan;
 }
 
 Placement place_scene(detail::Scene& target, Node parent, const detail::ModelData& model,
@@ -67,18 +63,10 @@ Placement place_scene(detail::Scene& target, Node parent, const detail::ModelDat
     placement.status = detail::create_many(
         target, parent, plan.parents,
         {detail::Channel::transform, plan.locals.data(), plan.locals.size(), sizeof(detail::Trs)},
-        made);
+        made, plan.matrices);
     std::copy_n(made.begin(), placement.roots.size(), placement.roots.begin());
     for (std::size_t place = 0; place < made.size(); ++place) {
         placement.nodes[plan.file_indices[place]] = made[place];
-    }
-    if (placement) {
-        placement.status = set_matrices(target, model, placement.nodes);
-        if (!placement) {
-            for (const Node root : placement.roots) {
-                detail::destroy(target, root);
-            }
-        }
     }
     return placement;
 }

@@ -1,4 +1,5 @@
 #include "gltf/parts.hpp"
+#include "maths/input.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,13 +21,11 @@ detail::Trs read_trs(const Json& node) {
 
 detail::Matrix4 read_matrix(const Json& numbers) {
     auto matrix = std::bit_cast<detail::Matrix4>(numbers.floats_or<16>({}));
+    if (!detail::nearly_affine(matrix, detail::exported_affine_tolerance)) {
+        numbers.fail("is not affine: by columns, its last row must be 0, 0, 0, 1");
+    }
     for (std::size_t column = 0; column < 4; ++column) {
-        // Exporters that invert matrices leave rounding errors in the last row.
-        const float exact = column == 3 ? 1.0F : 0.0F;
-        if (std::abs(matrix.columns[column][3] - exact) > 1e-3F) {
-            numbers.fail("is not affine: by columns, its last row must be 0, 0, 0, 1");
-        }
-        matrix.columns[column][3] = exact;
+        matrix.columns[column][3] = column == 3 ? 1.0F : 0.0F;
     }
     return matrix;
 }

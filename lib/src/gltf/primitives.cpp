@@ -1,5 +1,7 @@
 #include "gltf/primitives.hpp"
 
+#include "maths/input.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -16,7 +18,7 @@ template <std::size_t Size>
 void expect_finite(const std::vector<std::array<float, Size>>& elements, const Json& reference) {
     for (const auto& element : elements) {
         for (const float number : element) {
-            if (!std::isfinite(number)) {
+            if (!detail::finite(number)) {
                 throw Unusable(reference.describe("has a number that is not finite"));
             }
         }

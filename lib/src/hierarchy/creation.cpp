@@ -64,6 +64,27 @@ Status check_forest(Scene& scene, Node parent, std::span<const std::uint32_t> pa
                : Status{make_room(scene, {nodes.size(), nodes.size(), height, above.child_depth})};
 }
 
+Values values_of(const RestMatrix& matrix) { return {Channel::matrix, &matrix.local, 1}; }
+
+/// Checks the matrices, and makes room for their remainders.
+Status check_matrices(Scene& scene, const Values& locals, std::span<const RestMatrix> matrices) {
+    if (matrices.empty()) {
+        return {};
+    }
+    const StandardFloatMode mode;
+    std::size_t remainders = 0;
+    for (const RestMatrix& matrix : matrices) {
+        Local trial{read_transform(locals, matrix.joint)};
+        admit(trial.trs);
+        if (const Error error = apply_value(trial, values_of(matrix), 0); error != Error::none) {
+            return {error, matrix.joint};
+        }
+        remainders += trial.remainder ? 1 : 0;
+    }
+    const bool made = scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders);
+    return {made ? Error::none : Error::no_memory};
+}
+
 }  // namespace
 
 Node create(Scene& scene, Node parent, const Trs& local, Status& status) {
@@ -89,8 +110,11 @@ Node create(Scene& scene, Node parent, const Trs& local) noexcept {
 }
 
 Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
-                   const Values& locals, std::span<Node> nodes) noexcept {
-    if (const Status status = check_forest(scene, parent, parents, locals, nodes); !status) {
+                   const Values& locals, std::span<Node> nodes,
+                   std::span<const RestMatrix> matrices) noexcept {
+    Status status = check_forest(scene, parent, parents, locals, nodes);
+    status = status ? check_matrices(scene, locals, matrices) : status;
+    if (!status) {
         std::fill(nodes.begin(), nodes.end(), dead_node);
         return refuse(scene, "create_many", status);
     }
@@ -129,6 +153,9 @@ Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> par
                                     return true;
                                 });
         }
+    }
+    for (const RestMatrix& matrix : matrices) {
+        write_value(scene, nodes[matrix.joint].index(), values_of(matrix), 0);
     }
     return {};
 }

@@ -3,7 +3,6 @@
 #include "hierarchy/values.hpp"
 #include "hierarchy/walks.hpp"
 #include "maths/trigonometry.hpp"
-#include "memory/prefetch.hpp"
 
 namespace orrery::detail {
 namespace {
@@ -34,8 +33,6 @@ ExactWorld compose_path(const Scene& scene, const Moment& moment, ExactWorld wor
     });
     return world;
 }
-
-void ignore(std::uint32_t /*slot*/, const ExactWorld& /*world*/) {}
 
 }  // namespace
 
@@ -81,7 +78,8 @@ Moment::Moment(const Scene& scene, std::optional<float> fraction)
 const WorldBlock* Moment::stored_worlds() const {
     const Storage& storage = scene_.storage;
     if (!blends_) {
-        return storage.marks.any == 0 ? storage.worlds.data() : nullptr;
+        // A refused first edit may leave memory in which not even slot 0 has been written.
+        return storage.marks.any == 0 && !storage.worlds.empty() ? storage.worlds.data() : nullptr;
     }
     // An edit that waits for the end of its tick does not show, unless its node snaps.
     const bool overtaken =
@@ -126,7 +124,12 @@ World Moment::world(std::uint32_t slot) const {
 ExactWorld Moment::exact_world(std::uint32_t slot) const {
     const std::size_t count =
         slot == 0 ? 0 : scene_.nodes.links[scene_.storage.nodes[slot]].depth + std::size_t{1};
-    return compose_path(scene_, *this, {}, slot, count, ignore);
+    return exact_world(slot, count, {});
+}
+
+ExactWorld Moment::exact_world(std::uint32_t slot, std::size_t count,
+                               const ExactWorld& above) const {
+    return compose_path(scene_, *this, above, slot, count, [](std::uint32_t, const ExactWorld&) {});
 }
 
 Local Moment::local(std::uint32_t slot) const {
@@ -141,21 +144,6 @@ Local Moment::local(std::uint32_t slot) const {
         }
     }
     return local;
-}
-
-Pass Moment::pass(Scene& scene) const {
-    Storage& storage = scene.storage;
-    return {.kernels = &scene.host.kernels,
-            .locals = locals_,
-            .worlds = {(blends_ ? storage.history.worlds : storage.worlds).data(),
-                       storage.worlds.size()},
-            .marks = blends_ ? &storage.history.marks : &storage.marks,
-            .compute_special =
-                [](const void* self, std::uint32_t block, Lanes lanes) {
-                    static_cast<const Moment*>(self)->compute_special(block, lanes);
-                },
-            .context = this,
-            .special_roots = scene.state.has_origin};
 }
 
 const LocalBlock& Moment::block_for(std::uint32_t slot, std::optional<LocalBlock>& spare) const {
@@ -185,69 +173,6 @@ World Moment::from_origin(const ExactWorld& world) const {
 
 World Moment::with_remainder(const World& parent, std::uint32_t slot) const {
     return to_rows(widen(to_columns(parent)) * local(slot).affine());
-}
-
-void Moment::compute_special(std::uint32_t block, Lanes lanes) const {
-    // Each record lies behind two lookups that miss the cache, so start on all of them at once.
-    for_each_slot(block, lanes, [&](std::uint32_t slot) {
-        if ((scene_.traits_at(slot) & traits::exact) != 0) {
-            prefetch(&scene_.exact[scene_.storage.nodes[slot]],
-                     offsetof(ExactRecord, previous) + 64);
-        }
-    });
-    for_each_slot(block, lanes, [&](std::uint32_t slot) {
-        const bool root = (scene_.storage.layout.blocks[block].roots & lane_bit(slot)) != 0;
-        if (root && !blends_ && scene_.traits_at(slot) == traits::precise) {
-            compute_precise_root(slot);
-        } else {
-            compute_special(slot);
-        }
-    });
-}
-
-// What `compute_special` would find, without its copies: a moving origin asks for this each frame.
-void Moment::compute_precise_root(std::uint32_t slot) const {
-    auto& scene = const_cast<Scene&>(scene_);
-    ExactRecord& record = scene.exact[scene.storage.nodes[slot]];
-    const Float3 scale =
-        LocalBlock::get(scene.storage.locals[block_of(slot)].scales, lane_of(slot));
-    const Affine world{scaled(to_basis(record.local.rotation), widen(scale)),
-                       record.local.translation};
-    store_world(scene.storage.worlds.data(), slot,
-                to_rows({world.basis, world.position - scene.state.origin}));
-    record.world = {world, record.local.rotation, signs(scale)};
-}
-
-void Moment::compute_special(std::uint32_t slot) const {
-    // Only `pass` leads here, and it was given this scene to write to.
-    auto& scene = const_cast<Scene&>(scene_);
-    Storage& storage = scene.storage;
-    WorldBlock* worlds = (blends_ ? storage.history.worlds : storage.worlds).data();
-    if (!is_exact(slot)) {
-        store_world(worlds, slot, with_remainder(load_world(worlds, storage.parent(slot)), slot));
-        return;
-    }
-    const auto kept = [&](std::uint32_t at) -> ExactWorld* {
-        if ((scene.traits_at(at) & traits::exact) == 0) {
-            return nullptr;
-        }
-        ExactRecord& record = scene.exact[storage.nodes[at]];
-        return blends_ ? &record.blended : &record.world;
-    };
-    std::size_t count = 1;
-    std::uint32_t above = storage.parent(slot);
-    for (; above != 0 && kept(above) == nullptr; above = storage.parent(above)) {
-        ++count;
-    }
-    const ExactWorld world =
-        storage.parent(slot) == 0
-            ? compose_root(local(slot))
-            : compose_path(scene, *this, above == 0 ? ExactWorld{} : *kept(above), slot, count,
-                           ignore);
-    if (ExactWorld* place = kept(slot)) {
-        *place = world;
-    }
-    store_world(worlds, slot, from_origin(world));
 }
 
 ExactWorld ExactMemo::world(std::uint32_t slot) {

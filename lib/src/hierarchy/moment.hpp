@@ -4,7 +4,6 @@
 
 #include "hierarchy/locals.hpp"
 #include "hierarchy/scene.hpp"
-#include "storage/sweep.hpp"
 
 #include <optional>
 
@@ -32,6 +31,7 @@ public:
 
     bool blends() const { return blends_; }
     float fraction() const { return fraction_; }
+    const Locals& locals() const { return locals_; }
 
     /// All the worlds, by slot, if they are stored and current; otherwise null.
     const WorldBlock* stored_worlds() const;
@@ -42,21 +42,20 @@ public:
     /// Composed from the root, with nothing stored relied on. Slot 0 gives identity.
     ExactWorld exact_world(std::uint32_t slot) const;
 
+    /// The last `count` nodes of the path to `slot`, composed onto `above`.
+    ExactWorld exact_world(std::uint32_t slot, std::size_t count, const ExactWorld& above) const;
+
     Local local(std::uint32_t slot) const;
 
-    /// The pass that computes this moment's worlds. `scene` is the one that it was made with.
-    Pass pass(Scene& scene) const;
+    /// Whether the slot's world is composed in double precision.
+    bool is_exact(std::uint32_t slot) const;
+    World from_origin(const ExactWorld& world) const;
+    World with_remainder(const World& parent, std::uint32_t slot) const;
 
 private:
     /// The block that holds the slot's float local, which may have to be made in `spare`.
     const LocalBlock& block_for(std::uint32_t slot, std::optional<LocalBlock>& spare) const;
     bool snaps(std::uint32_t slot) const;
-    bool is_exact(std::uint32_t slot) const;
-    World from_origin(const ExactWorld& world) const;
-    World with_remainder(const World& parent, std::uint32_t slot) const;
-    void compute_special(std::uint32_t block, Lanes lanes) const;
-    void compute_special(std::uint32_t slot) const;
-    void compute_precise_root(std::uint32_t slot) const;
 
     const Scene& scene_;
     bool blends_;

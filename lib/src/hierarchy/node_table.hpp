@@ -16,9 +16,6 @@ inline Node make_node(std::uint32_t index, std::uint32_t generation) {
     return Node::from_bits(std::uint64_t{generation} << 32 | index);
 }
 
-/// What a refused `create` gives: not null, and never alive.
-inline constexpr Node dead_node = Node::from_bits(~std::uint64_t{0});
-
 /// The rare things about a node, as bits.
 namespace traits {
 inline constexpr std::uint8_t remainder = 1, precise = 2;
@@ -50,8 +47,7 @@ struct NodeTable {
     Buffer<Handle> handles;
     Buffer<Links> links;
     Buffer<std::uint64_t> user_values;
-    Buffer<std::uint32_t>
-        level_sizes;  ///< The number of nodes at each depth, with no 0 at the end.
+    Buffer<std::uint32_t> level_sizes;  ///< The nodes at each depth, with no 0 at the end.
 
     std::size_t size = 0;
     std::size_t free_count = 0;

@@ -1,6 +1,7 @@
 // Worlds in bulk, and the change lists.
 
 #include "hierarchy/moment.hpp"
+#include "maths/input.hpp"
 
 namespace orrery::detail {
 namespace {
@@ -98,13 +99,8 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWr
     if (const Error error = writer.check(nodes.size()); error != Error::none) {
         return error;
     }
-    const auto all_finite = [](const float(&column)[4]) {
-        return finite(Quat{column[0], column[1], column[2], column[3]});
-    };
     if ((view.fraction && !finite(*view.fraction)) ||
-        (view.view_projection != nullptr &&
-         !std::all_of(view.view_projection->columns, view.view_projection->columns + 4,
-                      all_finite))) {
+        (view.view_projection != nullptr && !finite(*view.view_projection))) {
         return Error::not_finite;
     }
     const Moment moment(scene, view.fraction);

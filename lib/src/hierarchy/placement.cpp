@@ -1,5 +1,7 @@
 #include "hierarchy/placement.hpp"
 
+#include "hierarchy/values.hpp"
+
 #include "maths/decompose.hpp"
 
 namespace orrery::detail {
@@ -93,6 +95,19 @@ void Placement::set_translation(const Double3& translation) {
         local.make_precise();
     }
     local.set_translation(translation);
+}
+
+Error solve_rotation(Placement& placement, bool root, Quat rotation) {
+    const Error error = admit(rotation);
+    if (error != Error::none || same_bits(rotation, root ? placement.local.trs.rotation
+                                                         : narrow(placement.world().rotation))) {
+        return error;
+    }
+    placement.set_rotation(normalized(widen(rotation)));
+    if (root) {
+        placement.local.trs.rotation = rotation;
+    }
+    return Error::none;
 }
 
 }  // namespace orrery::detail

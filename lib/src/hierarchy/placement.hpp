@@ -32,4 +32,11 @@ private:
     std::uint8_t traits_;
 };
 
+/// Gives the node this world rotation, unless it is invalid or the one that would be read.
+Error solve_rotation(Placement& placement, bool root, Quat rotation);
+
+inline Float3 position_of(const Matrix4& world) {
+    return {world.columns[3][0], world.columns[3][1], world.columns[3][2]};
+}
+
 }  // namespace orrery::detail

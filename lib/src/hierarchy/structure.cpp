@@ -1,5 +1,4 @@
-// Moving and destroying nodes, and their settings. Each checks everything and makes room first, so
-// that none stops halfway.
+// Moving and destroying nodes. Each checks everything and makes room first, so none stops halfway.
 
 #include "hierarchy/structure.hpp"
 
@@ -127,36 +126,6 @@ Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
         relink(scene, node.index(), above);
     }
     return conclude(scene, "set_parent", node, error);
-}
-
-Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
-    if (!alive(scene, node)) {
-        return refuse(scene, "set_user_value", {Error::dead_handle, 0, node});
-    }
-    scene.nodes.user_values[node.index()] = value;
-    return {};
-}
-
-Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
-    if (!alive(scene, node)) {
-        return refuse(scene, "set_inherit", {Error::dead_handle, 0, node});
-    }
-    if (inherit == detail::inherit(scene, node)) {
-        return {};
-    }
-    if (!scene.exact.contains(node.index()) &&
-        !scene.exact.make_room(scene.host.allocator, scene.capacity, 1)) {
-        return refuse(scene, "set_inherit", {Error::no_memory, 0, node});
-    }
-    scene.exact.add(node.index());
-    const int own = (inherit.translation ? 0 : traits::own_translation) |
-                    (inherit.rotation ? 0 : traits::own_rotation) |
-                    (inherit.scale ? 0 : traits::own_scale);
-    set_traits(scene, node.index(),
-               static_cast<std::uint8_t>(
-                   (scene.nodes.links[node.index()].traits & ~traits::inheritance) | own));
-    scene.storage.mark(scene.nodes.slot_of(node));
-    return {};
 }
 
 }  // namespace orrery::detail

@@ -4,6 +4,7 @@
 #include "hierarchy/ticks.hpp"
 
 #include "hierarchy/placement.hpp"
+#include "hierarchy/world_writer.hpp"
 
 #include <utility>
 
@@ -152,6 +153,7 @@ Status teleport(Scene& scene, Node node) noexcept {
 }
 
 Statistics interpolate(Scene& scene, float fraction) noexcept {
+    const StandardFloatMode mode;
     Storage& storage = scene.storage;
     History& history = storage.history;
     if (!history.on || Moment(scene, fraction).stored_worlds() != nullptr) {
@@ -168,9 +170,9 @@ Statistics interpolate(Scene& scene, float fraction) noexcept {
         }
     }
     history.any_stale = 0;
-    const Moment then(scene, fraction);
-    scene.state.interpolated = then.fraction();
-    return sweep(storage, then.pass(scene), scene.host.workers, scene.interpolation_effort);
+    scene.state.interpolated = Moment(scene, fraction).fraction();
+    const WorldWriter writer(scene, fraction);
+    return sweep(storage, writer.pass(), scene.host.workers, scene.interpolation_effort);
 }
 
 Matrix4 interpolated_world(const Scene& scene, Node node, float fraction) noexcept {

@@ -35,17 +35,10 @@ Error admit(DoubleQuat& rotation) {
 }
 
 Error admit(const Matrix4& matrix) {
-    // A product with an inverse leaves the last row a little off.
-    constexpr float tolerance = 1e-5F;
-    bool affine = true;
-    for (int i = 0; i < 4; ++i) {
-        const float* column = matrix.columns[i];
-        if (!finite(Quat{column[0], column[1], column[2], column[3]})) {
-            return Error::not_finite;
-        }
-        affine = affine && std::abs(column[3] - (i == 3 ? 1.0F : 0.0F)) <= tolerance;
+    if (!finite(matrix)) {
+        return Error::not_finite;
     }
-    return affine ? Error::none : Error::not_affine;
+    return nearly_affine(matrix, affine_tolerance) ? Error::none : Error::not_affine;
 }
 
 }  // namespace orrery::detail

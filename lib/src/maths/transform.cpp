@@ -47,6 +47,7 @@ Quat from_euler(const Float3& angles, EulerOrder order) noexcept {
 }
 
 Float3 to_euler(const Quat& rotation, EulerOrder order) noexcept {
+    const StandardFloatMode mode;
     const Basis basis = to_basis(normalized(widen(rotation)));
     const auto at = [&](int row, int column) { return dot(basis.axes[column], Basis{}.axes[row]); };
     const auto [i, j, k] = axes_of(order);

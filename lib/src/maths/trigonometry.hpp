@@ -58,8 +58,8 @@ inline DoubleQuat turn(double angle, const Double3& axis) {
 
 /// The short way between unit quaternions.
 inline DoubleQuat slerp(const DoubleQuat& from, const DoubleQuat& to, double weight) {
-    const DoubleQuat near = dot(from, to) < 0 ? to * -1 : to;
-    const DoubleQuat sum = from + near, difference = near - from;
+    const DoubleQuat nearer = dot(from, to) < 0 ? to * -1 : to;
+    const DoubleQuat sum = from + nearer, difference = nearer - from;
     if (length(difference) == 0) {
         return to;
     }

@@ -37,7 +37,7 @@ struct Storage {
     Buffer<std::uint32_t> nodes;  ///< The index of the node in each slot.
     Buffer<Lanes> special;        ///< Those that the kernel may be unable to compute.
     Buffer<Lanes> changed;        ///< Those computed since the change list was cleared.
-    Buffer<Lanes> picked;         ///< Those that the sweep has just picked; clear outside one.
+    Buffer<Lanes> picked;         ///< Those that a sweep or a repacking is at; otherwise clear.
     Marks marks;
     History history;
     Buffer<std::uint32_t> tile_list;  ///< Working space, with room for every tile.

@@ -20,12 +20,6 @@ namespace detail {
 struct Assets;
 struct SkeletonData;
 
-/// A joint whose rest local is a matrix, in a skeleton whose other joints have TRS.
-struct RestMatrix {
-    std::uint32_t joint = 0;
-    Matrix4 local{};
-};
-
 /// `rest` has `Channel::transform` or `Channel::matrix`; `matrices` replace some of its entries.
 ORRERY_ANIMATION_API Result<Skeleton> make_skeleton(
     std::span<const std::uint32_t> parents, const Values& rest,

@@ -46,6 +46,9 @@ ORRERY_API Status refuse(const Scene& scene, const char* call, Status status) no
 
 // Structure
 
+/// What a refused `create` gives: not null, and never alive.
+inline constexpr Node dead_node = Node::from_bits(~std::uint64_t{0});
+
 enum class Walk : std::uint8_t { roots, children, ancestors, descendants };
 
 /// A place in a walk, with the neighbours to go on from if `current` is taken away.
@@ -55,8 +58,10 @@ struct Cursor {
 };
 
 ORRERY_API Node create(Scene& scene, Node parent, const Trs& local) noexcept;
+/// `matrices` replace the locals of their entries, which are the hints for splitting them.
 ORRERY_API Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
-                              const Values& locals, std::span<Node> nodes) noexcept;
+                              const Values& locals, std::span<Node> nodes,
+                              std::span<const RestMatrix> matrices = {}) noexcept;
 ORRERY_API Node clone(Scene& scene, Node node, Node parent) noexcept;
 ORRERY_API Status destroy(Scene& scene, Node node) noexcept;
 ORRERY_API Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept;

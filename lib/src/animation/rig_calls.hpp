@@ -1,0 +1,21 @@
+// How each call of a `Rig` begins, or ends early.
+#pragma once
+
+#include <orrery/animation/rig.hpp>
+
+#include "animation/roster.hpp"
+
+#include <optional>
+
+namespace orrery::detail {
+
+inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
+                          std::size_t index = 0, Node node = {}) {
+    return refuse(Access::scene(scene), call, {error, static_cast<std::uint32_t>(index), node});
+}
+
+inline std::optional<std::size_t> place_of(const Roster* roster, Instance instance) {
+    return roster ? roster->find(instance) : std::nullopt;
+}
+
+}  // namespace orrery::detail

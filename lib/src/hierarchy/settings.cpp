@@ -1,0 +1,37 @@
+// What can be set on a node beside its local and its parent.
+
+#include "hierarchy/locals.hpp"
+
+namespace orrery::detail {
+
+Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
+    if (!alive(scene, node)) {
+        return refuse(scene, "set_user_value", {Error::dead_handle, 0, node});
+    }
+    scene.nodes.user_values[node.index()] = value;
+    return {};
+}
+
+Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
+    if (!alive(scene, node)) {
+        return refuse(scene, "set_inherit", {Error::dead_handle, 0, node});
+    }
+    if (inherit == detail::inherit(scene, node)) {
+        return {};
+    }
+    if (!scene.exact.contains(node.index()) &&
+        !scene.exact.make_room(scene.host.allocator, scene.capacity, 1)) {
+        return refuse(scene, "set_inherit", {Error::no_memory, 0, node});
+    }
+    scene.exact.add(node.index());
+    const int own = (inherit.translation ? 0 : traits::own_translation) |
+                    (inherit.rotation ? 0 : traits::own_rotation) |
+                    (inherit.scale ? 0 : traits::own_scale);
+    set_traits(scene, node.index(),
+               static_cast<std::uint8_t>(
+                   (scene.nodes.links[node.index()].traits & ~traits::inheritance) | own));
+    scene.storage.mark(scene.nodes.slot_of(node));
+    return {};
+}
+
+}  // namespace orrery::detail

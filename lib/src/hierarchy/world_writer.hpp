@@ -1,0 +1,29 @@
+#pragma once
+
+#include "hierarchy/moment.hpp"
+#include "storage/sweep.hpp"
+
+namespace orrery::detail {
+
+/// Stores the worlds of a moment. A sweep does the work, and comes back here for the special slots.
+class WorldWriter {
+public:
+    explicit WorldWriter(Scene& scene, std::optional<float> fraction = std::nullopt);
+
+    /// Valid while this lives.
+    Pass pass() const;
+
+private:
+    void write_special(std::uint32_t block, Lanes lanes) const;
+    void write_precise_root(std::uint32_t slot) const;
+    void write_exact(std::uint32_t slot) const;
+
+    /// Where the slot's world is kept in double precision, if it is.
+    ExactWorld* kept(std::uint32_t slot) const;
+
+    Scene& scene_;
+    Moment moment_;
+    Buffer<WorldBlock>& worlds_;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "storage/storage.hpp"
+
+#include <cstdint>
+
+namespace orrery::detail {
+
+/// What repacking needs from the owner of the storage.
+class Owner {
+public:
+    /// The node now lies in another slot.
+    virtual void relocate(std::uint32_t node, std::uint32_t slot) = 0;
+
+    /// The worlds of the tile have been overwritten, and must be computed again.
+    virtual void recompute(std::uint32_t tile) = 0;
+
+protected:
+    ~Owner() = default;
+};
+
+/// Replaces `tile` by one or more with no holes. Without memory it stays as it is.
+void repack(Storage& storage, Allocator& allocator, Owner& owner, std::uint32_t tile);
+
+}  // namespace orrery::detail
