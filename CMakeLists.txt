@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(orrery VERSION 1.0.0 LANGUAGES CXX
+
+file(STRINGS lib/include/orrery/version.hpp version_lines REGEX "^#define ORRERY_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version_lines}")
+list(JOIN version . version)
+project(orrery VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Transform hierarchies for game engines and simulations")
 
 include(CMakeDependentOption)

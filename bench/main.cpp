@@ -196,6 +196,6 @@ int main(int argc, char** argv) {
         return run_suite(parse({argv + 1, argv + argc}));
     } catch (const std::exception& error) {
         std::fprintf(stderr, "orrery-bench: %s\n", error.what());
-        return 2;
+        return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -66,7 +66,8 @@ add_library(orrery_demo STATIC
 orrery_configure(orrery_demo)
 target_include_directories(orrery_demo PUBLIC .)
 target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})
-target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED)
+target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED
+                           PRIVATE ORRERY_DEMO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_demo
     PUBLIC orrery::gltf PkgConfig::demo_packages
     PRIVATE CLI11::CLI11 meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})

@@ -25,7 +25,7 @@ using orrery::shapes::Random;
 template <class Asset>
 Asset value_of(orrery::Result<Asset> result) {
     if (!result) {
-        throw std::runtime_error(result.error());
+        throw std::runtime_error(result.message());
     }
     return *std::move(result);
 }

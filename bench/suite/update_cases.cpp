@@ -9,9 +9,9 @@ namespace {
 // Claims any number of cores, and runs their tasks one after another.
 class PretendExecutor final : public orrery::Executor {
 public:
-    std::size_t concurrency() const override { return 1024; }
+    std::size_t concurrency() const noexcept override { return 1024; }
 
-    void run(std::size_t tasks, orrery::Job job) override {
+    void run(std::size_t tasks, orrery::Job job) noexcept override {
         for (std::size_t task = 0; task < tasks; ++task) {
             job(task);
         }

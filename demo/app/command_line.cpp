@@ -6,6 +6,7 @@
 
 #include <charconv>
 #include <limits>
+#include <sstream>
 #include <stdexcept>
 
 namespace demo {
@@ -50,6 +51,14 @@ glm::ivec2 parse_size(std::string_view text) {
         std::string(text) + "'");
 }
 
+double parse_start_time(const std::string& text) {
+    std::istringstream stream(text);
+    if (double seconds = 0; stream >> seconds && stream.eof() && seconds >= 0 && seconds <= 3600) {
+        return seconds;
+    }
+    throw std::runtime_error("--start-time takes seconds from 0 to 3600, not '" + text + "'");
+}
+
 std::filesystem::path parse_screenshot(const std::string& text) {
     std::filesystem::path path = to_path(text);
     if (path.extension() != ".png" && path.extension() != ".PNG") {
@@ -65,9 +74,6 @@ std::filesystem::path parse_screenshot(const std::string& text) {
 /// Settles which scene is meant, and that it has a use for what was given.
 void choose_scene(CommandLine& line, const std::optional<std::string>& name) {
     const std::filesystem::path& file = line.settings.file;
-    if (std::error_code ignored; !file.empty() && !is_regular_file(file, ignored)) {
-        throw std::runtime_error("there is no file '" + file.string() + "'");
-    }
     if (name) {
         line.scene = &find_scene(*name);
     } else if (!file.empty()) {
@@ -80,6 +86,7 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name) {
     if (line.settings.count != 0 && line.scene->count.noun == nullptr) {
         throw std::runtime_error(scene + " takes no --count");
     }
+    check_settings(*line.scene, line.settings);
 }
 
 std::string list_scenes() {
@@ -106,6 +113,7 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
     CLI::App app("Orrery's demo: transform hierarchies to watch, and to take apart.",
                  "orrery-demo");
     app.footer(list_scenes());
+    app.set_version_flag("--version", "orrery-demo " ORRERY_DEMO_VERSION);
     const auto add_text = [&](const char* flag, const char* kind, const char* help,
                               const std::function<void(const std::string&)>& read) {
         app.add_option_function<std::string>(flag, read, help)->type_name(kind);
@@ -123,11 +131,12 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
                               "Chooses the random layout (default: 1)");
     add_text("--size", "WxH", "Of the window or the picture (default: 1280x720)",
              [&](const std::string& text) { line.size = parse_size(text); });
-    add_number<int>(app, "--samples", line.samples, 1, 16,
-                    "For smooth edges (default: 4 on a GPU, 1 in software)");
+    add_number<int>(app, "--msaa", line.samples, 1, 16,
+                    "Samples a pixel, for smooth edges (default: 4 on a GPU, 1 in software)");
     app.add_flag_callback(
         "--no-ui", [&] { line.show_ui = false; }, "Hide the panels");
-    add_number<int>(app, "--skip", line.skip, 0, 3600, "Play N seconds before the first frame");
+    add_text("--start-time", "SECONDS", "Play this long before the first frame",
+             [&](const std::string& text) { line.start_time = parse_start_time(text); });
     add_number<int>(app, "--frames", line.frames, 1, 1'000'000'000,
                     "Run N steps of 1/60 s, print the timings and exit");
     add_text("--screenshot", "FILE.png", "Save the last frame and exit",
@@ -137,6 +146,9 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
         app.parse(static_cast<int>(arguments.size()), arguments.data());
     } catch (const CLI::CallForHelp&) {
         line.help = app.help();
+        return line;
+    } catch (const CLI::CallForVersion&) {
+        line.help = app.version() + '\n';
         return line;
     } catch (const CLI::ParseError& error) {
         throw std::runtime_error(std::string(error.what()) + " (see --help)");

@@ -17,10 +17,10 @@ struct CommandLine {
     glm::ivec2 size{1280, 720};
     std::optional<int> samples{};  ///< By default 4 on a GPU, and 1 on a software renderer.
     bool show_ui = true;
-    int skip = 0;  ///< The seconds to play before the first frame.
+    double start_time = 0;  ///< The seconds to play before the first frame.
     std::optional<int> frames{};
     std::filesystem::path screenshot{};
-    std::string help{};  ///< If it was asked for, in which case nothing else is to be done.
+    std::string help{};  ///< Or the version. If either was asked for, nothing else is done.
 };
 
 /// `arguments` start with the program's name. Throws `std::runtime_error`, naming what is wrong.

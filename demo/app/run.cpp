@@ -88,6 +88,10 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
 }
 
 void run_application(CommandLine line, std::ostream& out) {
+    const std::filesystem::path& file = line.settings.file;
+    if (std::error_code ignored; !file.empty() && !is_regular_file(file, ignored)) {
+        throw std::runtime_error("there is no file '" + file.string() + "'");
+    }
     Application application(line);
     const Window& window = application.window();
     if (window.off_screen()) {
@@ -96,7 +100,7 @@ void run_application(CommandLine line, std::ostream& out) {
             line.screenshot = "orrery-" + std::string(line.scene->name) + ".png";
         }
     }
-    for (int step = 0; step < line.skip * steps_a_second; ++step) {
+    for (long steps = std::lround(line.start_time * steps_a_second); steps > 0; --steps) {
         application.player().advance(fixed_step, {});
     }
     if (line.frames || !line.screenshot.empty()) {
@@ -109,8 +113,10 @@ void run_application(CommandLine line, std::ostream& out) {
 }  // namespace
 
 int run(std::span<const char* const> arguments, std::ostream& out, std::ostream& errors) {
+    int failure = 2;  // For bad arguments; any later fault is 1.
     try {
         const CommandLine line = parse_command_line(arguments);
+        failure = 1;
         if (line.help.empty()) {
             run_application(line, out);
         }
@@ -121,7 +127,7 @@ int run(std::span<const char* const> arguments, std::ostream& out, std::ostream&
     } catch (const std::exception& error) {
         errors << "orrery-demo: " << error.what() << '\n';
     }
-    return 1;
+    return failure;
 }
 
 }  // namespace demo

@@ -37,8 +37,7 @@ void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Perso
         }
     }
     worlds_.resize(pelvises_.size());
-    scene.write_worlds(pelvises_, {.bytes = std::as_writable_bytes(std::span(worlds_))},
-                       {.fraction = fraction});
+    scene.write_worlds(pelvises_, orrery::matrix_buffer(worlds_), {.fraction = fraction});
 
     figures = 0;
     for (BlockList* list : {&bodies, &shadows}) {

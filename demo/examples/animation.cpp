@@ -35,7 +35,7 @@ int main() {
     const std::uint32_t skinned[] = {hip, knee, foot};
     const orrery::Result<orrery::Skin> skin = orrery::Skin::create(skinned);
     if (!skeleton || !walk || !run || !skin) {
-        std::puts((skeleton.error() + walk.error() + run.error() + skin.error()).c_str());
+        std::puts((skeleton.message() + walk.message() + run.message() + skin.message()).c_str());
         return 1;
     }
 
@@ -71,8 +71,8 @@ int main() {
     scene.update();
 
     const std::vector<orrery::Instance> visible = {hero};
-    std::vector<glm::mat4> palettes(visible.size() * skin->size());
-    rig.write_palettes(scene, *skin, visible, {std::as_writable_bytes(std::span(palettes))});
+    std::vector<glm::mat4> palettes(visible.size() * skin->joint_count());
+    rig.write_palettes(scene, *skin, visible, orrery::matrix_buffer(palettes));
 
     // Half way through the stride, the hip has swung by 0.25 * 0.4 + 0.75 * 0.8 radians.
     const glm::vec3 expected(5, 1 - glm::cos(0.7F), -glm::sin(0.7F));

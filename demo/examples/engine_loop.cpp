@@ -69,8 +69,8 @@ struct Pool {
 struct EngineJobs final : orrery::Executor {
     ThreadPool pool{4};
 
-    std::size_t concurrency() const override { return pool.size(); }
-    void run(std::size_t tasks, orrery::Job job) override { pool.for_each(tasks, job); }
+    std::size_t concurrency() const noexcept override { return pool.size(); }
+    void run(std::size_t tasks, orrery::Job job) noexcept override { pool.for_each(tasks, job); }
 };
 
 struct GpuInstance {
@@ -136,9 +136,7 @@ struct Engine {
         for (const orrery::Node node : changes.changed) {
             mirror[node.index()].visible = 1;
         }
-        scene.write_changed_worlds({.bytes = std::as_writable_bytes(std::span(mirror)),
-                                    .stride = sizeof(GpuInstance),
-                                    .format = orrery::MatrixFormat::rows_3x4});
+        scene.write_changed_worlds(orrery::matrix_buffer(mirror, &GpuInstance::world));
         scene.clear_changes();
     }
 

@@ -17,7 +17,7 @@ void draw_between_ticks() {
     const orrery::Node car = scene.create();
     const std::array drawn{car};
     std::array<glm::mat4, 1> matrices{};
-    const orrery::MatrixBuffer buffer{.bytes = std::as_writable_bytes(std::span(matrices))};
+    const orrery::MatrixBuffer buffer = orrery::matrix_buffer(matrices);
     scene.end_tick();
 
     double unspent = 0;

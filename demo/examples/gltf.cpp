@@ -11,7 +11,7 @@ int main() {
 
     const orrery::Result<orrery::gltf::Model> model = orrery::gltf::load(path);
     if (!model) {
-        std::fprintf(stderr, "%s\n", model.error().c_str());
+        std::fprintf(stderr, "%s\n", model.message().c_str());
         return 1;
     }
     const std::optional<std::uint32_t> muzzle = model->find_node("muzzle");
@@ -23,7 +23,7 @@ int main() {
     orrery::Hierarchy scene;
     const orrery::Node ship = scene.create({.translation = {0, 0, 100}});
     const orrery::gltf::Placement cargo = model->instantiate(scene, ship);
-    const glm::vec3 parked = scene.world_position(cargo.nodes[*muzzle]);  // (10, 1, 97)
+    const glm::vec3 parked = scene.world_position(cargo.node(muzzle));  // (10, 1, 97)
 
     orrery::Rig rig(model->skeleton());
     const orrery::Instance tank = rig.spawn(scene);

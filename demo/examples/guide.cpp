@@ -43,7 +43,7 @@ void move_an_army(orrery::Hierarchy& scene, orrery::Node tank) {
     const orrery::Statistics work = scene.update();  // work.nodes_updated is 30,000
 
     std::vector<glm::mat4> matrices(army.size());
-    scene.write_worlds(army, {.bytes = std::as_writable_bytes(std::span(matrices))});
+    scene.write_worlds(army, orrery::matrix_buffer(matrices));
 
     expect(work.nodes_updated == 30'000, "the new tanks alone were updated");
     expect_at("The last tank", glm::vec3(matrices.back()[3]), {792, 0, 792});
@@ -63,7 +63,7 @@ int animate_a_crowd(orrery::Hierarchy& scene) {
     const orrery::Result<orrery::Clip> wave = orrery::Clip::create({&arm, 1});
 
     if (!skeleton || !wave) {
-        std::fprintf(stderr, "%s%s\n", skeleton.error().c_str(), wave.error().c_str());
+        std::fprintf(stderr, "%s%s\n", skeleton.message().c_str(), wave.message().c_str());
         return EXIT_FAILURE;
     }
 

@@ -43,7 +43,7 @@ orrery::Clip key_loop(float seconds, int intervals, const PoseAt& pose_at) {
     }
     const orrery::Result<orrery::Clip> clip = orrery::Clip::create(tracks);
     if (!clip) {
-        throw std::runtime_error(clip.error());
+        throw std::runtime_error(clip.message());
     }
     return *clip;
 }

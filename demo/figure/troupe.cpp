@@ -14,7 +14,7 @@ constexpr std::size_t gesture_layer = idle_layer + 1;
 template <class Asset>
 Asset built(orrery::Result<Asset> result) {
     if (!result) {
-        throw std::runtime_error(result.error());
+        throw std::runtime_error(result.message());
     }
     return *std::move(result);
 }

@@ -33,7 +33,7 @@ ModelParts::ModelParts(const orrery::gltf::Model& model) {
                 if (palette == 0) {
                     const orrery::Skin& skin = model.skins()[*node.skin].skin;
                     palette = palettes_.size();
-                    palettes_.push_back({.skin = skin, .size = skin.size()});
+                    palettes_.push_back({.skin = skin, .size = skin.joint_count()});
                 }
                 parts_.push_back({.primitive = &primitive, .palette = palette});
                 continue;

@@ -24,8 +24,9 @@ bool Editor::set_translation(Scene& scene, const glm::dvec3& translation) {
     // Only a large world has an origin, and there a float would move a planet by kilometres.
     orrery::Hierarchy& hierarchy = scene.hierarchy;
     const bool precise = hierarchy.origin() != glm::dvec3(0) && glm::length(translation) > 1024;
-    const orrery::Status status = precise ? hierarchy.set_precise_translation(selected, translation)
-                                          : hierarchy.set_translation(selected, translation);
+    const orrery::Status status = precise
+                                      ? hierarchy.set_precise_translation(selected, translation)
+                                      : hierarchy.set_translation(selected, glm::vec3(translation));
     if (status) {
         scene.release(selected);
     }

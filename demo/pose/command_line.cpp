@@ -30,9 +30,9 @@ void declare_options(CLI::App& app, Request& request) {
         app.add_option_function<std::string>(
                "--animation", [&](const std::string& choice) { request.animation = choice; },
                "Pose with this clip, by index or by name; otherwise at rest")
-            ->type_name("N");
+            ->type_name("INDEX|NAME");
     app.add_option("--time", request.time, "Seconds into the clip, clamped to it; by default 0")
-        ->type_name("T")
+        ->type_name("SECONDS")
         ->needs(animation);
     CLI::Option* json = app.add_flag("--json", request.json,
                                      "Print the world matrices and the skins' palettes as JSON");
@@ -71,7 +71,7 @@ void print_answer(const Request& request, const orrery::gltf::Model& model, std:
 void answer(const Request& request, std::ostream& out, std::ostream& errors) {
     const auto model = orrery::gltf::load(request.file, load_options(request));
     if (!model) {
-        throw std::runtime_error(model.error());
+        throw std::runtime_error(model.message());
     }
     for (const std::string& warning : model->warnings()) {
         errors << "orrery-pose: warning: " << warning << '\n';

@@ -27,10 +27,6 @@ void expect_finite(std::span<const glm::mat4> matrices, const std::string& array
     }
 }
 
-orrery::MatrixBuffer buffer_of(std::vector<glm::mat4>& matrices) {
-    return {.bytes = std::as_writable_bytes(std::span(matrices))};
-}
-
 }  // namespace
 
 orrery::Clip choose_clip(const orrery::gltf::Model& model, const std::string& choice) {
@@ -67,12 +63,13 @@ Pose compute_pose(const orrery::gltf::Model& model, const orrery::Clip& clip, do
 
     Pose pose;
     pose.worlds.resize(model.nodes().size());
-    expect_success(scene.write_worlds(rig.joints(instance), buffer_of(pose.worlds)));
+    expect_success(scene.write_worlds(rig.joints(instance), orrery::matrix_buffer(pose.worlds)));
     expect_finite(pose.worlds, "nodes");
     for (const orrery::gltf::SkinInfo& entry : model.skins()) {
         const std::string name = "skins[" + std::to_string(pose.palettes.size()) + "].joints";
-        std::vector<glm::mat4>& palette = pose.palettes.emplace_back(entry.skin.size());
-        expect_success(rig.write_palettes(scene, entry.skin, {&instance, 1}, buffer_of(palette)));
+        std::vector<glm::mat4>& palette = pose.palettes.emplace_back(entry.skin.joint_count());
+        expect_success(
+            rig.write_palettes(scene, entry.skin, {&instance, 1}, orrery::matrix_buffer(palette)));
         expect_finite(palette, name);
     }
     return pose;

@@ -132,8 +132,8 @@ void print_contents(const orrery::gltf::Model& model, std::ostream& out) {
         "Animations", model.animations(),
         [](const auto& animation) { return rounded(animation.clip.duration()) + " s"; }, out);
     print_section(
-        "Skins", model.skins(), [](const auto& skin) { return counted(skin.skin.size(), "joint"); },
-        out);
+        "Skins", model.skins(),
+        [](const auto& skin) { return counted(skin.skin.joint_count(), "joint"); }, out);
     print_section(
         "Scenes", model.scenes(),
         [](const auto& scene) { return counted(scene.roots.size(), "root"); }, out);

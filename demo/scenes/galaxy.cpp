@@ -100,7 +100,8 @@ orrery::Node Galaxy::add_body(orrery::Node parent, const Body& body, const orrer
     const orrery::Node pivot = hierarchy.create(parent);
     const orrery::Node node = hierarchy.create(pivot, {.scale = glm::vec3(radius)});
     const orrery::Spin spin{dice.between(-0.9F, -0.2F), dice.angle(), {0, 1, 0}, orbit.tilt};
-    if (!orbits_.add(pivot, {.orbit = orbit}) || !orbits_.add(node, {.spin = spin})) {
+    if (!orbits_.add(hierarchy, pivot, {.orbit = orbit}) ||
+        !orbits_.add(hierarchy, node, {.spin = spin})) {
         throw std::runtime_error("there is not enough memory for so many bodies");
     }
     nodes_.push_back(node);

@@ -60,7 +60,7 @@ const SceneEntry& find_scene(std::string_view name) {
 
 const SceneEntry& file_scene() { return find_scene("model"); }
 
-std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings) {
+void check_settings(const SceneEntry& entry, const Settings& settings) {
     const std::string scene = "the " + std::string(entry.name) + " scene";
     if (entry.needs_file && settings.file.empty()) {
         throw std::runtime_error(scene + " needs a .gltf or .glb file");
@@ -69,6 +69,10 @@ std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings) {
         throw std::runtime_error(scene + " holds at most " + std::to_string(entry.count.most) +
                                  " " + entry.count.noun);
     }
+}
+
+std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings) {
+    check_settings(entry, settings);
     if (settings.count == 0) {
         settings.count = entry.count.usual;
     }

@@ -33,8 +33,11 @@ const SceneEntry& find_scene(std::string_view name);
 /// The one that shows a model from a file.
 const SceneEntry& file_scene();
 
-/// Builds a scene, with its usual count if `settings` has none. Throws `std::runtime_error` if the
-/// count is too high, or the scene cannot be built.
+/// Throws `std::runtime_error` if the count is too high, or the scene lacks the file that it needs.
+void check_settings(const SceneEntry& entry, const Settings& settings);
+
+/// Builds a scene, with its usual count if `settings` has none. Throws `std::runtime_error` if it
+/// cannot be built.
 std::unique_ptr<Scene> make_scene(const SceneEntry& entry, Settings settings = {});
 
 }  // namespace demo

@@ -31,7 +31,7 @@ void Solar::hang(orrery::Node node, orrery::Node parent, float scale,
                  const orrery::Motion& motion) {
     hierarchy.set_parent(node, parent);
     hierarchy.set_local(node, {.scale = glm::vec3(scale)});
-    if (const orrery::Status status = orbits_.add(node, motion); !status) {
+    if (const orrery::Status status = orbits_.add(hierarchy, node, motion); !status) {
         throw std::runtime_error(status.message());
     }
 }

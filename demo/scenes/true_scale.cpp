@@ -127,18 +127,14 @@ void TrueScale::add_camp(std::uint32_t seed) {
 void TrueScale::set_precise(bool precise) {
     precise_ = precise;
     for (Driven& driven : driven_) {
-        // A whole new local takes a node's double precision away.
-        hierarchy.set_local(driven.node, hierarchy.local(driven.node));
         driven.motion.precise = precise && driven.node != earth_;
-        if (const orrery::Status status = orbits_.add(driven.node, driven.motion); !status) {
+        hierarchy.set_precise(driven.node, driven.motion.precise);
+        if (const orrery::Status status = orbits_.add(hierarchy, driven.node, driven.motion);
+            !status) {
             throw std::runtime_error(status.message());
         }
     }
-    const orrery::Transform site_local = hierarchy.local(site_);
-    hierarchy.set_local(site_, site_local);
-    if (precise) {
-        hierarchy.set_precise_translation(site_, site_local.translation);
-    }
+    hierarchy.set_precise(site_, precise);
 }
 
 void TrueScale::release(orrery::Node node) {

@@ -26,7 +26,7 @@ constexpr float tolerated_pixels = 2.5F;
 orrery::gltf::Model load_model(const std::filesystem::path& file) {
     const orrery::Result<orrery::gltf::Model> model = orrery::gltf::load(file);
     if (!model) {
-        throw std::runtime_error(model.error());
+        throw std::runtime_error(model.message());
     }
     return *model;
 }

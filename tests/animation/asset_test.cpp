@@ -11,7 +11,7 @@ constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinite = std::numeric_limits<float>::infinity();
 
 std::string error_as_second_track(const Track& track) {
-    return Clip::create(std::vector{slide(0, {0}, {0}), track}).error();
+    return Clip::create(std::vector{slide(0, {0}, {0}), track}).message();
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ TEST_CASE("a clip knows its length and the skeleton that it needs") {
 
 TEST_CASE("a skeleton whose parents are no forest is refused") {
     const auto error = [](const std::vector<std::uint32_t>& parents) {
-        return Skeleton::create(parents, std::vector<Transform>(3)).error();
+        return Skeleton::create(parents, std::vector<Transform>(3)).message();
     };
     CHECK(error({no_parent, 9, 0}) == "joint 1: its parent 9 is not in the skeleton");
     CHECK(error({no_parent, 1, 0}) == "joint 1: it is its own ancestor");
@@ -59,7 +59,7 @@ TEST_CASE("a skeleton whose parents are no forest is refused") {
 
 TEST_CASE("a skeleton with a bad rest local is refused") {
     const auto error = [](const auto& local) {
-        return Skeleton::create({&no_parent, 1}, {&local, 1}).error();
+        return Skeleton::create({&no_parent, 1}, {&local, 1}).message();
     };
     CHECK(error(Transform{.scale = {1, infinite, 1}}) ==
           "joint 0: its rest transform is not finite");
@@ -67,6 +67,19 @@ TEST_CASE("a skeleton with a bad rest local is refused") {
           "joint 0: its rest rotation is a zero quaternion");
     CHECK(error(glm::mat4(not_a_number)) == "joint 0: its rest matrix is not finite");
     CHECK(error(glm::mat4(2)) == "joint 0: the last row of its rest matrix is not (0, 0, 0, 1)");
+
+    glm::mat4 rounded(1);
+    rounded[3][3] += 5e-6F;
+    CHECK(error(rounded).empty());
+    rounded[3][3] += 5e-5F;
+    CHECK(!error(rounded).empty());
+}
+
+TEST_CASE("a result that failed holds an empty asset") {
+    const Result<Clip> clip = Clip::create(std::vector{slide(0, {}, {})});
+    CHECK(!clip);
+    CHECK(clip->duration() == 0);
+    CHECK(Skeleton::create({&no_parent, 1}, std::vector<Transform>())->joint_count() == 0);
 }
 
 TEST_CASE("a skeleton gives back its parents and its rest pose, with unit rotations") {
@@ -92,9 +105,9 @@ TEST_CASE("a skin needs an inverse bind for each joint, or none") {
     const auto create = [&](std::size_t matrices) {
         return Skin::create(joints, std::vector(matrices, glm::mat4(1)));
     };
-    CHECK(create(1).error() == "the skin has 2 joints, but inverse bind matrices for only 1");
-    CHECK(built(create(0)).size() == 2);
-    CHECK(built(create(3)).size() == 2);
+    CHECK(create(1).message() == "the skin has 2 joints, but inverse bind matrices for only 1");
+    CHECK(built(create(0)).joint_count() == 2);
+    CHECK(built(create(3)).joint_count() == 2);
 }
 
 TEST_CASE("a bad inverse bind is named by its joint") {
@@ -103,17 +116,17 @@ TEST_CASE("a bad inverse bind is named by its joint") {
     matrices[1][3][3] = 0.99999F;
     CHECK(Skin::create(joints, matrices));
     matrices[1][0][3] = 5;
-    CHECK(Skin::create(joints, matrices).error() ==
+    CHECK(Skin::create(joints, matrices).message() ==
           "entry 1 (joint 7): the last row of its inverse bind matrix is not (0, 0, 0, 1)");
     matrices[0][2][1] = not_a_number;
-    CHECK(Skin::create(joints, matrices).error() ==
+    CHECK(Skin::create(joints, matrices).message() ==
           "entry 0 (joint 4): its inverse bind matrix is not finite");
     CHECK(!Skin::create({&no_parent, 1}));
 }
 
 TEST_CASE("joint weights lie from 0 to 1") {
     for (const float bad : {-0.1F, 1.1F, not_a_number}) {
-        CHECK(JointWeights::create(std::vector{0.0F, 1.0F, bad}).error() ==
+        CHECK(JointWeights::create(std::vector{0.0F, 1.0F, bad}).message() ==
               "joint 2: its weight is not from 0 to 1");
     }
 }

@@ -241,6 +241,25 @@ TEST_CASE("without memory a spawn or a copy is refused, and the rig is as it was
     }
 }
 
+TEST_CASE("a spawn that the hierarchy has no memory for leaves no trace in it") {
+    glm::mat4 sheared(1);
+    sheared[1][0] = 0.5F;
+    const std::vector<std::uint32_t> parents{no_parent, 0};
+    const Skeleton skeleton = built(Skeleton::create(parents, std::vector(2, sheared)));
+    for (std::size_t grants = 0;; ++grants) {
+        test::MeteredAllocator memory;
+        Hierarchy scene({.allocator = &memory, .handler = [](const Refusal&) {}});
+        Rig rig(skeleton);
+        memory.grants_left = grants;
+        if (rig.spawn(scene)) {
+            CHECK(grants > 0);
+            break;
+        }
+        CHECK(rig.size() + scene.size() + scene.index_count() == 0);
+        CHECK(scene.changes().destroyed.empty());
+    }
+}
+
 TEST_CASE("a replay after a rollback gives the same handles and the same bits") {
     const Cast cast = make_cast();
     Stage stage(cast.skeleton);

@@ -14,9 +14,9 @@ Skin skin_of(const std::vector<std::uint32_t>& joints, const std::vector<glm::ma
 /// The translations of the hero's palette.
 std::vector<glm::vec3> palette_places(const Stage& stage, const Skin& skin,
                                       const PaletteView& view = {}) {
-    std::vector<glm::mat4> palette(skin.size());
-    REQUIRE(stage.rig.write_palettes(stage.scene, skin, {&stage.hero, 1},
-                                     {std::as_writable_bytes(std::span(palette))}, view));
+    std::vector<glm::mat4> palette(skin.joint_count());
+    REQUIRE(stage.rig.write_palettes(stage.scene, skin, {&stage.hero, 1}, matrix_buffer(palette),
+                                     view));
     std::vector<glm::vec3> places;
     places.reserve(palette.size());
     for (const glm::mat4& matrix : palette) {

@@ -203,6 +203,8 @@ TEST_CASE("a rig adopts nodes that exist, with gaps") {
     REQUIRE(stage.scene.destroy(joints[3]));
     CHECK(!stage.rig.adopt(stage.scene, joints));
     CHECK(stage.refusals.back().status.index == 3);
+    joints[3] = stage.joint(9);
+    CHECK(!stage.rig.adopt(stage.scene, joints));
     CHECK(stage.rig.size() == 2);
 }
 
@@ -273,6 +275,16 @@ TEST_CASE("each instance keeps its own state through random spawns, pauses and d
     }
     CHECK(wrong == 0);
     CHECK(scene.size() == 3 * models.size());
+}
+
+TEST_CASE("the indices of instances stay below a count that reuse does not raise") {
+    Stage stage(chain_of(1));
+    CHECK(Rig().index_count() == 0);
+    const Instance second = stage.rig.spawn(stage.scene);
+    REQUIRE(stage.rig.despawn(stage.scene, stage.hero));
+    const Instance third = stage.rig.spawn(stage.scene);
+    CHECK(stage.rig.index_count() == 2);
+    CHECK(second.index() + third.index() == 1);
 }
 
 }  // namespace orrery::animation_test

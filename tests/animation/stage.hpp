@@ -15,7 +15,7 @@ namespace orrery::animation_test {
 
 template <class Asset>
 Asset built(Result<Asset> result) {
-    INFO(result.error());
+    INFO(result.message());
     REQUIRE(result);
     return *std::move(result);
 }

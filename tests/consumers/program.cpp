@@ -130,7 +130,8 @@ void check_batches() {
     });
     with_tank("orbits", [&](orrery::Hierarchy& scene, const auto& nodes) {
         orrery::Orbits orbits;
-        check(bool(orbits.add(nodes[1], {.spin = orrery::Spin{.tilt = turned.rotation}})), "add");
+        check(bool(orbits.add(scene, nodes[1], {.spin = orrery::Spin{.tilt = turned.rotation}})),
+              "add");
         orbits.apply(scene, 0);
     });
 }
@@ -146,7 +147,7 @@ void check_bulk_output() {
     tank.scene.update();
 
     std::vector<glm::mat4> worlds(shells.size(), glm::mat4(0));
-    tank.scene.write_worlds(shells, {.bytes = std::as_writable_bytes(std::span(worlds))},
+    tank.scene.write_worlds(shells, orrery::matrix_buffer(worlds),
                             {.view_projection = orrery::to_matrix({.scale = {2, 3, 4}})});
     check_at(worlds.front()[3], 12, 3, 0, "the first of write_worlds");
     check_at(worlds.back()[3], 12, 3, 0, "the last of write_worlds");

@@ -213,8 +213,14 @@ TEST_CASE("a picture that cannot be written is an error") {
     std::filesystem::create_directory("taken.png");
     const Outcome outcome =
         run_with({"--scene=arm", "--size=64x64", "--frames=1", "--screenshot=taken.png"});
-    CHECK(outcome.status != 0);
+    CHECK(outcome.status == 1);
     CHECK(mentions(outcome.errors, "cannot write 'taken.png'"));
+}
+
+TEST_CASE("a missing file is an error, but no fault of the command line") {
+    const Outcome outcome = run_with({"no-such-model.glb"});
+    CHECK(outcome.status == 1);
+    CHECK(mentions(outcome.errors, "no file 'no-such-model.glb'"));
 }
 
 TEST_CASE("--help lists the flags and the scenes") {
@@ -226,9 +232,16 @@ TEST_CASE("--help lists the flags and the scenes") {
     }
 }
 
+TEST_CASE("--version gives the library's") {
+    const Outcome outcome = run_with({"--version"});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out.starts_with("orrery-demo " + std::to_string(ORRERY_VERSION_MAJOR) + '.'));
+}
+
 TEST_CASE("the flags reach the settings") {
     const std::array arguments{"orrery-demo", "--count=0100", "--threads=3", "--seed=4294967295"};
     const Settings settings = parse_command_line(arguments).settings;
+    CHECK(parse_command_line(std::array{"orrery-demo", "--start-time=2.5"}).start_time == 2.5);
     CHECK(settings.count == 100);
     CHECK(settings.threads == 3);
     CHECK(settings.seed == 4'294'967'295);
@@ -257,11 +270,13 @@ TEST_CASE("a bad command line is refused with a message that names the fault") {
         {{"--size", "640x480x3"}, "such as 1280x720"},
         {{"--screenshot", "picture.jpg"}, "ends in .png"},
         {{"--screenshot", "no/such/folder/picture.png"}, "does not exist"},
-        {{"no-such-model.glb"}, "no file 'no-such-model.glb'"}};
+        {{"--start-time", "1s"}, "--start-time takes seconds"},
+        {{"--start-time=-1"}, "--start-time takes seconds"},
+        {{"--scene", "model"}, "needs a .gltf or .glb file"}};
     for (const Case& bad : cases) {
         const Outcome outcome = run_with(bad.arguments);
         INFO(outcome.errors);
-        CHECK(outcome.status != 0);
+        CHECK(outcome.status == 2);
         CHECK(mentions(outcome.errors, bad.message));
         CHECK(outcome.out.empty());
     }

@@ -49,7 +49,7 @@ void check_node(const gltf::Model& model, const gltf::NodeInfo& node) {
     for (const gltf::Primitive& primitive : model.meshes()[*node.mesh].primitives) {
         for (const auto& joints : primitive.joints) {
             promise(*std::max_element(joints.begin(), joints.end()) <
-                        model.skins()[*node.skin].skin.size(),
+                        model.skins()[*node.skin].skin.joint_count(),
                     "joints are in the palette");
         }
     }
@@ -73,8 +73,8 @@ void instantiate_and_pose(const gltf::Model& model) {
     }
     scene.update();
     for (const gltf::SkinInfo& entry : model.skins()) {
-        std::vector<glm::mat4> palette(entry.skin.size());
-        const MatrixBuffer out{.bytes = std::as_writable_bytes(std::span(palette))};
+        std::vector<glm::mat4> palette(entry.skin.joint_count());
+        const MatrixBuffer out = matrix_buffer(palette);
         promise(static_cast<bool>(rig.write_palettes(scene, entry.skin, {&instance, 1}, out)),
                 "a skin gives a palette");
     }
@@ -90,7 +90,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                 .skins = gltf::Need::optional,
                                 .limits = {.decoded_bytes = 1 << 18}});
     if (!model) {
-        check_plain(model.error());
+        check_plain(model.message());
         return 0;
     }
     for (const std::string& warning : model->warnings()) {

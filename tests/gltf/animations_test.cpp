@@ -1,6 +1,8 @@
 #include "gltf/fixtures.hpp"
 #include "support/catch.hpp"
 
+#include <cmath>
+
 using namespace fixtures;
 using namespace orrery;
 
@@ -68,4 +70,15 @@ TEST_CASE("a bad clip is refused, naming the channel") {
     expect_refused(slide().glb(animated_node("scale", "BEZIER")),
                    R"(animations[0].samplers[0].interpolation is "BEZIER")");
     CHECK(try_load(with_channels(backwards, channels), {.animations = gltf::Need::skip}));
+}
+
+TEST_CASE("a key that is not a number costs a caller who can do without only the animations") {
+    const std::string file = Draft()
+                                 .floats("SCALAR", {0, 1})
+                                 .floats("VEC3", {0, 0, 0, std::nanf(""), 0, 0})
+                                 .glb(animated_node("translation"));
+    expect_refused(file, "animations[0]");
+    const gltf::Model model = load(file, {.animations = gltf::Need::optional});
+    CHECK((model.nodes().size() == 1 && model.animations().empty()));
+    expect_warning(model, "animations[0]");
 }

@@ -63,11 +63,11 @@ TEST_CASE("buffers outside the model's folder are read only where the caller all
              "../model-secrets/outside.bin", "%2e%2e%2fmodel-secrets%2foutside.bin",
              R"(..\\model-secrets\\outside.bin)", "absent/../../model-secrets/outside.bin",
              absolute}) {
-        expect_in(place.load_from(uri).error(), "leads outside the model's folder");
+        expect_in(place.load_from(uri).message(), "leads outside the model's folder");
         expect_slide(place.load_from(uri, {.allowed_folder = place.folder / "model-secrets"}));
     }
-    expect_in(place.load_from("../absent.bin").error(), "leads outside the model's folder");
-    expect_in(place.load_from("inside.bin%00.png").error(), "is not a valid path");
+    expect_in(place.load_from("../absent.bin").message(), "leads outside the model's folder");
+    expect_in(place.load_from("inside.bin%00.png").message(), "is not a valid path");
     expect_slide(place.load_from("../model/inside.bin"));
 }
 
@@ -80,9 +80,9 @@ TEST_CASE("a link does not lead out of the model's folder") {
     std::filesystem::create_symlink("loop.bin", place.folder / "model/loop.bin");
     std::filesystem::create_symlink("model", place.folder / "alias");
     for (const char* uri : {"out.bin", "door/outside.bin", "absent/../out.bin"}) {
-        expect_in(place.load_from(uri).error(), "leads outside the model's folder");
+        expect_in(place.load_from(uri).message(), "leads outside the model's folder");
     }
-    expect_in(place.load_from("loop.bin").error(), "cannot be read");
+    expect_in(place.load_from("loop.bin").message(), "cannot be read");
     expect_slide(place.load_from("in.bin"));
     expect_slide(gltf::load(place.folder / "alias/slide.gltf"));
 }
@@ -93,7 +93,7 @@ TEST_CASE("a URL is never read") {
     for (const char* uri :
          {"https://models.invalid/a.bin", "file:///a.bin", "//models.invalid/a.bin",
           R"(\\\\models.invalid\\a.bin)", "%2F%2Fmodels.invalid/a.bin"}) {
-        expect_in(try_load(slide_from(uri)).error(), "is a URL");
+        expect_in(try_load(slide_from(uri)).message(), "is a URL");
     }
 }
 
@@ -105,7 +105,7 @@ TEST_CASE("a model in memory reads files only from a folder that it is given") {
 
 TEST_CASE("a missing buffer stops only the parts that are required") {
     const Neighbours place;
-    expect_in(place.load_from("lost.bin").error(),
+    expect_in(place.load_from("lost.bin").message(),
               R"(slide.gltf: buffers[0].uri "lost.bin" cannot be read)");
     const gltf::Model model =
         expect_model(place.load_from("lost.bin", {.animations = gltf::Need::optional}));
@@ -126,10 +126,11 @@ TEST_CASE("a model whose skins are left out has no node with a skin") {
 
 TEST_CASE("a file that cannot be read, or is cut short, is named") {
     const Neighbours place;
-    expect_in(gltf::load(place.folder / "absent.glb").error(), "absent.glb: cannot be read");
-    expect_in(gltf::load(place.folder / "model").error(), "model: cannot be read: it is a folder");
+    expect_in(gltf::load(place.folder / "absent.glb").message(), "absent.glb: cannot be read");
+    expect_in(gltf::load(place.folder / "model").message(),
+              "model: cannot be read: it is a folder");
     place.folder.write("model/short.bin", "1234");
-    expect_in(place.load_from("short.bin").error(),
+    expect_in(place.load_from("short.bin").message(),
               R"(buffers[0] has a byteLength of 32, but its file "short.bin" has 4 bytes)");
     expect_refused(slide_from("data:;base64,!!!!"), "buffers[0].uri is not a valid data URI");
 }

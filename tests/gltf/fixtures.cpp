@@ -137,7 +137,7 @@ orrery::Result<orrery::gltf::Model> try_load(std::string_view file,
 }
 
 orrery::gltf::Model expect_model(const orrery::Result<orrery::gltf::Model>& result) {
-    INFO(result.error());
+    INFO(result.message());
     REQUIRE(static_cast<bool>(result));
     return *result;
 }
@@ -152,7 +152,7 @@ void expect_in(const std::string& text, std::string_view part) {
 }
 
 void expect_refused(std::string_view file, std::string_view cause) {
-    expect_in(try_load(file).error(), "model.gltf: " + std::string(cause));
+    expect_in(try_load(file).message(), "model.gltf: " + std::string(cause));
 }
 
 void expect_warning(const orrery::gltf::Model& model, std::string_view part) {

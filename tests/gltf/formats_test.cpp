@@ -65,7 +65,7 @@ TEST_CASE("a file that is cut short anywhere is refused") {
          {slide().glb(animated_node("scale")), slide().gltf(animated_node("scale"))}) {
         std::size_t refusals = 0;
         for (std::size_t size = 0; size < whole.size(); ++size) {
-            refusals += try_load(whole.substr(0, size)).error().starts_with("model.gltf: is ");
+            refusals += try_load(whole.substr(0, size)).message().starts_with("model.gltf: is ");
         }
         CHECK(refusals == whole.size());
     }

@@ -67,16 +67,16 @@ constexpr std::string_view past_budget = "takes the decoded data past the limit"
 
 TEST_CASE("a small file cannot claim gigabytes") {
     const std::string animation = animated_node("translation");
-    expect_in(load_capped(zeros("4000000000").glb(animation), 16).error(),
+    expect_in(load_capped(zeros("4000000000").glb(animation), 16).message(),
               "accessors[0].count is 4000000000, past the limit of 67108864");
-    expect_in(load_capped(zeros("60000000").glb(animation), 16).error(), past_budget);
+    expect_in(load_capped(zeros("60000000").glb(animation), 16).message(), past_budget);
 }
 
 TEST_CASE("many references to one accessor cannot claim gigabytes") {
     const std::string animation = R"({"samplers":[{"input":0,"output":1}],
         "channels":[{"sampler":0,"target":{"node":0,"path":"scale"}}]})";
     const std::string fields = R"("nodes":[{}],"animations":[)" + repeated(animation, 5000) + "]";
-    expect_in(load_capped(zeros("100000").glb(fields), 128).error(), past_budget);
+    expect_in(load_capped(zeros("100000").glb(fields), 128).message(), past_budget);
 }
 
 TEST_CASE("primitives that share an accessor share its memory") {
@@ -104,7 +104,7 @@ TEST_CASE("a model and its buffers together are held to the limit on file size")
     const std::filesystem::path file = folder.write("slide.gltf", text);
     folder.write("keys.bin", slide().buffer());
     const auto error_within = [&](std::size_t bytes) {
-        return gltf::load(file, {.limits = {.file_bytes = bytes}}).error();
+        return gltf::load(file, {.limits = {.file_bytes = bytes}}).message();
     };
     CHECK(error_within(text.size() + 32).empty());
     expect_in(error_within(text.size() + 31), "\"keys.bin\" has 32 bytes, past the limit");

@@ -75,7 +75,7 @@ TEST_CASE("a primitive that cannot be drawn is left out, unless meshes are requi
         CHECK(model.meshes()[0].primitives.empty());
         expect_warning(model, "meshes[0].primitives[0] is left out");
         expect_warning(model, cause);
-        expect_in(try_load(file, {.meshes = gltf::Need::required}).error(), cause);
+        expect_in(try_load(file, {.meshes = gltf::Need::required}).message(), cause);
         CHECK(load(file, {.meshes = gltf::Need::skip}).warnings().empty());
     };
     const std::string plain = R"({"attributes":{"POSITION":0})";

@@ -56,6 +56,19 @@ TEST_CASE("only the chosen scene is instantiated") {
     CHECK(scene.size() == 3);
 }
 
+TEST_CASE("nothing becomes a root by hanging from a node that was not placed") {
+    const gltf::Model model =
+        load(gltf_with(R"("nodes":[{"name":"hull"},{"name":"spare"}],"scenes":[{"nodes":[0]}])"));
+    Hierarchy scene(Options{.handler = [](const Refusal&) {}});
+    const gltf::Placement placed = model.instantiate(scene);
+    CHECK(placed.node(model.find_node("hull")) == placed.nodes[0]);
+    for (const Node missing :
+         {placed.node(model.find_node("spare")), placed.node(std::nullopt), placed.node(2)}) {
+        CHECK(!missing);
+        CHECK(!scene.create(missing));
+    }
+}
+
 TEST_CASE("a scene that lists a child, or a root twice, has that tree once") {
     const gltf::Model model =
         load(gltf_with(R"("nodes":[{"children":[1]},{}],"scenes":[{"nodes":[1,0,0]}])"));
@@ -79,7 +92,7 @@ TEST_CASE("a refused instantiation makes no node") {
     scene.destroy(gone);
     const gltf::Placement orphan = model.instantiate(scene, gone);
     CHECK(orphan.status.error == Error::dead_handle);
-    CHECK((orphan.nodes[1] && !scene.alive(orphan.nodes[1])));
+    CHECK((orphan.nodes[1] != Node{} && !scene.alive(orphan.nodes[1])));
     CHECK(model.instantiate(scene, {}, 1).status.error == Error::invalid_argument);
     CHECK(gltf::Model().instantiate(scene).status.error == Error::invalid_argument);
     CHECK(refusals == 3);

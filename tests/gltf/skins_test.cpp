@@ -15,9 +15,8 @@ struct Skinned {
     /// The translations of the palette.
     std::vector<glm::vec3> palette(Instance instance, Node relative_to = {}) {
         const Skin& skin = model.skins()[0].skin;
-        std::vector<glm::mat4> matrices(skin.size());
-        REQUIRE(rig.write_palettes(scene, skin, {&instance, 1},
-                                   {.bytes = std::as_writable_bytes(std::span(matrices))},
+        std::vector<glm::mat4> matrices(skin.joint_count());
+        REQUIRE(rig.write_palettes(scene, skin, {&instance, 1}, matrix_buffer(matrices),
                                    {.relative_to = {&relative_to, 1}}));
         std::vector<glm::vec3> translations(matrices.size());
         for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
@@ -108,8 +107,10 @@ TEST_CASE("a skin may have more than 256 joints") {
 TEST_CASE("a bad skin is refused, naming the joint") {
     expect_refused(gltf_with(R"("nodes":[{}],"skins":[{"joints":[0,4]}])"),
                    "skins[0].joints[1] is 4, but nodes has 1 entry");
-    expect_refused(Draft()
-                       .floats("MAT4", std::vector<float>(16, 2))
-                       .glb(R"("nodes":[{}],"skins":[{"joints":[0],"inverseBindMatrices":0}])"),
-                   "skins[0] cannot be used: entry 0 (joint 0)");
+    const std::string file =
+        Draft()
+            .floats("MAT4", std::vector<float>(16, 2))
+            .glb(R"("nodes":[{}],"skins":[{"joints":[0],"inverseBindMatrices":0}])");
+    expect_warning(load(file, {.skins = gltf::Need::optional}), "skins[0] cannot be used");
+    expect_refused(file, "skins[0] cannot be used: entry 0 (joint 0)");
 }

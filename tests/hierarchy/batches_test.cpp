@@ -200,7 +200,7 @@ TEST_CASE_METHOD(Stage, "orbits and spins follow their closed forms at any time"
     const Orbit orbit{.radius = 20, .rate = -0.25, .phase = 1, .tilt = rz(10)};
     const Node node = scene.create(scaled(2, 3, 4));
     Orbits orbits;
-    REQUIRE(orbits.add(node, {spin, orbit, precise}));
+    REQUIRE(orbits.add(scene, node, {spin, orbit, precise}));
 
     for (const double time : {0.0, 1.5, 1e9 + 0.125, -40.0, 3.0}) {
         REQUIRE(orbits.apply(scene, time));
@@ -218,7 +218,8 @@ TEST_CASE_METHOD(Stage, "orbits and spins follow their closed forms at any time"
 TEST_CASE_METHOD(Stage, "a precise orbit is right to a millimetre at the radius of the earth's") {
     const Node earth = scene.create();
     Orbits orbits;
-    REQUIRE(orbits.add(earth, {.orbit = Orbit{.radius = 1.5e11, .rate = 1}, .precise = true}));
+    REQUIRE(
+        orbits.add(scene, earth, {.orbit = Orbit{.radius = 1.5e11, .rate = 1}, .precise = true}));
     for (int quarter = -40; quarter < 40; ++quarter) {
         const double time = quarter / 4.0;
         orbits.apply(scene, time);
@@ -233,14 +234,17 @@ TEST_CASE_METHOD(Stage, "a motion drives only its own part, and can be replaced 
     const Node circler = scene.create(rest);
     const Node removed = scene.create(rest);
     Orbits first;
-    REQUIRE(first.add(removed, {.spin = Spin{.rate = 1}}));
-    REQUIRE(first.add(spinner, {.orbit = Orbit{}}));
-    REQUIRE(first.add(circler, {.orbit = Orbit{.radius = 5, .rate = pi}}));
-    REQUIRE(first.add(spinner, {.spin = Spin{.rate = pi}}));
+    REQUIRE(first.add(scene, removed, {.spin = Spin{.rate = 1}}));
+    REQUIRE(first.add(scene, spinner, {.orbit = Orbit{}}));
+    REQUIRE(first.add(scene, circler, {.orbit = Orbit{.radius = 5, .rate = pi}}));
+    REQUIRE(first.add(scene, spinner, {.spin = Spin{.rate = pi}}));
     CHECK(first.remove(removed));
     CHECK_FALSE(first.remove(removed));
 
-    const Orbits orbits = std::move(first);
+    Orbits orbits;
+    REQUIRE(orbits.add(scene, removed, {.orbit = Orbit{}}));
+    orbits = std::move(first);
+    CHECK(first.size() == 0);  // NOLINT(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
     CHECK(orbits.size() == 2);
     REQUIRE(orbits.apply(scene, 0.5));
     CHECK(has_world(spinner, reference_matrix({rest.translation, ry(90)})));
@@ -253,19 +257,23 @@ TEST_CASE_METHOD(Stage, "a motion drives only its own part, and can be replaced 
 TEST_CASE_METHOD(Stage, "Orbits refuses bad motions and times, and reports dead nodes") {
     const Node node = scene.create();
     Orbits orbits;
-    CHECK(orbits.add(node, {.spin = Spin{.rate = infinity}}).error == Error::not_finite);
-    CHECK(orbits.add(node, {.orbit = Orbit{.radius = not_a_number}}).error == Error::not_finite);
-    CHECK(orbits.add(node, {.spin = Spin{.axis = {0, 0, 0}}}).error == Error::zero_direction);
-    CHECK(orbits.add(node, {.orbit = Orbit{.tilt = xyzw(0, 0, 0, 0)}}).error ==
-          Error::zero_quaternion);
+    const auto refuses = [&](Node target, const Motion& motion, Error error) {
+        return refused(orbits.add(scene, target, motion), error, target);
+    };
+    CHECK(refuses(node, {.spin = Spin{.rate = infinity}}, Error::not_finite));
+    CHECK(refuses(node, {.orbit = Orbit{.radius = not_a_number}}, Error::not_finite));
+    CHECK(refuses(node, {.spin = Spin{.axis = {0, 0, 0}}}, Error::zero_direction));
+    CHECK(refuses(node, {.orbit = Orbit{.tilt = xyzw(0, 0, 0, 0)}}, Error::zero_quaternion));
+    CHECK(refuses(dead_node(), {.spin = Spin{}}, Error::dead_handle));
     CHECK(orbits.size() == 0);
 
-    REQUIRE(orbits.add(node, {.orbit = Orbit{.rate = 1}}));
+    REQUIRE(orbits.add(scene, node, {.orbit = Orbit{.rate = 1}}));
     CHECK(refused(orbits.apply(scene, not_a_number), Error::not_finite));
     CHECK(scene.local(node) == Transform{});
 
-    const Node dead = dead_node();
-    REQUIRE(orbits.add(dead, {.spin = Spin{}}));
+    const Node dead = scene.create();
+    REQUIRE(orbits.add(scene, dead, {.spin = Spin{}}));
+    scene.destroy(dead);
     CHECK(refused(orbits.apply(scene, 0), Error::dead_handle, dead));
     CHECK(stands_at(node, {1, 0, 0}));
 }

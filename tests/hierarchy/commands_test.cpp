@@ -36,8 +36,8 @@ TEST_CASE_METHOD(Stage, "commands wait for apply, and later ones can use a place
 TEST_CASE_METHOD(Stage, "a placeholder is a dead handle anywhere but in its own buffer") {
     Commands own;
     Commands other;
-    const Node placeholder = own.create({});
-    const Node unrelated = other.create({});
+    const Node placeholder = own.create();
+    const Node unrelated = other.create();
     scene.create();
     CHECK(bool(placeholder));
     CHECK(refused(scene.create(placeholder), Error::dead_handle));
@@ -49,9 +49,9 @@ TEST_CASE_METHOD(Stage, "a placeholder is a dead handle anywhere but in its own 
 
 TEST_CASE_METHOD(Stage, "a placeholder from an earlier round does not mean a node of this one") {
     Commands commands;
-    const Node stale = commands.create({});
+    const Node stale = commands.create();
     commands.apply(scene);
-    const Node fresh = commands.create({});
+    const Node fresh = commands.create();
     commands.destroy(stale);
     CHECK(commands.apply(scene).error == Error::dead_handle);
     CHECK(scene.alive(commands.resolve(fresh)));
@@ -59,17 +59,19 @@ TEST_CASE_METHOD(Stage, "a placeholder from an earlier round does not mean a nod
 
 TEST_CASE_METHOD(Stage, "commands are refused singly, and the first refusal is returned") {
     Commands commands;
-    commands.create({});
-    const Node failed = commands.create({}, at(not_a_number));
+    commands.create();
+    const Node failed = commands.create(at(not_a_number));
     const Node orphan = commands.create(failed);
-    const Node last = commands.create({}, at(3));
+    const Node last = commands.create(at(3));
 
     const Status status = commands.apply(scene);
     CHECK(status.error == Error::not_finite);
     CHECK(status.index == 1);
-    CHECK(refusals.size() == 2);
+    REQUIRE(refusals.size() == 2);
+    CHECK((refusals[0].status.index == 1 && refusals[1].status.index == 2));
+    CHECK(scene.destroy({}).index == no_index);
     for (const Node placeholder : {failed, orphan}) {
-        CHECK((commands.resolve(placeholder) && !scene.alive(commands.resolve(placeholder))));
+        CHECK((!commands.resolve(placeholder) && commands.resolve(placeholder) != Node{}));
     }
     CHECK(stands_at(commands.resolve(last), {3, 0, 0}));
     CHECK(scene.size() == 2);
@@ -89,14 +91,16 @@ TEST_CASE_METHOD(Stage, "commands that each look harmless cannot close a cycle")
 
 TEST_CASE_METHOD(Stage, "a buffer can be cleared and moved") {
     Commands first;
-    first.create({});
+    first.create();
     first.clear();
     CHECK(first.size() == 0);
 
-    const Node placeholder = first.create({}, at(1));
+    const Node placeholder = first.create(at(1));
     Commands second(std::move(first));
     Commands third;
+    third.create();
     third = std::move(second);
+    CHECK(second.size() == 0);  // NOLINT(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
     third.set_local(placeholder, at(2));
     REQUIRE(third.apply(scene));
     CHECK(scene.size() == 1);
@@ -106,17 +110,17 @@ TEST_CASE_METHOD(Stage, "a buffer can be cleared and moved") {
 TEST_CASE_METHOD(Stage, "a buffer that ran out of memory runs nothing, and then works again") {
     MeteredAllocator allocator;
     {
-        Commands commands(allocator);
+        Commands commands(&allocator);
         allocator.grants_left = GENERATE(0, 1);
         for (int i = 0; i < 5000; ++i) {
-            commands.create({});
+            commands.create();
         }
         allocator.grants_left = MeteredAllocator::plenty;
-        commands.create({});
+        commands.create();
         CHECK(refused(commands.apply(scene), Error::no_memory));
         CHECK(scene.size() == 0);
 
-        commands.create({});
+        commands.create();
         CHECK(commands.apply(scene));
         CHECK(scene.size() == 1);
     }

@@ -53,8 +53,8 @@ private:
 
 class FlushingExecutor final : public Executor {
 public:
-    std::size_t concurrency() const override { return 4; }
-    void run(std::size_t tasks, Job job) override {
+    std::size_t concurrency() const noexcept override { return 4; }
+    void run(std::size_t tasks, Job job) noexcept override {
         on_threads(tasks, [&](std::size_t task) {
             const FlushToZero flush;
             job(task);
@@ -85,7 +85,7 @@ void hash_frame(Hierarchy& scene, std::span<const Node> nodes, Hashes& hashes) {
     std::vector<glm::mat4> matrices(nodes.size());
     for (const WorldView& view :
          {WorldView{}, WorldView{.fraction = 0.3F, .view_projection = shear_matrix()}}) {
-        REQUIRE(scene.write_worlds(nodes, buffer_of(matrices), view));
+        REQUIRE(scene.write_worlds(nodes, matrix_buffer(matrices), view));
         for (const glm::mat4& matrix : matrices) {
             hashes.worlds.add(matrix);
         }
@@ -114,7 +114,7 @@ Hashes play_everything(Options options) {
                         random.rotation()};
         const Orbit orbit{random.between(1, 50), random.between(-2, 2), random.between(0, 6),
                           random.rotation()};
-        REQUIRE(orbits.add(nodes[i], {spin, orbit, i % 500 == 2}));
+        REQUIRE(orbits.add(scene, nodes[i], {spin, orbit, i % 500 == 2}));
     }
 
     Hashes hashes;

@@ -12,7 +12,7 @@ struct Ticking : Stage {
         const glm::mat4 on_demand = scene.interpolated_world(node, fraction);
         scene.interpolate(fraction);
         std::vector<glm::mat4> bulk(1);
-        CHECK(scene.write_worlds({&node, 1}, buffer_of(bulk), {.fraction = fraction}));
+        CHECK(scene.write_worlds({&node, 1}, matrix_buffer(bulk), {.fraction = fraction}));
         CHECK(same_bits(scene.interpolated_world(node, fraction), on_demand));
         CHECK(same_bits(bulk[0], on_demand));
         return on_demand;
@@ -230,8 +230,8 @@ TEST_CASE_METHOD(Ticking, "a fraction, a reference node and a view-projection co
     scene.end_tick();
     scene.interpolate(0.5F);
     std::vector<glm::mat4> out(1);
-    REQUIRE(
-        scene.write_worlds({&node, 1}, buffer_of(out), {0.5F, camera, to_matrix(scaled(2, 2, 2))}));
+    REQUIRE(scene.write_worlds({&node, 1}, matrix_buffer(out),
+                               {0.5F, camera, to_matrix(scaled(2, 2, 2))}));
     CHECK(close_to(out[0], reference_matrix({.translation = {8, 0, 0}, .scale = {2, 2, 2}})));
 }
 

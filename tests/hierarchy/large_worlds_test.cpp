@@ -164,5 +164,26 @@ TEST_CASE_METHOD(Stage, "a joint relative to its far rig keeps a millimetre offs
     CHECK(close_to(scene.relative(joint, rig).value(), reference_matrix(at(0.001F)), 1e-9));
 }
 
+TEST_CASE_METHOD(Stage, "set_precise gives a node double precision, and takes it away") {
+    const Node remote = scene.create(at(16'777'216));
+    const Node beside = scene.create(remote, at(1));
+    scene.set_origin({16'777'216.5, 0, 0});
+    REQUIRE(scene.set_precise_translation(remote, scene.precise_translation(remote)));
+    REQUIRE(scene.set_precise_rotation(remote, scene.precise_rotation(remote)));
+    CHECK_FALSE(scene.precise(remote));
+
+    REQUIRE(scene.set_precise(remote, true));
+    CHECK((scene.precise(remote) && !scene.precise(beside)));
+    CHECK(stands_at(beside, {0.5, 0, 0}));
+
+    scene.set_precise_translation(remote, {16'777'216.25, 0, 0});
+    CHECK(stands_at(beside, {0.75, 0, 0}));
+    REQUIRE(scene.set_precise(remote, false));
+    CHECK_FALSE(scene.precise(remote));
+    CHECK(scene.precise_translation(remote).x == 16'777'216);
+    CHECK(stands_at(beside, {0.5, 0, 0}));
+    CHECK(is_sound(scene));
+}
+
 }  // namespace
 }  // namespace orrery::test

@@ -19,14 +19,14 @@ TEST_CASE("all memory goes back to the host's allocator, with its size and align
     MeteredAllocator allocator;
     {
         Hierarchy scene({.allocator = &allocator});
-        Orbits orbits(allocator);
+        Orbits orbits(&allocator);
         const std::vector<Node> nodes = plant(scene, shapes::random(10'000));
         scene.set_local(nodes[1], shear_matrix());
         scene.end_tick();
         scene.update();
         const std::size_t held = allocator.bytes_held;
         CHECK(held > nodes.size() * sizeof(Transform));
-        CHECK(orbits.add(nodes[2], {.spin = Spin{}}));
+        CHECK(orbits.add(scene, nodes[2], {.spin = Spin{}}));
         CHECK(allocator.bytes_held > held);
         scene = Hierarchy({.allocator = &allocator});
     }
@@ -40,9 +40,9 @@ TEST_CASE_METHOD(Metered, "a steady frame allocates nothing") {
     std::vector<Transform> locals = shapes::crowd(nodes.size(), 2).locals;
     std::vector<glm::mat4> matrices(2 * nodes.size());
     std::vector<Node> shells(50);
-    Commands commands(allocator);
-    Orbits orbits(allocator);
-    REQUIRE(orbits.add(roots[0], {.orbit = Orbit{.rate = 1}, .precise = true}));
+    Commands commands(&allocator);
+    Orbits orbits(&allocator);
+    REQUIRE(orbits.add(scene, roots[0], {.orbit = Orbit{.rate = 1}, .precise = true}));
     Random random(12);
     const auto any_root = [&] { return roots[random.below(roots.size())]; };
 
@@ -67,8 +67,8 @@ TEST_CASE_METHOD(Metered, "a steady frame allocates nothing") {
         scene.end_tick();
         scene.update();
         scene.interpolate(0.5F);
-        scene.write_worlds(nodes, buffer_of(matrices), {.fraction = 0.5F});
-        scene.write_changed_worlds(buffer_of(matrices));
+        scene.write_worlds(nodes, matrix_buffer(matrices), {.fraction = 0.5F});
+        scene.write_changed_worlds(matrix_buffer(matrices));
         CHECK(scene.changes().complete);
         scene.clear_changes();
     };
@@ -246,11 +246,11 @@ TEST_CASE_METHOD(Metered, "update, interpolate and the change list work with no 
 TEST_CASE("Orbits refuses a node that it has no memory for") {
     MeteredAllocator allocator;
     Hierarchy scene;
-    Orbits orbits(allocator);
+    Orbits orbits(&allocator);
     allocator.grants_left = GENERATE(0, 1, 2, 3);
     std::size_t bound = 0;
     Status status;
-    while ((status = orbits.add(scene.create(), {.orbit = Orbit{}}))) {
+    while ((status = orbits.add(scene, scene.create(), {.orbit = Orbit{}}))) {
         ++bound;
     }
     CHECK(status.error == Error::no_memory);

@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Stage, "a view-projection multiplies each world from the left")
     const glm::mat4 camera =
         glm::perspective(1.0F, 1.5F, 0.1F, 100.0F) * to_matrix({{1, 2, -9}, ry(20)});
     std::vector<glm::mat4> out(nodes.size());
-    REQUIRE(scene.write_worlds(nodes, buffer_of(out), {.view_projection = camera}));
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(out), {.view_projection = camera}));
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         CHECK(close_to(out[i], glm::dmat4(camera) * glm::dmat4(scene.world(nodes[i]))));
     }
@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Stage, "a view-projection multiplies each world from the left")
 TEST_CASE_METHOD(Stage, "worlds can be written relative to a node") {
     const std::vector<Node> nodes = plant(scene, shapes::random(50));
     std::vector<glm::mat4> out(nodes.size());
-    REQUIRE(scene.write_worlds(nodes, buffer_of(out), {.relative_to = nodes[3]}));
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(out), {.relative_to = nodes[3]}));
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         CHECK(same_bits(out[i], scene.relative(nodes[i], nodes[3]).value()));
     }
@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Stage, "a bad buffer or view is refused before anything is writ
     scene.update();
     const std::vector<glm::mat4> untouched(2, glm::mat4(7));
     std::vector<glm::mat4> out = untouched;
-    const std::span<std::byte> bytes = buffer_of(out).bytes;
+    const std::span<std::byte> bytes = matrix_buffer(out).bytes;
 
     CHECK(refused(scene.write_worlds(nodes, {bytes.first(127)}), Error::size_mismatch));
     CHECK(refused(scene.write_worlds(nodes, {bytes, 65}), Error::size_mismatch));
@@ -176,7 +176,7 @@ TEST_CASE_METHOD(Stage,
 
     std::vector<glm::mat4> mirror(scene.index_count(), glm::mat4(7));
     std::vector<glm::mat4> expected = mirror;
-    REQUIRE(scene.write_changed_worlds(buffer_of(mirror)));
+    REQUIRE(scene.write_changed_worlds(matrix_buffer(mirror)));
     for (std::size_t i = 0; i < nodes.size(); i += spacing) {
         expected[nodes[i].index()] = scene.last_world(nodes[i]);
         for (const Node node : scene.descendants(nodes[i])) {
@@ -184,6 +184,40 @@ TEST_CASE_METHOD(Stage,
         }
     }
     CHECK((mirror == expected));
+}
+
+TEST_CASE_METHOD(Stage, "a buffer of records takes its place, stride and format from their field") {
+    struct Record {
+        int before = 7;
+        float rows[3][4] = {};
+        glm::mat4 columns{0};
+    };
+    const std::array nodes{scene.create(at(1, 2, 3)), scene.create(at(4, 5, 6))};
+    std::vector<Record> records(2);
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(records, &Record::rows)));
+    CHECK((records[1].rows[1][3] == 5 && records[1].columns == glm::mat4(0)));
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(records, &Record::columns)));
+    CHECK((records[1].columns[3] == glm::vec4(4, 5, 6, 1) && records[1].before == 7));
+
+    std::array<glm::mat3x4, 2> rows{};
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(rows)));
+    CHECK(rows[1][2] == glm::vec4(0, 0, 1, 6));
+
+    records.clear();
+    CHECK(refused(scene.write_worlds(nodes, matrix_buffer(records, &Record::rows)),
+                  Error::size_mismatch));
+}
+
+TEST_CASE_METHOD(Stage,
+                 "what a refused first create gave is written as identity, and is no space") {
+    const Node failed = scene.create(at(not_a_number));
+    refusals.clear();
+    std::vector<glm::mat4> matrices(1, glm::mat4(0));
+    REQUIRE(scene.write_worlds({&failed, 1}, matrix_buffer(matrices)));
+    CHECK(matrices[0] == identity_matrix);
+    CHECK(
+        refused(scene.write_worlds({&failed, 1}, matrix_buffer(matrices), {.relative_to = failed}),
+                Error::dead_handle));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "hierarchy/stage.hpp"
 
 #include <array>
+#include <cfenv>
 #include <cstdio>
 #include <functional>
 #include <set>
@@ -54,6 +55,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a dead, null or made-up handle") 
          {"set_parent", [&](Node n) { return scene.set_parent(n, parent); }},
          {"set_user_value", [&](Node n) { return scene.set_user_value(n, 1); }},
          {"set_inherit", [&](Node n) { return scene.set_inherit(n, {.scale = false}); }},
+         {"set_precise", [&](Node n) { return scene.set_precise(n, true); }},
          {"set_translation", [&](Node n) { return scene.set_translation(n, step); }},
          {"set_rotation", [&](Node n) { return scene.set_rotation(n, rx(9)); }},
          {"set_scale", [&](Node n) { return scene.set_scale(n, step); }},
@@ -79,7 +81,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a dead, null or made-up handle") 
          {"rotate_about", [&](Node n) { return scene.rotate_about(n, step, rx(9)); }},
          {"look_at", [&](Node n) { return scene.look_at(n, step); }},
          {"set_precise_world_position",
-          [&](Node n) { return scene.set_precise_world_position(n, step); }},
+          [&](Node n) { return scene.set_precise_world_position(n, glm::dvec3(step)); }},
          {"teleport", [&](Node n) { return scene.teleport(n); }}},
         bad, Error::dead_handle, bad);
 }
@@ -113,7 +115,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a vector that is not finite") {
          {"look_at", [&](Vector v) { return scene.look_at(node, v); }},
          {"look_at", [&](Vector v) { return scene.look_at(node, step, v); }},
          {"set_precise_world_position",
-          [&](Vector v) { return scene.set_precise_world_position(node, v); }}},
+          [&](Vector v) { return scene.set_precise_world_position(node, glm::dvec3(v)); }}},
         bad, Error::not_finite, node);
     CHECK(refused(scene.set_origin(bad), Error::not_finite));
     CHECK(refused(scene.create({.translation = bad}), Error::not_finite));
@@ -180,7 +182,8 @@ TEST_CASE_METHOD(Refusing, "no world can be set under a flattened parent") {
     CHECK(refused(scene.set_parent(outsider, node, Keep::world), Error::singular_parent));
     CHECK(refused(scene.set_world(node, to_matrix(at(0, 5))), Error::singular_parent));
     CHECK(refused(scene.set_world_position(node, place), Error::singular_parent));
-    CHECK(refused(scene.set_precise_world_position(node, place), Error::singular_parent));
+    CHECK(
+        refused(scene.set_precise_world_position(node, glm::dvec3(place)), Error::singular_parent));
     CHECK(refused(scene.translate(node, place, Space::world), Error::singular_parent));
     CHECK(refused(scene.rotate_about(node, place, rx(9)), Error::singular_parent));
     CHECK(fingerprint(scene) == before);
@@ -209,12 +212,57 @@ TEST_CASE_METHOD(Refusing, "a local that would overflow is refused") {
 TEST_CASE_METHOD(Refusing, "what is made under a failed create is refused too, and is no root") {
     const Node failed = scene.create(at(not_a_number));
     CHECK(refused(failed, Error::not_finite));
+    CHECK_FALSE(failed);
     CHECK(refused(scene.create(failed), Error::dead_handle));
     CHECK(refused(scene.clone(node, failed), Error::dead_handle));
     CHECK(refused(scene.clone(failed, {}), Error::dead_handle));
     CHECK(refused(scene.set_parent(node, failed), Error::dead_handle, failed));
     CHECK(listed(scene.roots()) == std::vector{parent});
     CHECK(scene.size() == 2);
+}
+
+TEST_CASE_METHOD(Refusing, "only a fault in an entry of an array has an index") {
+    const glm::vec3 bad(not_a_number);
+    CHECK(scene.set_scale(node, bad).index == no_index);
+    CHECK(scene.set_scales(batch(), {&bad, 1}).index == 0);
+    CHECK(scene.set_scale(node, step).index == no_index);
+}
+
+#if defined(__GLIBC__) && defined(__x86_64__)
+TEST_CASE_METHOD(Refusing, "a host that traps invalid arithmetic gets a refusal, not a signal") {
+    const std::vector<Node> nodes(100, node);
+    const std::vector turns(nodes.size(), xyzw(not_a_number, infinity, 0, 1));
+    const std::vector steps(nodes.size(), glm::vec3(infinity, not_a_number, 0));
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_INVALID);
+    const std::array statuses{scene.set_rotation(node, turns[0]), scene.set_rotations(nodes, turns),
+                              scene.set_scale(node, steps[0]), scene.set_scales(nodes, steps),
+                              scene.look_at(node, steps[0])};
+    fedisableexcept(FE_INVALID);
+    for (const Status& status : statuses) {
+        CHECK(status.error == Error::not_finite);
+    }
+}
+#endif
+
+template <class Value>
+constexpr bool is_a_translation = requires(Hierarchy h, Value v) {
+    h.set_translation({}, v);
+};
+template <class Value>
+constexpr bool is_a_rotation = requires(Hierarchy h, Value v) {
+    h.set_rotation({}, v);
+};
+template <class Value>
+constexpr bool is_a_precise_position = requires(Hierarchy h, Value v) {
+    h.set_precise_world_position({}, v);
+};
+
+TEST_CASE("a value that glm would silently turn into another does not compile") {
+    STATIC_REQUIRE((is_a_translation<glm::vec3> && !is_a_translation<glm::dvec3>));
+    STATIC_REQUIRE((is_a_rotation<glm::quat> && !is_a_rotation<glm::dquat>));
+    STATIC_REQUIRE(!is_a_rotation<glm::vec3>);
+    STATIC_REQUIRE((is_a_precise_position<glm::dvec3> && !is_a_precise_position<glm::vec3>));
 }
 
 TEST_CASE_METHOD(Refusing, "a read through a dead handle gives identity, null or zero") {
@@ -232,6 +280,7 @@ TEST_CASE_METHOD(Refusing, "a read through a dead handle gives identity, null or
     CHECK(scene.depth(dead) == 0);
     CHECK(scene.user_value(dead) == 0);
     CHECK(scene.inherit(dead) == Inherit{});
+    CHECK_FALSE(scene.precise(dead));
     CHECK((scene.children(dead).empty() && scene.ancestors(dead).empty() &&
            scene.descendants(dead).empty()));
     CHECK(scene.local(dead) == Transform{});

@@ -38,10 +38,6 @@ std::vector<Node> sorted(std::span<const Node> nodes) {
     return result;
 }
 
-MatrixBuffer buffer_of(std::vector<glm::mat4>& matrices) {
-    return {std::as_writable_bytes(std::span(matrices))};
-}
-
 std::vector<Node> plant(Hierarchy& scene, const shapes::Shape& shape) {
     std::vector<Node> nodes(shape.size());
     REQUIRE(scene.create_many({}, shape.parents, shape.locals, nodes));
@@ -78,8 +74,8 @@ Verdict Stage::refused(const Status& status, Error error, std::optional<Node> no
 }
 
 Verdict Stage::refused(Node made, Error error) {
-    if (!made || scene.alive(made)) {
-        return {"the handle is null or alive"};
+    if (made || made == Node{}) {
+        return {"the handle is true or null"};
     }
     return refused(refusals.empty() ? Status{} : refusals.back().status, error);
 }

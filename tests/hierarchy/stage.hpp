@@ -39,7 +39,6 @@ glm::mat4 shear_matrix();
 
 std::vector<Node> listed(const NodeRange& range);
 std::vector<Node> sorted(std::span<const Node> nodes);
-MatrixBuffer buffer_of(std::vector<glm::mat4>& matrices);
 
 std::vector<Node> plant(Hierarchy& scene, const shapes::Shape& shape);
 
@@ -59,7 +58,7 @@ public:
     /// look.
     Verdict refused(const Status& status, Error error, std::optional<Node> node = {});
 
-    /// The same for a call that returns a handle, which must be dead and not null.
+    /// The same for a call that returns a handle, which must be false and not null.
     Verdict refused(Node made, Error error);
 
     /// These read the world, update and read it again, and also fail if the bits differ.

@@ -268,7 +268,7 @@ TEST_CASE_METHOD(Family, "a refused create_many makes nothing and gives dead han
     CHECK(refused(status, expected.error));
     CHECK(status.index == expected.index);
     CHECK(std::all_of(nodes.begin(), nodes.end(),
-                      [&](Node node) { return node && !scene.alive(node); }));
+                      [&](Node node) { return !node && node != Node{}; }));
     CHECK(fingerprint(scene) == before);
 }
 

@@ -92,9 +92,9 @@ TEST_CASE("const calls overlap, with edits pending", "[threads]") {
         hash.add(reader.changes().changed.back());
         hash.add(fingerprint(reader));
         std::vector<glm::mat4> worlds(reader.index_count());
-        reader.write_changed_worlds(buffer_of(worlds));
+        reader.write_changed_worlds(matrix_buffer(worlds));
         hash.add(worlds.back());
-        reader.write_worlds(nodes, buffer_of(worlds));
+        reader.write_worlds(nodes, matrix_buffer(worlds));
         hash.add(worlds.back());
         hash.add(reader.relative(nodes[5], nodes[9]).value());
         Hierarchy copy;

@@ -294,9 +294,9 @@ TEST_CASE(
             }
         }
         std::vector<glm::mat4> composed(nodes.size()), updated(nodes.size());
-        REQUIRE(scene.write_worlds(nodes, buffer_of(composed)));
+        REQUIRE(scene.write_worlds(nodes, matrix_buffer(composed)));
         CHECK(scene.update().nodes_updated == expected.size());
-        REQUIRE(scene.write_worlds(nodes, buffer_of(updated)));
+        REQUIRE(scene.write_worlds(nodes, matrix_buffer(updated)));
         CHECK((sorted(scene.changes().changed) == sorted(expected)));
         CHECK((updated == composed));
         CHECK(scene.validate() == nullptr);

@@ -58,8 +58,7 @@ void Trial::update() {
 
 void Trial::refresh_mirror() {
     mirror_.resize(scene_.index_count());
-    expect(bool(scene_.write_changed_worlds({std::as_writable_bytes(std::span(mirror_))})),
-           "the mirror is written");
+    expect(bool(scene_.write_changed_worlds(matrix_buffer(mirror_))), "the mirror is written");
 }
 
 void Trial::clear_changes() {
@@ -83,6 +82,7 @@ void Trial::check_structure(Node node) const {
     expect(scene_.inherit(node) == expected.inherit, "the inherit flags are kept");
 
     const ModelLocal& local = expected.local;
+    expect(!local.precise || scene_.precise(node), "digits past a float's make a node precise");
     expect(scene_.precise_translation(node) == local.translation &&
                scene_.precise_rotation(node) == local.rotation &&
                scene_.local(node) ==
@@ -193,7 +193,7 @@ void Trial::check_output() {
     refresh_mirror();
     const std::vector<Node>& nodes = model_.living;
     std::vector<glm::mat4> bulk(nodes.size());
-    const MatrixBuffer buffer{std::as_writable_bytes(std::span(bulk))};
+    const MatrixBuffer buffer = matrix_buffer(bulk);
     expect(bool(scene_.write_worlds(nodes, buffer)), "worlds are written");
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const glm::mat4 world = scene_.world(nodes[i]);

@@ -63,12 +63,12 @@ void with_any_channel(Choices& choices, const Visitor& visit) {
                     local.translation = value;
                 }});
         default:
-            return visit(Channel<glm::dquat>{&Choices::precise_rotation, &H::set_precise_rotation,
-                                             &H::set_precise_rotations, &W::set_precise_rotations,
-                                             [](ModelLocal& local, const glm::dquat& value) {
-                                                 local.rotation = value;
-                                                 local.precise = true;
-                                             }});
+            return visit(Channel<glm::dquat>{
+                &Choices::precise_rotation, &H::set_precise_rotation, &H::set_precise_rotations,
+                &W::set_precise_rotations, [](ModelLocal& local, const glm::dquat& value) {
+                    local.precise = local.precise || local.rotation != value;
+                    local.rotation = value;
+                }});
     }
 }
 
@@ -175,7 +175,7 @@ void Trial::write_back() {
         return;
     }
     const Transform local = scene_.local(node);
-    const std::size_t kind = choices_.below(7);
+    const std::size_t kind = choices_.below(10);
     attempt_on_scene({}, [&](Hierarchy& scene) {
         switch (kind) {
             case 0: return scene.set_translation(node, local.translation);
@@ -184,6 +184,9 @@ void Trial::write_back() {
             case 3: return scene.set_local(node, local);
             case 4: return scene.set_local(node, scene.local_matrix(node));
             case 5: return scene.set_locals({&node, 1}, Strided<Transform>(&local, 1));
+            case 6: return scene.set_precise_translation(node, scene.precise_translation(node));
+            case 7: return scene.set_precise_rotation(node, scene.precise_rotation(node));
+            case 8: return scene.set_precise(node, scene.precise(node));
             default: return scene.set_rotations({&node, 1}, {&local.rotation, 1});
         }
     });

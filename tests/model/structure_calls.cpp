@@ -83,7 +83,7 @@ void Trial::create_all(Node parent, const shapes::Shape& shape) {
     });
     if (!done) {
         for (const Node node : nodes) {
-            expect(node && !scene_.alive(node), "a refused create_many gives dead handles");
+            expect(!node && node != Node{}, "a refused create_many gives dead handles");
         }
         return;
     }

@@ -171,7 +171,8 @@ Node Trial::attempt_to_make(const Faults& faults, const std::function<Node(Hiera
         made = call(scene);
         return Status{scene.alive(made) ? Error::none : last_error_.load()};
     });
-    expect(bool(made), "a new handle is never null");
+    expect(made != Node{} && bool(made) == done,
+           "a new handle is never null, and false if refused");
     expect(!done || call(twin_) == made, "the same edits give the same handles");
     return done ? made : Node{};
 }

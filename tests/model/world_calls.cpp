@@ -78,7 +78,7 @@ void Trial::set_world_position() {
     }
     if (attempt(faults, [&](Hierarchy& scene) {
             return precise ? scene.set_precise_world_position(node, position)
-                           : scene.set_world_position(node, position);
+                           : scene.set_world_position(node, glm::vec3(position));
         })) {
         adopt_components(node);
         expect_at(node, precise ? position : position + model_.origin);

@@ -33,8 +33,8 @@ void on_threads(std::size_t count, const Body& body) {
 /// Plain threads, which ThreadSanitizer can see into.
 class ThreadExecutor final : public Executor {
 public:
-    std::size_t concurrency() const override { return 8; }
-    void run(std::size_t tasks, Job job) override { on_threads(tasks, job); }
+    std::size_t concurrency() const noexcept override { return 8; }
+    void run(std::size_t tasks, Job job) noexcept override { on_threads(tasks, job); }
 };
 
 /// Claims eight threads, and then runs the tasks one by one, the last first.
@@ -43,8 +43,8 @@ public:
     std::size_t runs = 0;
     std::size_t most_tasks = 0;
 
-    std::size_t concurrency() const override { return 8; }
-    void run(std::size_t tasks, Job job) override {
+    std::size_t concurrency() const noexcept override { return 8; }
+    void run(std::size_t tasks, Job job) noexcept override {
         ++runs;
         most_tasks = tasks > most_tasks ? tasks : most_tasks;
         while (tasks > 0) {
@@ -113,11 +113,11 @@ public:
     FunctionSource(std::vector<Node> nodes, Function function, std::size_t group_size = 1)
         : nodes_(std::move(nodes)), function_(std::move(function)), group_size_(group_size) {}
 
-    std::span<const Node> nodes() const override { return nodes_; }
-    void supply(std::size_t first, std::size_t count, LocalWriter& out) const override {
+    std::span<const Node> nodes() const noexcept override { return nodes_; }
+    void supply(std::size_t first, std::size_t count, LocalWriter& out) const noexcept override {
         function_(first, count, out);
     }
-    std::size_t group_size() const override { return group_size_; }
+    std::size_t group_size() const noexcept override { return group_size_; }
 
 private:
     std::vector<Node> nodes_;

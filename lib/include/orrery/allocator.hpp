@@ -6,7 +6,7 @@ namespace orrery {
 
 /// The host's memory, in place of the C++ heap. It must outlive the objects that use it.
 /// Requests are few and large. They may come from any thread that edits, but one object never
-/// makes two at once.
+/// makes two at once: only an allocator that several objects share needs a lock.
 class Allocator {
 public:
     virtual ~Allocator() = default;

@@ -1,4 +1,5 @@
-// Everything in `orrery::animation`: clips, skeletons and skins, and the rigs that play them.
+// Clips, skeletons and skins, and the rigs that play them. The CMake target is `orrery::animation`,
+// and the names are in `orrery`.
 #pragma once
 
 #include <orrery/animation/clip.hpp>

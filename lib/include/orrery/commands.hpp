@@ -12,11 +12,12 @@ namespace orrery {
 
 /// Structural edits that a job records now and the owner of the hierarchy applies later.
 ///
-///     const orrery::Node shell = commands[job].create({}, {.translation = muzzle});  // in a job
-///     commands[job].create(shell, {.translation = {0, 0, 1}});                        // its trail
+///     // In a job:
+///     const orrery::Node shell = commands[job].create({.translation = muzzle});
+///     commands[job].create(shell, {.translation = {0, 0, 1}});
 ///
-///     for (orrery::Commands& buffer : commands) buffer.apply(scene);                  //
-///     afterwards
+///     // Afterwards:
+///     for (orrery::Commands& buffer : commands) buffer.apply(scene);
 ///
 /// Give each job, not each thread, a buffer of its own, and apply them in a fixed order: then the
 /// result does not depend on timing. A buffer is used by one thread at a time, and keeps its
@@ -24,12 +25,16 @@ namespace orrery {
 class Commands {
 public:
     Commands() = default;
-    explicit Commands(Allocator& allocator) { list_.allocator = &allocator; }
+
+    /// Allocates nothing yet. A null `allocator` is the C++ heap.
+    explicit Commands(Allocator* allocator) { list_.allocator = allocator; }
     ~Commands() { detail::release(list_); }
 
+    /// `other` is left as `Commands()`.
     Commands(Commands&& other) noexcept : list_(std::exchange(other.list_, {})) {}
     Commands& operator=(Commands&& other) noexcept {
-        std::swap(list_, other.list_);
+        Commands taken(std::move(other));
+        std::swap(list_, taken.list_);
         return *this;
     }
     Commands(const Commands&) = delete;
@@ -37,6 +42,7 @@ public:
 
     /// Returns a placeholder, which later commands of this buffer take in place of a node.
     /// Anywhere else it is a dead handle.
+    Node create(const Transform& local = {}) { return create(Node{}, local); }
     Node create(Node parent, const Transform& local = {}) {
         return detail::record(
             list_, {.kind = Kind::create, .parent = parent, .local = detail::plain(local)});
@@ -58,8 +64,8 @@ public:
     }
 
     /// Runs the commands in the order of their recording, and leaves the buffer empty. Each is
-    /// refused singly and goes to the handler; the first refusal is returned, with the command's
-    /// position as its `index`. If recording ran out of memory, none is run.
+    /// refused singly and goes to the handler, with its position as `Status::index`; the first
+    /// refusal is returned. If recording ran out of memory, none is run.
     Status apply(Hierarchy& scene) { return detail::apply(detail::Access::scene(scene), list_); }
 
     /// After `apply`, and until the next command is recorded: the node that a placeholder became,

@@ -11,7 +11,9 @@
 #include <orrery/status.hpp>
 #include <orrery/strided.hpp>
 #include <orrery/transform.hpp>
+#include <orrery/version.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -62,8 +64,8 @@ public:
     /// @name Creating and destroying
     /// @{
 
-    /// Makes a root, or the last child of `parent`, in constant time. A refusal gives a dead handle
-    /// and not a null one, so that children made under it are refused too.
+    /// Makes a root, or the last child of `parent`, in constant time. A refusal gives a handle that
+    /// is false, but dead and not null, so that children made under it are refused too.
     Node create(const Transform& local = {});
     Node create(Node parent, const Transform& local = {});
 
@@ -128,7 +130,8 @@ public:
     Status set_rotation(Node node, const glm::quat& rotation);
     Status set_scale(Node node, const glm::vec3& scale);
 
-    /// Replaces the whole local: a remainder and double precision go with the old one.
+    /// Replaces the whole local: a remainder and double precision go with the old one, unless this
+    /// is the `local` that the node has. To drop shear alone, set `to_matrix(local(node))`.
     Status set_local(Node node, const Transform& local);
 
     /// Takes any affine matrix. If its axes are more than 4e-6 radians from perpendicular, the node
@@ -137,10 +140,7 @@ public:
     template <std::same_as<glm::mat4> Matrix>
     Status set_local(Node node, const Matrix& local);
 
-    /// These make the node precise, even if the value is the one that it has: it is composed from
-    /// its root in double precision, and narrowed to float after the origin is taken off. Meant for
-    /// the few nodes that lie far from their parents, or turn such a node; those below them stay in
-    /// the float kernel.
+    /// A new value makes the node precise; see `set_precise`.
     Status set_precise_translation(Node node, const glm::dvec3& translation);
     Status set_precise_rotation(Node node, const glm::dquat& rotation);
 
@@ -194,7 +194,7 @@ public:
     bool mirrored(Node node) const;
 
     /// The matrix from `node`'s space to that of `to`, worked out in double precision at O(depth).
-    /// Empty if the world of `to` has no inverse.
+    /// Empty if the world of `to` has no inverse. A null or dead `to` is world space.
     std::optional<glm::mat4> relative(Node node, Node to) const;
 
     /// A direction is turned and scaled. A normal stays perpendicular to its surface, and comes out
@@ -220,7 +220,8 @@ public:
 
     /// For poses from physics: sets positions and rotations and keeps scales, all or nothing.
     /// Parents are placed before their children, whatever the order. Roots alone run at batch
-    /// speed.
+    /// speed, in a hierarchy that has never had an origin or a precise node; all else on one
+    /// thread.
     Status set_world_poses(std::span<const Node> nodes, Strided<glm::vec3> positions,
                            Strided<glm::quat> rotations);
 
@@ -243,7 +244,8 @@ public:
     /// @{
 
     /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. Current, as `world` is,
-    /// and so much faster after `update`. A dead node counts as identity.
+    /// and so much faster after `update`. A dead node counts as identity. Fails on a buffer or a
+    /// stride that is too small, and on a `relative_to` that is dead or has no inverse.
     Status write_worlds(std::span<const Node> nodes, const MatrixBuffer& out,
                         const WorldView& view = {}) const;
 
@@ -252,9 +254,10 @@ public:
     /// of a destroyed node keeps its old matrix.
     Status write_changed_worlds(const MatrixBuffer& out) const;
 
-    /// The arrays are valid until the next call that is not const. `destroyed` is bounded by the
-    /// greater of the capacity and 65,536 entries. Until the first call of this function or the
-    /// next, it keeps an eighth of the capacity or 1,024, or else the latest frame's entries.
+    /// The arrays are valid until the next call that is not const. The first call after an update
+    /// lists them, and reads two bytes for every 16 nodes. `destroyed` holds as many entries as
+    /// there is room for nodes, and at least 65,536; but until either of these two has been called,
+    /// those of earlier frames may be dropped. `Changes::complete` tells.
     Changes changes() const;
     void clear_changes();
 
@@ -265,6 +268,12 @@ public:
     /// `Keep::world` make a node precise when they put it over 1,024 units from its parent.
     /// @{
 
+    /// A precise node is composed from its root in double precision, and narrowed to float after
+    /// the origin is taken off. Meant for the few nodes that lie far from their parents, or turn
+    /// such a node; those below them stay in the float kernel. `false` rounds the local to floats.
+    Status set_precise(Node node, bool precise);
+    bool precise(Node node) const;
+
     /// Every world changes with the origin; no local does.
     Status set_origin(const glm::dvec3& origin);
     glm::dvec3 origin() const;
@@ -272,7 +281,7 @@ public:
     /// In double precision for any node, at O(depth).
     glm::dvec3 precise_world_position(Node node) const;
 
-    /// Makes the node precise.
+    /// A new position makes the node precise.
     Status set_precise_world_position(Node node, const glm::dvec3& position);
 
     /// @}
@@ -303,7 +312,8 @@ public:
 
     /// Makes this hierarchy equal to `other`, but for its `Options`, at the speed of a memory copy.
     /// Allocates only where it has less room than `other`. Handles mean what they do in `other`,
-    /// and the same edits give the same new handles. Every node is reported as changed.
+    /// and the same edits give the same new handles: drop those that `other` never had. Every node
+    /// is reported as changed.
     Status copy_from(const Hierarchy& other);
 
     /// @}
@@ -320,8 +330,7 @@ public:
     InstructionSet instruction_set() const;
 
     /// Calls `body(first, count)` on this hierarchy's threads, for ranges of `grain` items that
-    /// cover
-    /// `[0, size)`. The ranges do not depend on the threads. `body` must not throw.
+    /// cover `[0, size)`. The ranges do not depend on the threads. `body` must not throw.
     template <class Body>
     void parallel_for(std::size_t size, std::size_t grain, const Body& body) const;
 
@@ -330,6 +339,15 @@ public:
     const char* validate() const;
 
     /// @}
+
+    // glm would convert these silently, and so lose precision, confuse a position with one that is
+    // relative to the origin, or take a vector for Euler angles.
+    Status set_translation(Node, const std::same_as<glm::dvec3> auto&) = delete;
+    Status set_rotation(Node, const std::same_as<glm::dquat> auto&) = delete;
+    Status set_rotation(Node, const std::same_as<glm::vec3> auto&) = delete;
+    Status set_world_position(Node, const std::same_as<glm::dvec3> auto&) = delete;
+    Status set_precise_world_position(Node, const std::same_as<glm::vec3> auto&) = delete;
+    Status look_at(Node, const std::same_as<glm::dvec3> auto&, const glm::vec3& = {}) = delete;
 
 private:
     friend struct detail::Access;

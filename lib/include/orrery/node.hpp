@@ -10,17 +10,20 @@ namespace orrery {
 /// A checked handle to a node of one `Hierarchy`, or of a copy of it.
 ///
 /// `Node{}` is null, and as a parent means "none". A handle that outlives its node is dead: it
-/// never comes to mean another node, edits through it are refused and reads give identity.
+/// never comes to mean another node, short of a rollback to before its making. Edits through it are
+/// refused and reads give identity.
 class Node {
 public:
     constexpr Node() = default;
 
     /// A small number, unique among the living nodes and fixed for this one's life: the place of
-    /// its data in your own arrays. It is below `Hierarchy::index_count()`, and later reused.
+    /// its data in your own arrays. It is below `Hierarchy::index_count()`, and later reused. Only
+    /// a handle that has named a node has one: not a false handle, nor a placeholder of `Commands`.
     constexpr std::uint32_t index() const { return static_cast<std::uint32_t>(bits_); }
 
-    /// False for the null handle alone. To tell living from dead, ask `Hierarchy::alive`.
-    constexpr explicit operator bool() const { return bits_ != 0; }
+    /// False for the null handle, and for the dead one that a refused call gives. To tell whether
+    /// a node still lives, ask `Hierarchy::alive`.
+    constexpr explicit operator bool() const { return bits_ != 0 && bits_ != ~std::uint64_t{0}; }
 
     /// The handle as an integer, for scripts and foreign components.
     constexpr std::uint64_t bits() const { return bits_; }

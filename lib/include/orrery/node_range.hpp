@@ -11,7 +11,8 @@ namespace orrery {
 /// Nodes to loop over, found one at a time with no allocation. It must not outlive its hierarchy.
 ///
 /// The body of the loop may destroy or reparent the node that it was given: the loop then goes on
-/// after that node's subtree.
+/// after that node's subtree. Other edits that take away the loop's place end it, and the handler
+/// is told. Nodes that are added ahead of the loop are visited too: to add, copy the range first.
 class NodeRange {
 public:
     class Iterator {

@@ -12,7 +12,8 @@ namespace orrery {
 
 /// How a `Hierarchy` fits into its host. No option changes a result.
 struct Options {
-    /// The most threads to work on, the caller's included. 0 is all that the executor has.
+    /// The most threads to work on, the caller's included. 0 is all that the executor has, up
+    /// to 128.
     std::size_t threads = 0;
 
     /// Null is the caller's oneTBB arena, or the calling thread alone in a build without oneTBB.

@@ -17,8 +17,8 @@ struct Spin {
     glm::quat tilt = glm::identity<glm::quat>();
 };
 
-/// Circling the parent: translation = `tilt` * (`phase` + `rate` * time, about y) * (`radius`, 0,
-/// 0).
+/// Circling the parent, from its x axis:
+/// translation = `tilt` * (`phase` + `rate` * time, about y) * (`radius`, 0, 0).
 struct Orbit {
     double radius = 1;
     double rate = 0;  ///< Radians per unit of time.
@@ -37,29 +37,35 @@ struct Motion {
 /// drifts, may jump or run backwards, and has the same bits on every platform.
 ///
 ///     orrery::Orbits orbits;
-///     orbits.add(moon, {.spin = orrery::Spin{.rate = 0.2}, .orbit = orrery::Orbit{.radius = 20,
-///     .rate = 0.2}}); orbits.apply(scene, seconds);
+///     orbits.add(scene, moon, {.orbit = orrery::Orbit{.radius = 20, .rate = 0.2}});
+///     orbits.apply(scene, seconds);  // each frame, before scene.update()
+///
+/// It keeps no pointer to the hierarchy, whose handler is told of each refusal.
 class Orbits {
 public:
     Orbits() = default;
-    explicit Orbits(Allocator& allocator) { list_.allocator = &allocator; }
+
+    /// Allocates nothing yet. A null `allocator` is the C++ heap.
+    explicit Orbits(Allocator* allocator) { list_.allocator = allocator; }
     ~Orbits() { detail::release(list_); }
 
+    /// `other` is left as `Orbits()`.
     Orbits(Orbits&& other) noexcept : list_(std::exchange(other.list_, {})) {}
     Orbits& operator=(Orbits&& other) noexcept {
-        std::swap(list_, other.list_);
+        Orbits taken(std::move(other));
+        std::swap(list_, taken.list_);
         return *this;
     }
     Orbits(const Orbits&) = delete;
     Orbits& operator=(const Orbits&) = delete;
 
-    /// Binds `node`, or replaces its motion, in constant time. Fails on a value that is not finite
-    /// and on a zero axis or tilt. With no hierarchy at hand, it tells no handler.
-    [[nodiscard]] Status add(Node node, const Motion& motion) {
+    /// Binds `node`, or replaces its motion, in constant time. Fails on a dead node, on a value
+    /// that is not finite and on a zero axis or tilt.
+    Status add(const Hierarchy& scene, Node node, const Motion& motion) {
         const Spin spin = motion.spin.value_or(Spin{});
         const Orbit orbit = motion.orbit.value_or(Orbit{});
         return detail::add(
-            list_, node,
+            detail::Access::scene(scene), list_, node,
             {motion.spin.has_value(),
              motion.orbit.has_value(),
              motion.precise,

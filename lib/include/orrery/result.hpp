@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,29 +9,30 @@ namespace orrery {
 template <class T>
 class [[nodiscard]] Result {
 public:
-    Result(T value) : value_(std::move(value)) {}
+    Result(T value) : value_(std::move(value)), succeeded_(true) {}
 
     static Result failure(std::string message) {
         Result result;
-        message.swap(result.error_);
+        message.swap(result.message_);
         return result;
     }
 
-    explicit operator bool() const { return value_.has_value(); }
+    explicit operator bool() const { return succeeded_; }
 
-    /// The asset. Only for a result that is true.
-    const T& operator*() const& { return *value_; }
-    T operator*() && { return *std::move(value_); }
-    const T* operator->() const { return &*value_; }
+    /// The asset; after a failure, an empty one.
+    const T& operator*() const& { return value_; }
+    T operator*() && { return std::move(value_); }
+    const T* operator->() const { return &value_; }
 
     /// Empty for a result that is true.
-    const std::string& error() const { return error_; }
+    const std::string& message() const { return message_; }
 
 private:
     Result() = default;
 
-    std::optional<T> value_;
-    std::string error_;
+    T value_{};
+    bool succeeded_ = false;
+    std::string message_;
 };
 
 }  // namespace orrery

@@ -56,9 +56,9 @@ private:
 ///         std::vector<orrery::Node> buoys;
 ///         float time = 0;
 ///
-///         std::span<const orrery::Node> nodes() const override { return buoys; }
-///         void supply(std::size_t first, std::size_t count, orrery::LocalWriter& out) const
-///         override {
+///         std::span<const orrery::Node> nodes() const noexcept override { return buoys; }
+///         void supply(std::size_t first, std::size_t count,
+///                     orrery::LocalWriter& out) const noexcept override {
 ///             for (std::size_t i = first; i < first + count; ++i) {
 ///                 const glm::vec3 place(i, std::sin(time + i), 0);
 ///                 out.set_translations(i, {&place, 1});
@@ -71,14 +71,14 @@ public:
 
     /// The nodes that are bound to this source. One that is listed twice makes the source run on
     /// one thread, so that the last value wins.
-    virtual std::span<const Node> nodes() const = 0;
+    virtual std::span<const Node> nodes() const noexcept = 0;
 
     /// Gives `out` values for any of the `count` nodes from position `first` on. Runs on several
-    /// threads at once. It must not throw, and of the hierarchy it may call `last_world` alone.
-    virtual void supply(std::size_t first, std::size_t count, LocalWriter& out) const = 0;
+    /// threads at once. Of the hierarchy it may call `last_world` alone.
+    virtual void supply(std::size_t first, std::size_t count, LocalWriter& out) const noexcept = 0;
 
     /// Ranges start at multiples of this, so that a group such as a skeleton is never split.
-    virtual std::size_t group_size() const { return 1; }
+    virtual std::size_t group_size() const noexcept { return 1; }
 };
 
 }  // namespace orrery

@@ -5,9 +5,16 @@
 
 #include <cstdint>
 
+// Xlib has a macro of this name. A type serves its users as well, and leaves room for ours.
+#ifdef Status
+using OrreryXlibStatus = Status;
+#undef Status
+using Status = OrreryXlibStatus;
+#endif
+
 namespace orrery {
 
-/// Why a call was refused.
+/// Why a call was refused. A later release may add causes.
 enum class Error : std::uint8_t {
     none,
     dead_handle,       ///< The handle is null, or what it named is gone.
@@ -21,18 +28,22 @@ enum class Error : std::uint8_t {
     level_limit,       ///< There would be more than `max_levels` levels.
     no_memory,         ///< The allocator gave none.
     size_mismatch,     ///< Arrays that go together differ in length, or a buffer is too small.
-    invalid_argument,  ///< An index, a fraction or an option lies outside its range.
+    invalid_argument,  ///< An index, an amount or an option lies outside its range.
     lost_position,     ///< Edits removed a range's place and both its neighbours.
 };
 
 /// A few words for a log or a user interface. The text is static.
 ORRERY_API const char* describe(Error error) noexcept;
 
-/// The outcome of an edit: true on success. A refused edit has changed nothing.
+/// As `Status::index`: the fault lies in no entry of an array.
+inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
+
+/// The outcome of an edit: true on success. A refused edit has changed nothing; of a source or of
+/// `Commands`, each entry is an edit of its own.
 struct Status {
     Error error = Error::none;
-    std::uint32_t index = 0;  ///< In a batch, the position of the first bad entry.
-    Node node{};              ///< The node at fault, where there is one.
+    std::uint32_t index = no_index;  ///< In a batch, the position of the first bad entry.
+    Node node{};                     ///< The node at fault, where there is one.
 
     constexpr explicit operator bool() const { return error == Error::none; }
     const char* message() const { return describe(error); }

@@ -2,7 +2,6 @@
 
 #include <concepts>
 #include <cstddef>
-
 #include <iterator>
 #include <type_traits>
 

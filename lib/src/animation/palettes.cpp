@@ -130,7 +130,7 @@ Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
                            std::span<const Instance> instances, const MatrixBuffer& out,
                            const PaletteView& view) const noexcept {
     const detail::SkinData* data = detail::Assets::data(skin);
-    if (data == nullptr || skin.size() == 0) {
+    if (data == nullptr || skin.joint_count() == 0) {
         return {};
     }
     const detail::PaletteJob job{detail::Access::scene(scene),
@@ -146,7 +146,7 @@ Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
     if (const Status status = detail::try_views(job); !status) {
         return status;
     }
-    detail::parallel_for(job.scene, instances.size() * skin.size(), detail::palette_grain,
+    detail::parallel_for(job.scene, instances.size() * skin.joint_count(), detail::palette_grain,
                          out.format == MatrixFormat::rows_3x4
                              ? detail::write_palette_range<MatrixFormat::rows_3x4>
                              : detail::write_palette_range<MatrixFormat::columns_4x4>,

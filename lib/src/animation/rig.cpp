@@ -49,8 +49,8 @@ bool Rig::make_roster() noexcept {
 }
 
 Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
-    if (parent && !detail::alive(Access::scene(scene), parent)) {
-        refuse_call(scene, "Rig::spawn", Error::dead_handle, 0, parent);
+    if (parent != Node{} && !detail::alive(Access::scene(scene), parent)) {
+        refuse_call(scene, "Rig::spawn", Error::dead_handle, no_index, parent);
         return {};
     }
     const auto nodes = make_roster() ? roster_->prepare() : std::nullopt;
@@ -75,7 +75,7 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         return {};
     }
     for (std::size_t i = 0; i < joints.size(); ++i) {
-        if (joints[i] && !detail::alive(Access::scene(scene), joints[i])) {
+        if (joints[i] != Node{} && !detail::alive(Access::scene(scene), joints[i])) {
             refuse_call(scene, "Rig::adopt", Error::dead_handle, i, joints[i]);
             return {};
         }
@@ -118,6 +118,8 @@ bool Rig::alive(Instance instance) const noexcept {
 }
 
 std::size_t Rig::size() const noexcept { return roster_ ? roster_->size() : 0; }
+
+std::size_t Rig::index_count() const noexcept { return roster_ ? roster_->index_count() : 0; }
 
 Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
     // Null would make a root of whatever was to be attached.

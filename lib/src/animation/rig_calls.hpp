@@ -10,7 +10,7 @@
 namespace orrery::detail {
 
 inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
-                          std::size_t index = 0, Node node = {}) {
+                          std::size_t index = no_index, Node node = {}) {
     return refuse(Access::scene(scene), call, {error, static_cast<std::uint32_t>(index), node});
 }
 

@@ -98,6 +98,7 @@ public:
     }
 
     std::size_t size() const { return actors_.size(); }
+    std::size_t index_count() const { return slots_.size(); }
     std::size_t active_count() const { return active_; }
     std::span<const Node> active_nodes() const { return {nodes_.data(), active_ * joints_}; }
 

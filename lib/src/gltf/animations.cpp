@@ -68,7 +68,7 @@ Track read_track(const Reading& reading, std::uint32_t node, Property property,
                                 const Json& animation, const std::string& error) {
     for (std::size_t index = 0; index < tracks.size(); ++index) {
         if (const Result<Clip> alone = Clip::create(tracks.subspan(index, 1)); !alone) {
-            const std::string& cause = alone.error();
+            const std::string& cause = alone.message();
             const std::string subject = channels[index].subject() + " (the track of nodes[" +
                                         std::to_string(tracks[index].joint) + "]):";
             throw Unusable(subject + cause.substr(cause.find(':') + 1));
@@ -106,7 +106,7 @@ Clip read_clip(const Reading& reading, const Json& animation) {
     }
     Result<Clip> clip = Clip::create(tracks);
     if (!clip) {
-        blame_channel(tracks, track_channels, animation, clip.error());
+        blame_channel(tracks, track_channels, animation, clip.message());
     }
     return *std::move(clip);
 }

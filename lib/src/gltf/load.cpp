@@ -1,5 +1,6 @@
 #include <orrery/gltf/load.hpp>
 
+#include "animation/assets.hpp"
 #include "gltf/container.hpp"
 #include "gltf/files.hpp"
 #include "gltf/parts.hpp"
@@ -90,18 +91,18 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
     Accessors accessors(root, buffers, budget);
     const Reading reading{root, root["nodes"].array(), accessors, budget, warnings};
 
-    auto model = std::make_shared<detail::ModelData>();
-    read_nodes(reading, *model);
-    model->animations = read_whole(reading, "animations", options.animations, read_animations);
-    model->skins = read_whole(reading, "skins", options.skins, read_skins);
-    if (model->skins.empty()) {
-        for (NodeInfo& node : model->nodes) {
+    detail::ModelData model;
+    read_nodes(reading, model);
+    model.animations = read_whole(reading, "animations", options.animations, read_animations);
+    model.skins = read_whole(reading, "skins", options.skins, read_skins);
+    if (model.skins.empty()) {
+        for (NodeInfo& node : model.nodes) {
             node.skin.reset();
         }
     }
-    read_meshes(reading, options.meshes, *model);
-    model->warnings = warnings.lines(name);
-    return Model(std::move(model));
+    read_meshes(reading, options.meshes, model);
+    model.warnings = warnings.lines(name);
+    return detail::Assets::share<Model>(std::move(model));
 }
 
 constexpr const char* out_of_memory = "there is not enough memory to load it";

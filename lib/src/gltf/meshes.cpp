@@ -12,7 +12,8 @@ std::vector<std::size_t> palette_sizes(const detail::ModelData& model) {
     std::vector<std::size_t> sizes(model.meshes.size(), std::numeric_limits<std::size_t>::max());
     for (const NodeInfo& node : model.nodes) {
         if (node.mesh && node.skin) {
-            sizes[*node.mesh] = std::min(sizes[*node.mesh], model.skins[*node.skin].skin.size());
+            sizes[*node.mesh] =
+                std::min(sizes[*node.mesh], model.skins[*node.skin].skin.joint_count());
         }
     }
     return sizes;

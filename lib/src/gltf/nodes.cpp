@@ -159,7 +159,7 @@ void read_nodes(const Reading& reading, detail::ModelData& model) {
         {detail::Channel::transform, model.locals.data(), model.locals.size(), sizeof(detail::Trs)},
         model.matrices);
     if (!skeleton) {
-        reading.nodes.whole().fail("cannot be used: " + skeleton.error());
+        reading.nodes.whole().fail("cannot be used: " + skeleton.message());
     }
     model.skeleton = *std::move(skeleton);
 }

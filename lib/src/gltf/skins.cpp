@@ -27,7 +27,7 @@ Skin read_skin(const Reading& reading, const Json& entry, Memo<std::uint32_t, Ma
     Result<Skin> skin = detail::make_skin(joints, {detail::Channel::matrix, inverse_binds.data(),
                                                    inverse_binds.size(), sizeof(detail::Matrix4)});
     if (!skin) {
-        throw Unusable(entry.describe("cannot be used: " + skin.error()));
+        throw Unusable(entry.describe("cannot be used: " + skin.message()));
     }
     return *std::move(skin);
 }

@@ -73,11 +73,12 @@ Survey survey_indices(std::span<const Node> nodes, Liveness liveness) {
 Survey survey_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
     const Liveness liveness = check_handles(scene, nodes);
     Survey survey = survey_indices(nodes, liveness);
+    const bool precise = values.channel == Channel::precise_translation ||
+                         values.channel == Channel::precise_rotation;
     survey.ordinary = liveness.alive && ordinary(scene, values);
     for (std::uint32_t i = 0; !survey.ordinary && i < nodes.size() && survey.error == Error::none;
          ++i) {
-        // From a blank local, which needs the most new records whatever came before it in the
-        // batch.
+        // A blank local needs the most new records, whatever came before it in the batch.
         Local trial;
         survey.error =
             scene.nodes.slot_of(nodes[i]) == 0 ? Error::dead_handle : apply_value(trial, values, i);
@@ -85,7 +86,7 @@ Survey survey_batch(const Scene& scene, std::span<const Node> nodes, const Value
         if (survey.error == Error::none) {
             survey.remainders +=
                 trial.remainder && !scene.remainders.contains(nodes[i].index()) ? 1 : 0;
-            survey.precise += trial.precise && !scene.exact.contains(nodes[i].index()) ? 1 : 0;
+            survey.precise += precise && !scene.exact.contains(nodes[i].index()) ? 1 : 0;
         }
     }
     return survey;

@@ -65,6 +65,18 @@ Status run(Scene& scene, Command& command) {
     return status;
 }
 
+Status run(Scene& scene, Command& command, std::uint32_t position) {
+    // An inert scene is shared by every hierarchy that has been moved from, and is never written.
+    if (scene.inert) {
+        const Status status = run(scene, command);
+        return {status.error, position, status.node};
+    }
+    scene.running_command = position;
+    const Status status = run(scene, command);
+    scene.running_command = no_index;
+    return status;
+}
+
 }  // namespace
 
 Node record(CommandList& list, const Command& command) noexcept {
@@ -92,9 +104,8 @@ Status apply(Scene& scene, CommandList& list) noexcept {
         Command& command = list.commands[position];
         command.node = translate(list, position, command.node);
         command.parent = translate(list, position, command.parent);
-        if (const Status status = run(scene, command); first_refusal && !status) {
-            first_refusal = {status.error, static_cast<std::uint32_t>(position), status.node};
-        }
+        const Status status = run(scene, command, static_cast<std::uint32_t>(position));
+        first_refusal = first_refusal ? status : first_refusal;
     }
     list.spent = true;
     return first_refusal;

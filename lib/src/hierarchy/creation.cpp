@@ -49,7 +49,8 @@ Status check_forest(Scene& scene, Node parent, std::span<const std::uint32_t> pa
                 static_cast<std::uint32_t>(std::min({parents.size(), locals.count, nodes.size()}))};
     }
     if (above.dead || parents.size() > max_nodes) {
-        return above.dead ? Status{Error::dead_handle, 0, parent} : Status{Error::node_limit};
+        return above.dead ? Status{Error::dead_handle, no_index, parent}
+                          : Status{Error::node_limit};
     }
     for (std::uint32_t i = 0; i < locals.count; ++i) {
         Trs local = read_transform(locals, i);
@@ -163,8 +164,8 @@ Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> par
 Node clone(Scene& scene, Node node, Node parent, Status& status) {
     const Parent above(scene, parent);
     if (above.dead || !alive(scene, node)) {
-        status =
-            refuse(scene, "clone", {Error::dead_handle, 0, alive(scene, node) ? parent : node});
+        status = refuse(scene, "clone",
+                        {Error::dead_handle, no_index, alive(scene, node) ? parent : node});
         return dead_node;
     }
     const Subtree subtree = measure(scene, node.index(), no_node);

@@ -6,7 +6,7 @@
 namespace orrery::detail {
 namespace {
 
-// A float value equal to the one that was read leaves the digits that it lacks alone.
+// A value equal to the one that was read changes nothing, not even the precision of its node.
 
 Error apply_translation(Local& local, const Float3& value) {
     if (!same_bits(local.trs.translation, value)) {
@@ -44,15 +44,17 @@ Error apply_matrix(Local& local, const Matrix4& value) {
 }
 
 Error apply_precise_translation(Local& local, const Double3& value) {
-    local.make_precise();
-    local.set_translation(value);
+    if (!same_bits(local.translation(), value)) {
+        local.make_precise();
+        local.set_translation(value);
+    }
     return admit(value);
 }
 
 Error apply_precise_rotation(Local& local, DoubleQuat value) {
     const Error error = admit(value);
-    local.make_precise();
-    if (!same_bits(local.precise->rotation, value)) {
+    if (!same_bits(local.rotation(), value)) {
+        local.make_precise();
         local.set_rotation(value);
     }
     return error;

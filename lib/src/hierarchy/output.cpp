@@ -104,7 +104,7 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWr
         return Error::not_finite;
     }
     const Moment moment(scene, view.fraction);
-    if (view.relative_to) {
+    if (view.relative_to != Node{}) {
         return write_relative(scene, moment, nodes, view.relative_to, writer);
     }
     const WorldBlock* const worlds = moment.stored_worlds();

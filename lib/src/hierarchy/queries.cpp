@@ -40,7 +40,7 @@ std::optional<std::uint32_t> following_sibling(const Scene& scene, const Cursor&
 }
 
 void lose_position(const Scene& scene, Cursor& cursor) {
-    refuse(scene, "NodeRange", {Error::lost_position, 0, cursor.current});
+    refuse(scene, "NodeRange", {Error::lost_position, no_index, cursor.current});
     cursor.current = {};
 }
 
@@ -64,6 +64,10 @@ Inherit inherit(const Scene& scene, Node node) noexcept {
     const std::uint8_t own = alive(scene, node) ? scene.nodes.links[node.index()].traits : 0;
     return {(own & traits::own_translation) == 0, (own & traits::own_rotation) == 0,
             (own & traits::own_scale) == 0};
+}
+
+bool precise(const Scene& scene, Node node) noexcept {
+    return alive(scene, node) && (scene.nodes.links[node.index()].traits & traits::precise) != 0;
 }
 
 std::size_t size(const Scene& scene) noexcept { return scene.nodes.size; }

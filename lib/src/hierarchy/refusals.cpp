@@ -27,6 +27,7 @@ const char* describe(Error error) noexcept {
 }
 
 Status detail::refuse(const Scene& scene, const char* call, Status status) noexcept {
+    status.index = status.index == no_index ? scene.running_command : status.index;
     if (scene.host.handler) {
         scene.host.handler({call, status});
         return status;
@@ -39,7 +40,7 @@ Status detail::refuse(const Scene& scene, const char* call, Status status) noexc
             std::snprintf(node, sizeof node, " for node %u",
                           static_cast<unsigned>(status.node.index()));
         }
-        if (status.index != 0) {
+        if (status.index != no_index) {
             std::snprintf(entry, sizeof entry, " at entry %u", static_cast<unsigned>(status.index));
         }
         if (count >= shown_in_full) {

@@ -102,6 +102,9 @@ struct Scene {
     /// The number of indices that every array kept by index has room for.
     std::size_t capacity = 0;
 
+    /// During `Commands::apply`, the position that a refusal is to name.
+    std::uint32_t running_command = no_index;
+
     bool inert = false;
 
     /// `no_node` for a root.
@@ -125,7 +128,7 @@ Error make_room(Scene& scene, const Growth& growth);
 
 /// Refuses with `error` unless that is `Error::none`.
 inline Status conclude(const Scene& scene, const char* call, Node node, Error error) {
-    return error == Error::none ? Status{} : refuse(scene, call, {error, 0, node});
+    return error == Error::none ? Status{} : refuse(scene, call, {error, no_index, node});
 }
 
 }  // namespace orrery::detail

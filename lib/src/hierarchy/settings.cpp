@@ -6,7 +6,7 @@ namespace orrery::detail {
 
 Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
     if (!alive(scene, node)) {
-        return refuse(scene, "set_user_value", {Error::dead_handle, 0, node});
+        return refuse(scene, "set_user_value", {Error::dead_handle, no_index, node});
     }
     scene.nodes.user_values[node.index()] = value;
     return {};
@@ -14,14 +14,14 @@ Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
 
 Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
     if (!alive(scene, node)) {
-        return refuse(scene, "set_inherit", {Error::dead_handle, 0, node});
+        return refuse(scene, "set_inherit", {Error::dead_handle, no_index, node});
     }
     if (inherit == detail::inherit(scene, node)) {
         return {};
     }
     if (!scene.exact.contains(node.index()) &&
         !scene.exact.make_room(scene.host.allocator, scene.capacity, 1)) {
-        return refuse(scene, "set_inherit", {Error::no_memory, 0, node});
+        return refuse(scene, "set_inherit", {Error::no_memory, no_index, node});
     }
     scene.exact.add(node.index());
     const int own = (inherit.translation ? 0 : traits::own_translation) |
@@ -32,6 +32,20 @@ Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
                    (scene.nodes.links[node.index()].traits & ~traits::inheritance) | own));
     scene.storage.mark(scene.nodes.slot_of(node));
     return {};
+}
+
+Status set_precise(Scene& scene, Node node, bool precise) noexcept {
+    if (!alive(scene, node)) {
+        return refuse(scene, "set_precise", {Error::dead_handle, no_index, node});
+    }
+    const StandardFloatMode mode;
+    Local local = read_local(scene, node.index());
+    if (precise) {
+        local.make_precise();
+    } else {
+        local.precise.reset();
+    }
+    return conclude(scene, "set_precise", node, commit(scene, node.index(), local));
 }
 
 }  // namespace orrery::detail

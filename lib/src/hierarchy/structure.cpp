@@ -89,7 +89,7 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought) {
 
 Status destroy(Scene& scene, Node node) noexcept {
     if (!alive(scene, node)) {
-        return refuse(scene, "destroy", {Error::dead_handle, 0, node});
+        return refuse(scene, "destroy", {Error::dead_handle, no_index, node});
     }
     NodeTable& nodes = scene.nodes;
     for (std::uint32_t index = node.index(), gone = no_node; gone != node.index();) {
@@ -114,7 +114,8 @@ Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
     const std::uint32_t slot = scene.nodes.slot_of(node);
     const Parent above(scene, parent);
     if (slot == 0 || above.dead) {
-        return refuse(scene, "set_parent", {Error::dead_handle, 0, slot == 0 ? node : parent});
+        return refuse(scene, "set_parent",
+                      {Error::dead_handle, no_index, slot == 0 ? node : parent});
     }
     if (scene.storage.parent(slot) == above.slot) {
         return {};

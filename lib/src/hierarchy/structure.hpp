@@ -10,7 +10,7 @@ struct Parent {
         : slot(scene.nodes.slot_of(node)),
           index(slot == 0 ? no_node : node.index()),
           child_depth(slot == 0 ? 0 : scene.nodes.links[index].depth + std::size_t{1}),
-          dead(node && slot == 0) {}
+          dead(node != Node{} && slot == 0) {}
 
     std::uint32_t slot, index;
     std::size_t child_depth;

@@ -10,11 +10,11 @@ namespace orrery::detail {
 
 #if ORRERY_USE_TBB
 
-std::size_t DefaultExecutor::concurrency() const {
+std::size_t DefaultExecutor::concurrency() const noexcept {
     return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }
 
-void DefaultExecutor::run(std::size_t tasks, Job job) {
+void DefaultExecutor::run(std::size_t tasks, Job job) noexcept {
     try {
         // Isolated twice over: the caller's cancellation must not drop our tasks, and while this
         // thread waits it must not pick up a task of the caller's that uses the hierarchy.
@@ -30,9 +30,9 @@ void DefaultExecutor::run(std::size_t tasks, Job job) {
 
 #else
 
-std::size_t DefaultExecutor::concurrency() const { return 1; }
+std::size_t DefaultExecutor::concurrency() const noexcept { return 1; }
 
-void DefaultExecutor::run(std::size_t tasks, Job job) {
+void DefaultExecutor::run(std::size_t tasks, Job job) noexcept {
     for (std::size_t task = 0; task < tasks; ++task) {
         job(task);
     }

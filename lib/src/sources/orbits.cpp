@@ -127,12 +127,9 @@ struct Motions {
 
 namespace {
 
-Error check(Node node, const PlainMotion& motion) {
+Error check(const PlainMotion& motion) {
     const auto& spin = motion.spin;
     const auto& orbit = motion.orbit;
-    if (!node || node.index() >= max_nodes) {
-        return Error::dead_handle;
-    }
     if (!finite(Double3{spin.rate, spin.phase, orbit.rate}) || !finite(orbit.phase) ||
         !finite(static_cast<float>(orbit.radius)) || !finite(spin.axis) || !finite(spin.tilt) ||
         !finite(orbit.tilt)) {
@@ -144,18 +141,16 @@ Error check(Node node, const PlainMotion& motion) {
     return length(widen(spin.axis)) == 0 ? Error::zero_direction : Error::none;
 }
 
-}  // namespace
-
-Status add(MotionList& list, Node node, const PlainMotion& motion) noexcept {
+Error bind(MotionList& list, Node node, const PlainMotion& motion) {
     const StandardFloatMode mode;
-    if (const Error error = check(node, motion); error != Error::none) {
-        return {error, 0, node};
+    if (const Error error = check(motion); error != Error::none) {
+        return error;
     }
     Allocator& allocator = or_heap(list.allocator);
     if (list.motions == nullptr) {
         void* memory = allocator.allocate(sizeof(Motions), alignof(Motions));
         if (memory == nullptr) {
-            return {Error::no_memory, 0, node};
+            return Error::no_memory;
         }
         list.motions = new (memory) Motions;
     }
@@ -163,7 +158,7 @@ Status add(MotionList& list, Node node, const PlainMotion& motion) noexcept {
     auto& orbits = list.motions->orbits[motion.precise ? 1 : 0];
     if ((motion.spins && !spins.make_room(allocator, node.index())) ||
         (motion.orbits && !orbits.make_room(allocator, node.index()))) {
-        return {Error::no_memory, 0, node};
+        return Error::no_memory;
     }
     list.motions->remove(node.index());
     if (motion.spins) {
@@ -179,7 +174,14 @@ Status add(MotionList& list, Node node, const PlainMotion& motion) noexcept {
                           motion.orbit.rate, motion.orbit.phase});
     }
     list.motions->size += motion.spins || motion.orbits ? 1 : 0;
-    return {};
+    return Error::none;
+}
+
+}  // namespace
+
+Status add(const Scene& scene, MotionList& list, Node node, const PlainMotion& motion) noexcept {
+    const Error error = alive(scene, node) ? bind(list, node, motion) : Error::dead_handle;
+    return error == Error::none ? Status{} : refuse(scene, "Orbits::add", {error, no_index, node});
 }
 
 bool remove(MotionList& list, Node node) noexcept {

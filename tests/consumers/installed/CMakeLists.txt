@@ -28,6 +28,7 @@ if(WITH_FLAG_SETS)
     # Linking with it turns flush-to-zero on for the whole process.
     target_link_options(fast_math PRIVATE -ffast-math)
     add_program(glm_aligned ${aligned})
-    add_program(glm_wxyz -DGLM_FORCE_QUAT_DATA_WXYZ)
+    # The last is what Xlib defines.
+    add_program(glm_wxyz_explicit -DGLM_FORCE_QUAT_DATA_WXYZ -DGLM_FORCE_EXPLICIT_CTOR -DStatus=int)
     add_program(glm_xyzw_aligned -O2 -DGLM_FORCE_QUAT_DATA_XYZW ${aligned})
 endif()

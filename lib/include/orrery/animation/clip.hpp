@@ -40,7 +40,8 @@ struct Track {
     /// of those for each key: in-tangent, value and out-tangent.
     std::vector<float> values{};
 
-    /// Adds a key at the end. For a cubic spline its tangents are zero.
+    /// Adds a key at the end, and throws what `std::vector` may. A cubic spline's tangents are
+    /// zero.
     void add_key(float time, const glm::vec3& value);
     void add_key(float time, const glm::quat& value);
 };

@@ -20,15 +20,17 @@ namespace detail {
 class Roster;
 }
 
-/// A checked handle to an instance of one `Rig`, or of a copy of it. It behaves as a `Node` does.
+/// A checked handle to an instance of one `Rig`, or of a copy of it.
 class Instance {
 public:
     constexpr Instance() = default;
 
-    /// A small number, unique among the rig's living instances, and later reused.
+    /// A small number, unique among the rig's living instances, and later reused. It is below
+    /// `Rig::index_count()`.
     constexpr std::uint32_t index() const { return static_cast<std::uint32_t>(bits_); }
 
-    /// False for the null handle alone. To tell living from dead, ask `Rig::alive`.
+    /// False for the null handle, which is also what a refused call gives. To tell whether an
+    /// instance still lives, ask `Rig::alive`.
     constexpr explicit operator bool() const { return bits_ != 0; }
 
     constexpr std::uint64_t bits() const { return bits_; }
@@ -71,17 +73,17 @@ struct PaletteView {
 ///
 /// **Threads.** Const calls may overlap each other. `set_speed` and `set_weights` may overlap each
 /// other, on distinct instances, and const calls about other instances. Nothing else may overlap.
-class ORRERY_ANIMATION_API Rig {
+class Rig {
 public:
     Rig() = default;
 
     /// Allocates nothing yet. A null `allocator` is the C++ heap.
-    explicit Rig(Skeleton skeleton, Allocator* allocator = nullptr) noexcept;
-    ~Rig();
+    ORRERY_ANIMATION_API explicit Rig(Skeleton skeleton, Allocator* allocator = nullptr) noexcept;
+    ORRERY_ANIMATION_API ~Rig();
 
     /// Handles follow the move, and `other` is left as `Rig()`. To copy, use `copy_from`.
-    Rig(Rig&& other) noexcept;
-    Rig& operator=(Rig&& other) noexcept;
+    ORRERY_ANIMATION_API Rig(Rig&& other) noexcept;
+    ORRERY_ANIMATION_API Rig& operator=(Rig&& other) noexcept;
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
 
@@ -90,27 +92,31 @@ public:
 
     /// Makes a node for each joint, at rest, with the skeleton's roots under `parent`. A refusal
     /// gives a null handle.
-    Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
+    ORRERY_ANIMATION_API Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
 
     /// Makes an instance of nodes that exist and are not yet an instance's, one for each joint, and
     /// leaves them as they are. A null node is a joint that this instance lacks.
-    Instance adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept;
+    ORRERY_ANIMATION_API Instance adopt(const Hierarchy& scene,
+                                        std::span<const Node> joints) noexcept;
 
-    /// Ends the instance, and destroys those of its joints that are left, with all that they carry.
-    Status despawn(Hierarchy& scene, Instance instance) noexcept;
+    /// Ends the instance, and destroys those of its joints that are left, adopted ones too, with
+    /// all that they carry.
+    ORRERY_ANIMATION_API Status despawn(Hierarchy& scene, Instance instance) noexcept;
 
     /// Makes room for `count` instances in all. Their nodes need `Hierarchy::reserve`.
-    Status reserve(const Hierarchy& scene, std::size_t count) noexcept;
+    ORRERY_ANIMATION_API Status reserve(const Hierarchy& scene, std::size_t count) noexcept;
 
-    bool alive(Instance instance) const noexcept;
-    std::size_t size() const noexcept;  ///< The number of living instances.
+    ORRERY_ANIMATION_API bool alive(Instance instance) const noexcept;
+    ORRERY_ANIMATION_API std::size_t size() const noexcept;  ///< The number of living instances.
+    ORRERY_ANIMATION_API std::size_t index_count() const noexcept;
     const Skeleton& skeleton() const { return skeleton_; }
 
     /// A dead node, not a null one, if there is no such instance or joint.
-    Node joint(Instance instance, std::size_t joint) const noexcept;
+    ORRERY_ANIMATION_API Node joint(Instance instance, std::size_t joint) const noexcept;
 
-    /// In the skeleton's order; empty for a dead instance. Valid until a call that is not const.
-    std::span<const Node> joints(Instance instance) const noexcept;
+    /// In the skeleton's order; empty for a dead instance, and null for a joint that it lacks.
+    /// Valid until a call that is not const.
+    ORRERY_ANIMATION_API std::span<const Node> joints(Instance instance) const noexcept;
 
     /// @}
     /// @name Playing
@@ -121,33 +127,35 @@ public:
     /// Plays one clip in place of whatever was playing, which goes on under it while it fades in.
     /// A property that only the old clips keyed returns to rest. Fails if the clip has a joint that
     /// the skeleton lacks. Does not end a pause.
-    Status play(const Hierarchy& scene, Instance instance, const Layer& layer,
-                double fade_seconds = 0) noexcept;
+    ORRERY_ANIMATION_API Status play(const Hierarchy& scene, Instance instance, const Layer& layer,
+                                     double fade_seconds = 0) noexcept;
 
     /// As `play`, for 1 to `max_layers` clips at once. Where one keys a property and another does
     /// not, the other counts as the rest pose. `Status::index` is the first bad layer.
-    Status blend(const Hierarchy& scene, Instance instance, std::span<const Layer> layers,
-                 double fade_seconds = 0) noexcept;
+    ORRERY_ANIMATION_API Status blend(const Hierarchy& scene, Instance instance,
+                                      std::span<const Layer> layers,
+                                      double fade_seconds = 0) noexcept;
 
     /// One weight for each layer. Cheap enough to call for every instance in every frame.
-    Status set_weights(const Hierarchy& scene, Instance instance,
-                       std::span<const float> weights) noexcept;
-    Status set_speed(const Hierarchy& scene, Instance instance, double speed,
-                     std::size_t layer = 0) noexcept;
-    Status set_time(const Hierarchy& scene, Instance instance, double time,
-                    std::size_t layer = 0) noexcept;
+    ORRERY_ANIMATION_API Status set_weights(const Hierarchy& scene, Instance instance,
+                                            std::span<const float> weights) noexcept;
+    ORRERY_ANIMATION_API Status set_speed(const Hierarchy& scene, Instance instance, double speed,
+                                          std::size_t layer = 0) noexcept;
+    ORRERY_ANIMATION_API Status set_time(const Hierarchy& scene, Instance instance, double time,
+                                         std::size_t layer = 0) noexcept;
 
     /// A paused instance costs nothing and its joints are left alone, but that it is posed once
     /// after `play`, `blend` or `set_time`.
-    Status set_paused(const Hierarchy& scene, Instance instance, bool paused) noexcept;
-    bool paused(Instance instance) const noexcept;
+    ORRERY_ANIMATION_API Status set_paused(const Hierarchy& scene, Instance instance,
+                                           bool paused) noexcept;
+    ORRERY_ANIMATION_API bool paused(Instance instance) const noexcept;
 
     /// The place in the clip, from 0 to its duration. 0 if there is no such instance or layer.
-    double time(Instance instance, std::size_t layer = 0) const noexcept;
+    ORRERY_ANIMATION_API double time(Instance instance, std::size_t layer = 0) const noexcept;
 
     /// Whether a layer with `Wrap::clamp` has reached the end that it runs towards. It goes on
     /// holding that pose.
-    bool finished(Instance instance, std::size_t layer = 0) const noexcept;
+    ORRERY_ANIMATION_API bool finished(Instance instance, std::size_t layer = 0) const noexcept;
 
     /// @}
     /// @name Each frame
@@ -156,20 +164,22 @@ public:
     /// Moves time on by `seconds`, which may be 0 but not negative, and writes the locals of the
     /// playing instances, in parallel. It reports what cannot be written as `Hierarchy::apply`
     /// does, but a destroyed joint once at most.
-    Status advance(Hierarchy& scene, double seconds) noexcept;
+    ORRERY_ANIMATION_API Status advance(Hierarchy& scene, double seconds) noexcept;
 
-    /// Writes the palette of `instances[i]` from place `i * skin.size()` of `out` on, in parallel.
-    /// Current, as `Hierarchy::write_worlds` is, and so much faster after `update`. Fails on a dead
-    /// instance, and on a node of `view` that is dead or has no inverse.
-    Status write_palettes(const Hierarchy& scene, const Skin& skin,
-                          std::span<const Instance> instances, const MatrixBuffer& out,
-                          const PaletteView& view = {}) const noexcept;
+    /// Writes the palette of `instances[i]` from place `i * skin.joint_count()` of `out` on, in
+    /// parallel. Current, as `Hierarchy::write_worlds` is, and so much faster after `update`. Fails
+    /// on a dead instance, and on a node of `view` that is dead or has no inverse. A joint that is
+    /// gone counts as identity, so scale one to zero if its part of a mesh is to vanish.
+    ORRERY_ANIMATION_API Status write_palettes(const Hierarchy& scene, const Skin& skin,
+                                               std::span<const Instance> instances,
+                                               const MatrixBuffer& out,
+                                               const PaletteView& view = {}) const noexcept;
 
     /// @}
 
     /// Makes this rig equal to `other`, but for its allocator: the partner of
     /// `Hierarchy::copy_from`. Allocates only where it has less room than `other` uses.
-    Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
+    ORRERY_ANIMATION_API Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
 
 private:
     bool make_roster() noexcept;

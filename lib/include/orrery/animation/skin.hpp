@@ -42,7 +42,7 @@ public:
     }
 
     /// The number of matrices in a palette.
-    std::size_t size() const { return joints().size(); }
+    std::size_t joint_count() const { return joints().size(); }
     ORRERY_ANIMATION_API std::span<const std::uint32_t> joints() const noexcept;
 
 private:

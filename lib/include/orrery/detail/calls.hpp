@@ -67,11 +67,13 @@ ORRERY_API Status destroy(Scene& scene, Node node) noexcept;
 ORRERY_API Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept;
 ORRERY_API Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept;
 ORRERY_API Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept;
+ORRERY_API Status set_precise(Scene& scene, Node node, bool precise) noexcept;
 ORRERY_API bool alive(const Scene& scene, Node node) noexcept;
 ORRERY_API Node parent(const Scene& scene, Node node) noexcept;
 ORRERY_API std::size_t depth(const Scene& scene, Node node) noexcept;
 ORRERY_API std::uint64_t user_value(const Scene& scene, Node node) noexcept;
 ORRERY_API Inherit inherit(const Scene& scene, Node node) noexcept;
+ORRERY_API bool precise(const Scene& scene, Node node) noexcept;
 ORRERY_API std::size_t size(const Scene& scene) noexcept;
 ORRERY_API std::size_t level_count(const Scene& scene) noexcept;
 ORRERY_API std::size_t index_count(const Scene& scene) noexcept;
@@ -226,7 +228,8 @@ struct MotionList {
     Motions* motions = nullptr;
 };
 
-ORRERY_API Status add(MotionList& list, Node node, const PlainMotion& motion) noexcept;
+ORRERY_API Status add(const Scene& scene, MotionList& list, Node node,
+                      const PlainMotion& motion) noexcept;
 ORRERY_API bool remove(MotionList& list, Node node) noexcept;
 ORRERY_API std::size_t size(const MotionList& list) noexcept;
 ORRERY_API Status apply(Scene& scene, const MotionList& list, double time) noexcept;

@@ -175,7 +175,9 @@ inline glm::mat4 Hierarchy::last_world(Node node) const {
     return detail::to_glm(detail::last_world(*scene_, node));
 }
 
-inline glm::vec3 Hierarchy::world_position(Node node) const { return {world(node)[3]}; }
+inline glm::vec3 Hierarchy::world_position(Node node) const {
+    return glm::vec3(world(node)[3]);  // NOLINT(modernize-return-braced-init-list): may be explicit
+}
 
 inline glm::quat Hierarchy::world_rotation(Node node) const {
     return detail::to_glm(detail::world_rotation(*scene_, node));
@@ -266,6 +268,12 @@ inline Status Hierarchy::write_changed_worlds(const MatrixBuffer& out) const {
 inline Changes Hierarchy::changes() const { return detail::changes(*scene_); }
 
 inline void Hierarchy::clear_changes() { detail::clear_changes(*scene_); }
+
+inline Status Hierarchy::set_precise(Node node, bool precise) {
+    return detail::set_precise(*scene_, node, precise);
+}
+
+inline bool Hierarchy::precise(Node node) const { return detail::precise(*scene_, node); }
 
 inline Status Hierarchy::set_origin(const glm::dvec3& origin) {
     return detail::set_origin(*scene_, detail::plain(origin));

@@ -14,7 +14,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace orrery::detail {
@@ -61,16 +60,22 @@ struct Placement {
     std::vector<Node> roots{};
 
     explicit operator bool() const { return static_cast<bool>(status); }
+
+    /// Takes what `Model::find_node` gives. Where there is no such node the handle is dead, and not
+    /// null, so that whatever was to be attached to it is refused.
+    Node node(std::optional<std::uint32_t> position) const {
+        const bool found = position && *position < nodes.size() && nodes[*position];
+        return found ? nodes[*position] : detail::dead_node;
+    }
 };
 
 /// What was read from a glTF file. It never changes. Copies are cheap and share their data, between
 /// threads too.
 ///
 ///     const orrery::Result<orrery::gltf::Model> tank = orrery::gltf::load("tank.glb");
+///     if (!tank) return report(tank.message());
 ///     const orrery::gltf::Placement prop = tank->instantiate(scene);
-///
-///     orrery::Rig rig(tank->skeleton());  // or any number of them, animated
-///     rig.play(scene, rig.spawn(scene), {.clip = tank->animations()[0].clip});
+///     const orrery::Node muzzle = prop.node(tank->find_node("muzzle"));
 ///
 /// Every array has the file's order, and every index in one has been checked. Names may be empty
 /// and may repeat. They, like the warnings, are UTF-8 that is safe to print: a control character in
@@ -79,9 +84,6 @@ class Model {
 public:
     /// A model with nothing in it, not even a scene.
     Model() = default;
-
-    /// For `load`.
-    explicit Model(std::shared_ptr<const detail::ModelData> data) : data_(std::move(data)) {}
 
     /// Makes the nodes of one of `scenes`, by default `default_scene`, under `parent`, in time
     /// linear in the model's nodes. All or nothing. `Rig::adopt` can animate the result.
@@ -112,6 +114,8 @@ public:
     ORRERY_GLTF_API std::span<const std::string> warnings() const noexcept;
 
 private:
+    friend struct detail::Assets;
+
     std::shared_ptr<const detail::ModelData> data_;
 };
 

@@ -1,0 +1,6 @@
+// The release that these headers belong to. The build reads its version from here.
+#pragma once
+
+#define ORRERY_VERSION_MAJOR 1
+#define ORRERY_VERSION_MINOR 0
+#define ORRERY_VERSION_PATCH 0
