@@ -1,5 +1,5 @@
-# Folders depend one way: app > ui > player > scenes > rendering > stage. Scenes also use the
-# widgets of ui/widgets.hpp, and the larger ones have their parts in crowd, town, figure and model.
+# Folders depend one way: app > ui > player > scenes > rendering, widgets > stage. The larger scenes
+# have their parts in crowd, town, figure and model.
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -58,11 +58,11 @@ add_library(orrery_demo STATIC
     town/furniture.cpp
     town/plaza.cpp
     town/town_mesh.cpp
-    ui/figures.cpp
     ui/gui.cpp
     ui/inspector.cpp
     ui/panels.cpp
-    ui/widgets.cpp)
+    ui/statistics.cpp
+    widgets/widgets.cpp)
 orrery_configure(orrery_demo)
 target_include_directories(orrery_demo PUBLIC .)
 target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})

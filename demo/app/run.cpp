@@ -1,13 +1,15 @@
 #include "app/run.hpp"
 
 #include "app/application.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <SDL_video.h>
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <iomanip>
+#include <numeric>
 #include <ostream>
 #include <utility>
 
@@ -29,6 +31,19 @@ void run_until_closed(Application& application) {
         }
         application.player().record(milliseconds);
     }
+}
+
+/// The mean without the lowest and the highest tenth; 0 for no frames. Not the median, which is 0
+/// for work that only every other frame does.
+double trimmed_mean(std::span<const FrameCost> costs, double (*read)(const FrameCost&)) {
+    std::vector<double> values(costs.size());
+    std::transform(costs.begin(), costs.end(), values.begin(), read);
+    std::sort(values.begin(), values.end());
+    const std::size_t dropped = values.size() / 10;
+    const std::span kept = std::span(values).subspan(dropped, values.size() - 2 * dropped);
+    return kept.empty()
+               ? 0
+               : std::accumulate(kept.begin(), kept.end(), 0.0) / static_cast<double>(kept.size());
 }
 
 void print_timings(const Player& player, const std::vector<FrameCost>& costs, std::ostream& out) {

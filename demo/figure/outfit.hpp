@@ -3,9 +3,7 @@
 
 #include "figure/body.hpp"
 #include "figure/clips.hpp"
-#include "stage/colour.hpp"
-
-#include <glm/vec3.hpp>
+#include "stage/block.hpp"
 
 #include <array>
 #include <cstddef>
@@ -33,13 +31,6 @@ inline constexpr std::array prop_names{"nothing", "balloon", "parasol",  "flag",
 
 /// In place of a joint: the node of what the figure carries, which stands upright in its hand.
 inline constexpr std::uint8_t prop_part = body::joint_count;
-
-struct Block {
-    glm::vec3 centre{0};
-    glm::vec3 size{1};
-    Colour colour{};
-    std::uint8_t part = 0;  ///< A joint, or `prop_part`.
-};
 
 struct Outfit {
     Prop prop = Prop::nothing;

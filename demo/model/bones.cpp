@@ -68,13 +68,13 @@ void build_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const
         const glm::vec3 to = scene.world_position(joints[bone.joint]);
         const bool shapely = bones.size() < 500 && canvas.view.pixels(to, size) > shapely_pixels;
         if (const std::optional<glm::mat4> frame = bone_frame(from, to, 0.035F * size)) {
-            canvas.add_solid(*frame, bone_ivory, {.shape = shapely ? Shape::cone : Shape::box},
+            canvas.add_solid(*frame, bone_ivory, shapely ? Shape::cone : Shape::box,
                              joints[bone.parent]);
         }
         if (shapely || bone.parent == bone.joint) {
             const glm::mat4 ball =
                 glm::scale(glm::translate(glm::mat4(1), to), glm::vec3(0.032F * size));
-            canvas.add_solid(ball, joint_amber, {.shape = shapely ? Shape::ball : Shape::box},
+            canvas.add_solid(ball, joint_amber, shapely ? Shape::ball : Shape::box,
                              joints[bone.joint]);
         }
     }

@@ -42,7 +42,11 @@ bool Editor::set_rotation(Scene& scene, const glm::quat& rotation) {
 }
 
 bool Editor::set_scale(Scene& scene, const glm::vec3& scale) {
-    return note(scene.hierarchy.set_scale(selected, scale), "scale " + scene.name_of(selected));
+    const orrery::Status status = scene.hierarchy.set_scale(selected, scale);
+    if (status && scene.drives_scales()) {
+        scene.release(selected);
+    }
+    return note(status, "scale " + scene.name_of(selected));
 }
 
 void Editor::draw(const Scene& scene, Canvas& canvas) const {

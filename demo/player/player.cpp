@@ -3,21 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
-#include <numeric>
 #include <utility>
 
 namespace demo {
-
-double trimmed_mean(std::span<const FrameCost> costs, double (*read)(const FrameCost&)) {
-    std::vector<double> values(costs.size());
-    std::transform(costs.begin(), costs.end(), values.begin(), read);
-    std::sort(values.begin(), values.end());
-    const std::size_t dropped = values.size() / 10;
-    const std::span kept = std::span(values).subspan(dropped, values.size() - 2 * dropped);
-    return kept.empty()
-               ? 0
-               : std::accumulate(kept.begin(), kept.end(), 0.0) / static_cast<double>(kept.size());
-}
 
 Player::Player(const SceneEntry& entry, const Settings& settings) : current_{&entry, settings} {
     load(current_);

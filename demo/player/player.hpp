@@ -21,10 +21,6 @@ struct FrameCost {
     double whole = 0;     ///< From this frame's start to the next one's.
 };
 
-/// The mean without the lowest and the highest tenth; 0 for no frames. Not the median, which is 0
-/// for work that only every other frame does.
-double trimmed_mean(std::span<const FrameCost> costs, double (*read)(const FrameCost&));
-
 /// Runs one scene at a time, by a clock that can be paused, stepped and sped up.
 class Player {
 public:

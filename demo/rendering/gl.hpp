@@ -12,11 +12,11 @@
     X(glClear) X(glClearColor) X(glCompileShader) X(glCreateProgram) \
     X(glCreateShader) X(glDeleteBuffers) X(glDeleteProgram) X(glDeleteShader) X(glDeleteTextures) \
     X(glDeleteVertexArrays) X(glDepthFunc) X(glDepthMask) X(glDisable) X(glDrawArrays) \
-    X(glDrawArraysInstanced) X(glDrawElements) X(glDrawElementsInstanced) X(glEnable) \
+    X(glDrawArraysInstanced) X(glDrawElementsInstanced) X(glEnable) \
     X(glEnableVertexAttribArray) X(glFinish) X(glGenBuffers) X(glGenerateMipmap) X(glGenTextures) \
     X(glGenVertexArrays) X(glGetError) X(glGetIntegerv) X(glGetProgramInfoLog) X(glGetProgramiv) \
     X(glGetShaderInfoLog) X(glGetShaderiv) X(glGetString) X(glGetUniformBlockIndex) \
-    X(glGetUniformLocation) X(glLinkProgram) X(glPixelStorei) X(glReadPixels) X(glShaderSource) \
+    X(glGetUniformLocation) X(glLinkProgram) X(glReadPixels) X(glShaderSource) \
     X(glStencilFunc) X(glStencilOp) X(glTexBuffer) X(glTexImage2D) X(glTexParameteri) \
     X(glUniform1f) X(glUniform1i) X(glUniform3fv) X(glUniform4fv) X(glUniformBlockBinding) \
     X(glUniformMatrix4fv) X(glUseProgram) X(glVertexAttribDivisor) X(glVertexAttribIPointer) \

@@ -48,36 +48,9 @@ void main() {
     result = vec4(mix(lit * tone, frame.horizon, veil.x), veil.y);
 })";
 
-constexpr const char* blob_vertex_glsl = R"(
-layout(location = 0) in vec4 blob;
-uniform mat4 world;
-out vec2 offset;
-flat out float strength;
-
-void main() {
-    offset = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
-    vec3 centre = blob.xyz - frame.ground_plane.xyz * dot(frame.ground_plane, vec4(blob.xyz, 1.0));
-    gl_Position = project(centre + (world[0].xyz * offset.x + world[2].xyz * offset.y) * blob.w);
-    strength = 0.5 * (1.0 - haze(centre));
-})";
-
-constexpr const char* blob_fragment_glsl = R"(
-in vec2 offset;
-flat in float strength;
-out vec4 result;
-
-void main() {
-    float edge = max(1.0 - dot(offset, offset), 0.0);
-    result = vec4(vec3(1.0 - strength * edge * edge), 1.0);
-})";
-
 }  // namespace
 
-GroundPainter::GroundPainter()
-    : program_(ground_vertex_glsl, ground_fragment_glsl),
-      blob_program_(blob_vertex_glsl, blob_fragment_glsl) {
-    blob_array_.attach(blob_buffer_, {0, 4, GL_FLOAT, sizeof(Blob), 0, true});
-
+GroundPainter::GroundPainter() : program_(ground_vertex_glsl, ground_fragment_glsl) {
     constexpr int side = 256;
     std::vector<Colour> pixels;
     for (int y = 0; y < side; ++y) {
@@ -115,17 +88,6 @@ void GroundPainter::draw(const Ground& ground, float haze_distance, const View& 
     program_.set("tile_rate", ground.tile > 0 ? 1 / ground.tile : 0);
     no_vertices_.bind();
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * ground_sides + 2, ground_rings);
-}
-
-void GroundPainter::draw_blobs(const Ground& ground, std::span<const Blob> blobs) {
-    if (blobs.empty()) {
-        return;
-    }
-    blob_buffer_.upload(blobs);
-    blob_program_.use();
-    blob_program_.set("world", ground.frame);
-    blob_array_.bind();
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(blobs.size()));
 }
 
 }  // namespace demo

@@ -69,11 +69,10 @@ void Renderer::draw_ground(const Canvas& canvas, const Ground& ground) {
     // Over whatever is there: it may be lying on a globe.
     set_mode(ground.radius > 0 ? Blend::over : Blend::replace, Depth::write);
     ground_.draw(ground, canvas.environment.haze_distance, canvas.view);
-    set_mode(Blend::darken, Depth::ignore);
-    ground_.draw_blobs(ground, canvas.blobs);
 
     const bool sun_is_up = glm::dot(up, glm::normalize(canvas.environment.to_sun)) > 0.03F;
     if (sun_is_up) {
+        set_mode(Blend::darken, Depth::ignore);
         // The stencil lets each pixel be darkened once, however many shadows fall on it.
         glEnable(GL_STENCIL_TEST);
         glStencilFunc(GL_EQUAL, 0, 0xFF);
@@ -86,7 +85,7 @@ void Renderer::draw_ground(const Canvas& canvas, const Ground& ground) {
 }
 
 void Renderer::draw_things(const Canvas& canvas, bool shadow) {
-    solids_.draw(shadow);
+    solids_.draw();
     for (Pass* pass : canvas.passes) {
         pass->draw(shadow);
     }

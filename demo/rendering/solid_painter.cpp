@@ -1,6 +1,6 @@
 #include "rendering/solid_painter.hpp"
 
-#include "stage/dice.hpp"
+#include "stage/angles.hpp"
 
 #include <cmath>
 #include <string>
@@ -150,50 +150,44 @@ SolidPainter::SolidPainter()
         mesh.indices.upload(geometry.indices, GL_STATIC_DRAW);
         mesh.index_count = static_cast<GLsizei>(geometry.indices.size());
 
-        for (Instances* instances : {&mesh.casting, &mesh.plain}) {
-            VertexArray& array = instances->array;
-            array.attach_indices(mesh.indices);
-            array.attach(mesh.vertices, {0, 3, GL_FLOAT, sizeof(ShapeVertex), 0});
-            array.attach(mesh.vertices, {1, 3, GL_FLOAT, sizeof(ShapeVertex), sizeof(glm::vec3)});
-            for (GLuint row = 0; row < 3; ++row) {
-                array.attach(instances->buffer,
-                             {2 + row, 4, GL_FLOAT, sizeof(Solid), row * sizeof(glm::vec4), true});
-            }
-            array.attach(instances->buffer,
-                         {5, 4, GL_UNSIGNED_BYTE, sizeof(Solid), offsetof(Solid, colour), true});
+        VertexArray& array = mesh.array;
+        array.attach_indices(mesh.indices);
+        array.attach(mesh.vertices, {0, 3, GL_FLOAT, sizeof(ShapeVertex), 0});
+        array.attach(mesh.vertices, {1, 3, GL_FLOAT, sizeof(ShapeVertex), sizeof(glm::vec3)});
+        for (GLuint row = 0; row < 3; ++row) {
+            array.attach(mesh.instances,
+                         {2 + row, 4, GL_FLOAT, sizeof(Solid), row * sizeof(glm::vec4), true});
         }
+        array.attach(mesh.instances,
+                     {5, 4, GL_UNSIGNED_BYTE, sizeof(Solid), offsetof(Solid, colour), true});
     }
 }
 
 void SolidPainter::upload(const Canvas& canvas) {
     for (std::size_t shape = 0; shape < shape_count; ++shape) {
-        for (const bool shadow : {false, true}) {
-            const auto& solids = canvas.batch(static_cast<Shape>(shape), shadow).solids;
-            Instances& instances = shadow ? meshes_[shape].casting : meshes_[shape].plain;
-            instances.count = static_cast<GLsizei>(solids.size());
-            if (!solids.empty()) {
-                instances.buffer.upload(solids);
-            }
+        const std::vector<Solid>& solids = canvas.batch(static_cast<Shape>(shape)).solids;
+        meshes_[shape].instance_count = static_cast<GLsizei>(solids.size());
+        if (!solids.empty()) {
+            meshes_[shape].instances.upload(solids);
         }
     }
 }
 
-void SolidPainter::draw(bool shadow) const {
+void SolidPainter::draw() const {
     for (std::size_t shape = 0; shape < shape_count; ++shape) {
+        const Mesh& mesh = meshes_[shape];
+        if (mesh.instance_count == 0) {
+            continue;
+        }
         if (static_cast<Shape>(shape) == Shape::box) {
             box_program_.use();
         } else {
             round_program_.use();
             glEnable(GL_CULL_FACE);
         }
-        const Mesh& mesh = meshes_[shape];
-        for (const Instances* instances : {&mesh.casting, &mesh.plain}) {
-            if (instances->count > 0 && (!shadow || instances == &mesh.casting)) {
-                instances->array.bind();
-                glDrawElementsInstanced(GL_TRIANGLES, mesh.index_count, GL_UNSIGNED_SHORT, nullptr,
-                                        instances->count);
-            }
-        }
+        mesh.array.bind();
+        glDrawElementsInstanced(GL_TRIANGLES, mesh.index_count, GL_UNSIGNED_SHORT, nullptr,
+                                mesh.instance_count);
         glDisable(GL_CULL_FACE);
     }
 }

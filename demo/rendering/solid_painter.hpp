@@ -7,29 +7,22 @@
 
 namespace demo {
 
-/// Draws the canvas's solids, with one instanced call for each batch.
+/// Draws the canvas's solids, with one instanced call for each shape.
 class SolidPainter {
 public:
     SolidPainter();
 
     void upload(const Canvas& canvas);
-
-    /// With `shadow`, only the solids that cast one.
-    void draw(bool shadow) const;
+    void draw() const;
 
 private:
-    struct Instances {
-        Buffer buffer;
-        VertexArray array;
-        GLsizei count = 0;
-    };
-
     struct Mesh {
         Buffer vertices;
         Buffer indices;
         GLsizei index_count = 0;
-        Instances casting;
-        Instances plain;
+        Buffer instances;
+        GLsizei instance_count = 0;
+        VertexArray array;
     };
 
     Program box_program_;

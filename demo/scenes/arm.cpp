@@ -1,7 +1,7 @@
 #include "scenes/arm.hpp"
 
-#include "stage/dice.hpp"
-#include "ui/widgets.hpp"
+#include "stage/angles.hpp"
+#include "widgets/widgets.hpp"
 
 #include <imgui.h>
 

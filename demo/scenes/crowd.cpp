@@ -1,7 +1,7 @@
 #include "scenes/crowd.hpp"
 
 #include "town/furniture.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <algorithm>
 #include <cmath>

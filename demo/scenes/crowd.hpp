@@ -21,6 +21,7 @@ public:
     void controls() override;
     std::string name_of(orrery::Node node) const override;
     void release(orrery::Node node) override;
+    bool drives_scales() const override { return true; }
     void follow(orrery::Node node) override;
     glm::dvec3 position_of(orrery::Node node) const override;
 

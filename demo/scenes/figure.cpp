@@ -2,7 +2,7 @@
 
 #include "stage/canvas.hpp"
 #include "stage/dice.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -32,8 +32,7 @@ void draw_park(Canvas& canvas) {
     const auto add = [&](Shape shape, glm::vec3 foot, glm::vec3 size, Colour colour) {
         foot.y += size.y / 2;
         if (canvas.view.sees(foot, 2 * size.y)) {
-            canvas.add_solid(glm::scale(glm::translate(glm::mat4(1), foot), size), colour,
-                             {.shape = shape});
+            canvas.add_solid(glm::scale(glm::translate(glm::mat4(1), foot), size), colour, shape);
         }
     };
     constexpr int pegs = 40;
@@ -124,7 +123,7 @@ void Figure::draw(Canvas& canvas) {
     for (const Block& block : outfit_.blocks(Detail::fine)) {
         const orrery::Node node = puppet_.parts[block.part];
         const glm::mat4 world = glm::translate(hierarchy.world(node), block.centre);
-        canvas.add_solid(glm::scale(world, block.size), block.colour, {}, node);
+        canvas.add_solid(glm::scale(world, block.size), block.colour, Shape::box, node);
     }
     for (const orrery::Node node : puppet_.parts) {
         if (show_skeleton_ && node && hierarchy.parent(node) != puppet_.root) {

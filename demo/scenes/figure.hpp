@@ -20,6 +20,7 @@ public:
     std::span<const KeyHelp> keys() const override;
     std::string name_of(orrery::Node node) const override;
     void release(orrery::Node node) override;
+    bool drives_scales() const override { return true; }
     glm::dvec3 position_of(orrery::Node node) const override;
 
     const Puppet& puppet() const { return puppet_; }

@@ -99,7 +99,8 @@ StarSite random_star(Dice& dice) {
         rate *= 0.75F / (radius + 0.15F);
         colour = glm::mix(glm::vec3(1, 0.66F, 0.45F), {0.9F, 0.9F, 1}, dice.unit());
     } else {
-        const SpiralArm& arm = spiral_arms[dice.below(2) + (dice.unit() < 0.26F ? 2 : 0)];
+        const std::size_t side = dice.below(2);
+        const SpiralArm& arm = spiral_arms[side + (dice.chance(0.26F) ? 2 : 0)];
         radius = 0.14F + 0.42F * dice.unit();
         radius += 0.44F * dice.unit();
         angle = arm.start + winding(radius) + 0.95F * arm_spread(radius) * dice.normal();

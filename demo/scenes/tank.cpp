@@ -227,8 +227,7 @@ void Tank::draw(Canvas& canvas) {
     canvas.environment.ground = Ground{.colour = rgb(0x93AD62), .tile = 0, .mottle = 0.45F};
     draw_parts(canvas);
     for (const Shell& shell : shells_) {
-        canvas.add_solid(hierarchy.world(shell.node), rgb(0x30343B), {.shape = Shape::ball},
-                         shell.node);
+        canvas.add_solid(hierarchy.world(shell.node), rgb(0x30343B), Shape::ball, shell.node);
     }
     for (const Spark& spark : sparks_) {
         canvas.glows.push_back({spark.position, spark.radius, rgb(0xFFA63D)});

@@ -25,6 +25,7 @@ public:
     void controls() override;
     std::string name_of(orrery::Node node) const override;
     void release(orrery::Node node) override;
+    bool drives_scales() const override { return true; }
 
     /// Fades every copy to one of the file's animations, or else to the rest pose.
     void choose_clip(std::optional<std::size_t> clip, double fade_seconds = 0.3);

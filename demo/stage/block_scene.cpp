@@ -19,7 +19,7 @@ orrery::Node BlockScene::add_part(orrery::Node parent, std::string name, const P
 void BlockScene::draw_parts(Canvas& canvas) const {
     for (std::size_t shape = 0; shape < shape_count; ++shape) {
         canvas.add_solids(hierarchy, parts_[shape].nodes, parts_[shape].colours,
-                          {.shape = static_cast<Shape>(shape)});
+                          static_cast<Shape>(shape));
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stage/angles.hpp"
 #include "stage/canvas.hpp"
 #include "stage/scene.hpp"
 
@@ -35,9 +36,5 @@ private:
 
     std::array<PartList, shape_count> parts_;
 };
-
-inline glm::quat about_x(float angle) { return glm::angleAxis(angle, glm::vec3(1, 0, 0)); }
-inline glm::quat about_y(float angle) { return glm::angleAxis(angle, glm::vec3(0, 1, 0)); }
-inline glm::quat about_z(float angle) { return glm::angleAxis(angle, glm::vec3(0, 0, 1)); }
 
 }  // namespace demo

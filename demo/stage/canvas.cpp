@@ -1,6 +1,6 @@
 #include "stage/canvas.hpp"
 
-#include "stage/dice.hpp"
+#include "stage/angles.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -45,7 +45,6 @@ void Canvas::begin(const View& frame_view) {
     backdrop.reset();
     globes.clear();
     glows.clear();
-    blobs.clear();
     lines.clear();
     overlay_lines.clear();
     labels.clear();
@@ -58,18 +57,16 @@ void Canvas::begin(const View& frame_view) {
 }
 
 void Canvas::add_solids(const orrery::Hierarchy& hierarchy, std::span<const orrery::Node> nodes,
-                        orrery::Strided<Colour> colours, const SolidStyle& style) {
-    SolidBatch& to = batches_[slot(style.shape, style.shadow)];
+                        orrery::Strided<Colour> colours, Shape shape) {
+    SolidBatch& to = batches_[static_cast<std::size_t>(shape)];
     const std::size_t first = to.solids.size();
     to.nodes.insert(to.nodes.end(), nodes.begin(), nodes.end());
     to.solids.resize(to.nodes.size());
 
     const std::span added = std::span(to.solids).subspan(first);
-    hierarchy.write_worlds(nodes,
-                           {.bytes = std::as_writable_bytes(added),
-                            .stride = sizeof(Solid),
-                            .format = orrery::MatrixFormat::rows_3x4},
-                           {.fraction = style.fraction});
+    hierarchy.write_worlds(nodes, {.bytes = std::as_writable_bytes(added),
+                                   .stride = sizeof(Solid),
+                                   .format = orrery::MatrixFormat::rows_3x4});
     for (std::size_t i = 0; i < added.size(); ++i) {
         added[i].colour = colours[i];
         if (!hierarchy.alive(nodes[i])) {
@@ -78,9 +75,8 @@ void Canvas::add_solids(const orrery::Hierarchy& hierarchy, std::span<const orre
     }
 }
 
-void Canvas::add_solid(const glm::mat4& world, Colour colour, const SolidStyle& style,
-                       orrery::Node node) {
-    SolidBatch& to = batches_[slot(style.shape, style.shadow)];
+void Canvas::add_solid(const glm::mat4& world, Colour colour, Shape shape, orrery::Node node) {
+    SolidBatch& to = batches_[static_cast<std::size_t>(shape)];
     const glm::mat4 rows = glm::transpose(world);
     to.solids.push_back({{rows[0], rows[1], rows[2]}, colour});
     to.nodes.push_back(node);

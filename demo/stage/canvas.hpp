@@ -21,12 +21,6 @@ namespace demo {
 enum class Shape : std::uint8_t { box, cylinder, cone, ball };
 inline constexpr std::size_t shape_count = 4;
 
-struct SolidStyle {
-    Shape shape = Shape::box;
-    bool shadow = true;  ///< Its outline on the ground, which costs as much as drawing it again.
-    std::optional<float> fraction{};  ///< As `orrery::WorldView::fraction`.
-};
-
 /// One instance of a shape, as the GPU reads it.
 struct Solid {
     std::array<glm::vec4, 3> rows;
@@ -43,12 +37,6 @@ struct Glow {
     glm::vec3 position;
     float radius;
     Colour colour;
-};
-
-/// A soft round shadow on the ground: far cheaper than those of a figure's many solids.
-struct Blob {
-    glm::vec3 position;
-    float radius;
 };
 
 struct LineEnd {
@@ -107,10 +95,10 @@ public:
     /// One lit shape for each living node, placed by `Hierarchy::write_worlds`. The user can click
     /// on them. `colours` has one entry for each node.
     void add_solids(const orrery::Hierarchy& hierarchy, std::span<const orrery::Node> nodes,
-                    orrery::Strided<Colour> colours, const SolidStyle& style = {});
+                    orrery::Strided<Colour> colours, Shape shape = Shape::box);
 
     /// One lit shape anywhere. A click on it picks `node`.
-    void add_solid(const glm::mat4& world, Colour colour, const SolidStyle& style = {},
+    void add_solid(const glm::mat4& world, Colour colour, Shape shape = Shape::box,
                    orrery::Node node = {});
 
     /// A line that solids hide, or one that shows through them.
@@ -129,16 +117,13 @@ public:
     /// The node under a pixel, or else one that is small and close to it; otherwise null.
     orrery::Node pick(const glm::vec2& pixel) const;
 
-    const SolidBatch& batch(Shape shape, bool shadow) const {
-        return batches_[slot(shape, shadow)];
-    }
+    const SolidBatch& batch(Shape shape) const { return batches_[static_cast<std::size_t>(shape)]; }
 
     View view;
     Environment environment;
     std::optional<Backdrop> backdrop;
     std::vector<Globe> globes;
     std::vector<Glow> glows;
-    std::vector<Blob> blobs;
     std::vector<LineEnd> lines;  ///< In pairs.
     std::vector<LineEnd> overlay_lines;
     std::vector<Label> labels;
@@ -151,11 +136,7 @@ private:
         float radius;
     };
 
-    static std::size_t slot(Shape shape, bool shadow) {
-        return 2 * static_cast<std::size_t>(shape) + (shadow ? 1 : 0);
-    }
-
-    std::array<SolidBatch, 2 * shape_count> batches_;
+    std::array<SolidBatch, shape_count> batches_;
     std::vector<Target> targets_;
 };
 

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "stage/angles.hpp"
+
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <numbers>
 
 namespace demo {
-
-inline constexpr float full_turn = 2 * std::numbers::pi_v<float>;
 
 /// Random numbers that follow from the seed alone, which those of `<random>`'s distributions do
 /// not. The state is eight bytes (SplitMix64), so each member of a crowd can have its own.

@@ -67,6 +67,9 @@ public:
     /// The user has placed `node` by hand: stop driving it, where that can be done.
     virtual void release(orrery::Node /*node*/) {}
 
+    /// Whether the scene writes scales too, so that a node scaled by hand must be released.
+    virtual bool drives_scales() const { return false; }
+
     /// The user has clicked on `node`, or asked to follow it.
     virtual void follow(orrery::Node node) { camera.follow(node); }
 

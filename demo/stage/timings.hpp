@@ -8,7 +8,7 @@ namespace demo {
 struct Timings {
     double simulation = 0;  ///< The scene's own logic.
     double animation = 0;   ///< Sources writing locals.
-    double update = 0;      ///< `Hierarchy::update` and `interpolate`.
+    double update = 0;      ///< `Hierarchy::update`, `end_tick` and `interpolate`.
     double drawing = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "figure/outfit.hpp"
+#include "stage/block.hpp"
 #include "stage/dice.hpp"
 #include "town/plaza.hpp"
 #include "town/town_mesh.hpp"

@@ -1,6 +1,6 @@
 #include "ui/gui.hpp"
 
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <SDL_mouse.h>
 #include <imgui_impl_opengl3.h>

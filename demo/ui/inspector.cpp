@@ -1,6 +1,6 @@
 #include "ui/inspector.hpp"
 
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "ui/panels.hpp"
 
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@ namespace {
 constexpr std::array common_keys{
     KeyHelp{"Drag", "orbit"},   KeyHelp{"Right drag", "pan"}, KeyHelp{"Wheel", "zoom"},
     KeyHelp{"Click", "follow"}, KeyHelp{"P", "pause"},        KeyHelp{"N", "step"},
-    KeyHelp{"- +", "speed"},    KeyHelp{"1-9", "scene"},      KeyHelp{"R", "restart"},
+    KeyHelp{"- +", "speed"},    KeyHelp{"1-8", "scene"},      KeyHelp{"R", "restart"},
     KeyHelp{"H", "hide"},       KeyHelp{"Q", "quit"}};
 
 void show_menu(Player& player) {
@@ -125,8 +125,8 @@ void show_scene_panel(Player& player) {
     ImGui::PushID(player.entry().name);
     player.scene().controls();
     ImGui::PopID();
-    if (ImGui::CollapsingHeader("Figures", ImGuiTreeNodeFlags_DefaultOpen)) {
-        show_figures(player);
+    if (ImGui::CollapsingHeader("Statistics", ImGuiTreeNodeFlags_DefaultOpen)) {
+        show_statistics(player);
     }
     ImGui::PopItemWidth();
     ImGui::End();

@@ -6,11 +6,11 @@
 
 namespace demo {
 
-/// Top left: the menu, the clock, the scene's own controls and the live figures.
+/// Top left: the menu, the clock, the scene's own controls and the statistics.
 void show_scene_panel(Player& player);
 
 /// The size of the hierarchy and a graph of the time that each part of a frame takes.
-void show_figures(Player& player);
+void show_statistics(Player& player);
 
 /// Along the bottom.
 void show_key_help(const Scene& scene);

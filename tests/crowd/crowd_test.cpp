@@ -1,5 +1,6 @@
 #include "scenes/crowd.hpp"
 
+#include "player/editor.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
@@ -158,6 +159,15 @@ TEST_CASE("a figure that the user has placed stays there, and shows there during
     CHECK(crowd.position_of(root).x == Approx(1));
     crowd.advance(1);
     CHECK(crowd.hierarchy.world_position(root) == glm::vec3(1, 9, 2));
+}
+
+TEST_CASE("a figure that the user has scaled keeps that size") {
+    demo::Crowd crowd({.count = 20, .threads = 1});
+    demo::Editor editor;
+    editor.selected = crowd.people()[7].puppet.root;
+    REQUIRE(editor.set_scale(crowd, glm::vec3(3)));
+    crowd.advance(1);
+    CHECK(crowd.hierarchy.local(editor.selected).scale == glm::vec3(3));
 }
 
 TEST_CASE("a figure that goes with the one it was hung on is replaced") {

@@ -185,8 +185,8 @@ TEST_CASE("a Draco mesh shows as its skeleton, with a warning") {
     CHECK(warns_of(viewer, "skeleton"));
     const demo::Canvas canvas = canvas_of(viewer);
     CHECK(canvas.passes.empty());
-    CHECK(canvas.batch(demo::Shape::ball, true).solids.size() == 2);
-    CHECK(canvas.batch(demo::Shape::cone, true).solids.size() == 1);
+    CHECK(canvas.batch(demo::Shape::ball).solids.size() == 2);
+    CHECK(canvas.batch(demo::Shape::cone).solids.size() == 1);
 }
 
 TEST_CASE("a model with no nodes shows an empty stage, and says why") {

@@ -29,7 +29,7 @@ void begin_panel(const char* name, const ImVec2& corner, float width, float most
 void show_text(const std::string& text, Colour colour);
 
 /// A name, and its value at the right-hand edge.
-void show_figure(const char* name, const std::string& value);
+void show_value(const char* name, const std::string& value);
 
 /// The three rows of an affine matrix.
 void show_matrix(const char* title, const glm::mat4& matrix);

@@ -1,4 +1,4 @@
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <array>
 #include <cmath>
@@ -24,7 +24,7 @@ void show_text(const std::string& text, Colour colour) {
     ImGui::PopStyleColor();
 }
 
-void show_figure(const char* name, const std::string& value) {
+void show_value(const char* name, const std::string& value) {
     ImGui::TextDisabled("%s", name);
     ImGui::SameLine();
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -

@@ -1,5 +1,5 @@
 #include "ui/panels.hpp"
-#include "ui/widgets.hpp"
+#include "widgets/widgets.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,10 +23,16 @@ constexpr std::array frame_series{
     Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }},
     Series{"textbook update", refusal_colour, [](const FrameCost& cost) { return cost.textbook; }}};
 
-/// The mean of the last few frames, to hold the digits still.
+/// The mean of the last few frames, to hold the digits still. It is not trimmed, since a slow tick
+/// rate puts all of the simulation into a few of them.
 double lately(const Player& player, double (*read)(const FrameCost&)) {
     const std::span history = player.history();
-    return trimmed_mean(history.last(std::min<std::size_t>(history.size(), 20)), read);
+    const std::span recent = history.last(std::min<std::size_t>(history.size(), 20));
+    double mean = 0;
+    for (const FrameCost& cost : recent) {
+        mean += read(cost) / static_cast<double>(recent.size());
+    }
+    return mean;
 }
 
 std::string with_unit(double value, int decimals, const char* unit) {
@@ -69,21 +75,21 @@ void show_graph(const Player& player, std::span<const Series> shown) {
 
 }  // namespace
 
-void show_figures(Player& player) {
+void show_statistics(Player& player) {
     const Scene& scene = player.scene();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ems(0.5F), ems(0.2F)});
-    show_figure("nodes", with_commas(scene.hierarchy.size()));
-    show_figure("levels", with_commas(scene.hierarchy.level_count()));
-    show_figure("nodes updated", with_commas(scene.nodes_updated));
-    show_figure("instruction set", orrery::describe(scene.hierarchy.instruction_set()));
+    show_value("nodes", with_commas(scene.hierarchy.size()));
+    show_value("levels", with_commas(scene.hierarchy.level_count()));
+    show_value("nodes updated", with_commas(scene.nodes_updated));
+    show_value("instruction set", orrery::describe(scene.hierarchy.instruction_set()));
     const double whole = lately(player, [](const FrameCost& cost) { return cost.whole; });
-    show_figure("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
+    show_value("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
 
     const auto shown = std::span(frame_series).first(player.time_textbook ? 5 : 4);
     show_graph(player, shown);
     for (const Series& series : shown) {
         ImGui::PushStyleColor(ImGuiCol_TextDisabled, to_imgui(series.colour));
-        show_figure(series.name, with_unit(lately(player, series.read), 3, " ms"));
+        show_value(series.name, with_unit(lately(player, series.read), 3, " ms"));
         ImGui::PopStyleColor();
     }
     ImGui::PopStyleVar();
