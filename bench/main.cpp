@@ -12,6 +12,8 @@
 #include <orrery/hierarchy.hpp>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <charconv>
 #include <cstdio>
 #include <fstream>
@@ -25,10 +27,11 @@ constexpr const char* usage = R"(Usage: orrery-bench [OPTION...]
 Times Orrery beside its peers, prints the figures and the targets, and writes them as JSON.
 
   --full            more sizes, depths, shares and thread counts, and longer rounds
-  --max-nodes=N     shrink larger scenes to N nodes; by default 10M, or 2M under 14 GiB of memory
-  --rounds=N        the rounds of which each figure is the median; by default 7, or 15 with --full
+  --max-nodes=N     shrink larger scenes to N nodes; by default 10 million, or 2 under 14 GiB of memory
+  --rounds=N        the rounds of which a figure is the median; by default 7, or 15 with --full
   --character=FILE  also animate a crowd of this glTF character
   --out=FOLDER      for results.json and summary.json; by default bench-results
+  --version         print the version
 
 Google Benchmark's options, below, work too. A case is named WORK/SHAPE/NODES/WHO/threads:N, and
 a filter also runs the baselines of the cases that it matches, so that it can print their ratios:
@@ -41,6 +44,7 @@ struct Arguments {
     bench::Scope scope{};
     std::size_t rounds = 0;
     std::filesystem::path out = "bench-results";
+    bool version = false;
     bool list = false;
     bool plain = false;
     std::string command = "orrery-bench";
@@ -70,6 +74,15 @@ std::filesystem::path parse_path(const std::string& name, const std::string& tex
     return text;
 }
 
+// As Google Benchmark reads the value of a switch.
+bool is_true(std::string value) {
+    for (char& letter : value) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    constexpr std::array<std::string_view, 6> denials{"0", "f", "n", "false", "no", "off"};
+    return std::find(denials.begin(), denials.end(), value) == denials.end();
+}
+
 Arguments parse(const std::vector<std::string>& words) {
     Arguments parsed;
     if (const std::size_t memory = bench::memory_gibibytes(); memory != 0 && memory < 14) {
@@ -81,6 +94,8 @@ Arguments parse(const std::vector<std::string>& words) {
         parsed.command += name == "--out" ? "" : ' ' + word;
         if (word == "--full") {
             parsed.scope.full = true;
+        } else if (word == "--version") {
+            parsed.version = true;
         } else if (name == "--max-nodes") {
             parsed.scope.max_nodes = parse_count(name, value, bench::tiny, orrery::max_nodes);
         } else if (name == "--rounds") {
@@ -90,7 +105,7 @@ Arguments parse(const std::vector<std::string>& words) {
         } else if (name == "--out") {
             parsed.out = parse_path(name, value);
         } else {
-            parsed.list |= name == "--benchmark_list_tests" && value != "false";
+            parsed.list |= name == "--benchmark_list_tests" && is_true(value);
             parsed.plain |= name == "--benchmark_format";
             parsed.passed_on.push_back(word == "-h" ? "--help" : word);
         }
@@ -152,6 +167,11 @@ void prepare_folder(const std::filesystem::path& folder) {
 }
 
 int run_suite(Arguments arguments) {
+    if (arguments.version) {
+        std::printf("orrery-bench %d.%d.%d\n", ORRERY_VERSION_MAJOR, ORRERY_VERSION_MINOR,
+                    ORRERY_VERSION_PATCH);
+        return 0;
+    }
     start_google_benchmark(arguments);
     arguments.scope.cores = orrery::Hierarchy().threads();
     arguments.scope.cache_bytes = bench::largest_cache_bytes();

@@ -143,12 +143,14 @@ std::vector<Case> character_cases(const std::filesystem::path& file, std::size_t
                                   const std::vector<std::size_t>& thread_counts) {
     namespace gltf = orrery::gltf;
     const gltf::Model model = value_of(gltf::load(file, {.meshes = gltf::Need::skip}));
-    if (model.animations().empty() || model.nodes().empty()) {
-        throw std::invalid_argument(file.string() + " has no animation");
+    const auto moving = std::find_if(model.animations().begin(), model.animations().end(),
+                                     [](const auto& entry) { return entry.clip.duration() > 0; });
+    if (moving == model.animations().end() || model.nodes().empty()) {
+        throw std::invalid_argument(file.string() + " has no animation of any length");
     }
+    const orrery::Layer layer{.clip = moving->clip};
     const std::size_t count = std::max<std::size_t>(1, nodes / model.nodes().size());
     const auto cast = [=] {
-        const orrery::Layer layer{.clip = model.animations().front().clip};
         return std::make_shared<Troupe>(model.skeleton(), std::vector{layer}, count);
     };
 
@@ -156,8 +158,14 @@ std::vector<Case> character_cases(const std::filesystem::path& file, std::size_t
     for (const std::size_t threads : thread_counts) {
         const auto make = [=](Stage& stage) {
             Troupe& troupe = stage.get("characters", cast);
+            // A real clip need not move every joint.
+            const auto note_share = [&troupe](Counters& counters) {
+                counters["updated_share"] = static_cast<double>(troupe.advance().nodes_updated) /
+                                            static_cast<double>(troupe.scene.size());
+            };
             return Workload{.begin = [&troupe, threads] { troupe.scene.set_threads(threads); },
                             .frame = [&troupe] { troupe.advance(); },
+                            .end = note_share,
                             .items = troupe.scene.size()};
         };
         cases.push_back(

@@ -14,7 +14,6 @@ constexpr std::size_t churn_frames = 300;
 // What a frame does, in steps that are each followed by an update.
 struct Recipe {
     void (Editor::*pick)() = &Editor::pick_leaves;
-    std::function<void(Editor&)> before{};  // Not timed.
     std::function<void(Editor&)> edit{};
     std::function<void(Editor&)> undo{};  // Not timed.
     std::size_t updated_per_pick = 1;
@@ -33,11 +32,11 @@ public:
     LoadedScene& scene() { return editor_.scene(); }
 
     void prepare() {
-        if (std::exchange(started_, true)) {
-            run_untimed(recipe_.undo);
+        if (std::exchange(started_, true) && recipe_.undo) {
+            recipe_.undo(editor_);
+            scene().hierarchy.update();
         }
         (editor_.*recipe_.pick)();
-        run_untimed(recipe_.before);
     }
 
     void frame() {
@@ -46,13 +45,6 @@ public:
     }
 
 private:
-    void run_untimed(const std::function<void(Editor&)>& step) {
-        if (step) {
-            step(editor_);
-            scene().hierarchy.update();
-        }
-    }
-
     Editor editor_;
     Recipe recipe_;
     bool started_ = false;
@@ -63,7 +55,7 @@ Recipe reparenting(orrery::Keep keep) {
 }
 
 Recipe creating(void (Editor::*pick)()) {
-    return {.pick = pick, .before = &Editor::destroy, .edit = &Editor::create};
+    return {.pick = pick, .edit = &Editor::add_leaves, .undo = &Editor::destroy_added};
 }
 
 Recipe destroying(void (Editor::*pick)(), void (Editor::*undo)()) {
@@ -180,8 +172,8 @@ std::vector<Case> edit_cases(const Subject& crowd) {
                    .updated_per_pick = joints}),
         edit_case("clone-characters", crowd,
                   {.pick = &Editor::pick_roots,
-                   .before = &Editor::destroy,
-                   .edit = &Editor::clone,
+                   .edit = &Editor::add_clones,
+                   .undo = &Editor::destroy_added,
                    .updated_per_pick = joints}),
         edit_case("destroy-characters", crowd, destroying(&Editor::pick_roots, &Editor::clone)),
     };
@@ -202,9 +194,13 @@ std::vector<Case> churn_cases(const Subject& crowd) {
 }
 
 std::vector<Case> sibling_cases(const Subject& siblings) {
-    return {edit_case("create-siblings", siblings, creating(&Editor::pick_run_of_leaves)),
-            edit_case("destroy-siblings", siblings,
-                      destroying(&Editor::pick_run_of_leaves, &Editor::create))};
+    std::vector cases{edit_case("create-siblings", siblings, creating(&Editor::pick_run_of_leaves)),
+                      edit_case("destroy-siblings", siblings,
+                                destroying(&Editor::pick_run_of_leaves, &Editor::create))};
+    for (Case& entry : cases) {
+        entry.baseline.clear();
+    }
+    return cases;
 }
 
 }  // namespace bench

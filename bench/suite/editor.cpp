@@ -90,6 +90,24 @@ void Editor::clone() {
     }
 }
 
+void Editor::add_leaves() {
+    for (Pick& pick : picks_) {
+        pick.added = scene_.hierarchy.create(pick.parent, {.translation = {0, 1, 0}});
+    }
+}
+
+void Editor::add_clones() {
+    for (Pick& pick : picks_) {
+        pick.added = scene_.hierarchy.clone(pick.node, {});
+    }
+}
+
+void Editor::destroy_added() {
+    for (const Pick& pick : picks_) {
+        require(scene_.hierarchy.destroy(pick.added));
+    }
+}
+
 void Editor::mount() {
     for (const Pick& pick : picks_) {
         require(scene_.hierarchy.set_parent(pick.node, saddle_));

@@ -46,6 +46,11 @@ public:
     void create();
     void clone();
 
+    /// Each adds nodes beside the picked ones: a leaf, or a copy of the picked root's subtree.
+    void add_leaves();
+    void add_clones();
+    void destroy_added();
+
     /// Puts the picked roots under a leaf of the first root, and makes them roots again.
     void mount();
     void dismount();
@@ -57,6 +62,7 @@ private:
         orrery::Node node{};
         orrery::Node parent{};
         orrery::Node new_parent{};
+        orrery::Node added{};
     };
 
     void begin_picking();

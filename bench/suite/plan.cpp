@@ -58,9 +58,10 @@ private:
     void plan_features() {
         const Subject crowd = open(Kind::crowd, standard);
         // Four times the cache, since the newest lines need not be the ones that it keeps.
-        const std::size_t other_bytes = std::min(
-            std::clamp(4 * scope_.cache_bytes, std::size_t{64} << 20U, std::size_t{1} << 30U),
-            1024 * crowd.nodes());
+        const std::size_t other_bytes =
+            crowd.nodes() < standard
+                ? 1024 * crowd.nodes()
+                : std::clamp(4 * scope_.cache_bytes, std::size_t{64} << 20U, std::size_t{1} << 30U);
         for (const Entrant& entrant : entrants(crowd, main_threads())) {
             add(cold_case(crowd, entrant, other_bytes, scope_.cores));
         }

@@ -170,7 +170,7 @@ std::vector<Target> feature_targets() {
         add("move-origin", "precise roots, new origin", threads, 1.3, full);
         add("interpolate", "interpolate everything", threads, 2.5, full);
     }
-    list.push_back(at_most("crowd 131k, restore: over memcpy of the same bytes", 1.5,
+    list.push_back(at_most("crowd 131k, restore: over memcpy of what it holds", 1.5,
                            on_crowd("restore", standard),
                            on_crowd("restore", standard, 1, "memcpy")));
     return list;
