@@ -153,6 +153,24 @@ TEST_CASE("an instance has the same pose in a crowd as alone") {
     CHECK(wrong == 0);
 }
 
+TEST_CASE("nodes that come to be two instances' are no longer posed in parallel") {
+    test::InlineExecutor executor;
+    Stage stage(chain_of(64), {.executor = &executor});
+    stage.play({.clip = clip_of({slide(0, {0}, {1})})});
+    for (int count = 0; count < 200; ++count) {
+        stage.rig.play(stage.scene, stage.rig.spawn(stage.scene), {});
+    }
+    stage.advance(0);
+    CHECK(executor.runs == 1);
+
+    const std::span<const Node> own = stage.rig.joints(stage.hero);
+    stage.hero = stage.rig.adopt(stage.scene, std::vector(own.begin(), own.end()));
+    stage.play({.clip = clip_of({slide(0, {0}, {2})})});
+    stage.advance(0);
+    CHECK(executor.runs == 1);
+    CHECK(stage.x() == 2);
+}
+
 TEST_CASE("jobs set the speeds and weights of distinct instances at once") {
     Stage stage(chain_of(1));
     const std::vector<Layer> layers{{.clip = clip_of({slide(0, {0, 128}, {0, 128})})}, {}};

@@ -203,6 +203,21 @@ TEST_CASE("a linear rotation turns at a steady rate") {
     CHECK(same_turn(sampled(track, 0.25).rotation, about_z(30)));
 }
 
+TEST_CASE("slerp is as good on either side of the angle at which its method changes") {
+    for (int degrees = 1; degrees < 180; ++degrees) {
+        Track track{0, Property::rotation};
+        track.add_key(0, about_z(10));
+        track.add_key(1, about_z(static_cast<float>(10 + degrees)));
+        for (const double time : {0.1, 0.35, 0.5, 0.8}) {
+            const glm::dquat turn = sampled(track, time).rotation;
+            const double angle = glm::radians(10 + degrees * time);
+            INFO(degrees << " degrees at " << time);
+            REQUIRE(apart(turn, glm::angleAxis(angle, glm::dvec3(0, 0, 1))) <
+                    (degrees < 28 ? 3e-7 : 3e-6));
+        }
+    }
+}
+
 TEST_CASE("rotation keys may have any length") {
     for (const float length : {1e-30F, 90.0F / 127, 1.0F, 1e30F}) {
         const Track track = two_rotations({0, 0, 0, 3}, {0, 0, length, length});

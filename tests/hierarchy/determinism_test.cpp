@@ -169,7 +169,7 @@ void expect_serial_hashes(const Options& options) {
 // The value was recorded on x86-64. Only a deliberate change to the arithmetic or to the scene
 // above may alter it, and since the first breaks users' replays, it has to be announced.
 TEST_CASE("every platform gives one hash of worlds") {
-    CHECK(serial_hashes().worlds.value() == 0x3EFD7F7FB0FED7F2);
+    CHECK(serial_hashes().worlds.value() == 0x237705FAB4EE3461);
 }
 
 TEST_CASE("every instruction set gives the same bits") {

@@ -133,8 +133,9 @@ Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
     }
     const detail::RigFrame frame{state, *skeleton, *roster_, seconds,
                                  detail::instruction_set(state)};
-    const Status status = detail::apply(
-        state, {roster_->active_nodes(), skeleton->rest.size(), detail::supply_poses, &frame});
+    const Status status =
+        detail::apply(state, {roster_->active_nodes(), skeleton->rest.size(), detail::supply_poses,
+                              &frame, roster_->independent()});
     if (!status) {
         detail::mark_incomplete(state, *roster_);
     }

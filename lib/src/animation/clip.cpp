@@ -163,16 +163,24 @@ std::vector<Strand> sort_into_bundles(std::span<const Track> tracks,
     return strands;
 }
 
+Quat stored_key(const Quat& rotation, Interpolation interpolation) {
+    switch (interpolation) {
+        // A spline's values stay in proportion to its tangents.
+        case Interpolation::cubic_spline: return rotation;
+        // Slerp passes on any error in length, and one near the tolerance would slow every write.
+        case Interpolation::linear: return narrow(normalized(widen(rotation)));
+        default: return to_unit_length(rotation);
+    }
+}
+
 void append_rows(ClipData& clip, std::span<const Strand> strands) {
     const Strand& first = strands.front();
-    const bool cubic = first.interpolation == Interpolation::cubic_spline;
     for (std::size_t row = 0; row < first.keys * values_per_key(first.interpolation); ++row) {
         for (const Strand& strand : strands) {
             if (first.property == Property::rotation) {
                 const float* v = strand.values + 4 * row;
                 const Quat rotation{v[0], v[1], v[2], v[3]};
-                // A spline's values stay in proportion to its tangents.
-                clip.rotations.push_back(cubic ? rotation : to_unit_length(rotation));
+                clip.rotations.push_back(stored_key(rotation, first.interpolation));
             } else {
                 const float* v = strand.values + 3 * row;
                 clip.vectors.push_back({v[0], v[1], v[2]});

@@ -145,6 +145,8 @@ void Roster::idle_paused() noexcept {
 }
 
 void Roster::swap_places(std::size_t a, std::size_t b) {
+    // Every change to the active nodes comes through here, even where nothing has to move.
+    independent_ = false;
     if (a == b) {
         return;
     }

@@ -102,6 +102,9 @@ public:
     std::size_t active_count() const { return active_; }
     std::span<const Node> active_nodes() const { return {nodes_.data(), active_ * joints_}; }
 
+    /// For `Supplier::independent`.
+    bool* independent() { return &independent_; }
+
     Actor& actor(std::size_t place) { return actors_[place]; }
     const Actor& actor(std::size_t place) const { return actors_[place]; }
     std::span<const Node> nodes(std::size_t place) const {
@@ -139,6 +142,7 @@ private:
     std::size_t active_ = 0;
     std::uint32_t first_free_ = no_slot;
     bool paused_are_active_ = false;
+    bool independent_ = false;
     Array<Slot> slots_;
     Array<Actor> actors_;
     Array<Node> nodes_;

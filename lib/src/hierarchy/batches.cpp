@@ -162,7 +162,7 @@ Status apply(Scene& scene, const Supplier& supplier) noexcept {
     Ranges ranges(nodes.size(), source_grain,
                   std::clamp<std::size_t>(supplier.group_size, 1, nodes.size() + 1));
     bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
-    if (threaded) {
+    if (threaded && !(supplier.independent && *supplier.independent)) {
         for_each_range(scene, ranges, nodes.size() > 8 * batch_grain,
                        [&](std::size_t first, std::size_t count) {
                            const std::span<const Node> range = nodes.subspan(first, count);
@@ -170,6 +170,9 @@ Status apply(Scene& scene, const Supplier& supplier) noexcept {
                                survey_indices(range, check_handles(scene, range));
                        });
         threaded = independent(scene, nodes, ranges);
+        if (supplier.independent) {
+            *supplier.independent = threaded;
+        }
     }
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
         Sink sink{scene, nodes, first, count};

@@ -233,7 +233,7 @@ HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const 
         for (std::size_t place = 0; place < block_size; place += width<D>) {
             composer.blend(D(), item.block, place);
         }
-        if (width < D >> 4 && in_step<D>(composer.parents + std::size_t{item.block} * block_size)) {
+        if (4 < width<D> && in_step<D>(composer.parents + std::size_t{item.block} * block_size)) {
             composer.template compose_block<true>(D(), item.block);
         } else {
             composer.template compose_block<false>(D(), item.block);

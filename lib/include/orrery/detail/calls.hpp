@@ -92,6 +92,9 @@ struct Supplier {
     void (*supply)(const void* context, std::size_t first, std::size_t count,
                    Sink& sink) noexcept = nullptr;
     const void* context = nullptr;
+
+    /// Where to remember that no node lies in two ranges. Its owner clears it when `nodes` change.
+    bool* independent = nullptr;
 };
 
 ORRERY_API Status set_translation(Scene& scene, Node node, const Float3& translation) noexcept;
@@ -243,7 +246,7 @@ ORRERY_API Quat from_euler(const Float3& angles, EulerOrder order) noexcept;
 ORRERY_API Float3 to_euler(const Quat& rotation, EulerOrder order) noexcept;
 
 /// out[i] = the rotation at its weight, from 0 to 1, on the short way from `from[i]` to `to[i]`,
-/// within 3e-6 of true slerp and of unit length. Takes unit quaternions; `out` may be an input.
+/// within 3e-6 of true slerp. Takes unit quaternions and gives them; `out` may be an input.
 /// It reads and writes up to the next multiple of `slerp_padding` past `count`, and leaves the
 /// floating-point mode to its caller.
 inline constexpr std::size_t slerp_padding = 16;
