@@ -128,21 +128,20 @@ void run_application(CommandLine line, std::ostream& out) {
 }  // namespace
 
 int run(std::span<const char* const> arguments, std::ostream& out, std::ostream& errors) {
-    int failure = 2;  // For bad arguments; any later fault is 1.
+    std::optional<CommandLine> line;
     try {
-        const CommandLine line = parse_command_line(arguments);
-        failure = 1;
-        if (line.help.empty()) {
-            run_application(line, out);
+        line = parse_command_line(arguments);
+        if (line->help.empty()) {
+            run_application(*line, out);
         }
-        out << line.help;
+        out << line->help;
         return 0;
     } catch (const std::bad_alloc&) {
         errors << "orrery-demo: out of memory: try a lower --count or --size\n";
     } catch (const std::exception& error) {
         errors << "orrery-demo: " << error.what() << '\n';
     }
-    return failure;
+    return line ? 1 : 2;
 }
 
 }  // namespace demo

@@ -145,7 +145,7 @@ struct EachWeight {
 /// Mixes one of the four runs that `load_quads` would take, where it lies.
 template <int Run, class D>
 HWY_INLINE void mix_run(D d, const float* a, const float* b, const Shares<D>& shares, float* out) {
-    constexpr int lane = width<D> == 1 ? 0 : Run;
+    constexpr int lane = Run % width<D>;
     constexpr std::size_t first = Run * width<D>;
     hn::StoreU(hn::LoadU(d, a + first) * hn::Broadcast<lane>(shares.of_a) +
                    hn::LoadU(d, b + first) * hn::Broadcast<lane>(shares.of_b),
