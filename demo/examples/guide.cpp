@@ -33,6 +33,7 @@ void carry_a_crate(orrery::Hierarchy& scene, orrery::Node tank) {
 }
 
 void move_an_army(orrery::Hierarchy& scene, orrery::Node tank) {
+    scene.update();
     std::vector<orrery::Node> army;
     std::vector<glm::vec3> places;
     for (int i = 0; i < 10'000; ++i) {
@@ -101,7 +102,6 @@ int main() {
 
     aim_and_fire(scene, turret, muzzle);
     carry_a_crate(scene, tank);
-    scene.update();
     move_an_army(scene, tank);
     return animate_a_crowd(scene);
 }

@@ -128,6 +128,23 @@ TEST_CASE("a refused call says why, and what was playing plays on") {
     CHECK(stage.x() == 2);
 }
 
+TEST_CASE("a layer that follows the first has no time or speed to set") {
+    Stage stage(chain_of(1));
+    stage.blend(
+        {{.clip = stopwatch(), .synchronized = true}, {.clip = stopwatch(), .synchronized = true}});
+    CHECK(stage.rig.set_time(stage.scene, stage.hero, 1, 1).error == Error::invalid_argument);
+    CHECK(stage.rig.set_speed(stage.scene, stage.hero, 2, 1).error == Error::invalid_argument);
+    CHECK(stage.rig.set_speed(stage.scene, stage.hero, 2));
+}
+
+TEST_CASE("a refusal during an advance names that call") {
+    Stage stage(chain_of(2));
+    stage.play({.clip = stopwatch(2)});
+    stage.scene.destroy(stage.joint(1));
+    CHECK(!stage.rig.advance(stage.scene, 1));
+    CHECK(std::string_view(stage.refusals.at(0).call) == "Rig::advance");
+}
+
 TEST_CASE("a paused instance is left alone, and goes on from where it was") {
     Stage stage(chain_of(1));
     stage.play({.clip = stopwatch()});

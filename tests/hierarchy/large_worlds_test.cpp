@@ -91,7 +91,8 @@ TEST_CASE_METHOD(Stage, "a precise value is the same set directly, in a batch or
 TEST_CASE_METHOD(Planet, "a hand 1.5e11 m from the sun is right to a millimetre") {
     CHECK(stands_at(hand, reach, millimetre));
     CHECK(close_to(scene.precise_world_position(hand), feet + reach, millimetre));
-    CHECK(close_to(scene.point_to_local(figure, reach).value(), {0.25, 1.5, 0}, millimetre));
+    CHECK(close_to(scene.point_to_local(figure, glm::vec3(reach)).value(), {0.25, 1.5, 0},
+                   millimetre));
 
     // An edit of an ancestor reaches the precise nodes below it.
     scene.set_translation(sun, {0, 2, 0});

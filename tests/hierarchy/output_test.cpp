@@ -196,11 +196,11 @@ TEST_CASE_METHOD(Stage, "a buffer of records takes its place, stride and format 
     std::vector<Record> records(2);
     REQUIRE(scene.write_worlds(nodes, matrix_buffer(records, &Record::rows)));
     CHECK((records[1].rows[1][3] == 5 && records[1].columns == glm::mat4(0)));
-    REQUIRE(scene.write_worlds(nodes, matrix_buffer(records, &Record::columns)));
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(std::span(records), &Record::columns)));
     CHECK((records[1].columns[3] == glm::vec4(4, 5, 6, 1) && records[1].before == 7));
 
     std::array<glm::mat3x4, 2> rows{};
-    REQUIRE(scene.write_worlds(nodes, matrix_buffer(rows)));
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(std::span(rows.data(), 2))));
     CHECK(rows[1][2] == glm::vec4(0, 0, 1, 6));
 
     records.clear();

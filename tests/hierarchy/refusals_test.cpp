@@ -7,6 +7,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <type_traits>
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
@@ -117,7 +118,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a vector that is not finite") {
          {"set_precise_world_position",
           [&](Vector v) { return scene.set_precise_world_position(node, glm::dvec3(v)); }}},
         bad, Error::not_finite, node);
-    CHECK(refused(scene.set_origin(bad), Error::not_finite));
+    CHECK(refused(scene.set_origin(glm::dvec3(bad)), Error::not_finite));
     CHECK(refused(scene.create({.translation = bad}), Error::not_finite));
     CHECK(stands_at(node, {2, 0, 0}));
 }
@@ -245,25 +246,33 @@ TEST_CASE_METHOD(Refusing, "a host that traps invalid arithmetic gets a refusal,
 }
 #endif
 
-template <class Value>
-constexpr bool is_a_translation = requires(Hierarchy h, Value v) {
-    h.set_translation({}, v);
-};
-template <class Value>
-constexpr bool is_a_rotation = requires(Hierarchy h, Value v) {
-    h.set_rotation({}, v);
-};
-template <class Value>
-constexpr bool is_a_precise_position = requires(Hierarchy h, Value v) {
-    h.set_precise_world_position({}, v);
-};
+/// Whether each of `calls` takes the first type, and none takes any of the others.
+template <class Right, class... Wrong, class... Calls>
+constexpr bool take_only(Calls... /*calls*/) {
+    constexpr auto takes_a_wrong_one = []<class Call>(Call) {
+        return (std::is_invocable_v<Call, Hierarchy&, Wrong> || ...);
+    };
+    return ((std::is_invocable_v<Calls, Hierarchy&, Right> && !takes_a_wrong_one(Calls())) && ...);
+}
+
+#define WITH_V(...) [](Hierarchy& h, auto v) -> decltype(h.__VA_ARGS__) { return h.__VA_ARGS__; }
 
 TEST_CASE("a value that glm would silently turn into another does not compile") {
-    STATIC_REQUIRE((is_a_translation<glm::vec3> && !is_a_translation<glm::dvec3>));
-    STATIC_REQUIRE((is_a_rotation<glm::quat> && !is_a_rotation<glm::dquat>));
-    STATIC_REQUIRE(!is_a_rotation<glm::vec3>);
-    STATIC_REQUIRE((is_a_precise_position<glm::dvec3> && !is_a_precise_position<glm::vec3>));
+    static_assert(take_only<glm::vec3, glm::dvec3>(
+        WITH_V(set_translation({}, v)), WITH_V(set_world_position({}, v)), WITH_V(translate({}, v)),
+        WITH_V(point_to_local({}, v)), WITH_V(look_at({}, v)),
+        WITH_V(rotate_about({}, v, no_turn))));
+    static_assert(take_only<glm::quat, glm::dquat, glm::vec3, glm::dvec3>(
+        WITH_V(set_rotation({}, v)), WITH_V(set_world_rotation({}, v)), WITH_V(rotate({}, v)),
+        WITH_V(rotate_about({}, {1, 2, 3}, v))));
+    static_assert(take_only<glm::dvec3, glm::vec3>(WITH_V(set_origin(v)),
+                                                   WITH_V(set_precise_world_position({}, v))));
+    static_assert(take_only<glm::dquat, glm::dvec3>(WITH_V(set_precise_rotation({}, v))));
+    static_assert(take_only<glm::mat4, glm::dmat4>(WITH_V(set_world({}, v))));
+    SUCCEED();
 }
+
+#undef WITH_V
 
 TEST_CASE_METHOD(Refusing, "a read through a dead handle gives identity, null or zero") {
     scene.set_user_value(node, 5);

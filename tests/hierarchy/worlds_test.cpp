@@ -241,7 +241,7 @@ TEST_CASE_METHOD(Stage, "points, directions and normals convert between local an
     CHECK(close_to(scene.point_to_world(node, given), point));
     CHECK(close_to(scene.direction_to_world(node, given), direction));
     CHECK(close_to(scene.normal_to_world(node, given), glm::normalize(normal)));
-    CHECK(close_to(scene.point_to_local(node, point).value(), given));
+    CHECK(close_to(scene.point_to_local(node, glm::vec3(point)).value(), given));
     CHECK(close_to(scene.direction_to_local(node, direction).value(), given));
     CHECK(close_to(scene.normal_to_local(node, normal).value(), glm::normalize(given)));
 }

@@ -189,7 +189,9 @@ void Trial::translate() {
         inspect_solving(faults, model_[node].parent,
                         before.specified ? before.path + glm::length(offset) : 1e300);
     }
-    if (attempt(faults, [&](Hierarchy& scene) { return scene.translate(node, offset, space); })) {
+    if (attempt(faults, [&](Hierarchy& scene) {
+            return scene.translate(node, glm::vec3(offset), space);
+        })) {
         adopt_components(node);
         const Placement now = model_.world(node);
         if (space == Space::world && before.specified && now.specified && now.path < 1e3) {

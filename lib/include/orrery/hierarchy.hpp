@@ -21,6 +21,16 @@
 
 namespace orrery {
 
+namespace detail {
+
+template <class T>
+concept Vector3 = std::same_as<T, glm::vec3> || std::same_as<T, glm::dvec3>;
+
+template <class T>
+concept PassesForQuat = Vector3<T> || std::same_as<T, glm::dquat>;
+
+}  // namespace detail
+
 /// Which matrices `Hierarchy::write_worlds` writes. By default, the current worlds.
 struct WorldView {
     /// The worlds at this fraction between the last two ticks. Call `interpolate` with it first.
@@ -131,7 +141,7 @@ public:
     Status set_scale(Node node, const glm::vec3& scale);
 
     /// Replaces the whole local: a remainder and double precision go with the old one, unless this
-    /// is the `local` that the node has. To drop shear alone, set `to_matrix(local(node))`.
+    /// is the `local` that the node has. To be rid of both, set `to_matrix(local(node))`.
     Status set_local(Node node, const Transform& local);
 
     /// Takes any affine matrix. If its axes are more than 4e-6 radians from perpendicular, the node
@@ -194,7 +204,8 @@ public:
     bool mirrored(Node node) const;
 
     /// The matrix from `node`'s space to that of `to`, worked out in double precision at O(depth).
-    /// Empty if the world of `to` has no inverse. A null or dead `to` is world space.
+    /// Empty if the world of `to` has no inverse. A null `to` is world space, and so is a dead one,
+    /// whose world reads as identity.
     std::optional<glm::mat4> relative(Node node, Node to) const;
 
     /// A direction is turned and scaled. A normal stays perpendicular to its surface, and comes out
@@ -343,11 +354,19 @@ public:
     // glm would convert these silently, and so lose precision, confuse a position with one that is
     // relative to the origin, or take a vector for Euler angles.
     Status set_translation(Node, const std::same_as<glm::dvec3> auto&) = delete;
-    Status set_rotation(Node, const std::same_as<glm::dquat> auto&) = delete;
-    Status set_rotation(Node, const std::same_as<glm::vec3> auto&) = delete;
+    Status set_rotation(Node, const detail::PassesForQuat auto&) = delete;
+    Status set_precise_rotation(Node, const detail::Vector3 auto&) = delete;
+    void point_to_local(Node, const std::same_as<glm::dvec3> auto&) const = delete;
+    Status set_world(Node, const std::same_as<glm::dmat4> auto&) = delete;
     Status set_world_position(Node, const std::same_as<glm::dvec3> auto&) = delete;
-    Status set_precise_world_position(Node, const std::same_as<glm::vec3> auto&) = delete;
+    Status set_world_rotation(Node, const detail::PassesForQuat auto&) = delete;
+    Status translate(Node, const std::same_as<glm::dvec3> auto&, Space = {}) = delete;
+    Status rotate(Node, const detail::PassesForQuat auto&, Space = {}) = delete;
+    Status rotate_about(Node, const std::same_as<glm::dvec3> auto&, const glm::quat&) = delete;
+    Status rotate_about(Node, const glm::vec3&, const detail::PassesForQuat auto&) = delete;
     Status look_at(Node, const std::same_as<glm::dvec3> auto&, const glm::vec3& = {}) = delete;
+    Status set_origin(const std::same_as<glm::vec3> auto&) = delete;
+    Status set_precise_world_position(Node, const std::same_as<glm::vec3> auto&) = delete;
 
 private:
     friend struct detail::Access;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace orrery {
 
@@ -39,16 +40,16 @@ constexpr MatrixFormat format_of() {
 /// A vector, array or span of `glm::mat4` or `float[4][4]`; or, by rows, of `glm::mat3x4` or
 /// `float[3][4]`.
 template <class Matrices>
-MatrixBuffer matrix_buffer(Matrices& matrices) {
-    const std::span all(matrices);
+MatrixBuffer matrix_buffer(Matrices&& matrices) {
+    const std::span all(std::forward<Matrices>(matrices));
     return {std::as_writable_bytes(all), 0,
             detail::format_of<typename decltype(all)::value_type>()};
 }
 
 /// One such matrix in each element: `matrix_buffer(instances, &GpuInstance::world)`.
 template <class Records, class Record, class Matrix>
-MatrixBuffer matrix_buffer(Records& records, Matrix Record::*field) {
-    const std::span all(records);
+MatrixBuffer matrix_buffer(Records&& records, Matrix Record::*field) {
+    const std::span all(std::forward<Records>(records));
     std::span<std::byte> bytes = std::as_writable_bytes(all);
     if (!all.empty()) {
         const auto* const first = reinterpret_cast<std::byte*>(&(all.front().*field));

@@ -74,7 +74,7 @@ public:
     }
 
     /// Unbinds `node` in constant time, and says whether it was bound. Unbind the nodes that you
-    /// destroy: `apply` reports each dead one.
+    /// destroy: `apply` reports each dead one, until a node with its index is added.
     bool remove(Node node) { return detail::remove(list_, node); }
 
     std::size_t size() const { return detail::size(list_); }
@@ -82,6 +82,12 @@ public:
     /// Poses the bound nodes at `time`, as `Hierarchy::apply` does for any source.
     Status apply(Hierarchy& scene, double time) const {
         return detail::apply(detail::Access::scene(scene), list_, time);
+    }
+
+    /// Makes these bindings equal to `other`'s: the partner of `Hierarchy::copy_from`. Allocates
+    /// only where it has less room than `other` uses.
+    Status copy_from(const Hierarchy& scene, const Orbits& other) {
+        return detail::copy_from(detail::Access::scene(scene), list_, other.list_);
     }
 
 private:

@@ -135,7 +135,7 @@ Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
                                  detail::instruction_set(state)};
     const Status status =
         detail::apply(state, {roster_->active_nodes(), skeleton->rest.size(), detail::supply_poses,
-                              &frame, roster_->independent()});
+                              &frame, "Rig::advance", roster_->independent()});
     if (!status) {
         detail::mark_incomplete(state, *roster_);
     }

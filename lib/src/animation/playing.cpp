@@ -49,7 +49,8 @@ Error check_setting(const Roster* roster, std::optional<std::size_t> place, std:
     if (!place) {
         return Error::dead_handle;
     }
-    if (layer >= roster->actor(*place).playback.latest().size()) {
+    const std::span<const Layer> layers = roster->actor(*place).playback.latest();
+    if (layer >= layers.size() || (layer > 0 && layers[layer].synchronized)) {
         return Error::invalid_argument;
     }
     return detail::finite(value) ? Error::none : Error::not_finite;

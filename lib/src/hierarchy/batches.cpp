@@ -10,6 +10,7 @@ namespace orrery::detail {
 
 struct Sink {
     Scene& scene;
+    const char* call;
     std::span<const Node> nodes;  ///< All of the source's.
     std::size_t first, count;
     Status status{};
@@ -175,7 +176,7 @@ Status apply(Scene& scene, const Supplier& supplier) noexcept {
         }
     }
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
-        Sink sink{scene, nodes, first, count};
+        Sink sink{scene, supplier.call, nodes, first, count};
         supplier.supply(supplier.context, first, count, sink);
         ranges.surveys[first / ranges.grain].error = sink.status.error;
         ranges.surveys[first / ranges.grain].position = sink.status.index;
@@ -192,7 +193,7 @@ Status apply(Scene& scene, const Supplier& supplier) noexcept {
 void write(Sink& sink, std::size_t first, const Values& values) noexcept {
     const auto report = [&](std::size_t position, Error error, Node node) {
         const Status status =
-            refuse(sink.scene, "apply", {error, static_cast<std::uint32_t>(position), node});
+            refuse(sink.scene, sink.call, {error, static_cast<std::uint32_t>(position), node});
         if (sink.status || status.index < sink.status.index) {
             sink.status = status;
         }

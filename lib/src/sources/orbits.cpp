@@ -61,6 +61,18 @@ public:
         }
     }
 
+    [[nodiscard]] bool make_room_to_copy(Allocator& allocator, const Circles& other) {
+        return nodes_.reserve(allocator, other.nodes_.size()) &&
+               circles_.reserve(allocator, other.circles_.size()) &&
+               positions_.reserve(allocator, other.positions_.size());
+    }
+
+    void assign(const Circles& other) {
+        nodes_.assign(other.nodes_);
+        circles_.assign(other.circles_);
+        positions_.assign(other.positions_);
+    }
+
     Status apply(Scene& scene, double time) const {
         const Moment moment{this, time};
         const auto supply = [](const void* context, std::size_t first, std::size_t count,
@@ -73,7 +85,8 @@ public:
                 self->supply(at, first, count, sink, [](const Point& point) { return point; });
             }
         };
-        return detail::apply(scene, Supplier{{nodes_.data(), nodes_.size()}, 1, supply, &moment});
+        return detail::apply(
+            scene, Supplier{{nodes_.data(), nodes_.size()}, 1, supply, &moment, "Orbits::apply"});
     }
 
 private:
@@ -141,18 +154,22 @@ Error check(const PlainMotion& motion) {
     return length(widen(spin.axis)) == 0 ? Error::zero_direction : Error::none;
 }
 
+bool make_motions(MotionList& list) {
+    if (list.motions == nullptr) {
+        void* memory = or_heap(list.allocator).allocate(sizeof(Motions), alignof(Motions));
+        list.motions = memory == nullptr ? nullptr : new (memory) Motions;
+    }
+    return list.motions != nullptr;
+}
+
 Error bind(MotionList& list, Node node, const PlainMotion& motion) {
     const StandardFloatMode mode;
     if (const Error error = check(motion); error != Error::none) {
         return error;
     }
     Allocator& allocator = or_heap(list.allocator);
-    if (list.motions == nullptr) {
-        void* memory = allocator.allocate(sizeof(Motions), alignof(Motions));
-        if (memory == nullptr) {
-            return Error::no_memory;
-        }
-        list.motions = new (memory) Motions;
+    if (!make_motions(list)) {
+        return Error::no_memory;
     }
     auto& spins = list.motions->spins[motion.precise ? 1 : 0];
     auto& orbits = list.motions->orbits[motion.precise ? 1 : 0];
@@ -208,6 +225,28 @@ Status apply(Scene& scene, const MotionList& list, double time) noexcept {
         }
     }
     return first_refusal;
+}
+
+Status copy_from(const Scene& scene, MotionList& list, const MotionList& other) noexcept {
+    if (list.motions == other.motions) {
+        return {};
+    }
+    const Motions none;
+    const Motions& from = other.motions != nullptr ? *other.motions : none;
+    Allocator& allocator = or_heap(list.allocator);
+    for (int precise = 0; precise < 2; ++precise) {
+        if (!make_motions(list) ||
+            !list.motions->spins[precise].make_room_to_copy(allocator, from.spins[precise]) ||
+            !list.motions->orbits[precise].make_room_to_copy(allocator, from.orbits[precise])) {
+            return refuse(scene, "Orbits::copy_from", {Error::no_memory});
+        }
+    }
+    for (int precise = 0; precise < 2; ++precise) {
+        list.motions->spins[precise].assign(from.spins[precise]);
+        list.motions->orbits[precise].assign(from.orbits[precise]);
+    }
+    list.motions->size = from.size;
+    return {};
 }
 
 void release(MotionList& list) noexcept {

@@ -139,6 +139,8 @@ public:
     /// One weight for each layer. Cheap enough to call for every instance in every frame.
     ORRERY_ANIMATION_API Status set_weights(const Hierarchy& scene, Instance instance,
                                             std::span<const float> weights) noexcept;
+
+    /// These two fail on a layer that is synchronized to the first, and so has no clock.
     ORRERY_ANIMATION_API Status set_speed(const Hierarchy& scene, Instance instance, double speed,
                                           std::size_t layer = 0) noexcept;
     ORRERY_ANIMATION_API Status set_time(const Hierarchy& scene, Instance instance, double time,

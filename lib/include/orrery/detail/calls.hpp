@@ -92,6 +92,7 @@ struct Supplier {
     void (*supply)(const void* context, std::size_t first, std::size_t count,
                    Sink& sink) noexcept = nullptr;
     const void* context = nullptr;
+    const char* call = "apply";  ///< For the handler.
 
     /// Where to remember that no node lies in two ranges. Its owner clears it when `nodes` change.
     bool* independent = nullptr;
@@ -233,6 +234,7 @@ struct MotionList {
 
 ORRERY_API Status add(const Scene& scene, MotionList& list, Node node,
                       const PlainMotion& motion) noexcept;
+ORRERY_API Status copy_from(const Scene& scene, MotionList& list, const MotionList& other) noexcept;
 ORRERY_API bool remove(MotionList& list, Node node) noexcept;
 ORRERY_API std::size_t size(const MotionList& list) noexcept;
 ORRERY_API Status apply(Scene& scene, const MotionList& list, double time) noexcept;
