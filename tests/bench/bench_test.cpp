@@ -58,7 +58,8 @@ TEST_CASE("the shapes have the levels that their descriptions give") {
 
 TEST_CASE("a peer whose worlds are a thousandth off, or stale, is caught") {
     bench::Stage stage;
-    const bench::Tree& tree = bench::Subject(bench::Subject::Kind::crowd, 256).tree(stage);
+    const bench::Subject crowd(bench::Subject::Kind::crowd, 256);
+    const bench::Tree& tree = crowd.tree(stage);
     bench::Tree other = tree;
     other.translations[100].y += 0.001F;
 
