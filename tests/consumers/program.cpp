@@ -68,6 +68,9 @@ struct Tank {
 };
 
 void check_single_values() {
+    check(orrery::Transform{}.rotation.w == 1 && orrery::Spin{}.tilt.w == 1 &&
+              orrery::Orbit{}.tilt.w == 1,
+          "the default rotations");
     Tank tank;
     tank.scene.set_rotation(tank.turret, quarter_turn());
     tank.check_turned("set_rotation");

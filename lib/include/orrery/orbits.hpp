@@ -14,7 +14,7 @@ struct Spin {
     double rate = 0;  ///< Radians per unit of time.
     double phase = 0;
     glm::vec3 axis{0, 1, 0};
-    glm::quat tilt = glm::identity<glm::quat>();
+    glm::quat tilt = detail::no_rotation();
 };
 
 /// Circling the parent, from its x axis:
@@ -23,7 +23,7 @@ struct Orbit {
     double radius = 1;
     double rate = 0;  ///< Radians per unit of time.
     double phase = 0;
-    glm::quat tilt = glm::identity<glm::quat>();
+    glm::quat tilt = detail::no_rotation();
 };
 
 /// What `Orbits` does to one node. The part of the local that it does not drive is left alone.

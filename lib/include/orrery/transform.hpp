@@ -16,7 +16,7 @@ namespace orrery {
 /// The matrix T * R * S.
 struct Transform {
     glm::vec3 translation{0.0F};
-    glm::quat rotation = glm::identity<glm::quat>();
+    glm::quat rotation = detail::no_rotation();
     glm::vec3 scale{1.0F};
 
     friend bool operator==(const Transform&, const Transform&) = default;
