@@ -60,7 +60,7 @@ auto to_glm(const std::optional<Plain>& value) {
 }
 
 /// Not `glm::identity`, which in glm 1.0 is a half turn under `GLM_FORCE_QUAT_DATA_XYZW`.
-inline glm::quat no_rotation() { return {1.0F, glm::vec3(0.0F)}; }
+inline GLM_CONSTEXPR glm::quat no_rotation() { return {1.0F, glm::vec3(0.0F)}; }
 
 template <class GlmQuaternion>
 constexpr bool w_first() {
