@@ -76,8 +76,7 @@ void ModelParts::pose(const orrery::Hierarchy& scene, const orrery::Rig& rig,
     }
     for (Palette& palette : palettes_) {
         palette.matrices.resize(palette.size * copies.size());
-        const orrery::MatrixBuffer out{.bytes = std::as_writable_bytes(std::span(palette.matrices)),
-                                       .format = orrery::MatrixFormat::rows_3x4};
+        const orrery::MatrixBuffer out = orrery::matrix_buffer(palette.matrices);
         if (palette.skin) {
             rig.write_palettes(scene, *palette.skin, copies, out);
         } else {

@@ -89,7 +89,7 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought) {
 
 Status destroy(Scene& scene, Node node) noexcept {
     if (!alive(scene, node)) {
-        return refuse(scene, "destroy", {Error::dead_handle, no_index, node});
+        return conclude(scene, "destroy", node, Error::dead_handle);
     }
     NodeTable& nodes = scene.nodes;
     for (std::uint32_t index = node.index(), gone = no_node; gone != node.index();) {

@@ -13,7 +13,7 @@ template <class Solve>
 Status place(Scene& scene, const char* call, Node node, bool needs_parent, Solve solve) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
     if (slot == 0) {
-        return refuse(scene, call, {Error::dead_handle, no_index, node});
+        return conclude(scene, call, node, Error::dead_handle);
     }
     const StandardFloatMode mode;
     const ExactWorld parent =
