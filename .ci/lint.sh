@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 # shellcheck source=.ci/packages.sh
 source "$root/.ci/packages.sh"
-need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy shellcheck flake8 mypy
+need "${lint_packages[@]}"
 
 paths=()
 for path; do

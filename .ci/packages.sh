@@ -11,6 +11,7 @@ bench_packages=(libbenchmark-dev python3-matplotlib)
 test_packages=("${library_packages[@]}" "${pose_packages[@]}" "${demo_packages[@]}"
     "${bench_packages[@]}" catch2 git python3)
 clang_packages=(clang libclang-rt-dev)
+lint_packages=("${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy shellcheck flake8 mypy)
 
 as_root() {
     if ((EUID == 0)); then

@@ -49,8 +49,8 @@ def read_units(build: Path, paths: list[Path]) -> list[Unit]:
             if file in seen or not any(file.is_relative_to(path) for path in paths):
                 continue
             seen.add(file)
-            # A file's macros, such as those of Highway's dispatch, would reach the files after it.
-            alone = "\n#define " in "\n" + file.read_text(encoding="utf-8")
+            # The macros of Highway's dispatch would reach the files after it.
+            alone = "\n#define HWY_" in file.read_text(encoding="utf-8")
             groups[str(file) if alone else target, tuple(words[1:output])].append(file)
     return [Unit(flags, tuple(files)) for (_, flags), files in groups.items()]
 
@@ -61,6 +61,12 @@ def analyser_options(unit: Unit) -> list[str]:
         return ["--checks=-clang-analyzer-*"]
     return [f"--extra-arg={word}"
             for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")]
+
+
+def compiler_flags(unit: Unit) -> list[str]:
+    """Outside lib/, skips templates that nothing uses, as most in other libraries' headers are."""
+    in_library = unit.files[0].is_relative_to(ROOT / "lib")
+    return [*unit.flags, "-Wno-error", *([] if in_library else ["-fdelayed-template-parsing"])]
 
 
 def run_tidy(unit: Unit, build: Path) -> tuple[int, str]:
@@ -74,7 +80,7 @@ def run_tidy(unit: Unit, build: Path) -> tuple[int, str]:
         ours = f"^{re.escape(str(ROOT))}/({'|'.join(FOLDERS)}|{build.relative_to(ROOT)})/"
         result = subprocess.run(
             ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", *analyser_options(unit),
-             f"--header-filter={ours}", str(source), "--", *unit.flags, "-Wno-error"],
+             f"--header-filter={ours}", str(source), "--", *compiler_flags(unit)],
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     return result.returncode, result.stdout
 

@@ -29,6 +29,7 @@ if(TARGET orrery::gltf)
     target_link_libraries(orrery_bench_suite PRIVATE orrery::gltf)
     target_compile_definitions(orrery_bench_suite PRIVATE ORRERY_BENCH_GLTF)
 endif()
+set_target_properties(orrery_bench_suite PROPERTIES UNITY_BUILD ON)
 if(NOT MSVC)
     # The timed work is in the libraries and the peers; this code is mostly slow to optimise.
     target_compile_options(orrery_bench_suite PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -75,6 +75,8 @@ target_link_libraries(orrery_demo
 if(NOT MSVC)
     # Lets loops that take square roots use SIMD.
     target_compile_options(orrery_demo PRIVATE -fno-math-errno)
+    # CLI11 is slow to optimise, and runs once.
+    set_source_files_properties(app/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 # Parsing glm is most of the cost of each small file.

@@ -4,6 +4,10 @@ add_library(orrery_test_main STATIC support/main.cpp)
 orrery_configure(orrery_test_main)
 target_include_directories(orrery_test_main PUBLIC .)
 target_link_libraries(orrery_test_main PUBLIC Catch2::Catch2 orrery::orrery)
+if(NOT MSVC)
+    # This is Catch2 itself, which takes longer to optimise than it ever runs.
+    target_compile_options(orrery_test_main PRIVATE -O0)
+endif()
 
 # A test program, which CTest runs as a whole.
 function(orrery_add_test name)
@@ -12,9 +16,11 @@ function(orrery_add_test name)
     add_executable(${target} ${arg_SOURCES})
     orrery_configure(${target})
     target_link_libraries(${target} PRIVATE orrery_test_main ${arg_LIBRARIES})
+    # Most of the time to compile a test goes to glm's and Catch2's headers.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
     if(NOT MSVC)
         # Assertions are slow to optimise, and the code under test is in the libraries.
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+        target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
     endif()
     add_test(NAME ${name} COMMAND ${target})
 endfunction()

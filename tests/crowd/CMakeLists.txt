@@ -1,4 +1,3 @@
 orrery_add_test(crowd
     SOURCES crowd_test.cpp figure_test.cpp steering_test.cpp viewer_test.cpp
     LIBRARIES orrery_demo)
-set_target_properties(orrery-test-crowd PROPERTIES UNITY_BUILD ON)

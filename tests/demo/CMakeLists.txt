@@ -1,4 +1,3 @@
 orrery_add_test(demo
     SOURCES application_test.cpp player_test.cpp scenes_test.cpp
     LIBRARIES orrery_demo)
-set_target_properties(orrery-test-demo PROPERTIES UNITY_BUILD ON)

@@ -11,4 +11,3 @@ orrery_add_test(gltf
     SOURCES accessors_test.cpp animations_test.cpp files_test.cpp formats_test.cpp limits_test.cpp
             meshes_test.cpp nodes_test.cpp skins_test.cpp
     LIBRARIES orrery_gltf_fixtures meshoptimizer::meshoptimizer Threads::Threads)
-set_target_properties(orrery-test-gltf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -4,8 +4,8 @@ orrery_add_test(core
             placing_test.cpp random_edits_test.cpp refusals_test.cpp rollback_test.cpp
             stage.cpp structure_test.cpp threads_test.cpp worlds_test.cpp
     LIBRARIES orrery_test_model)
-# Most of the time to compile one of these files goes to glm's and Catch2's headers.
-set_target_properties(orrery-test-core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+# The longest test starts first.
+set_tests_properties(core PROPERTIES COST 2000)
 
 if(ORRERY_USE_TBB)
     find_package(TBB REQUIRED)
