@@ -20,7 +20,8 @@ function(orrery_add_test name)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
     if(NOT MSVC)
         # Assertions are slow to optimise, and the code under test is in the libraries.
-        target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
+        target_compile_options(${target} PRIVATE
+            $<IF:$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>,-Og,-O0>)
     endif()
     add_test(NAME ${name} COMMAND ${target})
 endfunction()
