@@ -1,5 +1,5 @@
 // Sequences of calls on a hierarchy, steered by the input and checked as in the model test.
-#include "model/trial.hpp"
+#include "oracle/trial.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,0 +1,5 @@
+add_subdirectory(hierarchy)
+add_subdirectory(animation)
+if(ORRERY_BUILD_GLTF)
+    add_subdirectory(gltf)
+endif()

@@ -1,0 +1,72 @@
+#include "lib/gltf/fixtures.hpp"
+#include "support/catch.hpp"
+
+using namespace fixtures;
+using namespace orrery;
+
+TEST_CASE("byte-order marks, CRLF and UTF-16 load like a clean file") {
+    const std::string clean = gltf_with("\r\n\"nodes\":[{\"name\":\"fox\"}]\r\n") + "\r\n";
+    std::string little = "\xFF\xFE";
+    std::string big = "\xFE\xFF";
+    for (const char character : clean) {
+        little += {character, '\0'};
+        big += {'\0', character};
+    }
+    for (const std::string& file : {clean, "\xEF\xBB\xBF" + clean, little, big, clean + '\0'}) {
+        const gltf::Model model = load(file);
+        CHECK(model.find_node("fox") == 0U);
+        CHECK(model.warnings().empty());
+    }
+    little.replace(little.find('f'), 4, "\x3E\xD8\x8A\xDD");
+    CHECK(load(little).nodes()[0].name == "\xF0\x9F\xA6\x8Ax");
+}
+
+TEST_CASE("bytes that are not UTF-8 are read as Latin-1, with a warning") {
+    const gltf::Model model = load(gltf_with("\"nodes\":[{\"name\":\"\xE9t\xC3\xA9\"}]"));
+    CHECK(model.nodes()[0].name == "\xC3\xA9t\xC3\xA9");
+    expect_warning(model, "Latin-1");
+}
+
+TEST_CASE("JSON is accepted however a writer spells it") {
+    const gltf::Model model = load(gltf_with(R"("extras":[100000000000000000000000,{},"\""],
+        "nodes":[{"children":[1.0],"mesh":null,"name":"first","name":"last"},{}])"));
+    CHECK(model.nodes()[0].children == std::vector{1U});
+    CHECK(model.nodes()[0].name == "last");
+}
+
+TEST_CASE("a fault of syntax is given with its line and column") {
+    const auto refused = [](std::string_view file, const std::string& cause) {
+        expect_refused(file, "is not valid JSON: at line " + cause);
+    };
+    refused("{\n\"a\":[1,\n NaN]}", "3, column 2, expected a value but found \"NaN]}\"");
+    refused("{\"a\":1,}", "1, column 8, expected a key in double quotes");
+    refused("{\"a\":[1 2]}", "1, column 9, expected a comma or ]");
+    refused("{\"a\":\"c:\\models\"}", "1, column 10, expected an escape");
+    refused("{\"a\":\"b", "1, column 8, expected a closing quotation mark but found the end");
+    refused("{}{}", "1, column 3, expected the end of the file");
+}
+
+TEST_CASE("glTF 1.0 and other formats are named as such") {
+    expect_refused(R"({"asset":{"version":"1.0"}})", "is glTF 1.0");
+    expect_refused(R"({"nodes":{"root":{}},"scene":"main"})", "is glTF 1.0");
+    expect_refused("glTF" + bytes_of<std::uint32_t>({1, 12}), "is glTF 1.0");
+    expect_refused(R"({"asset":{"version":"3.0"}})", R"(asset.version is "3.0")");
+    expect_refused(R"({"name":"package"})", "is not glTF: it is JSON that has no asset.version");
+    expect_refused("Kaydara FBX Binary", "is not glTF: it looks like an FBX file");
+    expect_refused("v 0 0 0\n", "is not glTF: it looks like a Wavefront OBJ file");
+    expect_refused("<!DOCTYPE html>", "is not glTF: it looks like XML");
+    expect_refused("version git-lfs/spec/v1\n", "is not glTF but a Git LFS pointer");
+    expect_refused("", "is empty");
+    CHECK(try_load(R"({"asset":{"version":"2.1"}})"));
+}
+
+TEST_CASE("a file that is cut short anywhere is refused") {
+    for (const std::string& whole :
+         {slide().glb(animated_node("scale")), slide().gltf(animated_node("scale"))}) {
+        std::size_t refusals = 0;
+        for (std::size_t size = 0; size < whole.size(); ++size) {
+            refusals += try_load(whole.substr(0, size)).message().starts_with("model.gltf: is ");
+        }
+        CHECK(refusals == whole.size());
+    }
+}

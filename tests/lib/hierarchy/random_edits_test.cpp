@@ -1,0 +1,59 @@
+// Long random sequences of every call. `Trial` makes and checks them.
+#include "oracle/trial.hpp"
+#include "support/catch.hpp"
+
+namespace orrery::test {
+namespace {
+
+void run_trial(const Trial::Setup& setup, int steps, const shapes::Shape& start = {}) {
+    Trial trial(setup);
+    trial.plant(start);
+    for (int step = 0; step < steps; ++step) {
+        trial.step();
+    }
+    trial.frame();
+}
+
+InstructionSet any_instruction_set(std::uint64_t seed) {
+    return supported_instruction_sets()[seed % supported_instruction_sets().size()];
+}
+
+TEST_CASE("random edits agree with a simple model") {
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+        REQUIRE_NOTHROW(run_trial(
+            {.seed = seed, .most_nodes = seed * 8, .instruction_set = any_instruction_set(seed)},
+            1000));
+    }
+}
+
+TEST_CASE("random edits with hostile values agree with the model") {
+    for (std::uint64_t seed = 101; seed <= 160; ++seed) {
+        REQUIRE_NOTHROW(run_trial({.seed = seed, .hostile = true, .most_nodes = 50}, 600));
+    }
+}
+
+TEST_CASE("random edits agree with the model while memory is scarce") {
+    for (std::uint64_t seed = 201; seed <= 260; ++seed) {
+        REQUIRE_NOTHROW(run_trial({.seed = seed, .scarce_memory = true, .most_nodes = 600}, 200));
+    }
+}
+
+// Storage is split into tiles of a few thousand nodes, which updates split, repack and merge.
+TEST_CASE("random edits of large scenes agree with the model", "[threads]") {
+    const std::uint64_t seed = GENERATE(0, 1, 2, 3, 4, 5);
+    const shapes::Shape shape = seed == 0   ? shapes::crowd(40'000)
+                                : seed == 1 ? shapes::orbits(20'000)
+                                : seed == 2 ? shapes::wide(110)
+                                : seed == 3 ? shapes::chains(24, 420)
+                                            : shapes::random(14'000, seed);
+    ThreadExecutor executor;
+    REQUIRE_NOTHROW(run_trial({.seed = 300 + seed,
+                               .scarce_memory = seed == 5,
+                               .most_nodes = shape.size() * 3 / 2,
+                               .calls_per_frame = 80,
+                               .executor = &executor},
+                              800, shape));
+}
+
+}  // namespace
+}  // namespace orrery::test
