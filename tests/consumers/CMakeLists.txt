@@ -7,7 +7,7 @@ foreach(check archive shared fetched)
 endforeach()
 
 # Never built here: it gives editors and clang-tidy the program's flags.
-add_library(orrery_consumer_program OBJECT EXCLUDE_FROM_ALL program.cpp)
+add_library(orrery_consumer_program OBJECT EXCLUDE_FROM_ALL released/program.cpp)
 orrery_configure(orrery_consumer_program)
 target_link_libraries(orrery_consumer_program PRIVATE orrery::gltf)
 target_compile_definitions(orrery_consumer_program PRIVATE WITH_GLTF)
