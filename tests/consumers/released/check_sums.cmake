@@ -1,0 +1,18 @@
+# Fails if a released file has been edited or removed, or has no line in SHA256SUMS.
+cmake_minimum_required(VERSION 3.22)
+
+set(here ${CMAKE_CURRENT_LIST_DIR})
+file(GLOB_RECURSE unlisted RELATIVE ${here} ${here}/*.cpp ${here}/*.hpp ${here}/*.py ${here}/*.gltf)
+file(STRINGS ${here}/SHA256SUMS lines)
+foreach(line IN LISTS lines)
+    string(SUBSTRING "${line}" 0 64 released_sum)
+    string(SUBSTRING "${line}" 66 -1 name)
+    list(REMOVE_ITEM unlisted ${name})
+    file(SHA256 ${here}/${name} sum)
+    if(NOT sum STREQUAL released_sum)
+        message(SEND_ERROR "${name} has been edited. Restore it; ${here}/README.md says why.")
+    endif()
+endforeach()
+foreach(name IN LISTS unlisted)
+    message(SEND_ERROR "${name} has no line in SHA256SUMS.")
+endforeach()
