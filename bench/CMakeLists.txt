@@ -16,9 +16,9 @@ add_library(orrery_bench_suite STATIC
     suite/feature_cases.cpp
     suite/loaded_scene.cpp
     suite/plan.cpp
-    suite/subject.cpp
+    suite/scene_spec.cpp
     suite/targets.cpp
-    suite/trial.cpp
+    suite/peer_driver.cpp
     suite/update_cases.cpp)
 orrery_configure(orrery_bench_suite)
 target_link_libraries(orrery_bench_suite

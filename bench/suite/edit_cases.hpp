@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/case.hpp"
-#include "suite/subject.hpp"
+#include "suite/scene_spec.hpp"
 
 #include <vector>
 

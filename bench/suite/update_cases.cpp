@@ -1,7 +1,7 @@
 #include "suite/update_cases.hpp"
 
 #include "suite/loaded_scene.hpp"
-#include "suite/trial.hpp"
+#include "suite/peer_driver.hpp"
 
 namespace bench {
 namespace {

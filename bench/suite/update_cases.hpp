@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/case.hpp"
-#include "suite/subject.hpp"
+#include "suite/scene_spec.hpp"
 
 #include <orrery/instruction_set.hpp>
 

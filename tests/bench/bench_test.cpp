@@ -2,9 +2,9 @@
 #include "harness/target.hpp"
 #include "shapes/shapes.hpp"
 #include "suite/plan.hpp"
-#include "suite/subject.hpp"
+#include "suite/scene_spec.hpp"
 #include "suite/targets.hpp"
-#include "suite/trial.hpp"
+#include "suite/peer_driver.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>

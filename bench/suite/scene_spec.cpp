@@ -1,4 +1,4 @@
-#include "suite/subject.hpp"
+#include "suite/scene_spec.hpp"
 
 #include "shapes/random.hpp"
 

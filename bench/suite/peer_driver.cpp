@@ -1,4 +1,4 @@
-#include "suite/trial.hpp"
+#include "suite/peer_driver.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat4x4.hpp>
