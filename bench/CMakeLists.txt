@@ -15,10 +15,10 @@ add_library(orrery_bench_suite STATIC
     suite/editor.cpp
     suite/feature_cases.cpp
     suite/loaded_scene.cpp
+    suite/peer_driver.cpp
     suite/plan.cpp
     suite/scene_spec.cpp
     suite/targets.cpp
-    suite/peer_driver.cpp
     suite/update_cases.cpp)
 orrery_configure(orrery_bench_suite)
 target_link_libraries(orrery_bench_suite
@@ -31,7 +31,7 @@ if(TARGET orrery::gltf)
 endif()
 set_target_properties(orrery_bench_suite PROPERTIES UNITY_BUILD ON)
 if(NOT MSVC)
-    # The timed work is in the libraries and the peers; this code is mostly slow to optimise.
+    # The timed work is in the libraries and the peers; optimising this only slows the build.
     target_compile_options(orrery_bench_suite PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 

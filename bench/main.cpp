@@ -41,12 +41,12 @@ a filter also runs the baselines of the cases that it matches, so that it can pr
 )";
 
 struct Arguments {
-    bench::Scope scope{};
+    bench::PlanOptions options{};
     std::size_t rounds = 0;
     std::filesystem::path out = "bench-results";
     bool version = false;
     bool list = false;
-    bool plain = false;
+    bool google_output = false;
     std::string command = "orrery-bench";
     std::vector<std::string> passed_on{};
 };
@@ -86,32 +86,32 @@ bool is_true(std::string value) {
 Arguments parse(const std::vector<std::string>& words) {
     Arguments parsed;
     if (const std::size_t memory = bench::memory_gibibytes(); memory != 0 && memory < 14) {
-        parsed.scope.max_nodes = 2 * bench::million;
+        parsed.options.max_nodes = 2 * bench::million;
     }
     for (const std::string& word : words) {
         const std::string name = word.substr(0, word.find('='));
         const std::string value = word.substr(std::min(name.size() + 1, word.size()));
         parsed.command += name == "--out" ? "" : ' ' + word;
         if (word == "--full") {
-            parsed.scope.full = true;
+            parsed.options.full = true;
         } else if (word == "--version") {
             parsed.version = true;
         } else if (name == "--max-nodes") {
-            parsed.scope.max_nodes = parse_count(name, value, bench::tiny, orrery::max_nodes);
+            parsed.options.max_nodes = parse_count(name, value, bench::tiny, orrery::max_nodes);
         } else if (name == "--rounds") {
             parsed.rounds = parse_count(name, value, 1, 1000);
         } else if (name == "--character") {
-            parsed.scope.character = parse_path(name, value);
+            parsed.options.character = parse_path(name, value);
         } else if (name == "--out") {
             parsed.out = parse_path(name, value);
         } else {
             parsed.list |= name == "--benchmark_list_tests" && is_true(value);
-            parsed.plain |= name == "--benchmark_format";
+            parsed.google_output |= name == "--benchmark_format";
             parsed.passed_on.push_back(word == "-h" ? "--help" : word);
         }
     }
     if (parsed.rounds == 0) {
-        parsed.rounds = parsed.scope.full ? 15 : 7;
+        parsed.rounds = parsed.options.full ? 15 : 7;
     }
     return parsed;
 }
@@ -120,7 +120,7 @@ Arguments parse(const std::vector<std::string>& words) {
 void start_google_benchmark(const Arguments& arguments) {
     static std::vector<std::string> words;  // It keeps a pointer to the first.
     words = {"orrery-bench", "--benchmark_out=" + (arguments.out / "results.json").string(),
-             std::string("--benchmark_min_time=") + (arguments.scope.full ? "0.03" : "0.012") +
+             std::string("--benchmark_min_time=") + (arguments.options.full ? "0.03" : "0.012") +
                  ORRERY_BENCH_SECONDS_SUFFIX};
     if (arguments.list) {
         words.resize(1);
@@ -139,18 +139,18 @@ void start_google_benchmark(const Arguments& arguments) {
 std::vector<bench::Fact> gather_facts(const Arguments& arguments) {
     std::vector<bench::Fact> facts = bench::machine_facts();
     facts.push_back({"Orrery", std::string(describe(orrery::Hierarchy().instruction_set())) +
-                                   ", up to " + std::to_string(arguments.scope.cores) +
+                                   ", up to " + std::to_string(arguments.options.cores) +
                                    " threads"});
     facts.push_back({"Command", arguments.command});
     facts.push_back({"Rounds", std::to_string(arguments.rounds)});
-    if (arguments.scope.max_nodes < bench::ten_million) {
-        facts.push_back({"Larger scenes",
-                         "skipped: past --max-nodes=" + std::to_string(arguments.scope.max_nodes)});
+    if (arguments.options.max_nodes < bench::ten_million) {
+        facts.push_back({"Larger scenes", "skipped: past --max-nodes=" +
+                                              std::to_string(arguments.options.max_nodes)});
     }
     for (const std::string& engine : bench::missing_engines()) {
         facts.push_back({engine, "skipped: not in this build; see bench/README.md"});
     }
-    if (arguments.scope.character.empty()) {
+    if (arguments.options.character.empty()) {
         facts.push_back({"glTF character", "skipped: give one with --character=FILE"});
     }
     return facts;
@@ -173,10 +173,10 @@ int run_suite(Arguments arguments) {
         return 0;
     }
     start_google_benchmark(arguments);
-    arguments.scope.cores = orrery::Hierarchy().threads();
-    arguments.scope.cache_bytes = bench::largest_cache_bytes();
+    arguments.options.cores = orrery::Hierarchy().threads();
+    arguments.options.cache_bytes = bench::largest_cache_bytes();
     const std::string filter = benchmark::GetBenchmarkFilter();
-    const std::vector<bench::Group> groups = bench::select(bench::plan(arguments.scope), filter);
+    const std::vector<bench::Group> groups = bench::select(bench::plan(arguments.options), filter);
     if (groups.empty()) {
         throw std::invalid_argument("no case matches " + filter + "; see --benchmark_list_tests");
     }
@@ -186,7 +186,7 @@ int run_suite(Arguments arguments) {
     }
     prepare_folder(arguments.out);
 
-    std::FILE* console = arguments.plain ? stderr : stdout;
+    std::FILE* console = arguments.google_output ? stderr : stdout;
     const std::vector<bench::Fact> facts = gather_facts(arguments);
     for (const bench::Fact& fact : facts) {
         std::fprintf(console, "%-16s%s\n", fact.name.c_str(), fact.value.c_str());
@@ -195,7 +195,7 @@ int run_suite(Arguments arguments) {
 
     const bench::Outcome outcome = bench::run(
         groups, {.rounds = arguments.rounds,
-                 .plain = arguments.plain,
+                 .google_output = arguments.google_output,
                  .on_group = [console](const bench::Group& group, const bench::Results& results) {
                      bench::print_group(console, group, results);
                  }});

@@ -27,7 +27,7 @@ struct Label {
     }
 };
 
-/// Only `frame` is timed, and only it is needed. Any of them throws if a result is wrong.
+/// Only `frame` is timed; the other functions may be empty. Each throws if a result is wrong.
 struct Workload {
     std::function<void()> begin{};    ///< Before each round.
     std::function<void()> prepare{};  ///< Before each frame.
@@ -37,41 +37,46 @@ struct Workload {
     std::size_t items = 1;                 ///< The nodes or edits of one frame.
 };
 
-/// What the cases of one group share. Each thing is built when the first case asks for it.
-class Stage {
+/// The objects that the cases of one group share. Each is built when a case first asks for it.
+class GroupCache {
 public:
-    Stage() = default;
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
+    GroupCache() = default;
+    GroupCache(const GroupCache&) = delete;
+    GroupCache& operator=(const GroupCache&) = delete;
 
-    /// Last first, since later things may refer to earlier ones.
-    ~Stage() {
-        while (!things_.empty()) {
-            things_.pop_back();
+    /// Destroys the newest object first, since it may refer to older ones.
+    ~GroupCache() {
+        while (!objects_.empty()) {
+            objects_.pop_back();
         }
     }
 
-    /// `make` returns a `shared_ptr`, of one type for each key.
+    /// The object kept under `key`, which `make` builds if there is none yet. `make` returns a
+    /// `shared_ptr`, whose type must be the same in every call with that key.
     template <class Make>
     auto& get(const std::string& key, const Make& make) {
         if (!by_key_.contains(key)) {
-            things_.push_back(make());
-            by_key_[key] = things_.back().get();
+            objects_.push_back(make());
+            by_key_[key] = objects_.back().get();
         }
         return *static_cast<typename decltype(make())::element_type*>(by_key_[key]);
     }
 
 private:
-    std::vector<std::shared_ptr<void>> things_;
+    std::vector<std::shared_ptr<void>> objects_;
     std::map<std::string, void*> by_key_;
 };
 
 struct Case {
     Label label{};
-    std::function<Workload(Stage&)> make{};
+    std::function<Workload(GroupCache&)> make{};
     std::string baseline{};  ///< The name of the case that this one is shown against, if any.
-    std::size_t frames = 0;  ///< In a round, with none to warm up. 0 fills the minimum time.
-    std::size_t rounds = 0;  ///< At most, for slow cases. 0 is no limit.
+
+    /// The frames of one round, which then has no warm-up. With 0, a round lasts the minimum time.
+    std::size_t frames = 0;
+
+    /// A limit on the rounds of a slow case, or 0 for no limit.
+    std::size_t rounds = 0;
 };
 
 /// Cases whose rounds take turns, so that a slow spell of the machine hits them all alike.

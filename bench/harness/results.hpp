@@ -16,8 +16,8 @@ struct Estimate {
     double high = 0;
 };
 
-/// The value at `fraction` of the way through `values` in sorted order, between neighbours if need
-/// be. There must be at least one.
+/// The value at `fraction` of the way through the sorted `values`, interpolated linearly. `values`
+/// must not be empty.
 double quantile(std::vector<double> values, double fraction);
 
 /// One counter of one case.
@@ -36,7 +36,7 @@ public:
 
     std::optional<Estimate> estimate(const Figure& figure) const;
 
-    /// Taken round by round, which cancels the drift of the machine between rounds.
+    /// Divides within each round, which cancels the drift of the machine between rounds.
     std::optional<Estimate> ratio(const Figure& over, const Figure& under) const;
 
 private:

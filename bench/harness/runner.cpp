@@ -44,7 +44,7 @@ double time_frames(const Workload& work, std::size_t frames) {
     return seconds_since(start);
 }
 
-// A line that rewrites itself on a terminal, and a line for each group elsewhere.
+// On a terminal, one line that is rewritten. In a file or a pipe, a line for each group.
 class Progress {
 public:
     void add_step() { ++steps_; }
@@ -102,7 +102,7 @@ public:
     }
 
     bool ReportContext(const Context& context) override {
-        return !options_.plain || plain_reporter_->ReportContext(context);
+        return !options_.google_output || google_reporter_->ReportContext(context);
     }
 
     void ReportRuns(const std::vector<Run>& runs) override {
@@ -117,20 +117,20 @@ public:
         if (!runs.empty() && reported_.insert(runs.front().family_index).second) {
             progress_.end_step();
         }
-        if (options_.plain) {
+        if (options_.google_output) {
             progress_.erase();
-            plain_reporter_->ReportRuns(runs);
+            google_reporter_->ReportRuns(runs);
         }
     }
 
     void Finalize() override {
-        if (options_.plain) {
-            plain_reporter_->Finalize();
+        if (options_.google_output) {
+            google_reporter_->Finalize();
         }
     }
 
 private:
-    struct Built {
+    struct BuiltCase {
         Workload work;
         std::size_t batch = 1;  // The frames between two readings of the clock.
         bool warm_up = false;
@@ -159,7 +159,7 @@ private:
             call_if_set(options_.on_group, *group_, outcome_.results);
         }
         built_.clear();
-        stage_ = std::make_unique<Stage>();
+        cache_ = std::make_unique<GroupCache>();
         group_ = group;
         if (group != nullptr) {
             progress_.begin_group(*group);
@@ -180,19 +180,19 @@ private:
         state.SkipWithError("failed; the reason is on stderr");
     }
 
-    const Built& build(const Case& entry) {
+    const BuiltCase& build(const Case& entry) {
         if (const auto found = built_.find(&entry); found != built_.end()) {
             return found->second;
         }
-        Built built{entry.make(*stage_)};
+        BuiltCase built{entry.make(*cache_)};
         if (entry.frames == 0 || built.work.check) {
             call_if_set(built.work.begin);
             const double first = time_frames(built.work, 1);
             call_if_set(built.work.check);
-            // A long frame has flushed the caches by the time that it ends.
+            // Warming up is no use to a long frame, which evicts its own data from the caches.
             built.warm_up = entry.frames == 0 && first < 0.03;
         }
-        // Reading the clock takes longer than the shortest frames.
+        // The shortest frames are timed in batches, since reading the clock takes longer than one.
         while (built.warm_up && !built.work.prepare &&
                time_frames(built.work, built.batch) < 20e-6) {
             built.batch *= 2;
@@ -200,7 +200,7 @@ private:
         return built_[&entry] = std::move(built);
     }
 
-    static void measure(const Built& built, bool with_percentiles, benchmark::State& state) {
+    static void measure(const BuiltCase& built, bool with_percentiles, benchmark::State& state) {
         call_if_set(built.work.begin);
         if (built.warm_up) {
             time_frames(built.work, built.batch);
@@ -229,15 +229,15 @@ private:
 
     const RunOptions& options_;
     // Google Benchmark keeps this one for the life of the program.
-    BenchmarkReporter* plain_reporter_ =
-        options_.plain ? benchmark::CreateDefaultDisplayReporter() : nullptr;
+    BenchmarkReporter* google_reporter_ =
+        options_.google_output ? benchmark::CreateDefaultDisplayReporter() : nullptr;
     Progress progress_;
     Outcome outcome_;
     std::set<std::int64_t> reported_;
     std::set<const Case*> failed_;
     const Group* group_ = nullptr;
-    std::unique_ptr<Stage> stage_;
-    std::map<const Case*, Built> built_;
+    std::unique_ptr<GroupCache> cache_;
+    std::map<const Case*, BuiltCase> built_;
 };
 
 }  // namespace

@@ -16,8 +16,8 @@ std::vector<Group> select(std::vector<Group> groups, std::string filter);
 struct RunOptions {
     std::size_t rounds = 1;
 
-    /// Leaves stdout to Google Benchmark's own reporter.
-    bool plain = false;
+    /// Whether Google Benchmark's own reporter prints the results to stdout.
+    bool google_output = false;
 
     /// Called when the last round of a group has ended.
     std::function<void(const Group&, const Results&)> on_group{};

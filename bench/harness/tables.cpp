@@ -22,7 +22,7 @@ std::string duration(double nanoseconds) {
     return digits(nanoseconds) + " s ";
 }
 
-// "2.51x as fast as flat", or "0.052 of update" where the work is another.
+// "2.51x as fast as flat", or "0.052 of update" where the baseline does other work.
 std::string against(const Label& label, const Label& baseline, const Results& results) {
     const std::optional<Estimate> ratio = results.ratio({label.name()}, {baseline.name()});
     if (!ratio) {

@@ -9,15 +9,15 @@
 
 namespace bench {
 
-/// One figure divided by another. Of several figures on a side, the least counts.
+/// One figure divided by another. Where a side has several figures, the smallest is used.
 struct Comparison {
     std::vector<Figure> over{};
-    std::vector<Figure> under{};  ///< With none, `over` stands alone.
+    std::vector<Figure> under{};  ///< If empty, `over` is not divided.
 };
 
 enum class Bound : std::uint8_t { at_least, at_most };
 
-/// A limit that each of some comparisons has to keep.
+/// A limit that every one of `comparisons` must meet.
 struct Target {
     std::string title{};
     Bound bound = Bound::at_most;

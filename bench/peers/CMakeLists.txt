@@ -21,7 +21,7 @@ if(NOT ORRERY_BENCH_ENGINES)
     return()
 endif()
 
-# Only its own files are taken from OGRE-Next's prefix, which may hold other builds of our packages.
+# OGRE-Next's prefix may hold other builds of our dependencies, so take only OGRE-Next from it.
 set(prefixes ${ORRERY_OGRE_PREFIX} $ENV{ORRERY_OGRE_PREFIX} ${PROJECT_SOURCE_DIR}/build/ogre)
 find_library(ORRERY_OGRE_LIBRARY OgreNextMain HINTS ${prefixes} PATH_SUFFIXES lib)
 find_path(ORRERY_OGRE_HEADERS OgreSceneManager.h HINTS ${prefixes}

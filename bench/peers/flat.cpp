@@ -44,7 +44,7 @@ public:
           scales_(tree.size()),
           worlds_(tree.size() + 1, tuned::Mat4(1)),
           level_ends_(tree.levels) {
-        // The roots hang from a last world that stays identity, which spares the loop a branch.
+        // An extra identity matrix at the end is the roots' parent, so the loop needs no branch.
         const auto top = static_cast<std::uint32_t>(tree.size());
         std::uint32_t slot = 0;
         for (const std::uint32_t node : level_order(tree)) {
@@ -77,7 +77,7 @@ public:
                   });
     }
 
-    // Levels that are too narrow to share run together, as one loop.
+    // Consecutive levels that are too narrow to split between threads run as one loop.
     void update() override {
         std::size_t done = 0;
         for (std::size_t level = 0; threads_ > 1 && level < level_ends_.size(); ++level) {

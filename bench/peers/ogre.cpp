@@ -42,7 +42,7 @@ Ogre::Quaternion to_ogre(const Rotation& q) { return {q.w, q.x, q.y, q.z}; }
 
 class OgreScene final : public Peer {
 public:
-    // Its workers do all the work while the caller waits, so one thread is best had with none.
+    // OGRE-Next's caller only waits for its workers, so one thread is fastest with no workers.
     OgreScene(const Tree& tree, std::size_t threads)
         : tree_(tree),
           scene_(engine_->root().createSceneManager(Ogre::ST_GENERIC, threads > 1 ? threads : 0)) {
@@ -56,7 +56,7 @@ public:
         }
     }
 
-    // Last first: destroying a parent would move its whole subtree to other levels.
+    // Children first: destroying a parent would move its whole subtree to other levels.
     ~OgreScene() override {
         for (; !nodes_.empty(); nodes_.pop_back()) {
             scene_->destroySceneNode(nodes_.back());

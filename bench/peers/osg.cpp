@@ -63,7 +63,7 @@ public:
         top_->accept(visitor);
     }
 
-    // Row vectors in rows are column vectors in columns.
+    // No transpose: OpenSceneGraph's row-major matrices for row vectors have glm's layout.
     std::optional<Matrix> world(std::uint32_t node) const override {
         Matrix matrix;
         for (std::size_t entry = 0; entry < matrix.size(); ++entry) {

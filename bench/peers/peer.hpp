@@ -1,4 +1,4 @@
-// What every contestant does, in plain floats, so that each can be built with its own glm settings.
+// The interface of Orrery and its peers. It has no glm types, so each has its own glm settings.
 // This header stays C++17, for OGRE-Next.
 #pragma once
 
@@ -40,7 +40,7 @@ class Peer {
 public:
     virtual ~Peer() = default;
 
-    /// For those that can change it after they are made.
+    /// Ignored by a peer whose number of threads is fixed when it is made.
     virtual void set_threads(std::size_t /*threads*/) {}
 
     /// One for each of `Tree::roots`.
@@ -52,7 +52,7 @@ public:
     /// Computes every world.
     virtual void update() = 0;
 
-    /// What `update` left. Empty from `stream`, which computes no matrices.
+    /// The world as of the last `update`. Empty for the peer `stream`, which computes no matrices.
     virtual std::optional<Matrix> world(std::uint32_t node) const = 0;
 };
 

@@ -65,13 +65,13 @@ def report(summary: Summary, folder: Path) -> str:
                 picture("threads", plots.threads(summary)),
                 picture("depths", plots.depths(summary)),
                 picture("instruction_sets", plots.instruction_sets(summary)),
-                table(tables.contest(summary, "update"))),
+                table(tables.with_peers(summary, "update"))),
         section("Writing locals",
                 "Every rotation is written, and the scene updated; in nanoseconds per node.",
-                table(tables.contest(summary, "rotate"))),
+                table(tables.with_peers(summary, "rotate"))),
         section("Cold caches",
                 "The full update after other work has filled the caches; in nanoseconds per node.",
-                table(tables.contest(summary, "cold"))),
+                table(tables.with_peers(summary, "cold"))),
         section("Projection for 16 and 64 cores",
                 "The barriers, batches and serial share are those of the update as planned for "
                 "that many cores. The speed-up over one thread is **projected, not measured**: "

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Any, Callable, Sequence
 
 from style import COLORS, INK, Sheet, label_plainly, line_style, mark
-from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text, entrant_text,
-                     entrants_of, number_text, scene_text)
+from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text, peer_text,
+                     peers_of, number_text, scene_text)
 
 
 def draw_lines(panel: Any, figures: list[Figure], place: Callable[[Figure], int]) -> None:
-    """Time per node, with a line for each entrant. Those on several threads are dashed."""
-    for who, threads in entrants_of(figures):
+    """Time per node, with a line for each peer. Those on several threads are dashed."""
+    for who, threads in peers_of(figures):
         points = sorted((place(figure), figure.item_ns) for figure in figures
-                        if figure.entrant == (who, threads))
-        panel.loglog(*zip(*points), label=entrant_text(who, threads),
+                        if figure.peer_key == (who, threads))
+        panel.loglog(*zip(*points), label=peer_text(who, threads),
                      **line_style(who, dashed=threads > 1))
     label_plainly(panel.yaxis)
 
@@ -49,7 +49,7 @@ def filled(groups: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
 def overview(summary: Summary) -> Sheet | None:
     nodes = summary.standard_nodes()
     groups = filled({
-        title: [figure for figure in summary.contest(work, shape="crowd", nodes=nodes)
+        title: [figure for figure in summary.with_peers(work, shape="crowd", nodes=nodes)
                 if figure.who != "stream"]
         for work, title in (("update", "Move every root, and update"),
                             ("rotate", "Write every rotation, and update"))})
@@ -57,12 +57,12 @@ def overview(summary: Summary) -> Sheet | None:
         return None
     sheet = Sheet(f"A crowd of {nodes:,} joints", "Longer is faster.", len(groups),
                   panel_height=2.9)
-    draw_bars(sheet, groups, lambda figure: entrant_text(*figure.entrant))
+    draw_bars(sheet, groups, lambda figure: peer_text(*figure.peer_key))
     return sheet
 
 
 def sizes(summary: Summary) -> Sheet | None:
-    groups = filled({shape: summary.contest("update", shape=shape) for shape in MAIN_SHAPES})
+    groups = filled({shape: summary.with_peers("update", shape=shape) for shape in MAIN_SHAPES})
     if not groups:
         return None
     sheet = Sheet("Time per node against size",
@@ -123,7 +123,7 @@ def shares(summary: Summary) -> Sheet | None:
     sheet = Sheet("Time of the update against the share that moves",
                   f"A crowd of {nodes:,} joints, on one thread. The peers always compute them all.",
                   len(groups))
-    peers = [figure for figure in summary.contest("update", shape="crowd", nodes=nodes, threads=1)
+    peers = [figure for figure in summary.with_peers("update", shape="crowd", nodes=nodes, threads=1)
              if figure.who != "orrery"]
     for panel, (title, figures) in zip(sheet.panels, groups.items()):
         panel.loglog([float(figure.work.partition(":")[2]) for figure in figures],
@@ -140,7 +140,7 @@ def shares(summary: Summary) -> Sheet | None:
 
 
 def depths(summary: Summary) -> Sheet | None:
-    chains = [figure for figure in summary.contest("update") if chain_length(figure.shape)]
+    chains = [figure for figure in summary.with_peers("update") if chain_length(figure.shape)]
     if not chains:
         return None
     nodes = max(figure.nodes for figure in chains)

@@ -41,7 +41,7 @@ class Figure:
         return self.counters["ns_per_item"]
 
     @property
-    def entrant(self) -> tuple[str, int]:
+    def peer_key(self) -> tuple[str, int]:
         return self.who, self.threads
 
 
@@ -80,8 +80,8 @@ class Summary:
     def one(self, **fields: object) -> Figure | None:
         return next(iter(self.select(**fields)), None)
 
-    def contest(self, work: str, **fields: object) -> list[Figure]:
-        """Orrery as shipped and its peers at some work, on one thread and on the most."""
+    def with_peers(self, work: str, **fields: object) -> list[Figure]:
+        """The figures of Orrery as shipped and its peers, on one thread and on the most threads."""
         most = max((figure.threads for figure in self.select(work=work)), default=1)
         return [figure for figure in self.select(work=work, **fields)
                 if figure.who in NAMES and figure.threads in (1, most)]
@@ -92,13 +92,13 @@ class Summary:
         return min(sizes, key=lambda nodes: abs(nodes - STANDARD_NODES), default=STANDARD_NODES)
 
 
-def entrants_of(figures: list[Figure]) -> list[tuple[str, int]]:
+def peers_of(figures: list[Figure]) -> list[tuple[str, int]]:
     """Each pair of a peer and a thread count once, in the order in which they are listed."""
-    return sorted({figure.entrant for figure in figures},
-                  key=lambda entrant: (list(NAMES).index(entrant[0]), -entrant[1]))
+    return sorted({figure.peer_key for figure in figures},
+                  key=lambda key: (list(NAMES).index(key[0]), -key[1]))
 
 
-def entrant_text(who: str, threads: int) -> str:
+def peer_text(who: str, threads: int) -> str:
     if who in ("flat", "pointer", "osg"):
         return NAMES[who]
     return f"{NAMES[who]}, {threads} thread{'' if threads == 1 else 's'}"

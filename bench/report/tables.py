@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from summary import (NAMES, Figure, Summary, chain_length, duration_text, entrant_text, entrants_of,
+from summary import (NAMES, Figure, Summary, chain_length, duration_text, peer_text, peers_of,
                      number_text, scene_text)
 
 Rows = list[list[str]]
@@ -75,15 +75,15 @@ def targets(summary: Summary) -> Rows:
     return rows
 
 
-def contest(summary: Summary, work: str) -> Rows:
-    figures = summary.contest(work)
-    entrants = entrants_of(figures)
-    times = {(figure.shape, figure.nodes, figure.entrant): number_text(figure.item_ns)
+def with_peers(summary: Summary, work: str) -> Rows:
+    figures = summary.with_peers(work)
+    peer_keys = peers_of(figures)
+    times = {(figure.shape, figure.nodes, figure.peer_key): number_text(figure.item_ns)
              for figure in figures}
     scenes = sorted({(figure.shape, figure.nodes) for figure in figures},
                     key=lambda scene: (chain_length(scene[0]), scene))
-    return [["Scene"] + [entrant_text(*entrant) for entrant in entrants]] + [
-        [scene_text(*scene)] + [times.get((*scene, entrant), "") for entrant in entrants]
+    return [["Scene"] + [peer_text(*key) for key in peer_keys]] + [
+        [scene_text(*scene)] + [times.get((*scene, key), "") for key in peer_keys]
         for scene in scenes]
 
 
@@ -98,7 +98,7 @@ def losses(summary: Summary) -> Rows:
             best = min(peers, key=lambda figure: figure.item_ns, default=ours)
             if best.item_ns < ours.item_ns:
                 rows.append([work, scene_text(ours.shape, ours.nodes), str(ours.threads),
-                             number_text(ours.item_ns), entrant_text(*best.entrant),
+                             number_text(ours.item_ns), peer_text(*best.peer_key),
                              number_text(best.item_ns)])
     return rows
 

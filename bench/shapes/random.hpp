@@ -16,7 +16,7 @@ public:
     /// 64 random bits.
     std::uint64_t next();
 
-    /// From 0 up to, and without, `bound`, which lies between 1 and 2^32.
+    /// From 0 to `bound` - 1. `bound` must be from 1 to 2^32.
     std::uint32_t below(std::size_t bound);
 
     float between(float low, float high);

@@ -52,8 +52,9 @@ orrery::Clip swinging_clip(std::uint64_t seed, bool uneven) {
     return value_of(orrery::Clip::create(tracks));
 }
 
-struct Troupe {
-    Troupe(const orrery::Skeleton& skeleton, std::vector<orrery::Layer> layers, std::size_t count)
+struct AnimatedCrowd {
+    AnimatedCrowd(const orrery::Skeleton& skeleton, std::vector<orrery::Layer> layers,
+                  std::size_t count)
         : rig(skeleton) {
         require(scene.reserve(count * skeleton.joint_count()));
         Random random(orrery::shapes::default_seed);
@@ -78,55 +79,56 @@ struct Troupe {
 };
 
 // The clips that humanoids play.
-struct Act {
+struct ClipMix {
     std::size_t clips = 1;
     bool uneven = false;
 };
 
-Troupe& humanoids(Stage& stage, const Subject& crowd, const Act& act) {
-    const std::string key = (act.uneven ? "uneven " : "even ") + std::to_string(act.clips);
-    return stage.get(key + " troupe " + crowd.name(), [&] {
+AnimatedCrowd& humanoids(GroupCache& cache, const SceneSpec& crowd, const ClipMix& mix) {
+    const std::string key = (mix.uneven ? "uneven " : "even ") + std::to_string(mix.clips);
+    return cache.get(key + " animated " + crowd.name(), [&] {
         std::vector<orrery::Layer> layers;
-        while (layers.size() < act.clips) {
-            layers.push_back({.clip = swinging_clip(layers.size(), act.uneven),
-                              .weight = 1 / static_cast<float>(act.clips)});
+        while (layers.size() < mix.clips) {
+            layers.push_back({.clip = swinging_clip(layers.size(), mix.uneven),
+                              .weight = 1 / static_cast<float>(mix.clips)});
         }
         const orrery::shapes::Shape body = orrery::shapes::crowd(humanoid_joints);
-        return std::make_shared<Troupe>(
+        return std::make_shared<AnimatedCrowd>(
             value_of(orrery::Skeleton::create(body.parents, body.locals)), layers,
             crowd.nodes() / humanoid_joints);
     });
 }
 
 // Adds the writing of every character's palette to each frame.
-void add_palettes(Workload& work, const Troupe& troupe) {
+void add_palettes(Workload& work, const AnimatedCrowd& animated) {
     Random random(orrery::shapes::default_seed);
     std::vector<std::uint32_t> joints(humanoid_joints);
     std::iota(joints.begin(), joints.end(), 0);
     std::vector<glm::mat4> binds(humanoid_joints);
     std::generate(binds.begin(), binds.end(), [&] { return to_matrix(random.transform()); });
-    const auto buffer = std::make_shared<HugeVector<std::byte>>(48 * troupe.scene.size());
-    work.frame = [&troupe, buffer, animate = work.frame,
+    const auto buffer = std::make_shared<HugeVector<std::byte>>(48 * animated.scene.size());
+    work.frame = [&animated, buffer, animate = work.frame,
                   skin = value_of(orrery::Skin::create(joints, binds))] {
         animate();
-        require(troupe.rig.write_palettes(
-            troupe.scene, skin, troupe.instances,
+        require(animated.rig.write_palettes(
+            animated.scene, skin, animated.instances,
             {.bytes = *buffer, .format = orrery::MatrixFormat::rows_3x4}));
     };
 }
 
 }  // namespace
 
-std::vector<Case> animation_cases(const Subject& crowd, std::size_t threads) {
-    const auto animation = [&](const char* name, const Act& act, bool palettes) -> Case {
-        const auto make = [=](Stage& stage) {
-            Troupe& troupe = humanoids(stage, crowd, act);
+std::vector<Case> animation_cases(const SceneSpec& crowd, std::size_t threads) {
+    const auto animation = [&](const char* name, const ClipMix& mix, bool palettes) -> Case {
+        const auto make = [=](GroupCache& cache) {
+            AnimatedCrowd& animated = humanoids(cache, crowd, mix);
             Workload work{
-                .begin = [&troupe, threads] { troupe.scene.set_threads(threads); },
-                .frame = [&troupe] { require_updated(troupe.advance(), troupe.scene.size()); },
-                .items = troupe.scene.size()};
+                .begin = [&animated, threads] { animated.scene.set_threads(threads); },
+                .frame =
+                    [&animated] { require_updated(animated.advance(), animated.scene.size()); },
+                .items = animated.scene.size()};
             if (palettes) {
-                add_palettes(work, troupe);
+                add_palettes(work, animated);
             }
             return work;
         };
@@ -150,23 +152,23 @@ std::vector<Case> character_cases(const std::filesystem::path& file, std::size_t
     }
     const orrery::Layer layer{.clip = moving->clip};
     const std::size_t count = std::max<std::size_t>(1, nodes / model.nodes().size());
-    const auto cast = [=] {
-        return std::make_shared<Troupe>(model.skeleton(), std::vector{layer}, count);
+    const auto make_crowd = [=] {
+        return std::make_shared<AnimatedCrowd>(model.skeleton(), std::vector{layer}, count);
     };
 
     std::vector<Case> cases;
     for (const std::size_t threads : thread_counts) {
-        const auto make = [=](Stage& stage) {
-            Troupe& troupe = stage.get("characters", cast);
+        const auto make = [=](GroupCache& cache) {
+            AnimatedCrowd& animated = cache.get("characters", make_crowd);
             // A real clip need not move every joint.
-            const auto note_share = [&troupe](Counters& counters) {
-                counters["updated_share"] = static_cast<double>(troupe.advance().nodes_updated) /
-                                            static_cast<double>(troupe.scene.size());
+            const auto note_share = [&animated](Counters& counters) {
+                counters["updated_share"] = static_cast<double>(animated.advance().nodes_updated) /
+                                            static_cast<double>(animated.scene.size());
             };
-            return Workload{.begin = [&troupe, threads] { troupe.scene.set_threads(threads); },
-                            .frame = [&troupe] { troupe.advance(); },
+            return Workload{.begin = [&animated, threads] { animated.scene.set_threads(threads); },
+                            .frame = [&animated] { animated.advance(); },
                             .end = note_share,
-                            .items = troupe.scene.size()};
+                            .items = animated.scene.size()};
         };
         cases.push_back(
             {{"animate", "gltf", count * model.nodes().size(), "orrery", threads}, make});

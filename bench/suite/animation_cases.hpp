@@ -10,11 +10,11 @@
 
 namespace bench {
 
-/// The baseline is `flat`'s bare update. Clips last 2 seconds and turn every joint.
+/// The baseline is `flat`'s update without animation. Clips last 2 seconds and turn every joint.
 ///
 /// "animate": one clip with keys at 30 Hz. "animate-blend": two. "animate-palettes": one, and the
 /// skin palettes. "animate-uneven": one whose tracks all have different key times.
-std::vector<Case> animation_cases(const Subject& crowd, std::size_t threads);
+std::vector<Case> animation_cases(const SceneSpec& crowd, std::size_t threads);
 
 /// "animate" for the first clip of a glTF file, in as many copies as make about `nodes` nodes.
 /// Throws if the file cannot be read or has no clip.

@@ -11,78 +11,78 @@ namespace {
 
 constexpr std::size_t churn_frames = 300;
 
-// What a frame does, in steps that are each followed by an update.
-struct Recipe {
+// What a frame does. `edit` and `undo` are each followed by an update.
+struct EditSteps {
     void (Editor::*pick)() = &Editor::pick_leaves;
     std::function<void(Editor&)> edit{};
     std::function<void(Editor&)> undo{};  // Not timed.
     std::size_t updated_per_pick = 1;
 };
 
-// Follows a recipe, on a scene of its own.
+// Repeats the steps on a scene of its own.
 class EditLoop {
 public:
-    EditLoop(const orrery::shapes::Shape& shape, Recipe recipe)
-        : editor_(shape), recipe_(std::move(recipe)) {}
+    EditLoop(const orrery::shapes::Shape& shape, EditSteps steps)
+        : editor_(shape), steps_(std::move(steps)) {}
 
     std::size_t picks() const {
-        return recipe_.pick == &Editor::pick_roots ? editor_.root_batch() : editor_.leaf_batch();
+        return steps_.pick == &Editor::pick_roots ? editor_.root_batch() : editor_.leaf_batch();
     }
 
     LoadedScene& scene() { return editor_.scene(); }
 
     void prepare() {
-        if (std::exchange(started_, true) && recipe_.undo) {
-            recipe_.undo(editor_);
+        if (std::exchange(started_, true) && steps_.undo) {
+            steps_.undo(editor_);
             scene().hierarchy.update();
         }
-        (editor_.*recipe_.pick)();
+        (editor_.*steps_.pick)();
     }
 
     void frame() {
-        recipe_.edit(editor_);
-        require_updated(scene().hierarchy.update(), picks() * recipe_.updated_per_pick);
+        steps_.edit(editor_);
+        require_updated(scene().hierarchy.update(), picks() * steps_.updated_per_pick);
     }
 
 private:
     Editor editor_;
-    Recipe recipe_;
+    EditSteps steps_;
     bool started_ = false;
 };
 
-Recipe reparenting(orrery::Keep keep) {
+EditSteps reparenting(orrery::Keep keep) {
     return {.edit = [keep](Editor& editor) { editor.reparent(keep); }};
 }
 
-Recipe creating(void (Editor::*pick)()) {
+EditSteps creating(void (Editor::*pick)()) {
     return {.pick = pick, .edit = &Editor::add_leaves, .undo = &Editor::destroy_added};
 }
 
-Recipe destroying(void (Editor::*pick)(), void (Editor::*undo)()) {
+EditSteps destroying(void (Editor::*pick)(), void (Editor::*undo)()) {
     return {.pick = pick, .edit = &Editor::destroy, .undo = undo, .updated_per_pick = 0};
 }
 
-Case edit_case(const std::string& work, const Subject& subject, const Recipe& recipe) {
-    return {.label = subject.label(work),
+Case edit_case(const std::string& work, const SceneSpec& spec, const EditSteps& steps) {
+    return {.label = spec.label(work),
             .make =
-                [=](Stage& stage) {
-                    const auto loop = std::make_shared<EditLoop>(subject.shape(stage), recipe);
+                [=](GroupCache& cache) {
+                    const auto loop = std::make_shared<EditLoop>(spec.shape(cache), steps);
                     return Workload{.prepare = [loop] { loop->prepare(); },
                                     .frame = [loop] { loop->frame(); },
                                     .items = loop->picks()};
                 },
-            .baseline = subject.label("update").name()};
+            .baseline = spec.label("update").name()};
 }
 
-Case churn_case(const std::string& work, const Subject& subject, const Recipe& recipe) {
-    Case churn = edit_case(work, subject, recipe);
-    churn.make = [make_fresh = churn.make](Stage& stage) {
+Case churn_case(const std::string& work, const SceneSpec& spec, const EditSteps& steps) {
+    Case churn = edit_case(work, spec, steps);
+    churn.make = [make_fresh = churn.make](GroupCache& cache) {
         // Each round has a scene of its own.
-        const auto fresh = std::make_shared<Workload>(make_fresh(stage));
+        const auto fresh = std::make_shared<Workload>(make_fresh(cache));
         return Workload{.begin =
-                            [=, &stage] {
+                            [=, &cache] {
                                 if (!fresh->frame) {
-                                    *fresh = make_fresh(stage);
+                                    *fresh = make_fresh(cache);
                                 }
                             },
                         .prepare = [fresh] { fresh->prepare(); },
@@ -95,9 +95,9 @@ Case churn_case(const std::string& work, const Subject& subject, const Recipe& r
     return churn;
 }
 
-Workload churned_update(Stage& stage, const Subject& subject) {
+Workload churned_update(GroupCache& cache, const SceneSpec& spec) {
     const auto loop =
-        std::make_shared<EditLoop>(subject.shape(stage), reparenting(orrery::Keep::local));
+        std::make_shared<EditLoop>(spec.shape(cache), reparenting(orrery::Keep::local));
     for (std::size_t frame = 0; frame < churn_frames; ++frame) {
         loop->prepare();
         loop->frame();
@@ -111,12 +111,12 @@ Workload churned_update(Stage& stage, const Subject& subject) {
                     loop->scene().set_root_translations(places->front());
                     loop->scene().update();
                 },
-            .items = subject.nodes()};
+            .items = spec.nodes()};
 }
 
-Workload moving_share(Stage& stage, const Subject& subject, double share, bool of_roots) {
-    Editor& editor = stage.get("mover " + subject.name(),
-                               [&] { return std::make_shared<Editor>(subject.shape(stage)); });
+Workload moving_share(GroupCache& cache, const SceneSpec& spec, double share, bool of_roots) {
+    Editor& editor = cache.get("mover " + spec.name(),
+                               [&] { return std::make_shared<Editor>(spec.shape(cache)); });
     const auto updated = std::make_shared<std::size_t>();
     return {.prepare =
                 [=, &editor] {
@@ -131,33 +131,32 @@ Workload moving_share(Stage& stage, const Subject& subject, double share, bool o
                     }
                 },
             .end =
-                [updated, nodes = static_cast<double>(subject.nodes())](Counters& counters) {
+                [updated, nodes = static_cast<double>(spec.nodes())](Counters& counters) {
                     counters["updated_share"] = static_cast<double>(*updated) / nodes;
                 },
-            .items = subject.nodes()};
+            .items = spec.nodes()};
 }
 
 }  // namespace
 
-std::vector<Case> share_cases(const Subject& subject, const std::vector<double>& percentages) {
+std::vector<Case> share_cases(const SceneSpec& spec, const std::vector<double>& percentages) {
     std::vector<Case> cases;
     for (const bool of_roots : {false, true}) {
         for (const double percentage : percentages) {
             std::ostringstream work;
             work << (of_roots ? "move-roots:" : "move-nodes:") << percentage;
-            cases.push_back({.label = subject.label(work.str()),
+            cases.push_back({.label = spec.label(work.str()),
                              .make =
-                                 [=](Stage& stage) {
-                                     return moving_share(stage, subject, percentage / 100,
-                                                         of_roots);
+                                 [=](GroupCache& cache) {
+                                     return moving_share(cache, spec, percentage / 100, of_roots);
                                  },
-                             .baseline = subject.label("update").name()});
+                             .baseline = spec.label("update").name()});
         }
     }
     return cases;
 }
 
-std::vector<Case> edit_cases(const Subject& crowd) {
+std::vector<Case> edit_cases(const SceneSpec& crowd) {
     constexpr std::size_t joints = orrery::shapes::humanoid_joints;
     return {
         edit_case("move-leaves", crowd, {.edit = &Editor::move}),
@@ -179,7 +178,7 @@ std::vector<Case> edit_cases(const Subject& crowd) {
     };
 }
 
-std::vector<Case> churn_cases(const Subject& crowd) {
+std::vector<Case> churn_cases(const SceneSpec& crowd) {
     const auto respawn = [](Editor& editor) {
         editor.destroy();
         editor.create();
@@ -188,12 +187,12 @@ std::vector<Case> churn_cases(const Subject& crowd) {
         churn_case("churn-reparent", crowd, reparenting(orrery::Keep::local)),
         churn_case("churn-respawn", crowd, {.edit = respawn}),
         {.label = crowd.label("churned-update"),
-         .make = [=](Stage& stage) { return churned_update(stage, crowd); },
+         .make = [=](GroupCache& cache) { return churned_update(cache, crowd); },
          .baseline = crowd.label("update").name()},
     };
 }
 
-std::vector<Case> sibling_cases(const Subject& siblings) {
+std::vector<Case> sibling_cases(const SceneSpec& siblings) {
     std::vector cases{edit_case("create-siblings", siblings, creating(&Editor::pick_run_of_leaves)),
                       edit_case("destroy-siblings", siblings,
                                 destroying(&Editor::pick_run_of_leaves, &Editor::create))};

@@ -10,7 +10,7 @@ Editor::Editor(const orrery::shapes::Shape& shape)
       parents_(shape.parents),
       leaves_(orrery::shapes::leaves(shape)),
       roots_(orrery::shapes::roots(shape)),
-      saddle_(scene_.nodes[leaves_.front()]) {
+      mount_point_(scene_.nodes[leaves_.front()]) {
     auto leaf = leaves_.begin();
     for (std::uint32_t position = 0; position < shape.size(); ++position) {
         if (leaf != leaves_.end() && *leaf == position) {
@@ -48,7 +48,7 @@ void Editor::pick_roots() { draw(std::span(roots_).subspan(1), root_batch()); }
 void Editor::pick_share(double share, bool of_roots) {
     begin_picking();
     const std::size_t size = of_roots ? roots_.size() : parents_.size();
-    // The gaps between picks are geometric, so this takes time for the picks alone.
+    // Drawing the gaps between picks, which are geometric, costs O(picks) rather than O(nodes).
     const auto gap = [&] {
         const double chance = 1 - random_.between(0, 1);
         return share < 1 ? static_cast<std::size_t>(std::log(chance) / std::log1p(-share)) : 0;
@@ -110,7 +110,7 @@ void Editor::destroy_added() {
 
 void Editor::mount() {
     for (const Pick& pick : picks_) {
-        require(scene_.hierarchy.set_parent(pick.node, saddle_));
+        require(scene_.hierarchy.set_parent(pick.node, mount_point_));
     }
 }
 

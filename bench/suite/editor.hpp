@@ -18,40 +18,41 @@ public:
 
     LoadedScene& scene() { return scene_; }
 
-    /// How many nodes `pick_leaves` and `pick_run_of_leaves` choose: 1,000 but in a tiny scene.
+    /// How many nodes `pick_leaves` and `pick_run_of_leaves` choose: 1,000, or fewer in a tiny
+    /// scene.
     std::size_t leaf_batch() const;
 
-    /// How many `pick_roots` chooses: 16 but in a tiny scene.
+    /// How many `pick_roots` chooses: 16, or fewer in a tiny scene.
     std::size_t root_batch() const;
 
-    /// Distinct ones, at random, each with a random inner node other than its parent to go under.
+    /// Picks distinct leaves at random, and for each a new parent among the inner nodes.
     void pick_leaves();
 
-    /// Neighbours, from a random place on.
+    /// Picks consecutive leaves, starting at a random one.
     void pick_run_of_leaves();
 
-    /// Distinct ones, at random, but never the first, which is there to be cloned or ridden.
+    /// Picks distinct roots at random. The first root is never picked: `clone` and `mount` use it.
     void pick_roots();
 
-    /// Each of the nodes, or of the roots, with the chance `share`, but at least one.
+    /// Picks each node, or each root, with the probability `share`. At least one is picked.
     void pick_share(double share, bool of_roots);
 
-    /// To a place where they have not been.
+    /// Gives the picked nodes a position that they have not had before.
     void move();
 
     void reparent(orrery::Keep keep);
     void destroy();
 
-    /// Each undoes `destroy`: with a leaf, or with a copy of the first root's subtree.
+    /// Replace each destroyed node: `create` by a leaf, `clone` by a copy of the first root's tree.
     void create();
     void clone();
 
-    /// Each adds nodes beside the picked ones: a leaf, or a copy of the picked root's subtree.
+    /// Add a sibling to each picked node: a leaf, or a copy of the picked root's tree.
     void add_leaves();
     void add_clones();
     void destroy_added();
 
-    /// Puts the picked roots under a leaf of the first root, and makes them roots again.
+    /// `mount` puts the picked roots under a leaf of the first root; `dismount` undoes that.
     void mount();
     void dismount();
 
@@ -74,7 +75,7 @@ private:
     std::vector<std::uint32_t> leaves_;
     std::vector<std::uint32_t> roots_;
     std::vector<std::uint32_t> inner_;
-    orrery::Node saddle_;
+    orrery::Node mount_point_;
     orrery::shapes::Random random_{orrery::shapes::default_seed};
     std::vector<Pick> picks_;
     bool reparented_ = false;

@@ -35,20 +35,20 @@ private:
     HugePageAllocator<std::byte> heap_;
 };
 
-Case feature_case(const std::string& work, const Subject& subject, std::size_t threads,
-                  const std::function<Workload(Stage&, LoadedScene&)>& make) {
-    return {.label = subject.label(work, "orrery", threads),
+Case feature_case(const std::string& work, const SceneSpec& spec, std::size_t threads,
+                  const std::function<Workload(GroupCache&, LoadedScene&)>& make) {
+    return {.label = spec.label(work, "orrery", threads),
             .make =
-                [=](Stage& stage) {
-                    LoadedScene& scene = stage.get(work + ' ' + subject.name(), [&] {
-                        return std::make_shared<LoadedScene>(subject.shape(stage));
+                [=](GroupCache& cache) {
+                    LoadedScene& scene = cache.get(work + ' ' + spec.name(), [&] {
+                        return std::make_shared<LoadedScene>(spec.shape(cache));
                     });
-                    Workload made = make(stage, scene);
+                    Workload made = make(cache, scene);
                     made.begin = [&scene, threads] { scene.set_threads(threads); };
-                    made.items = subject.nodes();
+                    made.items = spec.nodes();
                     return made;
                 },
-            .baseline = subject.label("update", "orrery", threads).name()};
+            .baseline = spec.label("update", "orrery", threads).name()};
 }
 
 Counters count_memory(const orrery::shapes::Shape& shape, bool with_ticks) {
@@ -83,38 +83,38 @@ Workload copy_bytes_of(const orrery::shapes::Shape& shape) {
 
 }  // namespace
 
-Case load_case(const Subject& subject) {
-    return {.label = subject.label("load"),
+Case load_case(const SceneSpec& spec) {
+    return {.label = spec.label("load"),
             .make =
-                [=](Stage& stage) {
+                [=](GroupCache& cache) {
                     const auto scene = std::make_shared<std::optional<LoadedScene>>();
                     return Workload{
-                        .frame = [scene, &shape = subject.shape(stage)] { scene->emplace(shape); },
+                        .frame = [scene, &shape = spec.shape(cache)] { scene->emplace(shape); },
                         .end = [scene](Counters&) { scene->reset(); },
-                        .items = subject.nodes()};
+                        .items = spec.nodes()};
                 },
-            .baseline = subject.label("update").name(),
+            .baseline = spec.label("update").name(),
             .frames = 1,
             .rounds = 3};
 }
 
-Case memory_case(const Subject& subject, bool with_ticks) {
-    return {.label = subject.label(with_ticks ? "memory-ticks" : "memory"),
+Case memory_case(const SceneSpec& spec, bool with_ticks) {
+    return {.label = spec.label(with_ticks ? "memory-ticks" : "memory"),
             .make =
-                [=](Stage& stage) {
+                [=](GroupCache& cache) {
                     const auto counted = std::make_shared<Counters>();
                     return Workload{
-                        .frame = [=, &shape = subject.shape(
-                                         stage)] { *counted = count_memory(shape, with_ticks); },
+                        .frame = [=, &shape = spec.shape(
+                                         cache)] { *counted = count_memory(shape, with_ticks); },
                         .end = [counted](Counters& counters) { counters.merge(*counted); },
-                        .items = subject.nodes()};
+                        .items = spec.nodes()};
                 },
             .frames = 1,
             .rounds = 1};
 }
 
-Case write_worlds_case(const Subject& subject, std::size_t threads) {
-    return feature_case("write-worlds", subject, threads, [](Stage&, LoadedScene& scene) {
+Case write_worlds_case(const SceneSpec& spec, std::size_t threads) {
+    return feature_case("write-worlds", spec, threads, [](GroupCache&, LoadedScene& scene) {
         const auto buffer = std::make_shared<HugeVector<std::byte>>(48 * scene.nodes.size());
         return Workload{.frame = [&scene, buffer] {
             require(scene.hierarchy.write_worlds(
@@ -123,8 +123,8 @@ Case write_worlds_case(const Subject& subject, std::size_t threads) {
     });
 }
 
-Case origin_case(const Subject& subject, std::size_t threads) {
-    return feature_case("move-origin", subject, threads, [](Stage&, LoadedScene& scene) {
+Case origin_case(const SceneSpec& spec, std::size_t threads) {
+    return feature_case("move-origin", spec, threads, [](GroupCache&, LoadedScene& scene) {
         glm::dvec3 place(1.5e11, 0, 0);
         require(scene.hierarchy.set_origin(place));
         for (const orrery::Node root : scene.roots) {
@@ -138,15 +138,15 @@ Case origin_case(const Subject& subject, std::size_t threads) {
     });
 }
 
-Case interpolate_case(const Subject& subject, std::size_t threads) {
-    return feature_case("interpolate", subject, threads, [=](Stage& stage, LoadedScene& scene) {
-        for (const auto* pose : {&subject.tree(stage).rotations, &subject.other_pose(stage)}) {
+Case interpolate_case(const SceneSpec& spec, std::size_t threads) {
+    return feature_case("interpolate", spec, threads, [=](GroupCache& cache, LoadedScene& scene) {
+        for (const auto* pose : {&spec.tree(cache).rotations, &spec.other_pose(cache)}) {
             scene.set_rotations(*pose);
             scene.hierarchy.update();
             require(scene.hierarchy.end_tick());
         }
-        // Shared, so that no case repeats the fraction at which another has left the scene.
-        float& fraction = stage.get("fraction", [] { return std::make_shared<float>(0.25F); });
+        // The cases share this, so that no frame repeats the fraction of the frame before it.
+        float& fraction = cache.get("fraction", [] { return std::make_shared<float>(0.25F); });
         return Workload{.frame = [&scene, &fraction] {
             fraction = 1 - fraction;
             require_updated(scene.hierarchy.interpolate(fraction), scene.nodes.size());
@@ -154,10 +154,10 @@ Case interpolate_case(const Subject& subject, std::size_t threads) {
     });
 }
 
-std::vector<Case> restore_cases(const Subject& subject) {
-    const Case plain{.label = subject.label("restore", "memcpy"),
-                     .make = [=](Stage& stage) { return copy_bytes_of(subject.shape(stage)); }};
-    Case restore = feature_case("restore", subject, 1, [](Stage&, LoadedScene& scene) {
+std::vector<Case> restore_cases(const SceneSpec& spec) {
+    const Case plain{.label = spec.label("restore", "memcpy"),
+                     .make = [=](GroupCache& cache) { return copy_bytes_of(spec.shape(cache)); }};
+    Case restore = feature_case("restore", spec, 1, [](GroupCache&, LoadedScene& scene) {
         const auto snapshot = std::make_shared<orrery::Hierarchy>();
         require(snapshot->copy_from(scene.hierarchy));
         return Workload{

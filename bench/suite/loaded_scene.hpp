@@ -10,13 +10,13 @@
 
 namespace bench {
 
-/// Throws if a call was refused: the time of a refusal would flatter it.
+/// Throws if a call was refused: a refusal is quick, and would make the time look better.
 void require(orrery::Status status);
 
-/// Throws unless `statistics` tell of exactly that many nodes.
+/// Throws unless the update computed exactly `nodes` nodes.
 void require_updated(const orrery::Statistics& statistics, std::size_t nodes);
 
-/// A shape in a `Hierarchy`, after its first update. As a peer, it is Orrery's own entry.
+/// A shape in a `Hierarchy`, after its first update. This is Orrery as a `Peer`.
 class LoadedScene final : public Peer {
 public:
     explicit LoadedScene(const orrery::shapes::Shape& shape,

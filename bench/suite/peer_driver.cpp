@@ -28,7 +28,7 @@ double largest_entry(const glm::dmat4& matrix) {
 
 }  // namespace
 
-Trial::Trial(const Tree& tree, std::unique_ptr<Peer> peer)
+PeerDriver::PeerDriver(const Tree& tree, std::unique_ptr<Peer> peer)
     : tree_(tree), peer_(std::move(peer)), pose_(&tree.rotations) {
     for (const std::uint32_t root : tree.roots) {
         const Vector& home = tree.translations[root];
@@ -37,20 +37,20 @@ Trial::Trial(const Tree& tree, std::unique_ptr<Peer> peer)
     }
 }
 
-void Trial::move_roots() {
+void PeerDriver::move_roots() {
     place_ = 1 - place_;
     peer_->set_root_translations(root_places_[place_]);
     peer_->update();
 }
 
-void Trial::rotate_all(const std::vector<Rotation>& other_pose) {
+void PeerDriver::rotate_all(const std::vector<Rotation>& other_pose) {
     pose_ = pose_ == &other_pose ? &tree_.rotations : &other_pose;
     peer_->set_rotations(*pose_);
     peer_->update();
 }
 
-void Trial::check() const {
-    // Each costs its depth. An odd step visits every joint of a crowd.
+void PeerDriver::check() const {
+    // A sample costs O(depth). The step is odd so that it meets all 64 joints of a character.
     const std::size_t samples = std::clamp<std::size_t>(50'000 / tree_.levels, 8, 2048);
     const std::size_t step = (tree_.size() / samples) | 1U;
     for (std::size_t back = 0; back < tree_.size(); back += step) {
@@ -61,7 +61,7 @@ void Trial::check() const {
     }
 }
 
-void Trial::check(std::uint32_t node, const Matrix& world) const {
+void PeerDriver::check(std::uint32_t node, const Matrix& world) const {
     std::vector<std::uint32_t> chain{node};
     while (tree_.depths[chain.back()] != 0) {
         chain.push_back(tree_.parents[chain.back()]);

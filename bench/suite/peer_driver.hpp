@@ -8,17 +8,17 @@
 
 namespace bench {
 
-/// Puts a peer through its frames, and knows what its worlds should be after them.
-class Trial {
+/// Runs frames on a peer, and checks the worlds that they give.
+class PeerDriver {
 public:
-    Trial(const Tree& tree, std::unique_ptr<Peer> peer);
+    PeerDriver(const Tree& tree, std::unique_ptr<Peer> peer);
 
     Peer& peer() { return *peer_; }
 
-    /// Moves every root, there or back, and updates.
+    /// Moves every root, and updates. Calls alternate between two positions.
     void move_roots();
 
-    /// Gives every node its rotation in `other_pose`, or its own again, and updates.
+    /// Sets every rotation, and updates. Calls alternate between `other_pose` and the tree's pose.
     void rotate_all(const std::vector<Rotation>& other_pose);
 
     /// Compares worlds from all over the tree with ones composed in double precision. Throws if one

@@ -15,7 +15,7 @@ inline constexpr std::size_t million = 1'048'576;
 inline constexpr std::size_t ten_million = 10'000'000;
 inline constexpr std::size_t few_siblings = 4096;
 
-struct Scope {
+struct PlanOptions {
     bool full = false;                    ///< More sizes, depths, shares and thread counts.
     std::size_t max_nodes = ten_million;  ///< Larger scenes shrink to this; at least `tiny`.
     std::size_t cores = 1;
@@ -24,6 +24,6 @@ struct Scope {
 };
 
 /// Every case, with no two of one name. It builds no scene.
-std::vector<Group> plan(const Scope& scope);
+std::vector<Group> plan(const PlanOptions& options);
 
 }  // namespace bench

@@ -21,7 +21,7 @@ Rotation plain_rotation(const glm::quat& q) { return {q.x, q.y, q.z, q.w}; }
 
 }  // namespace
 
-Subject::Subject(Kind kind, std::size_t nodes, std::size_t length)
+SceneSpec::SceneSpec(Kind kind, std::size_t nodes, std::size_t length)
     : kind_(kind), nodes_(nodes), length_(std::min(length, nodes)) {
     nodes_ -= nodes % length_;
     if (kind == Kind::wide) {
@@ -30,14 +30,14 @@ Subject::Subject(Kind kind, std::size_t nodes, std::size_t length)
     }
 }
 
-std::string Subject::name() const { return shape_name() + '/' + std::to_string(nodes_); }
+std::string SceneSpec::name() const { return shape_name() + '/' + std::to_string(nodes_); }
 
-Label Subject::label(const std::string& work, const std::string& who, std::size_t threads) const {
+Label SceneSpec::label(const std::string& work, const std::string& who, std::size_t threads) const {
     return {work, shape_name(), nodes_, who, threads};
 }
 
-const shapes::Shape& Subject::shape(Stage& stage) const {
-    return stage.get("shape " + name(), [&] {
+const shapes::Shape& SceneSpec::shape(GroupCache& cache) const {
+    return cache.get("shape " + name(), [&] {
         auto made = std::make_shared<shapes::Shape>(generate());
         for (const std::uint32_t parent : made->parents) {
             if (parent != orrery::no_parent) {
@@ -48,9 +48,9 @@ const shapes::Shape& Subject::shape(Stage& stage) const {
     });
 }
 
-const Tree& Subject::tree(Stage& stage) const {
-    return stage.get("tree " + name(), [&] {
-        const shapes::Shape& source = shape(stage);
+const Tree& SceneSpec::tree(GroupCache& cache) const {
+    return cache.get("tree " + name(), [&] {
+        const shapes::Shape& source = shape(cache);
         auto made = std::make_shared<Tree>();
         made->parents = source.parents;
         made->depths = shapes::depths(source);
@@ -68,8 +68,8 @@ const Tree& Subject::tree(Stage& stage) const {
     });
 }
 
-const std::vector<Rotation>& Subject::other_pose(Stage& stage) const {
-    return stage.get("pose " + name(), [&] {
+const std::vector<Rotation>& SceneSpec::other_pose(GroupCache& cache) const {
+    return cache.get("pose " + name(), [&] {
         auto made = std::make_shared<std::vector<Rotation>>(nodes_);
         shapes::Random random(shapes::default_seed + 1);
         std::generate(made->begin(), made->end(),
@@ -78,7 +78,7 @@ const std::vector<Rotation>& Subject::other_pose(Stage& stage) const {
     });
 }
 
-std::string Subject::shape_name() const {
+std::string SceneSpec::shape_name() const {
     switch (kind_) {
         case Kind::crowd: return "crowd";
         case Kind::orbits: return "orbits";
@@ -90,7 +90,7 @@ std::string Subject::shape_name() const {
     return "siblings";
 }
 
-shapes::Shape Subject::generate() const {
+shapes::Shape SceneSpec::generate() const {
     switch (kind_) {
         case Kind::crowd: return shapes::crowd(nodes_);
         case Kind::orbits: return shapes::orbits(nodes_);

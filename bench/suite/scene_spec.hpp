@@ -11,13 +11,14 @@
 
 namespace bench {
 
-/// A shape at a size. Its data is made when a case first needs it.
-class Subject {
+/// Describes a scene by its shape and size. The data is made when a case first needs it.
+class SceneSpec {
 public:
     enum class Kind : std::uint8_t { crowd, orbits, random, wide, chains, siblings };
 
-    /// The size is rounded down to a whole number of branches or chains. `length` is for chains.
-    Subject(Kind kind, std::size_t nodes, std::size_t length = 1);
+    /// The size is rounded down to a whole number of branches or chains. A chain has `length`
+    /// nodes.
+    SceneSpec(Kind kind, std::size_t nodes, std::size_t length = 1);
 
     std::size_t nodes() const { return nodes_; }
 
@@ -27,14 +28,15 @@ public:
     Label label(const std::string& work, const std::string& who = "orrery",
                 std::size_t threads = 1) const;
 
-    /// Only leaves have uneven scales, since OGRE-Next drops the shear that others would cause.
-    const orrery::shapes::Shape& shape(Stage& stage) const;
+    /// Only leaves have uneven scales, since an inner node's would cause shear, which OGRE-Next
+    /// drops.
+    const orrery::shapes::Shape& shape(GroupCache& cache) const;
 
-    /// The same, for the peers.
-    const Tree& tree(Stage& stage) const;
+    /// `shape` in the form that the peers take.
+    const Tree& tree(GroupCache& cache) const;
 
     /// A second rotation for every node.
-    const std::vector<Rotation>& other_pose(Stage& stage) const;
+    const std::vector<Rotation>& other_pose(GroupCache& cache) const;
 
 private:
     std::string shape_name() const;

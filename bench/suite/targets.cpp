@@ -131,7 +131,7 @@ std::vector<Target> change_targets(const std::vector<Group>& groups) {
         }
     });
 
-    // "The same at any size" and "constant time" get room for noise and for cache misses: a cost
+    // A limit on a cost that should be constant leaves room for noise and cache misses: a cost
     // that grew with the size would be hundreds of times greater.
     const auto among_siblings = [](const std::string& verb) {
         return at_most(verb + " a node: time among 1M siblings over time among 4k", 3,

@@ -7,8 +7,8 @@
 
 namespace bench {
 
-/// The speeds that Orrery is held to. Those that range over shapes or sizes take them from
-/// `groups`.
+/// The speeds that Orrery is held to. A target for every shape or size covers the shapes and
+/// sizes that `groups` has.
 std::vector<Target> targets(const std::vector<Group>& groups);
 
 }  // namespace bench

@@ -6,8 +6,8 @@
 namespace bench {
 namespace {
 
-// Claims any number of cores, and runs their tasks one after another.
-class PretendExecutor final : public orrery::Executor {
+// Claims to have 1,024 cores, but runs the tasks one after another.
+class SerialExecutor final : public orrery::Executor {
 public:
     std::size_t concurrency() const noexcept override { return 1024; }
 
@@ -18,15 +18,15 @@ public:
     }
 };
 
-Entrant tree_entrant(const std::string& who, std::size_t threads, const std::string& instance,
-                     const std::function<std::unique_ptr<Peer>(const Tree&)>& make) {
-    return {who, threads, instance,
-            [make](Stage& stage, const Subject& subject) { return make(subject.tree(stage)); }};
+PeerSpec tree_peer(const std::string& who, std::size_t threads, const std::string& cache_key,
+                   const std::function<std::unique_ptr<Peer>(const Tree&)>& make) {
+    return {who, threads, cache_key,
+            [make](GroupCache& cache, const SceneSpec& spec) { return make(spec.tree(cache)); }};
 }
 
-Trial& trial_of(Stage& stage, const Subject& subject, const Entrant& entrant) {
-    return stage.get(entrant.instance + ' ' + subject.name(), [&] {
-        return std::make_shared<Trial>(subject.tree(stage), entrant.make(stage, subject));
+PeerDriver& driver_of(GroupCache& cache, const SceneSpec& spec, const PeerSpec& peer) {
+    return cache.get(peer.cache_key + ' ' + spec.name(), [&] {
+        return std::make_shared<PeerDriver>(spec.tree(cache), peer.make(cache, spec));
     });
 }
 
@@ -36,71 +36,70 @@ void add_statistics(const orrery::Statistics& statistics, Counters& counters) {
     counters["serial_share"] = statistics.serial_share();
 }
 
-Workload full_update(Stage& stage, const Subject& subject, const Entrant& entrant) {
-    Trial& trial = trial_of(stage, subject, entrant);
+Workload full_update(GroupCache& cache, const SceneSpec& spec, const PeerSpec& peer) {
+    PeerDriver& driver = driver_of(cache, spec, peer);
     Workload work{
-        .begin = [&trial, threads = entrant.threads] { trial.peer().set_threads(threads); },
-        .frame = [&trial] { trial.move_roots(); },
-        .check = [&trial] { trial.check(); },
-        .items = subject.nodes()};
-    if (const auto* scene = dynamic_cast<const LoadedScene*>(&trial.peer())) {
+        .begin = [&driver, threads = peer.threads] { driver.peer().set_threads(threads); },
+        .frame = [&driver] { driver.move_roots(); },
+        .check = [&driver] { driver.check(); },
+        .items = spec.nodes()};
+    if (const auto* scene = dynamic_cast<const LoadedScene*>(&driver.peer())) {
         work.end = [scene](Counters& counters) { add_statistics(scene->statistics, counters); };
     }
     return work;
 }
 
-// A full update under another name, which `adapt` may change.
-Case contest(const std::string& name, const Subject& subject, const Entrant& entrant,
-             const std::function<void(Stage&, Workload&)>& adapt = {}) {
-    return {.label = subject.label(name, entrant.who, entrant.threads),
+// A full update as the work `name`. `adapt`, if given, changes the workload after it is built.
+Case full_update_case(const std::string& name, const SceneSpec& spec, const PeerSpec& peer,
+                      const std::function<void(GroupCache&, Workload&)>& adapt = {}) {
+    return {.label = spec.label(name, peer.who, peer.threads),
             .make =
-                [=](Stage& stage) {
-                    Workload work = full_update(stage, subject, entrant);
+                [=](GroupCache& cache) {
+                    Workload work = full_update(cache, spec, peer);
                     if (adapt) {
-                        adapt(stage, work);
+                        adapt(cache, work);
                     }
                     return work;
                 },
-            .baseline = entrant.who == "flat" ? "" : subject.label(name, "flat").name()};
+            .baseline = peer.who == "flat" ? "" : spec.label(name, "flat").name()};
 }
 
 }  // namespace
 
-Entrant orrery_entrant(std::size_t threads, orrery::InstructionSet set) {
+PeerSpec orrery_peer(std::size_t threads, orrery::InstructionSet set) {
     const std::string who =
         set == orrery::InstructionSet::best ? "orrery" : std::string("orrery:") + describe(set);
-    return {who, threads, who, [set](Stage& stage, const Subject& subject) {
-                return std::make_unique<LoadedScene>(subject.shape(stage),
+    return {who, threads, who, [set](GroupCache& cache, const SceneSpec& spec) {
+                return std::make_unique<LoadedScene>(spec.shape(cache),
                                                      orrery::Options{.instruction_set = set});
             }};
 }
 
-Entrant flat_entrant(std::size_t threads) {
-    return tree_entrant(threads == 1 ? "flat" : "flat-tbb", threads, "flat", make_flat);
+PeerSpec flat_peer(std::size_t threads) {
+    return tree_peer(threads == 1 ? "flat" : "flat-tbb", threads, "flat", make_flat);
 }
 
-Entrant stream_entrant(std::size_t threads) {
-    return tree_entrant("stream", threads, "stream",
-                        [](const Tree& tree) { return make_stream(tree.size()); });
+PeerSpec stream_peer(std::size_t threads) {
+    return tree_peer("stream", threads, "stream",
+                     [](const Tree& tree) { return make_stream(tree.size()); });
 }
 
-Entrant pointer_entrant() { return tree_entrant("pointer", 1, "pointer", make_pointer); }
+PeerSpec pointer_peer() { return tree_peer("pointer", 1, "pointer", make_pointer); }
 
-std::vector<Entrant> engine_entrants(
-    [[maybe_unused]] const std::vector<std::size_t>& thread_counts) {
-    std::vector<Entrant> entrants;
-    entrants.reserve(thread_counts.size() + 1);
+std::vector<PeerSpec> engine_peers([[maybe_unused]] const std::vector<std::size_t>& thread_counts) {
+    std::vector<PeerSpec> peers;
+    peers.reserve(thread_counts.size() + 1);
 #ifdef ORRERY_BENCH_OGRE
     for (const std::size_t threads : thread_counts) {
-        entrants.push_back(
-            tree_entrant("ogre", threads, "ogre" + std::to_string(threads),
-                         [threads](const Tree& tree) { return make_ogre(tree, threads); }));
+        peers.push_back(
+            tree_peer("ogre", threads, "ogre" + std::to_string(threads),
+                      [threads](const Tree& tree) { return make_ogre(tree, threads); }));
     }
 #endif
 #ifdef ORRERY_BENCH_OSG
-    entrants.push_back(tree_entrant("osg", 1, "osg", make_osg));
+    peers.push_back(tree_peer("osg", 1, "osg", make_osg));
 #endif
-    return entrants;
+    return peers;
 }
 
 std::vector<std::string> missing_engines() {
@@ -114,22 +113,22 @@ std::vector<std::string> missing_engines() {
     };
 }
 
-Case update_case(const Subject& subject, const Entrant& entrant) {
-    return contest("update", subject, entrant);
+Case update_case(const SceneSpec& spec, const PeerSpec& peer) {
+    return full_update_case("update", spec, peer);
 }
 
-Case rotate_case(const Subject& subject, const Entrant& entrant) {
-    return contest("rotate", subject, entrant, [=](Stage& stage, Workload& work) {
-        work.frame = [&trial = trial_of(stage, subject, entrant),
-                      &pose = subject.other_pose(stage)] { trial.rotate_all(pose); };
+Case rotate_case(const SceneSpec& spec, const PeerSpec& peer) {
+    return full_update_case("rotate", spec, peer, [=](GroupCache& cache, Workload& work) {
+        work.frame = [&driver = driver_of(cache, spec, peer), &pose = spec.other_pose(cache)] {
+            driver.rotate_all(pose);
+        };
     });
 }
 
-Case cold_case(const Subject& subject, const Entrant& entrant, std::size_t bytes,
-               std::size_t cores) {
-    Case cold = contest("cold", subject, entrant, [=](Stage& stage, Workload& work) {
+Case cold_case(const SceneSpec& spec, const PeerSpec& peer, std::size_t bytes, std::size_t cores) {
+    Case cold = full_update_case("cold", spec, peer, [=](GroupCache& cache, Workload& work) {
         Peer& other_work =
-            stage.get("other work", [&] { return std::shared_ptr(make_stream(bytes / 92)); });
+            cache.get("other work", [&] { return std::shared_ptr(make_stream(bytes / 92)); });
         other_work.set_threads(cores);
         work.prepare = [&other_work] { other_work.update(); };
     });
@@ -137,29 +136,30 @@ Case cold_case(const Subject& subject, const Entrant& entrant, std::size_t bytes
     return cold;
 }
 
-Case schedule_case(const Subject& subject, std::size_t cores) {
-    const Entrant planner{"orrery", cores, "planner", [](Stage& stage, const Subject& planned) {
-                              static PretendExecutor executor;
-                              return std::make_unique<LoadedScene>(
-                                  planned.shape(stage), orrery::Options{.executor = &executor});
-                          }};
-    Case schedule = contest("schedule", subject, planner);
-    schedule.baseline = subject.label("update").name();
+Case schedule_case(const SceneSpec& spec, std::size_t cores) {
+    const PeerSpec planner{"orrery", cores, "planner",
+                           [](GroupCache& cache, const SceneSpec& planned) {
+                               static SerialExecutor executor;
+                               return std::make_unique<LoadedScene>(
+                                   planned.shape(cache), orrery::Options{.executor = &executor});
+                           }};
+    Case schedule = full_update_case("schedule", spec, planner);
+    schedule.baseline = spec.label("update").name();
     schedule.frames = 1;
     schedule.rounds = 1;
     return schedule;
 }
 
-Case idle_case(const Subject& subject) {
-    return {.label = subject.label("idle"),
+Case idle_case(const SceneSpec& spec) {
+    return {.label = spec.label("idle"),
             .make =
-                [=](Stage& stage) {
-                    Peer& peer = trial_of(stage, subject, orrery_entrant(1)).peer();
+                [=](GroupCache& cache) {
+                    Peer& peer = driver_of(cache, spec, orrery_peer(1)).peer();
                     orrery::Hierarchy& scene = dynamic_cast<LoadedScene&>(peer).hierarchy;
                     return Workload{.begin = [&scene] { scene.set_threads(1); },
                                     .frame = [&scene] { require_updated(scene.update(), 0); }};
                 },
-            .baseline = subject.label("update").name()};
+            .baseline = spec.label("update").name()};
 }
 
 }  // namespace bench

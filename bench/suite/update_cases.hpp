@@ -12,43 +12,42 @@
 
 namespace bench {
 
-/// A peer, or Orrery, on a number of threads.
-struct Entrant {
+/// Describes a peer, or Orrery, and the number of threads that it runs on.
+struct PeerSpec {
     std::string who{};
     std::size_t threads = 1;
-    std::string instance{};  ///< Entrants with the same one share their data.
-    std::function<std::unique_ptr<Peer>(Stage&, const Subject&)> make{};
+    std::string cache_key{};  ///< Specs with the same key share one `Peer`.
+    std::function<std::unique_ptr<Peer>(GroupCache&, const SceneSpec&)> make{};
 };
 
-Entrant orrery_entrant(std::size_t threads,
-                       orrery::InstructionSet set = orrery::InstructionSet::best);
+PeerSpec orrery_peer(std::size_t threads,
+                     orrery::InstructionSet set = orrery::InstructionSet::best);
 
 /// `flat` on one thread, and `flat-tbb` on more.
-Entrant flat_entrant(std::size_t threads);
-Entrant stream_entrant(std::size_t threads);
-Entrant pointer_entrant();
+PeerSpec flat_peer(std::size_t threads);
+PeerSpec stream_peer(std::size_t threads);
+PeerSpec pointer_peer();
 
 /// Those of OGRE-Next and OpenSceneGraph that this build has.
-std::vector<Entrant> engine_entrants(const std::vector<std::size_t>& thread_counts);
+std::vector<PeerSpec> engine_peers(const std::vector<std::size_t>& thread_counts);
 
-/// The names of those that it lacks.
+/// The names of the engines that this build lacks.
 std::vector<std::string> missing_engines();
 
 /// "update": moves every root, and updates.
-Case update_case(const Subject& subject, const Entrant& entrant);
+Case update_case(const SceneSpec& spec, const PeerSpec& peer);
 
 /// "rotate": writes every rotation, from an array in the order of creation, and updates.
-Case rotate_case(const Subject& subject, const Entrant& entrant);
+Case rotate_case(const SceneSpec& spec, const PeerSpec& peer);
 
 /// "cold": as "update", after `cores` threads have streamed through `bytes` of other memory.
-Case cold_case(const Subject& subject, const Entrant& entrant, std::size_t bytes,
-               std::size_t cores);
+Case cold_case(const SceneSpec& spec, const PeerSpec& peer, std::size_t bytes, std::size_t cores);
 
-/// "schedule": as "update", planned for `cores` cores but run on one, for the sake of its
+/// "schedule": as "update", planned for `cores` cores but run on one, to count its
 /// barriers, batches and serial share.
-Case schedule_case(const Subject& subject, std::size_t cores);
+Case schedule_case(const SceneSpec& spec, std::size_t cores);
 
 /// "idle": Orrery's update with nothing changed.
-Case idle_case(const Subject& subject);
+Case idle_case(const SceneSpec& spec);
 
 }  // namespace bench

@@ -1,10 +1,10 @@
 #include "harness/runner.hpp"
 #include "harness/target.hpp"
 #include "shapes/shapes.hpp"
+#include "suite/peer_driver.hpp"
 #include "suite/plan.hpp"
 #include "suite/scene_spec.hpp"
 #include "suite/targets.hpp"
-#include "suite/peer_driver.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
@@ -57,18 +57,18 @@ TEST_CASE("the shapes have the levels that their descriptions give") {
 }
 
 TEST_CASE("a peer whose worlds are a thousandth off, or stale, is caught") {
-    bench::Stage stage;
-    const bench::Subject crowd(bench::Subject::Kind::crowd, 256);
-    const bench::Tree& tree = crowd.tree(stage);
+    bench::GroupCache cache;
+    const bench::SceneSpec crowd(bench::SceneSpec::Kind::crowd, 256);
+    const bench::Tree& tree = crowd.tree(cache);
     bench::Tree other = tree;
     other.translations[100].y += 0.001F;
 
-    bench::Trial right(tree, bench::make_flat(tree));
+    bench::PeerDriver right(tree, bench::make_flat(tree));
     CHECK_THROWS(right.check());
     right.move_roots();
     CHECK_NOTHROW(right.check());
 
-    bench::Trial wrong(tree, bench::make_flat(other));
+    bench::PeerDriver wrong(tree, bench::make_flat(other));
     wrong.move_roots();
     CHECK_THROWS(wrong.check());
 }
