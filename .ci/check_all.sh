@@ -58,7 +58,8 @@ step_newest() {
     export CONDA_PREFIX=$PWD/build/newest-environment
     [[ -d $CONDA_PREFIX ]] ||
         micromamba create --yes --quiet --prefix "$CONDA_PREFIX" --channel conda-forge \
-            cxx-compiler cmake ninja glm libhwy tbb-devel simdjson meshoptimizer cli11 catch2 benchmark
+            cxx-compiler cmake ninja glm libhwy tbb-devel simdjson meshoptimizer cli11 catch2 benchmark \
+            nlohmann_json
     export PATH=$CONDA_PREFIX/bin:$PATH CXX=$CONDA_PREFIX/bin/g++
     test_preset newest
 }

@@ -7,7 +7,7 @@ library_packages=(g++ cmake ninja-build libglm-dev libhwy-dev libtbb-dev
 pose_packages=(libcli11-dev)
 demo_packages=(libcli11-dev pkg-config libsdl2-dev libimgui-dev libstb-dev libgl-dev
     libegl1 libgl1-mesa-dri fonts-dejavu-core)
-bench_packages=(libbenchmark-dev python3-matplotlib)
+bench_packages=(libbenchmark-dev libcli11-dev nlohmann-json3-dev python3-matplotlib)
 test_packages=("${library_packages[@]}" "${pose_packages[@]}" "${demo_packages[@]}"
     "${bench_packages[@]}" catch2 git python3)
 clang_packages=(clang libclang-rt-dev)

@@ -1,5 +1,7 @@
 find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(peers)
 
@@ -22,7 +24,8 @@ add_library(orrery_bench_suite STATIC
     suite/update_cases.cpp)
 orrery_configure(orrery_bench_suite)
 target_link_libraries(orrery_bench_suite
-    PUBLIC benchmark::benchmark orrery::animation orrery_bench_peers orrery_shapes)
+    PUBLIC benchmark::benchmark orrery::animation orrery_bench_peers orrery_shapes
+    PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(orrery_bench_suite PRIVATE
     ORRERY_BENCH_BUILD="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 if(TARGET orrery::gltf)
@@ -41,7 +44,14 @@ if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
 endif()
 set(ORRERY_BENCH_SECONDS_SUFFIX "${seconds_suffix}" PARENT_SCOPE)
 
-add_executable(orrery-bench main.cpp)
+add_executable(orrery-bench command_line.cpp main.cpp)
 orrery_configure(orrery-bench)
-target_link_libraries(orrery-bench PRIVATE orrery_bench_suite)
-target_compile_definitions(orrery-bench PRIVATE ORRERY_BENCH_SECONDS_SUFFIX="${seconds_suffix}")
+target_link_libraries(orrery-bench PRIVATE orrery_bench_suite CLI11::CLI11)
+target_compile_definitions(orrery-bench PRIVATE
+    ORRERY_BENCH_SECONDS_SUFFIX="${seconds_suffix}" ORRERY_BENCH_VERSION="${PROJECT_VERSION}")
+
+# CLI11 and nlohmann_json are slow to optimise, and are not timed.
+set_source_files_properties(harness/summary.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT MSVC)
+    set_source_files_properties(command_line.cpp harness/summary.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

@@ -123,7 +123,8 @@ def shares(summary: Summary) -> Sheet | None:
     sheet = Sheet("Time of the update against the share that moves",
                   f"A crowd of {nodes:,} joints, on one thread. The peers always compute them all.",
                   len(groups))
-    peers = [figure for figure in summary.with_peers("update", shape="crowd", nodes=nodes, threads=1)
+    peers = [figure
+             for figure in summary.with_peers("update", shape="crowd", nodes=nodes, threads=1)
              if figure.who != "orrery"]
     for panel, (title, figures) in zip(sheet.panels, groups.items()):
         panel.loglog([float(figure.work.partition(":")[2]) for figure in figures],

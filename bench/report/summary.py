@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 MAIN_SHAPES = ("crowd", "orbits", "random")
 STANDARD_NODES = 131_072
@@ -64,7 +66,7 @@ class Summary:
 
     @staticmethod
     def read(path: Path) -> Summary:
-        data = json.loads(path.read_text(encoding="utf-8", errors="replace"))
+        data = nulls_to_nan(json.loads(path.read_text(encoding="utf-8", errors="replace")))
         return Summary(
             facts=dict(data["facts"]),
             figures=[Figure(**figure) for figure in data["figures"]],
@@ -90,6 +92,15 @@ class Summary:
         """131,072, or the size nearest to it in a run that was capped or filtered."""
         sizes = (figure.nodes for figure in self.figures if figure.shape in MAIN_SHAPES)
         return min(sizes, key=lambda nodes: abs(nodes - STANDARD_NODES), default=STANDARD_NODES)
+
+
+def nulls_to_nan(value: Any) -> Any:
+    """The summary has null for a number that is not finite."""
+    if isinstance(value, dict):
+        return {key: nulls_to_nan(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [nulls_to_nan(entry) for entry in value]
+    return math.nan if value is None else value
 
 
 def peers_of(figures: list[Figure]) -> list[tuple[str, int]]:

@@ -1,5 +1,13 @@
 orrery_add_test(bench SOURCES bench_test.cpp LIBRARIES orrery_bench_suite)
 
+add_executable(orrery-awkward-summary awkward_summary.cpp)
+orrery_configure(orrery-awkward-summary)
+target_link_libraries(orrery-awkward-summary PRIVATE orrery_bench_suite)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME bench-program
+         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/program_test.py
+                 $<TARGET_FILE:orrery-bench> $<TARGET_FILE:orrery-awkward-summary>)
+
 # Every case runs and checks its results, at a size at which its time means nothing.
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/smoke)
 add_test(NAME bench-smoke

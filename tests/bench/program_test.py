@@ -1,0 +1,90 @@
+"""Checks orrery-bench from outside: program_test.py ORRERY_BENCH AWKWARD_SUMMARY"""
+
+import json
+import math
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "bench" / "report"))
+from summary import Summary  # noqa: E402
+
+BENCH, AWKWARD_SUMMARY = sys.argv[1:3]
+ONE_CASE = "--benchmark_filter=^load/crowd/256/"
+
+
+def read_strictly(path: Path) -> Any:
+    """Refuses NaN and Infinity, which Python's parser otherwise allows, and bad UTF-8."""
+    def refuse(word: str) -> None:
+        raise ValueError(f"{word} is not JSON")
+    return json.loads(path.read_bytes().decode("utf-8"), parse_constant=refuse)
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def bench(self, *words: str, status: int = 0) -> str:
+        done = subprocess.run([BENCH, *words], cwd=self.folder, capture_output=True,
+                              encoding="utf-8", errors="replace", check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stderr if status else done.stdout
+
+    def test_the_summary_is_json_whatever_it_holds(self) -> None:
+        path = self.folder / "summary.json"
+        subprocess.run([AWKWARD_SUMMARY, path], check=True)
+        summary = read_strictly(path)
+        text = '"q" \\ \n\t\x01 \xe9 \ufffd \ufffd'
+        self.assertEqual(summary["facts"], [["File", text]])
+        self.assertEqual(summary["failures"], [text])
+        self.assertEqual(summary["figures"][0]["counters"],
+                         {"ns_per_frame": 0.5, "nan": None, "negative": None, "of_baseline": None})
+        target = summary["targets"][0]
+        self.assertEqual((target["title"], target["limit"], target["quartiles"]),
+                         (text, None, [None] * 3))
+
+        for_report = Summary.read(path)
+        self.assertTrue(math.isnan(for_report.figures[0].counters["of_baseline"]))
+        self.assertTrue(math.isnan(for_report.targets[0].quartiles[1]))
+
+    def test_the_last_of_a_repeated_option_wins_and_numbers_are_decimal(self) -> None:
+        words = ["--rounds=3", "--rounds", "1", "--max-nodes=0256", ONE_CASE]
+        self.bench("--out=first", *words, "--out", "second")
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["second"])
+        facts = dict(read_strictly(self.folder / "second" / "summary.json")["facts"])
+        self.assertEqual(facts["Rounds"], "1")
+        self.assertEqual(facts["Command"], " ".join(["orrery-bench", *words]))
+
+    @unittest.skipUnless(sys.platform == "linux", "an argument must be text on this system")
+    def test_an_argument_that_is_not_utf8_leaves_the_summary_valid(self) -> None:
+        self.bench("--rounds=1", "--max-nodes=256", ONE_CASE + '|"caf\udce9"')
+        facts = dict(read_strictly(self.folder / "bench-results" / "summary.json")["facts"])
+        self.assertTrue(facts["Command"].endswith('|"caf\ufffd"'), facts["Command"])
+
+    def test_other_options_reach_google_benchmark(self) -> None:
+        listed = self.bench("--benchmark_list_tests", "--max-nodes=256", "--v=0", ONE_CASE)
+        self.assertIn("load/crowd/256/orrery/threads:1", listed)
+        self.assertEqual(list(self.folder.iterdir()), [])
+        printed = self.bench("--benchmark_format=json", "--rounds=1", "--max-nodes=256", ONE_CASE)
+        self.assertIn("benchmarks", json.loads(printed))
+
+    def test_the_help_has_both_kinds_of_option(self) -> None:
+        for word in ("-h", "--help"):
+            self.assertRegex(self.bench(word), "(?s)--max-nodes.*--benchmark_min_time")
+        self.assertRegex(self.bench("--version"), r"^orrery-bench \d+\.\d+\.\d+\n$")
+
+    def test_a_bad_option_is_named(self) -> None:
+        for word in ("--rounds=0", "--rounds=2x", "--max-nodes=255", "--max-nodes=" + "9" * 30,
+                     "--out=", "--character=", "--fool", "--benchmark_fool=1", "stray"):
+            with self.subTest(word):
+                self.assertIn(word.split("=")[0],
+                              self.bench(word, "--benchmark_list_tests", status=2))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
