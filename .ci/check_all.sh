@@ -16,7 +16,7 @@ Usage: ./run check-all [STEP...]
   asan    the libraries' tests under AddressSanitizer and UBSan
   tsan    the core's threaded tests and animation's under ThreadSanitizer
   newest  all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
-  arm     the core's tests for 64-bit ARM, under qemu; needs Debian's package sources
+  arm     the core's and animation's tests on 64-bit ARM, in qemu; needs Debian's package sources
   fuzz    each fuzzer, for FUZZ_SECONDS (by default 600)
 
 With no STEP it runs them all. Each builds in build/STEP.
@@ -84,8 +84,8 @@ step_arm() {
     need cmake ninja-build g++-aarch64-linux-gnu qemu-user python3
     [[ -d build/arm-root ]] || unpack_arm_libraries
     cmake --preset arm
-    cmake --build build/arm --target orrery-test-core
-    ctest --test-dir build/arm --no-tests=error --tests-regex '^core$'
+    cmake --build build/arm --target orrery-test-core orrery-test-animation
+    ctest --test-dir build/arm --no-tests=error --tests-regex '^(core|animation)$'
 }
 
 # What a fuzzer learns is kept in build/fuzz/corpus, and an input that fails in build/fuzz.

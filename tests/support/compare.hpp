@@ -1,6 +1,8 @@
 // Comparisons that explain themselves when they fail: `CHECK(close_to(position, {1, 2, 3}))`.
 #pragma once
 
+#include "support/hash.hpp"
+
 #include <orrery/hierarchy.hpp>
 
 #include <cstdint>
@@ -42,22 +44,6 @@ bool is_finite(const glm::dmat4& matrix);
 
 /// What `Hierarchy::validate` says.
 Verdict is_sound(const Hierarchy& scene);
-
-/// FNV-1a over the bytes of values that have no padding.
-class Hash {
-public:
-    template <class T>
-    void add(const T& value) {
-        for (const std::byte byte : std::as_bytes(std::span(&value, 1))) {
-            value_ = (value_ ^ static_cast<std::uint64_t>(byte)) * 0x100000001B3;
-        }
-    }
-
-    std::uint64_t value() const { return value_; }
-
-private:
-    std::uint64_t value_ = 0xCBF29CE484222325;
-};
 
 /// A hash of all that can be read from a hierarchy, but for its change lists.
 std::uint64_t fingerprint(const Hierarchy& scene);
