@@ -1,5 +1,5 @@
-# Folders depend one way: app > ui > player > scenes > rendering, widgets > stage. The larger scenes
-# have their parts in crowd, town, figure and model.
+# Folders depend one way: each includes only those after it in the list app, ui, scenes, rendering,
+# framework.
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -14,21 +14,12 @@ add_library(orrery_demo STATIC
     app/command_line.cpp
     app/run.cpp
     app/window.cpp
-    crowd/avoidance.cpp
-    crowd/square_pass.cpp
-    crowd/steering.cpp
-    crowd/townsfolk.cpp
-    crowd/visible_blocks.cpp
-    figure/clips.cpp
-    figure/outfit.cpp
-    figure/troupe.cpp
-    model/bones.cpp
-    model/model_parts.cpp
-    model/model_pass.cpp
-    player/editor.cpp
-    player/outline.cpp
-    player/player.cpp
-    player/textbook_tree.cpp
+    framework/block_scene.cpp
+    framework/camera.cpp
+    framework/canvas.cpp
+    framework/scene.cpp
+    framework/view.cpp
+    framework/widgets.cpp
     rendering/frame_block.cpp
     rendering/gl.cpp
     rendering/gl_objects.cpp
@@ -40,29 +31,38 @@ add_library(orrery_demo STATIC
     rendering/sky_painter.cpp
     rendering/solid_painter.cpp
     scenes/arm.cpp
-    scenes/crowd.cpp
-    scenes/figure.cpp
-    scenes/galaxy.cpp
+    scenes/crowd/avoidance.cpp
+    scenes/crowd/crowd.cpp
+    scenes/crowd/square_pass.cpp
+    scenes/crowd/steering.cpp
+    scenes/crowd/town/buildings.cpp
+    scenes/crowd/town/furniture.cpp
+    scenes/crowd/town/plaza.cpp
+    scenes/crowd/town/town_mesh.cpp
+    scenes/crowd/townsfolk.cpp
+    scenes/crowd/visible_blocks.cpp
+    scenes/figure/clips.cpp
+    scenes/figure/figure.cpp
+    scenes/figure/outfit.cpp
+    scenes/figure/troupe.cpp
+    scenes/galaxy/galaxy.cpp
+    scenes/galaxy/spiral.cpp
     scenes/scene_list.cpp
     scenes/solar.cpp
-    scenes/spiral.cpp
     scenes/tank.cpp
     scenes/true_scale.cpp
-    scenes/viewer.cpp
-    stage/block_scene.cpp
-    stage/camera.cpp
-    stage/canvas.cpp
-    stage/scene.cpp
-    stage/view.cpp
-    town/buildings.cpp
-    town/furniture.cpp
-    town/plaza.cpp
-    town/town_mesh.cpp
+    scenes/viewer/bones.cpp
+    scenes/viewer/model_parts.cpp
+    scenes/viewer/model_pass.cpp
+    scenes/viewer/viewer.cpp
+    ui/editor.cpp
     ui/gui.cpp
     ui/inspector.cpp
+    ui/outline.cpp
     ui/panels.cpp
+    ui/player.cpp
     ui/statistics.cpp
-    widgets/widgets.cpp)
+    ui/textbook_tree.cpp)
 orrery_configure(orrery_demo)
 target_include_directories(orrery_demo PUBLIC .)
 target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})

@@ -2,10 +2,10 @@
 
 #include "app/command_line.hpp"
 #include "app/window.hpp"
-#include "player/player.hpp"
 #include "rendering/renderer.hpp"
 #include "ui/gui.hpp"
 #include "ui/inspector.hpp"
+#include "ui/player.hpp"
 
 #include <memory>
 #include <optional>

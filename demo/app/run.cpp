@@ -1,7 +1,7 @@
 #include "app/run.hpp"
 
 #include "app/application.hpp"
-#include "widgets/widgets.hpp"
+#include "framework/widgets.hpp"
 
 #include <SDL_video.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/colour.hpp"
+#include "framework/colour.hpp"
 
 #include <glm/vec2.hpp>
 

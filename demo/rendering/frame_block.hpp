@@ -1,9 +1,9 @@
 // The camera and the light, which every shader is given as one uniform block.
 #pragma once
 
+#include "framework/environment.hpp"
+#include "framework/view.hpp"
 #include "rendering/gl_objects.hpp"
-#include "stage/environment.hpp"
-#include "stage/view.hpp"
 
 namespace demo {
 

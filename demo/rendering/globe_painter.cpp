@@ -1,6 +1,6 @@
 #include "rendering/globe_painter.hpp"
 
-#include "stage/dice.hpp"
+#include "framework/dice.hpp"
 
 #include <stb_perlin.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "framework/canvas.hpp"
 #include "rendering/gl_objects.hpp"
-#include "stage/canvas.hpp"
 
 #include <map>
 #include <optional>

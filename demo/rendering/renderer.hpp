@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/canvas.hpp"
 #include "rendering/frame_block.hpp"
 #include "rendering/globe_painter.hpp"
 #include "rendering/glow_painter.hpp"
@@ -7,7 +8,6 @@
 #include "rendering/line_painter.hpp"
 #include "rendering/sky_painter.hpp"
 #include "rendering/solid_painter.hpp"
-#include "stage/canvas.hpp"
 
 namespace demo {
 

@@ -1,6 +1,6 @@
 #include "rendering/sky_painter.hpp"
 
-#include "stage/dice.hpp"
+#include "framework/dice.hpp"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "framework/canvas.hpp"
 #include "rendering/gl_objects.hpp"
 #include "rendering/glow_painter.hpp"
-#include "stage/canvas.hpp"
 
 #include <memory>
 #include <vector>

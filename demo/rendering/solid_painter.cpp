@@ -1,6 +1,6 @@
 #include "rendering/solid_painter.hpp"
 
-#include "stage/angles.hpp"
+#include "framework/angles.hpp"
 
 #include <cmath>
 #include <string>

@@ -1,7 +1,7 @@
 #include "scenes/arm.hpp"
 
-#include "stage/angles.hpp"
-#include "widgets/widgets.hpp"
+#include "framework/angles.hpp"
+#include "framework/widgets.hpp"
 
 #include <imgui.h>
 

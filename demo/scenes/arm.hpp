@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stage/block_scene.hpp"
-#include "stage/trail.hpp"
+#include "framework/block_scene.hpp"
+#include "framework/trail.hpp"
 
 namespace demo {
 

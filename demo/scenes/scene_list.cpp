@@ -1,13 +1,13 @@
 #include "scenes/scene_list.hpp"
 
 #include "scenes/arm.hpp"
-#include "scenes/crowd.hpp"
-#include "scenes/figure.hpp"
-#include "scenes/galaxy.hpp"
+#include "scenes/crowd/crowd.hpp"
+#include "scenes/figure/figure.hpp"
+#include "scenes/galaxy/galaxy.hpp"
 #include "scenes/solar.hpp"
 #include "scenes/tank.hpp"
 #include "scenes/true_scale.hpp"
-#include "scenes/viewer.hpp"
+#include "scenes/viewer/viewer.hpp"
 
 #include <array>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/scene.hpp"
+#include "framework/scene.hpp"
 
 #include <cstddef>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stage/scene.hpp"
-#include "stage/trail.hpp"
+#include "framework/scene.hpp"
+#include "framework/trail.hpp"
 
 #include <orrery/orbits.hpp>
 

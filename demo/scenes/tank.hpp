@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stage/block_scene.hpp"
-#include "stage/dice.hpp"
+#include "framework/block_scene.hpp"
+#include "framework/dice.hpp"
 
 #include <vector>
 

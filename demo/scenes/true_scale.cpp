@@ -1,6 +1,6 @@
 #include "scenes/true_scale.hpp"
 
-#include "stage/dice.hpp"
+#include "framework/dice.hpp"
 
 #include <imgui.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stage/block_scene.hpp"
+#include "framework/block_scene.hpp"
 
 #include <orrery/orbits.hpp>
 

@@ -1,6 +1,6 @@
 #include "ui/gui.hpp"
 
-#include "widgets/widgets.hpp"
+#include "framework/widgets.hpp"
 
 #include <SDL_mouse.h>
 #include <imgui_impl_opengl3.h>

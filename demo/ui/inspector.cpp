@@ -1,6 +1,6 @@
 #include "ui/inspector.hpp"
 
-#include "widgets/widgets.hpp"
+#include "framework/widgets.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "player/editor.hpp"
-#include "player/outline.hpp"
+#include "ui/editor.hpp"
+#include "ui/outline.hpp"
 
 namespace demo {
 

@@ -1,8 +1,8 @@
 // The panels other than the inspector. Each is called once a frame.
 #pragma once
 
-#include "player/player.hpp"
-#include "stage/canvas.hpp"
+#include "framework/canvas.hpp"
+#include "ui/player.hpp"
 
 namespace demo {
 

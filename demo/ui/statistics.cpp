@@ -1,5 +1,5 @@
+#include "framework/widgets.hpp"
 #include "ui/panels.hpp"
-#include "widgets/widgets.hpp"
 
 #include <algorithm>
 #include <array>

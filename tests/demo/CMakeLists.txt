@@ -1,8 +1,8 @@
 if(ORRERY_BUILD_DEMO)
     orrery_add_test(demo
-        SOURCES application_test.cpp player_test.cpp scenes_test.cpp
+        SOURCES app/application_test.cpp ui/player_test.cpp
         LIBRARIES orrery_demo)
-    add_subdirectory(crowd)
+    add_subdirectory(scenes)
 endif()
 if(ORRERY_BUILD_POSE)
     add_subdirectory(pose)

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "framework/camera.hpp"
+#include "framework/input.hpp"
+#include "framework/timings.hpp"
+
+#include <orrery/hierarchy.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace demo {
+
+class Canvas;
+
+/// What a scene is built from. To change any but `threads`, the scene is built again.
+struct Settings {
+    std::size_t count = 0;    ///< Of bodies, figures or copies. `make_scene` fills in a default.
+    std::size_t threads = 0;  ///< 0 is every core.
+    std::uint32_t seed = 1;
+    std::filesystem::path file{};
+};
+
+/// A line of the help on screen.
+struct KeyHelp {
+    const char* keys;
+    const char* meaning;
+};
+
+/// A hierarchy and the logic that moves it. It needs no window and no OpenGL, so tests run it as
+/// the application does:
+///
+///     scene.advance(1.0 / 60);
+///     scene.draw(canvas);
+///
+/// Between frames the inspector may give any node another parent or any finite local, a scale of
+/// zero too. It creates and destroys nothing, but a node that the scene destroys takes along
+/// whatever was hung on it. So a scene must bear any of its edits being refused. A constructor
+/// that cannot do its job throws `std::runtime_error`, with a message for the user.
+class Scene {
+public:
+    explicit Scene(const Settings& settings);
+    virtual ~Scene() = default;
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+
+    /// One frame: `play`, the camera, then `update`. The scene moves on by `seconds`, which is 0
+    /// while it is paused, and the camera by `real_seconds`.
+    void advance(double seconds, const Input& input, double real_seconds);
+    void advance(double seconds, const Input& input = {}) { advance(seconds, input, seconds); }
+
+    /// Says what to draw. Worlds are up to date.
+    virtual void draw(Canvas& canvas) = 0;
+
+    /// The scene's own Dear ImGui widgets, inside a panel about 18 ems wide.
+    virtual void controls() {}
+
+    virtual std::span<const KeyHelp> keys() const { return {}; }
+
+    /// For the inspector. By default, what `set_name` gave the node.
+    virtual std::string name_of(orrery::Node node) const;
+
+    /// The user has placed `node` by hand: stop driving it, where that can be done.
+    virtual void release(orrery::Node /*node*/) {}
+
+    /// Whether the scene writes scales too, so that a node scaled by hand must be released.
+    virtual bool drives_scales() const { return false; }
+
+    /// The user has clicked on `node`, or asked to follow it.
+    virtual void follow(orrery::Node node) { camera.follow(node); }
+
+    /// Where `node` is drawn, for the camera. A scene that interpolates overrides it.
+    virtual glm::dvec3 position_of(orrery::Node node) const;
+
+    /// The seconds played so far. During `play` it includes the current step.
+    double time() const { return time_; }
+
+    orrery::Hierarchy hierarchy;  ///< Its handler is silent: look at the status that you get.
+    Camera camera;
+    Timings timings;                    ///< Of the current frame.
+    std::size_t nodes_updated = 0;      ///< Likewise.
+    std::vector<std::string> warnings;  ///< Shown in the panel, and printed once on loading.
+
+    /// Set to the name of another scene, to have it take this one's place after the frame.
+    const char* successor = nullptr;
+
+protected:
+    /// Edits the hierarchy, with a `Stopwatch` on `timings.simulation` or `timings.animation`.
+    virtual void play(double seconds, const Input& input) = 0;
+
+    /// Runs between the camera's move and the frame's last `update`: the place to move the origin.
+    virtual void after_camera() {}
+
+    /// `Hierarchy::update`, timed and counted, for a scene that needs more than one in a frame.
+    void update();
+
+    /// Names a node, through its user value, and returns it.
+    orrery::Node set_name(orrery::Node node, std::string name);
+
+private:
+    double time_ = 0;
+    std::vector<std::string> names_;
+};
+
+}  // namespace demo

@@ -1,0 +1,96 @@
+#include "scenes/crowd/crowd.hpp"
+
+#include "framework/widgets.hpp"
+#include "scenes/crowd/town/furniture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace demo {
+
+Crowd::Crowd(const Settings& settings)
+    : Scene(settings),
+      steering_(settings.count, settings.seed),
+      townsfolk_(hierarchy, settings.count, settings.seed),
+      pass_(steering_.plaza(), settings.seed) {
+    tick(0);
+    const float half_size = steering_.plaza().half_size;
+    camera.target = {0, 3.2F, 0};
+    camera.distance = std::min(0.8F * half_size, 22 + 0.13F * half_size);
+    camera.yaw = 0.14F;
+    camera.pitch = static_cast<float>(std::asin(6.9 / camera.distance));  // Above the treetops.
+    camera.drift = -0.012F;
+    camera.lowest_pitch = 0.03F;
+    camera.nearest = 2;
+    camera.farthest = 5 * half_size;
+}
+
+void Crowd::play(double seconds, const Input& /*input*/) {
+    since_tick_ += seconds * ticks_per_second;
+    while (since_tick_ >= 1) {
+        tick(1 / static_cast<float>(ticks_per_second));
+        since_tick_ -= 1;
+    }
+    update();
+    if (interpolating) {
+        const Stopwatch watch(timings.update);
+        const orrery::Statistics blended = hierarchy.interpolate(static_cast<float>(since_tick_));
+        nodes_updated = std::max(nodes_updated, blended.nodes_updated);
+    }
+}
+
+void Crowd::tick(float seconds) {
+    {
+        const Stopwatch watch(timings.simulation);
+        steering_.advance(seconds, hierarchy);
+    }
+    {
+        const Stopwatch watch(timings.animation);
+        townsfolk_.act_out(hierarchy, steering_.agents(), seconds);
+    }
+    const Stopwatch watch(timings.update);
+    hierarchy.end_tick();
+}
+
+std::optional<float> Crowd::fraction() const {
+    return interpolating ? std::optional(static_cast<float>(since_tick_)) : std::nullopt;
+}
+
+void Crowd::draw(Canvas& canvas) {
+    visible_.gather(hierarchy, people(), fraction(), canvas);
+    fountain_spray(steering_.plaza().obstacles.front(), time(), spray_);
+    for (const Block& drop : spray_) {
+        visible_.bodies.blocks.push_back({.block = drop});
+    }
+    pass_.show(visible_, canvas);
+}
+
+void Crowd::controls() {
+    ImGui::SliderInt("ticks", &ticks_per_second, 2, 120, "%d a second",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    ImGui::Checkbox("Interpolate between ticks", &interpolating);
+    ImGui::Text("%s figures in view", with_commas(visible_.figures).c_str());
+    ImGui::Text("%zu arrived, %zu left", steering_.arrivals(), steering_.departures());
+}
+
+std::string Crowd::name_of(orrery::Node node) const { return townsfolk_.name_of(hierarchy, node); }
+
+void Crowd::release(orrery::Node node) {
+    townsfolk_.release(hierarchy, node);
+    // Or the edit would not show until the next tick, which never comes during a pause.
+    hierarchy.teleport(node);
+}
+
+void Crowd::follow(orrery::Node node) { camera.follow(node, std::min(camera.distance, 9.0)); }
+
+glm::dvec3 Crowd::position_of(orrery::Node node) const {
+    const glm::mat4 world =
+        interpolating ? hierarchy.interpolated_world(node, static_cast<float>(since_tick_))
+                      : hierarchy.world(node);
+    // A whole figure is watched at the height of its chest, and not of its feet.
+    const Person* person = townsfolk_.owner(hierarchy, node);
+    const bool whole = person != nullptr && person->puppet.root == node;
+    return glm::vec3(world * glm::vec4(0, whole ? 1.2F : 0, 0, 1));
+}
+
+}  // namespace demo

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "framework/canvas.hpp"
+#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/town_mesh.hpp"
+#include "scenes/crowd/visible_blocks.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace demo {
+
+/// Draws the town, its ground and the blocks of the people in it.
+///
+/// The sun stands still, so the town's shadows are a depth map that is drawn once, and which the
+/// figures read too. The figures' own shadows are their blocks again, flattened on to the ground.
+class SquarePass final : public Pass {
+public:
+    SquarePass(const Plaza& plaza, std::uint64_t seed);
+    ~SquarePass() override;
+
+    /// Sets the canvas's light, and adds this pass to it. `blocks` has to last until it is drawn.
+    void show(const VisibleBlocks& blocks, Canvas& canvas);
+
+    void draw(bool shadow) override;
+
+private:
+    class Painter;
+
+    Plaza plaza_;
+    std::uint64_t seed_;
+    const VisibleBlocks* blocks_ = nullptr;
+    View view_;
+    std::unique_ptr<Painter> painter_;
+};
+
+}  // namespace demo

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "framework/dice.hpp"
+#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/town_mesh.hpp"
+
+namespace demo {
+
+/// From the fronts of the houses to their backs, where the fields begin.
+inline constexpr float house_depth = 10;
+
+/// The houses and gate towers round the square, and the woods and hills behind them.
+void add_buildings(TownMesh& mesh, const Plaza& plaza, Dice& dice);
+
+}  // namespace demo

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "framework/block.hpp"
+#include "framework/dice.hpp"
+#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/town_mesh.hpp"
+
+#include <vector>
+
+namespace demo {
+
+/// What stands on the obstacles of the square, and the bunting between its lamps.
+void add_furniture(TownMesh& mesh, const Plaza& plaza, Dice& dice);
+
+/// Replaces `drops` with the fountain's water at a time, in world space.
+void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& drops);
+
+}  // namespace demo

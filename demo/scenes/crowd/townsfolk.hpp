@@ -1,0 +1,55 @@
+#pragma once
+
+#include "scenes/crowd/agent.hpp"
+#include "scenes/figure/troupe.hpp"
+
+#include <orrery/hierarchy.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace demo {
+
+/// The figure that acts out one agent.
+struct Person {
+    std::uint64_t identity = 0;  ///< The agent's; 0 while there is no figure.
+    Puppet puppet{};
+    const Outfit* outfit = nullptr;
+    float stature = 1;
+    float gesture = 0;      ///< Its weight, as it fades in and out.
+    bool released = false;  ///< Placed by the user, and left alone from then on.
+};
+
+/// Keeps a figure in the hierarchy for each agent that is present, at the agent's place in the
+/// array.
+class Townsfolk {
+public:
+    Townsfolk(orrery::Hierarchy& scene, std::size_t count, std::uint64_t seed);
+
+    /// Spawns and despawns figures, places their roots, and poses them `seconds` further on.
+    void act_out(orrery::Hierarchy& scene, std::span<const Agent> agents, float seconds);
+
+    /// Stops moving the figure that `node` belongs to.
+    void release(const orrery::Hierarchy& scene, orrery::Node node);
+
+    std::span<const Person> people() const { return people_; }
+
+    /// Null if `node` is part of no figure.
+    const Person* owner(const orrery::Hierarchy& scene, orrery::Node node) const;
+    std::string name_of(const orrery::Hierarchy& scene, orrery::Node node) const;
+
+private:
+    void recast(orrery::Hierarchy& scene, std::size_t index, const Agent& agent);
+
+    Troupe troupe_;
+    orrery::Node square_;
+    std::vector<Outfit> wardrobe_;
+    std::vector<Person> people_;
+    std::vector<orrery::Node> roots_;
+    std::vector<orrery::Transform> placements_;
+};
+
+}  // namespace demo

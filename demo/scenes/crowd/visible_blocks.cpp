@@ -1,0 +1,76 @@
+#include "scenes/crowd/visible_blocks.hpp"
+
+#include <algorithm>
+
+namespace demo {
+namespace {
+
+/// The least height in pixels for each level of detail but the last.
+constexpr std::array<float, detail_count - 1> detail_pixels{76, 44, 22};
+
+/// A shadow that would cover fewer pixels than this is left out.
+constexpr float least_shadow_area = 36;
+
+/// About the pelvis, and enough for a balloon above it or a shadow beside it.
+constexpr float figure_reach = 3.2F;
+
+Detail detail_at(float pixels) {
+    return static_cast<Detail>(std::count_if(detail_pixels.begin(), detail_pixels.end(),
+                                             [&](float least) { return pixels < least; }));
+}
+
+void add_figure(BlockList& list, const Person& person, Detail detail) {
+    for (const Block& block : person.outfit->blocks(detail)) {
+        list.blocks.push_back({.block = block});
+        list.nodes.push_back(person.puppet.parts[block.part]);
+    }
+}
+
+}  // namespace
+
+void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Person> people,
+                           std::optional<float> fraction, Canvas& canvas) {
+    pelvises_.clear();
+    for (const Person& person : people) {
+        if (person.identity != 0) {
+            pelvises_.push_back(person.puppet.parts[body::pelvis]);
+        }
+    }
+    worlds_.resize(pelvises_.size());
+    scene.write_worlds(pelvises_, orrery::matrix_buffer(worlds_), {.fraction = fraction});
+
+    figures = 0;
+    for (BlockList* list : {&bodies, &shadows}) {
+        list->blocks.clear();
+        list->nodes.clear();
+    }
+    auto world = worlds_.begin();
+    for (const Person& person : people) {
+        if (person.identity == 0) {
+            continue;
+        }
+        const glm::vec3 centre((*world)[3]);
+        const float scale = glm::length((*world++)[1]);
+        if (!canvas.view.sees(centre, figure_reach * scale)) {
+            continue;
+        }
+        ++figures;
+        canvas.add_target(person.puppet.root, centre + glm::vec3(0, 0.25F * scale, 0),
+                          0.6F * scale);
+        const float pixels = canvas.view.pixels(centre, body::height * scale);
+        add_figure(bodies, person, detail_at(pixels));
+        const float steepness = canvas.view.eye.y / glm::distance(canvas.view.eye, centre);
+        if (0.4F * pixels * pixels * steepness > least_shadow_area) {
+            add_figure(shadows, person, detail_at(0.55F * pixels));
+        }
+    }
+    for (BlockList* list : {&bodies, &shadows}) {
+        scene.write_worlds(list->nodes,
+                           {.bytes = std::as_writable_bytes(std::span(list->blocks)),
+                            .stride = sizeof(PlacedBlock),
+                            .format = orrery::MatrixFormat::rows_3x4},
+                           {.fraction = fraction});
+    }
+}
+
+}  // namespace demo

@@ -1,0 +1,48 @@
+// What figures look like. Their blocks are not nodes: each is fixed in the space of one.
+#pragma once
+
+#include "framework/block.hpp"
+#include "scenes/figure/body.hpp"
+#include "scenes/figure/clips.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace demo {
+
+/// From eyes and shoes down to a body and a head.
+enum class Detail : std::uint8_t { fine, plain, coarse, speck };
+inline constexpr std::size_t detail_count = 4;
+
+enum class Prop : std::uint8_t {
+    nothing,
+    balloon,
+    parasol,
+    flag,
+    flowers,
+    basket,
+    suitcase,
+    crate
+};
+inline constexpr std::array prop_names{"nothing", "balloon", "parasol",  "flag",
+                                       "flowers", "basket",  "suitcase", "crate"};
+
+/// In place of a joint: the node of what the figure carries, which stands upright in its hand.
+inline constexpr std::uint8_t prop_part = body::joint_count;
+
+struct Outfit {
+    Prop prop = Prop::nothing;
+    Gesture gesture = Gesture::wave;
+    std::array<std::vector<Block>, detail_count> levels;
+
+    const std::vector<Block>& blocks(Detail detail) const {
+        return levels[static_cast<std::size_t>(detail)];
+    }
+};
+
+/// Skin, hair, clothes and hat all follow from `seed`.
+Outfit make_outfit(std::uint64_t seed, Prop prop);
+
+}  // namespace demo

@@ -1,0 +1,129 @@
+#include "scenes/figure/troupe.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+namespace demo {
+namespace {
+
+constexpr std::size_t idle_layer = gaits.size();
+constexpr std::size_t gesture_layer = idle_layer + 1;
+
+template <class Asset>
+Asset built(orrery::Result<Asset> result) {
+    if (!result) {
+        throw std::runtime_error(result.message());
+    }
+    return *std::move(result);
+}
+
+orrery::Skeleton figure_skeleton() {
+    std::array<std::uint32_t, body::joint_count> parents{};
+    std::array<orrery::Transform, body::joint_count> rest;
+    for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
+        const body::JointPlan& plan = body::joints[joint];
+        parents[joint] = plan.parent;
+        rest[joint].translation = {plan.offset[0], plan.offset[1], plan.offset[2]};
+    }
+    return built(orrery::Skeleton::create(parents, orrery::Strided<orrery::Transform>(rest)));
+}
+
+/// One arm keeps a little of its swing, and a load in both keeps none.
+orrery::JointWeights arm_weights(Gesture gesture) {
+    std::array<float, body::joint_count> weights{};
+    weights[body::right_shoulder] = gesture == Gesture::hold_low ? 0.65F : 0.92F;
+    weights[body::right_elbow] = 1;
+    if (gesture == Gesture::hold_in_both) {
+        weights[body::right_shoulder] = weights[body::left_shoulder] = 1;
+        weights[body::left_elbow] = 1;
+    }
+    return built(orrery::JointWeights::create(weights));
+}
+
+}  // namespace
+
+GaitMix mix_gaits(float speed) {
+    GaitMix mix;
+    const Gait& slowest = gaits.front();
+    if (speed < slowest.speed) {
+        // The steps grow both shorter and rarer: if only shorter, they would not clear the ground.
+        const float share = std::sqrt(std::max(speed, 0.0F) / slowest.speed);
+        mix.weights.front() = share;
+        mix.idle = 1 - share;
+        mix.cycles_per_second = share * slowest.speed / slowest.stride;
+        return mix;
+    }
+    std::size_t faster = 1;
+    while (faster + 1 < gaits.size() && gaits[faster].speed < speed) {
+        ++faster;
+    }
+    const Gait& from = gaits[faster - 1];
+    const Gait& to = gaits[faster];
+    const float share = std::min((speed - from.speed) / (to.speed - from.speed), 1.0F);
+    mix.weights[faster - 1] = 1 - share;
+    mix.weights[faster] = share;
+    mix.cycles_per_second = speed / std::lerp(from.stride, to.stride, share);
+    return mix;
+}
+
+Troupe::Troupe() : rig(figure_skeleton()) {
+    for (std::size_t gait = 0; gait < gaits.size(); ++gait) {
+        layers_[gait] = {.clip = gait_clip(gaits[gait]), .weight = 0, .synchronized = true};
+    }
+    layers_[idle_layer] = {.clip = idle_clip()};
+    for (std::size_t index = 0; index < gesture_count; ++index) {
+        const auto gesture = static_cast<Gesture>(index);
+        gestures_[index] = {
+            .clip = gesture_clip(gesture), .weight = 0, .joint_weights = arm_weights(gesture)};
+    }
+}
+
+Puppet Troupe::spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit,
+                     float phase) {
+    Puppet puppet;
+    puppet.root = scene.create(parent);
+    puppet.instance = rig.spawn(scene, puppet.root);
+    const std::span<const orrery::Node> joints = rig.joints(puppet.instance);
+    std::copy(joints.begin(), joints.end(), puppet.parts.begin());
+    if (outfit.prop != Prop::nothing) {
+        const glm::quat upright = glm::angleAxis(-hand_pitch(outfit.gesture), glm::vec3(1, 0, 0));
+        puppet.parts[prop_part] =
+            scene.create(rig.joint(puppet.instance, body::right_hand),
+                         {.translation = {0, -0.05F, 0}, .rotation = upright});
+    }
+    layers_[gesture_layer] = gestures_[static_cast<std::size_t>(outfit.gesture)];
+    for (orrery::Layer& layer : layers_) {
+        layer.time = phase * layer.clip.duration();
+    }
+    rig.blend(scene, puppet.instance, layers_);
+    return puppet;
+}
+
+void Troupe::despawn(orrery::Hierarchy& scene, const Puppet& puppet) {
+    rig.despawn(scene, puppet.instance);
+    for (const orrery::Node node : {puppet.parts[prop_part], puppet.root}) {
+        if (scene.alive(node)) {
+            scene.destroy(node);
+        }
+    }
+}
+
+void Troupe::set_motion(const orrery::Hierarchy& scene, const Puppet& puppet, float speed,
+                        float gesture) {
+    const GaitMix mix = mix_gaits(speed);
+    std::array<float, gesture_layer + 1> weights{};
+    std::copy(mix.weights.begin(), mix.weights.end(), weights.begin());
+    weights[idle_layer] = mix.idle;
+    weights[gesture_layer] = gesture;
+    rig.set_weights(scene, puppet.instance, weights);
+    rig.set_speed(scene, puppet.instance, mix.cycles_per_second * layers_.front().clip.duration());
+}
+
+const char* part_name(const Outfit& outfit, std::size_t part) {
+    return part == prop_part ? prop_names[static_cast<std::size_t>(outfit.prop)]
+                             : body::joints[part].name;
+}
+
+}  // namespace demo

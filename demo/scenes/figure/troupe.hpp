@@ -1,0 +1,67 @@
+#pragma once
+
+#include "scenes/figure/body.hpp"
+#include "scenes/figure/clips.hpp"
+#include "scenes/figure/outfit.hpp"
+
+#include <orrery/animation/rig.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+namespace demo {
+
+/// The nodes of one block figure: root > pelvis > ... > right hand > prop.
+struct Puppet {
+    orrery::Node root{};  ///< On the ground between its feet. Yours to place, turn and scale.
+    orrery::Instance instance{};
+
+    /// By `Block::part`. The prop is null if it carries nothing.
+    std::array<orrery::Node, body::joint_count + 1> parts{};
+
+    /// The position of `node` in `parts`, or their number if it is none of them.
+    std::size_t part_of(orrery::Node node) const {
+        return static_cast<std::size_t>(std::find(parts.begin(), parts.end(), node) -
+                                        parts.begin());
+    }
+};
+
+/// How much each gait counts at a speed, and how fast their cycle then has to run.
+struct GaitMix {
+    std::array<float, gaits.size()> weights{};
+    float idle = 0;
+    float cycles_per_second = 0;
+};
+
+/// Two neighbouring gaits, whose strides blend as their poses do.
+GaitMix mix_gaits(float speed);
+
+/// Any number of block figures, on one rig. Each plays a blend of the gaits, kept in step, and of
+/// standing idle, with a gesture laid over its arms.
+class Troupe {
+public:
+    Troupe();
+
+    /// Makes a figure that stands idle. `phase`, from 0 to 1, puts it out of step with others.
+    Puppet spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit, float phase);
+
+    /// Destroys what is left of it, wherever its parts have been moved.
+    void despawn(orrery::Hierarchy& scene, const Puppet& puppet);
+
+    /// Sets the gait that keeps its feet planted while its root moves forwards at `speed`, in the
+    /// root's own units, and the weight of its gesture. Calls for distinct puppets may overlap.
+    void set_motion(const orrery::Hierarchy& scene, const Puppet& puppet, float speed,
+                    float gesture);
+
+    orrery::Rig rig;
+
+private:
+    std::array<orrery::Layer, gaits.size() + 2> layers_;  ///< The gaits, idle, and a gesture.
+    std::array<orrery::Layer, gesture_count> gestures_;
+};
+
+/// "left knee", or for `prop_part` the name of the prop.
+const char* part_name(const Outfit& outfit, std::size_t part);
+
+}  // namespace demo

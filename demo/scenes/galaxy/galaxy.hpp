@@ -1,0 +1,69 @@
+#pragma once
+
+#include "framework/canvas.hpp"
+#include "framework/dice.hpp"
+#include "framework/scene.hpp"
+
+#include <orrery/orbits.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace demo {
+
+/// A spiral of star systems. Each body hangs on an unscaled pivot, which carries the orbit:
+///
+///     galaxy > system > star
+///                     > planet orbit > planet
+///                                    > moon orbit > moon
+class Galaxy final : public Scene {
+public:
+    explicit Galaxy(const Settings& settings);
+
+    void draw(Canvas& canvas) override;
+    void controls() override;
+    std::string name_of(orrery::Node node) const override;
+    void release(orrery::Node node) override { orbits_.remove(node); }
+    void follow(orrery::Node node) override;
+
+    /// Every star, followed by its planets, each followed by its moons.
+    std::span<const orrery::Node> bodies() const { return nodes_; }
+
+private:
+    enum class Kind : std::uint8_t { star, planet, moon };
+
+    struct Body {
+        Kind kind = Kind::star;
+        Surface surface = Surface::star;
+        Colour colour{};         ///< Its alpha is how bright it looks from afar.
+        std::uint32_t star = 0;  ///< The place in `bodies_` of the star that lights it.
+    };
+
+    using Rows = std::array<glm::vec4, 3>;
+
+    void play(double seconds, const Input& input) override;
+    void lead_tour(double seconds);
+
+    void add_system(Dice& dice, std::size_t total);
+    orrery::Node add_body(orrery::Node parent, const Body& body, const orrery::Orbit& orbit,
+                          float radius, Dice& dice);
+
+    void draw_haze(Canvas& canvas);
+    void draw_body(Canvas& canvas, std::size_t place) const;
+    void draw_orbit(Canvas& canvas, orrery::Node body, float strength) const;
+
+    std::uint32_t seed_;
+    orrery::Node root_;
+    orrery::Orbits orbits_;
+    std::vector<orrery::Node> nodes_;
+    std::vector<Body> bodies_;
+    std::vector<Rows> worlds_;
+    std::vector<orrery::Node> tour_stops_;
+    double tour_time_ = 0;
+    std::shared_ptr<const Image> haze_;
+    float exposure_;  ///< Dims each star as there come to be more, or they would merge to white.
+    bool show_haze_ = true;
+    bool show_orbits_ = true;
+};
+
+}  // namespace demo

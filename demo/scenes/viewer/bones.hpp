@@ -1,0 +1,19 @@
+// Two ways to show a skeleton. `joints` are the nodes of one copy, and `size` is its size.
+#pragma once
+
+#include "framework/canvas.hpp"
+#include "scenes/viewer/model_parts.hpp"
+
+#include <span>
+
+namespace demo {
+
+/// In lines that show through the mesh.
+void outline_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const Bone> bones,
+                   std::span<const orrery::Node> joints, float size);
+
+/// In solids that stand in for the mesh.
+void build_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const Bone> bones,
+                 std::span<const orrery::Node> joints, float size);
+
+}  // namespace demo

@@ -1,0 +1,104 @@
+#include "scenes/viewer/model_parts.hpp"
+
+#include <algorithm>
+
+namespace demo {
+namespace {
+
+std::vector<std::uint32_t> nodes_of_default_scene(const orrery::gltf::Model& model) {
+    std::vector<std::uint32_t> nodes = model.scenes()[model.default_scene()].roots;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const std::vector<std::uint32_t>& children = model.nodes()[nodes[i]].children;
+        nodes.insert(nodes.end(), children.begin(), children.end());
+    }
+    return nodes;
+}
+
+}  // namespace
+
+ModelParts::ModelParts(const orrery::gltf::Model& model) {
+    const std::vector<std::uint32_t> shown = nodes_of_default_scene(model);
+    std::vector<std::size_t> palette_of_skin(model.skins().size());
+    for (const std::uint32_t index : shown) {
+        const orrery::gltf::NodeInfo& node = model.nodes()[index];
+        if (!node.mesh) {
+            continue;
+        }
+        const std::vector<orrery::gltf::Primitive>& primitives =
+            model.meshes()[*node.mesh].primitives;
+        lacks_mesh_ = lacks_mesh_ || primitives.empty();
+        for (const orrery::gltf::Primitive& primitive : primitives) {
+            if (node.skin && !primitive.joints.empty()) {
+                std::size_t& palette = palette_of_skin[*node.skin];
+                if (palette == 0) {
+                    const orrery::Skin& skin = model.skins()[*node.skin].skin;
+                    palette = palettes_.size();
+                    palettes_.push_back({.skin = skin, .size = skin.joint_count()});
+                }
+                parts_.push_back({.primitive = &primitive, .palette = palette});
+                continue;
+            }
+            if (rigid_joints_.empty() || rigid_joints_.back() != index) {
+                rigid_joints_.push_back(index);
+            }
+            parts_.push_back({.primitive = &primitive, .entry = rigid_joints_.size() - 1});
+        }
+    }
+    palettes_.front().size = rigid_joints_.size();
+    find_bones(model, shown);
+}
+
+void ModelParts::find_bones(const orrery::gltf::Model& model,
+                            std::span<const std::uint32_t> shown) {
+    std::vector<bool> is_joint(model.nodes().size(), model.skins().empty());
+    for (const orrery::gltf::SkinInfo& skin : model.skins()) {
+        for (const std::uint32_t joint : skin.skin.joints()) {
+            is_joint[joint] = true;
+        }
+    }
+    const orrery::Skeleton skeleton = model.skeleton();
+    for (const std::uint32_t joint : shown) {
+        const std::uint32_t parent = skeleton.parents()[joint];
+        if (is_joint[joint]) {
+            bones_.push_back(
+                {joint, parent != orrery::no_parent && is_joint[parent] ? parent : joint});
+        }
+    }
+}
+
+void ModelParts::pose(const orrery::Hierarchy& scene, const orrery::Rig& rig,
+                      std::span<const orrery::Instance> copies) {
+    rigid_nodes_.clear();
+    for (const orrery::Instance copy : copies) {
+        for (const std::uint32_t joint : rigid_joints_) {
+            rigid_nodes_.push_back(rig.joint(copy, joint));
+        }
+    }
+    for (Palette& palette : palettes_) {
+        palette.matrices.resize(palette.size * copies.size());
+        const orrery::MatrixBuffer out = orrery::matrix_buffer(palette.matrices);
+        if (palette.skin) {
+            rig.write_palettes(scene, *palette.skin, copies, out);
+        } else {
+            scene.write_worlds(rigid_nodes_, out);
+        }
+    }
+}
+
+glm::vec3 ModelParts::posed_vertex(const Part& part, std::size_t vertex) const {
+    const orrery::gltf::Primitive& primitive = *part.primitive;
+    const Palette& palette = palettes_[part.palette];
+    const auto& [x, y, z] = primitive.positions[vertex];
+    const glm::vec4 point(x, y, z, 1);
+    if (!palette.skin) {
+        return point * palette.matrices[part.entry];
+    }
+    glm::vec3 sum(0);
+    for (std::size_t i = 0; i < 4; ++i) {
+        sum +=
+            primitive.weights[vertex][i] * (point * palette.matrices[primitive.joints[vertex][i]]);
+    }
+    return sum;
+}
+
+}  // namespace demo

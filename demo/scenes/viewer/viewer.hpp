@@ -1,0 +1,70 @@
+#pragma once
+
+#include "framework/scene.hpp"
+#include "scenes/viewer/model_parts.hpp"
+#include "scenes/viewer/model_pass.hpp"
+
+#include <orrery/animation/rig.hpp>
+#include <orrery/gltf/model.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace demo {
+
+/// A glTF file, or a crowd of copies of it, each out of step with the others. A node above each
+/// copy stands it on the ground and scales it to `Viewer::size`, whatever the file's units.
+class Viewer final : public Scene {
+public:
+    static constexpr float size = 2;
+
+    explicit Viewer(const Settings& settings);
+
+    void draw(Canvas& canvas) override;
+    void controls() override;
+    std::string name_of(orrery::Node node) const override;
+    void release(orrery::Node node) override;
+    bool drives_scales() const override { return true; }
+
+    /// Fades every copy to one of the file's animations, or else to the rest pose.
+    void choose_clip(std::optional<std::size_t> clip, double fade_seconds = 0.3);
+    std::optional<std::size_t> clip() const { return clip_; }
+
+    /// As the last `draw` posed them, the nearest copy first.
+    const ModelParts& parts() const { return parts_; }
+
+private:
+    struct Copy {
+        orrery::Node stand;
+        orrery::Instance instance;
+    };
+
+    /// A copy that is on screen.
+    struct Sighting {
+        float pixels;
+        const Copy* copy;
+    };
+
+    void play(double seconds, const Input& input) override;
+    void add_copy();
+    glm::vec3 measure();
+    void arrange(std::size_t count);
+    void find_visible(const View& view);
+    void clip_list();
+
+    orrery::gltf::Model model_;
+    ModelParts parts_;
+    ModelPass pass_;
+    orrery::Rig rig_;
+    std::vector<Copy> copies_;
+    std::optional<std::size_t> clip_;
+    std::uint32_t seed_;
+    glm::vec3 middle_{0};  ///< Of the model, in the file's space.
+    bool show_mesh_ = true;
+    bool show_skeleton_ = false;
+    std::vector<Sighting> sightings_;
+    std::vector<orrery::Instance> visible_;
+};
+
+}  // namespace demo

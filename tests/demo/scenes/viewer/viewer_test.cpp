@@ -1,0 +1,211 @@
+#include "scenes/viewer/viewer.hpp"
+
+#include "app/application.hpp"
+#include "support/catch.hpp"
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <fstream>
+#include <random>
+
+namespace {
+
+// A red strip, 2 wide and 20 tall, whose top edge is skinned to a joint half way up. The clip
+// "Bent" turns that joint a quarter turn towards +x. The skinned node's own place must play no
+// part; a half-sized rigid copy stands at x = -6.
+constexpr std::string_view mast_json = R"({
+"asset": {"version": "2.0"},
+"nodes": [{"name": "base", "children": [1, 3]}, {"name": "tip", "translation": [0, 10, 0]},
+          {"mesh": 0, "skin": 0, "translation": [50, 0, 0]},
+          {"mesh": 0, "translation": [-6, 0, 0], "scale": [0.5, 0.5, 0.5]}],
+"skins": [{"joints": [0, 1]}],
+"materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}],
+"meshes": [{"primitives": [{"mode": 5, "material": 0, EXTENSION
+                            "attributes": {"POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 2}}]}],
+"animations": [
+  {"name": "Bent", "samplers": [{"input": 3, "output": 4}],
+   "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]},
+  {"name": "Slow Walk", "samplers": [{"input": 3, "output": 5}],
+   "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],
+"accessors": [
+  {POSITIONS "componentType": 5126, "count": 4, "type": "VEC3"},
+  {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 4, "type": "VEC4"},
+  {"bufferView": 0, "byteOffset": 148, "componentType": 5121, "count": 4, "type": "VEC4"},
+  {"bufferView": 0, "byteOffset": 112, "componentType": 5126, "count": 1, "type": "SCALAR"},
+  {"bufferView": 0, "byteOffset": 116, "componentType": 5126, "count": 1, "type": "VEC4"},
+  {"bufferView": 0, "byteOffset": 132, "componentType": 5126, "count": 1, "type": "VEC4"}],
+"bufferViews": [{"buffer": 0, "byteLength": 164}],
+"buffers": [{"uri": "mast.bin", "byteLength": 164}]
+})";
+
+struct MastBuffer {
+    std::array<float, 12> positions{-1, 0, 0, 1, 0, 0, -1, 10, 0, 1, 10, 0};
+    std::array<float, 16> weights{1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
+    float time = 2;
+    std::array<float, 8> rotations{0, 0, -0.70710678F, 0.70710678F, 0, 0, 0, 1};
+    std::array<std::uint8_t, 16> joints{0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
+};
+
+std::string mast(bool draco = false) {
+    std::string json(mast_json);
+    json.replace(
+        json.find("EXTENSION"), 9,
+        draco ? R"("extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}},)" : "");
+    json.replace(json.find("POSITIONS"), 9, draco ? "" : R"("bufferView": 0,)");
+    return json;
+}
+
+/// A model in a folder of its own, for as long as it lives.
+class ModelFile {
+public:
+    explicit ModelFile(const std::string& json) {
+        std::filesystem::create_directory(folder_);
+        std::ofstream(path()) << json;
+        const MastBuffer buffer;
+        std::ofstream(folder_ / "mast.bin", std::ios::binary)
+            .write(reinterpret_cast<const char*>(&buffer), sizeof buffer);
+    }
+    ~ModelFile() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+
+    std::filesystem::path path() const { return folder_ / "mast.gltf"; }
+
+private:
+    std::filesystem::path folder_ = std::filesystem::temp_directory_path() /
+                                    ("orrery-viewer-" + std::to_string(std::random_device()()));
+};
+
+demo::Canvas canvas_of(demo::Viewer& viewer) {
+    demo::Canvas canvas;
+    viewer.advance(0.1);
+    canvas.begin(viewer.camera.view({0, 0, 0}, {1280, 720}));
+    viewer.draw(canvas);
+    return canvas;
+}
+
+bool warns_of(const demo::Scene& scene, const char* words) {
+    return std::any_of(scene.warnings.begin(), scene.warnings.end(), [&](const std::string& line) {
+        return line.find(words) != std::string::npos;
+    });
+}
+
+std::string refusal_of(const demo::Settings& settings) {
+    try {
+        demo::make_scene(demo::file_scene(), settings);
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
+    return "";
+}
+
+}  // namespace
+
+TEST_CASE("a model opens on its walk, standing on the ground at the viewer's size") {
+    const ModelFile file(mast());
+    demo::Viewer viewer({.file = file.path()});
+    CHECK(viewer.clip() == 1);
+    CHECK(viewer.warnings.empty());
+    const demo::Canvas canvas = canvas_of(viewer);
+    CHECK(canvas.passes.size() == 1);
+    CHECK_FALSE(canvas.overlay_lines.empty());
+
+    const demo::Part& skinned = viewer.parts().parts().front();
+    CHECK(viewer.parts().posed_vertex(skinned, 0).y == Approx(0).margin(0.02));
+    CHECK(viewer.parts().posed_vertex(skinned, 3).y == Approx(demo::Viewer::size).margin(0.02));
+}
+
+TEST_CASE("a dropped model is skinned on the GPU by the chosen clip, in each of its copies") {
+    const ModelFile file(mast());
+    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    demo::Application application(
+        {.scene = &demo::find_scene("arm"), .size = {640, 480}, .samples = 1});
+    SDL_Event event{};
+    event.drop.type = SDL_DROPFILE;
+    event.drop.file = SDL_strdup(file.path().string().c_str());
+    SDL_PushEvent(&event);
+    for (int frame = 0; frame < 2; ++frame) {
+        application.draw_frame(0);
+    }
+    REQUIRE(&application.player().entry() == &demo::file_scene());
+
+    // Without the panels, which would cover the copies.
+    event = {};
+    event.key.type = SDL_KEYDOWN;
+    event.key.keysym.sym = SDLK_h;
+    SDL_PushEvent(&event);
+    application.player().request(demo::file_scene(), {.count = 2, .file = file.path()});
+    application.player().advance(0, {});
+    auto& viewer = dynamic_cast<demo::Viewer&>(application.player().scene());
+    viewer.camera.take();
+    viewer.camera.yaw = 0;
+    viewer.camera.distance = 6;
+    for (const bool bent : {false, true}) {
+        viewer.choose_clip(bent ? 0 : 1, 0);
+        application.draw_frame(0);
+        CHECK(demo::glGetError() == GL_NO_ERROR);
+        const demo::Picture picture = application.window().capture();
+        const demo::View view = viewer.camera.view({0, 0, 0}, picture.size);
+        for (const orrery::Node stand : viewer.hierarchy.roots()) {
+            const auto red_at = [&](float x, float y) {
+                const glm::vec3 point = viewer.hierarchy.point_to_world(stand, {x, y, 0});
+                const glm::ivec2 pixel = view.pixel_of(point).value_or(glm::vec2(-1));
+                const demo::Colour colour = picture.pixels.at(pixel.y * picture.size.x + pixel.x);
+                return colour.red > 100 && colour.green < 50;
+            };
+            CAPTURE(bent, viewer.name_of(stand));
+            CHECK(red_at(0, 18) == !bent);
+            CHECK(red_at(8, 8) == bent);
+            CHECK(red_at(-6, 4));
+            CHECK_FALSE(red_at(-6, 7));
+        }
+    }
+}
+
+TEST_CASE("a crowd of a model has all its copies, and poses only those on screen") {
+    const ModelFile file(mast());
+    demo::Viewer viewer({.count = 900, .file = file.path()});
+    CHECK(viewer.hierarchy.size() == 900 * 5);
+    const auto posed = [&] {
+        canvas_of(viewer);
+        return viewer.parts().palettes().back().matrices.size() / 2;
+    };
+    CHECK(posed() > 50);
+    CHECK(posed() < 800);
+    viewer.camera.distance = 300;
+    CHECK(posed() == 900);
+}
+
+TEST_CASE("a Draco mesh shows as its skeleton, with a warning") {
+    const ModelFile file(mast(true));
+    demo::Viewer viewer({.file = file.path()});
+    CHECK(warns_of(viewer, "raco"));
+    CHECK(warns_of(viewer, "skeleton"));
+    const demo::Canvas canvas = canvas_of(viewer);
+    CHECK(canvas.passes.empty());
+    CHECK(canvas.batch(demo::Shape::ball).solids.size() == 2);
+    CHECK(canvas.batch(demo::Shape::cone).solids.size() == 1);
+}
+
+TEST_CASE("a model with no nodes shows an empty stage, and says why") {
+    const ModelFile file(R"({"asset": {"version": "2.0"}})");
+    demo::Viewer viewer({.count = 3, .file = file.path()});
+    CHECK(warns_of(viewer, "no nodes"));
+    CHECK(canvas_of(viewer).passes.empty());
+    CHECK(std::isfinite(viewer.camera.distance));
+}
+
+TEST_CASE("a broken model, and more copies than memory should hold, are refused by name") {
+    const ModelFile broken(R"({"asset": {"version": "2.0"}, "nodes": [{"children": [9]}]})");
+    CHECK(refusal_of({.file = broken.path()}).find("mast.gltf") != std::string::npos);
+
+    std::string json = R"({"asset": {"version": "2.0"}, "nodes": [{})";
+    for (int node = 1; node < 999; ++node) {
+        json += ",{}";
+    }
+    const ModelFile large(json + "]}");
+    CHECK(refusal_of({.count = 4001, .file = large.path()}) ==
+          "a model of 999 nodes allows at most 4000 copies");
+}
