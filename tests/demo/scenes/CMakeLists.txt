@@ -1,4 +1,5 @@
 orrery_add_test(demo-scenes
-    SOURCES crowd/crowd_test.cpp crowd/steering_test.cpp figure/figure_test.cpp scenes_test.cpp
+    SOURCES arm_test.cpp crowd/crowd_test.cpp crowd/steering_test.cpp figure/figure_test.cpp
+            galaxy/galaxy_test.cpp solar_test.cpp tank_test.cpp true_scale_test.cpp
             viewer/viewer_test.cpp
     LIBRARIES orrery_demo)
