@@ -33,18 +33,18 @@ add_library(orrery_demo STATIC
     scenes/arm.cpp
     scenes/crowd/avoidance.cpp
     scenes/crowd/crowd.cpp
+    scenes/crowd/crowd_figures.cpp
     scenes/crowd/square_pass.cpp
     scenes/crowd/steering.cpp
     scenes/crowd/town/buildings.cpp
     scenes/crowd/town/furniture.cpp
-    scenes/crowd/town/plaza.cpp
+    scenes/crowd/town/square_plan.cpp
     scenes/crowd/town/town_mesh.cpp
-    scenes/crowd/townsfolk.cpp
     scenes/crowd/visible_blocks.cpp
     scenes/figure/clips.cpp
     scenes/figure/figure.cpp
+    scenes/figure/figure_animator.cpp
     scenes/figure/outfit.cpp
-    scenes/figure/troupe.cpp
     scenes/galaxy/galaxy.cpp
     scenes/galaxy/spiral.cpp
     scenes/scene_list.cpp
@@ -60,7 +60,7 @@ add_library(orrery_demo STATIC
     ui/inspector.cpp
     ui/outline.cpp
     ui/panels.cpp
-    ui/player.cpp
+    ui/scene_runner.cpp
     ui/statistics.cpp
     ui/textbook_tree.cpp)
 orrery_configure(orrery_demo)

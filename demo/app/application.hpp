@@ -5,7 +5,7 @@
 #include "rendering/renderer.hpp"
 #include "ui/gui.hpp"
 #include "ui/inspector.hpp"
-#include "ui/player.hpp"
+#include "ui/scene_runner.hpp"
 
 #include <memory>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "rendering/globe_painter.hpp"
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <stb_perlin.h>
 

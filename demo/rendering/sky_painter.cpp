@@ -1,6 +1,6 @@
 #include "rendering/sky_painter.hpp"
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/block_scene.hpp"
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <vector>
 

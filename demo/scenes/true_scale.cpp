@@ -1,6 +1,6 @@
 #include "scenes/true_scale.hpp"
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <imgui.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "ui/player.hpp"
+#include "ui/scene_runner.hpp"
 
 namespace demo {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <glm/vec2.hpp>
 

@@ -1,6 +1,6 @@
 #include "scenes/crowd/avoidance.hpp"
 
-#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "framework/scene.hpp"
+#include "scenes/crowd/crowd_figures.hpp"
 #include "scenes/crowd/square_pass.hpp"
 #include "scenes/crowd/steering.hpp"
-#include "scenes/crowd/townsfolk.hpp"
 #include "scenes/crowd/visible_blocks.hpp"
 
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 #include "scenes/crowd/town/town_mesh.hpp"
 #include "scenes/crowd/visible_blocks.hpp"
 

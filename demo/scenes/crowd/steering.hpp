@@ -2,7 +2,7 @@
 
 #include "scenes/crowd/agent.hpp"
 #include "scenes/crowd/grid.hpp"
-#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 
 #include <cstddef>
 #include <cstdint>

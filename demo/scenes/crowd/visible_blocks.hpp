@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "scenes/crowd/townsfolk.hpp"
+#include "scenes/crowd/crowd_figures.hpp"
 
 #include <array>
 #include <cstddef>

@@ -1,7 +1,7 @@
 #include "scenes/figure/figure.hpp"
 
 #include "framework/canvas.hpp"
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 #include "framework/widgets.hpp"
 
 #include <glm/ext/matrix_transform.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/scene.hpp"
-#include "scenes/figure/troupe.hpp"
+#include "scenes/figure/figure_animator.hpp"
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "scenes/figure/outfit.hpp"
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 namespace demo {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 #include "framework/scene.hpp"
 
 #include <orrery/orbits.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <orrery/hierarchy.hpp>
 #include <orrery/orbits.hpp>

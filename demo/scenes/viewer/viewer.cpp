@@ -1,6 +1,6 @@
 #include "scenes/viewer/viewer.hpp"
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 #include "scenes/viewer/bones.hpp"
 
 #include <orrery/gltf/load.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "framework/scene.hpp"
-#include "ui/player.hpp"
+#include "ui/scene_runner.hpp"
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 #include "ui/editor.hpp"
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 #include "scenes/scene_list.hpp"
 #include "scenes/solar.hpp"
 #include "support/catch.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "framework/block.hpp"
-#include "framework/dice.hpp"
-#include "scenes/crowd/town/plaza.hpp"
+#include "framework/random.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 #include "scenes/crowd/town/town_mesh.hpp"
 
 #include <vector>

@@ -1,7 +1,7 @@
 #include "scenes/crowd/town/town_mesh.hpp"
 
-#include "framework/dice.hpp"
-#include "scenes/crowd/town/plaza.hpp"
+#include "framework/random.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -1,4 +1,4 @@
-#include "scenes/figure/troupe.hpp"
+#include "scenes/figure/figure_animator.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "scenes/crowd/townsfolk.hpp"
+#include "scenes/crowd/crowd_figures.hpp"
 
-#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 
 #include <algorithm>
 #include <cmath>

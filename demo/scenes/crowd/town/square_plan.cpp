@@ -1,6 +1,6 @@
-#include "scenes/crowd/town/plaza.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 
-#include "framework/dice.hpp"
+#include "framework/random.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/gtc/constants.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scenes/crowd/agent.hpp"
-#include "scenes/figure/troupe.hpp"
+#include "scenes/figure/figure_animator.hpp"
 
 #include <orrery/hierarchy.hpp>
 

@@ -1,4 +1,4 @@
-#include "ui/player.hpp"
+#include "ui/scene_runner.hpp"
 
 #include <algorithm>
 #include <cstdio>
