@@ -30,18 +30,18 @@ Input read_keys(const std::vector<SDL_Scancode>& tapped) {
 
 Application::Application(const CommandLine& line)
     : window_(line.size, line.samples),
-      player_(*line.scene, line.settings),
-      inspector_(player_.scene()),
+      runner_(*line.scene, line.settings),
+      inspector_(runner_.scene()),
       show_ui_(line.show_ui) {}
 
 void Application::draw_frame(double seconds) {
     fit_gui();
     handle_events();
-    if (player_.advance(seconds, input_)) {
-        inspector_ = Inspector(player_.scene());
+    if (runner_.advance(seconds, input_)) {
+        inspector_ = Inspector(runner_.scene());
     }
 
-    Scene& scene = player_.scene();
+    Scene& scene = runner_.scene();
     const Stopwatch watch(scene.timings.drawing);
     canvas_.begin(scene.camera.view(scene.hierarchy.origin(), window_.size_in_pixels()));
     scene.draw(canvas_);
@@ -69,9 +69,9 @@ void Application::fit_gui() {
 void Application::show_panels() {
     if (show_ui_) {
         show_labels(canvas_);
-        show_key_help(player_.scene());
-        show_scene_panel(player_);
-        inspector_.show(player_.scene());
+        show_key_help(runner_.scene());
+        show_scene_panel(runner_);
+        inspector_.show(runner_.scene());
     }
     gui_->draw();
 }
@@ -90,11 +90,11 @@ void Application::handle_events() {
         if (event.type == SDL_QUIT) {
             closed_ = true;
         } else if (event.type == SDL_DROPFILE) {
-            Settings settings = player_.settings();
+            Settings settings = runner_.settings();
             settings.count = 0;
             settings.file = to_path(event.drop.file);
             SDL_free(event.drop.file);
-            player_.request(file_scene(), settings);
+            runner_.request(file_scene(), settings);
         } else if (event.type == SDL_KEYDOWN && !gui_->wants_keys()) {
             tapped.push_back(event.key.keysym.scancode);
             if (event.key.repeat == 0 || event.key.keysym.sym == SDLK_n) {
@@ -111,24 +111,26 @@ void Application::handle_key(const SDL_Keysym& key) {
     // By their place on the keyboard, since some layouts need shift for digits.
     const auto scene_number = static_cast<std::size_t>(key.scancode - SDL_SCANCODE_1);
     if (scene_number < scene_list().size()) {
-        player_.request(scene_list()[scene_number]);
+        runner_.request(scene_list()[scene_number]);
         return;
     }
     switch (key.sym) {
         case SDLK_q: closed_ = true; break;
         case SDLK_h: show_ui_ = !show_ui_; break;
-        case SDLK_p: player_.paused = !player_.paused; break;
-        case SDLK_n: player_.step(); break;
-        case SDLK_r: player_.request(player_.entry(), player_.settings()); break;
+        case SDLK_p: runner_.paused = !runner_.paused; break;
+        case SDLK_n: runner_.step(); break;
+        case SDLK_r: runner_.request(runner_.entry(), runner_.settings()); break;
         case SDLK_MINUS:
-        case SDLK_KP_MINUS: player_.speed = std::max(player_.speed / 2, Player::slowest); break;
+        case SDLK_KP_MINUS:
+            runner_.speed = std::max(runner_.speed / 2, SceneRunner::slowest);
+            break;
         case SDLK_EQUALS:
         case SDLK_PLUS:
-        case SDLK_KP_PLUS: player_.speed = std::min(player_.speed * 2, Player::fastest); break;
+        case SDLK_KP_PLUS: runner_.speed = std::min(runner_.speed * 2, SceneRunner::fastest); break;
         case SDLK_ESCAPE:
             inspector_.select({});
-            player_.scene().camera.take();
-            player_.scene().camera.follow({});
+            runner_.scene().camera.give_to_user();
+            runner_.scene().camera.follow({});
             break;
         default: break;
     }
@@ -136,7 +138,7 @@ void Application::handle_key(const SDL_Keysym& key) {
 
 void Application::handle_mouse(const SDL_Event& event) {
     constexpr float longest_click = 5;
-    Scene& scene = player_.scene();
+    Scene& scene = runner_.scene();
     const glm::vec2 points = window_.size_in_points();
 
     if (event.type == SDL_MOUSEWHEEL && !gui_->wants_mouse()) {
@@ -157,7 +159,7 @@ void Application::handle_mouse(const SDL_Event& event) {
             const orrery::Node node = canvas_.pick(point * canvas_.view.size / points);
             inspector_.select(node);
             if (node) {
-                scene.camera.take();
+                scene.camera.give_to_user();
                 scene.follow(node);
             }
         }

@@ -26,7 +26,7 @@ public:
 
     bool closed() const { return closed_; }
     const Window& window() const { return window_; }
-    Player& player() { return player_; }
+    SceneRunner& runner() { return runner_; }
 
 private:
     void fit_gui();
@@ -39,7 +39,7 @@ private:
     Window window_;
     Renderer renderer_;
     std::unique_ptr<Gui> gui_;
-    Player player_;
+    SceneRunner runner_;
     Inspector inspector_;
     Canvas canvas_;
 

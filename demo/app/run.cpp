@@ -29,7 +29,7 @@ void run_until_closed(Application& application) {
             application.draw_frame(seconds);
             application.window().present();
         }
-        application.player().record(milliseconds);
+        application.runner().record(milliseconds);
     }
 }
 
@@ -46,10 +46,11 @@ double trimmed_mean(std::span<const FrameCost> costs, double (*read)(const Frame
                : std::accumulate(kept.begin(), kept.end(), 0.0) / static_cast<double>(kept.size());
 }
 
-void print_timings(const Player& player, const std::vector<FrameCost>& costs, std::ostream& out) {
-    const orrery::Hierarchy& hierarchy = player.scene().hierarchy;
-    out << player.entry().name << ": " << with_commas(hierarchy.size()) << " nodes, "
-        << hierarchy.level_count() << " levels, " << with_commas(player.scene().nodes_updated)
+void print_timings(const SceneRunner& runner, const std::vector<FrameCost>& costs,
+                   std::ostream& out) {
+    const orrery::Hierarchy& hierarchy = runner.scene().hierarchy;
+    out << runner.entry().name << ": " << with_commas(hierarchy.size()) << " nodes, "
+        << hierarchy.level_count() << " levels, " << with_commas(runner.scene().nodes_updated)
         << " updated, " << orrery::describe(hierarchy.instruction_set())
         << ", threads: " << hierarchy.threads() << "\nMean of " << costs.size() << " frames:\n"
         << std::fixed;
@@ -92,10 +93,10 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
             const Stopwatch watch(milliseconds);
             application.window().present();
         }
-        application.player().record(milliseconds);
-        costs.push_back(application.player().history().back());
+        application.runner().record(milliseconds);
+        costs.push_back(application.runner().history().back());
     }
-    print_timings(application.player(), costs, out);
+    print_timings(application.runner(), costs, out);
     if (!line.screenshot.empty()) {
         picture.save_png(line.screenshot);
         out << "Saved " << line.screenshot.string() << '\n';
@@ -116,7 +117,7 @@ void run_application(CommandLine line, std::ostream& out) {
         }
     }
     for (long steps = std::lround(line.start_time * steps_a_second); steps > 0; --steps) {
-        application.player().advance(fixed_step, {});
+        application.runner().advance(fixed_step, {});
     }
     if (line.frames || !line.screenshot.empty()) {
         run_fixed_steps(application, line, out);

@@ -27,13 +27,13 @@ void Camera::fly_to(const glm::dvec3& place, double to_distance) {
 }
 
 void Camera::orbit(const glm::vec2& drag) {
-    take();
+    give_to_user();
     yaw -= 3 * drag.x;
     pitch = std::clamp(pitch + 3 * drag.y, lowest_pitch, highest_pitch);
 }
 
 void Camera::pan(const glm::vec2& drag) {
-    take();
+    give_to_user();
     follow({});
     const glm::mat3 turn = axes();
     glm::vec3 upwards = turn[1];
@@ -45,7 +45,7 @@ void Camera::pan(const glm::vec2& drag) {
 }
 
 void Camera::zoom(float notches) {
-    take();
+    give_to_user();
     const auto zoomed = [&](double from) {
         return std::clamp(from * std::pow(0.85, notches), nearest, farthest);
     };
@@ -57,7 +57,7 @@ void Camera::zoom(float notches) {
 }
 
 void Camera::advance(double seconds, const std::optional<glm::dvec3>& anchor) {
-    if (!taken_) {
+    if (!user_controlled_) {
         yaw += drift * static_cast<float>(seconds);
     }
     pitch = std::clamp(pitch, lowest_pitch, highest_pitch);

@@ -40,8 +40,8 @@ public:
     void zoom(float notches);
 
     /// Whether the user has moved the camera, after which a scene leaves it alone.
-    bool taken() const { return taken_; }
-    void take() { taken_ = true; }
+    bool user_controlled() const { return user_controlled_; }
+    void give_to_user() { user_controlled_ = true; }
 
     /// Moves on by real time. `anchor` is where the followed node is now.
     void advance(double seconds, const std::optional<glm::dvec3>& anchor);
@@ -62,7 +62,7 @@ private:
     orrery::Node followed_;
     glm::dvec3 goal_{0};
     std::optional<Glide> glide_;
-    bool taken_ = false;
+    bool user_controlled_ = false;
 };
 
 }  // namespace demo

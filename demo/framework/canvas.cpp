@@ -25,7 +25,7 @@ float distance_to_box(const Solid& solid, const glm::vec3& eye, const glm::vec3&
 }
 
 /// The node with the lowest score of those offered.
-struct Best {
+struct BestPick {
     orrery::Node node;
     float score = never;
 
@@ -125,8 +125,8 @@ void Canvas::add_target(orrery::Node node, const glm::vec3& centre, float radius
 
 orrery::Node Canvas::pick(const glm::vec2& pixel) const {
     const glm::vec3 ray = view.ray(pixel);
-    Best under;
-    Best beside{{}, view.size.y / 60};
+    BestPick under;
+    BestPick beside{{}, view.size.y / 60};
 
     const auto offer_sphere = [&](orrery::Node node, const glm::vec3& centre, float radius) {
         if (const std::optional<glm::vec2> seen = view.pixel_of(centre)) {

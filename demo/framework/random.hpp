@@ -11,9 +11,9 @@ namespace demo {
 
 /// Random numbers that follow from the seed alone, which those of `<random>`'s distributions do
 /// not. The state is eight bytes (SplitMix64), so each member of a crowd can have its own.
-class Dice {
+class Random {
 public:
-    explicit Dice(std::uint64_t seed = 0) : state_(seed) {}
+    explicit Random(std::uint64_t seed = 0) : state_(seed) {}
 
     std::uint64_t bits() {
         state_ += 0x9E3779B97F4A7C15;

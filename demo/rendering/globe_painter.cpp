@@ -127,11 +127,11 @@ void fill_terrain(const Texture& texture) {
         glm::mat3{1, 0, 0, 0, 0, -1, 0, -1, 0}, glm::mat3{-1, 0, 0, 0, 0, 1, 0, -1, 0},
         glm::mat3{0, 1, 0, 1, 0, 0, 0, 0, 1},   glm::mat3{0, -1, 0, 1, 0, 0, 0, 0, -1},
         glm::mat3{0, 0, 1, 1, 0, 0, 0, -1, 0},  glm::mat3{0, 0, -1, -1, 0, 0, 0, -1, 0}};
-    Dice dice(3);
+    Random random(3);
     std::vector<glm::vec4> craters(70);
     for (glm::vec4& crater : craters) {
-        const glm::vec3 place{dice.normal(), dice.normal(), dice.normal()};
-        crater = {glm::normalize(place), 0.03F + 0.17F * std::pow(dice.unit(), 3.0F)};
+        const glm::vec3 place{random.normal(), random.normal(), random.normal()};
+        crater = {glm::normalize(place), 0.03F + 0.17F * std::pow(random.unit(), 3.0F)};
     }
 
     texture.bind(0);

@@ -56,11 +56,11 @@ SkyPainter::SkyPainter()
     : dome_program_(dome_vertex_glsl, dome_fragment_glsl),
       backdrop_program_(backdrop_vertex_glsl, backdrop_fragment_glsl),
       stars_(5000) {
-    Dice dice(11);
+    Random random(11);
     for (Glow& star : stars_) {
-        const glm::vec3 direction{dice.normal(), dice.normal(), dice.normal()};
-        const float brightness = std::pow(dice.unit(), 6.0F);
-        const glm::vec3 tint = glm::mix(glm::vec3(1, 0.85F, 0.7F), {0.7F, 0.82F, 1}, dice.unit());
+        const glm::vec3 direction{random.normal(), random.normal(), random.normal()};
+        const float brightness = std::pow(random.unit(), 6.0F);
+        const glm::vec3 tint = glm::mix(glm::vec3(1, 0.85F, 0.7F), {0.7F, 0.82F, 1}, random.unit());
         star = {glm::normalize(direction), 0.0016F + 0.0012F * brightness,
                 to_colour(tint, 0.16F + 0.7F * brightness)};
     }

@@ -22,7 +22,7 @@ float bearing_of(const std::optional<glm::vec3>& point) {
 
 }  // namespace
 
-Tank::Tank(const Settings& settings) : BlockScene(settings), dice_(settings.seed) {
+Tank::Tank(const Settings& settings) : BlockScene(settings), random_(settings.seed) {
     build_tank();
     build_field();
     camera.distance = 17;
@@ -90,12 +90,12 @@ void Tank::build_field() {
 
     const orrery::Node forest = add_pivot({}, "forest");
     for (int count = 0; count < 150; ++count) {
-        const float distance = clearing_radius + 8 + 90 * std::pow(dice_.unit(), 1.5F);
+        const float distance = clearing_radius + 8 + 90 * std::pow(random_.unit(), 1.5F);
         const orrery::Node tree =
-            add_pivot(forest, "tree", about_y(dice_.angle()) * glm::vec3(distance, 0, 0));
-        hierarchy.set_scale(tree, glm::vec3(dice_.between(0.7F, 1.4F)));
-        const Colour leaves =
-            to_colour(glm::mix(glm::vec3(0.2F, 0.44F, 0.3F), {0.42F, 0.58F, 0.28F}, dice_.unit()));
+            add_pivot(forest, "tree", about_y(random_.angle()) * glm::vec3(distance, 0, 0));
+        hierarchy.set_scale(tree, glm::vec3(random_.between(0.7F, 1.4F)));
+        const Colour leaves = to_colour(
+            glm::mix(glm::vec3(0.2F, 0.44F, 0.3F), {0.42F, 0.58F, 0.28F}, random_.unit()));
         add_part(tree, "trunk", {Shape::box, rgb(0x7A573A), {0, 0.6F, 0}, {0.45F, 1.2F, 0.45F}});
         add_part(tree, "boughs", {Shape::cone, leaves, {0, 2.9F, 0}, {3.4F, 3.6F, 3.4F}});
         add_part(tree, "top", {Shape::cone, leaves, {0, 4.6F, 0}, {2.4F, 3, 2.4F}});
@@ -103,8 +103,8 @@ void Tank::build_field() {
 
     const orrery::Node hills = add_pivot({}, "hills");
     for (int count = 0; count < 26; ++count) {
-        const glm::vec3 foot = about_y(dice_.angle()) * glm::vec3(420, 0, 0);
-        const float height = dice_.between(22, 60);
+        const glm::vec3 foot = about_y(random_.angle()) * glm::vec3(420, 0, 0);
+        const float height = random_.between(22, 60);
         add_part(hills, "hill",
                  {Shape::cone, rgb(0x6C8CA6), foot + glm::vec3(0, height / 2, 0),
                   glm::vec3(4.5F, 1, 4.5F) * height});
@@ -112,8 +112,8 @@ void Tank::build_field() {
 }
 
 void Tank::place_drum(orrery::Node drum) {
-    const float distance = dice_.between(14, clearing_radius);
-    hierarchy.set_translation(drum, about_y(dice_.angle()) * glm::vec3(distance, 0, 0));
+    const float distance = random_.between(14, clearing_radius);
+    hierarchy.set_translation(drum, about_y(random_.angle()) * glm::vec3(distance, 0, 0));
 }
 
 void Tank::play(double seconds, const Input& input) {
@@ -210,8 +210,8 @@ void Tank::fly_shells(float seconds) {
 void Tank::burst(const glm::vec3& position) {
     sparks_.push_back({position, {0, 2, 0}, 5, 0.6F});
     for (int count = 0; count < 36; ++count) {
-        const glm::vec3 velocity{3 * dice_.normal(), dice_.between(1, 8), 3 * dice_.normal()};
-        sparks_.push_back({position, velocity, 0.8F, dice_.between(0.4F, 1)});
+        const glm::vec3 velocity{3 * random_.normal(), random_.between(1, 8), 3 * random_.normal()};
+        sparks_.push_back({position, velocity, 0.8F, random_.between(0.4F, 1)});
     }
     for (const orrery::Node drum : drums_) {
         if (glm::distance(hierarchy.world_position(drum), position) < blast_radius) {

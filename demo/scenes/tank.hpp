@@ -57,7 +57,7 @@ private:
     void fly_shells(float seconds);
     void burst(const glm::vec3& position);
 
-    Dice dice_;
+    Random random_;
     std::vector<orrery::Node> wheels_;
     std::vector<orrery::Node> drums_;
     std::vector<Shell> shells_;

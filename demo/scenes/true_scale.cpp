@@ -111,14 +111,14 @@ void TrueScale::add_camp(std::uint32_t seed) {
         add_part(leg, "foot", {Shape::cylinder, metal, {2.9F, 0.05F, 0}, {0.7F, 0.1F, 0.7F}});
     }
 
-    Dice dice(seed);
+    Random random(seed);
     const orrery::Node rocks = add_pivot(site_, "rocks");
     for (int rock = 0; rock < 260; ++rock) {
-        const float distance = 2.2F * std::exp(4.2F * dice.unit());
-        const glm::vec3 centre = about_y(dice.angle()) * glm::vec3(distance, 0, 0);
-        const float size = std::pow(distance, 0.7F) * dice.between(0.015F, 0.07F);
-        const glm::quat lie =
-            orrery::from_euler({dice.unit(), dice.angle(), dice.unit()}, orrery::EulerOrder::zxy);
+        const float distance = 2.2F * std::exp(4.2F * random.unit());
+        const glm::vec3 centre = about_y(random.angle()) * glm::vec3(distance, 0, 0);
+        const float size = std::pow(distance, 0.7F) * random.between(0.015F, 0.07F);
+        const glm::quat lie = orrery::from_euler({random.unit(), random.angle(), random.unit()},
+                                                 orrery::EulerOrder::zxy);
         add_part(rocks, "rock",
                  {Shape::box, rgb(0x8C8984), centre, glm::vec3(1.4F, 0.9F, 1) * size, lie});
     }
@@ -171,7 +171,7 @@ void TrueScale::play(double /*seconds*/, const Input& /*input*/) {
     if (!camera.followed() && glm::distance(camera.target, site_before) < 20 * moon_distance) {
         camera.target += site_now - site_before;
     }
-    if (!flown_ && !camera.taken() && time() > 1) {
+    if (!flown_ && !camera.user_controlled() && time() > 1) {
         follow(chest_);
     }
 }
@@ -186,7 +186,7 @@ void TrueScale::after_camera() {
     const float landed = 1 - glm::smoothstep(7.0F, 9.0F, static_cast<float>(std::log10(range)));
     camera.frame = glm::slerp(glm::identity<glm::quat>(), hierarchy.world_rotation(site_), landed);
     camera.lowest_pitch = landed == 1 ? 0.01F : -1.5F;
-    if (!camera.taken()) {
+    if (!camera.user_controlled()) {
         camera.pitch = glm::mix(0.07F, 0.45F,
                                 glm::smoothstep(0.8F, 3.0F, static_cast<float>(std::log10(range))));
     }

@@ -116,7 +116,7 @@ void Inspector::show_row(Scene& scene, orrery::Node node) {
     } else if (ImGui::IsItemClicked()) {
         select(node);
         if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-            scene.camera.take();
+            scene.camera.give_to_user();
             scene.follow(node);
         }
     }
@@ -149,7 +149,7 @@ void Inspector::show_selection(Scene& scene) {
     ImGui::Separator();
     const bool following = scene.camera.followed() == node;
     if (ImGui::Button(following ? "Let go###follow" : "Follow###follow")) {
-        scene.camera.take();
+        scene.camera.give_to_user();
         following ? scene.camera.follow({}) : scene.follow(node);
     }
     ImGui::SameLine();

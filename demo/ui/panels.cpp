@@ -15,67 +15,67 @@ constexpr std::array common_keys{
     KeyHelp{"- +", "speed"},    KeyHelp{"1-8", "scene"},      KeyHelp{"R", "restart"},
     KeyHelp{"H", "hide"},       KeyHelp{"Q", "quit"}};
 
-void show_menu(Player& player) {
+void show_menu(SceneRunner& runner) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextColored(to_imgui(accent_colour), "O R R E R Y");
     ImGui::SameLine(ems(8));
     ImGui::SetNextItemWidth(-1);
-    if (ImGui::BeginCombo("##scene", player.entry().name, ImGuiComboFlags_HeightLarge)) {
+    if (ImGui::BeginCombo("##scene", runner.entry().name, ImGuiComboFlags_HeightLarge)) {
         for (const SceneEntry& entry : scene_list()) {
-            if (ImGui::Selectable(entry.name, &entry == &player.entry())) {
-                player.request(entry);
+            if (ImGui::Selectable(entry.name, &entry == &runner.entry())) {
+                runner.request(entry);
             }
         }
         ImGui::EndCombo();
     }
-    show_text(player.entry().summary, rgb(0x929BB3));
-    if (!player.error.empty()) {
-        show_text(player.error, refusal_colour);
+    show_text(runner.entry().summary, rgb(0x929BB3));
+    if (!runner.error.empty()) {
+        show_text(runner.error, refusal_colour);
     }
-    for (const std::string& warning : player.scene().warnings) {
+    for (const std::string& warning : runner.scene().warnings) {
         show_text(warning, accent_colour);
     }
 }
 
-void show_clock(Player& player) {
-    if (ImGui::Button(player.paused ? "Play###pause" : "Pause###pause", {ems(4), 0})) {
-        player.paused = !player.paused;
+void show_clock(SceneRunner& runner) {
+    if (ImGui::Button(runner.paused ? "Play###pause" : "Pause###pause", {ems(4), 0})) {
+        runner.paused = !runner.paused;
     }
     ImGui::SameLine();
     if (ImGui::Button("Step")) {
-        player.step();
+        runner.step();
     }
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
-    ImGui::SliderFloat("##speed", &player.speed, Player::slowest, Player::fastest, "speed %.2f",
-                       ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SliderFloat("##speed", &runner.speed, SceneRunner::slowest, SceneRunner::fastest,
+                       "speed %.2f", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
 }
 
 /// The scene is built again when the slider is let go, not at every step of the drag.
-void show_count(Player& player) {
-    const CountRange& range = player.entry().count;
+void show_count(SceneRunner& runner) {
+    const CountRange& range = runner.entry().count;
     if (range.noun == nullptr) {
         return;
     }
     ImGuiStorage& storage = *ImGui::GetStateStorage();
     const ImGuiID dragged = ImGui::GetID("dragged count");
-    int count = static_cast<int>(player.settings().count);
+    int count = static_cast<int>(runner.settings().count);
     if (ImGui::SliderInt(range.noun, &count, 1, static_cast<int>(range.most), "%d",
                          ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
         storage.SetInt(dragged, count);
     }
     if (ImGui::IsItemDeactivatedAfterEdit()) {
-        Settings settings = player.settings();
+        Settings settings = runner.settings();
         settings.count = static_cast<std::size_t>(storage.GetInt(dragged));
-        player.request(player.entry(), settings);
+        runner.request(runner.entry(), settings);
     }
 }
 
-void show_threads(Player& player) {
-    int threads = static_cast<int>(player.scene().hierarchy.threads());
+void show_threads(SceneRunner& runner) {
+    int threads = static_cast<int>(runner.scene().hierarchy.threads());
     const int cores = std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
     if (ImGui::SliderInt("threads", &threads, 1, cores, "%d", ImGuiSliderFlags_AlwaysClamp)) {
-        player.set_threads(static_cast<std::size_t>(threads));
+        runner.set_threads(static_cast<std::size_t>(threads));
     }
 }
 
@@ -114,19 +114,19 @@ void show_key_line(std::span<const KeyHelp> keys, float bottom) {
 
 }  // namespace
 
-void show_scene_panel(Player& player) {
+void show_scene_panel(SceneRunner& runner) {
     begin_panel("scene", {0, 0}, ems(18.5F), ImGui::GetIO().DisplaySize.y - ems(3.6F));
     ImGui::PushItemWidth(-ems(5));
-    show_menu(player);
-    show_clock(player);
-    show_count(player);
-    show_threads(player);
+    show_menu(runner);
+    show_clock(runner);
+    show_count(runner);
+    show_threads(runner);
     ImGui::Separator();
-    ImGui::PushID(player.entry().name);
-    player.scene().controls();
+    ImGui::PushID(runner.entry().name);
+    runner.scene().controls();
     ImGui::PopID();
     if (ImGui::CollapsingHeader("Statistics", ImGuiTreeNodeFlags_DefaultOpen)) {
-        show_statistics(player);
+        show_statistics(runner);
     }
     ImGui::PopItemWidth();
     ImGui::End();

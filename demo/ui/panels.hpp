@@ -7,10 +7,10 @@
 namespace demo {
 
 /// Top left: the menu, the clock, the scene's own controls and the statistics.
-void show_scene_panel(Player& player);
+void show_scene_panel(SceneRunner& runner);
 
 /// The size of the hierarchy and a graph of the time that each part of a frame takes.
-void show_statistics(Player& player);
+void show_statistics(SceneRunner& runner);
 
 /// Along the bottom.
 void show_key_help(const Scene& scene);

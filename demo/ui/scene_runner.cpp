@@ -7,11 +7,12 @@
 
 namespace demo {
 
-Player::Player(const SceneEntry& entry, const Settings& settings) : current_{&entry, settings} {
+SceneRunner::SceneRunner(const SceneEntry& entry, const Settings& settings)
+    : current_{&entry, settings} {
     load(current_);
 }
 
-void Player::load(Choice choice) {
+void SceneRunner::load(Choice choice) {
     if (choice.settings.count == 0) {
         choice.settings.count = choice.entry->count.usual;
     }
@@ -25,22 +26,22 @@ void Player::load(Choice choice) {
     }
 }
 
-void Player::request(const SceneEntry& entry, const Settings& settings) {
+void SceneRunner::request(const SceneEntry& entry, const Settings& settings) {
     requested_ = Choice{&entry, settings};
 }
 
-void Player::request(const SceneEntry& entry) {
+void SceneRunner::request(const SceneEntry& entry) {
     Settings kept = settings();
     kept.count = 0;
     request(entry, kept);
 }
 
-void Player::step() {
+void SceneRunner::step() {
     paused = true;
     stepping_ = true;
 }
 
-bool Player::advance(double real_seconds, const Input& input) {
+bool SceneRunner::advance(double real_seconds, const Input& input) {
     if (const char* name = std::exchange(scene_->successor, nullptr)) {
         request(find_scene(name));
     }
@@ -60,7 +61,7 @@ bool Player::advance(double real_seconds, const Input& input) {
     return loaded;
 }
 
-void Player::run_textbook() {
+void SceneRunner::run_textbook() {
     textbook_time_ = 0;
     if (time_textbook && !textbook_.mirror(scene_->hierarchy)) {
         time_textbook = false;
@@ -72,14 +73,14 @@ void Player::run_textbook() {
     }
 }
 
-void Player::record(double whole_milliseconds) {
+void SceneRunner::record(double whole_milliseconds) {
     history_.push_back({scene_->timings, textbook_time_, whole_milliseconds});
     if (history_.size() > history_length) {
         history_.erase(history_.begin());
     }
 }
 
-void Player::set_threads(std::size_t threads) {
+void SceneRunner::set_threads(std::size_t threads) {
     current_.settings.threads = threads;
     scene_->hierarchy.set_threads(threads);
 }

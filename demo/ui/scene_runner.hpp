@@ -22,14 +22,14 @@ struct FrameCost {
 };
 
 /// Runs one scene at a time, by a clock that can be paused, stepped and sped up.
-class Player {
+class SceneRunner {
 public:
     static constexpr std::size_t history_length = 120;
     static constexpr float slowest = 1.0F / 16;
     static constexpr float fastest = 8;
 
     /// Throws as `make_scene` does.
-    Player(const SceneEntry& entry, const Settings& settings);
+    SceneRunner(const SceneEntry& entry, const Settings& settings);
 
     /// Has the next `advance` build another scene. If that fails, this one stays and `error` is
     /// set.

@@ -25,8 +25,8 @@ constexpr std::array frame_series{
 
 /// The mean of the last few frames, to hold the digits still. It is not trimmed, since a slow tick
 /// rate puts all of the simulation into a few of them.
-double lately(const Player& player, double (*read)(const FrameCost&)) {
-    const std::span history = player.history();
+double lately(const SceneRunner& runner, double (*read)(const FrameCost&)) {
+    const std::span history = runner.history();
     const std::span recent = history.last(std::min<std::size_t>(history.size(), 20));
     double mean = 0;
     for (const FrameCost& cost : recent) {
@@ -42,7 +42,7 @@ std::string with_unit(double value, int decimals, const char* unit) {
 }
 
 /// The scale is logarithmic, since drawing may take a thousand times as long as the update.
-void show_graph(const Player& player, std::span<const Series> shown) {
+void show_graph(const SceneRunner& runner, std::span<const Series> shown) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(ImGui::GetContentRegionAvail().x, ems(5.5F));
     const auto height_of = [&](double milliseconds) {
@@ -61,10 +61,10 @@ void show_graph(const Player& player, std::span<const Series> shown) {
                      with_unit(mark, mark < 1 ? 2 : 0, " ms").c_str());
     }
 
-    const float stride = (corner.x + size.x - left) / Player::history_length;
+    const float stride = (corner.x + size.x - left) / SceneRunner::history_length;
     for (const Series& series : shown) {
-        float x = corner.x + size.x - stride * static_cast<float>(player.history().size());
-        for (const FrameCost& cost : player.history()) {
+        float x = corner.x + size.x - stride * static_cast<float>(runner.history().size());
+        for (const FrameCost& cost : runner.history()) {
             list.PathLineTo({x, height_of(series.read(cost))});
             x += stride;
         }
@@ -75,26 +75,26 @@ void show_graph(const Player& player, std::span<const Series> shown) {
 
 }  // namespace
 
-void show_statistics(Player& player) {
-    const Scene& scene = player.scene();
+void show_statistics(SceneRunner& runner) {
+    const Scene& scene = runner.scene();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ems(0.5F), ems(0.2F)});
     show_value("nodes", with_commas(scene.hierarchy.size()));
     show_value("levels", with_commas(scene.hierarchy.level_count()));
     show_value("nodes updated", with_commas(scene.nodes_updated));
     show_value("instruction set", orrery::describe(scene.hierarchy.instruction_set()));
-    const double whole = lately(player, [](const FrameCost& cost) { return cost.whole; });
+    const double whole = lately(runner, [](const FrameCost& cost) { return cost.whole; });
     show_value("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
 
-    const auto shown = std::span(frame_series).first(player.time_textbook ? 5 : 4);
-    show_graph(player, shown);
+    const auto shown = std::span(frame_series).first(runner.time_textbook ? 5 : 4);
+    show_graph(runner, shown);
     for (const Series& series : shown) {
         ImGui::PushStyleColor(ImGuiCol_TextDisabled, to_imgui(series.colour));
-        show_value(series.name, with_unit(lately(player, series.read), 3, " ms"));
+        show_value(series.name, with_unit(lately(runner, series.read), 3, " ms"));
         ImGui::PopStyleColor();
     }
     ImGui::PopStyleVar();
     ImGui::Spacing();
-    ImGui::Checkbox("Time a textbook update", &player.time_textbook);
+    ImGui::Checkbox("Time a textbook update", &runner.time_textbook);
     if (ImGui::IsItemHovered()) {
         ImGui::SetTooltip(
             "A recursive walk over a copy of this scene,\none heap object to a node.");

@@ -9,13 +9,13 @@
 namespace demo {
 
 /// What an agent is about. A visit runs through these in order, with many walks and rests.
-enum class Errand : std::uint8_t {
-    entering,     ///< In a gate's passage, on the way in.
-    walking,      ///< To a goal in the square.
-    resting,      ///< At that goal.
-    going_home,   ///< To the mouth of a gate.
-    passing_out,  ///< In its passage.
-    away,         ///< Gone, until a newcomer takes its place in the array.
+enum class Activity : std::uint8_t {
+    entering,       ///< In a gate's passage, on the way in.
+    walking,        ///< To a goal in the square.
+    resting,        ///< At that goal.
+    going_to_gate,  ///< To the mouth of a gate.
+    leaving,        ///< In its passage.
+    away,           ///< Gone, until a newcomer takes its place in the array.
 };
 
 /// One person, as the steering sees them: a disc that moves only the way it faces.
@@ -28,16 +28,16 @@ struct Agent {
     float stature = 1;  ///< Against a grown figure of middle height.
     float pace = 1;     ///< The speed that it likes.
 
-    Errand errand = Errand::away;
+    Activity activity = Activity::away;
     glm::vec2 goal{0};
-    glm::vec2 sight{0};  ///< What it turns to look at while it rests.
-    float patience = 0;  ///< Seconds until it ends a rest, or gives up a walk.
-    float held_up = 0;   ///< Seconds that it has lately spent unable to get on.
+    glm::vec2 look_at{0};  ///< What it turns to look at while it rests.
+    float patience = 0;    ///< Seconds until it ends a rest, or gives up a walk.
+    float held_up = 0;     ///< Seconds that it has lately spent unable to get on.
     std::uint32_t gate = 0;
     std::uint32_t goals_reached = 0;
 
     std::uint64_t identity = 0;  ///< Differs from visitor to visitor; 0 while away.
-    Dice dice;
+    Random random;
 
     float radius() const { return 0.33F * stature; }
     glm::vec2 velocity() const { return facing * speed; }

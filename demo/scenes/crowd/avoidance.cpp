@@ -37,7 +37,7 @@ Avoidance::Avoidance(const Agent& agent)
     : position_(agent.position),
       radius_(agent.radius()),
       pace_(agent.pace),
-      resting_(agent.errand == Errand::resting) {
+      resting_(agent.activity == Activity::resting) {
     static_assert(way_count == 2 * fan.size() + 2);
     const glm::vec2 straight = direction_or(agent.goal - position_, agent.facing);
     ways_[0] = straight;
@@ -97,7 +97,7 @@ glm::vec2 Avoidance::best_way(glm::vec2 facing) const {
 
 void Avoidance::move(Agent& agent, float seconds) const {
     const glm::vec2 way =
-        resting_ ? direction_or(agent.sight - position_, agent.facing) : best_way(agent.facing);
+        resting_ ? direction_or(agent.look_at - position_, agent.facing) : best_way(agent.facing);
     const float ahead = glm::dot(way, agent.facing);
     const float angle = std::atan2(glm::dot(way, right_of(agent.facing)), ahead);
 

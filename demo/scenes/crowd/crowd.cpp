@@ -11,10 +11,10 @@ namespace demo {
 Crowd::Crowd(const Settings& settings)
     : Scene(settings),
       steering_(settings.count, settings.seed),
-      townsfolk_(hierarchy, settings.count, settings.seed),
-      pass_(steering_.plaza(), settings.seed) {
+      figures_(hierarchy, settings.count, settings.seed),
+      pass_(steering_.square(), settings.seed) {
     tick(0);
-    const float half_size = steering_.plaza().half_size;
+    const float half_size = steering_.square().half_size;
     camera.target = {0, 3.2F, 0};
     camera.distance = std::min(0.8F * half_size, 22 + 0.13F * half_size);
     camera.yaw = 0.14F;
@@ -46,7 +46,7 @@ void Crowd::tick(float seconds) {
     }
     {
         const Stopwatch watch(timings.animation);
-        townsfolk_.act_out(hierarchy, steering_.agents(), seconds);
+        figures_.follow_agents(hierarchy, steering_.agents(), seconds);
     }
     const Stopwatch watch(timings.update);
     hierarchy.end_tick();
@@ -58,7 +58,7 @@ std::optional<float> Crowd::fraction() const {
 
 void Crowd::draw(Canvas& canvas) {
     visible_.gather(hierarchy, people(), fraction(), canvas);
-    fountain_spray(steering_.plaza().obstacles.front(), time(), spray_);
+    fountain_spray(steering_.square().obstacles.front(), time(), spray_);
     for (const Block& drop : spray_) {
         visible_.bodies.blocks.push_back({.block = drop});
     }
@@ -73,10 +73,10 @@ void Crowd::controls() {
     ImGui::Text("%zu arrived, %zu left", steering_.arrivals(), steering_.departures());
 }
 
-std::string Crowd::name_of(orrery::Node node) const { return townsfolk_.name_of(hierarchy, node); }
+std::string Crowd::name_of(orrery::Node node) const { return figures_.name_of(hierarchy, node); }
 
 void Crowd::release(orrery::Node node) {
-    townsfolk_.release(hierarchy, node);
+    figures_.release(hierarchy, node);
     // Or the edit would not show until the next tick, which never comes during a pause.
     hierarchy.teleport(node);
 }
@@ -88,8 +88,8 @@ glm::dvec3 Crowd::position_of(orrery::Node node) const {
         interpolating ? hierarchy.interpolated_world(node, static_cast<float>(since_tick_))
                       : hierarchy.world(node);
     // A whole figure is watched at the height of its chest, and not of its feet.
-    const Person* person = townsfolk_.owner(hierarchy, node);
-    const bool whole = person != nullptr && person->puppet.root == node;
+    const Person* person = figures_.owner(hierarchy, node);
+    const bool whole = person != nullptr && person->nodes.root == node;
     return glm::vec3(world * glm::vec4(0, whole ? 1.2F : 0, 0, 1));
 }
 

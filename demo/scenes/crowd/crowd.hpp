@@ -26,7 +26,7 @@ public:
     glm::dvec3 position_of(orrery::Node node) const override;
 
     const Steering& steering() const { return steering_; }
-    std::span<const Person> people() const { return townsfolk_.people(); }
+    std::span<const Person> people() const { return figures_.people(); }
     const VisibleBlocks& visible() const { return visible_; }
 
     int ticks_per_second = 30;
@@ -38,7 +38,7 @@ private:
     std::optional<float> fraction() const;
 
     Steering steering_;
-    Townsfolk townsfolk_;
+    CrowdFigures figures_;
     double since_tick_ = 0;  ///< In ticks.
     VisibleBlocks visible_;
     std::vector<Block> spray_;

@@ -16,7 +16,7 @@ namespace demo {
 /// The figure that acts out one agent.
 struct Person {
     std::uint64_t identity = 0;  ///< The agent's; 0 while there is no figure.
-    Puppet puppet{};
+    FigureNodes nodes{};
     const Outfit* outfit = nullptr;
     float stature = 1;
     float gesture = 0;      ///< Its weight, as it fades in and out.
@@ -25,12 +25,12 @@ struct Person {
 
 /// Keeps a figure in the hierarchy for each agent that is present, at the agent's place in the
 /// array.
-class Townsfolk {
+class CrowdFigures {
 public:
-    Townsfolk(orrery::Hierarchy& scene, std::size_t count, std::uint64_t seed);
+    CrowdFigures(orrery::Hierarchy& scene, std::size_t count, std::uint64_t seed);
 
     /// Spawns and despawns figures, places their roots, and poses them `seconds` further on.
-    void act_out(orrery::Hierarchy& scene, std::span<const Agent> agents, float seconds);
+    void follow_agents(orrery::Hierarchy& scene, std::span<const Agent> agents, float seconds);
 
     /// Stops moving the figure that `node` belongs to.
     void release(const orrery::Hierarchy& scene, orrery::Node node);
@@ -42,11 +42,11 @@ public:
     std::string name_of(const orrery::Hierarchy& scene, orrery::Node node) const;
 
 private:
-    void recast(orrery::Hierarchy& scene, std::size_t index, const Agent& agent);
+    void replace_figure(orrery::Hierarchy& scene, std::size_t index, const Agent& agent);
 
-    Troupe troupe_;
+    FigureAnimator animator_;
     orrery::Node square_;
-    std::vector<Outfit> wardrobe_;
+    std::vector<Outfit> outfits_;
     std::vector<Person> people_;
     std::vector<orrery::Node> roots_;
     std::vector<orrery::Transform> placements_;

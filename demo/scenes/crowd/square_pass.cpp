@@ -93,11 +93,11 @@ private:
 
 class SquarePass::Painter {
 public:
-    Painter(const Plaza& plaza, std::uint64_t seed) {
+    Painter(const SquarePlan& square, std::uint64_t seed) {
         TownMesh mesh;
-        Dice dice(seed);
-        add_furniture(mesh, plaza, dice);
-        add_buildings(mesh, plaza, dice);
+        Random random(seed);
+        add_furniture(mesh, square, random);
+        add_buildings(mesh, square, random);
         pieces_ = mesh.pieces();
         vertices_.upload(mesh.vertices(), GL_STATIC_DRAW);
         using Vertex = TownMesh::Vertex;
@@ -105,17 +105,17 @@ public:
         town_.attach(vertices_, {1, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal)});
         town_.attach(vertices_, {2, 4, GL_UNSIGNED_BYTE, sizeof(Vertex), offsetof(Vertex, colour)});
 
-        const float reach = plaza.half_size + house_depth + 25;
+        const float reach = square.half_size + house_depth + 25;
         const GLsizei side = reach < 120 ? 2048 : 4096;
         for (const Program* program : {&depth_program_, &town_program_, &ground_program_,
                                        &block_program_, &block_shadow_program_}) {
             program->use();
             program->set("to_shadow_map", sun_projection(reach));
             program->set("shadow_bias", 3.5F * reach / static_cast<float>(side));
-            program->set("half_size", plaza.half_size);
+            program->set("half_size", square.half_size);
             program->set("house_depth", house_depth);
             program->set("ring_radius",
-                         0.75F * std::floor(plaza.obstacles.front().radius / 0.75F + 10));
+                         0.75F * std::floor(square.obstacles.front().radius / 0.75F + 10));
         }
         draw_shadow_map(side, static_cast<GLsizei>(mesh.vertices().size()));
     }
@@ -202,7 +202,8 @@ private:
     BlockMesh shadows_;
 };
 
-SquarePass::SquarePass(const Plaza& plaza, std::uint64_t seed) : plaza_(plaza), seed_(seed) {}
+SquarePass::SquarePass(const SquarePlan& square, std::uint64_t seed)
+    : square_(square), seed_(seed) {}
 
 SquarePass::~SquarePass() = default;
 
@@ -210,13 +211,13 @@ void SquarePass::show(const VisibleBlocks& blocks, Canvas& canvas) {
     blocks_ = &blocks;
     view_ = canvas.view;
     canvas.environment = market_day;
-    canvas.environment.haze_distance = 110 + 1.6F * plaza_.half_size + 2 * canvas.view.eye.y;
+    canvas.environment.haze_distance = 110 + 1.6F * square_.half_size + 2 * canvas.view.eye.y;
     canvas.passes.push_back(this);
 }
 
 void SquarePass::draw(bool /*shadow*/) {
     if (!painter_) {
-        painter_ = std::make_unique<Painter>(plaza_, seed_);
+        painter_ = std::make_unique<Painter>(square_, seed_);
     }
     painter_->draw(*blocks_, view_);
 }

@@ -17,7 +17,7 @@ namespace demo {
 /// figures read too. The figures' own shadows are their blocks again, flattened on to the ground.
 class SquarePass final : public Pass {
 public:
-    SquarePass(const Plaza& plaza, std::uint64_t seed);
+    SquarePass(const SquarePlan& square, std::uint64_t seed);
     ~SquarePass() override;
 
     /// Sets the canvas's light, and adds this pass to it. `blocks` has to last until it is drawn.
@@ -28,7 +28,7 @@ public:
 private:
     class Painter;
 
-    Plaza plaza_;
+    SquarePlan square_;
     std::uint64_t seed_;
     const VisibleBlocks* blocks_ = nullptr;
     View view_;

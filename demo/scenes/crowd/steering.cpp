@@ -18,46 +18,46 @@ constexpr float wall_margin = 0.6F;
 constexpr float longest_hold_up = 2;  // Those who go elsewhere after it are what melts a jam.
 constexpr float out_of_sight = Gate::depth + 1;
 
-glm::vec2 any_direction(Dice& dice) {
-    const float angle = dice.angle();
+glm::vec2 any_direction(Random& random) {
+    const float angle = random.angle();
     return {std::cos(angle), std::sin(angle)};
 }
 
-Agent new_visitor(Dice& dice) {
+Agent new_visitor(Random& random) {
     Agent agent;
-    agent.identity = dice.bits() | 1;
-    agent.dice = Dice(dice.bits());
-    const bool child = dice.chance(0.13F);
-    agent.stature = child ? dice.between(0.62F, 0.74F) : dice.between(0.92F, 1.08F);
-    const bool runs = dice.chance(child ? 0.45F : 0.06F);
-    agent.pace = agent.stature * (runs ? dice.between(2.4F, 3.4F) : dice.between(0.85F, 1.4F));
+    agent.identity = random.bits() | 1;
+    agent.random = Random(random.bits());
+    const bool child = random.chance(0.13F);
+    agent.stature = child ? random.between(0.62F, 0.74F) : random.between(0.92F, 1.08F);
+    const bool runs = random.chance(child ? 0.45F : 0.06F);
+    agent.pace = agent.stature * (runs ? random.between(2.4F, 3.4F) : random.between(0.85F, 1.4F));
     return agent;
 }
 
 }  // namespace
 
 Steering::Steering(std::size_t count, std::uint64_t seed)
-    : plaza_(plan_plaza(count, seed)),
-      dice_(~seed),
+    : square_(plan_square(count, seed)),
+      random_(~seed),
       agents_(count),
       next_(count),
-      agent_grid_(plaza_.half_size + out_of_sight, 2),
-      obstacle_grid_(plaza_.half_size, 6),
-      // An errand takes some twenty seconds, and a gate is comfortable with one leaver a second.
+      agent_grid_(square_.half_size + out_of_sight, 2),
+      obstacle_grid_(square_.half_size, 6),
+      // An activity takes some twenty seconds, and a gate is comfortable with one leaver a second.
       leaving_chance_(std::min(
-          0.25F, 16 * static_cast<float>(plaza_.gates.size()) / static_cast<float>(count + 1))) {
-    obstacle_grid_.assign({plaza_.obstacles, &Obstacle::centre});
+          0.25F, 16 * static_cast<float>(square_.gates.size()) / static_cast<float>(count + 1))) {
+    obstacle_grid_.assign({square_.obstacles, &Obstacle::centre});
     scatter();
 }
 
 /// One agent to a cell of a lattice, so that none starts on top of another.
 void Steering::scatter() {
     constexpr float cell = 1.25F;
-    const int cells = static_cast<int>((plaza_.half_size - 1) / cell);
+    const int cells = static_cast<int>((square_.half_size - 1) / cell);
     std::vector<glm::vec2> places;
     for (int row = -cells; row <= cells; ++row) {
         for (int column = -cells; column <= cells; ++column) {
-            const glm::vec2 jitter{dice_.between(-0.25F, 0.25F), dice_.between(-0.25F, 0.25F)};
+            const glm::vec2 jitter{random_.between(-0.25F, 0.25F), random_.between(-0.25F, 0.25F)};
             const glm::vec2 place = cell * glm::vec2(column, row) + jitter;
             if (clear_of_obstacles(place, 0.5F)) {
                 places.push_back(place);
@@ -66,17 +66,17 @@ void Steering::scatter() {
     }
     std::size_t wanted = agents_.size();
     for (std::size_t i = 0; wanted > 0 && i < places.size(); ++i) {
-        if (dice_.below(places.size() - i) >= wanted) {
+        if (random_.below(places.size() - i) >= wanted) {
             continue;
         }
         Agent& agent = agents_[--wanted];
-        agent = new_visitor(dice_);
+        agent = new_visitor(random_);
         agent.position = places[i];
         choose_goal(agent);
-        agent.facing = any_direction(dice_);
-        if (dice_.chance(0.2F)) {
-            agent.errand = Errand::resting;
-            agent.patience = dice_.between(0, 10);
+        agent.facing = any_direction(random_);
+        if (random_.chance(0.2F)) {
+            agent.activity = Activity::resting;
+            agent.patience = random_.between(0, 10);
         } else if (agent.goal != agent.position) {
             agent.facing = glm::normalize(agent.goal - agent.position);
             agent.speed = 0.7F * agent.pace;
@@ -104,143 +104,144 @@ void Steering::step(float seconds, const orrery::Hierarchy& jobs) {
 
 Agent Steering::stepped(std::size_t index, float seconds) const {
     Agent agent = agents_[index];
-    if (agent.errand == Errand::away) {
+    if (agent.activity == Activity::away) {
         return agent;
     }
-    const bool resting = agent.errand == Errand::resting;
+    const bool resting = agent.activity == Activity::resting;
     const float look = resting ? 0 : Avoidance::horizon;
     Avoidance avoidance(agent);
     const glm::vec2 ahead = agent.position + agent.facing * look / 2.0F;
     agent_grid_.visit_near(ahead, look / 2 + 0.8F, [&](std::size_t neighbour) {
         const Agent& other = agents_[neighbour];
-        if (neighbour != index && other.errand != Errand::away) {
+        if (neighbour != index && other.activity != Activity::away) {
             avoidance.avoid(other.position, other.radius(), other.velocity(), 0.5F);
         }
     });
-    const float reach = look + agent.radius() + plaza_.obstacles.front().radius;
+    const float reach = look + agent.radius() + square_.obstacles.front().radius;
     obstacle_grid_.visit_near(agent.position, reach, [&](std::size_t near_by) {
-        const Obstacle& obstacle = plaza_.obstacles[near_by];
+        const Obstacle& obstacle = square_.obstacles[near_by];
         avoidance.avoid(obstacle.centre, obstacle.radius, {0, 0}, 0);
     });
     avoidance.move(agent, seconds);
     keep_inside(agent);
-    follow_errand(agent, seconds);
+    advance_activity(agent, seconds);
     return agent;
 }
 
 /// The last word on where an agent is, whoever pushes it: out of the obstacles and the walls.
 void Steering::keep_inside(Agent& agent) const {
-    const float reach = agent.radius() + plaza_.obstacles.front().radius;
+    const float reach = agent.radius() + square_.obstacles.front().radius;
     obstacle_grid_.visit_near(agent.position, reach, [&](std::size_t near_by) {
-        const Obstacle& obstacle = plaza_.obstacles[near_by];
+        const Obstacle& obstacle = square_.obstacles[near_by];
         const glm::vec2 offset = agent.position - obstacle.centre;
         const float touching = obstacle.radius + agent.radius();
         if (glm::dot(offset, offset) < touching * touching) {
             agent.position = obstacle.centre + glm::normalize(offset) * touching;
         }
     });
-    if (agent.errand == Errand::entering || agent.errand == Errand::passing_out) {
-        const Gate& gate = plaza_.gates[agent.gate];
+    if (agent.activity == Activity::entering || agent.activity == Activity::leaving) {
+        const Gate& gate = square_.gates[agent.gate];
         const glm::vec2 offset = agent.position - gate.mouth;
         const float limit = Gate::half_width - wall_margin;
         const float across = glm::dot(offset, right_of(gate.outward));
         agent.position =
             gate.place(glm::dot(offset, gate.outward), std::clamp(across, -limit, limit));
     } else {
-        const float limit = plaza_.half_size - wall_margin;
+        const float limit = square_.half_size - wall_margin;
         agent.position = glm::clamp(agent.position, -limit, limit);
     }
 }
 
-void Steering::follow_errand(Agent& agent, float seconds) const {
+void Steering::advance_activity(Agent& agent, float seconds) const {
     agent.patience -= seconds;
-    const bool stalled = agent.errand != Errand::resting && agent.speed < 0.3F * agent.pace;
+    const bool stalled = agent.activity != Activity::resting && agent.speed < 0.3F * agent.pace;
     agent.held_up = std::max(0.0F, agent.held_up + (stalled ? seconds : -seconds / 2));
     const float to_goal = glm::distance(agent.position, agent.goal);
-    const Gate& gate = plaza_.gates[agent.gate];
+    const Gate& gate = square_.gates[agent.gate];
     const float along = glm::dot(agent.position - gate.mouth, gate.outward);
     const float across = glm::dot(agent.position - gate.mouth, right_of(gate.outward));
-    switch (agent.errand) {
-        case Errand::entering:
+    switch (agent.activity) {
+        case Activity::entering:
             if (along < -2) {
                 choose_goal(agent);
             }
             break;
-        case Errand::walking:
+        case Activity::walking:
             // Where others stand on the goal, next to them is near enough.
             if (to_goal < 0.5F || (to_goal < 2 && agent.speed < 0.4F * agent.pace)) {
-                agent.errand = Errand::resting;
-                agent.patience = agent.dice.between(2, 11) / std::max(1.0F, agent.pace);
+                agent.activity = Activity::resting;
+                agent.patience = agent.random.between(2, 11) / std::max(1.0F, agent.pace);
                 ++agent.goals_reached;
             } else if (agent.patience < 0 || agent.held_up > longest_hold_up) {
                 choose_goal(agent);
             }
             break;
-        case Errand::resting:
-            if (agent.patience < 0 && agent.dice.chance(leaving_chance_)) {
-                head_home(agent);
+        case Activity::resting:
+            if (agent.patience < 0 && agent.random.chance(leaving_chance_)) {
+                head_for_gate(agent);
             } else if (agent.patience < 0) {
                 choose_goal(agent);
             }
             break;
-        case Errand::going_home:
+        case Activity::going_to_gate:
             if (along > -3.5F && std::abs(across) < Gate::half_width - wall_margin) {
-                agent.errand = Errand::passing_out;
-                agent.goal = gate.place(out_of_sight + 3, agent.dice.between(0.6F, 2));
+                agent.activity = Activity::leaving;
+                agent.goal = gate.place(out_of_sight + 3, agent.random.between(0.6F, 2));
             } else if (agent.held_up > longest_hold_up) {
                 choose_goal(agent);
             }
             break;
-        case Errand::passing_out:
+        case Activity::leaving:
             if (along > out_of_sight) {
-                agent.errand = Errand::away;
+                agent.activity = Activity::away;
             }
             break;
-        case Errand::away: break;
+        case Activity::away: break;
     }
 }
 
 /// Mostly a free place some way off, and now and then the counter of a stall or the fountain's rim.
 void Steering::choose_goal(Agent& agent) const {
-    Dice& dice = agent.dice;
-    const float limit = plaza_.half_size - 2;
+    Random& random = agent.random;
+    const float limit = square_.half_size - 2;
     agent.goal = agent.position;
     for (int attempt = 0; attempt < 16; ++attempt) {
-        const float distance = dice.between(6, std::min(26.0F, 0.7F * limit));
-        glm::vec2 goal = agent.position + any_direction(dice) * distance;
+        const float distance = random.between(6, std::min(26.0F, 0.7F * limit));
+        glm::vec2 goal = agent.position + any_direction(random) * distance;
         // Mirrored in the walls: to draw again would herd everyone into the middle.
         goal = 2.0F * glm::clamp(goal, -limit, limit) - goal;
-        glm::vec2 sight = goal + any_direction(dice) * 50.0F;
+        glm::vec2 look_at = goal + any_direction(random) * 50.0F;
         obstacle_grid_.visit_near(goal, 8, [&](std::size_t near_by) {
-            const Obstacle& obstacle = plaza_.obstacles[near_by];
+            const Obstacle& obstacle = square_.obstacles[near_by];
             const bool stall = obstacle.kind == Obstacle::Kind::stall;
             if ((stall || obstacle.kind == Obstacle::Kind::fountain) &&
                 glm::distance(goal, obstacle.centre) < obstacle.radius + 2.5F) {
-                const glm::vec2 side = any_direction(dice) + (stall ? 1.6F : 0.0F) * obstacle.front;
+                const glm::vec2 side =
+                    any_direction(random) + (stall ? 1.6F : 0.0F) * obstacle.front;
                 goal = obstacle.centre + glm::normalize(side) * (obstacle.radius + 0.7F);
-                sight = obstacle.centre;
+                look_at = obstacle.centre;
             }
         });
         if (std::max(std::abs(goal.x), std::abs(goal.y)) < limit &&
             clear_of_obstacles(goal, 0.6F)) {
             agent.goal = goal;
-            agent.sight = sight;
+            agent.look_at = look_at;
             break;
         }
     }
-    agent.errand = Errand::walking;
+    agent.activity = Activity::walking;
     agent.held_up = 0;
     agent.patience = 10 + 3 * glm::distance(agent.goal, agent.position) / agent.pace;
 }
 
-void Steering::head_home(Agent& agent) const {
+void Steering::head_for_gate(Agent& agent) const {
     const auto nearer = [&](const Gate& one, const Gate& other) {
         return glm::distance(one.mouth, agent.position) <
                glm::distance(other.mouth, agent.position);
     };
-    const auto gate = std::min_element(plaza_.gates.begin(), plaza_.gates.end(), nearer);
-    agent.errand = Errand::going_home;
-    agent.gate = static_cast<std::uint32_t>(gate - plaza_.gates.begin());
+    const auto gate = std::min_element(square_.gates.begin(), square_.gates.end(), nearer);
+    agent.activity = Activity::going_to_gate;
+    agent.gate = static_cast<std::uint32_t>(gate - square_.gates.begin());
     agent.goal = gate->place(-2, 1.2F);
 }
 
@@ -248,7 +249,7 @@ void Steering::head_home(Agent& agent) const {
 void Steering::change_visitors() {
     Agent* vacant = nullptr;
     for (Agent& agent : agents_) {
-        if (agent.errand == Errand::away) {
+        if (agent.activity == Activity::away) {
             departures_ += agent.identity != 0 ? 1 : 0;
             agent.identity = 0;
             vacant = &agent;
@@ -257,29 +258,29 @@ void Steering::change_visitors() {
     if (vacant == nullptr) {
         return;
     }
-    const std::size_t gate = dice_.below(plaza_.gates.size());
-    const float lane = -dice_.between(0.6F, 2);
-    const glm::vec2 place = plaza_.gates[gate].place(out_of_sight, lane);
+    const std::size_t gate = random_.below(square_.gates.size());
+    const float lane = -random_.between(0.6F, 2);
+    const glm::vec2 place = square_.gates[gate].place(out_of_sight, lane);
     if (std::any_of(agents_.begin(), agents_.end(), [&](const Agent& agent) {
-            return agent.errand != Errand::away && glm::distance(agent.position, place) < 1;
+            return agent.activity != Activity::away && glm::distance(agent.position, place) < 1;
         })) {
         return;
     }
-    *vacant = new_visitor(dice_);
-    vacant->errand = Errand::entering;
+    *vacant = new_visitor(random_);
+    vacant->activity = Activity::entering;
     vacant->gate = static_cast<std::uint32_t>(gate);
     vacant->position = place;
-    vacant->facing = -plaza_.gates[gate].outward;
+    vacant->facing = -square_.gates[gate].outward;
     vacant->speed = vacant->pace;
-    vacant->goal = plaza_.gates[gate].place(-5, lane);
+    vacant->goal = square_.gates[gate].place(-5, lane);
     ++arrivals_;
 }
 
 bool Steering::clear_of_obstacles(glm::vec2 place, float margin) const {
     bool clear = true;
-    const float reach = margin + plaza_.obstacles.front().radius;
+    const float reach = margin + square_.obstacles.front().radius;
     obstacle_grid_.visit_near(place, reach, [&](std::size_t near_by) {
-        const Obstacle& obstacle = plaza_.obstacles[near_by];
+        const Obstacle& obstacle = square_.obstacles[near_by];
         clear = clear && glm::distance(place, obstacle.centre) > obstacle.radius + margin;
     });
     return clear;

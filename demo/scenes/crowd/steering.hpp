@@ -20,15 +20,15 @@ namespace demo {
 /// any number of threads.
 class Steering {
 public:
-    /// Scatters `count` agents over a square of a size to suit them, each in mid errand.
+    /// Scatters `count` agents over a square of a size to suit them, each in mid activity.
     Steering(std::size_t count, std::uint64_t seed);
 
     /// Runs on the threads of `jobs`, in as many steps as `seconds` needs to be stable.
     void advance(float seconds, const orrery::Hierarchy& jobs);
 
-    const Plaza& plaza() const { return plaza_; }
+    const SquarePlan& square() const { return square_; }
 
-    /// Always `count` of them: a newcomer takes the place of one that is `Errand::away`.
+    /// Always `count` of them: a newcomer takes the place of one that is `Activity::away`.
     std::span<const Agent> agents() const { return agents_; }
 
     std::size_t arrivals() const { return arrivals_; }
@@ -39,14 +39,14 @@ private:
     void step(float seconds, const orrery::Hierarchy& jobs);
     Agent stepped(std::size_t index, float seconds) const;
     void keep_inside(Agent& agent) const;
-    void follow_errand(Agent& agent, float seconds) const;
+    void advance_activity(Agent& agent, float seconds) const;
     void choose_goal(Agent& agent) const;
-    void head_home(Agent& agent) const;
+    void head_for_gate(Agent& agent) const;
     void change_visitors();
     bool clear_of_obstacles(glm::vec2 place, float margin) const;
 
-    Plaza plaza_;
-    Dice dice_;
+    SquarePlan square_;
+    Random random_;
     std::vector<Agent> agents_;
     std::vector<Agent> next_;
     Grid agent_grid_;

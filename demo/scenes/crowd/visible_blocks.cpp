@@ -22,7 +22,7 @@ Detail detail_at(float pixels) {
 void add_figure(BlockList& list, const Person& person, Detail detail) {
     for (const Block& block : person.outfit->blocks(detail)) {
         list.blocks.push_back({.block = block});
-        list.nodes.push_back(person.puppet.parts[block.part]);
+        list.nodes.push_back(person.nodes.parts[block.part]);
     }
 }
 
@@ -33,7 +33,7 @@ void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Perso
     pelvises_.clear();
     for (const Person& person : people) {
         if (person.identity != 0) {
-            pelvises_.push_back(person.puppet.parts[body::pelvis]);
+            pelvises_.push_back(person.nodes.parts[body::pelvis]);
         }
     }
     worlds_.resize(pelvises_.size());
@@ -55,8 +55,7 @@ void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Perso
             continue;
         }
         ++figures;
-        canvas.add_target(person.puppet.root, centre + glm::vec3(0, 0.25F * scale, 0),
-                          0.6F * scale);
+        canvas.add_target(person.nodes.root, centre + glm::vec3(0, 0.25F * scale, 0), 0.6F * scale);
         const float pixels = canvas.view.pixels(centre, body::height * scale);
         add_figure(bodies, person, detail_at(pixels));
         const float steepness = canvas.view.eye.y / glm::distance(canvas.view.eye, centre);

@@ -49,13 +49,13 @@ orrery::Clip key_loop(float seconds, int intervals, const PoseAt& pose_at) {
 }
 
 /// Where an ankle is, from its place under the hip with the sole on the ground.
-struct Step {
+struct AnklePlace {
     float forward = 0;
     float up = 0;
     float toe_pitch = 0;
 };
 
-Step step_at(const Gait& gait, float phase) {
+AnklePlace ankle_at(const Gait& gait, float phase) {
     const float since_landing = std::fmod(phase + gait.stance / 2, 1.0F);
     const float reach = gait.stride * gait.stance / 2;
     if (since_landing <= gait.stance) {
@@ -72,21 +72,21 @@ Step step_at(const Gait& gait, float phase) {
 }
 
 /// Thigh and shin are equal, so they leave the line from hip to ankle by the same angle.
-void place_foot(KeyPose& pose, const body::Side& side, const Step& step) {
-    const float down = pose.hips - step.up;
-    const float line = std::atan2(step.forward, down);
-    const float stretch = std::hypot(step.forward, down) / (2 * body::leg_bone);
+void place_foot(KeyPose& pose, const body::Side& side, const AnklePlace& ankle) {
+    const float down = pose.hips - ankle.up;
+    const float line = std::atan2(ankle.forward, down);
+    const float stretch = std::hypot(ankle.forward, down) / (2 * body::leg_bone);
     const float bend = std::acos(std::min(stretch, 0.997F));
     pose.angles[side.hip].x = line + bend;
     pose.angles[side.knee].x = -2 * bend;
-    pose.angles[side.foot].x = bend - line + step.toe_pitch;
+    pose.angles[side.foot].x = bend - line + ankle.toe_pitch;
 }
 
 KeyPose gait_pose(const Gait& gait, float phase) {
     KeyPose pose{.hips = gait.hips + gait.bob * cosine_of_turns(2 * phase)};
     for (const body::Side& side : {body::left, body::right}) {
         const float own_phase = side.sign < 0 ? phase : phase + 0.5F;
-        place_foot(pose, side, step_at(gait, own_phase));
+        place_foot(pose, side, ankle_at(gait, own_phase));
         const float swing = gait.arm_swing * sine_of_turns(own_phase);
         pose.angles[side.shoulder] = {swing - 0.2F * gait.elbow_bend, 0, 0.08F * side.sign};
         pose.angles[side.elbow].x = gait.elbow_bend + 0.3F * swing;

@@ -36,17 +36,17 @@ void draw_park(Canvas& canvas) {
         }
     };
     constexpr int pegs = 40;
-    Dice dice(3);
+    Random random(3);
     for (int peg = 0; peg < pegs; ++peg) {
         const float angle = full_turn * static_cast<float>(peg) / pegs;
         const glm::vec3 outward(std::cos(angle), 0, std::sin(angle));
         add(Shape::cone, outward * (figure_ring_radius + 1), {0.2F, 0.3F, 0.2F},
             peg % 2 == 0 ? rgb(0xF2703D) : rgb(0xFAF4E6));
-        const glm::vec3 tree = outward * dice.between(19, 42);
-        const float size = dice.between(2, 3.2F);
+        const glm::vec3 tree = outward * random.between(19, 42);
+        const float size = random.between(2, 3.2F);
         add(Shape::box, tree, {0.25F, 1, 0.25F}, rgb(0x7A563A));
         add(Shape::cone, tree + glm::vec3(0, 0.8F, 0), {size, 1.6F * size, size},
-            to_colour(glm::vec3(0.3F, 0.56F, 0.33F) * dice.between(0.85F, 1.2F)));
+            to_colour(glm::vec3(0.3F, 0.56F, 0.33F) * random.between(0.85F, 1.2F)));
     }
 }
 
@@ -59,23 +59,23 @@ Figure::Figure(const Settings& settings) : Scene(settings), speed_(speed_on_show
     camera.pitch = 0.16F;
     camera.lowest_pitch = 0.02F;
     camera.farthest = 40;
-    camera.target = position_of(puppet_.root);
-    camera.follow(puppet_.root);
+    camera.target = position_of(nodes_.root);
+    camera.follow(nodes_.root);
 }
 
 void Figure::dress(std::uint64_t seed, Prop prop) {
-    const bool followed = puppet_.root && camera.followed() == puppet_.root;
-    if (puppet_.root) {
-        troupe_.despawn(hierarchy, puppet_);
+    const bool followed = nodes_.root && camera.followed() == nodes_.root;
+    if (nodes_.root) {
+        animator_.despawn(hierarchy, nodes_);
     }
     seed_ = seed;
     outfit_ = make_outfit(seed, prop);
-    puppet_ = troupe_.spawn(hierarchy, {}, outfit_, 0);
+    nodes_ = animator_.spawn(hierarchy, {}, outfit_, 0);
     pinned_ = {};
     root_released_ = false;
     move_round_ring(0);
     if (followed) {
-        camera.follow(puppet_.root);
+        camera.follow(nodes_.root);
     }
 }
 
@@ -86,8 +86,8 @@ void Figure::move_round_ring(float seconds) {
     const float turned = speed_ * seconds / figure_ring_radius;
     bearing_ = std::fmod(bearing_ + turned, full_turn);
     const glm::quat rotation = glm::angleAxis(bearing_, glm::vec3(0, 1, 0));
-    hierarchy.set_local(puppet_.root, {rotation * glm::vec3(figure_ring_radius, 0, 0), rotation});
-    if (camera.followed() == puppet_.root) {
+    hierarchy.set_local(nodes_.root, {rotation * glm::vec3(figure_ring_radius, 0, 0), rotation});
+    if (camera.followed() == nodes_.root) {
         camera.yaw += turned;
     }
 }
@@ -105,14 +105,14 @@ void Figure::play(double seconds, const Input& input) {
     move_round_ring(step);
 
     const Stopwatch watch(timings.animation);
-    troupe_.set_motion(hierarchy, puppet_, speed_, outfit_.prop == Prop::nothing ? wave_ : 1);
-    troupe_.rig.advance(hierarchy, seconds);
+    animator_.set_motion(hierarchy, nodes_, speed_, outfit_.prop == Prop::nothing ? wave_ : 1);
+    animator_.rig.advance(hierarchy, seconds);
     for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
         if (pinned_[joint]) {
-            hierarchy.set_rotation(puppet_.parts[joint], pinned_[joint]->rotation);
-            hierarchy.set_translation(puppet_.parts[joint], pinned_[joint]->translation);
+            hierarchy.set_rotation(nodes_.parts[joint], pinned_[joint]->rotation);
+            hierarchy.set_translation(nodes_.parts[joint], pinned_[joint]->translation);
         } else {
-            hierarchy.rotate(puppet_.parts[joint],
+            hierarchy.rotate(nodes_.parts[joint],
                              from_euler(glm::radians(turns[joint]), orrery::EulerOrder::zxy));
         }
     }
@@ -121,12 +121,12 @@ void Figure::play(double seconds, const Input& input) {
 void Figure::draw(Canvas& canvas) {
     draw_park(canvas);
     for (const Block& block : outfit_.blocks(Detail::fine)) {
-        const orrery::Node node = puppet_.parts[block.part];
+        const orrery::Node node = nodes_.parts[block.part];
         const glm::mat4 world = glm::translate(hierarchy.world(node), block.centre);
         canvas.add_solid(glm::scale(world, block.size), block.colour, Shape::box, node);
     }
-    for (const orrery::Node node : puppet_.parts) {
-        if (show_skeleton_ && node && hierarchy.parent(node) != puppet_.root) {
+    for (const orrery::Node node : nodes_.parts) {
+        if (show_skeleton_ && node && hierarchy.parent(node) != nodes_.root) {
             canvas.add_overlay_line(hierarchy.world_position(hierarchy.parent(node)),
                                     hierarchy.world_position(node), rgb(0xFFFFFF));
         }
@@ -188,19 +188,19 @@ std::span<const KeyHelp> Figure::keys() const {
 }
 
 std::string Figure::name_of(orrery::Node node) const {
-    const std::size_t part = puppet_.part_of(node);
-    return part < puppet_.parts.size() ? part_name(outfit_, part) : "figure";
+    const std::size_t part = nodes_.part_of(node);
+    return part < nodes_.parts.size() ? part_name(outfit_, part) : "figure";
 }
 
 void Figure::release(orrery::Node node) {
-    root_released_ = root_released_ || node == puppet_.root;
-    if (const std::size_t joint = puppet_.part_of(node); joint < body::joint_count) {
+    root_released_ = root_released_ || node == nodes_.root;
+    if (const std::size_t joint = nodes_.part_of(node); joint < body::joint_count) {
         pinned_[joint] = hierarchy.local(node);
     }
 }
 
 glm::dvec3 Figure::position_of(orrery::Node node) const {
-    return hierarchy.point_to_world(node, {0, node == puppet_.root ? 1.3F : 0, 0});
+    return hierarchy.point_to_world(node, {0, node == nodes_.root ? 1.3F : 0, 0});
 }
 
 }  // namespace demo

@@ -23,7 +23,7 @@ public:
     bool drives_scales() const override { return true; }
     glm::dvec3 position_of(orrery::Node node) const override;
 
-    const Puppet& puppet() const { return puppet_; }
+    const FigureNodes& nodes() const { return nodes_; }
 
     /// Replaces the figure with one that is dressed by `seed`, and carries `prop`.
     void dress(std::uint64_t seed, Prop prop);
@@ -39,9 +39,9 @@ private:
     void move_round_ring(float seconds);
     void joint_sliders();
 
-    Troupe troupe_;
+    FigureAnimator animator_;
     Outfit outfit_;
-    Puppet puppet_;
+    FigureNodes nodes_;
     std::uint64_t seed_ = 0;
     float speed_ = 0;
     float wave_ = 0;

@@ -68,7 +68,7 @@ GaitMix mix_gaits(float speed) {
     return mix;
 }
 
-Troupe::Troupe() : rig(figure_skeleton()) {
+FigureAnimator::FigureAnimator() : rig(figure_skeleton()) {
     for (std::size_t gait = 0; gait < gaits.size(); ++gait) {
         layers_[gait] = {.clip = gait_clip(gaits[gait]), .weight = 0, .synchronized = true};
     }
@@ -80,45 +80,44 @@ Troupe::Troupe() : rig(figure_skeleton()) {
     }
 }
 
-Puppet Troupe::spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit,
-                     float phase) {
-    Puppet puppet;
-    puppet.root = scene.create(parent);
-    puppet.instance = rig.spawn(scene, puppet.root);
-    const std::span<const orrery::Node> joints = rig.joints(puppet.instance);
-    std::copy(joints.begin(), joints.end(), puppet.parts.begin());
+FigureNodes FigureAnimator::spawn(orrery::Hierarchy& scene, orrery::Node parent,
+                                  const Outfit& outfit, float phase) {
+    FigureNodes nodes;
+    nodes.root = scene.create(parent);
+    nodes.instance = rig.spawn(scene, nodes.root);
+    const std::span<const orrery::Node> joints = rig.joints(nodes.instance);
+    std::copy(joints.begin(), joints.end(), nodes.parts.begin());
     if (outfit.prop != Prop::nothing) {
         const glm::quat upright = glm::angleAxis(-hand_pitch(outfit.gesture), glm::vec3(1, 0, 0));
-        puppet.parts[prop_part] =
-            scene.create(rig.joint(puppet.instance, body::right_hand),
-                         {.translation = {0, -0.05F, 0}, .rotation = upright});
+        nodes.parts[prop_part] = scene.create(rig.joint(nodes.instance, body::right_hand),
+                                              {.translation = {0, -0.05F, 0}, .rotation = upright});
     }
     layers_[gesture_layer] = gestures_[static_cast<std::size_t>(outfit.gesture)];
     for (orrery::Layer& layer : layers_) {
         layer.time = phase * layer.clip.duration();
     }
-    rig.blend(scene, puppet.instance, layers_);
-    return puppet;
+    rig.blend(scene, nodes.instance, layers_);
+    return nodes;
 }
 
-void Troupe::despawn(orrery::Hierarchy& scene, const Puppet& puppet) {
-    rig.despawn(scene, puppet.instance);
-    for (const orrery::Node node : {puppet.parts[prop_part], puppet.root}) {
+void FigureAnimator::despawn(orrery::Hierarchy& scene, const FigureNodes& nodes) {
+    rig.despawn(scene, nodes.instance);
+    for (const orrery::Node node : {nodes.parts[prop_part], nodes.root}) {
         if (scene.alive(node)) {
             scene.destroy(node);
         }
     }
 }
 
-void Troupe::set_motion(const orrery::Hierarchy& scene, const Puppet& puppet, float speed,
-                        float gesture) {
+void FigureAnimator::set_motion(const orrery::Hierarchy& scene, const FigureNodes& nodes,
+                                float speed, float gesture) {
     const GaitMix mix = mix_gaits(speed);
     std::array<float, gesture_layer + 1> weights{};
     std::copy(mix.weights.begin(), mix.weights.end(), weights.begin());
     weights[idle_layer] = mix.idle;
     weights[gesture_layer] = gesture;
-    rig.set_weights(scene, puppet.instance, weights);
-    rig.set_speed(scene, puppet.instance, mix.cycles_per_second * layers_.front().clip.duration());
+    rig.set_weights(scene, nodes.instance, weights);
+    rig.set_speed(scene, nodes.instance, mix.cycles_per_second * layers_.front().clip.duration());
 }
 
 const char* part_name(const Outfit& outfit, std::size_t part) {

@@ -13,7 +13,7 @@
 namespace demo {
 
 /// The nodes of one block figure: root > pelvis > ... > right hand > prop.
-struct Puppet {
+struct FigureNodes {
     orrery::Node root{};  ///< On the ground between its feet. Yours to place, turn and scale.
     orrery::Instance instance{};
 
@@ -39,19 +39,20 @@ GaitMix mix_gaits(float speed);
 
 /// Any number of block figures, on one rig. Each plays a blend of the gaits, kept in step, and of
 /// standing idle, with a gesture laid over its arms.
-class Troupe {
+class FigureAnimator {
 public:
-    Troupe();
+    FigureAnimator();
 
     /// Makes a figure that stands idle. `phase`, from 0 to 1, puts it out of step with others.
-    Puppet spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit, float phase);
+    FigureNodes spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit,
+                      float phase);
 
     /// Destroys what is left of it, wherever its parts have been moved.
-    void despawn(orrery::Hierarchy& scene, const Puppet& puppet);
+    void despawn(orrery::Hierarchy& scene, const FigureNodes& nodes);
 
     /// Sets the gait that keeps its feet planted while its root moves forwards at `speed`, in the
     /// root's own units, and the weight of its gesture. Calls for distinct puppets may overlap.
-    void set_motion(const orrery::Hierarchy& scene, const Puppet& puppet, float speed,
+    void set_motion(const orrery::Hierarchy& scene, const FigureNodes& nodes, float speed,
                     float gesture);
 
     orrery::Rig rig;

@@ -23,28 +23,28 @@ constexpr Colour leather = rgb(0x7A4A2B);
 constexpr Colour wicker = rgb(0xD9A95F);
 
 /// The levels of detail at which a block is drawn.
-struct Shown {
+struct DetailRange {
     Detail finest;
     Detail coarsest;
 };
-constexpr Shown close_up{Detail::fine, Detail::fine};
-constexpr Shown jointed{Detail::fine, Detail::plain};
-constexpr Shown mostly{Detail::fine, Detail::coarse};
-constexpr Shown always{Detail::fine, Detail::speck};
-constexpr Shown only_plain{Detail::plain, Detail::plain};
-constexpr Shown only_coarse{Detail::coarse, Detail::coarse};
-constexpr Shown only_speck{Detail::speck, Detail::speck};
+constexpr DetailRange close_up{Detail::fine, Detail::fine};
+constexpr DetailRange jointed{Detail::fine, Detail::plain};
+constexpr DetailRange mostly{Detail::fine, Detail::coarse};
+constexpr DetailRange always{Detail::fine, Detail::speck};
+constexpr DetailRange only_plain{Detail::plain, Detail::plain};
+constexpr DetailRange only_coarse{Detail::coarse, Detail::coarse};
+constexpr DetailRange only_speck{Detail::speck, Detail::speck};
 
-class Tailor {
+class OutfitBuilder {
 public:
-    Tailor(Outfit& outfit, std::uint64_t seed)
+    OutfitBuilder(Outfit& outfit, std::uint64_t seed)
         : outfit_(outfit),
-          dice_(seed),
-          skin_(dice_.pick(skin_tones)),
-          hair_(dice_.pick(hair_tones)),
-          shirt_(dice_.pick(shirt_tones)),
-          trousers_(dice_.pick(trouser_tones)),
-          dress_(dice_.chance(0.3F)) {}
+          random_(seed),
+          skin_(random_.pick(skin_tones)),
+          hair_(random_.pick(hair_tones)),
+          shirt_(random_.pick(shirt_tones)),
+          trousers_(random_.pick(trouser_tones)),
+          dress_(random_.chance(0.3F)) {}
 
     void add_trunk() {
         add(jointed, body::chest, {0, 0.21F, 0}, {0.43F, 0.46F, 0.26F}, shirt_);
@@ -56,8 +56,8 @@ public:
             return;
         }
         add(jointed, body::pelvis, {0, 0.01F, 0}, {0.41F, 0.16F, 0.24F}, trousers_);
-        const Colour trim = dice_.pick(shirt_tones);
-        switch (dice_.below(5)) {
+        const Colour trim = random_.pick(shirt_tones);
+        switch (random_.below(5)) {
             case 0: add(jointed, body::chest, {0, 0.23F, 0}, {0.44F, 0.1F, 0.27F}, linen); break;
             case 1:
                 add(close_up, body::chest, {0, 0.22F, -0.13F}, {0.13F, 0.43F, 0.02F}, linen);
@@ -72,10 +72,10 @@ public:
     }
 
     void add_limbs() {
-        const Colour forearm = dice_.chance(0.5F) ? skin_ : shirt_;
+        const Colour forearm = random_.chance(0.5F) ? skin_ : shirt_;
         const Colour thigh = dress_ ? skin_ : trousers_;
-        const Colour shin = dress_ || dice_.chance(0.2F) ? skin_ : trousers_;
-        const Colour shoe = dice_.pick(std::array{ink, leather, linen});
+        const Colour shin = dress_ || random_.chance(0.2F) ? skin_ : trousers_;
+        const Colour shoe = random_.pick(std::array{ink, leather, linen});
         for (const body::Side& side : {body::left, body::right}) {
             add(jointed, side.shoulder, {0, -0.09F, 0}, {0.135F, 0.31F, 0.15F}, shirt_);
             add(close_up, side.elbow, {0, -0.09F, 0}, {0.115F, 0.24F, 0.125F}, forearm);
@@ -95,18 +95,18 @@ public:
         for (const float side : {-1.0F, 1.0F}) {
             add(jointed, body::head, {0.08F * side, 0.18F, -0.17F}, {0.045F, 0.07F, 0.014F}, ink);
         }
-        if (!dress_ && dice_.chance(0.2F)) {
+        if (!dress_ && random_.chance(0.2F)) {
             add(jointed, body::head, {0, 0.04F, -0.14F}, {0.3F, 0.14F, 0.1F}, hair_);
         } else {
             add(close_up, body::head, {0, 0.08F, -0.17F}, {0.09F, 0.022F, 0.012F}, rgb(0xA8483E));
         }
-        const float length = dress_ && dice_.chance(0.7F) ? 0.42F : 0.24F;
+        const float length = dress_ && random_.chance(0.7F) ? 0.42F : 0.24F;
         add(jointed, body::head, {0, 0.31F - length / 2, 0.1F}, {0.385F, length, 0.19F}, hair_);
         add_hat_or_hair();
     }
 
     void add_prop() {
-        const Colour bright = dice_.pick(festive_tones);
+        const Colour bright = random_.pick(festive_tones);
         outfit_.gesture = Gesture::hold_up;
         switch (outfit_.prop) {
             case Prop::nothing: outfit_.gesture = Gesture::wave; break;
@@ -153,8 +153,8 @@ public:
 
 private:
     void add_hat_or_hair() {
-        const Colour cloth = dice_.pick(shirt_tones);
-        switch (dice_.below(10)) {
+        const Colour cloth = random_.pick(shirt_tones);
+        switch (random_.below(10)) {
             case 0:  // A straw hat.
                 add(mostly, body::head, {0, 0.32F, 0}, {0.6F, 0.035F, 0.58F}, rgb(0xEED28A));
                 add(jointed, body::head, {0, 0.4F, 0}, {0.35F, 0.13F, 0.33F}, rgb(0xEED28A));
@@ -168,27 +168,28 @@ private:
                 add(mostly, body::head, {0, 0.34F, 0.01F}, {0.4F, 0.11F, 0.39F}, hair_);
                 if (dress_) {
                     add(jointed, body::head, {0, 0.44F, 0.1F}, {0.17F, 0.15F, 0.17F}, hair_);
-                } else if (dice_.chance(0.4F)) {
+                } else if (random_.chance(0.4F)) {
                     add(jointed, body::head, {0, 0.39F, 0}, {0.48F, 0.03F, 0.46F}, ink);
                     add(mostly, body::head, {0, 0.53F, 0}, {0.29F, 0.27F, 0.28F}, ink);
                 }
                 break;
             default:
                 add(mostly, body::head, {0, 0.34F, 0.01F}, {0.4F, 0.11F, 0.39F}, hair_);
-                add(close_up, body::head, {dice_.between(-0.09F, 0.09F), 0.27F, -0.175F},
+                add(close_up, body::head, {random_.between(-0.09F, 0.09F), 0.27F, -0.175F},
                     {0.2F, 0.06F, 0.03F}, hair_);
         }
     }
 
-    void add(Shown shown, std::uint8_t part, glm::vec3 centre, glm::vec3 size, Colour colour) {
-        const auto last = static_cast<std::size_t>(shown.coarsest);
-        for (auto level = static_cast<std::size_t>(shown.finest); level <= last; ++level) {
+    void add(DetailRange range, std::uint8_t part, glm::vec3 centre, glm::vec3 size,
+             Colour colour) {
+        const auto last = static_cast<std::size_t>(range.coarsest);
+        for (auto level = static_cast<std::size_t>(range.finest); level <= last; ++level) {
             outfit_.levels[level].push_back({centre, size, colour, part});
         }
     }
 
     Outfit& outfit_;
-    Dice dice_;
+    Random random_;
     Colour skin_;
     Colour hair_;
     Colour shirt_;
@@ -201,11 +202,11 @@ private:
 Outfit make_outfit(std::uint64_t seed, Prop prop) {
     Outfit outfit;
     outfit.prop = prop;
-    Tailor tailor(outfit, seed);
-    tailor.add_trunk();
-    tailor.add_limbs();
-    tailor.add_head();
-    tailor.add_prop();
+    OutfitBuilder builder(outfit, seed);
+    builder.add_trunk();
+    builder.add_limbs();
+    builder.add_head();
+    builder.add_prop();
     return outfit;
 }
 

@@ -22,13 +22,13 @@ const glm::dvec3 overview_target(0, -130, 0);
 constexpr double tour_round = 30;
 constexpr double tour_overview = 16;
 
-orrery::Orbit random_orbit(Dice& dice, float radius, float speed, const glm::quat& plane) {
-    return {radius, -speed / (radius * std::sqrt(radius)), dice.angle(), plane};
+orrery::Orbit random_orbit(Random& random, float radius, float speed, const glm::quat& plane) {
+    return {radius, -speed / (radius * std::sqrt(radius)), random.angle(), plane};
 }
 
-glm::quat random_lean(Dice& dice, float deviation) {
-    const float bearing = dice.angle();
-    return glm::angleAxis(deviation * dice.normal(),
+glm::quat random_lean(Random& random, float deviation) {
+    const float bearing = random.angle();
+    return glm::angleAxis(deviation * random.normal(),
                           glm::vec3(std::cos(bearing), 0, std::sin(bearing)));
 }
 
@@ -44,9 +44,9 @@ Galaxy::Galaxy(const Settings& settings)
       root_(hierarchy.create()),
       exposure_(std::min(1.0F, std::pow(5e4F / static_cast<float>(settings.count), 0.6F))) {
     hierarchy.reserve(2 * settings.count + 1);
-    Dice dice(settings.seed);
+    Random random(settings.seed);
     while (bodies_.size() < settings.count) {
-        add_system(dice, settings.count);
+        add_system(random, settings.count);
     }
 
     camera.target = overview_target;
@@ -56,37 +56,38 @@ Galaxy::Galaxy(const Settings& settings)
     camera.farthest = 6000;
 }
 
-void Galaxy::add_system(Dice& dice, std::size_t total) {
+void Galaxy::add_system(Random& random, std::size_t total) {
     constexpr std::array rock_colours{rgb(0xD98559), rgb(0xC9B79C), rgb(0xB9D3E0), rgb(0xD9B36B)};
     constexpr std::array gas_colours{rgb(0xD9A066), rgb(0x5F8FE0), rgb(0x6FCFC7), rgb(0xC97B8F)};
 
-    const StarSite site = random_star(dice);
+    const StarSite site = random_star(random);
     const auto star = static_cast<std::uint32_t>(bodies_.size());
-    const float greatness = std::pow(dice.unit(), 14.0F);
-    const Colour starlight = to_colour(site.colour, 0.3F + 0.3F * dice.unit() + 0.6F * greatness);
+    const float greatness = std::pow(random.unit(), 14.0F);
+    const Colour starlight = to_colour(site.colour, 0.3F + 0.3F * random.unit() + 0.6F * greatness);
     const orrery::Node system = add_body(root_, {Kind::star, Surface::star, starlight, star},
-                                         site.orbit, 0.5F + 0.7F * greatness, dice);
+                                         site.orbit, 0.5F + 0.7F * greatness, random);
 
-    const glm::quat plane = random_lean(dice, 0.2F);
-    const std::size_t planets = dice.below(5);
+    const glm::quat plane = random_lean(random, 0.2F);
+    const std::size_t planets = random.below(5);
     for (std::size_t planet = 0; planet < planets && bodies_.size() < total; ++planet) {
-        const auto surface = static_cast<Surface>(1 + dice.below(3));
+        const auto surface = static_cast<Surface>(1 + random.below(3));
         const bool giant = surface == Surface::banded;
         const Colour colour = surface == Surface::ocean
                                   ? rgb(0x2B6FC4)
-                                  : (giant ? gas_colours : rock_colours)[dice.below(4)];
-        const float distance = dice.between(2.1F, 2.5F) + 1.6F * static_cast<float>(planet);
-        const orrery::Orbit orbit = random_orbit(dice, distance, 2.2F, plane);
-        const float radius = dice.between(0.15F, 0.2F) * (giant ? 1.6F : 1);
+                                  : (giant ? gas_colours : rock_colours)[random.below(4)];
+        const float distance = random.between(2.1F, 2.5F) + 1.6F * static_cast<float>(planet);
+        const orrery::Orbit orbit = random_orbit(random, distance, 2.2F, plane);
+        const float radius = random.between(0.15F, 0.2F) * (giant ? 1.6F : 1);
         const orrery::Node pivot =
-            add_body(system, {Kind::planet, surface, colour, star}, orbit, radius, dice);
+            add_body(system, {Kind::planet, surface, colour, star}, orbit, radius, random);
 
-        const std::size_t moons = dice.below(giant ? 4 : 2);
+        const std::size_t moons = random.below(giant ? 4 : 2);
         for (std::size_t moon = 0; moon < moons && bodies_.size() < total; ++moon) {
             const float reach = radius + 0.2F + 0.14F * static_cast<float>(moon);
-            const orrery::Orbit loop = random_orbit(dice, reach, 0.6F, random_lean(dice, 0.25F));
+            const orrery::Orbit loop =
+                random_orbit(random, reach, 0.6F, random_lean(random, 0.25F));
             add_body(pivot, {Kind::moon, Surface::rocky, rgb(0xCFCBC4), star}, loop,
-                     dice.between(0.04F, 0.06F), dice);
+                     random.between(0.04F, 0.06F), random);
         }
     }
     if (planets == 4 && site.orbit.radius > 0.45 * galaxy_radius &&
@@ -96,10 +97,10 @@ void Galaxy::add_system(Dice& dice, std::size_t total) {
 }
 
 orrery::Node Galaxy::add_body(orrery::Node parent, const Body& body, const orrery::Orbit& orbit,
-                              float radius, Dice& dice) {
+                              float radius, Random& random) {
     const orrery::Node pivot = hierarchy.create(parent);
     const orrery::Node node = hierarchy.create(pivot, {.scale = glm::vec3(radius)});
-    const orrery::Spin spin{dice.between(-0.9F, -0.2F), dice.angle(), {0, 1, 0}, orbit.tilt};
+    const orrery::Spin spin{random.between(-0.9F, -0.2F), random.angle(), {0, 1, 0}, orbit.tilt};
     if (!orbits_.add(hierarchy, pivot, {.orbit = orbit}) ||
         !orbits_.add(hierarchy, node, {.spin = spin})) {
         throw std::runtime_error("there is not enough memory for so many bodies");
@@ -144,7 +145,7 @@ void Galaxy::play(double seconds, const Input& /*input*/) {
 }
 
 void Galaxy::lead_tour(double seconds) {
-    if (camera.taken() || tour_stops_.empty()) {
+    if (camera.user_controlled() || tour_stops_.empty()) {
         return;
     }
     tour_time_ += seconds;
@@ -254,14 +255,14 @@ void Galaxy::controls() {
     ImGui::Checkbox("Orbits", &show_orbits_);
     if (!tour_stops_.empty()) {
         if (ImGui::Button("Visit a star")) {
-            camera.take();
+            camera.give_to_user();
             std::rotate(tour_stops_.begin(), tour_stops_.begin() + 1, tour_stops_.end());
             follow(tour_stops_.front());
         }
         ImGui::SameLine();
     }
     if (ImGui::Button("Overview")) {
-        camera.take();
+        camera.give_to_user();
         camera.fly_to(overview_target, overview_distance);
     }
 }

@@ -44,9 +44,9 @@ private:
     void play(double seconds, const Input& input) override;
     void lead_tour(double seconds);
 
-    void add_system(Dice& dice, std::size_t total);
+    void add_system(Random& random, std::size_t total);
     orrery::Node add_body(orrery::Node parent, const Body& body, const orrery::Orbit& orbit,
-                          float radius, Dice& dice);
+                          float radius, Random& random);
 
     void draw_haze(Canvas& canvas);
     void draw_body(Canvas& canvas, std::size_t place) const;

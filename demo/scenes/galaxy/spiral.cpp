@@ -81,41 +81,41 @@ glm::vec3 haze_at(const glm::vec2& place, float layer) {
 
 }  // namespace
 
-StarSite random_star(Dice& dice) {
-    const float kind = dice.unit();
+StarSite random_star(Random& random) {
+    const float kind = random.unit();
     float radius = 0;
-    float angle = dice.angle();
+    float angle = random.angle();
     float thickness = 0.011F;
     double rate = arm_rate;
     glm::vec3 colour;
     if (kind < 0.1F) {
-        radius = 0.015F + 0.1F * std::abs(dice.normal());
+        radius = 0.015F + 0.1F * std::abs(random.normal());
         thickness = 0.03F;
         rate *= 0.75F / (radius + 0.15F);
-        colour = glm::mix(glm::vec3(1, 0.68F, 0.36F), {1, 0.9F, 0.68F}, dice.unit());
+        colour = glm::mix(glm::vec3(1, 0.68F, 0.36F), {1, 0.9F, 0.68F}, random.unit());
     } else if (kind < 0.33F) {
-        radius = 0.12F + 0.92F * std::pow(dice.unit(), 1.2F);
+        radius = 0.12F + 0.92F * std::pow(random.unit(), 1.2F);
         thickness = 0.018F;
         rate *= 0.75F / (radius + 0.15F);
-        colour = glm::mix(glm::vec3(1, 0.66F, 0.45F), {0.9F, 0.9F, 1}, dice.unit());
+        colour = glm::mix(glm::vec3(1, 0.66F, 0.45F), {0.9F, 0.9F, 1}, random.unit());
     } else {
-        const std::size_t side = dice.below(2);
-        const SpiralArm& arm = spiral_arms[side + (dice.chance(0.26F) ? 2 : 0)];
-        radius = 0.14F + 0.42F * dice.unit();
-        radius += 0.44F * dice.unit();
-        angle = arm.start + winding(radius) + 0.95F * arm_spread(radius) * dice.normal();
-        colour = glm::mix(glm::vec3(0.42F, 0.62F, 1), {0.88F, 0.92F, 1}, dice.unit());
+        const std::size_t side = random.below(2);
+        const SpiralArm& arm = spiral_arms[side + (random.chance(0.26F) ? 2 : 0)];
+        radius = 0.14F + 0.42F * random.unit();
+        radius += 0.44F * random.unit();
+        angle = arm.start + winding(radius) + 0.95F * arm_spread(radius) * random.normal();
+        colour = glm::mix(glm::vec3(0.42F, 0.62F, 1), {0.88F, 0.92F, 1}, random.unit());
     }
 
     // Tilted about the line a quarter turn behind it, a star starts at its greatest height.
     const glm::vec3 hinge(std::sin(angle), 0, std::cos(angle));
-    const float tilt = std::atan(thickness * dice.normal() / radius);
+    const float tilt = std::atan(thickness * random.normal() / radius);
     return {{galaxy_radius * radius, rate, angle, glm::angleAxis(tilt, hinge)}, colour};
 }
 
 Image paint_galaxy(std::uint32_t seed, const orrery::Hierarchy& threads) {
     constexpr std::size_t side = 1024;
-    const float layer = Dice(seed).between(0, 200);
+    const float layer = Random(seed).between(0, 200);
     Image image{side, std::vector<Colour>(side * side)};
     threads.parallel_for(side, 16, [&](std::size_t first, std::size_t count) {
         for (std::size_t y = first; y < first + count; ++y) {

@@ -20,7 +20,7 @@ struct StarSite {
 };
 
 /// A star of the warm bulge, the blue arms or the old disc between them.
-StarSite random_star(Dice& dice);
+StarSite random_star(Random& random);
 
 /// The glow of stars too faint to draw, with lanes of dust. It is painted on `threads`' threads.
 Image paint_galaxy(std::uint32_t seed, const orrery::Hierarchy& threads);

@@ -14,7 +14,7 @@ constexpr Colour bone_ivory = rgb(0xF3E9D2);
 constexpr Colour joint_amber = rgb(0xFFB03A);
 
 /// A model that covers fewer pixels than this has its bones drawn plainly.
-constexpr float shapely_pixels = 170;
+constexpr float solid_bone_pixels = 170;
 
 /// The box from one joint to the other along its y axis. Empty if they coincide.
 std::optional<glm::mat4> bone_frame(const glm::vec3& from, const glm::vec3& to, float widest) {
@@ -34,8 +34,9 @@ std::optional<glm::mat4> bone_frame(const glm::vec3& from, const glm::vec3& to, 
 
 }  // namespace
 
-void outline_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const Bone> bones,
-                   std::span<const orrery::Node> joints, float size) {
+void draw_bones_as_lines(Canvas& canvas, const orrery::Hierarchy& scene,
+                         std::span<const Bone> bones, std::span<const orrery::Node> joints,
+                         float size) {
     constexpr std::array<std::array<float, 2>, 4> waist{
         {{0.5F, 0}, {0, 0.5F}, {-0.5F, 0}, {0, -0.5F}}};
     for (const Bone& bone : bones) {
@@ -45,7 +46,7 @@ void outline_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<con
         const std::optional<glm::mat4> frame = bone_frame(from, to, 0.022F * size);
         // So long a link is seldom a limb: it ties a control or a pelvis to the root.
         const bool tether = glm::distance(from, to) > 0.25F * size;
-        if (!frame || tether || canvas.view.pixels(to, size) < shapely_pixels) {
+        if (!frame || tether || canvas.view.pixels(to, size) < solid_bone_pixels) {
             canvas.add_overlay_line(from, to, rgb(0xFFFFFF, tether ? 110 : 220));
             continue;
         }
@@ -61,12 +62,13 @@ void outline_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<con
     }
 }
 
-void build_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const Bone> bones,
-                 std::span<const orrery::Node> joints, float size) {
+void draw_bones_as_solids(Canvas& canvas, const orrery::Hierarchy& scene,
+                          std::span<const Bone> bones, std::span<const orrery::Node> joints,
+                          float size) {
     for (const Bone& bone : bones) {
         const glm::vec3 from = scene.world_position(joints[bone.parent]);
         const glm::vec3 to = scene.world_position(joints[bone.joint]);
-        const bool shapely = bones.size() < 500 && canvas.view.pixels(to, size) > shapely_pixels;
+        const bool shapely = bones.size() < 500 && canvas.view.pixels(to, size) > solid_bone_pixels;
         if (const std::optional<glm::mat4> frame = bone_frame(from, to, 0.035F * size)) {
             canvas.add_solid(*frame, bone_ivory, shapely ? Shape::cone : Shape::box,
                              joints[bone.parent]);

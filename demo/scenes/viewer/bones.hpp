@@ -9,11 +9,13 @@
 namespace demo {
 
 /// In lines that show through the mesh.
-void outline_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const Bone> bones,
-                   std::span<const orrery::Node> joints, float size);
+void draw_bones_as_lines(Canvas& canvas, const orrery::Hierarchy& scene,
+                         std::span<const Bone> bones, std::span<const orrery::Node> joints,
+                         float size);
 
 /// In solids that stand in for the mesh.
-void build_bones(Canvas& canvas, const orrery::Hierarchy& scene, std::span<const Bone> bones,
-                 std::span<const orrery::Node> joints, float size);
+void draw_bones_as_solids(Canvas& canvas, const orrery::Hierarchy& scene,
+                          std::span<const Bone> bones, std::span<const orrery::Node> joints,
+                          float size);
 
 }  // namespace demo

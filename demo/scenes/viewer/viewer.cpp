@@ -180,12 +180,12 @@ void Viewer::arrange(std::size_t count) {
 void Viewer::choose_clip(std::optional<std::size_t> clip, double fade_seconds) {
     clip_ = clip;
     orrery::Layer layer{.clip = clip ? model_.animations()[*clip].clip : orrery::Clip()};
-    Dice dice(seed_);
+    Random random(seed_);
     for (const Copy& copy : copies_) {
         rig_.set_paused(hierarchy, copy.instance, false);
         rig_.play(hierarchy, copy.instance, layer, fade_seconds);
-        layer.time = dice.unit() * layer.clip.duration();
-        layer.speed = dice.between(0.9F, 1.1F);
+        layer.time = random.unit() * layer.clip.duration();
+        layer.speed = random.between(0.9F, 1.1F);
     }
 }
 
@@ -195,19 +195,20 @@ void Viewer::play(double seconds, const Input& /*input*/) {
 }
 
 void Viewer::find_visible(const View& view) {
-    sightings_.clear();
+    visible_copies_.clear();
     for (const Copy& copy : copies_) {
         const glm::vec3 middle = hierarchy.point_to_world(copy.stand, middle_);
         // Another clip may carry a copy out of the box that was measured, so one alone is not
         // culled.
         if (copies_.size() == 1) {
-            sightings_.push_back({std::numeric_limits<float>::max(), &copy});
+            visible_copies_.push_back({std::numeric_limits<float>::max(), &copy});
         } else if (view.sees(middle, size)) {
-            sightings_.push_back({view.pixels(middle, size), &copy});
+            visible_copies_.push_back({view.pixels(middle, size), &copy});
         }
     }
-    std::sort(sightings_.begin(), sightings_.end(),
-              [](const Sighting& one, const Sighting& other) { return one.pixels > other.pixels; });
+    std::sort(
+        visible_copies_.begin(), visible_copies_.end(),
+        [](const VisibleCopy& one, const VisibleCopy& other) { return one.pixels > other.pixels; });
 }
 
 void Viewer::draw(Canvas& canvas) {
@@ -219,15 +220,15 @@ void Viewer::draw(Canvas& canvas) {
     pass_.copies = {};
     std::size_t level = 0;
     const bool meshed = show_mesh_ && !parts_.parts().empty();
-    for (const auto& [pixels, copy] : sightings_) {
+    for (const auto& [pixels, copy] : visible_copies_) {
         while (level + 1 < mesh_errors.size() &&
                mesh_errors[level + 1] * pixels < tolerated_pixels) {
             ++level;
         }
         ++pass_.copies[level];
         if (show_skeleton_ && visible_.size() * parts_.bones().size() < most_bones_drawn) {
-            (meshed ? outline_bones : build_bones)(canvas, hierarchy, parts_.bones(),
-                                                   rig_.joints(copy->instance), size);
+            (meshed ? draw_bones_as_lines : draw_bones_as_solids)(
+                canvas, hierarchy, parts_.bones(), rig_.joints(copy->instance), size);
         } else {
             canvas.add_target(copy->stand, hierarchy.point_to_world(copy->stand, middle_),
                               size / 3);

@@ -41,7 +41,7 @@ private:
     };
 
     /// A copy that is on screen.
-    struct Sighting {
+    struct VisibleCopy {
         float pixels;
         const Copy* copy;
     };
@@ -63,7 +63,7 @@ private:
     glm::vec3 middle_{0};  ///< Of the model, in the file's space.
     bool show_mesh_ = true;
     bool show_skeleton_ = false;
-    std::vector<Sighting> sightings_;
+    std::vector<VisibleCopy> visible_copies_;
     std::vector<orrery::Instance> visible_;
 };
 

@@ -32,7 +32,7 @@ Picture picture_of(Application& application) {
 }
 
 glm::vec2 pixel_of(Application& application, const glm::vec3& point) {
-    const Scene& scene = application.player().scene();
+    const Scene& scene = application.runner().scene();
     const View view =
         scene.camera.view(scene.hierarchy.origin(), application.window().size_in_pixels());
     return view.pixel_of(point).value_or(glm::vec2(-1));
@@ -108,11 +108,11 @@ TEST_CASE("every scene renders with its panels, and moves by itself") {
             continue;
         }
         INFO(entry.name);
-        application.player().request(entry, {.count = 500});
+        application.runner().request(entry, {.count = 500});
         std::array<std::vector<int>, 2> between_panels;
         for (std::vector<int>& seen : between_panels) {
             for (int step = 0; step < 20; ++step) {
-                application.player().advance(0.1, {});
+                application.runner().advance(0.1, {});
             }
             const Picture picture = picture_of(application);
             for (int y = 0; y < 380; ++y) {
@@ -121,7 +121,7 @@ TEST_CASE("every scene renders with its panels, and moves by itself") {
                 }
             }
         }
-        CHECK(&application.player().entry() == &entry);
+        CHECK(&application.runner().entry() == &entry);
         CHECK(std::set(between_panels[0].begin(), between_panels[0].end()).size() > 100);
         CHECK((between_panels[0] != between_panels[1]));
     }
@@ -147,7 +147,7 @@ TEST_CASE("the galaxy has a bright warm core and blue arms, on black") {
 
 TEST_CASE("the sun is yellow, and a click on the earth flies to it, lit on its sunward side") {
     Application application(small_run("solar"));
-    const auto& solar = dynamic_cast<Solar&>(application.player().scene());
+    const auto& solar = dynamic_cast<Solar&>(application.runner().scene());
     const Picture whole = picture_of(application);
     const glm::vec3 sun = colour_near(whole, pixel_of(application, {0, 0, 0}), 2);
     CHECK(std::min(sun.x, sun.y) > 0.85F);
@@ -156,8 +156,8 @@ TEST_CASE("the sun is yellow, and a click on the earth flies to it, lit on its s
     push_click(pixel_of(application, {100, 0, 0}));
     application.draw_frame(0);
     REQUIRE(solar.camera.followed() == solar.earth);
-    application.player().paused = true;
-    application.player().scene().camera.yaw = 0;
+    application.runner().paused = true;
+    application.runner().scene().camera.yaw = 0;
     application.draw_frame(10);
 
     const Picture close = picture_of(application);
@@ -169,7 +169,7 @@ TEST_CASE("the sun is yellow, and a click on the earth flies to it, lit on its s
 
 TEST_CASE("the tank is drawn where it stands, mirrored or not, and casts a shadow") {
     Application application(small_run("tank"));
-    auto& tank = dynamic_cast<Tank&>(application.player().scene());
+    auto& tank = dynamic_cast<Tank&>(application.runner().scene());
     tank.camera.pitch = 1.4F;
     for (const float side : {1.0F, -1.0F}) {
         tank.hierarchy.set_scale(tank.hull, {side, 1, 1});
@@ -191,8 +191,8 @@ TEST_CASE("a file that is dropped and cannot be read leaves the scene running") 
     event.drop.file = SDL_strdup("no-such-model.glb");
     SDL_PushEvent(&event);
     application.draw_frame(fixed_step);
-    CHECK(&application.player().entry() == &find_scene("arm"));
-    CHECK(mentions(application.player().error, "no-such-model.glb"));
+    CHECK(&application.runner().entry() == &find_scene("arm"));
+    CHECK(mentions(application.runner().error, "no-such-model.glb"));
 }
 
 TEST_CASE("with no display the demo says so, prints its timings and saves a picture") {

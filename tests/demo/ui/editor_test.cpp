@@ -61,21 +61,21 @@ TEST_CASE("every scene survives whatever the inspector does") {
         }
         INFO(entry.name);
         const auto scene = make_scene(entry, {.count = 40});
-        Dice dice(5);
+        Random random(5);
         Editor editor;
         Canvas canvas;
         for (int frame = 0; frame < 300; ++frame) {
             const std::vector<orrery::Node> nodes = all_nodes(scene->hierarchy);
             // The first nodes are those that a scene's logic leans on.
-            editor.selected = nodes[dice.below(std::min<std::size_t>(nodes.size(), 20 + frame))];
-            editor.keep = dice.chance(0.5F) ? orrery::Keep::local : orrery::Keep::world;
-            const glm::vec3 value{dice.pick(sizes), dice.pick(sizes), dice.pick(sizes)};
-            switch (dice.below(6)) {
+            editor.selected = nodes[random.below(std::min<std::size_t>(nodes.size(), 20 + frame))];
+            editor.keep = random.chance(0.5F) ? orrery::Keep::local : orrery::Keep::world;
+            const glm::vec3 value{random.pick(sizes), random.pick(sizes), random.pick(sizes)};
+            switch (random.below(6)) {
                 case 0: editor.set_translation(*scene, value); break;
                 case 1: editor.set_scale(*scene, value); break;
-                case 2: editor.set_rotation(*scene, about_x(dice.angle())); break;
+                case 2: editor.set_rotation(*scene, about_x(random.angle())); break;
                 case 3: scene->follow(editor.selected); break;
-                default: editor.reparent(*scene, editor.selected, dice.pick(nodes)); break;
+                default: editor.reparent(*scene, editor.selected, random.pick(nodes)); break;
             }
             scene->advance(0.05, {.action = frame > 150});
             canvas.begin(scene->camera.view(scene->hierarchy.origin(), {320, 180}));

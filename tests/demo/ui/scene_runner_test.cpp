@@ -5,33 +5,33 @@ namespace demo {
 namespace {
 
 TEST_CASE("the clock runs at its speed, and when paused moves only by single steps") {
-    Player player(find_scene("solar"), {});
-    player.speed = 4;
-    player.advance(0.5, {});
-    CHECK(player.scene().time() == 2);
+    SceneRunner runner(find_scene("solar"), {});
+    runner.speed = 4;
+    runner.advance(0.5, {});
+    CHECK(runner.scene().time() == 2);
 
-    player.paused = true;
-    player.advance(0.5, {});
-    CHECK(player.scene().time() == 2);
-    CHECK(player.scene().nodes_updated == 0);
+    runner.paused = true;
+    runner.advance(0.5, {});
+    CHECK(runner.scene().time() == 2);
+    CHECK(runner.scene().nodes_updated == 0);
 
-    player.step();
-    player.advance(0.5, {});
-    player.advance(0.5, {});
-    CHECK(player.scene().time() == Approx(2 + 1.0 / 60));
+    runner.step();
+    runner.advance(0.5, {});
+    runner.advance(0.5, {});
+    CHECK(runner.scene().time() == Approx(2 + 1.0 / 60));
 }
 
 TEST_CASE("a scene that cannot be built leaves the old one running, and says why") {
-    Player player(find_scene("arm"), {});
-    player.request(find_scene("galaxy"), {.count = 50'000'000});
-    CHECK_FALSE(player.advance(1, {}));
-    CHECK(&player.entry() == &find_scene("arm"));
-    CHECK(player.error == "the galaxy scene holds at most 4000000 bodies");
+    SceneRunner runner(find_scene("arm"), {});
+    runner.request(find_scene("galaxy"), {.count = 50'000'000});
+    CHECK_FALSE(runner.advance(1, {}));
+    CHECK(&runner.entry() == &find_scene("arm"));
+    CHECK(runner.error == "the galaxy scene holds at most 4000000 bodies");
 
-    player.scene().successor = "solar";
-    CHECK(player.advance(1, {}));
-    CHECK(&player.entry() == &find_scene("solar"));
-    CHECK(player.error.empty());
+    runner.scene().successor = "solar";
+    CHECK(runner.advance(1, {}));
+    CHECK(&runner.entry() == &find_scene("solar"));
+    CHECK(runner.error.empty());
 }
 
 }  // namespace

@@ -54,11 +54,11 @@ void add_pitched_roof(TownMesh& mesh, float width, float eaves, Colour wall, Col
     mesh.box({0, eaves - 0.3F, 0.15F}, {width, 0.3F, 0.3F}, whitewash);
 }
 
-void add_windows(TownMesh& mesh, float width, int storeys, Dice& dice) {
+void add_windows(TownMesh& mesh, float width, int storeys, Random& random) {
     const int bays = static_cast<int>(width / 2.1F);
-    const Colour paint = dice.pick(shutter_tones);
-    const bool shutters = dice.chance(0.6F);
-    const auto door = static_cast<int>(dice.below(static_cast<std::size_t>(bays)));
+    const Colour paint = random.pick(shutter_tones);
+    const bool shutters = random.chance(0.6F);
+    const auto door = static_cast<int>(random.below(static_cast<std::size_t>(bays)));
     for (int bay = 0; bay < bays; ++bay) {
         const float x =
             width * ((static_cast<float>(bay) + 0.5F) / static_cast<float>(bays) - 0.5F);
@@ -77,21 +77,21 @@ void add_windows(TownMesh& mesh, float width, int storeys, Dice& dice) {
             mesh.panel({x, y, 0.08F}, {0.82F, 1.45F}, glass);
         }
     }
-    if (dice.chance(0.55F)) {
+    if (random.chance(0.55F)) {
         const float half = width / 2 - 0.4F;
         mesh.sheet({-half, 2.6F, 1.3F}, {half, 2.6F, 1.3F}, {half, 3.3F, 0}, {-half, 3.3F, 0},
                    dimmed(paint, 1.25F));
     }
 }
 
-void add_house(TownMesh& mesh, float width, Dice& dice) {
-    const int storeys = 2 + static_cast<int>(dice.between(0.6F, 2.3F));
-    const float eaves = storey * static_cast<float>(storeys) + dice.between(0.3F, 0.9F);
-    const Colour wall = dice.pick(plaster_tones);
-    const Colour tiles = dice.pick(roof_tones);
+void add_house(TownMesh& mesh, float width, Random& random) {
+    const int storeys = 2 + static_cast<int>(random.between(0.6F, 2.3F));
+    const float eaves = storey * static_cast<float>(storeys) + random.between(0.3F, 0.9F);
+    const Colour wall = random.pick(plaster_tones);
+    const Colour tiles = random.pick(roof_tones);
     mesh.box({0, 0, -house_depth / 2}, {width, eaves, house_depth}, wall);
-    add_windows(mesh, width, storeys, dice);
-    if (dice.chance(0.5F)) {
+    add_windows(mesh, width, storeys, random);
+    if (random.chance(0.5F)) {
         add_gabled_roof(mesh, width, eaves, wall, tiles);
     } else {
         add_pitched_roof(mesh, width, eaves, wall, tiles);
@@ -100,14 +100,14 @@ void add_house(TownMesh& mesh, float width, Dice& dice) {
 }
 
 /// Houses side by side, from one place to another that lies to its right as seen from the square.
-void add_terrace(TownMesh& mesh, glm::vec2 from, glm::vec2 to, glm::vec2 front, Dice& dice) {
+void add_terrace(TownMesh& mesh, glm::vec2 from, glm::vec2 to, glm::vec2 front, Random& random) {
     const glm::vec2 along = glm::normalize(to - from);
     float left = glm::distance(from, to);
     while (left > 0) {
-        const float width = left < 10.5F ? left : dice.between(5, std::fmin(8.5F, left - 4.5F));
+        const float width = left < 10.5F ? left : random.between(5, std::fmin(8.5F, left - 4.5F));
         left -= width;
         mesh.start_piece(to - along * (left + width / 2), front);
-        add_house(mesh, width, dice);
+        add_house(mesh, width, random);
     }
 }
 
@@ -166,24 +166,24 @@ void add_gatehouse(TownMesh& mesh, float tower_height) {
     mesh.panel(dial + 2.0F * proud + glm::vec3(0.38F, -0.11F, 0), {0.95F, 0.22F}, gloom);
 }
 
-void add_countryside(TownMesh& mesh, float half_size, Dice& dice) {
+void add_countryside(TownMesh& mesh, float half_size, Random& random) {
     const float edge = half_size + house_depth;
     for (const glm::vec2 outward : {glm::vec2(0, -1), {1, 0}, {0, 1}, {-1, 0}}) {
         for (int tree = 0; tree < static_cast<int>(edge / 3); ++tree) {
-            const float along = dice.between(-edge - 15, edge + 15);
-            mesh.start_piece(outward * (edge + dice.between(6, 30)) + right_of(outward) * along);
-            const float size = dice.between(3, 5.2F);
+            const float along = random.between(-edge - 15, edge + 15);
+            mesh.start_piece(outward * (edge + random.between(6, 30)) + right_of(outward) * along);
+            const float size = random.between(3, 5.2F);
             mesh.lathe({0, 0, 0}, 4, {{0.5F, 0}, {0.3F, size}}, rgb(0x6E4E36));
             mesh.lump({0, 1.6F * size, 0}, {size, 1.2F * size, size},
-                      dimmed(rgb(0x5C9448), dice.between(0.8F, 1.15F)), dice);
+                      dimmed(rgb(0x5C9448), random.between(0.8F, 1.15F)), random);
         }
     }
     constexpr int hills = 26;
     for (int hill = 0; hill < hills; ++hill) {
         const float angle = full_turn * static_cast<float>(hill) / hills;
-        const float distance = 1.5F * edge + dice.between(190, 330);
-        const float radius = distance * dice.between(0.2F, 0.32F);
-        const float height = distance * dice.between(0.04F, 0.095F);
+        const float distance = 1.5F * edge + random.between(190, 330);
+        const float radius = distance * random.between(0.2F, 0.32F);
+        const float height = distance * random.between(0.04F, 0.095F);
         mesh.start_piece(distance * glm::vec2(std::cos(angle), std::sin(angle)));
         mesh.lathe({0, 0, 0}, 9,
                    {{radius, 0},
@@ -196,26 +196,27 @@ void add_countryside(TownMesh& mesh, float half_size, Dice& dice) {
 
 }  // namespace
 
-void add_buildings(TownMesh& mesh, const Plaza& plaza, Dice& dice) {
-    const std::size_t gates_a_side = plaza.gates.size() / 4;
+void add_buildings(TownMesh& mesh, const SquarePlan& square, Random& random) {
+    const std::size_t gates_a_side = square.gates.size() / 4;
     glm::vec2 from{0};
-    for (std::size_t index = 0; index < plaza.gates.size(); ++index) {
-        const Gate& gate = plaza.gates[index];
+    for (std::size_t index = 0; index < square.gates.size(); ++index) {
+        const Gate& gate = square.gates[index];
         const glm::vec2 along = right_of(gate.outward);
         if (index % gates_a_side == 0) {
-            from = (gate.outward - along) * plaza.half_size;
+            from = (gate.outward - along) * square.half_size;
         }
-        add_terrace(mesh, from, gate.place(0, -gatehouse_width / 2), -gate.outward, dice);
+        add_terrace(mesh, from, gate.place(0, -gatehouse_width / 2), -gate.outward, random);
         from = gate.place(0, gatehouse_width / 2);
         mesh.start_piece(gate.mouth, -gate.outward);
         add_gatehouse(mesh, index == gates_a_side / 2 ? 7.5F : 6);
         if ((index + 1) % gates_a_side == 0) {
             // Each side runs on into the corner, behind the first house of the next.
-            const glm::vec2 corner = (gate.outward + along) * plaza.half_size + along * house_depth;
-            add_terrace(mesh, from, corner, -gate.outward, dice);
+            const glm::vec2 corner =
+                (gate.outward + along) * square.half_size + along * house_depth;
+            add_terrace(mesh, from, corner, -gate.outward, random);
         }
     }
-    add_countryside(mesh, plaza.half_size, dice);
+    add_countryside(mesh, square.half_size, random);
 }
 
 }  // namespace demo

@@ -10,6 +10,6 @@ namespace demo {
 inline constexpr float house_depth = 10;
 
 /// The houses and gate towers round the square, and the woods and hills behind them.
-void add_buildings(TownMesh& mesh, const Plaza& plaza, Dice& dice);
+void add_buildings(TownMesh& mesh, const SquarePlan& square, Random& random);
 
 }  // namespace demo

@@ -66,8 +66,8 @@ void add_fountain(TownMesh& mesh, float radius) {
                rgb(0xF0BE4A));
 }
 
-void add_stall(TownMesh& mesh, Dice& dice) {
-    const Colour stripe = dice.pick(canvas_tones);
+void add_stall(TownMesh& mesh, Random& random) {
+    const Colour stripe = random.pick(canvas_tones);
     constexpr float half_width = 1.5F;
     constexpr float half_depth = 1.15F;
     constexpr float eaves = 2.45F;
@@ -77,7 +77,7 @@ void add_stall(TownMesh& mesh, Dice& dice) {
         for (const float z : {-0.45F, 0.45F}) {
             const float heap = z < 0 ? 0.45F : 0.26F;
             mesh.lathe({x, 0.8F, z}, 4, {{0.38F, 0}, {0.36F, 0.5F * heap}, {0, heap}},
-                       dice.pick(produce_tones));
+                       random.pick(produce_tones));
         }
     }
     for (const float x : {-1.36F, 1.36F}) {
@@ -107,25 +107,25 @@ void add_planter(TownMesh& mesh, float radius, Colour filling) {
     mesh.lathe({0, 0.4F, 0}, 8, {{outside - 0.18F, 0}, {0, 0.12F}}, filling);
 }
 
-void add_tree(TownMesh& mesh, float radius, Dice& dice) {
+void add_tree(TownMesh& mesh, float radius, Random& random) {
     add_planter(mesh, radius, rgb(0x6FA04A));
-    const float height = dice.between(4.3F, 5.4F);
-    const Colour leaves = dice.pick(leaf_tones);
+    const float height = random.between(4.3F, 5.4F);
+    const Colour leaves = random.pick(leaf_tones);
     mesh.lathe({0, 0.4F, 0}, 5, {{0.3F, 0}, {0.19F, 0.7F}, {0.14F, height - 1}}, rgb(0x7A563A));
-    mesh.lump({0, height + 0.7F, 0}, {1.9F, 1.7F, 1.9F}, dimmed(leaves, 1.05F), dice);
-    const float start = dice.angle();
+    mesh.lump({0, height + 0.7F, 0}, {1.9F, 1.7F, 1.9F}, dimmed(leaves, 1.05F), random);
+    const float start = random.angle();
     for (int bough = 0; bough < 4; ++bough) {
         const float angle = start + full_turn * static_cast<float>(bough) / 4;
-        const glm::vec3 centre(1.3F * std::cos(angle), height - dice.between(0, 0.8F),
+        const glm::vec3 centre(1.3F * std::cos(angle), height - random.between(0, 0.8F),
                                1.3F * std::sin(angle));
-        mesh.lump(centre, glm::vec3(dice.between(1.15F, 1.55F)), leaves, dice);
+        mesh.lump(centre, glm::vec3(random.between(1.15F, 1.55F)), leaves, random);
     }
 }
 
-void add_flower_bed(TownMesh& mesh, float radius, Dice& dice) {
+void add_flower_bed(TownMesh& mesh, float radius, Random& random) {
     add_planter(mesh, radius, rgb(0x4F8F45));
-    mesh.lump({0, 1, 0}, {0.6F, 0.8F, 0.6F}, rgb(0x579C4E), dice);
-    const std::array petals{dice.pick(canvas_tones), cream};
+    mesh.lump({0, 1, 0}, {0.6F, 0.8F, 0.6F}, rgb(0x579C4E), random);
+    const std::array petals{random.pick(canvas_tones), cream};
     constexpr std::size_t clumps = 10;
     for (std::size_t clump = 0; clump < clumps; ++clump) {
         const float angle = full_turn * static_cast<float>(clump) / clumps;
@@ -159,15 +159,15 @@ void add_bunting(TownMesh& mesh, glm::vec2 from, glm::vec2 to) {
 
 }  // namespace
 
-void add_furniture(TownMesh& mesh, const Plaza& plaza, Dice& dice) {
+void add_furniture(TownMesh& mesh, const SquarePlan& square, Random& random) {
     std::vector<glm::vec2> lamps;
-    for (const Obstacle& obstacle : plaza.obstacles) {
+    for (const Obstacle& obstacle : square.obstacles) {
         mesh.start_piece(obstacle.centre, obstacle.front);
         switch (obstacle.kind) {
             case Obstacle::Kind::fountain: add_fountain(mesh, obstacle.radius); break;
-            case Obstacle::Kind::stall: add_stall(mesh, dice); break;
-            case Obstacle::Kind::tree: add_tree(mesh, obstacle.radius, dice); break;
-            case Obstacle::Kind::flower_bed: add_flower_bed(mesh, obstacle.radius, dice); break;
+            case Obstacle::Kind::stall: add_stall(mesh, random); break;
+            case Obstacle::Kind::tree: add_tree(mesh, obstacle.radius, random); break;
+            case Obstacle::Kind::flower_bed: add_flower_bed(mesh, obstacle.radius, random); break;
             case Obstacle::Kind::lamp:
                 add_lamp(mesh);
                 lamps.push_back(obstacle.centre);
@@ -195,24 +195,24 @@ void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& d
         Jets{8, 14, {size - 0.7F, 0.7F}, {0.5F * size, pool_level}, 0.24F * size}};
 
     drops.clear();
-    Dice dice(1);
+    Random random(1);
     const auto cycle = static_cast<float>(std::fmod(0.8 * time, 1.0));
     for (const Jets& jets : rings) {
         for (int drop = 0; drop < jets.count * jets.drops; ++drop) {
             const int jet = drop / jets.drops;
             const float lag =
-                (static_cast<float>(drop) + dice.unit()) / static_cast<float>(jets.drops);
+                (static_cast<float>(drop) + random.unit()) / static_cast<float>(jets.drops);
             const float flight = std::fmod(cycle + lag, 1.0F);
             const float angle =
                 full_turn * static_cast<float>(jet) / static_cast<float>(jets.count) +
-                flight * dice.between(-0.04F, 0.04F);
+                flight * random.between(-0.04F, 0.04F);
             const glm::vec2 place = glm::mix(jets.from, jets.to, flight);
             const float height = place.y + 4 * jets.rise * flight * (1 - flight);
             const glm::vec2 ground = place.x * glm::vec2(std::cos(angle), std::sin(angle));
-            const float width = dice.between(0.08F, 0.14F);
+            const float width = random.between(0.08F, 0.14F);
             drops.push_back({on_ground(fountain.centre + ground, height),
                              {width, 1.5F * width, width},
-                             dice.chance(0.5F) ? rgb(0xFFFFFF) : rgb(0xB5EBFA)});
+                             random.chance(0.5F) ? rgb(0xFFFFFF) : rgb(0xB5EBFA)});
         }
     }
 }

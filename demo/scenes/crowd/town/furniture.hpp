@@ -10,7 +10,7 @@
 namespace demo {
 
 /// What stands on the obstacles of the square, and the bunting between its lamps.
-void add_furniture(TownMesh& mesh, const Plaza& plaza, Dice& dice);
+void add_furniture(TownMesh& mesh, const SquarePlan& square, Random& random);
 
 /// Replaces `drops` with the fountain's water at a time, in world space.
 void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& drops);

@@ -16,36 +16,36 @@ constexpr float plot_size = 10;
 constexpr float wall_per_gate = 64;
 constexpr float treeless_radius = 40;  // Keeps the view of the fountain open.
 
-void add_gates(Plaza& plaza) {
+void add_gates(SquarePlan& square) {
     // An odd number on each side, so that one always faces the fountain.
-    const int flanking = static_cast<int>(plaza.half_size / wall_per_gate);
-    const float spacing = 2 * plaza.half_size / static_cast<float>(2 * flanking + 1);
+    const int flanking = static_cast<int>(square.half_size / wall_per_gate);
+    const float spacing = 2 * square.half_size / static_cast<float>(2 * flanking + 1);
     for (const glm::vec2 outward : {glm::vec2(0, -1), {1, 0}, {0, 1}, {-1, 0}}) {
         for (int gate = -flanking; gate <= flanking; ++gate) {
             const glm::vec2 shift = right_of(outward) * spacing * static_cast<float>(gate);
-            plaza.gates.push_back({outward * plaza.half_size + shift, outward});
+            square.gates.push_back({outward * square.half_size + shift, outward});
         }
     }
 }
 
-void add_fountain_and_lamps(Plaza& plaza) {
-    const float radius = std::min(0.18F * plaza.half_size, 5.5F);
-    plaza.obstacles.push_back({Obstacle::Kind::fountain, {0, 0}, radius});
+void add_fountain_and_lamps(SquarePlan& square) {
+    const float radius = std::min(0.18F * square.half_size, 5.5F);
+    square.obstacles.push_back({Obstacle::Kind::fountain, {0, 0}, radius});
     for (int lamp = 0; lamp < 8; ++lamp) {
         const float angle = (static_cast<float>(lamp) + 0.5F) * glm::quarter_pi<float>();
         const glm::vec2 place = (radius + 5) * glm::vec2(std::cos(angle), std::sin(angle));
-        plaza.obstacles.push_back({Obstacle::Kind::lamp, place, 0.25F});
+        square.obstacles.push_back({Obstacle::Kind::lamp, place, 0.25F});
     }
 }
 
 /// Trees line the edge, and the market fills the middle.
-Obstacle furnish_plot(glm::vec2 centre, bool at_edge, Dice& dice) {
-    centre += glm::vec2{dice.between(-1.2F, 1.2F), dice.between(-1.2F, 1.2F)};
+Obstacle furnish_plot(glm::vec2 centre, bool at_edge, Random& random) {
+    centre += glm::vec2{random.between(-1.2F, 1.2F), random.between(-1.2F, 1.2F)};
     const bool wooded = glm::length(centre) > treeless_radius;
-    if (dice.chance(at_edge ? 0.85F : 0.25F) && (at_edge || wooded)) {
+    if (random.chance(at_edge ? 0.85F : 0.25F) && (at_edge || wooded)) {
         return {Obstacle::Kind::tree, centre, 1.1F};
     }
-    if (dice.chance(0.75F)) {
+    if (random.chance(0.75F)) {
         return {Obstacle::Kind::stall, centre, 1.9F, -glm::normalize(centre)};
     }
     return {Obstacle::Kind::flower_bed, centre, 1.5F};
@@ -53,31 +53,31 @@ Obstacle furnish_plot(glm::vec2 centre, bool at_edge, Dice& dice) {
 
 }  // namespace
 
-Plaza plan_plaza(std::size_t people, std::uint64_t seed) {
-    Plaza plaza;
+SquarePlan plan_square(std::size_t people, std::uint64_t seed) {
+    SquarePlan square;
     const float area = static_cast<float>(people) / people_per_square_metre;
-    plaza.half_size = std::max(20.0F, std::sqrt(area) / 2);
-    add_gates(plaza);
-    add_fountain_and_lamps(plaza);
+    square.half_size = std::max(20.0F, std::sqrt(area) / 2);
+    add_gates(square);
+    add_fountain_and_lamps(square);
 
-    Dice dice(seed);
-    const int plots = static_cast<int>(std::lround((plaza.half_size - 4) / plot_size));
-    const float step = (plaza.half_size - 4.5F) / static_cast<float>(plots);
-    const float clearing = plaza.obstacles.front().radius + 9.5F;
+    Random random(seed);
+    const int plots = static_cast<int>(std::lround((square.half_size - 4) / plot_size));
+    const float step = (square.half_size - 4.5F) / static_cast<float>(plots);
+    const float clearing = square.obstacles.front().radius + 9.5F;
     for (int row = -plots; row <= plots; ++row) {
         for (int column = -plots; column <= plots; ++column) {
             const glm::vec2 centre = step * glm::vec2(column, row);
             const bool blocks_gate = std::any_of(
-                plaza.gates.begin(), plaza.gates.end(),
+                square.gates.begin(), square.gates.end(),
                 [&](const Gate& gate) { return glm::distance(gate.mouth, centre) < 9; });
             const bool on_avenue = row == 0 || column == 0;
             if (!on_avenue && !blocks_gate && glm::length(centre) > clearing) {
                 const bool at_edge = std::max(std::abs(row), std::abs(column)) == plots;
-                plaza.obstacles.push_back(furnish_plot(centre, at_edge, dice));
+                square.obstacles.push_back(furnish_plot(centre, at_edge, random));
             }
         }
     }
-    return plaza;
+    return square;
 }
 
 }  // namespace demo

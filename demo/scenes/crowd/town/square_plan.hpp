@@ -40,13 +40,13 @@ struct Gate {
     }
 };
 
-struct Plaza {
+struct SquarePlan {
     float half_size = 0;              ///< From the middle to the fronts of the houses.
     std::vector<Obstacle> obstacles;  ///< The fountain is the first, and the largest.
     std::vector<Gate> gates;
 };
 
 /// A square that is busy, but not jammed, with `people` in it.
-Plaza plan_plaza(std::size_t people, std::uint64_t seed);
+SquarePlan plan_square(std::size_t people, std::uint64_t seed);
 
 }  // namespace demo

@@ -104,22 +104,22 @@ void TownMesh::lathe(glm::vec3 foot, int sides, std::initializer_list<glm::vec2>
     }
 }
 
-void TownMesh::lump(glm::vec3 centre, glm::vec3 radii, Colour colour, Dice& dice) {
+void TownMesh::lump(glm::vec3 centre, glm::vec3 radii, Colour colour, Random& random) {
     // Two poles and a zigzag of ten between them: an icosahedron.
     constexpr std::size_t belt_size = 10;
-    const float start = dice.angle();
+    const float start = random.angle();
     std::array<glm::vec3, belt_size> belt{};
     for (std::size_t i = 0; i < belt_size; ++i) {
         const float angle = start + full_turn * static_cast<float>(i) / belt_size;
         const glm::vec3 direction(std::sin(angle), i % 2 == 0 ? 0.5F : -0.5F, std::cos(angle));
-        belt[i] = centre + direction * radii * dice.between(0.8F, 1);
+        belt[i] = centre + direction * radii * random.between(0.8F, 1);
     }
     const glm::vec3 pole(0, 0.92F * radii.y, 0);
     for (std::size_t i = 0; i < belt_size; i += 2) {
         const auto at = [&](std::size_t ahead) { return belt[(i + ahead) % belt_size]; };
-        triangle(at(0), at(2), centre + pole, dimmed(colour, dice.between(1, 1.1F)));
-        triangle(at(0), at(1), at(2), dimmed(colour, dice.between(0.94F, 1.04F)));
-        triangle(at(1), at(3), at(2), dimmed(colour, dice.between(0.9F, 1)));
+        triangle(at(0), at(2), centre + pole, dimmed(colour, random.between(1, 1.1F)));
+        triangle(at(0), at(1), at(2), dimmed(colour, random.between(0.94F, 1.04F)));
+        triangle(at(1), at(3), at(2), dimmed(colour, random.between(0.9F, 1)));
         triangle(at(3), at(1), centre - pole, dimmed(colour, 0.86F));
     }
 }

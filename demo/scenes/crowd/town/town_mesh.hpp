@@ -11,7 +11,7 @@
 
 namespace demo {
 
-class Dice;
+class Random;
 
 /// Flat-shaded triangles that never move, in pieces that can be culled, and the shapes to make
 /// them from. Corners go anticlockwise as seen from outside.
@@ -55,7 +55,7 @@ public:
     void lathe(glm::vec3 foot, int sides, std::initializer_list<glm::vec2> outline, Colour colour);
 
     /// A lumpy ball of twenty faces.
-    void lump(glm::vec3 centre, glm::vec3 radii, Colour colour, Dice& dice);
+    void lump(glm::vec3 centre, glm::vec3 radii, Colour colour, Random& random);
 
     const std::vector<Vertex>& vertices() const { return vertices_; }
     const std::vector<Piece>& pieces() const { return pieces_; }

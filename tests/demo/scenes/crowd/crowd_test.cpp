@@ -44,26 +44,26 @@ TEST_CASE("the hierarchy holds a figure where each agent is, and nothing of thos
     crowd.advance(40);
     REQUIRE(crowd.steering().departures() > 5);
 
-    std::size_t nodes = 1;
+    std::size_t node_count = 1;
     std::size_t carriers = 0;
     for (std::size_t i = 0; i < crowd.people().size(); ++i) {
         const demo::Agent& agent = crowd.steering().agents()[i];
-        if (agent.errand == demo::Errand::away) {
+        if (agent.activity == demo::Activity::away) {
             continue;
         }
-        const demo::Puppet& puppet = crowd.people()[i].puppet;
-        const glm::mat4 world = crowd.hierarchy.world(puppet.root);
+        const demo::FigureNodes& nodes = crowd.people()[i].nodes;
+        const glm::mat4 world = crowd.hierarchy.world(nodes.root);
         REQUIRE(glm::vec3(world[3]) == demo::on_ground(agent.position));
         REQUIRE(glm::distance(-glm::vec3(world[2]), demo::on_ground(agent.facing) * agent.stature) <
                 1e-4F);
-        nodes += 1 + demo::body::joint_count;
-        if (const orrery::Node prop = puppet.parts[demo::prop_part]) {
+        node_count += 1 + demo::body::joint_count;
+        if (const orrery::Node prop = nodes.parts[demo::prop_part]) {
             REQUIRE(crowd.name_of(crowd.hierarchy.parent(prop)) == "right hand");
             ++carriers;
         }
     }
     CHECK(carriers > 20);
-    CHECK(crowd.hierarchy.size() == nodes + carriers);
+    CHECK(crowd.hierarchy.size() == node_count + carriers);
     CHECK(crowd.hierarchy.validate() == nullptr);
 }
 
@@ -77,7 +77,7 @@ TEST_CASE("amid the crowd's turning and braking, planted feet move at a fraction
     for (int tick = 0; tick < 128; ++tick) {
         crowd.advance(1.0 / 64);
         for (std::size_t i = 0; i < soles.size(); ++i) {
-            const orrery::Node foot = crowd.people()[i].puppet.parts[demo::body::left_foot];
+            const orrery::Node foot = crowd.people()[i].nodes.parts[demo::body::left_foot];
             const glm::vec3 sole =
                 crowd.hierarchy.point_to_world(foot, {0, -demo::body::ankle_height, 0});
             if (crowd.hierarchy.alive(foot) && std::max(sole.y, soles[i].y) < 0.005F) {
@@ -100,7 +100,7 @@ TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the 
         return one.speed < other.speed;
     };
     const auto fastest = std::max_element(agents.begin(), agents.end(), slower) - agents.begin();
-    const orrery::Node root = crowd.people()[fastest].puppet.root;
+    const orrery::Node root = crowd.people()[fastest].nodes.root;
     const glm::vec3 before = crowd.hierarchy.world_position(root);
     crowd.advance(0.25);
     const glm::vec3 after = crowd.hierarchy.world_position(root);
@@ -115,7 +115,7 @@ TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the 
     crowd.camera.target = expected;
     draw_crowd(crowd);
     const demo::BlockList& list = crowd.visible().bodies;
-    const orrery::Node pelvis = crowd.people()[fastest].puppet.parts[demo::body::pelvis];
+    const orrery::Node pelvis = crowd.people()[fastest].nodes.parts[demo::body::pelvis];
     const auto drawn = std::find(list.nodes.begin(), list.nodes.end(), pelvis);
     REQUIRE(drawn != list.nodes.end());
     const auto& rows = list.blocks[drawn - list.nodes.begin()].rows;
@@ -132,7 +132,7 @@ TEST_CASE(
     const std::vector<orrery::Node>& nodes = crowd.visible().bodies.nodes;
     const std::unordered_set<orrery::Node> drawn(nodes.begin(), nodes.end());
     for (const demo::Person& person : crowd.people()) {
-        const orrery::Node head = person.puppet.parts[demo::body::head];
+        const orrery::Node head = person.nodes.parts[demo::body::head];
         const glm::vec4 clip =
             view.eye_projection() * glm::vec4(crowd.hierarchy.world_position(head) - view.eye, 1);
         if (std::max(std::abs(clip.x), std::abs(clip.y)) < clip.w) {
@@ -152,7 +152,7 @@ TEST_CASE(
 TEST_CASE("a figure that the user has placed stays there, and shows there during a pause") {
     demo::Crowd crowd({.count = 20, .threads = 1});
     crowd.advance(0.51);
-    const orrery::Node root = crowd.people()[7].puppet.root;
+    const orrery::Node root = crowd.people()[7].nodes.root;
     crowd.hierarchy.set_translation(root, {1, 9, 2});
     crowd.release(root);
     crowd.advance(0);
@@ -164,7 +164,7 @@ TEST_CASE("a figure that the user has placed stays there, and shows there during
 TEST_CASE("a figure that the user has scaled keeps that size") {
     demo::Crowd crowd({.count = 20, .threads = 1});
     demo::Editor editor;
-    editor.selected = crowd.people()[7].puppet.root;
+    editor.selected = crowd.people()[7].nodes.root;
     REQUIRE(editor.set_scale(crowd, glm::vec3(3)));
     crowd.advance(1);
     CHECK(crowd.hierarchy.local(editor.selected).scale == glm::vec3(3));
@@ -172,17 +172,17 @@ TEST_CASE("a figure that the user has scaled keeps that size") {
 
 TEST_CASE("a figure that goes with the one it was hung on is replaced") {
     demo::Crowd crowd({.count = 20, .threads = 1});
-    REQUIRE(crowd.hierarchy.destroy(crowd.people()[3].puppet.root));
+    REQUIRE(crowd.hierarchy.destroy(crowd.people()[3].nodes.root));
     crowd.advance(0.5);
     for (std::size_t i = 0; i < 20; ++i) {
-        CHECK(crowd.hierarchy.world_position(crowd.people()[i].puppet.root) ==
+        CHECK(crowd.hierarchy.world_position(crowd.people()[i].nodes.root) ==
               demo::on_ground(crowd.steering().agents()[i].position));
     }
 }
 
 TEST_CASE("a click on a figure picks it, and the camera then keeps up with it") {
     demo::Crowd crowd({.count = 1, .threads = 1});
-    const orrery::Node root = crowd.people()[0].puppet.root;
+    const orrery::Node root = crowd.people()[0].nodes.root;
     crowd.camera.target = crowd.position_of(root);
     crowd.advance(0);
     demo::Canvas canvas;

@@ -12,18 +12,18 @@
 
 namespace {
 
+using demo::Activity;
 using demo::Agent;
-using demo::Errand;
 
 std::vector<Agent> present(const demo::Steering& steering) {
     std::vector<Agent> agents;
     std::copy_if(steering.agents().begin(), steering.agents().end(), std::back_inserter(agents),
-                 [](const Agent& agent) { return agent.errand != Errand::away; });
+                 [](const Agent& agent) { return agent.activity != Activity::away; });
     return agents;
 }
 
-bool in_a_passage(const demo::Plaza& plaza, const Agent& agent) {
-    return std::any_of(plaza.gates.begin(), plaza.gates.end(), [&](const demo::Gate& gate) {
+bool in_a_passage(const demo::SquarePlan& square, const Agent& agent) {
+    return std::any_of(square.gates.begin(), square.gates.end(), [&](const demo::Gate& gate) {
         const glm::vec2 offset = agent.position - gate.mouth;
         const float across = std::abs(glm::dot(offset, demo::right_of(gate.outward)));
         return glm::dot(offset, gate.outward) > -1 &&
@@ -34,15 +34,15 @@ bool in_a_passage(const demo::Plaza& plaza, const Agent& agent) {
 }  // namespace
 
 TEST_CASE("the grid finds every point that a search of them all does") {
-    demo::Dice dice(3);
+    demo::Random random(3);
     std::vector<glm::vec2> points(400);
     for (glm::vec2& point : points) {
-        point = {dice.between(-25, 25), dice.between(-25, 25)};
+        point = {random.between(-25, 25), random.between(-25, 25)};
     }
     demo::Grid grid(20, 2);
     grid.assign(points);
     for (const glm::vec2& place : points) {
-        const float radius = dice.between(0, 6);
+        const float radius = random.between(0, 6);
         std::vector<int> visits(points.size());
         grid.visit_near(place, radius, [&](std::size_t index) { ++visits[index]; });
         std::size_t wrong = 0;
@@ -65,7 +65,7 @@ TEST_CASE("agents arrive at their goals, and no jam builds up") {
     demo::Steering steering(500, 1);
     std::set<std::uint64_t> yet_to_arrive;
     for (const Agent& agent : steering.agents()) {
-        if (agent.errand == Errand::walking) {
+        if (agent.activity == Activity::walking) {
             yet_to_arrive.insert(agent.identity);
         }
     }
@@ -78,7 +78,7 @@ TEST_CASE("agents arrive at their goals, and no jam builds up") {
         steering.advance(0.05F, jobs);
         for (std::size_t i = 0; i < before.size(); ++i) {
             const Agent& agent = steering.agents()[i];
-            if (before[i].errand == Errand::walking && agent.errand == Errand::resting) {
+            if (before[i].activity == Activity::walking && agent.activity == Activity::resting) {
                 farthest_stop =
                     std::max(farthest_stop, glm::distance(agent.position, before[i].goal));
                 yet_to_arrive.erase(agent.identity);
@@ -88,7 +88,7 @@ TEST_CASE("agents arrive at their goals, and no jam builds up") {
     CHECK(yet_to_arrive.empty());
     CHECK(farthest_stop < 2);
     const auto stuck = [](const Agent& agent) {
-        return agent.errand == Errand::walking && agent.speed < 0.1F;
+        return agent.activity == Activity::walking && agent.speed < 0.1F;
     };
     CHECK(std::count_if(steering.agents().begin(), steering.agents().end(), stuck) < 20);
 }
@@ -97,7 +97,7 @@ TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate")
     const float tick = GENERATE(1.0F / 60, 1.0F / 20, 0.5F);
     const orrery::Hierarchy jobs({.threads = 1});
     demo::Steering steering(500, 2);
-    const demo::Plaza& plaza = steering.plaza();
+    const demo::SquarePlan& square = steering.square();
 
     float closest = 1;  // As a share of the distance at which two would touch.
     float deepest = 0;
@@ -117,13 +117,13 @@ TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate")
                 closest = std::min(closest, apart);
                 touching += apart < 1 ? 2 : 0;
             }
-            for (const demo::Obstacle& obstacle : plaza.obstacles) {
+            for (const demo::Obstacle& obstacle : square.obstacles) {
                 deepest = std::max(deepest, obstacle.radius + agent.radius() -
                                                 glm::distance(agent.position, obstacle.centre));
             }
             const float reach = std::max(std::abs(agent.position.x), std::abs(agent.position.y));
             in_walls +=
-                reach + agent.radius() > plaza.half_size && !in_a_passage(plaza, agent) ? 1 : 0;
+                reach + agent.radius() > square.half_size && !in_a_passage(square, agent) ? 1 : 0;
         }
     }
     // Placed at random, over a quarter of them would be touching another.
@@ -138,7 +138,7 @@ TEST_CASE("visitors leave and newcomers arrive out of sight, at the far end of a
     demo::Steering steering(300, 3);
     const auto hidden = [&](const Agent& agent) {
         const float reach = std::max(std::abs(agent.position.x), std::abs(agent.position.y));
-        return reach - agent.radius() > steering.plaza().half_size + demo::Gate::depth;
+        return reach - agent.radius() > steering.square().half_size + demo::Gate::depth;
     };
     std::size_t left = 0;
     std::size_t came = 0;

@@ -19,20 +19,19 @@ Footprints walk_straight(float speed, float stature, demo::body::Joint foot) {
     constexpr int steps = 1200;
     constexpr float step_seconds = 1.0F / 240;
     orrery::Hierarchy scene({.threads = 1});
-    demo::Troupe troupe;
-    const demo::Puppet puppet =
-        troupe.spawn(scene, {}, demo::make_outfit(1, demo::Prop::nothing), 0.3F);
-    troupe.set_motion(scene, puppet, speed, 0);
+    demo::FigureAnimator animator;
+    const demo::FigureNodes nodes =
+        animator.spawn(scene, {}, demo::make_outfit(1, demo::Prop::nothing), 0.3F);
+    animator.set_motion(scene, nodes, speed, 0);
 
     Footprints prints;
     std::optional<glm::vec3> landing;
     for (int step = 1; step <= steps; ++step) {
         const float covered = stature * speed * step_seconds * static_cast<float>(step);
-        scene.set_local(puppet.root,
-                        {.translation = {0, 0, -covered}, .scale = glm::vec3(stature)});
-        troupe.rig.advance(scene, step_seconds);
+        scene.set_local(nodes.root, {.translation = {0, 0, -covered}, .scale = glm::vec3(stature)});
+        animator.rig.advance(scene, step_seconds);
         const glm::vec3 sole =
-            scene.point_to_world(puppet.parts[foot], {0, -demo::body::ankle_height, 0});
+            scene.point_to_world(nodes.parts[foot], {0, -demo::body::ankle_height, 0});
         prints.lowest = std::min(prints.lowest, sole.y);
         if (sole.y > 0.005F) {
             landing.reset();
@@ -77,13 +76,13 @@ TEST_CASE("a carried thing stays upright in the hand, wherever the figure runs")
     const auto prop = GENERATE(demo::Prop::balloon, demo::Prop::basket, demo::Prop::crate);
     demo::Figure scene({.threads = 1});
     scene.dress(4, prop);
-    const demo::Puppet& puppet = scene.puppet();
-    const orrery::Node carried = puppet.parts[demo::prop_part];
+    const demo::FigureNodes& nodes = scene.nodes();
+    const orrery::Node carried = nodes.parts[demo::prop_part];
     const glm::vec3 start = scene.hierarchy.world_position(carried);
     for (int frame = 0; frame < 200; ++frame) {
         scene.advance(0.05);
         const glm::mat4 world = scene.hierarchy.last_world(carried);
-        const glm::vec3 hand = scene.hierarchy.world_position(puppet.parts[demo::body::right_hand]);
+        const glm::vec3 hand = scene.hierarchy.world_position(nodes.parts[demo::body::right_hand]);
         REQUIRE(glm::distance(glm::vec3(world[3]), hand) == Approx(0.05).margin(1e-4));
         REQUIRE(world[1].y > std::cos(glm::radians(45.0F)));
     }
@@ -94,7 +93,7 @@ TEST_CASE("a joint's slider turns that joint by its angle, and the turn does not
     demo::Figure scene({.threads = 1});
     scene.advance(0.3);
     for (std::size_t joint = 0; joint < demo::body::joint_count; ++joint) {
-        const orrery::Node node = scene.puppet().parts[joint];
+        const orrery::Node node = scene.nodes().parts[joint];
         const glm::quat animated = scene.hierarchy.local(node).rotation;
         scene.turns[joint].x = 40;
         for (int paused_frame = 0; paused_frame < 3; ++paused_frame) {

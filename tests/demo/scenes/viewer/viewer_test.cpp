@@ -129,17 +129,17 @@ TEST_CASE("a dropped model is skinned on the GPU by the chosen clip, in each of 
     for (int frame = 0; frame < 2; ++frame) {
         application.draw_frame(0);
     }
-    REQUIRE(&application.player().entry() == &demo::file_scene());
+    REQUIRE(&application.runner().entry() == &demo::file_scene());
 
     // Without the panels, which would cover the copies.
     event = {};
     event.key.type = SDL_KEYDOWN;
     event.key.keysym.sym = SDLK_h;
     SDL_PushEvent(&event);
-    application.player().request(demo::file_scene(), {.count = 2, .file = file.path()});
-    application.player().advance(0, {});
-    auto& viewer = dynamic_cast<demo::Viewer&>(application.player().scene());
-    viewer.camera.take();
+    application.runner().request(demo::file_scene(), {.count = 2, .file = file.path()});
+    application.runner().advance(0, {});
+    auto& viewer = dynamic_cast<demo::Viewer&>(application.runner().scene());
+    viewer.camera.give_to_user();
     viewer.camera.yaw = 0;
     viewer.camera.distance = 6;
     for (const bool bent : {false, true}) {
@@ -189,7 +189,7 @@ TEST_CASE("a Draco mesh shows as its skeleton, with a warning") {
     CHECK(canvas.batch(demo::Shape::cone).solids.size() == 1);
 }
 
-TEST_CASE("a model with no nodes shows an empty stage, and says why") {
+TEST_CASE("a model with no nodes shows an empty floor, and says why") {
     const ModelFile file(R"({"asset": {"version": "2.0"}})");
     demo::Viewer viewer({.count = 3, .file = file.path()});
     CHECK(warns_of(viewer, "no nodes"));
