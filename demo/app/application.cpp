@@ -50,7 +50,7 @@ void Application::draw_frame(double seconds) {
     }
     renderer_.draw(canvas_);
     show_panels();
-    // OpenGL works behind the caller's back, and its time belongs to this frame.
+    // OpenGL draws asynchronously. Waiting for it counts its time in this frame.
     glFinish();
 }
 
@@ -108,7 +108,7 @@ void Application::handle_events() {
 }
 
 void Application::handle_key(const SDL_Keysym& key) {
-    // By their place on the keyboard, since some layouts need shift for digits.
+    // The digits go by their place on the keyboard, since some layouts need shift for them.
     const auto scene_number = static_cast<std::size_t>(key.scancode - SDL_SCANCODE_1);
     if (scene_number < scene_list().size()) {
         runner_.request(scene_list()[scene_number]);

@@ -46,7 +46,7 @@ private:
     bool show_ui_;
     bool closed_ = false;
     Input input_;
-    std::optional<float> dragged_;  ///< How far, in points, since a press outside the panels.
+    std::optional<float> dragged_;  ///< Points moved since a press outside the panels.
 };
 
 }  // namespace demo

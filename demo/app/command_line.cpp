@@ -71,7 +71,7 @@ std::filesystem::path parse_screenshot(const std::string& text) {
     return path;
 }
 
-/// Settles which scene is meant, and that it has a use for what was given.
+/// Chooses the scene, and refuses a file or a count that the scene does not take.
 void choose_scene(CommandLine& line, const std::optional<std::string>& name) {
     const std::filesystem::path& file = line.settings.file;
     if (name) {

@@ -20,7 +20,7 @@ struct CommandLine {
     double start_time = 0;  ///< The seconds to play before the first frame.
     std::optional<int> frames{};
     std::filesystem::path screenshot{};
-    std::string help{};  ///< Or the version. If either was asked for, nothing else is done.
+    std::string help{};  ///< The help or the version, if asked for; then nothing else is done.
 };
 
 /// `arguments` start with the program's name. Throws `std::runtime_error`, naming what is wrong.

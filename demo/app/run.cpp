@@ -73,7 +73,7 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
     constexpr int usual_frames = 120;
     const int frames = line.frames.value_or(usual_frames);
     SDL_GL_SetSwapInterval(0);
-    // Untimed, while shaders are compiled and the panels find their sizes.
+    // Two untimed frames, in which shaders are compiled and the panels find their sizes.
     application.draw_frame(0);
     application.draw_frame(0);
 

@@ -23,7 +23,8 @@ bool is_software(std::string_view renderer) {
     });
 }
 
-/// Left to look by itself on a server, SDL prints errors, or takes over the console.
+/// Checked first: when SDL searches for a display on a server, it prints errors or takes over the
+/// console.
 bool may_have_display() {
 #ifdef __linux__
     const auto names = {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"};

@@ -25,7 +25,8 @@ struct Picture {
 /// A window with a current OpenGL 3.3 core context. Where there is no display, it is off screen.
 class Window {
 public:
-    /// Throws `std::runtime_error` if there is no OpenGL. It makes do with fewer `samples`.
+    /// Throws `std::runtime_error` if there is no OpenGL. If `samples` is not supported, the window
+    /// has no multisampling.
     Window(const glm::ivec2& size, std::optional<int> samples);
 
     SDL_Window* handle() const { return window_.get(); }
@@ -33,7 +34,7 @@ public:
     bool off_screen() const { return video_.off_screen; }
     std::string renderer_name() const;
 
-    /// A high-DPI screen has several pixels to each of the points in which the mouse moves.
+    /// A high-DPI screen has several pixels to a point. The mouse moves in points.
     glm::ivec2 size_in_pixels() const;
     glm::ivec2 size_in_points() const;
 

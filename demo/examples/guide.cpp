@@ -83,8 +83,8 @@ int animate_a_crowd(orrery::Hierarchy& scene) {
         scene.update();
     }
 
-    // Half a second on, the first arm has turned 1 radian. Figure 1,500 began at 0.75 s, and has
-    // come back there from the end.
+    // Half a second on, the first arm has turned 1 radian. Figure 1,500 began 0.75 s into the clip,
+    // has reached the end, and is back at 0.75 s.
     expect_at("The flag", scene.world_position(flag),
               {0.25 + 0.75 * std::sin(1.0), 1.5 - 0.75 * std::cos(1.0), 0});
     expect_at("A hand in row 30", scene.world_position(rig.joint(crowd[1'500], hand)),

@@ -8,12 +8,12 @@
 
 namespace demo {
 
-/// A coloured box that is no node of its own.
+/// A coloured box that is fixed to a node, and is not a node itself.
 struct Block {
     glm::vec3 centre{0};
     glm::vec3 size{1};
     Colour colour{};
-    std::uint8_t part = 0;  ///< Which of its owner's nodes it is fixed in, such as a joint.
+    std::uint8_t part = 0;  ///< Which of its owner's nodes carries it, such as a joint.
 };
 
 }  // namespace demo

@@ -6,7 +6,7 @@
 namespace demo {
 namespace {
 
-/// In heights of the picture: a field of view of 45 degrees.
+/// The focal length, in heights of the picture: a field of view of 45 degrees.
 constexpr float focal_heights = 1.2F;
 constexpr float highest_pitch = 1.5F;
 
@@ -38,7 +38,7 @@ void Camera::pan(const glm::vec2& drag) {
     const glm::mat3 turn = axes();
     glm::vec3 upwards = turn[1];
     if (lowest_pitch > 0) {
-        // Along the ground, so as never to sink through it.
+        // Pan along the ground, so that the target never sinks through it.
         upwards = frame * glm::vec3(-std::sin(yaw), 0, -std::cos(yaw));
     }
     target += glm::dvec3(upwards * drag.y - turn[0] * drag.x) * (distance / focal_heights);
@@ -80,7 +80,8 @@ void Camera::advance(double seconds, const std::optional<glm::dvec3>& anchor) {
     const double eased = glm::smoothstep(0.0, 1.0, glide.progress);
     distance = glide.from_distance * std::exp(zoom_log * eased);
 
-    // Crossing over while far out keeps the nearer end in sight, over any number of powers of ten.
+    // The target does most of its travel while the camera is far out. That keeps the close-up end
+    // of the flight in sight, however much the distance changes.
     const double far_share = std::exp(-std::abs(zoom_log) * (zoom_log < 0 ? eased : 1 - eased));
     const double left = zoom_log < 0 ? (1 - eased) * far_share : 1 - eased * far_share;
     target = goal_ + offset * left;

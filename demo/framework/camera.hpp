@@ -23,13 +23,14 @@ public:
     double farthest = 1000;
     float lowest_pitch = -1.5F;  ///< Above 0 for a scene with a ground.
 
-    /// Whose y axis is up, for standing on a planet.
+    /// The camera's up is the y axis of this rotation, so that it can stand on a planet.
     glm::quat frame = glm::identity<glm::quat>();
 
-    /// Glides to `node` and stays with it; a null node lets go. The distance glides too, if given.
+    /// Glides to `node` and stays with it; a null node stops following. The distance glides to
+    /// `to_distance`, if that is given.
     void follow(orrery::Node node, std::optional<double> to_distance = {});
 
-    /// Lets go of any node, and glides to a fixed place.
+    /// Stops following any node, and glides to a fixed place.
     void fly_to(const glm::dvec3& place, double to_distance);
 
     orrery::Node followed() const { return followed_; }
@@ -43,13 +44,14 @@ public:
     bool user_controlled() const { return user_controlled_; }
     void give_to_user() { user_controlled_ = true; }
 
-    /// Moves on by real time. `anchor` is where the followed node is now.
+    /// `seconds` is real time, so the camera moves during a pause too. `anchor` is where the
+    /// followed node is now.
     void advance(double seconds, const std::optional<glm::dvec3>& anchor);
 
     View view(const glm::dvec3& origin, const glm::vec2& size) const;
 
 private:
-    /// A flight from a place, given as an offset from the goal so that the goal may move.
+    /// A flight to the goal. Its start is kept as an offset from the goal, since the goal may move.
     struct Glide {
         std::optional<glm::dvec3> offset;
         double from_distance = 1;

@@ -10,7 +10,8 @@ namespace {
 
 constexpr float never = std::numeric_limits<float>::max();
 
-/// How far along a ray it enters a solid's box. A box with no volume is never hit.
+/// The distance along a ray at which the ray enters a solid's box. A box with no volume is never
+/// hit.
 float distance_to_box(const Solid& solid, const glm::vec3& eye, const glm::vec3& ray) {
     const glm::mat4 to_local = glm::inverse(
         glm::transpose(glm::mat4(solid.rows[0], solid.rows[1], solid.rows[2], {0, 0, 0, 1})));
@@ -96,7 +97,7 @@ void Canvas::add_ring(const glm::mat4& world, Colour colour) {
     if (!view.sees(centre, radius)) {
         return;
     }
-    // Enough that no segment strays half a pixel from the circle.
+    // Enough segments that none strays half a pixel from the circle.
     const int segments =
         static_cast<int>(std::fmin(8 + 4 * std::sqrt(view.pixels(centre, radius)), 128));
     const auto point = [&](int step) {

@@ -29,7 +29,7 @@ struct Solid {
 
 struct SolidBatch {
     std::vector<Solid> solids;
-    std::vector<orrery::Node> nodes;  ///< Of each solid, for picking; null where it has none.
+    std::vector<orrery::Node> nodes;  ///< The node that a click on each solid picks, or null.
 };
 
 /// A soft ball of light, added to the picture. Its alpha is its strength.
@@ -61,7 +61,7 @@ struct Globe {
     orrery::Node node{};
 };
 
-/// A square picture of light, which is added to what lies behind it.
+/// A square picture whose colours are added to what lies behind it.
 struct Image {
     int side = 0;
     std::vector<Colour> pixels;
@@ -74,15 +74,16 @@ struct Backdrop {
     float strength = 1;
 };
 
-/// Drawing that a scene does with OpenGL itself: see `Program`. It should leave depth testing,
-/// blending and culling as it finds them. The scene, and so its passes, are destroyed while the
-/// context lives; but tests have none, so make OpenGL objects in the first `draw`.
+/// OpenGL drawing that a scene does for itself: see `Program`. It should leave depth testing,
+/// blending and culling as it finds them. Tests build scenes with no OpenGL context, so make OpenGL
+/// objects in the first `draw`. The context outlives the scene, so a destructor may delete them.
 class Pass {
 public:
     virtual ~Pass() = default;
 
-    /// Called once for the shadow, if there is a ground, and once for the thing. The same calls
-    /// serve for both, since `project` and `shade` know which is meant.
+    /// Called once for the shadow, if there is a ground, and once for the object itself. The same
+    /// OpenGL calls serve for both, since the shader functions `project` and `shade` know which is
+    /// being drawn.
     virtual void draw(bool shadow) = 0;
 };
 
@@ -101,7 +102,7 @@ public:
     void add_solid(const glm::mat4& world, Colour colour, Shape shape = Shape::box,
                    orrery::Node node = {});
 
-    /// A line that solids hide, or one that shows through them.
+    /// Solids hide a plain line. An overlay line shows through them.
     void add_line(const glm::vec3& from, const glm::vec3& to, Colour colour);
     void add_overlay_line(const glm::vec3& from, const glm::vec3& to, Colour colour);
 
@@ -114,7 +115,7 @@ public:
     /// Lets a click pick `node` within a sphere, for what is drawn as neither solid nor globe.
     void add_target(orrery::Node node, const glm::vec3& centre, float radius);
 
-    /// The node under a pixel, or else one that is small and close to it; otherwise null.
+    /// The node under a pixel, or else a small one near that pixel, or else null.
     orrery::Node pick(const glm::vec2& pixel) const;
 
     const SolidBatch& batch(Shape shape) const { return batches_[static_cast<std::size_t>(shape)]; }

@@ -8,7 +8,7 @@
 
 namespace demo {
 
-/// The plane y = 0 of `frame`, which takes the shadows.
+/// The plane y = 0 of `frame`, on which shadows fall.
 struct Ground {
     Colour colour = rgb(0xA9B58B);
     float tile = 4;       ///< The side of the squares that are marked on it. 0 marks none.
@@ -24,7 +24,7 @@ struct Environment {
     Colour skylight = rgb(0x8FA3C4);  ///< What lights a face in shadow.
     Colour zenith = rgb(0x4F86C9);
     Colour horizon = rgb(0xE4E6E0);
-    float haze_distance = 300;  ///< Where things are half lost in the horizon's colour. 0 is never.
+    float haze_distance = 300;  ///< Where haze is half of a thing's colour. 0 is no haze.
     bool stars = false;
     std::optional<Ground> ground = Ground{};
 };

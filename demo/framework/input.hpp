@@ -4,7 +4,7 @@
 
 namespace demo {
 
-/// The keys that are held for the scene. The camera's and the clock's never reach it.
+/// The keys that control a scene and are held down. It never sees the camera's or the clock's keys.
 struct Input {
     glm::vec2 move{0};    ///< A and D give x, S and W give y: -1, 0 or 1.
     glm::vec2 aim{0};     ///< The arrow keys, likewise: right and up are 1.

@@ -9,8 +9,9 @@
 
 namespace demo {
 
-/// Random numbers that follow from the seed alone, which those of `<random>`'s distributions do
-/// not. The state is eight bytes (SplitMix64), so each member of a crowd can have its own.
+/// Random numbers that depend on the seed alone; the distributions of `<random>` differ between
+/// standard libraries. The state is eight bytes (SplitMix64), so each member of a crowd can have
+/// its own.
 class Random {
 public:
     explicit Random(std::uint64_t seed = 0) : state_(seed) {}

@@ -17,7 +17,7 @@ namespace demo {
 
 class Canvas;
 
-/// What a scene is built from. To change any but `threads`, the scene is built again.
+/// What a scene is built from. Changing any field but `threads` builds the scene again.
 struct Settings {
     std::size_t count = 0;    ///< Of bodies, figures or copies. `make_scene` fills in a default.
     std::size_t threads = 0;  ///< 0 is every core.
@@ -37,10 +37,11 @@ struct KeyHelp {
 ///     scene.advance(1.0 / 60);
 ///     scene.draw(canvas);
 ///
-/// Between frames the inspector may give any node another parent or any finite local, a scale of
-/// zero too. It creates and destroys nothing, but a node that the scene destroys takes along
-/// whatever was hung on it. So a scene must bear any of its edits being refused. A constructor
-/// that cannot do its job throws `std::runtime_error`, with a message for the user.
+/// Between frames the inspector may give any node another parent or any finite local, even a scale
+/// of zero. The inspector creates and destroys no nodes, but when the scene destroys a node,
+/// whatever the user put under it is destroyed too. So a scene must keep working when any of its
+/// own edits is refused. A constructor that cannot do its job throws `std::runtime_error`, with a
+/// message for the user.
 class Scene {
 public:
     explicit Scene(const Settings& settings);
@@ -53,7 +54,7 @@ public:
     void advance(double seconds, const Input& input, double real_seconds);
     void advance(double seconds, const Input& input = {}) { advance(seconds, input, seconds); }
 
-    /// Says what to draw. Worlds are up to date.
+    /// Lists what to draw. Worlds are up to date.
     virtual void draw(Canvas& canvas) = 0;
 
     /// The scene's own Dear ImGui widgets, inside a panel about 18 ems wide.
@@ -61,7 +62,7 @@ public:
 
     virtual std::span<const KeyHelp> keys() const { return {}; }
 
-    /// For the inspector. By default, what `set_name` gave the node.
+    /// The name that the inspector shows. By default, the one that `set_name` gave the node.
     virtual std::string name_of(orrery::Node node) const;
 
     /// The user has placed `node` by hand: stop driving it, where that can be done.
@@ -79,10 +80,10 @@ public:
     /// The seconds played so far. During `play` it includes the current step.
     double time() const { return time_; }
 
-    orrery::Hierarchy hierarchy;  ///< Its handler is silent: look at the status that you get.
+    orrery::Hierarchy hierarchy;  ///< Its refusal handler is silent: check each status.
     Camera camera;
     Timings timings;                    ///< Of the current frame.
-    std::size_t nodes_updated = 0;      ///< Likewise.
+    std::size_t nodes_updated = 0;      ///< In the current frame.
     std::vector<std::string> warnings;  ///< Shown in the panel, and printed once on loading.
 
     /// Set to the name of another scene, to have it take this one's place after the frame.
@@ -92,7 +93,8 @@ protected:
     /// Edits the hierarchy, with a `Stopwatch` on `timings.simulation` or `timings.animation`.
     virtual void play(double seconds, const Input& input) = 0;
 
-    /// Runs between the camera's move and the frame's last `update`: the place to move the origin.
+    /// Runs between the camera's move and the frame's last `update`. A scene that moves the origin
+    /// does so here.
     virtual void after_camera() {}
 
     /// `Hierarchy::update`, timed and counted, for a scene that needs more than one in a frame.

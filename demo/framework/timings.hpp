@@ -12,7 +12,7 @@ struct Timings {
     double drawing = 0;
 };
 
-/// Adds the length of its own life to a count of milliseconds.
+/// Adds the time from its construction to its destruction to a count of milliseconds.
 ///
 ///     const Stopwatch watch(timings.animation);
 class Stopwatch {

@@ -10,7 +10,7 @@ namespace demo {
 /// The path that a point has lately taken, drawn fading away behind it.
 class Trail {
 public:
-    /// Keeps `length` points, at least `interval` seconds apart, and the very latest.
+    /// Keeps `length` points, at least `interval` seconds apart, and also the latest position.
     Trail(std::size_t length, double interval) : length_(length), interval_(interval) {}
 
     void record(const glm::vec3& position, double time) {

@@ -19,7 +19,7 @@ struct View {
     float focal_length = 1;  ///< The pixels that one unit covers at a depth of one unit.
     float near_depth = 1;    ///< Nothing nearer is drawn. There is no far limit.
 
-    /// Right of, above and in front of the eye.
+    /// How far `point` is to the right of, above and in front of the eye.
     glm::vec3 from_eye(const glm::vec3& point) const {
         const glm::vec3 seen = (point - eye) * axes;
         return {seen.x, seen.y, -seen.z};
@@ -44,7 +44,7 @@ struct View {
     /// The pixel at which a point appears. Empty if it is not in front of the eye.
     std::optional<glm::vec2> pixel_of(const glm::vec3& point) const;
 
-    /// From a position less `eye` to clip space.
+    /// Takes `position - eye` to clip space.
     glm::mat4 eye_projection() const;
 };
 

@@ -21,11 +21,11 @@ inline ImVec4 to_imgui(Colour colour) {
 /// Lengths are in heights of the font, so that they follow the screen's scale.
 inline float ems(float count) { return count * ImGui::GetFontSize(); }
 
-/// Starts a panel with its corner at that of the window: (0, 0) is top left and (1, 1) bottom
-/// right. It fits its contents, up to `most_height`. Call `ImGui::End` after it.
+/// Starts a panel in a corner of the window: (0, 0) is top left and (1, 1) bottom right. It fits
+/// its contents, up to `most_height`. Call `ImGui::End` after it.
 void begin_panel(const char* name, const ImVec2& corner, float width, float most_height);
 
-/// Wrapped, and never read as a format.
+/// Wraps the text, and never reads it as a format string.
 void show_text(const std::string& text, Colour colour);
 
 /// A name, and its value at the right-hand edge.

@@ -45,7 +45,7 @@ void declare_options(CLI::App& app, Request& request) {
         ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
 }
 
-/// A part whose buffer is missing stops only the output that would be wrong without it.
+/// Requires only what the output needs, so that a missing buffer fails no other output.
 orrery::gltf::LoadOptions load_options(const Request& request) {
     using orrery::gltf::Need;
     return {.animations = request.animation || request.list ? Need::required : Need::optional,

@@ -9,10 +9,10 @@
 namespace pose {
 namespace {
 
-/// Past this depth a number stands in for more indentation, or a chain's output would be quadratic.
+/// Deeper rows print their depth as a number. Indenting them would make a chain's output quadratic.
 constexpr std::size_t deepest_indent = 32;
 
-/// A longer label pushes its own position to the right, and not those of all the others.
+/// A longer label shifts the position on its own row, and does not widen the column for the others.
 constexpr std::size_t widest_column = 72;
 
 struct Row {

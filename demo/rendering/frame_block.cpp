@@ -4,7 +4,7 @@
 
 namespace demo {
 
-// Light adds up in linear terms, for which squares and square roots of sRGB are near enough.
+// Light is added in linear space. A square and a square root convert from and to sRGB well enough.
 const char* const frame_glsl = R"(#version 330 core
 layout(std140) uniform Frame {
     mat4 eye_projection;

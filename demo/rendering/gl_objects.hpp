@@ -11,7 +11,7 @@
 
 namespace demo {
 
-/// The name of an object, which cannot be copied or moved.
+/// Holds an OpenGL object's id. It cannot be copied or moved.
 class GlObject {
 public:
     GlObject(const GlObject&) = delete;
@@ -96,7 +96,7 @@ private:
 ///     vec4 shade(vec3 position, vec3 normal, vec3 colour);   // the final colour, haze included
 ///
 /// Positions and normals are in world space, and a normal may have any length. The colour is sRGB.
-/// Shading for each vertex is much the cheaper on a software renderer.
+/// Shading for each vertex is much cheaper than for each pixel on a software renderer.
 class Program : public GlObject {
 public:
     /// Throws `std::runtime_error` with the compiler's log.

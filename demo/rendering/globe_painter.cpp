@@ -23,11 +23,11 @@ void main() {
     gl_Position = vec4(corner, 0.0, 1.0);
 })";
 
-// All of it is in the globe's own space, where it is a sphere of radius 1. `surface` and `close`
-// are constants of each program, since a software renderer runs both sides of a branch.
+// All of this shader works in the globe's own space, where it is a sphere of radius 1. `surface`
+// and `close` are constants of each program, since a software renderer runs both sides of a branch.
 constexpr const char* globe_fragment_glsl = R"(
 uniform samplerCube terrain;
-uniform vec4 eye;  // w is the square of its length less one, worked out in double precision.
+uniform vec4 eye;  // w is dot(xyz, xyz) - 1, worked out in double precision.
 uniform vec3 to_sun;
 uniform vec3 colour;
 uniform float depth_unit;
@@ -80,7 +80,7 @@ void main() {
     vec3 direction = ray / ray_length;
     float middle = -dot(eye.xyz, direction);
     vec3 closest = eye.xyz + middle * direction;
-    // The first form cancels far from the globe, and the second just above its surface.
+    // The first form loses precision far from the globe, and the second just above its surface.
     float inside = eye.w < 1.0 ? middle * middle - eye.w : 1.0 - dot(closest, closest);
     float cover = min(inside / max(fwidth(inside), 1e-30) + 0.5, 1.0);
     float half_chord = sqrt(max(inside, 0.0));
@@ -92,7 +92,8 @@ void main() {
     float reach = eye.w / (middle + half_chord);
     if (surface == star) {
         result.rgb = mix(vec3(1.0, 1.0, 0.92), colour, 0.25 + 0.6 * rim + 0.9 * (noise.g - 0.4));
-        // Behind its own glow, and at its soft edge behind all others, or that would show dark.
+        // A star lies behind its own glow. Its soft edge lies behind every glow, or the edge would
+        // show dark.
         reach = middle * (cover < 1.0 ? 1000.0 : 1.02);
     } else {
         result.rgb = reflected(normal, direction, noise, rim);

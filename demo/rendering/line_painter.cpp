@@ -11,7 +11,8 @@ layout(location = 3) in vec4 to_colour;
 out vec4 colour;
 noperspective out float across;
 
-// An end behind the eye has no place on the screen, so it slides along the line until it has.
+// An end behind the eye has no place on the screen, so it slides along the line until it is in
+// front.
 vec4 in_front(vec4 end, vec4 other) {
     float limit = 1.01 * frame.near_depth;
     if (end.w >= limit || other.w <= limit) return end;

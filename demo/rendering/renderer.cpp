@@ -66,7 +66,7 @@ void Renderer::draw_ground(const Canvas& canvas, const Ground& ground) {
     if (glm::dot(up, canvas.view.eye - glm::vec3(ground.frame[3])) <= 0) {
         return;
     }
-    // Over whatever is there: it may be lying on a globe.
+    // Ground that fades out is blended over what is there, since it may be lying on a globe.
     set_mode(ground.radius > 0 ? Blend::over : Blend::replace, Depth::write);
     ground_.draw(ground, canvas.environment.haze_distance, canvas.view);
 

@@ -8,7 +8,7 @@
 namespace demo {
 namespace {
 
-// The cofactors turn normals rightly under any scale or shear, and need no inverse.
+// The cofactors transform normals correctly under any scale or shear, and need no inverse.
 constexpr const char* solid_inputs_glsl = R"(
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 normal;
@@ -36,7 +36,8 @@ constexpr const char* box_ending_glsl = R"(
     emit(step(0.0, towards * cofactors) * 2.0 - 1.0, cofactors);
 })";
 
-// Mirroring a symmetric shape a second time sets its winding right.
+// A mirrored world reverses the winding. The shape is symmetric, so mirroring it again restores
+// that.
 constexpr const char* round_ending_glsl = R"(
     emit(vec3(handedness, 1.0, 1.0), cofactors);
 })";

@@ -5,7 +5,7 @@
 
 namespace demo {
 
-/// Two links, base > arm > hand, with their matrices on show.
+/// Two links, base > arm > hand, whose matrices the panels show.
 class Arm final : public BlockScene {
 public:
     static constexpr float arm_length = 3;

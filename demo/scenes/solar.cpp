@@ -43,7 +43,7 @@ void Solar::set_pivots(bool pivots) {
     const orrery::Spin earth_spin{.rate = 0.9};
     const orrery::Spin moon_spin{.rate = month_rate};
 
-    // Parents first, so that no tangle left by the inspector can make a cycle.
+    // Parents first, so that no reparenting done in the inspector can make a cycle.
     pivots_ = pivots;
     hang(system, {}, 1, {});
     hang(sun, system, 5, {.spin = sun_spin});

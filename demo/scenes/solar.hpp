@@ -13,7 +13,8 @@ namespace demo {
 ///            > earth orbit > earth
 ///                          > moon orbit > moon
 ///
-/// On the right each body's scale and spin reach the next, which is why there are pivots.
+/// On the right, each body inherits its parent's scale and spin. The pivots on the left prevent
+/// that.
 class Solar final : public Scene {
 public:
     /// Radians a second.

@@ -15,7 +15,8 @@ constexpr float highest_elevation = 0.8F;
 constexpr float blast_radius = 2.6F;
 constexpr float clearing_radius = 27;
 
-/// How far to turn right, in radians, to face a point that is given in one's own space.
+/// How far to turn right, in radians, to face a point. The point is in the space of the node that
+/// turns.
 float bearing_of(const std::optional<glm::vec3>& point) {
     return point ? std::atan2(point->x, -point->z) : 0;
 }

@@ -14,7 +14,8 @@
 namespace demo {
 namespace {
 
-/// Radians in a second of the demo, which is a minute in the sky.
+/// The radians a second of something that turns once in `days`. A second of the demo stands for a
+/// minute.
 constexpr double turning_in(double days) { return 60.0 * full_turn / (days * 86'400); }
 
 constexpr double standing_distance = 6.5;
@@ -36,7 +37,7 @@ TrueScale::TrueScale(const Settings& settings) : BlockScene(settings) {
     const orrery::Node moon_spin = add_pivot(moon_orbit, "moon spin");
     moon_ = add_body(moon_spin, "moon", moon_radius);
 
-    // A little above the globe, whose radius is a float.
+    // A little above the globe, to allow for the rounding of its radius to a float.
     const glm::vec3 place = site_turn() * glm::vec3(0, moon_radius + 2, 0);
     site_ = set_name(hierarchy.create(moon_spin, {place, site_turn()}), "landing site");
     add_astronaut();
@@ -181,7 +182,7 @@ void TrueScale::after_camera() {
         hierarchy.set_origin(camera.target);
     }
 
-    // Coming in to land, up turns from the north of the ecliptic to the site's own.
+    // As the camera lands, its up turns from the north of the ecliptic to the site's vertical.
     const double range = camera.distance + glm::distance(camera.target, position_of(site_));
     const float landed = 1 - glm::smoothstep(7.0F, 9.0F, static_cast<float>(std::log10(range)));
     camera.frame = glm::slerp(glm::identity<glm::quat>(), hierarchy.world_rotation(site_), landed);

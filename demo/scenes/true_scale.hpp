@@ -9,8 +9,9 @@ namespace demo {
 /// The sun, the earth and the moon in metres, with an astronaut waving on the moon.
 ///
 /// The four pivots from the earth's orbit to the landing site are precise, and the origin goes with
-/// the camera. Without them, the origin is put at the moon's centre, which is as much as floats
-/// allow: even so, the positions that they can hold on its surface are about 10 cm apart.
+/// the camera. With precision off, the origin is put at the moon's centre, which is the best that
+/// floats allow. Even so, the positions that a float can hold on the moon's surface are about 10 cm
+/// apart.
 class TrueScale final : public BlockScene {
 public:
     static constexpr double earth_distance = 1.496e11;

@@ -13,7 +13,7 @@ bool Editor::reparent(Scene& scene, orrery::Node node, orrery::Node parent) {
               "put " + scene.name_of(node) + place)) {
         return false;
     }
-    // Left to the scene, the new local would be overwritten in the next frame.
+    // Unless the node is released, the scene overwrites its new local in the next frame.
     if (keep == orrery::Keep::world) {
         scene.release(node);
     }
@@ -21,7 +21,8 @@ bool Editor::reparent(Scene& scene, orrery::Node node, orrery::Node parent) {
 }
 
 bool Editor::set_translation(Scene& scene, const glm::dvec3& translation) {
-    // Only a large world has an origin, and there a float would move a planet by kilometres.
+    // Only a large world moves its origin. There, rounding to a float would move a planet by
+    // kilometres.
     orrery::Hierarchy& hierarchy = scene.hierarchy;
     const bool precise = hierarchy.origin() != glm::dvec3(0) && glm::length(translation) > 1024;
     const orrery::Status status = precise

@@ -7,8 +7,7 @@
 
 namespace demo {
 
-/// The inspector's selection and its edits, apart from its widgets. Each edit says whether it was
-/// made.
+/// The inspector's selection and its edits, with no widgets. Each edit returns whether it was made.
 class Editor {
 public:
     /// A null `parent` makes `node` a root.

@@ -95,7 +95,8 @@ void Gui::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
 #if IMGUI_VERSION_NUM < 18700
-    // This back end polls the desktop's pointer, which under X11 misses one that is warped.
+    // This back end polls the desktop's pointer position, which under X11 misses a pointer that a
+    // program has moved.
     if (SDL_GetMouseFocus() != nullptr) {
         int x = 0;
         int y = 0;

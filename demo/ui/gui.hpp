@@ -9,7 +9,7 @@ namespace demo {
 class Gui {
 public:
     struct Scale {
-        float size = 1;     ///< Of everything, in points.
+        float size = 1;     ///< A factor on the size of fonts and widgets.
         float density = 1;  ///< Pixels to a point.
 
         friend bool operator==(const Scale&, const Scale&) = default;

@@ -15,7 +15,7 @@ constexpr const char* node_payload = "node";
 /// Deeper rows are indented no further, or their names would leave the panel.
 constexpr std::size_t deepest_indent = 9;
 
-/// In sight at once.
+/// The most rows that are in sight at once.
 constexpr std::size_t most_rows = 13;
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace demo {
 /// The panel on the right: the tree of one scene, and the local of the selected node.
 class Inspector {
 public:
-    /// Opens the first root, and in a small scene all that is under it.
+    /// Opens the first root, and in a small scene its descendants too.
     explicit Inspector(const Scene& scene);
 
     void show(Scene& scene);

@@ -13,7 +13,7 @@ void Outline::refresh(const orrery::Hierarchy& hierarchy) {
     age_ = 0;
     rows_.clear();
 
-    // Where each open list of siblings has got to. A stack, since a tree may be too deep to
+    // The position reached in each open list of siblings. A stack, since a tree may be too deep to
     // recurse.
     std::vector path{hierarchy.roots().begin()};
     const orrery::NodeRange::Iterator end = hierarchy.roots().end();

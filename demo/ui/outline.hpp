@@ -9,14 +9,14 @@
 
 namespace demo {
 
-/// The rows of a tree view: the roots, and the children of each node that is open. They are kept
-/// as a flat list, so that the view can draw just those in sight of however many there are.
+/// The rows of a tree view: the roots, and the children of each node that is open. They are kept as
+/// a flat list, so that the view can draw only the rows in sight, however many there are.
 class Outline {
 public:
-    /// Call once a frame. A short list is made anew each time, and a long one now and then.
+    /// Call once a frame. A short list is rebuilt each time, and a long one now and then.
     void refresh(const orrery::Hierarchy& hierarchy);
 
-    /// Has the next `refresh` make the list anew, however long it is.
+    /// Makes the next `refresh` rebuild the list, however long it is.
     void invalidate() { stale_ = true; }
 
     bool is_open(orrery::Node node) const { return open_.contains(node); }

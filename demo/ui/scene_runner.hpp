@@ -31,17 +31,18 @@ public:
     /// Throws as `make_scene` does.
     SceneRunner(const SceneEntry& entry, const Settings& settings);
 
-    /// Has the next `advance` build another scene. If that fails, this one stays and `error` is
-    /// set.
+    /// Makes the next `advance` build another scene. If that fails, the current scene stays and
+    /// `error` is set.
     void request(const SceneEntry& entry, const Settings& settings);
 
     /// Likewise, keeping the seed, the threads and the file, but not the count.
     void request(const SceneEntry& entry);
 
-    /// Pauses, and has the next `advance` move on by `fixed_step`.
+    /// Pauses, and makes the next `advance` move on by `fixed_step`.
     void step();
 
-    /// Returns whether a new scene has been built, so that old handles mean nothing.
+    /// Returns whether a new scene has been built, in which case handles from the old one must be
+    /// dropped.
     bool advance(double real_seconds, const Input& input);
 
     /// Ends the frame, and adds it to `history`.

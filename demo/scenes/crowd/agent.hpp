@@ -8,7 +8,7 @@
 
 namespace demo {
 
-/// What an agent is about. A visit runs through these in order, with many walks and rests.
+/// What an agent is doing. A visit runs through these in order, with many walks and rests.
 enum class Activity : std::uint8_t {
     entering,       ///< In a gate's passage, on the way in.
     walking,        ///< To a goal in the square.
@@ -25,14 +25,14 @@ struct Agent {
     float speed = 0;
     float turn_rate = 0;  ///< Radians a second, to the right.
 
-    float stature = 1;  ///< Against a grown figure of middle height.
-    float pace = 1;     ///< The speed that it likes.
+    float stature = 1;  ///< Its height, where 1 is an average adult.
+    float pace = 1;     ///< Its preferred speed.
 
     Activity activity = Activity::away;
     glm::vec2 goal{0};
     glm::vec2 look_at{0};  ///< What it turns to look at while it rests.
     float patience = 0;    ///< Seconds until it ends a rest, or gives up a walk.
-    float held_up = 0;     ///< Seconds that it has lately spent unable to get on.
+    float held_up = 0;     ///< Seconds that it has lately spent blocked by others.
     std::uint32_t gate = 0;
     std::uint32_t goals_reached = 0;
 

@@ -21,7 +21,7 @@ constexpr std::array<std::array<float, 2>, 7> fan{{{0.9848F, 0.1736F},
 
 constexpr float elbow_room = 0.14F;
 constexpr float one_step = 0.5F;
-constexpr float headway = 0.55F;  // Seconds kept to whatever is ahead.
+constexpr float headway = 0.55F;  // The gap kept to whatever is ahead, in seconds.
 constexpr float acceleration = 1.6F;
 constexpr float braking = 3.5F;
 constexpr float fastest_turn = 2.4F;
@@ -59,8 +59,8 @@ void Avoidance::avoid(glm::vec2 centre, float radius, glm::vec2 velocity, float 
     if (resting_ || distance - touching > horizon) {
         return;
     }
-    // Elbow room is given up in a squeeze, and one who touches blocks only the ways that lead
-    // closer.
+    // The gap to keep shrinks as the disc gets close. A disc that already touches the agent blocks
+    // only the ways that lead closer to it.
     const float kept =
         std::min(touching + std::min(elbow_room, (distance - touching) / 2), 0.99F * distance);
     const float gap = distance * distance - kept * kept;
@@ -82,7 +82,7 @@ glm::vec2 Avoidance::best_way(glm::vec2 facing) const {
     float best_score = -1e9F;
     for (std::size_t way = 0; way < facing_way; ++way) {
         // Room for the next step outweighs all else, or two who meet would stand face to face for
-        // ever. A liking for the right breaks their tie.
+        // ever. A small preference for the right breaks their tie.
         const float room = 3 * std::min(free_[way] / one_step, 1.0F) + 1.5F * free_[way] / horizon;
         const float score = room + 1.2F * glm::dot(ways_[way], ways_[0]) +
                             0.7F * glm::dot(ways_[way], facing) +

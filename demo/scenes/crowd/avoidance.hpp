@@ -7,11 +7,12 @@
 
 namespace demo {
 
-/// One agent's view of the ways ahead, for one step.
+/// Chooses one agent's direction and speed, for one step.
 ///
-/// It weighs a fan of directions about the way to its goal. Each disc that it is shown shortens
-/// the directions in which walking would bring the two together, allowing for the disc's own
-/// motion. It then turns towards the best, and walks no faster than the way it faces allows.
+/// The candidates ("ways") are a fan of directions about the line to the goal. Each disc given to
+/// `avoid` shortens the free distance of the ways in which the agent would hit it, allowing for the
+/// disc's own motion. The agent then turns towards the best way, and the free distance straight
+/// ahead limits its speed.
 class Avoidance {
 public:
     /// How far ahead an agent looks.
@@ -22,7 +23,8 @@ public:
     /// `share` is how much of any overlap this agent has to undo.
     void avoid(glm::vec2 centre, float radius, glm::vec2 velocity, float share);
 
-    /// Turns, speeds up or slows down, and moves `agent`, which is a copy of the one that looked.
+    /// Turns, speeds up or slows down, and moves `agent`, which is a copy of the one given to the
+    /// constructor.
     void move(Agent& agent, float seconds) const;
 
 private:

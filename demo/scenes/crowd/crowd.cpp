@@ -77,7 +77,7 @@ std::string Crowd::name_of(orrery::Node node) const { return figures_.name_of(hi
 
 void Crowd::release(orrery::Node node) {
     figures_.release(hierarchy, node);
-    // Or the edit would not show until the next tick, which never comes during a pause.
+    // Without this the edit would not show until the next tick, which never comes during a pause.
     hierarchy.teleport(node);
 }
 
@@ -87,7 +87,7 @@ glm::dvec3 Crowd::position_of(orrery::Node node) const {
     const glm::mat4 world =
         interpolating ? hierarchy.interpolated_world(node, static_cast<float>(since_tick_))
                       : hierarchy.world(node);
-    // A whole figure is watched at the height of its chest, and not of its feet.
+    // The camera aims at a figure's chest, and not at its root, which is between its feet.
     const Person* person = figures_.owner(hierarchy, node);
     const bool whole = person != nullptr && person->nodes.root == node;
     return glm::vec3(world * glm::vec4(0, whole ? 1.2F : 0, 0, 1));

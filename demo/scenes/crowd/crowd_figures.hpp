@@ -13,18 +13,18 @@
 
 namespace demo {
 
-/// The figure that acts out one agent.
+/// The figure that shows one agent.
 struct Person {
     std::uint64_t identity = 0;  ///< The agent's; 0 while there is no figure.
     FigureNodes nodes{};
     const Outfit* outfit = nullptr;
     float stature = 1;
-    float gesture = 0;      ///< Its weight, as it fades in and out.
+    float gesture = 0;      ///< The gesture's weight, as it fades in and out.
     bool released = false;  ///< Placed by the user, and left alone from then on.
 };
 
-/// Keeps a figure in the hierarchy for each agent that is present, at the agent's place in the
-/// array.
+/// Keeps a figure in the hierarchy for each agent that is present, at the same index in `people` as
+/// the agent has.
 class CrowdFigures {
 public:
     CrowdFigures(orrery::Hierarchy& scene, std::size_t count, std::uint64_t seed);

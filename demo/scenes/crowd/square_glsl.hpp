@@ -1,5 +1,5 @@
-// The shaders of the square. All that can be is worked out for each vertex, which a software
-// renderer rewards.
+// The shaders of the square. As much as possible is computed for each vertex and not for each
+// pixel, which is much faster on a software renderer.
 #pragma once
 
 namespace demo::square_glsl {
@@ -51,8 +51,8 @@ out vec4 result;
 void main() { result = vec4(mix(shaded, sunlit, sunshine(shadow_place)), 1.0); }
 )";
 
-/// At most three faces of a block show. So its mesh is seven corners, flipped to face the viewer,
-/// of which one on each face has the normal and gives the whole face its colour.
+/// At most three faces of a block show. So its mesh is seven corners, flipped to face the viewer.
+/// One corner of each face has its normal, and gives the whole face its colour.
 inline constexpr const char* block_corner = R"(
 layout(location = 0) in vec3 corner;
 layout(location = 1) in mat3x4 rows;
@@ -82,7 +82,7 @@ out vec4 result;
 void main() { result = vec4(lit, 1.0); }
 )";
 
-/// What the two vertex shaders below give the paving.
+/// The outputs that the two vertex shaders below pass to `paving`.
 inline constexpr const char* ground_corner = R"(
 out vec2 ground;
 out vec3 shadow_place;

@@ -27,8 +27,8 @@ std::string square_shader(Pieces... pieces) {
     return (std::string(square_glsl::shared) + ... + pieces);
 }
 
-/// From the world to the unit cube, looking down the sun's rays at all within `reach` of the
-/// middle.
+/// Maps everything within `reach` of the square's middle into the unit cube, as seen along the
+/// sun's rays.
 glm::mat4 sun_projection(float reach) {
     constexpr float tallest = 26;
     const glm::mat4 view = glm::lookAt(market_day.to_sun, glm::vec3(0), glm::vec3(0, 1, 0));

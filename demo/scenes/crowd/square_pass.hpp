@@ -13,8 +13,8 @@ namespace demo {
 
 /// Draws the town, its ground and the blocks of the people in it.
 ///
-/// The sun stands still, so the town's shadows are a depth map that is drawn once, and which the
-/// figures read too. The figures' own shadows are their blocks again, flattened on to the ground.
+/// The sun stands still, so the town's shadows are a depth map that is drawn once, and that shades
+/// the figures too. The figures' own shadows are their blocks again, flattened on to the ground.
 class SquarePass final : public Pass {
 public:
     SquarePass(const SquarePlan& square, std::uint64_t seed);

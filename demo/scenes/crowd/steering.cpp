@@ -15,7 +15,7 @@ namespace {
 
 constexpr float longest_stable_step = 1.0F / 19;
 constexpr float wall_margin = 0.6F;
-constexpr float longest_hold_up = 2;  // Those who go elsewhere after it are what melts a jam.
+constexpr float longest_hold_up = 2;  // Then an agent chooses another goal, which clears jams.
 constexpr float out_of_sight = Gate::depth + 1;
 
 glm::vec2 any_direction(Random& random) {
@@ -43,7 +43,7 @@ Steering::Steering(std::size_t count, std::uint64_t seed)
       next_(count),
       agent_grid_(square_.half_size + out_of_sight, 2),
       obstacle_grid_(square_.half_size, 6),
-      // An activity takes some twenty seconds, and a gate is comfortable with one leaver a second.
+      // A walk and a rest take about twenty seconds, and a gate can let out one agent a second.
       leaving_chance_(std::min(
           0.25F, 16 * static_cast<float>(square_.gates.size()) / static_cast<float>(count + 1))) {
     obstacle_grid_.assign({square_.obstacles, &Obstacle::centre});
@@ -128,7 +128,7 @@ Agent Steering::stepped(std::size_t index, float seconds) const {
     return agent;
 }
 
-/// The last word on where an agent is, whoever pushes it: out of the obstacles and the walls.
+/// Moves an agent out of the obstacles and the walls. It runs last, so that no push can undo it.
 void Steering::keep_inside(Agent& agent) const {
     const float reach = agent.radius() + square_.obstacles.front().radius;
     obstacle_grid_.visit_near(agent.position, reach, [&](std::size_t near_by) {
@@ -208,7 +208,8 @@ void Steering::choose_goal(Agent& agent) const {
     for (int attempt = 0; attempt < 16; ++attempt) {
         const float distance = random.between(6, std::min(26.0F, 0.7F * limit));
         glm::vec2 goal = agent.position + any_direction(random) * distance;
-        // Mirrored in the walls: to draw again would herd everyone into the middle.
+        // A goal beyond a wall is reflected back. Choosing another would herd everyone into the
+        // middle.
         goal = 2.0F * glm::clamp(goal, -limit, limit) - goal;
         glm::vec2 look_at = goal + any_direction(random) * 50.0F;
         obstacle_grid_.visit_near(goal, 8, [&](std::size_t near_by) {

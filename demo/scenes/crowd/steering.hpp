@@ -16,11 +16,12 @@ class Hierarchy;
 namespace demo {
 
 /// People who come into a square, walk from goal to goal round each other and the obstacles, and
-/// leave. Each step reads the last one's agents and writes new ones, so the result is the same on
-/// any number of threads.
+/// leave. Each step reads the agents of the step before and writes new ones, so the result is the
+/// same on any number of threads.
 class Steering {
 public:
-    /// Scatters `count` agents over a square of a size to suit them, each in mid activity.
+    /// Scatters `count` agents over a square of a size to suit them, each part way through its
+    /// visit.
     Steering(std::size_t count, std::uint64_t seed);
 
     /// Runs on the threads of `jobs`, in as many steps as `seconds` needs to be stable.

@@ -11,7 +11,8 @@ constexpr std::array<float, detail_count - 1> detail_pixels{76, 44, 22};
 /// A shadow that would cover fewer pixels than this is left out.
 constexpr float least_shadow_area = 36;
 
-/// About the pelvis, and enough for a balloon above it or a shadow beside it.
+/// The radius of a culling sphere round the pelvis: enough for a balloon above it or a shadow
+/// beside it.
 constexpr float figure_reach = 3.2F;
 
 Detail detail_at(float pixels) {

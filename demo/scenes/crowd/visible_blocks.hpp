@@ -17,14 +17,14 @@ struct PlacedBlock {
     Block block{};
 };
 
-/// Blocks, with their nodes until `Hierarchy::write_worlds` has placed them.
+/// Blocks, and the node of each, from which `Hierarchy::write_worlds` fills its `rows`.
 struct BlockList {
     std::vector<PlacedBlock> blocks;
     std::vector<orrery::Node> nodes;
 };
 
-/// The blocks of the figures that are on screen, fewer for those that are small on it, and fewer
-/// again for their shadows.
+/// The blocks of the figures that are on screen. A figure that looks small has fewer blocks, and
+/// its shadow has fewer still.
 class VisibleBlocks {
 public:
     /// Also lets the user click on those figures. `fraction` is as in `orrery::WorldView`.

@@ -48,7 +48,7 @@ orrery::Clip key_loop(float seconds, int intervals, const PoseAt& pose_at) {
     return *clip;
 }
 
-/// Where an ankle is, from its place under the hip with the sole on the ground.
+/// An ankle's offset from where it would be under the hip, with the sole on the ground.
 struct AnklePlace {
     float forward = 0;
     float up = 0;
@@ -61,8 +61,8 @@ AnklePlace ankle_at(const Gait& gait, float phase) {
     if (since_landing <= gait.stance) {
         return {.forward = reach - gait.stride * since_landing};
     }
-    // Over the ground the foot starts and ends its swing at rest, so that it neither skids nor
-    // stamps.
+    // The foot starts and ends its swing with no speed over the ground, so that it neither skids
+    // nor stamps.
     const float swing = (since_landing - gait.stance) / (1 - gait.stance);
     const float covered = swing * swing * (3 - 2 * swing);
     const float arc = sine_of_turns(swing / 2);
@@ -71,7 +71,7 @@ AnklePlace ankle_at(const Gait& gait, float phase) {
             .toe_pitch = 9 * gait.lift * arc * (swing - 0.75F)};
 }
 
-/// Thigh and shin are equal, so they leave the line from hip to ankle by the same angle.
+/// Thigh and shin are equal, so each makes the same angle with the line from hip to ankle.
 void place_foot(KeyPose& pose, const body::Side& side, const AnklePlace& ankle) {
     const float down = pose.hips - ankle.up;
     const float line = std::atan2(ankle.forward, down);

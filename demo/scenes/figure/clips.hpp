@@ -2,7 +2,8 @@
 //
 // A gait is made from the feet up. While a foot is down it runs backwards at just the figure's
 // speed, which keeps it still on the ground; hip and knee are then solved to reach it. In every
-// gait the left foot is under the hip at the start of the clip, so that neighbours blend.
+// gait the left foot is under the hip at the start of the clip, so that the gaits blend with each
+// other.
 #pragma once
 
 #include <orrery/animation/clip.hpp>
@@ -19,8 +20,8 @@ struct Gait {
     float stride;  ///< The ground covered in a whole cycle of two steps.
     float stance;  ///< The share of the cycle for which a foot is down.
     float lift;    ///< Of a swinging foot.
-    float hips;    ///< Their mean height above a planted ankle.
-    float bob;     ///< How much higher they are over a planted foot: a runner's are lower.
+    float hips;    ///< The hips' mean height above a planted ankle.
+    float bob;     ///< How far the hips rise over a planted foot. Negative for a runner.
     float lean;
     float arm_swing;
     float elbow_bend;
@@ -37,10 +38,11 @@ inline constexpr std::array<Gait, 4> gaits{{
 enum class Gesture : std::uint8_t { wave, hold_low, hold_up, hold_in_both };
 inline constexpr std::size_t gesture_count = 4;
 
-/// The pitch of the right hand in a gesture: what a carried thing undoes to stand upright.
+/// The pitch of the right hand in a gesture. A carried thing is turned back by it, to stand
+/// upright.
 float hand_pitch(Gesture gesture);
 
-/// Each of these keys the rotation of every joint, and the translation of the pelvis.
+/// Each of these clips animates the rotation of every joint, and the translation of the pelvis.
 orrery::Clip gait_clip(const Gait& gait);
 orrery::Clip idle_clip();
 orrery::Clip gesture_clip(Gesture gesture);

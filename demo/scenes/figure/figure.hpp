@@ -9,8 +9,8 @@
 
 namespace demo {
 
-/// One block figure that goes round a ring, with the user's own turn laid on each joint after the
-/// clips have been sampled.
+/// One block figure that goes round a ring, with a slider for each joint, whose turn is added after
+/// the clips have been sampled.
 class Figure final : public Scene {
 public:
     explicit Figure(const Settings& settings);

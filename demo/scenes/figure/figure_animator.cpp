@@ -30,7 +30,7 @@ orrery::Skeleton figure_skeleton() {
     return built(orrery::Skeleton::create(parents, orrery::Strided<orrery::Transform>(rest)));
 }
 
-/// One arm keeps a little of its swing, and a load in both keeps none.
+/// An arm that gestures alone keeps a little of its swing. Two arms that share a load keep none.
 orrery::JointWeights arm_weights(Gesture gesture) {
     std::array<float, body::joint_count> weights{};
     weights[body::right_shoulder] = gesture == Gesture::hold_low ? 0.65F : 0.92F;

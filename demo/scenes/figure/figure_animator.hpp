@@ -14,13 +14,13 @@ namespace demo {
 
 /// The nodes of one block figure: root > pelvis > ... > right hand > prop.
 struct FigureNodes {
-    orrery::Node root{};  ///< On the ground between its feet. Yours to place, turn and scale.
+    orrery::Node root{};  ///< On the ground between its feet. The caller places it.
     orrery::Instance instance{};
 
-    /// By `Block::part`. The prop is null if it carries nothing.
+    /// By `Block::part`. The prop's node is null if the figure carries nothing.
     std::array<orrery::Node, body::joint_count + 1> parts{};
 
-    /// The position of `node` in `parts`, or their number if it is none of them.
+    /// The position of `node` in `parts`, or `parts.size()` if it is not there.
     std::size_t part_of(orrery::Node node) const {
         return static_cast<std::size_t>(std::find(parts.begin(), parts.end(), node) -
                                         parts.begin());
@@ -34,11 +34,12 @@ struct GaitMix {
     float cycles_per_second = 0;
 };
 
-/// Two neighbouring gaits, whose strides blend as their poses do.
+/// Blends the two gaits nearest to `speed`. Their strides are blended by the same weights as their
+/// poses.
 GaitMix mix_gaits(float speed);
 
-/// Any number of block figures, on one rig. Each plays a blend of the gaits, kept in step, and of
-/// standing idle, with a gesture laid over its arms.
+/// Spawns and animates any number of block figures, on one rig. Each plays a blend of the gaits,
+/// kept in step, and of standing idle, with a gesture laid over its arms.
 class FigureAnimator {
 public:
     FigureAnimator();
@@ -47,11 +48,12 @@ public:
     FigureNodes spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit,
                       float phase);
 
-    /// Destroys what is left of it, wherever its parts have been moved.
+    /// Destroys what is left of a figure, wherever its parts have been moved.
     void despawn(orrery::Hierarchy& scene, const FigureNodes& nodes);
 
-    /// Sets the gait that keeps its feet planted while its root moves forwards at `speed`, in the
-    /// root's own units, and the weight of its gesture. Calls for distinct puppets may overlap.
+    /// Sets the gait that keeps a figure's feet planted while its root moves forwards at `speed`,
+    /// in the root's own units. `gesture` is the weight of its gesture. Calls for distinct figures
+    /// may overlap.
     void set_motion(const orrery::Hierarchy& scene, const FigureNodes& nodes, float speed,
                     float gesture);
 

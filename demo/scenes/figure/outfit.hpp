@@ -1,4 +1,4 @@
-// What figures look like. Their blocks are not nodes: each is fixed in the space of one.
+// What figures look like. Their blocks are not nodes: each is fixed in the space of a node.
 #pragma once
 
 #include "framework/block.hpp"
@@ -12,7 +12,7 @@
 
 namespace demo {
 
-/// From eyes and shoes down to a body and a head.
+/// Levels of detail: `fine` has eyes and shoes, and `speck` only a body and a head.
 enum class Detail : std::uint8_t { fine, plain, coarse, speck };
 inline constexpr std::size_t detail_count = 4;
 
@@ -29,7 +29,8 @@ enum class Prop : std::uint8_t {
 inline constexpr std::array prop_names{"nothing", "balloon", "parasol",  "flag",
                                        "flowers", "basket",  "suitcase", "crate"};
 
-/// In place of a joint: the node of what the figure carries, which stands upright in its hand.
+/// The `Block::part` that is not a joint: the node of what the figure carries, which stands upright
+/// in its hand.
 inline constexpr std::uint8_t prop_part = body::joint_count;
 
 struct Outfit {

@@ -108,7 +108,8 @@ orrery::Node Galaxy::add_body(orrery::Node parent, const Body& body, const orrer
     nodes_.push_back(node);
     bodies_.push_back(body);
 
-    // Twice the body's number, and one more for its pivot: a million names would cost too much.
+    // A million names would cost too much, so the user value is twice the body's number, plus one
+    // for a pivot.
     hierarchy.set_user_value(node, 2 * bodies_.size());
     hierarchy.set_user_value(pivot, 2 * bodies_.size() + 1);
     return pivot;
@@ -156,7 +157,7 @@ void Galaxy::lead_tour(double seconds) {
         camera.fly_to(overview_target, overview_distance);
     }
 
-    // Close to, look across the disc towards the core, which is a better backdrop than the void.
+    // At a star, look across the disc towards the core, which is a better backdrop than the void.
     const auto step = static_cast<float>(1 - std::exp(-0.8 * seconds));
     camera.pitch = glm::mix(camera.pitch, visiting ? 0.24F : overview_pitch, step);
     if (visiting) {
@@ -189,7 +190,7 @@ void Galaxy::draw_haze(Canvas& canvas) {
     const glm::mat4 disc =
         glm::scale(glm::rotate(world, turned, {0, 1, 0}), glm::vec3(galaxy_radius));
 
-    // The haze is flat, so it fades as the eye nears its plane and would see that.
+    // The haze is flat, which would show from near its plane, so it fades as the eye gets there.
     const glm::vec3 centre(world[3]);
     const float height = std::abs(glm::dot(canvas.view.eye - centre, glm::vec3(world[1])));
     canvas.backdrop = Backdrop{haze_, disc, std::sqrt(std::min(0.08F + height / 420, 1.0F))};

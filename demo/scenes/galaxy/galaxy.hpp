@@ -36,7 +36,7 @@ private:
         Kind kind = Kind::star;
         Surface surface = Surface::star;
         Colour colour{};         ///< Its alpha is how bright it looks from afar.
-        std::uint32_t star = 0;  ///< The place in `bodies_` of the star that lights it.
+        std::uint32_t star = 0;  ///< The index in `bodies_` of the star that lights it.
     };
 
     using Rows = std::array<glm::vec4, 3>;
@@ -61,7 +61,7 @@ private:
     std::vector<orrery::Node> tour_stops_;
     double tour_time_ = 0;
     std::shared_ptr<const Image> haze_;
-    float exposure_;  ///< Dims each star as there come to be more, or they would merge to white.
+    float exposure_;  ///< Lower with more stars, which would otherwise merge to white.
     bool show_haze_ = true;
     bool show_orbits_ = true;
 };

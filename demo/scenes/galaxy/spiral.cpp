@@ -8,7 +8,7 @@
 namespace demo {
 namespace {
 
-// Radii here are shares of the galaxy's. Angles turn about y, so from x towards -z.
+// Radii here are shares of the galaxy's radius. Angles turn about y, so from x towards -z.
 
 struct SpiralArm {
     float start;  ///< Its angle near the centre.
@@ -21,12 +21,12 @@ constexpr std::array spiral_arms{SpiralArm{0, 1}, SpiralArm{full_turn / 2, 1},
 /// A logarithmic spiral, which straightens into a bar at the centre.
 float winding(float radius) { return 3.3F * std::log(0.09F + radius); }
 
-/// The deviation of an arm across its length, as an angle.
+/// An arm's width: the standard deviation of its stars' angles.
 float arm_spread(float radius) { return 0.2F + 0.035F / (radius + 0.03F); }
 
 float bell(float x) { return std::exp(-0.5F * x * x); }
 
-/// How much of the arms is at a place. `lead` shifts them, and `width` scales their spread.
+/// The density of the arms at a place. `lead` shifts them, and `width` scales their spread.
 float arms_at(float radius, float angle, float lead, float width) {
     const float unwound = angle - winding(radius) - lead;
     const float spread = width * arm_spread(radius);
@@ -107,7 +107,8 @@ StarSite random_star(Random& random) {
         colour = glm::mix(glm::vec3(0.42F, 0.62F, 1), {0.88F, 0.92F, 1}, random.unit());
     }
 
-    // Tilted about the line a quarter turn behind it, a star starts at its greatest height.
+    // The orbit is tilted about the line a quarter turn behind the star, so the star starts at its
+    // greatest height.
     const glm::vec3 hinge(std::sin(angle), 0, std::cos(angle));
     const float tilt = std::atan(thickness * random.normal() / radius);
     return {{galaxy_radius * radius, rate, angle, glm::angleAxis(tilt, hinge)}, colour};

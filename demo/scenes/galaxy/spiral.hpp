@@ -11,7 +11,8 @@ namespace demo {
 
 inline constexpr float galaxy_radius = 1000;
 
-/// Radians a second, of the arms. A star in an arm keeps up with it, so the arms never wind up.
+/// How fast the arms turn, in radians a second. A star in an arm keeps up with it, so the arms
+/// never wind up.
 inline constexpr double arm_rate = -0.018;
 
 struct StarSite {
@@ -22,7 +23,8 @@ struct StarSite {
 /// A star of the warm bulge, the blue arms or the old disc between them.
 StarSite random_star(Random& random);
 
-/// The glow of stars too faint to draw, with lanes of dust. It is painted on `threads`' threads.
+/// The glow of stars too faint to draw, with lanes of dust. It is painted in parallel, on the
+/// threads of the given hierarchy.
 Image paint_galaxy(std::uint32_t seed, const orrery::Hierarchy& threads);
 
 }  // namespace demo

@@ -13,7 +13,7 @@ namespace {
 constexpr Colour bone_ivory = rgb(0xF3E9D2);
 constexpr Colour joint_amber = rgb(0xFFB03A);
 
-/// A model that covers fewer pixels than this has its bones drawn plainly.
+/// A model that covers fewer pixels than this has its bones drawn as lines.
 constexpr float solid_bone_pixels = 170;
 
 /// The box from one joint to the other along its y axis. Empty if they coincide.
@@ -44,7 +44,7 @@ void draw_bones_as_lines(Canvas& canvas, const orrery::Hierarchy& scene,
         const glm::vec3 to = scene.world_position(joints[bone.joint]);
         canvas.add_target(joints[bone.joint], to, 0.015F * size);
         const std::optional<glm::mat4> frame = bone_frame(from, to, 0.022F * size);
-        // So long a link is seldom a limb: it ties a control or a pelvis to the root.
+        // A link this long is seldom a limb: it ties a control or a pelvis to the root.
         const bool tether = glm::distance(from, to) > 0.25F * size;
         if (!frame || tether || canvas.view.pixels(to, size) < solid_bone_pixels) {
             canvas.add_overlay_line(from, to, rgb(0xFFFFFF, tether ? 110 : 220));

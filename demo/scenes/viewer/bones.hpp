@@ -1,4 +1,5 @@
-// Two ways to show a skeleton. `joints` are the nodes of one copy, and `size` is its size.
+// Two ways to show a skeleton. `joints` are the nodes of one copy, and `size` is that copy's
+// longest side.
 #pragma once
 
 #include "framework/canvas.hpp"

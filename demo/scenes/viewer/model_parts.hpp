@@ -26,12 +26,12 @@ struct Palette {
 struct Part {
     const orrery::gltf::Primitive* primitive = nullptr;
     std::size_t palette = 0;
-    std::size_t entry = 0;  ///< Its place in a palette that is no skin's.
+    std::size_t entry = 0;  ///< For a rigid part, the index of its matrix in the palette.
 };
 
 struct Bone {
     std::uint32_t joint = 0;
-    std::uint32_t parent = 0;  ///< The joint itself, where a chain starts.
+    std::uint32_t parent = 0;  ///< Equal to `joint` at the start of a chain.
 };
 
 /// What there is to draw in a model's default scene. It points into the model.

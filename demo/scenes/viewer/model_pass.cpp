@@ -46,14 +46,14 @@ void main() {
     place = vec4(position, 1.0) * rows;
     gl_Position = project(place);
 
-    // Cofactors turn a normal rightly under any scale or shear, but for its sign.
+    // Cofactors transform a normal correctly under any scale or shear, apart from its sign.
     mat3 axes = transpose(mat3(rows));
     facing = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
     facing *= inversesqrt(max(dot(facing, facing), 1e-36));
 })";
 
-// Both sides of a triangle are lit. It is flat where it has no normal, or one that lies along it,
-// as happens when simplifying joins the corners of a sharp edge.
+// Both sides of a triangle are lit. It is shaded flat where it has no normal, or where its normal
+// lies in its plane, as happens when simplifying joins the corners of a sharp edge.
 constexpr const char* model_fragment_glsl = R"(
 in vec3 place, facing, colour;
 out vec4 result;
@@ -65,7 +65,8 @@ void main() {
     result = shade(place, normal, colour);
 })";
 
-/// Some exporters leave normals in another frame than the positions. Flat faces look better then.
+/// Some exporters leave normals in another frame than the positions. Such a mesh looks better with
+/// flat faces.
 bool normals_fit_faces(const orrery::gltf::Primitive& primitive) {
     if (primitive.normals.empty()) {
         return false;

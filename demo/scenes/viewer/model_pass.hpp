@@ -24,7 +24,7 @@ public:
     /// How many of the posed copies to draw at each level of detail. The finest come first.
     std::array<std::size_t, mesh_errors.size()> copies{};
 
-    /// Shows each joint's pull on the mesh in a colour of its own.
+    /// Shows each joint's skin weights in a colour of its own.
     bool colour_by_joint = false;
 
 private:

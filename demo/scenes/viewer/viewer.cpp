@@ -49,7 +49,8 @@ std::optional<std::size_t> opening_clip(std::span<const orrery::gltf::AnimationI
     return animations.empty() ? std::nullopt : std::optional<std::size_t>(0);
 }
 
-/// Mostly white, as a model is whose colours lie in its textures, which are not read.
+/// Whether the model is mostly white. A model whose colours are in its textures is, since textures
+/// are not read.
 bool colourless(std::span<const Part> parts) {
     std::size_t white = 0;
     std::size_t coloured = 0;
@@ -107,7 +108,7 @@ void Viewer::add_copy() {
     copies_.push_back({stand, instance});
 }
 
-/// Finds the middle and the sides of a box round the first copy, all through its clip.
+/// Finds the middle and the sides of a box round the first copy, over the whole of its clip.
 glm::vec3 Viewer::measure() {
     const orrery::Instance instance = copies_.front().instance;
     const orrery::Clip clip = clip_ ? model_.animations()[*clip_].clip : orrery::Clip();
@@ -143,7 +144,7 @@ glm::vec3 Viewer::measure() {
     return found ? high - low : glm::vec3(0);
 }
 
-/// In staggered rows, with the camera on the nearest.
+/// Places the copies in staggered rows, and aims the camera at the nearest.
 void Viewer::arrange(std::size_t count) {
     add_copy();
     const glm::vec3 sides = measure();
@@ -198,7 +199,7 @@ void Viewer::find_visible(const View& view) {
     visible_copies_.clear();
     for (const Copy& copy : copies_) {
         const glm::vec3 middle = hierarchy.point_to_world(copy.stand, middle_);
-        // Another clip may carry a copy out of the box that was measured, so one alone is not
+        // Another clip may carry a copy out of the box that was measured, so a single copy is never
         // culled.
         if (copies_.size() == 1) {
             visible_copies_.push_back({std::numeric_limits<float>::max(), &copy});
@@ -267,7 +268,7 @@ void Viewer::clip_list() {
     }
     for (std::size_t index = 0; index < clips; ++index) {
         const orrery::gltf::AnimationInfo& animation = model_.animations()[index];
-        // The name is not the label, in which "##" would hide the rest of it.
+        // The name is drawn separately, since ImGui hides all that follows "##" in a label.
         if (ImGui::Selectable(std::to_string(index).c_str(), clip_ == index)) {
             choose_clip(index);
         }

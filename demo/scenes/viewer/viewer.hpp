@@ -60,7 +60,7 @@ private:
     std::vector<Copy> copies_;
     std::optional<std::size_t> clip_;
     std::uint32_t seed_;
-    glm::vec3 middle_{0};  ///< Of the model, in the file's space.
+    glm::vec3 middle_{0};  ///< The middle of the model, in the file's space.
     bool show_mesh_ = true;
     bool show_skeleton_ = false;
     std::vector<VisibleCopy> visible_copies_;

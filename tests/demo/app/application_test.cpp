@@ -79,7 +79,7 @@ bool mentions(const std::string& text, const char* words) {
     return text.find(words) != std::string::npos;
 }
 
-/// The working directory, for as long as it lives.
+/// A new, empty folder, which is the working directory until this object is destroyed.
 class ScratchFolder {
 public:
     ScratchFolder() {

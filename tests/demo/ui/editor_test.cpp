@@ -66,7 +66,7 @@ TEST_CASE("every scene survives whatever the inspector does") {
         Canvas canvas;
         for (int frame = 0; frame < 300; ++frame) {
             const std::vector<orrery::Node> nodes = all_nodes(scene->hierarchy);
-            // The first nodes are those that a scene's logic leans on.
+            // The first nodes are those that a scene's logic depends on.
             editor.selected = nodes[random.below(std::min<std::size_t>(nodes.size(), 20 + frame))];
             editor.keep = random.chance(0.5F) ? orrery::Keep::local : orrery::Keep::world;
             const glm::vec3 value{random.pick(sizes), random.pick(sizes), random.pick(sizes)};

@@ -9,7 +9,7 @@
 
 namespace demo {
 
-/// What stands on the obstacles of the square, and the bunting between its lamps.
+/// The shapes of the square's obstacles, and the bunting between its lamps.
 void add_furniture(TownMesh& mesh, const SquarePlan& square, Random& random);
 
 /// Replaces `drops` with the fountain's water at a time, in world space.

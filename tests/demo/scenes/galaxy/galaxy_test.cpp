@@ -29,7 +29,8 @@ TEST_CASE("the galaxy's arms have not wound up after an hour") {
     Galaxy galaxy({.count = 20'000});
     galaxy.advance(3600);
 
-    // Two opposite arms make twice the angles agree. Stars spread evenly would give about 0.05.
+    // The arms are opposite, so doubling each star's angle makes them all point one way. Stars
+    // spread evenly would give about 0.05.
     std::complex<double> sum;
     int stars = 0;
     for (const orrery::Node body : galaxy.bodies()) {

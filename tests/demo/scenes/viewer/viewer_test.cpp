@@ -56,7 +56,7 @@ std::string mast(bool draco = false) {
     return json;
 }
 
-/// A model in a folder of its own, for as long as it lives.
+/// A model file in a temporary folder, which is removed with this object.
 class ModelFile {
 public:
     explicit ModelFile(const std::string& json) {
