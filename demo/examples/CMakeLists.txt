@@ -1,10 +1,12 @@
-# Short programs that the manual quotes. Each checks its own results, and CTest runs it.
+# Short programs that the manual quotes. Each checks its own results, so it is a test too.
 function(orrery_add_example name)
     set(target orrery-example-${name})
     add_executable(${target} ${name}.cpp)
     orrery_configure(${target})
     target_link_libraries(${target} PRIVATE orrery::orrery ${ARGN})
-    add_test(NAME example-${name} COMMAND ${target})
+    if(ORRERY_BUILD_TESTS)
+        add_test(NAME example-${name} COMMAND ${target})
+    endif()
 endfunction()
 
 find_package(Threads REQUIRED)
