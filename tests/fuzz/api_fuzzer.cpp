@@ -1,5 +1,5 @@
 // Sequences of calls on a hierarchy, steered by the input and checked as in the model test.
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,4 +1,34 @@
-add_subdirectory(hierarchy)
+# What can be tested through the core library's public headers is one program, for a short build.
+orrery_add_test(core
+    SOURCES hierarchy/determinism_test.cpp
+            hierarchy/limits_test.cpp
+            hierarchy/locals/batches_test.cpp
+            hierarchy/locals/locals_test.cpp
+            hierarchy/memory_test.cpp
+            hierarchy/nodes/commands_test.cpp
+            hierarchy/nodes/structure_test.cpp
+            hierarchy/random_edits_test.cpp
+            hierarchy/refusals_test.cpp
+            hierarchy/rollback_test.cpp
+            hierarchy/scene_fixture.cpp
+            hierarchy/threads_test.cpp
+            hierarchy/ticks/interpolation_test.cpp
+            hierarchy/worlds/large_worlds_test.cpp
+            hierarchy/worlds/output_test.cpp
+            hierarchy/worlds/world_setters_test.cpp
+            hierarchy/worlds/worlds_test.cpp
+            maths/transform_test.cpp
+            sources/orbits_test.cpp
+    LIBRARIES orrery_test_model)
+set_target_properties(orrery-test-core PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
+# The longest test starts first.
+set_tests_properties(core PROPERTIES COST 2000)
+if(ORRERY_USE_TBB)
+    find_package(TBB REQUIRED)
+    target_link_libraries(orrery-test-core PRIVATE TBB::tbb)
+    target_compile_definitions(orrery-test-core PRIVATE ORRERY_TEST_TBB)
+endif()
+
 add_subdirectory(animation)
 if(ORRERY_BUILD_GLTF)
     add_subdirectory(gltf)

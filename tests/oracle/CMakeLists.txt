@@ -1,9 +1,9 @@
-# The reference model and the random trials, which the core's tests and its fuzzer share.
+# The reference model and the random calls, which the core's tests and its fuzzer share.
 find_package(Threads REQUIRED)
 
 add_library(orrery_test_model STATIC
-    ../support/compare.cpp audit.cpp local_calls.cpp model.cpp structure_calls.cpp trial.cpp
-    world_calls.cpp)
+    ../support/compare.cpp comparisons.cpp local_calls.cpp model.cpp random_call_tester.cpp
+    structure_calls.cpp world_calls.cpp)
 orrery_configure(orrery_test_model)
 target_include_directories(orrery_test_model PUBLIC ..)
 target_link_libraries(orrery_test_model PUBLIC orrery_shapes Threads::Threads)

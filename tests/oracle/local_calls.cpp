@@ -1,5 +1,5 @@
 // The calls of a `Trial` that write locals: singly, in batches and from sources.
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
 #include <type_traits>

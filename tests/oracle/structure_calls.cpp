@@ -1,5 +1,5 @@
 // The calls of a `Trial` that change the tree.
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 
 #include <orrery/commands.hpp>
 

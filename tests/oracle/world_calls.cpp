@@ -1,5 +1,5 @@
 // The calls of a `Trial` that speak of worlds, of ticks and of snapshots.
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Building clips, skeletons, skins and joint weights, from good data and bad.
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 
 #include <limits>
 #include <string>

@@ -1,6 +1,6 @@
 // Several clips at once: blends, overlays and fades, and what a change of clip leaves behind.
 #include "lib/animation/reference.hpp"
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 
 namespace orrery::animation_test {
 namespace {

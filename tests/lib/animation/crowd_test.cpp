@@ -1,6 +1,6 @@
 // Many instances at once: the same bits everywhere, memory, and rollback.
 #include "lib/animation/reference.hpp"
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 #include "support/hosts.hpp"
 
 #include <cfenv>

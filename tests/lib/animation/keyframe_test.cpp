@@ -1,6 +1,6 @@
 // What one clip gives at one time, and how that time moves.
 #include "lib/animation/reference.hpp"
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 
 #include <limits>
 

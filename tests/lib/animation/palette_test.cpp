@@ -1,5 +1,5 @@
 // Skin palettes.
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 #include "shapes/random.hpp"
 
 #include <numeric>

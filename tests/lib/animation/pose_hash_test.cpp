@@ -3,7 +3,7 @@
 //
 // Left unpinned: a mix of three or more rotations (the rest pose counts as one), a fade that starts
 // during another, and rotations that come to be half a turn apart during a fade.
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 #include "shapes/random.hpp"
 #include "support/hash.hpp"
 #include "support/hosts.hpp"

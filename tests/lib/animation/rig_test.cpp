@@ -1,5 +1,5 @@
 // The life of instances, and the calls that a rig refuses.
-#include "lib/animation/stage.hpp"
+#include "lib/animation/rig_fixture.hpp"
 #include "shapes/random.hpp"
 
 #include <limits>

@@ -1,5 +1,5 @@
 // The same bits everywhere. The scenes here are built with no libm and no fused arithmetic.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/hosts.hpp"
 #include "support/random.hpp"
 

@@ -1,5 +1,5 @@
 // Great depth and width. Nothing is timed: the sizes are such that quadratic work would not end.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/random.hpp"
 #include "support/small_stack.hpp"
 

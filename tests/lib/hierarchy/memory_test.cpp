@@ -1,5 +1,5 @@
 // What is asked of the host's allocator, and what happens when it refuses.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/hosts.hpp"
 #include "support/random.hpp"
 
@@ -241,20 +241,6 @@ TEST_CASE_METHOD(Metered, "update, interpolate and the change list work with no 
     CHECK(scene.changes().changed.size() == nodes.size());
     CHECK(fingerprint(scene) == fingerprint(unhindered));
     CHECK(stage.refusals.empty());
-}
-
-TEST_CASE("Orbits refuses a node that it has no memory for") {
-    MeteredAllocator allocator;
-    Hierarchy scene;
-    Orbits orbits(&allocator);
-    allocator.grants_left = GENERATE(0, 1, 2, 3);
-    std::size_t bound = 0;
-    Status status;
-    while ((status = orbits.add(scene, scene.create(), {.orbit = Orbit{}}))) {
-        ++bound;
-    }
-    CHECK(status.error == Error::no_memory);
-    CHECK(orbits.size() == bound);
 }
 
 }  // namespace

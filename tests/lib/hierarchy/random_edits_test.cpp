@@ -1,5 +1,5 @@
 // Long random sequences of every call. `Trial` makes and checks them.
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 #include "support/catch.hpp"
 
 namespace orrery::test {

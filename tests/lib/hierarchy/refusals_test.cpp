@@ -1,5 +1,5 @@
 // A refused call changes nothing and says why.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 
 #include <array>
 #include <cfenv>

@@ -1,4 +1,4 @@
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/hosts.hpp"
 #include "support/random.hpp"
 
@@ -147,30 +147,6 @@ TEST_CASE_METHOD(Stage, "a hierarchy can copy itself, an empty one and one that 
     CHECK(scene.size() == 0);
     CHECK(stands_at(scene.create(at(2)), {2, 0, 0}));
     CHECK(is_sound(scene));
-}
-
-TEST_CASE_METHOD(Stage, "orbits are saved and restored with their hierarchy") {
-    const Node moon = scene.create();
-    Orbits orbits;
-    REQUIRE(orbits.add(scene, moon, {.orbit = Orbit{.radius = 2, .rate = pi}}));
-    MeteredAllocator allocator;
-    Orbits saved_orbits(&allocator);
-    allocator.grants_left = GENERATE(0, 1, 2);
-    CHECK(refused(saved_orbits.copy_from(scene, orbits), Error::no_memory));
-    CHECK(saved_orbits.size() == 0);
-    allocator.grants_left = MeteredAllocator::plenty;
-    Hierarchy saved;
-    REQUIRE((saved.copy_from(scene) && saved_orbits.copy_from(scene, orbits)));
-
-    scene.destroy(moon);
-    REQUIRE(orbits.add(scene, scene.create(), {.spin = Spin{}}));
-    REQUIRE((scene.copy_from(saved) && orbits.copy_from(scene, saved_orbits)));
-    REQUIRE(orbits.copy_from(scene, orbits));
-    REQUIRE(orbits.apply(scene, 1));
-    CHECK(stands_at(moon, {-2, 0, 0}));
-
-    REQUIRE(orbits.copy_from(scene, Orbits()));
-    CHECK((orbits.size() == 0 && !orbits.remove(moon)));
 }
 
 }  // namespace

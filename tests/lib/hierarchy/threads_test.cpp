@@ -1,6 +1,6 @@
 // What may overlap, and how work reaches the executor. ThreadSanitizer can check all of this but
 // the tests tagged [tbb].
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/hosts.hpp"
 #include "support/random.hpp"
 

@@ -1,5 +1,5 @@
 // Handles, creating and destroying, parents and ranges.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 
 #include <algorithm>
 #include <array>

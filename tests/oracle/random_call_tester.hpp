@@ -8,8 +8,8 @@
 // A mismatch throws `std::logic_error`. The model test and the fuzzer both run this.
 #pragma once
 
-#include "oracle/choices.hpp"
-#include "oracle/faults.hpp"
+#include "oracle/argument_faults.hpp"
+#include "oracle/input_generator.hpp"
 #include "oracle/model.hpp"
 #include "shapes/shapes.hpp"
 #include "support/compare.hpp"
@@ -65,7 +65,7 @@ private:
         Model model;
     };
 
-    // trial.cpp
+    // random_call_tester.cpp
     Node pick();
     Node pick_branch();
     Node pick_parent();
@@ -123,7 +123,7 @@ private:
     void expect_turned(Node node, const glm::dquat& rotation) const;
     void expect_placed(Node node, const Placement& wanted) const;
 
-    // audit.cpp
+    // comparisons.cpp
     void update();
     void clear_changes();
     void refresh_mirror();

@@ -1,5 +1,5 @@
 // The update, and what is read from worlds.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "oracle/model.hpp"
 #include "shapes/random.hpp"
 #include "support/random.hpp"

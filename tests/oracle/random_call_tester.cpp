@@ -1,4 +1,4 @@
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
 #include <array>

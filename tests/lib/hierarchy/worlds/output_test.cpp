@@ -1,5 +1,5 @@
 // The change lists, and worlds in bulk.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
 

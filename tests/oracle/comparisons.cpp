@@ -1,5 +1,5 @@
 // The comparisons of a `Trial`'s scene with its model and its twin.
-#include "oracle/trial.hpp"
+#include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Moving nodes in world terms.
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/random.hpp"
 
 #include <algorithm>

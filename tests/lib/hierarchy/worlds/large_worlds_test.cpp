@@ -1,4 +1,4 @@
-#include "lib/hierarchy/stage.hpp"
+#include "lib/hierarchy/scene_fixture.hpp"
 #include "support/hosts.hpp"
 
 #include <array>

@@ -1,0 +1,133 @@
+#include "lib/hierarchy/scene_fixture.hpp"
+#include "support/hosts.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace orrery::test {
+namespace {
+
+TEST_CASE_METHOD(Stage, "orbits and spins follow their closed forms at any time") {
+    const bool precise = GENERATE(false, true);
+    const Spin spin{.rate = 0.75, .phase = 0.2, .axis = {1, 2, 2}, .tilt = rx(23)};
+    const Orbit orbit{.radius = 20, .rate = -0.25, .phase = 1, .tilt = rz(10)};
+    const Node node = scene.create(scaled(2, 3, 4));
+    Orbits orbits;
+    REQUIRE(orbits.add(scene, node, {spin, orbit, precise}));
+
+    for (const double time : {0.0, 1.5, 1e9 + 0.125, -40.0, 3.0}) {
+        REQUIRE(orbits.apply(scene, time));
+        const glm::dquat turned =
+            glm::angleAxis(spin.phase + spin.rate * time, glm::dvec3(1, 2, 2) / 3.0);
+        const glm::dquat carried =
+            glm::angleAxis(orbit.phase + orbit.rate * time, glm::dvec3(0, 1, 0));
+        CHECK(same_turn(scene.precise_rotation(node), glm::dquat(spin.tilt) * turned));
+        CHECK(close_to(scene.precise_translation(node),
+                       glm::dquat(orbit.tilt) * carried * glm::dvec3(20, 0, 0)));
+        CHECK(scene.local(node).scale == glm::vec3(2, 3, 4));
+    }
+}
+
+TEST_CASE_METHOD(Stage, "a precise orbit is right to a millimetre at the radius of the earth's") {
+    const Node earth = scene.create();
+    Orbits orbits;
+    REQUIRE(
+        orbits.add(scene, earth, {.orbit = Orbit{.radius = 1.5e11, .rate = 1}, .precise = true}));
+    for (int quarter = -40; quarter < 40; ++quarter) {
+        const double time = quarter / 4.0;
+        orbits.apply(scene, time);
+        REQUIRE(close_to(scene.precise_translation(earth),
+                         glm::dvec3(std::cos(time), 0, -std::sin(time)) * 1.5e11, 1e-3));
+    }
+}
+
+TEST_CASE_METHOD(Stage, "a motion drives only its own part, and can be replaced and removed") {
+    const Transform rest{{1, 2, 3}, rx(30)};
+    const Node spinner = scene.create(rest);
+    const Node circler = scene.create(rest);
+    const Node removed = scene.create(rest);
+    Orbits first;
+    REQUIRE(first.add(scene, removed, {.spin = Spin{.rate = 1}}));
+    REQUIRE(first.add(scene, spinner, {.orbit = Orbit{}}));
+    REQUIRE(first.add(scene, circler, {.orbit = Orbit{.radius = 5, .rate = pi}}));
+    REQUIRE(first.add(scene, spinner, {.spin = Spin{.rate = pi}}));
+    CHECK(first.remove(removed));
+    CHECK_FALSE(first.remove(removed));
+
+    Orbits orbits;
+    REQUIRE(orbits.add(scene, removed, {.orbit = Orbit{}}));
+    orbits = std::move(first);
+    CHECK(first.size() == 0);  // NOLINT(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+    CHECK(orbits.size() == 2);
+    REQUIRE(orbits.apply(scene, 0.5));
+    CHECK(has_world(spinner, reference_matrix({rest.translation, ry(90)})));
+    CHECK(has_world(circler, reference_matrix({{0, 0, -5}, rest.rotation})));
+    CHECK(scene.local(removed) == rest);
+    orbits.apply(scene, 0.5);
+    CHECK(scene.update().nodes_updated == 0);
+}
+
+TEST_CASE_METHOD(Stage, "Orbits refuses bad motions and times, and reports dead nodes") {
+    const Node node = scene.create();
+    Orbits orbits;
+    const auto refuses = [&](Node target, const Motion& motion, Error error) {
+        return refused(orbits.add(scene, target, motion), error, target);
+    };
+    CHECK(refuses(node, {.spin = Spin{.rate = infinity}}, Error::not_finite));
+    CHECK(refuses(node, {.orbit = Orbit{.radius = not_a_number}}, Error::not_finite));
+    CHECK(refuses(node, {.spin = Spin{.axis = {0, 0, 0}}}, Error::zero_direction));
+    CHECK(refuses(node, {.orbit = Orbit{.tilt = xyzw(0, 0, 0, 0)}}, Error::zero_quaternion));
+    CHECK(refuses(dead_node(), {.spin = Spin{}}, Error::dead_handle));
+    CHECK(orbits.size() == 0);
+
+    REQUIRE(orbits.add(scene, node, {.orbit = Orbit{.rate = 1}}));
+    CHECK(refused(orbits.apply(scene, not_a_number), Error::not_finite));
+    CHECK(scene.local(node) == Transform{});
+
+    const Node dead = scene.create();
+    REQUIRE(orbits.add(scene, dead, {.spin = Spin{}}));
+    scene.destroy(dead);
+    CHECK(refused(orbits.apply(scene, 0), Error::dead_handle, dead));
+    CHECK(stands_at(node, {1, 0, 0}));
+}
+
+TEST_CASE("Orbits refuses a node that it has no memory for") {
+    MeteredAllocator allocator;
+    Hierarchy scene;
+    Orbits orbits(&allocator);
+    allocator.grants_left = GENERATE(0, 1, 2, 3);
+    std::size_t bound = 0;
+    Status status;
+    while ((status = orbits.add(scene, scene.create(), {.orbit = Orbit{}}))) {
+        ++bound;
+    }
+    CHECK(status.error == Error::no_memory);
+    CHECK(orbits.size() == bound);
+}
+
+TEST_CASE_METHOD(Stage, "orbits are saved and restored with their hierarchy") {
+    const Node moon = scene.create();
+    Orbits orbits;
+    REQUIRE(orbits.add(scene, moon, {.orbit = Orbit{.radius = 2, .rate = pi}}));
+    MeteredAllocator allocator;
+    Orbits saved_orbits(&allocator);
+    allocator.grants_left = GENERATE(0, 1, 2);
+    CHECK(refused(saved_orbits.copy_from(scene, orbits), Error::no_memory));
+    CHECK(saved_orbits.size() == 0);
+    allocator.grants_left = MeteredAllocator::plenty;
+    Hierarchy saved;
+    REQUIRE((saved.copy_from(scene) && saved_orbits.copy_from(scene, orbits)));
+
+    scene.destroy(moon);
+    REQUIRE(orbits.add(scene, scene.create(), {.spin = Spin{}}));
+    REQUIRE((scene.copy_from(saved) && orbits.copy_from(scene, saved_orbits)));
+    REQUIRE(orbits.copy_from(scene, orbits));
+    REQUIRE(orbits.apply(scene, 1));
+    CHECK(stands_at(moon, {-2, 0, 0}));
+
+    REQUIRE(orbits.copy_from(scene, Orbits()));
+    CHECK((orbits.size() == 0 && !orbits.remove(moon)));
+}
+
+}  // namespace
+}  // namespace orrery::test
