@@ -11,17 +11,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::uint8_t mode = data[1];
     const auto sets = orrery::supported_instruction_sets();
 
-    orrery::test::Trial trial({.seed = data[0],
-                               .script = {data + 2, size - 2},
-                               .hostile = (mode & 1) != 0,
-                               .scarce_memory = (mode & 2) != 0,
-                               .most_nodes = 80,
-                               .calls_per_frame = 24,
-                               .instruction_set = sets[mode / 4 % sets.size()]});
-    trial.plant(orrery::shapes::random(6, data[0]));
-    for (int step = 0; step < 300 && trial.scripted(); ++step) {
-        trial.step();
+    orrery::test::RandomCallTester tester({.seed = data[0],
+                                           .script = {data + 2, size - 2},
+                                           .hostile = (mode & 1) != 0,
+                                           .scarce_memory = (mode & 2) != 0,
+                                           .most_nodes = 80,
+                                           .calls_per_frame = 24,
+                                           .instruction_set = sets[mode / 4 % sets.size()]});
+    tester.create_shape(orrery::shapes::random(6, data[0]));
+    for (int step = 0; step < 300 && tester.scripted(); ++step) {
+        tester.step();
     }
-    trial.frame();
+    tester.frame();
     return 0;
 }

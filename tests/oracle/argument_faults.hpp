@@ -11,38 +11,38 @@
 namespace orrery::test {
 
 /// What is wrong with the arguments of a call, and so which answers it may give.
-class Faults {
+class ArgumentFaults {
 public:
     /// If `found`, the call must be refused. Of several faults it may name any.
-    Faults& add(bool found, Error error) {
+    ArgumentFaults& add(bool found, Error error) {
         certain_ = certain_ || found;
         return tolerate(found, error);
     }
 
     /// If `found`, the call may be refused.
-    Faults& tolerate(bool found, Error error) {
+    ArgumentFaults& tolerate(bool found, Error error) {
         errors_ |= found ? bit(error) : 0;
         return *this;
     }
 
-    Faults& inspect(float number) { return add(!std::isfinite(number), Error::not_finite); }
+    ArgumentFaults& inspect(float number) { return add(!std::isfinite(number), Error::not_finite); }
 
-    Faults& inspect(const glm::dvec3& vector) {
+    ArgumentFaults& inspect(const glm::dvec3& vector) {
         return add(!std::isfinite(glm::dot(vector, glm::dvec3(0))), Error::not_finite)
             .tolerate(glm::length(vector) > 3.4e38, Error::not_finite);
     }
 
-    Faults& inspect(const glm::dquat& rotation) {
+    ArgumentFaults& inspect(const glm::dquat& rotation) {
         const double length = glm::length(rotation);
         return add(!std::isfinite(length), Error::not_finite)
             .add(length == 0, Error::zero_quaternion);
     }
 
-    Faults& inspect(const Transform& local) {
+    ArgumentFaults& inspect(const Transform& local) {
         return inspect(local.translation).inspect(local.rotation).inspect(local.scale);
     }
 
-    Faults& inspect(const glm::mat4& matrix) {
+    ArgumentFaults& inspect(const glm::mat4& matrix) {
         const glm::dmat4 wide = matrix;
         const double longest =
             glm::max(glm::length(wide[0]), glm::max(glm::length(wide[1]), glm::length(wide[2])));

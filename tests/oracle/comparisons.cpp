@@ -1,4 +1,4 @@
-// The comparisons of a `Trial`'s scene with its model and its twin.
+// The comparisons of a `RandomCallTester`'s scene with its model and its twin.
 #include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
@@ -20,10 +20,10 @@ Verdict same_if_finite(const glm::mat4& actual, const glm::mat4& expected) {
 
 }  // namespace
 
-void Trial::frame() {
+void RandomCallTester::frame() {
     activity_ = "frame";
     update();
-    if (choices_.one_in(2)) {
+    if (inputs_.one_in(2)) {
         interpolate();
     }
     expect(is_sound(scene_), "the storage is sound");
@@ -34,7 +34,7 @@ void Trial::frame() {
     check_output();
 }
 
-void Trial::update() {
+void RandomCallTester::update() {
     const Statistics work = scene_.update();
     const std::vector<Node> top_down = model_.subtree({});
     std::size_t fewest = 0;
@@ -56,12 +56,12 @@ void Trial::update() {
     expect(work.serial_nodes <= work.nodes_updated, "the serial share is at most 1");
 }
 
-void Trial::refresh_mirror() {
+void RandomCallTester::refresh_mirror() {
     mirror_.resize(scene_.index_count());
     expect(bool(scene_.write_changed_worlds(matrix_buffer(mirror_))), "the mirror is written");
 }
 
-void Trial::clear_changes() {
+void RandomCallTester::clear_changes() {
     refresh_mirror();
     scene_.clear_changes();
     for (const Node node : model_.living) {
@@ -71,7 +71,7 @@ void Trial::clear_changes() {
     model_.restored = false;
 }
 
-void Trial::check_structure(Node node) const {
+void RandomCallTester::check_structure(Node node) const {
     const ModelNode& expected = model_[node];
     expect(scene_.alive(node), "a living node is alive");
     expect(scene_.parent(node) == expected.parent, "the parent is the model's");
@@ -92,7 +92,7 @@ void Trial::check_structure(Node node) const {
            "last_world is as of the last update");
 }
 
-void Trial::check_twin(Node node) const {
+void RandomCallTester::check_twin(Node node) const {
     expect(same_if_finite(scene_.local_matrix(node), twin_.local_matrix(node)),
            "a local has the twin's bits");
     expect(same_if_finite(scene_.world(node), twin_.world(node)), "a world has the twin's bits");
@@ -101,7 +101,7 @@ void Trial::check_twin(Node node) const {
            "an interpolated world has the twin's bits");
 }
 
-void Trial::check_world(const glm::mat4& actual, const Placement& expected) const {
+void RandomCallTester::check_world(const glm::mat4& actual, const ModelWorld& expected) const {
     if (expected.specified) {
         expect(close_to(glm::dmat4(glm::dmat3(actual)), glm::dmat4(expected.axes),
                         expected.axes_tolerance()),
@@ -112,7 +112,7 @@ void Trial::check_world(const glm::mat4& actual, const Placement& expected) cons
     }
 }
 
-void Trial::check_node(Node node) const {
+void RandomCallTester::check_node(Node node) const {
     if (!model_.alive(node)) {
         expect(!scene_.alive(node), "a destroyed node is dead");
         return;
@@ -128,7 +128,7 @@ void Trial::check_node(Node node) const {
     }
 }
 
-void Trial::check_all_nodes() {
+void RandomCallTester::check_all_nodes() {
     expect(scene_.size() == model_.living.size(), "the size is the model's");
     expect(scene_.origin() == model_.origin, "the origin is kept");
     expect(lists(scene_.roots(), model_[Node{}].children), "the roots are the model's");
@@ -143,22 +143,22 @@ void Trial::check_all_nodes() {
 
     // The twin composes from the root for each read, so in a large scene it sees a sample.
     const std::size_t spacing = 1 + scene_.size() * scene_.level_count() / 20'000;
-    std::vector<Placement> path;
+    std::vector<ModelWorld> path;
     std::size_t levels = 0;
     for (const Node node : model_.subtree({})) {
         check_structure(node);
         path.resize(scene_.depth(node));
-        path.push_back(model_.place(path.empty() ? Placement{} : path.back(), node));
+        path.push_back(model_.place(path.empty() ? ModelWorld{} : path.back(), node));
         levels = std::max(levels, path.size());
         check_world(scene_.last_world(node), path.back());
-        if (choices_.random.below(spacing) == 0) {
+        if (inputs_.random.below(spacing) == 0) {
             check_twin(node);
         }
     }
     expect(scene_.level_count() == levels, "level_count is the greatest depth plus one");
 }
 
-void Trial::check_changes() const {
+void RandomCallTester::check_changes() const {
     const Changes changes = scene_.changes();
     std::vector<bool> listed(scene_.index_count());
     for (const Node node : changes.changed) {
@@ -189,7 +189,7 @@ void Trial::check_changes() const {
     expect(sorted(changes.destroyed) == sorted(model_.destroyed), "the destroyed are the model's");
 }
 
-void Trial::check_output() {
+void RandomCallTester::check_output() {
     refresh_mirror();
     const std::vector<Node>& nodes = model_.living;
     std::vector<glm::mat4> bulk(nodes.size());

@@ -12,20 +12,20 @@
 
 namespace orrery::test {
 
-/// The decisions and the arguments of a `Trial`. While `script` lasts its bytes make the decisions,
-/// so that a fuzzer can steer; all else comes from the seed.
-class Choices {
+/// The decisions and the arguments of a `RandomCallTester`. While `script` lasts its bytes make the
+/// decisions, so that a fuzzer can steer; all else comes from the seed.
+class InputGenerator {
 public:
     Random random;
 
     /// `hostile` mixes in NaN, infinities, zeros and the extremes of the range.
-    Choices(std::uint64_t seed, std::span<const std::uint8_t> script, bool hostile)
+    InputGenerator(std::uint64_t seed, std::span<const std::uint8_t> script, bool hostile)
         : random(seed), script_(script), hostile_(hostile) {}
 
     bool scripted() const { return !script_.empty(); }
 
     /// For the many entries of a batch, which would use up the script.
-    Choices unscripted() { return {random.next(), {}, hostile_ && one_in(4)}; }
+    InputGenerator unscripted() { return {random.next(), {}, hostile_ && one_in(4)}; }
 
     std::size_t below(std::size_t bound) {
         if (!scripted()) {

@@ -1,4 +1,4 @@
-// The calls of a `Trial` that write locals: singly, in batches and from sources.
+// The calls of a `RandomCallTester` that write locals: singly, in batches and from sources.
 #include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
@@ -8,8 +8,8 @@ namespace orrery::test {
 
 /// The three ways to write one kind of value, and what it does to a local.
 template <class Value>
-struct Channel {
-    Value (Choices::*draw)();
+struct SetterFamily {
+    Value (InputGenerator::*draw)();
     Status (Hierarchy::*one)(Node, const Value&);
     Status (Hierarchy::*many)(std::span<const Node>, Strided<Value>);
     void (LocalWriter::*supply)(std::size_t, Strided<Value>);
@@ -19,53 +19,55 @@ struct Channel {
 namespace {
 
 template <class Visitor>
-void with_any_channel(Choices& choices, const Visitor& visit) {
+void with_any_setters(InputGenerator& inputs, const Visitor& visit) {
     using H = Hierarchy;
     using W = LocalWriter;
-    switch (choices.below(12)) {
+    switch (inputs.below(12)) {
         case 0:
         case 1:
         case 2:
-            return visit(Channel<glm::vec3>{&Choices::vector, &H::set_translation,
-                                            &H::set_translations, &W::set_translations,
-                                            [](ModelLocal& local, const glm::vec3& value) {
-                                                if (glm::vec3(local.translation) != value) {
-                                                    local.translation = value;
-                                                    local.precise = false;
-                                                }
-                                            }});
+            return visit(SetterFamily<glm::vec3>{&InputGenerator::vector, &H::set_translation,
+                                                 &H::set_translations, &W::set_translations,
+                                                 [](ModelLocal& local, const glm::vec3& value) {
+                                                     if (glm::vec3(local.translation) != value) {
+                                                         local.translation = value;
+                                                         local.precise = false;
+                                                     }
+                                                 }});
         case 3:
         case 4:
         case 5:
-            return visit(Channel<glm::quat>{&Choices::rotation, &H::set_rotation, &H::set_rotations,
-                                            &W::set_rotations,
-                                            [](ModelLocal& local, const glm::quat& value) {
-                                                local.rotation = value;
-                                                local.precise = false;
-                                            }});
+            return visit(SetterFamily<glm::quat>{&InputGenerator::rotation, &H::set_rotation,
+                                                 &H::set_rotations, &W::set_rotations,
+                                                 [](ModelLocal& local, const glm::quat& value) {
+                                                     local.rotation = value;
+                                                     local.precise = false;
+                                                 }});
         case 6:
-            return visit(Channel<glm::vec3>{
-                &Choices::scale, &H::set_scale, &H::set_scales, &W::set_scales,
+            return visit(SetterFamily<glm::vec3>{
+                &InputGenerator::scale, &H::set_scale, &H::set_scales, &W::set_scales,
                 [](ModelLocal& local, const glm::vec3& value) { local.scale = value; }});
         case 7:
         case 8:
-            return visit(Channel<Transform>{
-                &Choices::transform, &H::set_local, &H::set_locals, &W::set_locals,
+            return visit(SetterFamily<Transform>{
+                &InputGenerator::transform, &H::set_local, &H::set_locals, &W::set_locals,
                 [](ModelLocal& local, const Transform& value) { local = ModelLocal::of(value); }});
         case 9:
-            return visit(Channel<glm::mat4>{&Choices::matrix, &H::set_local<glm::mat4>,
-                                            &H::set_locals, &W::set_locals, nullptr});
+            return visit(SetterFamily<glm::mat4>{&InputGenerator::matrix, &H::set_local<glm::mat4>,
+                                                 &H::set_locals, &W::set_locals, nullptr});
         case 10:
-            return visit(Channel<glm::dvec3>{
-                &Choices::precise_vector, &H::set_precise_translation, &H::set_precise_translations,
-                &W::set_precise_translations, [](ModelLocal& local, const glm::dvec3& value) {
+            return visit(SetterFamily<glm::dvec3>{
+                &InputGenerator::precise_vector, &H::set_precise_translation,
+                &H::set_precise_translations, &W::set_precise_translations,
+                [](ModelLocal& local, const glm::dvec3& value) {
                     local.precise = local.precise || local.translation != value;
                     local.translation = value;
                 }});
         default:
-            return visit(Channel<glm::dquat>{
-                &Choices::precise_rotation, &H::set_precise_rotation, &H::set_precise_rotations,
-                &W::set_precise_rotations, [](ModelLocal& local, const glm::dquat& value) {
+            return visit(SetterFamily<glm::dquat>{
+                &InputGenerator::precise_rotation, &H::set_precise_rotation,
+                &H::set_precise_rotations, &W::set_precise_rotations,
+                [](ModelLocal& local, const glm::dquat& value) {
                     local.precise = local.precise || local.rotation != value;
                     local.rotation = value;
                 }});
@@ -75,7 +77,7 @@ void with_any_channel(Choices& choices, const Visitor& visit) {
 }  // namespace
 
 /// Takes the rotation from the twin, since the library may have normalised it.
-void Trial::note_local(Node node, ModelLocal expected) {
+void RandomCallTester::note_local(Node node, ModelLocal expected) {
     const glm::dquat stored = twin_.precise_rotation(node);
     expect(glm::length(stored - glm::normalize(expected.rotation)) < 1e-6,
            "a rotation is stored with its sign");
@@ -84,7 +86,8 @@ void Trial::note_local(Node node, ModelLocal expected) {
 }
 
 template <class Value>
-void Trial::note_value(Node node, const Channel<Value>& channel, const Value& value) {
+void RandomCallTester::note_value(Node node, const SetterFamily<Value>& setters,
+                                  const Value& value) {
     if constexpr (std::is_same_v<Value, glm::mat4>) {
         adopt_local(node);
         const glm::dmat4 wide(glm::dmat4x3{value});
@@ -95,48 +98,48 @@ void Trial::note_value(Node node, const Channel<Value>& channel, const Value& va
         }
     } else {
         ModelLocal local = model_[node].local;
-        channel.effect(local, value);
+        setters.effect(local, value);
         note_local(node, local);
     }
 }
 
 template <class Value>
-void Trial::write_one(const Channel<Value>& channel) {
+void RandomCallTester::write_one(const SetterFamily<Value>& setters) {
     const Node node = pick_branch();
-    const Value value = (choices_.*channel.draw)();
+    const Value value = (inputs_.*setters.draw)();
     if (attempt(faults_of(node).inspect(value),
-                [&](Hierarchy& scene) { return (scene.*channel.one)(node, value); })) {
-        note_value(node, channel, value);
+                [&](Hierarchy& scene) { return (scene.*setters.one)(node, value); })) {
+        note_value(node, setters, value);
     }
 }
 
 template <class Value>
-void Trial::write_many(const Channel<Value>& channel) {
+void RandomCallTester::write_many(const SetterFamily<Value>& setters) {
     std::vector<Node> nodes = pick_many();
     // Or most nodes of a large scene would soon be precise or sheared.
     if (sizeof(Value) > sizeof(glm::quat) && !std::is_same_v<Value, Transform>) {
         nodes.resize(std::min<std::size_t>(nodes.size(), 300));
     }
-    Choices entries = choices_.unscripted();
+    InputGenerator entries = inputs_.unscripted();
     std::vector<Value> values;
-    Faults faults;
+    ArgumentFaults faults;
     for (const Node node : nodes) {
-        values.push_back((entries.*channel.draw)());
+        values.push_back((entries.*setters.draw)());
         if (!faults.certain()) {
             faults.add(!model_.alive(node), Error::dead_handle).inspect(values.back());
         }
     }
 
-    const bool from_source = choices_.one_in(3);
+    const bool from_source = inputs_.one_in(3);
     if (from_source) {
         allocator_.grants_left = MeteredAllocator::plenty;
         refusals_ = 0;
         const auto supply = [&](std::size_t first, std::size_t count, LocalWriter& out) {
-            (out.*channel.supply)(first, {values.data() + first, count});
+            (out.*setters.supply)(first, {values.data() + first, count});
         };
-        answer_ = scene_.apply(FunctionSource(nodes, supply, 1 + choices_.below(70)));
+        answer_ = scene_.apply(FunctionSource(nodes, supply, 1 + inputs_.below(70)));
     } else if (!attempt_on_scene(faults, [&](Hierarchy& scene) {
-                   return (scene.*channel.many)(nodes, values);
+                   return (scene.*setters.many)(nodes, values);
                })) {
         expect(answer_.error == Error::no_memory ||
                    faults_of(nodes.at(answer_.index)).inspect(values[answer_.index]).possible(),
@@ -146,8 +149,8 @@ void Trial::write_many(const Channel<Value>& channel) {
 
     std::vector<std::size_t> refused;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        if ((twin_.*channel.one)(nodes[i], values[i])) {
-            note_value(nodes[i], channel, values[i]);
+        if ((twin_.*setters.one)(nodes[i], values[i])) {
+            note_value(nodes[i], setters, values[i]);
         } else {
             refused.push_back(i);
         }
@@ -160,22 +163,22 @@ void Trial::write_many(const Channel<Value>& channel) {
     }
 }
 
-void Trial::set_one() {
-    with_any_channel(choices_, [this](const auto& channel) { write_one(channel); });
+void RandomCallTester::set_one() {
+    with_any_setters(inputs_, [this](const auto& setters) { write_one(setters); });
 }
 
-void Trial::set_many() {
-    with_any_channel(choices_, [this](const auto& channel) { write_many(channel); });
+void RandomCallTester::set_many() {
+    with_any_setters(inputs_, [this](const auto& setters) { write_many(setters); });
 }
 
 /// Neither the twin nor the model hears of this, so any effect that it has is found.
-void Trial::write_back() {
+void RandomCallTester::write_back() {
     const Node node = pick();
     if (!model_.alive(node) || !is_finite(scene_.local_matrix(node))) {
         return;
     }
     const Transform local = scene_.local(node);
-    const std::size_t kind = choices_.below(10);
+    const std::size_t kind = inputs_.below(10);
     attempt_on_scene({}, [&](Hierarchy& scene) {
         switch (kind) {
             case 0: return scene.set_translation(node, local.translation);

@@ -23,7 +23,7 @@ double greatest_stretch(const glm::dmat3& axes) {
 
 /// The part of the parent's axes that a child takes. Only a uniform, positive scale parts from a
 /// rotation in just one way.
-std::optional<glm::dmat3> inherited_axes(const Placement& parent, Inherit inherit) {
+std::optional<glm::dmat3> inherited_axes(const ModelWorld& parent, Inherit inherit) {
     if (inherit.rotation == inherit.scale) {
         return inherit.scale ? parent.axes : glm::dmat3(1);
     }
@@ -45,38 +45,38 @@ glm::dmat3 ModelLocal::axes() const {
     return glm::dmat3(turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z) * remainder;
 }
 
-glm::dmat4 ModelLocal::matrix() const { return Placement{axes(), translation}.matrix({}); }
+glm::dmat4 ModelLocal::matrix() const { return ModelWorld{axes(), translation}.matrix({}); }
 
-glm::dmat4 Placement::matrix(const glm::dvec3& origin) const {
+glm::dmat4 ModelWorld::matrix(const glm::dvec3& origin) const {
     glm::dmat4 result(axes);
     result[3] = glm::dvec4(position - origin, 1);
     return result;
 }
 
-double Placement::axes_tolerance() const { return error_per_step * steps * stretch; }
+double ModelWorld::axes_tolerance() const { return error_per_step * steps * stretch; }
 
-double Placement::position_tolerance() const {
+double ModelWorld::position_tolerance() const {
     return steps * (error_per_step * float_path + 1e-14 * path) + 1e-30;
 }
 
-double Placement::condition() const {
+double ModelWorld::condition() const {
     const bool invertible = specified && std::abs(glm::determinant(axes)) > 1e-30 && stretch < 1e10;
     return invertible ? stretch * greatest_stretch(glm::inverse(axes))
                       : std::numeric_limits<double>::infinity();
 }
 
-bool Model::alive(Node node) const {
+bool ModelHierarchy::alive(Node node) const {
     return node && node.index() < nodes_.size() && nodes_[node.index()].handle == node;
 }
 
-void Model::add(Node node, Node parent, const ModelLocal& local) {
+void ModelHierarchy::add(Node node, Node parent, const ModelLocal& local) {
     nodes_.resize(std::max<std::size_t>(nodes_.size(), node.index() + 1));
     (*this)[node] = {.handle = node, .parent = parent, .place = living.size(), .local = local};
     (*this)[parent].children.push_back(node);
     living.push_back(node);
 }
 
-void Model::move(Node node, Node parent) {
+void ModelHierarchy::move(Node node, Node parent) {
     ModelNode& moved = (*this)[node];
     if (moved.parent != parent) {
         std::erase((*this)[moved.parent].children, node);
@@ -87,7 +87,7 @@ void Model::move(Node node, Node parent) {
     }
 }
 
-void Model::destroy(Node node) {
+void ModelHierarchy::destroy(Node node) {
     std::erase((*this)[(*this)[node].parent].children, node);
     for (const Node gone : subtree(node)) {
         const std::size_t place = (*this)[gone].place;
@@ -100,7 +100,7 @@ void Model::destroy(Node node) {
     }
 }
 
-void Model::set_local(Node node, const ModelLocal& local) {
+void ModelHierarchy::set_local(Node node, const ModelLocal& local) {
     ModelNode& edited = (*this)[node];
     const ModelLocal& old = edited.local;
     if (local.remainder != old.remainder || local.precise != old.precise || !local.known ||
@@ -113,11 +113,11 @@ void Model::set_local(Node node, const ModelLocal& local) {
     edited.local = local;
 }
 
-void Model::touch(Node node, Change change) {
+void ModelHierarchy::touch(Node node, Change change) {
     (*this)[node].pending = std::max((*this)[node].pending, change);
 }
 
-void Model::end_tick() {
+void ModelHierarchy::end_tick() {
     for (const Node handle : living) {
         ModelNode& node = (*this)[handle];
         node.tick_before = node.jumps ? node.local : node.last_tick;
@@ -128,7 +128,7 @@ void Model::end_tick() {
     ticked_ = true;
 }
 
-std::vector<Node> Model::subtree(Node node) const {
+std::vector<Node> ModelHierarchy::subtree(Node node) const {
     std::vector<Node> found;
     for (std::vector<Node> stack{node}; !stack.empty();) {
         const Node next = stack.back();
@@ -142,14 +142,14 @@ std::vector<Node> Model::subtree(Node node) const {
     return found;
 }
 
-bool Model::lies_under(Node node, Node ancestor) const {
+bool ModelHierarchy::lies_under(Node node, Node ancestor) const {
     while (node && node != ancestor) {
         node = (*this)[node].parent;
     }
     return node == ancestor;
 }
 
-std::optional<ModelLocal> Model::blend(const ModelNode& node, double fraction) const {
+std::optional<ModelLocal> ModelHierarchy::blend(const ModelNode& node, double fraction) const {
     if (!ticked_ || node.jumps) {
         return node.local;
     }
@@ -172,11 +172,11 @@ std::optional<ModelLocal> Model::blend(const ModelNode& node, double fraction) c
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the textbook definition is what makes this a reference.
-Placement Model::world(Node node, std::optional<double> fraction) const {
-    return node ? place(world((*this)[node].parent, fraction), node, fraction) : Placement{};
+ModelWorld ModelHierarchy::world(Node node, std::optional<double> fraction) const {
+    return node ? place(world((*this)[node].parent, fraction), node, fraction) : ModelWorld{};
 }
 
-std::optional<glm::dquat> Model::world_rotation(Node node) const {
+std::optional<glm::dquat> ModelHierarchy::world_rotation(Node node) const {
     for (Node above = (*this)[node].parent; above; above = (*this)[above].parent) {
         if (glm::any(glm::lessThan((*this)[above].local.scale, glm::dvec3(0)))) {
             return std::nullopt;
@@ -189,7 +189,8 @@ std::optional<glm::dquat> Model::world_rotation(Node node) const {
     return rotation;
 }
 
-Placement Model::place(const Placement& parent, Node node, std::optional<double> fraction) const {
+ModelWorld ModelHierarchy::place(const ModelWorld& parent, Node node,
+                                 std::optional<double> fraction) const {
     const ModelNode& child = (*this)[node];
     const std::optional<ModelLocal> local = fraction ? blend(child, *fraction) : child.local;
     const std::optional<glm::dmat3> frame = inherited_axes(parent, child.inherit);
@@ -197,7 +198,7 @@ Placement Model::place(const Placement& parent, Node node, std::optional<double>
         return {.specified = false};
     }
 
-    Placement result;
+    ModelWorld result;
     result.axes = *frame * local->axes();
     result.position = parent.axes * local->translation +
                       (child.inherit.translation ? parent.position : glm::dvec3(0));

@@ -27,7 +27,7 @@ struct ModelLocal {
 };
 
 /// A reference world, and what bounds the rounding error of the float one.
-struct Placement {
+struct ModelWorld {
     glm::dmat3 axes{1.0};
     glm::dvec3 position{0.0};  ///< The origin is not taken off.
     double stretch = 1;        ///< No vector grows by more than this.
@@ -52,7 +52,7 @@ struct ModelNode {
     Node handle{};
     Node parent{};
     std::vector<Node> children{};
-    std::size_t place = 0;  ///< In `Model::living`.
+    std::size_t place = 0;  ///< In `ModelHierarchy::living`.
     std::uint64_t user_value = 0;
     Inherit inherit{};
     ModelLocal local{};
@@ -67,7 +67,7 @@ struct ModelNode {
     int open_ticks = 0;  ///< For this many more ticks, the headers do not fix its blend.
 };
 
-class Model {
+class ModelHierarchy {
 public:
     glm::dvec3 origin{0.0};
     std::vector<Node> living;
@@ -94,14 +94,15 @@ public:
     bool lies_under(Node node, Node ancestor) const;
 
     /// The current world, or the one at `fraction` between the last two ticks.
-    Placement world(Node node, std::optional<double> fraction = {}) const;
+    ModelWorld world(Node node, std::optional<double> fraction = {}) const;
 
     /// The rotations from the root down, combined. Empty below a negative scale, which reflects
     /// them.
     std::optional<glm::dquat> world_rotation(Node node) const;
 
     /// The last step of `world`.
-    Placement place(const Placement& parent, Node node, std::optional<double> fraction = {}) const;
+    ModelWorld place(const ModelWorld& parent, Node node,
+                     std::optional<double> fraction = {}) const;
 
 private:
     std::optional<ModelLocal> blend(const ModelNode& node, double fraction) const;

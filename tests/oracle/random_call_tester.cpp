@@ -7,9 +7,9 @@
 
 namespace orrery::test {
 
-Trial::Trial(const Setup& setup)
+RandomCallTester::RandomCallTester(const Setup& setup)
     : setup_(setup),
-      choices_(setup.seed, setup.script, setup.hostile),
+      inputs_(setup.seed, setup.script, setup.hostile),
       scene_({.threads = setup.executor == nullptr ? 1U : 0U,
               .executor = setup.executor,
               .allocator = &allocator_,
@@ -26,42 +26,42 @@ Trial::Trial(const Setup& setup)
     expect(scene_.changes().complete, "a new hierarchy has lost no changes");
 }
 
-void Trial::plant(const shapes::Shape& shape) { create_all({}, shape); }
+void RandomCallTester::create_shape(const shapes::Shape& shape) { create_all({}, shape); }
 
-void Trial::step() {
+void RandomCallTester::step() {
     struct Kind {
         const char* name;
         std::size_t weight;
-        void (Trial::*make)();
+        void (RandomCallTester::*make)();
     };
     static constexpr std::array<Kind, 24> kinds{{
-        {"create", 40, &Trial::create},
-        {"create_many", 4, &Trial::create_many},
-        {"clone", 6, &Trial::clone},
-        {"destroy", 14, &Trial::destroy},
-        {"set_parent", 40, &Trial::set_parent},
-        {"set_attribute", 8, &Trial::set_attribute},
-        {"apply_commands", 6, &Trial::apply_commands},
-        {"reserve", 1, &Trial::reserve},
-        {"set_one", 50, &Trial::set_one},
-        {"set_many", 8, &Trial::set_many},
-        {"write_back", 8, &Trial::write_back},
-        {"set_world", 6, &Trial::set_world},
-        {"set_world_position", 8, &Trial::set_world_position},
-        {"set_world_poses", 4, &Trial::set_world_poses},
-        {"turn", 10, &Trial::turn},
-        {"translate", 5, &Trial::translate},
-        {"set_origin", 1, &Trial::set_origin},
-        {"end_tick", 12, &Trial::end_tick},
-        {"teleport", 5, &Trial::teleport},
-        {"interpolate", 8, &Trial::interpolate},
-        {"save", 2, &Trial::save},
-        {"restore", 1, &Trial::restore},
-        {"clear_changes", 5, &Trial::clear_changes},
-        {"update", 4, &Trial::update},
+        {"create", 40, &RandomCallTester::create},
+        {"create_many", 4, &RandomCallTester::create_many},
+        {"clone", 6, &RandomCallTester::clone},
+        {"destroy", 14, &RandomCallTester::destroy},
+        {"set_parent", 40, &RandomCallTester::set_parent},
+        {"set_attribute", 8, &RandomCallTester::set_attribute},
+        {"apply_commands", 6, &RandomCallTester::apply_commands},
+        {"reserve", 1, &RandomCallTester::reserve},
+        {"set_one", 50, &RandomCallTester::set_one},
+        {"set_many", 8, &RandomCallTester::set_many},
+        {"write_back", 8, &RandomCallTester::write_back},
+        {"set_world", 6, &RandomCallTester::set_world},
+        {"set_world_position", 8, &RandomCallTester::set_world_position},
+        {"set_world_poses", 4, &RandomCallTester::set_world_poses},
+        {"turn", 10, &RandomCallTester::turn},
+        {"translate", 5, &RandomCallTester::translate},
+        {"set_origin", 1, &RandomCallTester::set_origin},
+        {"end_tick", 12, &RandomCallTester::end_tick},
+        {"teleport", 5, &RandomCallTester::teleport},
+        {"interpolate", 8, &RandomCallTester::interpolate},
+        {"save", 2, &RandomCallTester::save},
+        {"restore", 1, &RandomCallTester::restore},
+        {"clear_changes", 5, &RandomCallTester::clear_changes},
+        {"update", 4, &RandomCallTester::update},
     }};
     ++steps_;
-    std::size_t roll = choices_.below(256);  // The sum of the weights.
+    std::size_t roll = inputs_.below(256);  // The sum of the weights.
     const Kind* kind = kinds.data();
     for (; roll >= kind->weight; ++kind) {
         roll -= kind->weight;
@@ -69,8 +69,8 @@ void Trial::step() {
 
     activity_ = kind->name;
     touched_.clear();
-    if (setup_.scarce_memory && choices_.one_in(3)) {
-        allocator_.grants_left = choices_.below(4);
+    if (setup_.scarce_memory && inputs_.one_in(3)) {
+        allocator_.grants_left = inputs_.below(4);
     }
     (this->*kind->make)();
     allocator_.grants_left = MeteredAllocator::plenty;
@@ -79,32 +79,32 @@ void Trial::step() {
         check_node(node);
     }
     if (!model_.living.empty()) {
-        check_node(model_.living[choices_.random.below(model_.living.size())]);
+        check_node(model_.living[inputs_.random.below(model_.living.size())]);
     }
     if (scene_.size() < 100) {
         expect(is_sound(scene_), "the storage is sound");
     }
-    if (choices_.one_in(setup_.calls_per_frame)) {
+    if (inputs_.one_in(setup_.calls_per_frame)) {
         frame();
     }
 }
 
-Node Trial::pick() {
-    if (model_.living.empty() || choices_.one_in(40)) {
-        const bool null = model_.dead.empty() || choices_.one_in(4);
-        const Node gone = null ? Node{} : model_.dead[choices_.below(model_.dead.size())];
+Node RandomCallTester::pick() {
+    if (model_.living.empty() || inputs_.one_in(40)) {
+        const bool null = model_.dead.empty() || inputs_.one_in(4);
+        const Node gone = null ? Node{} : model_.dead[inputs_.below(model_.dead.size())];
         // Or a handle that was never given out.
-        return choices_.spoils() ? Node::from_bits(choices_.random.next()) : gone;
+        return inputs_.spoils() ? Node::from_bits(inputs_.random.next()) : gone;
     }
-    touched_.push_back(model_.living[choices_.below(model_.living.size())]);
+    touched_.push_back(model_.living[inputs_.below(model_.living.size())]);
     return touched_.back();
 }
 
 /// Most nodes of a tree lie near its leaves, so this climbs now and then.
-Node Trial::pick_branch() {
+Node RandomCallTester::pick_branch() {
     Node node = pick();
-    if (model_.alive(node) && choices_.one_in(4)) {
-        for (std::size_t steps = choices_.below(scene_.depth(node) + 1); steps > 0; --steps) {
+    if (model_.alive(node) && inputs_.one_in(4)) {
+        for (std::size_t steps = inputs_.below(scene_.depth(node) + 1); steps > 0; --steps) {
             node = model_[node].parent;
         }
         touched_.push_back(node);
@@ -112,41 +112,43 @@ Node Trial::pick_branch() {
     return node;
 }
 
-Node Trial::pick_parent() {
+Node RandomCallTester::pick_parent() {
     // The model recurses on depth.
     const bool too_deep = scene_.level_count() > 1500;
-    return too_deep || choices_.one_in(8) ? Node{} : pick_branch();
+    return too_deep || inputs_.one_in(8) ? Node{} : pick_branch();
 }
 
-std::vector<Node> Trial::pick_many() {
-    std::vector<Node> nodes = choices_.one_in(2) ? model_.living : model_.subtree({});
-    if (choices_.one_in(2)) {
-        shuffle(nodes, choices_.random);
+std::vector<Node> RandomCallTester::pick_many() {
+    std::vector<Node> nodes = inputs_.one_in(2) ? model_.living : model_.subtree({});
+    if (inputs_.one_in(2)) {
+        shuffle(nodes, inputs_.random);
     }
-    nodes.resize(choices_.below(
-        (choices_.one_in(4) ? nodes.size() : std::min<std::size_t>(nodes.size(), 40)) + 1));
-    while (choices_.one_in(3)) {
-        const Node node = nodes.empty() || choices_.one_in(2) ? pick() : nodes.front();
-        nodes.insert(nodes.begin() + static_cast<std::ptrdiff_t>(choices_.below(nodes.size() + 1)),
+    nodes.resize(inputs_.below(
+        (inputs_.one_in(4) ? nodes.size() : std::min<std::size_t>(nodes.size(), 40)) + 1));
+    while (inputs_.one_in(3)) {
+        const Node node = nodes.empty() || inputs_.one_in(2) ? pick() : nodes.front();
+        nodes.insert(nodes.begin() + static_cast<std::ptrdiff_t>(inputs_.below(nodes.size() + 1)),
                      node);
     }
     return nodes;
 }
 
-Faults Trial::faults_of(Node node, Node parent) const {
-    return Faults().add(!model_.alive(node) || !model_.fits_as_parent(parent), Error::dead_handle);
+ArgumentFaults RandomCallTester::faults_of(Node node, Node parent) const {
+    return ArgumentFaults().add(!model_.alive(node) || !model_.fits_as_parent(parent),
+                                Error::dead_handle);
 }
 
 /// For a call that solves for a local under `parent`, from numbers of about `size`.
-Faults& Trial::inspect_solving(Faults& faults, Node parent, double size) const {
-    const Placement above = model_.world(parent);
+ArgumentFaults& RandomCallTester::inspect_solving(ArgumentFaults& faults, Node parent,
+                                                  double size) const {
+    const ModelWorld above = model_.world(parent);
     const bool doubtful = !(above.condition() < 1e3);
     const bool huge = !(size + above.path + glm::length(model_.origin) < 1e20);
     return faults.tolerate(doubtful, Error::singular_parent)
         .tolerate(doubtful || huge, Error::not_finite);
 }
 
-bool Trial::attempt_on_scene(Faults faults, const Call& call) {
+bool RandomCallTester::attempt_on_scene(ArgumentFaults faults, const Call& call) {
     refusals_ = 0;
     answer_ = call(scene_);
     faults.tolerate(allocator_.grants_left == 0, Error::no_memory);
@@ -158,14 +160,15 @@ bool Trial::attempt_on_scene(Faults faults, const Call& call) {
     return bool(answer_);
 }
 
-bool Trial::attempt(const Faults& faults, const Call& call) {
+bool RandomCallTester::attempt(const ArgumentFaults& faults, const Call& call) {
     const bool done = attempt_on_scene(faults, call);
     expect(!done || call(twin_), "the twin accepts what the scene accepts");
     return done;
 }
 
 /// Returns null after a refusal.
-Node Trial::attempt_to_make(const Faults& faults, const std::function<Node(Hierarchy&)>& call) {
+Node RandomCallTester::attempt_to_make(const ArgumentFaults& faults,
+                                       const std::function<Node(Hierarchy&)>& call) {
     Node made;
     const bool done = attempt_on_scene(faults, [&](Hierarchy& scene) {
         made = call(scene);
@@ -178,7 +181,7 @@ Node Trial::attempt_to_make(const Faults& faults, const std::function<Node(Hiera
 }
 
 /// Takes over a translation and a rotation that the library has solved for.
-void Trial::adopt_components(Node node) {
+void RandomCallTester::adopt_components(Node node) {
     ModelLocal local = model_[node].local;
     const Transform narrow = twin_.local(node);
     local.translation = twin_.precise_translation(node);
@@ -190,7 +193,7 @@ void Trial::adopt_components(Node node) {
 }
 
 /// Takes over a local that the library has split into TRS and a remainder.
-void Trial::adopt_local(Node node) {
+void RandomCallTester::adopt_local(Node node) {
     adopt_components(node);
     ModelLocal local = model_[node].local;
     const bool was_plain = local.known && local.remainder == glm::dmat3(1);
@@ -209,13 +212,13 @@ void Trial::adopt_local(Node node) {
     model_.set_local(node, local);
 }
 
-void Trial::expect(bool holds, const char* claim) const {
+void RandomCallTester::expect(bool holds, const char* claim) const {
     if (!holds) {
         expect(Verdict{"it is not so"}, claim);
     }
 }
 
-void Trial::expect(const Verdict& verdict, const char* claim) const {
+void RandomCallTester::expect(const Verdict& verdict, const char* claim) const {
     if (!verdict) {
         std::ostringstream text;
         text << "seed " << setup_.seed << ", step " << steps_ << " (" << activity_

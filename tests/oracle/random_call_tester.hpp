@@ -1,6 +1,6 @@
 // Random calls on a hierarchy, each checked in two ways:
 //
-//   - against `Model`, for structure, refusals, change lists and worlds within rounding;
+//   - against `ModelHierarchy`, for structure, refusals, change lists and worlds within rounding;
 //   - against a twin, for the same bits. The twin is portable and single-threaded, takes batches
 //     and commands as single calls, is spared every refused call, and is never updated, so its
 //     storage and the path to its worlds have little in common with those of the scene.
@@ -26,14 +26,14 @@
 namespace orrery::test {
 
 template <class Value>
-struct Channel;
+struct SetterFamily;
 
-class Trial {
+class RandomCallTester {
 public:
     struct Setup {
         std::uint64_t seed = 1;
-        std::span<const std::uint8_t> script{};  ///< As in `Choices`.
-        bool hostile = false;                    ///< As in `Choices`.
+        std::span<const std::uint8_t> script{};  ///< As in `InputGenerator`.
+        bool hostile = false;                    ///< As in `InputGenerator`.
         bool scarce_memory = false;              ///< The allocator refuses now and then.
         std::size_t most_nodes = 200;
         std::size_t calls_per_frame = 12;  ///< On average.
@@ -41,9 +41,9 @@ public:
         InstructionSet instruction_set = InstructionSet::best;
     };
 
-    explicit Trial(const Setup& setup);
+    explicit RandomCallTester(const Setup& setup);
 
-    void plant(const shapes::Shape& shape);
+    void create_shape(const shapes::Shape& shape);
 
     /// Makes one random call, and checks what it touched.
     void step();
@@ -51,7 +51,7 @@ public:
     /// Updates the scene, and checks everything.
     void frame();
 
-    bool scripted() const { return choices_.scripted(); }
+    bool scripted() const { return inputs_.scripted(); }
     const Hierarchy& scene() const { return scene_; }
 
 private:
@@ -62,7 +62,7 @@ private:
     struct Snapshot {
         Hierarchy scene;
         Hierarchy twin;
-        Model model;
+        ModelHierarchy model;
     };
 
     // random_call_tester.cpp
@@ -70,11 +70,11 @@ private:
     Node pick_branch();
     Node pick_parent();
     std::vector<Node> pick_many();
-    Faults faults_of(Node node, Node parent = {}) const;
-    Faults& inspect_solving(Faults& faults, Node parent, double size) const;
-    bool attempt_on_scene(Faults faults, const Call& call);
-    bool attempt(const Faults& faults, const Call& call);
-    Node attempt_to_make(const Faults& faults, const std::function<Node(Hierarchy&)>& call);
+    ArgumentFaults faults_of(Node node, Node parent = {}) const;
+    ArgumentFaults& inspect_solving(ArgumentFaults& faults, Node parent, double size) const;
+    bool attempt_on_scene(ArgumentFaults faults, const Call& call);
+    bool attempt(const ArgumentFaults& faults, const Call& call);
+    Node attempt_to_make(const ArgumentFaults& faults, const std::function<Node(Hierarchy&)>& call);
     void adopt_components(Node node);
     void adopt_local(Node node);
     void expect(bool holds, const char* claim) const;
@@ -100,11 +100,11 @@ private:
     void set_many();
     void write_back();
     template <class Value>
-    void write_one(const Channel<Value>& channel);
+    void write_one(const SetterFamily<Value>& setters);
     template <class Value>
-    void write_many(const Channel<Value>& channel);
+    void write_many(const SetterFamily<Value>& setters);
     template <class Value>
-    void note_value(Node node, const Channel<Value>& channel, const Value& value);
+    void note_value(Node node, const SetterFamily<Value>& setters, const Value& value);
     void note_local(Node node, ModelLocal expected);
 
     // world_calls.cpp
@@ -121,7 +121,7 @@ private:
     void restore();
     void expect_at(Node node, const glm::dvec3& position) const;
     void expect_turned(Node node, const glm::dquat& rotation) const;
-    void expect_placed(Node node, const Placement& wanted) const;
+    void expect_placed(Node node, const ModelWorld& wanted) const;
 
     // comparisons.cpp
     void update();
@@ -130,19 +130,19 @@ private:
     void check_node(Node node) const;
     void check_structure(Node node) const;
     void check_twin(Node node) const;
-    void check_world(const glm::mat4& actual, const Placement& expected) const;
+    void check_world(const glm::mat4& actual, const ModelWorld& expected) const;
     void check_all_nodes();
     void check_changes() const;
     void check_output();
 
     Setup setup_;
-    Choices choices_;
+    InputGenerator inputs_;
     MeteredAllocator allocator_;
     std::atomic<std::size_t> refusals_ = 0;
     std::atomic<Error> last_error_ = Error::none;
     Hierarchy scene_;
     Hierarchy twin_;
-    Model model_;
+    ModelHierarchy model_;
     std::optional<Snapshot> snapshot_;
     std::vector<glm::mat4> mirror_;
     std::vector<Node> touched_;

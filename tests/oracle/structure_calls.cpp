@@ -1,4 +1,4 @@
-// The calls of a `Trial` that change the tree.
+// The calls of a `RandomCallTester` that change the tree.
 #include "oracle/random_call_tester.hpp"
 
 #include <orrery/commands.hpp>
@@ -7,13 +7,13 @@
 
 namespace orrery::test {
 
-void Trial::note_create(Node node, Node parent, const Transform& local) {
+void RandomCallTester::note_create(Node node, Node parent, const Transform& local) {
     expect(node.index() < twin_.index_count(), "an index is below index_count");
     model_.add(node, parent, {});
     note_local(node, ModelLocal::of(local));
 }
 
-void Trial::note_clone(Node copy, Node original, Node parent) {
+void RandomCallTester::note_clone(Node copy, Node original, Node parent) {
     const std::vector<Node> originals = model_.subtree(original);
     std::vector<Node> copies{copy};
     for (const Node node : twin_.descendants(copy)) {
@@ -31,11 +31,11 @@ void Trial::note_clone(Node copy, Node original, Node parent) {
     }
 }
 
-void Trial::note_move(Node node, Node parent, Keep keep) {
+void RandomCallTester::note_move(Node node, Node parent, Keep keep) {
     if (model_[node].parent == parent) {
         return;
     }
-    const Placement before = model_.world(node);
+    const ModelWorld before = model_.world(node);
     model_.move(node, parent);
     if (keep == Keep::world) {
         adopt_local(node);
@@ -43,14 +43,14 @@ void Trial::note_move(Node node, Node parent, Keep keep) {
     }
 }
 
-void Trial::create() {
+void RandomCallTester::create() {
     if (model_.living.size() >= setup_.most_nodes) {
         return;
     }
     const Node parent = pick_parent();
-    const Transform local = choices_.transform();
+    const Transform local = inputs_.transform();
     const Node node = attempt_to_make(
-        Faults().add(!model_.fits_as_parent(parent), Error::dead_handle).inspect(local),
+        ArgumentFaults().add(!model_.fits_as_parent(parent), Error::dead_handle).inspect(local),
         [&](Hierarchy& scene) { return scene.create(parent, local); });
     if (node) {
         note_create(node, parent, local);
@@ -58,9 +58,9 @@ void Trial::create() {
     }
 }
 
-void Trial::create_all(Node parent, const shapes::Shape& shape) {
+void RandomCallTester::create_all(Node parent, const shapes::Shape& shape) {
     const std::size_t count = shape.size();
-    Faults faults;
+    ArgumentFaults faults;
     faults.add(!model_.fits_as_parent(parent), Error::dead_handle);
     std::vector<std::vector<std::uint32_t>> children(count);
     std::vector<std::uint32_t> top_down;
@@ -94,16 +94,16 @@ void Trial::create_all(Node parent, const shapes::Shape& shape) {
     }
 }
 
-void Trial::create_many() {
+void RandomCallTester::create_many() {
     const std::size_t room = setup_.most_nodes - std::min(setup_.most_nodes, model_.living.size());
-    const std::size_t count = choices_.below(room / 2 + 1);
-    const std::size_t reach = choices_.one_in(2) || count > 1000 ? count : 3;
-    const bool children_first = choices_.one_in(2);
+    const std::size_t count = inputs_.below(room / 2 + 1);
+    const std::size_t reach = inputs_.one_in(2) || count > 1000 ? count : 3;
+    const bool children_first = inputs_.one_in(2);
     const auto position = [&](std::size_t i) {
         return static_cast<std::uint32_t>(children_first ? count - 1 - i : i);
     };
 
-    Choices entries = choices_.unscripted();
+    InputGenerator entries = inputs_.unscripted();
     shapes::Shape shape{std::vector<std::uint32_t>(count), std::vector<Transform>(count)};
     for (std::size_t i = 0; i < count; ++i) {
         const bool top = i == 0 || entries.one_in(50);
@@ -111,14 +111,14 @@ void Trial::create_many() {
             top ? no_parent : position(i - 1 - entries.below(std::min(i, reach)));
         shape.locals[i] = entries.transform();
     }
-    if (count > 0 && choices_.one_in(8)) {
-        const std::size_t entry = choices_.below(count);
-        shape.parents[entry] = static_cast<std::uint32_t>(choices_.below(count + 2));
+    if (count > 0 && inputs_.one_in(8)) {
+        const std::size_t entry = inputs_.below(count);
+        shape.parents[entry] = static_cast<std::uint32_t>(inputs_.below(count + 2));
     }
     create_all(pick_parent(), shape);
 }
 
-void Trial::clone() {
+void RandomCallTester::clone() {
     const Node node = pick_branch();
     const Node parent = pick_parent();
     if (model_.alive(node) &&
@@ -133,7 +133,7 @@ void Trial::clone() {
     }
 }
 
-void Trial::destroy() {
+void RandomCallTester::destroy() {
     const Node node = pick_branch();
     // A large scene stays large.
     if (model_.alive(node) && setup_.most_nodes > 1000 &&
@@ -145,15 +145,15 @@ void Trial::destroy() {
     }
 }
 
-void Trial::set_parent() {
+void RandomCallTester::set_parent() {
     const Node node = pick_branch();
     const Node parent = pick_parent();
-    const Keep keep = choices_.one_in(3) ? Keep::world : Keep::local;
-    Faults faults = faults_of(node, parent);
+    const Keep keep = inputs_.one_in(3) ? Keep::world : Keep::local;
+    ArgumentFaults faults = faults_of(node, parent);
     if (!faults.certain()) {
         faults.add(model_.lies_under(parent, node), Error::cycle);
         if (keep == Keep::world) {
-            const Placement now = model_.world(node);
+            const ModelWorld now = model_.world(node);
             inspect_solving(faults, parent, now.specified ? now.path + now.stretch : 1e300);
         }
     }
@@ -162,17 +162,17 @@ void Trial::set_parent() {
     }
 }
 
-void Trial::set_attribute() {
+void RandomCallTester::set_attribute() {
     const Node node = pick();
-    if (choices_.one_in(2)) {
-        const std::uint64_t value = choices_.random.next();
+    if (inputs_.one_in(2)) {
+        const std::uint64_t value = inputs_.random.next();
         if (attempt(faults_of(node),
                     [&](Hierarchy& scene) { return scene.set_user_value(node, value); })) {
             model_[node].user_value = value;
         }
         return;
     }
-    const Inherit inherit{!choices_.one_in(3), !choices_.one_in(3), !choices_.one_in(3)};
+    const Inherit inherit{!inputs_.one_in(3), !inputs_.one_in(3), !inputs_.one_in(3)};
     if (attempt(faults_of(node),
                 [&](Hierarchy& scene) { return scene.set_inherit(node, inherit); })) {
         model_.touch(node, model_[node].inherit == inherit ? Change::no : Change::yes);
@@ -180,12 +180,12 @@ void Trial::set_attribute() {
     }
 }
 
-void Trial::reserve() {
-    const std::size_t count = choices_.below(2 * setup_.most_nodes);
+void RandomCallTester::reserve() {
+    const std::size_t count = inputs_.below(2 * setup_.most_nodes);
     attempt_on_scene({}, [&](Hierarchy& scene) { return scene.reserve(count); });
 }
 
-struct Trial::Command {
+struct RandomCallTester::Command {
     enum class Kind : std::uint8_t {
         create,
         set_parent,
@@ -216,7 +216,7 @@ struct Trial::Command {
 };
 
 /// Makes the direct call on the twin, and says whether that was accepted.
-bool Trial::replay(const Command& command) {
+bool RandomCallTester::replay(const Command& command) {
     using Kind = Command::Kind;
     const auto& [kind, node, parent, local, keep, value, made] = command;
     if (kind == Kind::create || kind == Kind::clone) {
@@ -241,24 +241,23 @@ bool Trial::replay(const Command& command) {
     return true;
 }
 
-void Trial::apply_commands() {
+void RandomCallTester::apply_commands() {
     allocator_.grants_left = MeteredAllocator::plenty;
     Commands commands;
     std::vector<Command> recorded;
     const auto or_placeholder = [&](Node node) {
-        const Node made =
-            recorded.empty() ? Node{} : recorded[choices_.below(recorded.size())].made;
+        const Node made = recorded.empty() ? Node{} : recorded[inputs_.below(recorded.size())].made;
         return made ? made : node;
     };
-    for (std::size_t left = choices_.below(8); left > 0; --left) {
+    for (std::size_t left = inputs_.below(8); left > 0; --left) {
         Command command{.node = or_placeholder(pick()),
                         .parent = or_placeholder(pick_parent()),
-                        .local = choices_.transform(),
-                        .keep = choices_.one_in(2) ? Keep::world : Keep::local,
-                        .value = choices_.random.next()};
+                        .local = inputs_.transform(),
+                        .keep = inputs_.one_in(2) ? Keep::world : Keep::local,
+                        .value = inputs_.random.next()};
         const bool large = model_.alive(command.node) && model_.subtree(command.node).size() > 20;
         const bool full = model_.living.size() > setup_.most_nodes;
-        command.kind = static_cast<Command::Kind>(choices_.below(large || full ? 4 : 6));
+        command.kind = static_cast<Command::Kind>(inputs_.below(large || full ? 4 : 6));
         command.record(commands);
         recorded.push_back(command);
     }

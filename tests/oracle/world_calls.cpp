@@ -1,4 +1,4 @@
-// The calls of a `Trial` that speak of worlds, of ticks and of snapshots.
+// The calls of a `RandomCallTester` that speak of worlds, of ticks and of snapshots.
 #include "oracle/random_call_tester.hpp"
 
 #include <algorithm>
@@ -16,9 +16,9 @@ constexpr double float_translation_error = 1.3e-4;
 
 }  // namespace
 
-void Trial::expect_at(Node node, const glm::dvec3& position) const {
-    const Placement now = model_.world(node);
-    const Placement above = model_.world(model_[node].parent);
+void RandomCallTester::expect_at(Node node, const glm::dvec3& position) const {
+    const ModelWorld now = model_.world(node);
+    const ModelWorld above = model_.world(model_[node].parent);
     if (now.specified && above.condition() < worst_condition) {
         const double tolerance = now.position_tolerance() +
                                  float_translation_error * above.stretch +
@@ -28,15 +28,15 @@ void Trial::expect_at(Node node, const glm::dvec3& position) const {
     }
 }
 
-void Trial::expect_turned(Node node, const glm::dquat& rotation) const {
+void RandomCallTester::expect_turned(Node node, const glm::dquat& rotation) const {
     if (const std::optional<glm::dquat> combined = model_.world_rotation(node)) {
         expect(same_turn(*combined, glm::normalize(rotation), 1e-5),
                "the rotations combine as they should");
     }
 }
 
-void Trial::expect_placed(Node node, const Placement& wanted) const {
-    const Placement now = model_.world(node);
+void RandomCallTester::expect_placed(Node node, const ModelWorld& wanted) const {
+    const ModelWorld now = model_.world(node);
     const double condition = model_.world(model_[node].parent).condition();
     if (!wanted.specified || !now.specified || !(condition < worst_condition)) {
         return;
@@ -50,13 +50,13 @@ void Trial::expect_placed(Node node, const Placement& wanted) const {
     }
 }
 
-void Trial::set_world() {
+void RandomCallTester::set_world() {
     const Node node = pick();
-    const glm::mat4 world = choices_.matrix();
+    const glm::mat4 world = inputs_.matrix();
     const glm::dmat3 axes(world);
     const glm::dvec3 position(world[3]);
     const double stretch = glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2]);
-    Faults faults = faults_of(node).inspect(world);
+    ArgumentFaults faults = faults_of(node).inspect(world);
     if (!faults.certain()) {
         inspect_solving(faults, model_[node].parent, stretch + glm::length(position));
     }
@@ -68,11 +68,11 @@ void Trial::set_world() {
     }
 }
 
-void Trial::set_world_position() {
+void RandomCallTester::set_world_position() {
     const Node node = pick();
-    const bool precise = choices_.one_in(3);
-    const glm::dvec3 position = precise ? choices_.precise_vector() : glm::dvec3(choices_.vector());
-    Faults faults = faults_of(node).inspect(position);
+    const bool precise = inputs_.one_in(3);
+    const glm::dvec3 position = precise ? inputs_.precise_vector() : glm::dvec3(inputs_.vector());
+    ArgumentFaults faults = faults_of(node).inspect(position);
     if (!faults.certain()) {
         inspect_solving(faults, model_[node].parent, glm::length(position));
     }
@@ -85,12 +85,12 @@ void Trial::set_world_position() {
     }
 }
 
-void Trial::set_world_poses() {
-    std::vector<Node> nodes = choices_.one_in(4) ? model_[Node{}].children : pick_many();
+void RandomCallTester::set_world_poses() {
+    std::vector<Node> nodes = inputs_.one_in(4) ? model_[Node{}].children : pick_many();
     nodes.resize(std::min<std::size_t>(nodes.size(), 40));
-    Choices entries = choices_.unscripted();
+    InputGenerator entries = inputs_.unscripted();
     std::vector<Transform> poses;
-    Faults faults;
+    ArgumentFaults faults;
     double size = 0;
     for (const Node node : nodes) {
         poses.push_back({entries.vector(), entries.rotation()});
@@ -120,16 +120,16 @@ void Trial::set_world_poses() {
     }
 }
 
-void Trial::turn() {
+void RandomCallTester::turn() {
     const Node node = pick();
-    const std::size_t kind = choices_.below(5);
-    const auto space = static_cast<Space>(choices_.below(3));
-    const glm::quat rotation = choices_.rotation();
-    const glm::vec3 vector = choices_.vector();
-    const glm::vec3 up = choices_.vector();
-    const float angle = choices_.number(-7, 7);
+    const std::size_t kind = inputs_.below(5);
+    const auto space = static_cast<Space>(inputs_.below(3));
+    const glm::quat rotation = inputs_.rotation();
+    const glm::vec3 vector = inputs_.vector();
+    const glm::vec3 up = inputs_.vector();
+    const float angle = inputs_.number(-7, 7);
 
-    Faults faults = faults_of(node);
+    ArgumentFaults faults = faults_of(node);
     if (kind <= 2) {
         faults.inspect(rotation);
     }
@@ -144,7 +144,7 @@ void Trial::turn() {
     }
     auto before = glm::identity<glm::dquat>();
     if (model_.alive(node)) {
-        const Placement now = model_.world(node);
+        const ModelWorld now = model_.world(node);
         inspect_solving(faults, model_[node].parent,
                         now.specified ? now.path + glm::length(glm::dvec3(vector)) : 1e300);
         // So far out, a float target may round to the node's own place.
@@ -178,12 +178,12 @@ void Trial::turn() {
     }
 }
 
-void Trial::translate() {
+void RandomCallTester::translate() {
     const Node node = pick();
-    const glm::dvec3 offset = choices_.vector();
-    const auto space = static_cast<Space>(choices_.below(3));
-    Faults faults = faults_of(node).inspect(offset);
-    Placement before;
+    const glm::dvec3 offset = inputs_.vector();
+    const auto space = static_cast<Space>(inputs_.below(3));
+    ArgumentFaults faults = faults_of(node).inspect(offset);
+    ModelWorld before;
     if (!faults.certain()) {
         before = model_.world(node);
         inspect_solving(faults, model_[node].parent,
@@ -193,16 +193,16 @@ void Trial::translate() {
             return scene.translate(node, glm::vec3(offset), space);
         })) {
         adopt_components(node);
-        const Placement now = model_.world(node);
+        const ModelWorld now = model_.world(node);
         if (space == Space::world && before.specified && now.specified && now.path < 1e3) {
             expect_at(node, before.position + offset);
         }
     }
 }
 
-void Trial::set_origin() {
-    const glm::dvec3 origin = choices_.one_in(3) ? glm::dvec3(0) : choices_.precise_vector();
-    if (attempt(Faults().inspect(origin),
+void RandomCallTester::set_origin() {
+    const glm::dvec3 origin = inputs_.one_in(3) ? glm::dvec3(0) : inputs_.precise_vector();
+    if (attempt(ArgumentFaults().inspect(origin),
                 [&](Hierarchy& scene) { return scene.set_origin(origin); })) {
         for (const Node root : model_[Node{}].children) {
             model_.touch(root, origin == model_.origin ? Change::no : Change::yes);
@@ -211,27 +211,27 @@ void Trial::set_origin() {
     }
 }
 
-void Trial::end_tick() {
+void RandomCallTester::end_tick() {
     if (attempt({}, [](Hierarchy& scene) { return scene.end_tick(); })) {
         model_.end_tick();
     }
 }
 
-void Trial::teleport() {
+void RandomCallTester::teleport() {
     const Node node = pick();
     if (attempt(faults_of(node), [&](Hierarchy& scene) { return scene.teleport(node); })) {
         model_[node].jumps = true;
     }
 }
 
-void Trial::interpolate() {
-    const float fraction = choices_.one_in(2) ? fraction_ : choices_.number(-0.1F, 1.1F);
+void RandomCallTester::interpolate() {
+    const float fraction = inputs_.one_in(2) ? fraction_ : inputs_.number(-0.1F, 1.1F);
     const Statistics work = scene_.interpolate(fraction);
     expect(work.nodes_updated <= scene_.size(), "no node is interpolated twice");
     fraction_ = std::isnan(fraction) ? fraction_ : std::clamp(fraction, 0.0F, 1.0F);
 }
 
-void Trial::save() {
+void RandomCallTester::save() {
     if (!snapshot_) {
         snapshot_.emplace();
     }
@@ -240,7 +240,7 @@ void Trial::save() {
     snapshot_->model = model_;
 }
 
-void Trial::restore() {
+void RandomCallTester::restore() {
     if (!snapshot_ || !attempt({}, [this](Hierarchy& scene) {
             return scene.copy_from(&scene == &twin_ ? snapshot_->twin : snapshot_->scene);
         })) {

@@ -94,10 +94,10 @@ TEST_CASE("a skeleton gives back its parents and its rest pose, with unit rotati
 }
 
 TEST_CASE("a skeleton may be as deep as a hierarchy") {
-    Stage stage(chain_of(65'535, {.translation = {1, 0, 0}}));
-    stage.play({.clip = clip_of({slide(65'534, {0}, {2})})});
-    stage.advance(0);
-    CHECK(stage.scene.world_position(stage.joint(65'534)).x == 65'536);
+    RigFixture fixture(chain_of(65'535, {.translation = {1, 0, 0}}));
+    fixture.play({.clip = clip_of({slide(65'534, {0}, {2})})});
+    fixture.advance(0);
+    CHECK(fixture.scene.world_position(fixture.joint(65'534)).x == 65'536);
 }
 
 TEST_CASE("a skin needs an inverse bind for each joint, or none") {

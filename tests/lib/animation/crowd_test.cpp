@@ -14,14 +14,14 @@ namespace {
 
 constexpr std::uint32_t crowd_joints = 70;
 
-struct Cast {
+struct CrowdAssets {
     Skeleton skeleton;
     Skin skin;
     JointWeights upper_body;
     std::vector<Clip> clips;
 };
 
-Cast make_cast() {
+CrowdAssets make_crowd_assets() {
     shapes::Random random(21);
     std::vector<std::uint32_t> parents;
     std::vector<std::uint32_t> joints;
@@ -33,48 +33,49 @@ Cast make_cast() {
         rest.push_back(random.transform());
         weights.push_back(random.between(0, 1));
     }
-    Cast cast{skeleton_of(parents, rest),
-              built(Skin::create(joints)),
-              built(JointWeights::create(weights)),
-              {}};
+    CrowdAssets assets{skeleton_of(parents, rest),
+                       built(Skin::create(joints)),
+                       built(JointWeights::create(weights)),
+                       {}};
     for (int clip = 0; clip < 6; ++clip) {
-        cast.clips.push_back(clip_of(random_tracks(random, crowd_joints)));
+        assets.clips.push_back(clip_of(random_tracks(random, crowd_joints)));
     }
     // Values that a thread which flushes denormals would lose.
-    cast.clips.push_back(clip_of({slide(0, {0, 1}, {1e-40F, 3e-39F})}));
-    return cast;
+    assets.clips.push_back(clip_of({slide(0, {0, 1}, {1e-40F, 3e-39F})}));
+    return assets;
 }
 
 /// A seeded game, in which instances come, go, pause and change their clips.
-struct Game {
+struct RandomGame {
     shapes::Random random{4};
     std::vector<Instance> instances;
 
-    void populate(Hierarchy& scene, Rig& rig, const Cast& cast, std::size_t count) {
+    void populate(Hierarchy& scene, Rig& rig, const CrowdAssets& assets, std::size_t count) {
         while (instances.size() < count) {
             instances.push_back(rig.spawn(scene));
-            direct(scene, rig, cast, instances.back());
+            play_random_blend(scene, rig, assets, instances.back());
         }
     }
 
-    void direct(const Hierarchy& scene, Rig& rig, const Cast& cast, Instance instance) {
-        const auto clip = [&] { return cast.clips[random.below(cast.clips.size())]; };
+    void play_random_blend(const Hierarchy& scene, Rig& rig, const CrowdAssets& assets,
+                           Instance instance) {
+        const auto clip = [&] { return assets.clips[random.below(assets.clips.size())]; };
         const Layer layers[] = {
             {.clip = clip(), .time = random.below(64) / 32.0},
             {.clip = clip(), .weight = 0.5F, .synchronized = true},
-            {.clip = clip(), .wrap = Wrap::ping_pong, .joint_weights = cast.upper_body}};
+            {.clip = clip(), .wrap = Wrap::ping_pong, .joint_weights = assets.upper_body}};
         const std::size_t count = 1 + random.below(3);
         rig.blend(scene, instance, {layers, count}, random.below(3) / 8.0);
     }
 
-    void frame(Hierarchy& scene, Rig& rig, const Cast& cast) {
+    void frame(Hierarchy& scene, Rig& rig, const CrowdAssets& assets) {
         Instance& leaver = instances[random.below(instances.size())];
         rig.despawn(scene, leaver);
         leaver = rig.spawn(scene);
-        direct(scene, rig, cast, leaver);
+        play_random_blend(scene, rig, assets, leaver);
         for (int edit = 0; edit < 10; ++edit) {
             const Instance instance = instances[random.below(instances.size())];
-            direct(scene, rig, cast, instance);
+            play_random_blend(scene, rig, assets, instance);
             rig.set_paused(scene, instance, random.below(4) == 0);
         }
         rig.advance(scene, 0.0625);
@@ -82,31 +83,31 @@ struct Game {
     }
 
     /// The bytes of everyone's palette after some more frames.
-    std::vector<std::byte> outcome(Stage& stage, const Cast& cast) {
+    std::vector<std::byte> outcome(RigFixture& fixture, const CrowdAssets& assets) {
         for (int count = 0; count < 5; ++count) {
-            frame(stage.scene, stage.rig, cast);
+            frame(fixture.scene, fixture.rig, assets);
         }
         std::vector<std::byte> bytes(instances.size() * crowd_joints * sizeof(glm::mat4));
-        REQUIRE(stage.rig.write_palettes(stage.scene, cast.skin, instances, {bytes}));
-        REQUIRE(stage.refusals.empty());
+        REQUIRE(fixture.rig.write_palettes(fixture.scene, assets.skin, instances, {bytes}));
+        REQUIRE(fixture.refusals.empty());
         return bytes;
     }
 };
 
-std::vector<std::byte> outcome_with(const Cast& cast, const Options& options) {
-    Stage stage(cast.skeleton, options);
-    Game game;
-    game.populate(stage.scene, stage.rig, cast, 150);
-    return game.outcome(stage, cast);
+std::vector<std::byte> outcome_with(const CrowdAssets& assets, const Options& options) {
+    RigFixture fixture(assets.skeleton, options);
+    RandomGame game;
+    game.populate(fixture.scene, fixture.rig, assets, 150);
+    return game.outcome(fixture, assets);
 }
 
 }  // namespace
 
 TEST_CASE("a crowd has the same bits on any threads and instruction set, in any float mode") {
-    const Cast cast = make_cast();
-    const std::vector<std::byte> expected = outcome_with(cast, {.threads = 1});
+    const CrowdAssets assets = make_crowd_assets();
+    const std::vector<std::byte> expected = outcome_with(assets, {.threads = 1});
     const auto agrees = [&](const Options& options) {
-        return outcome_with(cast, options) == expected;
+        return outcome_with(assets, options) == expected;
     };
 
     test::ThreadExecutor threads;
@@ -133,17 +134,17 @@ TEST_CASE("a crowd has the same bits on any threads and instruction set, in any 
 }
 
 TEST_CASE("an instance has the same pose in a crowd as alone") {
-    const Cast cast = make_cast();
-    Stage crowd(cast.skeleton);
-    Game game;
-    game.populate(crowd.scene, crowd.rig, cast, 40);
+    const CrowdAssets assets = make_crowd_assets();
+    RigFixture crowd(assets.skeleton);
+    RandomGame game;
+    game.populate(crowd.scene, crowd.rig, assets, 40);
     crowd.advance(0.1);
 
-    Game replay;
+    RandomGame replay;
     std::size_t wrong = 0;
     for (const Instance instance : game.instances) {
-        Stage alone(cast.skeleton);
-        replay.direct(alone.scene, alone.rig, cast, alone.hero);
+        RigFixture alone(assets.skeleton);
+        replay.play_random_blend(alone.scene, alone.rig, assets, alone.hero);
         alone.advance(0.1);
         for (std::size_t joint = 0; joint < crowd_joints; ++joint) {
             wrong +=
@@ -155,61 +156,61 @@ TEST_CASE("an instance has the same pose in a crowd as alone") {
 
 TEST_CASE("nodes that come to be two instances' are no longer posed in parallel") {
     test::InlineExecutor executor;
-    Stage stage(chain_of(64), {.executor = &executor});
-    stage.play({.clip = clip_of({slide(0, {0}, {1})})});
+    RigFixture fixture(chain_of(64), {.executor = &executor});
+    fixture.play({.clip = clip_of({slide(0, {0}, {1})})});
     for (int count = 0; count < 200; ++count) {
-        stage.rig.play(stage.scene, stage.rig.spawn(stage.scene), {});
+        fixture.rig.play(fixture.scene, fixture.rig.spawn(fixture.scene), {});
     }
-    stage.advance(0);
+    fixture.advance(0);
     CHECK(executor.runs == 1);
 
-    const std::span<const Node> own = stage.rig.joints(stage.hero);
-    stage.hero = stage.rig.adopt(stage.scene, std::vector(own.begin(), own.end()));
-    stage.play({.clip = clip_of({slide(0, {0}, {2})})});
-    stage.advance(0);
+    const std::span<const Node> own = fixture.rig.joints(fixture.hero);
+    fixture.hero = fixture.rig.adopt(fixture.scene, std::vector(own.begin(), own.end()));
+    fixture.play({.clip = clip_of({slide(0, {0}, {2})})});
+    fixture.advance(0);
     CHECK(executor.runs == 1);
-    CHECK(stage.x() == 2);
+    CHECK(fixture.x() == 2);
 }
 
 TEST_CASE("jobs set the speeds and weights of distinct instances at once") {
-    Stage stage(chain_of(1));
+    RigFixture fixture(chain_of(1));
     const std::vector<Layer> layers{{.clip = clip_of({slide(0, {0, 128}, {0, 128})})}, {}};
     std::vector<Instance> instances(64);
     for (Instance& instance : instances) {
-        instance = stage.rig.spawn(stage.scene);
-        REQUIRE(stage.rig.blend(stage.scene, instance, layers));
+        instance = fixture.rig.spawn(fixture.scene);
+        REQUIRE(fixture.rig.blend(fixture.scene, instance, layers));
     }
     test::on_threads(4, [&](std::size_t thread) {
         for (std::size_t i = thread; i < instances.size(); i += 4) {
-            stage.rig.set_speed(stage.scene, instances[i], static_cast<double>(i));
-            stage.rig.set_weights(stage.scene, instances[i], std::vector{1.0F, 0.0F});
+            fixture.rig.set_speed(fixture.scene, instances[i], static_cast<double>(i));
+            fixture.rig.set_weights(fixture.scene, instances[i], std::vector{1.0F, 0.0F});
         }
     });
-    stage.advance(1);
+    fixture.advance(1);
     for (std::size_t i = 0; i < instances.size(); ++i) {
-        CHECK(stage.scene.local(stage.rig.joint(instances[i], 0)).translation.x ==
+        CHECK(fixture.scene.local(fixture.rig.joint(instances[i], 0)).translation.x ==
               static_cast<float>(i));
     }
 }
 
 TEST_CASE("a rig with room allocates nothing, whatever its instances do") {
-    const Cast cast = make_cast();
+    const CrowdAssets assets = make_crowd_assets();
     test::MeteredAllocator memory;
     {
         Hierarchy scene({.threads = 1});
-        Rig rig(cast.skeleton, &memory);
+        Rig rig(assets.skeleton, &memory);
         Rig saved({}, &memory);
         REQUIRE(rig.reserve(scene, 30));
         const std::size_t after_reserve = memory.requests;
-        Game game;
-        game.populate(scene, rig, cast, 30);
+        RandomGame game;
+        game.populate(scene, rig, assets, 30);
         CHECK(memory.requests == after_reserve);
 
         REQUIRE(saved.copy_from(scene, rig));
         memory.grants_left = 0;
         const std::size_t before_frames = memory.requests;
         for (int frame = 0; frame < 20; ++frame) {
-            game.frame(scene, rig, cast);
+            game.frame(scene, rig, assets);
             REQUIRE(saved.copy_from(scene, rig));
         }
         CHECK(memory.requests == before_frames);
@@ -219,43 +220,43 @@ TEST_CASE("a rig with room allocates nothing, whatever its instances do") {
 }
 
 TEST_CASE("animating a steady crowd makes its hierarchy allocate nothing") {
-    const Cast cast = make_cast();
+    const CrowdAssets assets = make_crowd_assets();
     test::MeteredAllocator memory;
-    Stage stage(cast.skeleton, {.threads = 1, .allocator = &memory});
-    Game game;
-    game.populate(stage.scene, stage.rig, cast, 30);
+    RigFixture fixture(assets.skeleton, {.threads = 1, .allocator = &memory});
+    RandomGame game;
+    game.populate(fixture.scene, fixture.rig, assets, 30);
     std::size_t warmed_up = 0;
     for (int frame = 0; frame < 10; ++frame) {
-        stage.advance(0.1);
-        stage.scene.update();
+        fixture.advance(0.1);
+        fixture.scene.update();
         warmed_up = frame < 2 ? memory.requests : warmed_up;
     }
     CHECK(memory.requests == warmed_up);
 }
 
 TEST_CASE("without memory a spawn or a copy is refused, and the rig is as it was") {
-    Stage big(chain_of(3));
+    RigFixture big(chain_of(3));
     for (int count = 0; count < 9; ++count) {
         big.rig.spawn(big.scene);
     }
     for (std::size_t grants = 0; grants < 12; ++grants) {
         test::MeteredAllocator memory;
         memory.grants_left = grants;
-        Stage stage(chain_of(2));
+        RigFixture fixture(chain_of(2));
         Rig rig(chain_of(2), &memory);
         std::vector<Instance> instances;
-        while (const Instance instance = rig.spawn(stage.scene)) {
+        while (const Instance instance = rig.spawn(fixture.scene)) {
             instances.push_back(instance);
         }
-        CHECK(stage.refusals.at(0).status.error == Error::no_memory);
-        CHECK(rig.copy_from(stage.scene, big.rig).error == Error::no_memory);
-        CHECK(rig.reserve(stage.scene, 100).error == Error::no_memory);
+        CHECK(fixture.refusals.at(0).status.error == Error::no_memory);
+        CHECK(rig.copy_from(fixture.scene, big.rig).error == Error::no_memory);
+        CHECK(rig.reserve(fixture.scene, 100).error == Error::no_memory);
         CHECK(rig.size() == instances.size());
         CHECK(rig.skeleton().joint_count() == 2);
         for (const Instance instance : instances) {
-            CHECK(rig.despawn(stage.scene, instance));
+            CHECK(rig.despawn(fixture.scene, instance));
         }
-        CHECK(stage.scene.size() == 2);
+        CHECK(fixture.scene.size() == 2);
     }
 }
 
@@ -279,34 +280,34 @@ TEST_CASE("a spawn that the hierarchy has no memory for leaves no trace in it") 
 }
 
 TEST_CASE("a replay after a rollback gives the same handles and the same bits") {
-    const Cast cast = make_cast();
-    Stage stage(cast.skeleton);
-    Game game;
-    game.populate(stage.scene, stage.rig, cast, 50);
-    game.frame(stage.scene, stage.rig, cast);
+    const CrowdAssets assets = make_crowd_assets();
+    RigFixture fixture(assets.skeleton);
+    RandomGame game;
+    game.populate(fixture.scene, fixture.rig, assets, 50);
+    game.frame(fixture.scene, fixture.rig, assets);
 
     Hierarchy saved_scene;
     Rig saved_rig;
-    REQUIRE(saved_scene.copy_from(stage.scene));
-    REQUIRE(saved_rig.copy_from(stage.scene, stage.rig));
-    Game replay = game;
-    const std::vector<std::byte> expected = game.outcome(stage, cast);
-    const Instance late = stage.rig.spawn(stage.scene);
+    REQUIRE(saved_scene.copy_from(fixture.scene));
+    REQUIRE(saved_rig.copy_from(fixture.scene, fixture.rig));
+    RandomGame replay = game;
+    const std::vector<std::byte> expected = game.outcome(fixture, assets);
+    const Instance late = fixture.rig.spawn(fixture.scene);
 
-    REQUIRE(stage.scene.copy_from(saved_scene));
-    REQUIRE(stage.rig.copy_from(stage.scene, saved_rig));
-    REQUIRE(stage.rig.copy_from(stage.scene, stage.rig));
-    CHECK(!stage.rig.alive(late));
-    CHECK((replay.outcome(stage, cast) == expected));
+    REQUIRE(fixture.scene.copy_from(saved_scene));
+    REQUIRE(fixture.rig.copy_from(fixture.scene, saved_rig));
+    REQUIRE(fixture.rig.copy_from(fixture.scene, fixture.rig));
+    CHECK(!fixture.rig.alive(late));
+    CHECK((replay.outcome(fixture, assets) == expected));
     CHECK(replay.instances == game.instances);
 }
 
 TEST_CASE("restoring a rig that had no instances starts afresh, with its skeleton") {
-    Stage stage(chain_of(1));
-    REQUIRE(stage.rig.copy_from(stage.scene, Rig(chain_of(3))));
-    CHECK(!stage.rig.alive(stage.hero));
-    CHECK(stage.rig.spawn(stage.scene) == stage.hero);
-    CHECK(stage.rig.joints(stage.hero).size() == 3);
+    RigFixture fixture(chain_of(1));
+    REQUIRE(fixture.rig.copy_from(fixture.scene, Rig(chain_of(3))));
+    CHECK(!fixture.rig.alive(fixture.hero));
+    CHECK(fixture.rig.spawn(fixture.scene) == fixture.hero);
+    CHECK(fixture.rig.joints(fixture.hero).size() == 3);
 }
 
 }  // namespace orrery::animation_test

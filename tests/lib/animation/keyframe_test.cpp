@@ -8,10 +8,10 @@ namespace orrery::animation_test {
 namespace {
 
 Transform sampled(const Track& track, double time, const Transform& rest = {}) {
-    Stage stage(chain_of(1, rest));
-    stage.play({.clip = clip_of({track}), .time = time, .wrap = Wrap::clamp});
-    stage.advance(0);
-    return stage.local();
+    RigFixture fixture(chain_of(1, rest));
+    fixture.play({.clip = clip_of({track}), .time = time, .wrap = Wrap::clamp});
+    fixture.advance(0);
+    return fixture.local();
 }
 
 float x_at(const Track& track, double time) { return sampled(track, time).translation.x; }
@@ -26,11 +26,11 @@ Track two_rotations(const glm::vec4& a, const glm::vec4& b,
 }
 
 double wrapped_time(double time, Wrap wrap) {
-    Stage stage(chain_of(1));
-    stage.play({.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .time = time, .wrap = wrap});
-    stage.advance(0);
-    CHECK(stage.x() == Approx(stage.rig.time(stage.hero)).margin(1e-6));
-    return stage.rig.time(stage.hero);
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .time = time, .wrap = wrap});
+    fixture.advance(0);
+    CHECK(fixture.x() == Approx(fixture.rig.time(fixture.hero)).margin(1e-6));
+    return fixture.rig.time(fixture.hero);
 }
 
 double error_of(const Track& track, double time, const Transform& local) {
@@ -81,11 +81,11 @@ TEST_CASE("a track that never changes still gives the clip its length") {
 
 TEST_CASE("a clip of zero length stays at time 0") {
     for (const Wrap wrap : {Wrap::clamp, Wrap::loop, Wrap::ping_pong}) {
-        Stage stage(chain_of(1));
-        stage.play({.clip = clip_of({slide(0, {0}, {7})}), .wrap = wrap});
-        stage.advance(0.016);
-        CHECK(stage.rig.time(stage.hero) == 0);
-        CHECK(stage.x() == 7);
+        RigFixture fixture(chain_of(1));
+        fixture.play({.clip = clip_of({slide(0, {0}, {7})}), .wrap = wrap});
+        fixture.advance(0.016);
+        CHECK(fixture.rig.time(fixture.hero) == 0);
+        CHECK(fixture.x() == 7);
     }
 }
 
@@ -112,10 +112,10 @@ TEST_CASE("keys are found however far apart their times are") {
 
 TEST_CASE("time keeps its pace after days") {
     for (const double start : {262'144.0, 524'288.0}) {
-        Stage stage(chain_of(1));
-        stage.play({.clip = clip_of({slide(0, {0, 1e6F}, {0, 1})}), .time = start});
-        stage.advance(1.0 / 60);
-        CHECK(stage.rig.time(stage.hero) - start == Approx(0.016667).margin(1e-6));
+        RigFixture fixture(chain_of(1));
+        fixture.play({.clip = clip_of({slide(0, {0, 1e6F}, {0, 1})}), .time = start});
+        fixture.advance(1.0 / 60);
+        CHECK(fixture.rig.time(fixture.hero) - start == Approx(0.016667).margin(1e-6));
     }
 }
 
@@ -136,34 +136,34 @@ TEST_CASE("a time outside the clip is clamped, looped or sent back") {
 }
 
 TEST_CASE("a step that overflows the clock leaves it inside the clip") {
-    Stage stage(chain_of(1));
-    stage.play({.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .speed = 1e300});
-    stage.advance(1e300);
-    CHECK((stage.x() >= 0 && stage.x() <= 2));
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .speed = 1e300});
+    fixture.advance(1e300);
+    CHECK((fixture.x() >= 0 && fixture.x() <= 2));
 }
 
 TEST_CASE("ping-pong turns round at each end") {
-    Stage stage(chain_of(1));
-    stage.play(
+    RigFixture fixture(chain_of(1));
+    fixture.play(
         {.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .speed = 1.5, .wrap = Wrap::ping_pong});
     for (const float x : {1.5F, 1.0F, 0.5F, 2.0F}) {
-        stage.advance(1);
-        CHECK(stage.x() == x);
+        fixture.advance(1);
+        CHECK(fixture.x() == x);
     }
 }
 
 TEST_CASE("a clamped clip finishes at the end that it runs towards") {
-    Stage stage(chain_of(1));
-    stage.play({.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .wrap = Wrap::clamp});
-    CHECK(!stage.rig.finished(stage.hero));
-    stage.advance(5);
-    CHECK(stage.rig.finished(stage.hero));
-    REQUIRE(stage.rig.set_speed(stage.scene, stage.hero, -1));
-    stage.advance(0.5);
-    CHECK(stage.x() == 1.5F);
-    CHECK(!stage.rig.finished(stage.hero));
-    stage.advance(5);
-    CHECK(stage.rig.finished(stage.hero));
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = clip_of({slide(0, {0, 2}, {0, 2})}), .wrap = Wrap::clamp});
+    CHECK(!fixture.rig.finished(fixture.hero));
+    fixture.advance(5);
+    CHECK(fixture.rig.finished(fixture.hero));
+    REQUIRE(fixture.rig.set_speed(fixture.scene, fixture.hero, -1));
+    fixture.advance(0.5);
+    CHECK(fixture.x() == 1.5F);
+    CHECK(!fixture.rig.finished(fixture.hero));
+    fixture.advance(5);
+    CHECK(fixture.rig.finished(fixture.hero));
 }
 
 TEST_CASE("translation keys keep the precision of a float") {
@@ -226,40 +226,40 @@ TEST_CASE("rotation keys may have any length") {
 }
 
 TEST_CASE("a rotation outlasts a scale that is animated through zero") {
-    Stage stage(chain_of(1, {.rotation = about_z(90)}));
+    RigFixture fixture(chain_of(1, {.rotation = about_z(90)}));
     const Track grow{0, Property::scale, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 1, 1}};
-    stage.play({.clip = clip_of({grow}), .wrap = Wrap::clamp});
-    stage.advance(0);
-    CHECK(stage.local().scale == glm::vec3(0));
-    stage.advance(1);
-    CHECK(same_turn(stage.local().rotation, about_z(90)));
-    CHECK(same_place(stage.scene.direction_to_world(stage.joint(), {1, 0, 0}), {0, 1, 0}));
-    CHECK(stage.refusals.empty());
+    fixture.play({.clip = clip_of({grow}), .wrap = Wrap::clamp});
+    fixture.advance(0);
+    CHECK(fixture.local().scale == glm::vec3(0));
+    fixture.advance(1);
+    CHECK(same_turn(fixture.local().rotation, about_z(90)));
+    CHECK(same_place(fixture.scene.direction_to_world(fixture.joint(), {1, 0, 0}), {0, 1, 0}));
+    CHECK(fixture.refusals.empty());
 }
 
 TEST_CASE("a mirrored joint keeps its sign on its own axis") {
-    Stage stage(chain_of(1, {.scale = {1, -1, 1}}));
-    stage.play({.clip = clip_of({turned(0, 90)})});
-    stage.advance(0);
-    CHECK(same_place(stage.scene.direction_to_world(stage.joint(), {1, 0, 0}), {0, 1, 0}));
-    CHECK(same_place(stage.scene.direction_to_world(stage.joint(), {0, 1, 0}), {1, 0, 0}));
+    RigFixture fixture(chain_of(1, {.scale = {1, -1, 1}}));
+    fixture.play({.clip = clip_of({turned(0, 90)})});
+    fixture.advance(0);
+    CHECK(same_place(fixture.scene.direction_to_world(fixture.joint(), {1, 0, 0}), {0, 1, 0}));
+    CHECK(same_place(fixture.scene.direction_to_world(fixture.joint(), {0, 1, 0}), {1, 0, 0}));
 }
 
 TEST_CASE("a joint keeps its shear while it is animated") {
     glm::mat4 sheared(1);
     sheared[1][0] = 0.5F;
-    Stage stage(built(Skeleton::create({&no_parent, 1}, {&sheared, 1})));
-    stage.play({.clip = clip_of({slide(0, {0}, {4})})});
-    stage.advance(0);
-    CHECK(same_place(stage.scene.point_to_world(stage.joint(), {0, 1, 0}), {4.5F, 1, 0}));
+    RigFixture fixture(built(Skeleton::create({&no_parent, 1}, {&sheared, 1})));
+    fixture.play({.clip = clip_of({slide(0, {0}, {4})})});
+    fixture.advance(0);
+    CHECK(same_place(fixture.scene.point_to_world(fixture.joint(), {0, 1, 0}), {4.5F, 1, 0}));
 }
 
 TEST_CASE("a track moves its own joint alone") {
-    Stage stage(chain_of(300));
-    stage.play({.clip = clip_of({slide(2, {0}, {4}), slide(257, {0}, {5})})});
-    stage.advance(0);
+    RigFixture fixture(chain_of(300));
+    fixture.play({.clip = clip_of({slide(2, {0}, {4}), slide(257, {0}, {5})})});
+    fixture.advance(0);
     for (std::size_t joint = 0; joint < 300; ++joint) {
-        CHECK(stage.x(joint) == (joint == 2 ? 4 : joint == 257 ? 5 : 0));
+        CHECK(fixture.x(joint) == (joint == 2 ? 4 : joint == 257 ? 5 : 0));
     }
 }
 
@@ -269,18 +269,18 @@ TEST_CASE("random clips agree with a sampler in double precision") {
         for (int round = 0; round < 12; ++round) {
             const std::vector<Track> tracks = random_tracks(random, joints);
             const Clip clip = clip_of(tracks);
-            Stage stage(chain_of(joints));
-            stage.play({.clip = clip, .wrap = Wrap::clamp});
+            RigFixture fixture(chain_of(joints));
+            fixture.play({.clip = clip, .wrap = Wrap::clamp});
             std::size_t wrong = 0;
             for (int sample = 0; sample < 20 && !tracks.empty(); ++sample) {
                 const auto& times = tracks[random.below(tracks.size())].times;
                 const float near = times[random.below(times.size())] +
                                    (sample % 2 == 0 ? 0 : random.between(-0.05F, 0.05F));
                 const double time = std::clamp<double>(near, 0, clip.duration());
-                REQUIRE(stage.rig.set_time(stage.scene, stage.hero, time));
-                stage.advance(0);
+                REQUIRE(fixture.rig.set_time(fixture.scene, fixture.hero, time));
+                fixture.advance(0);
                 for (const Track& track : tracks) {
-                    wrong += error_of(track, time, stage.local(track.joint)) < 3e-6 ? 0 : 1;
+                    wrong += error_of(track, time, fixture.local(track.joint)) < 3e-6 ? 0 : 1;
                 }
             }
             CAPTURE(joints, round);

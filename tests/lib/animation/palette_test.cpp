@@ -12,11 +12,11 @@ Skin skin_of(const std::vector<std::uint32_t>& joints, const std::vector<glm::ma
 }
 
 /// The translations of the hero's palette.
-std::vector<glm::vec3> palette_places(const Stage& stage, const Skin& skin,
+std::vector<glm::vec3> palette_places(const RigFixture& fixture, const Skin& skin,
                                       const PaletteView& view = {}) {
     std::vector<glm::mat4> palette(skin.joint_count());
-    REQUIRE(stage.rig.write_palettes(stage.scene, skin, {&stage.hero, 1}, matrix_buffer(palette),
-                                     view));
+    REQUIRE(fixture.rig.write_palettes(fixture.scene, skin, {&fixture.hero, 1},
+                                       matrix_buffer(palette), view));
     std::vector<glm::vec3> places;
     places.reserve(palette.size());
     for (const glm::mat4& matrix : palette) {
@@ -43,76 +43,77 @@ bool holds_matrix(const float* floats, MatrixFormat format, const glm::dmat4& wa
 }  // namespace
 
 TEST_CASE("a palette follows its skin's order, through nodes that are not in the skin") {
-    const Stage stage(skeleton_of({no_parent, 0, 1, 2}, {placed(0, 0, 5), placed(1, 0, 0),
-                                                         placed(0, 2, 0), placed(0, 0, 3)}));
-    CHECK(palette_places(stage, skin_of({3, 1})) == Places{{1, 2, 8}, {1, 0, 5}});
+    const RigFixture fixture(skeleton_of({no_parent, 0, 1, 2}, {placed(0, 0, 5), placed(1, 0, 0),
+                                                                placed(0, 2, 0), placed(0, 0, 3)}));
+    CHECK(palette_places(fixture, skin_of({3, 1})) == Places{{1, 2, 8}, {1, 0, 5}});
 }
 
 TEST_CASE("the common root of a skin need not be one of its joints") {
-    const Stage stage(
+    const RigFixture fixture(
         skeleton_of({no_parent, 0, 0}, {placed(0, 1, 0), placed(1, 0, 0), placed(-1, 0, 0)}));
-    CHECK(palette_places(stage, skin_of({1, 2})) == Places{{1, 1, 0}, {-1, 1, 0}});
+    CHECK(palette_places(fixture, skin_of({1, 2})) == Places{{1, 1, 0}, {-1, 1, 0}});
 }
 
 TEST_CASE("a mesh's node counts only in a palette that is relative to it") {
-    const Stage stage(skeleton_of({no_parent, 0, no_parent},
-                                  {placed(1, 0, 0), placed(0, 1, 0), placed(0, 0, 2)}));
-    const Node mesh = stage.joint(1);
-    CHECK(palette_places(stage, skin_of({2})) == Places{{0, 0, 2}});
-    CHECK(palette_places(stage, skin_of({2}), {.relative_to = {&mesh, 1}}) == Places{{-1, -1, 2}});
+    const RigFixture fixture(skeleton_of({no_parent, 0, no_parent},
+                                         {placed(1, 0, 0), placed(0, 1, 0), placed(0, 0, 2)}));
+    const Node mesh = fixture.joint(1);
+    CHECK(palette_places(fixture, skin_of({2})) == Places{{0, 0, 2}});
+    CHECK(palette_places(fixture, skin_of({2}), {.relative_to = {&mesh, 1}}) ==
+          Places{{-1, -1, 2}});
 }
 
 TEST_CASE("absent inverse binds are identity, and spare ones are ignored") {
-    const Stage stage(chain_of(2, placed(0, 2, 0)));
-    CHECK(palette_places(stage, skin_of({0})) == Places{{0, 2, 0}});
+    const RigFixture fixture(chain_of(2, placed(0, 2, 0)));
+    CHECK(palette_places(fixture, skin_of({0})) == Places{{0, 2, 0}});
     const std::vector binds{to_matrix(placed(1, 0, 0)), to_matrix(placed(2, 0, 0)), glm::mat4(0)};
-    CHECK(palette_places(stage, skin_of({0, 1}, binds)) == Places{{1, 2, 0}, {2, 4, 0}});
+    CHECK(palette_places(fixture, skin_of({0, 1}, binds)) == Places{{1, 2, 0}, {2, 4, 0}});
 }
 
 TEST_CASE("a cloned character has a palette of its own") {
-    Stage stage(chain_of(1));
-    const Node copy = stage.scene.clone(stage.joint(), {});
-    REQUIRE(stage.scene.set_translation(copy, {10, 0, 0}));
-    CHECK(palette_places(stage, skin_of({0})) == Places{{0, 0, 0}});
-    stage.hero = stage.rig.adopt(stage.scene, {&copy, 1});
-    CHECK(palette_places(stage, skin_of({0})) == Places{{10, 0, 0}});
+    RigFixture fixture(chain_of(1));
+    const Node copy = fixture.scene.clone(fixture.joint(), {});
+    REQUIRE(fixture.scene.set_translation(copy, {10, 0, 0}));
+    CHECK(palette_places(fixture, skin_of({0})) == Places{{0, 0, 0}});
+    fixture.hero = fixture.rig.adopt(fixture.scene, {&copy, 1});
+    CHECK(palette_places(fixture, skin_of({0})) == Places{{10, 0, 0}});
 }
 
 TEST_CASE("a skin may have more than 256 joints") {
-    const Stage stage(chain_of(260, placed(1, 0, 0)));
+    const RigFixture fixture(chain_of(260, placed(1, 0, 0)));
     std::vector<std::uint32_t> joints(260);
     std::iota(joints.begin(), joints.end(), 0);
-    CHECK(palette_places(stage, skin_of(joints))[259].x == 260);
+    CHECK(palette_places(fixture, skin_of(joints))[259].x == 260);
 }
 
 TEST_CASE("a palette relative to its rig is precise far from the origin") {
-    Stage stage(skeleton_of({no_parent, 0}, {placed(100'000, 0, 0), placed(0.001F, 0, 0)}));
-    stage.scene.update();
-    const Node root = stage.joint();
-    CHECK(palette_places(stage, skin_of({1}), {.relative_to = {&root, 1}})[0].x == Approx(0.001));
+    RigFixture fixture(skeleton_of({no_parent, 0}, {placed(100'000, 0, 0), placed(0.001F, 0, 0)}));
+    fixture.scene.update();
+    const Node root = fixture.joint();
+    CHECK(palette_places(fixture, skin_of({1}), {.relative_to = {&root, 1}})[0].x == Approx(0.001));
 }
 
 TEST_CASE("a palette between two ticks blends locals and then composes") {
-    Stage stage(skeleton_of({no_parent, 0}, {{}, placed(10, 0, 0)}));
-    REQUIRE(stage.scene.end_tick());
-    stage.play({.clip = clip_of({turned(0, 90)})});
-    stage.advance(0);
-    REQUIRE(stage.scene.end_tick());
-    stage.scene.interpolate(0.5F);
-    const glm::vec3 place = palette_places(stage, skin_of({1}), {.fraction = 0.5F})[0];
+    RigFixture fixture(skeleton_of({no_parent, 0}, {{}, placed(10, 0, 0)}));
+    REQUIRE(fixture.scene.end_tick());
+    fixture.play({.clip = clip_of({turned(0, 90)})});
+    fixture.advance(0);
+    REQUIRE(fixture.scene.end_tick());
+    fixture.scene.interpolate(0.5F);
+    const glm::vec3 place = palette_places(fixture, skin_of({1}), {.fraction = 0.5F})[0];
     CHECK(glm::length(place - glm::vec3(7.071068F, 7.071068F, 0)) < 1e-4F);
 }
 
 TEST_CASE("a root that is teleported as its loop wraps is not smoothed back") {
-    Stage stage(chain_of(2, placed(1, 0, 0)));
-    stage.play({.clip = clip_of({slide(0, {0, 1}, {0, 10})})});
-    stage.advance(0.875);
-    REQUIRE(stage.scene.end_tick());
-    stage.advance(0.125);
-    REQUIRE(stage.scene.teleport(stage.joint()));
-    REQUIRE(stage.scene.end_tick());
-    stage.scene.interpolate(0.5F);
-    CHECK(palette_places(stage, skin_of({0, 1}), {.fraction = 0.5F}) ==
+    RigFixture fixture(chain_of(2, placed(1, 0, 0)));
+    fixture.play({.clip = clip_of({slide(0, {0, 1}, {0, 10})})});
+    fixture.advance(0.875);
+    REQUIRE(fixture.scene.end_tick());
+    fixture.advance(0.125);
+    REQUIRE(fixture.scene.teleport(fixture.joint()));
+    REQUIRE(fixture.scene.end_tick());
+    fixture.scene.interpolate(0.5F);
+    CHECK(palette_places(fixture, skin_of({0, 1}), {.fraction = 0.5F}) ==
           Places{{0, 0, 0}, {1, 0, 0}});
 }
 
@@ -121,7 +122,7 @@ TEST_CASE("the palettes of a crowd are worlds times inverse binds, with the gaps
     const bool relative = GENERATE(false, true);
     constexpr std::size_t floats = 17;
     shapes::Random random(8);
-    Stage stage(chain_of(4, random.transform()));
+    RigFixture fixture(chain_of(4, random.transform()));
     std::vector<std::uint32_t> joints;
     std::vector<glm::mat4> binds;
     for (int entry = 0; entry < 150; ++entry) {
@@ -131,22 +132,25 @@ TEST_CASE("the palettes of a crowd are worlds times inverse binds, with the gaps
     std::vector<Instance> instances;
     std::vector<Node> spaces;
     for (int i = 0; i < 70; ++i) {
-        instances.push_back(stage.rig.spawn(stage.scene, stage.scene.create(random.transform())));
-        spaces.push_back(relative && i % 3 != 0 ? stage.scene.create(random.transform()) : Node{});
+        instances.push_back(
+            fixture.rig.spawn(fixture.scene, fixture.scene.create(random.transform())));
+        spaces.push_back(relative && i % 3 != 0 ? fixture.scene.create(random.transform())
+                                                : Node{});
     }
-    stage.scene.update();
+    fixture.scene.update();
 
     std::vector<float> out(instances.size() * joints.size() * floats, 99);
-    REQUIRE(stage.rig.write_palettes(
-        stage.scene, skin_of(joints, binds), instances,
+    REQUIRE(fixture.rig.write_palettes(
+        fixture.scene, skin_of(joints, binds), instances,
         {std::as_writable_bytes(std::span(out)), floats * sizeof(float), format},
         {.relative_to = std::span(spaces).first(relative ? spaces.size() : 0)}));
     std::size_t wrong = 0;
     for (std::size_t place = 0; place < out.size() / floats; ++place) {
         const std::size_t i = place / joints.size();
         const std::size_t entry = place % joints.size();
-        const glm::dmat4 space = spaces[i] ? stage.scene.world(spaces[i]) : glm::mat4(1);
-        const glm::dmat4 world = stage.scene.world(stage.rig.joint(instances[i], joints[entry]));
+        const glm::dmat4 space = spaces[i] ? fixture.scene.world(spaces[i]) : glm::mat4(1);
+        const glm::dmat4 world =
+            fixture.scene.world(fixture.rig.joint(instances[i], joints[entry]));
         const float* got = &out[place * floats];
         const bool right =
             holds_matrix(got, format, glm::inverse(space) * world * glm::dmat4(binds[entry])) &&
@@ -157,30 +161,30 @@ TEST_CASE("the palettes of a crowd are worlds times inverse binds, with the gaps
 }
 
 TEST_CASE("a refused call for palettes writes nothing") {
-    Stage stage(chain_of(2));
+    RigFixture fixture(chain_of(2));
     const Skin skin = skin_of({0, 1});
     std::vector<std::byte> bytes(4 * sizeof(glm::mat4), std::byte{7});
-    const std::vector two(2, stage.hero);
+    const std::vector two(2, fixture.hero);
     const auto write = [&](std::span<const Instance> instances, const MatrixBuffer& out,
                            const PaletteView& view = {}) {
-        return stage.rig.write_palettes(stage.scene, skin, instances, out, view);
+        return fixture.rig.write_palettes(fixture.scene, skin, instances, out, view);
     };
     const auto relative_to = [&](const std::vector<Node>& nodes) {
         return write(two, {bytes}, {.relative_to = nodes});
     };
-    const Node flat = stage.scene.create({.scale = {1, 0, 1}});
+    const Node flat = fixture.scene.create({.scale = {1, 0, 1}});
 
     CHECK(write(two, {std::span(bytes).subspan(1)}).error == Error::size_mismatch);
     CHECK(write(two, {bytes, SIZE_MAX}).error == Error::size_mismatch);
     CHECK(write(two, {bytes, 48}).error == Error::invalid_argument);
-    CHECK(write(std::vector{stage.hero, Instance{}}, {bytes}).index == 1);
+    CHECK(write(std::vector{fixture.hero, Instance{}}, {bytes}).index == 1);
     CHECK(relative_to({Node{}}).error == Error::size_mismatch);
-    CHECK(relative_to({Node{}, stage.joint(9)}).error == Error::dead_handle);
+    CHECK(relative_to({Node{}, fixture.joint(9)}).error == Error::dead_handle);
     CHECK(relative_to({Node{}, flat}).error == Error::singular_parent);
     CHECK(relative_to({Node{}, flat}).index == 1);
-    CHECK(stage.rig.write_palettes(stage.scene, skin_of({2}), two, {bytes}).error ==
+    CHECK(fixture.rig.write_palettes(fixture.scene, skin_of({2}), two, {bytes}).error ==
           Error::invalid_argument);
-    CHECK(stage.refusals.size() == 9);
+    CHECK(fixture.refusals.size() == 9);
     CHECK(bytes == std::vector(bytes.size(), std::byte{7}));
     CHECK(write({}, {}));
 }

@@ -69,8 +69,8 @@ inline bool same_place(const glm::vec3& a, const glm::vec3& b) {
 }
 
 /// One instance of a skeleton, in a hierarchy that keeps its refusals.
-struct Stage {
-    explicit Stage(const Skeleton& skeleton, Options options = {})
+struct RigFixture {
+    explicit RigFixture(const Skeleton& skeleton, Options options = {})
         : scene(listening(std::move(options))), rig(skeleton), hero(rig.spawn(scene)) {}
 
     void play(const Layer& layer, double fade_seconds = 0) {

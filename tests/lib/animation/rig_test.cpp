@@ -20,83 +20,83 @@ Clip stopwatch(std::uint32_t joints = 1) {
 }  // namespace
 
 TEST_CASE("a spawned instance is its skeleton at rest, under the given parent") {
-    Stage stage(skeleton_of({2, no_parent, no_parent},
-                            {{.translation = {1, 0, 0}}, {}, {.translation = {0, 2, 0}}}));
-    const Node saddle = stage.scene.create({.translation = {0, 0, 3}});
-    const Instance rider = stage.rig.spawn(stage.scene, saddle);
-    CHECK(stage.rig.size() == 2);
-    CHECK(stage.scene.parent(stage.rig.joint(rider, 1)) == saddle);
-    CHECK(stage.scene.world_position(stage.rig.joint(rider, 0)) == glm::vec3(1, 2, 3));
+    RigFixture fixture(skeleton_of({2, no_parent, no_parent},
+                                   {{.translation = {1, 0, 0}}, {}, {.translation = {0, 2, 0}}}));
+    const Node saddle = fixture.scene.create({.translation = {0, 0, 3}});
+    const Instance rider = fixture.rig.spawn(fixture.scene, saddle);
+    CHECK(fixture.rig.size() == 2);
+    CHECK(fixture.scene.parent(fixture.rig.joint(rider, 1)) == saddle);
+    CHECK(fixture.scene.world_position(fixture.rig.joint(rider, 0)) == glm::vec3(1, 2, 3));
 }
 
 TEST_CASE("a sword follows its hand, and goes when the instance does") {
-    Stage stage(chain_of(2));
-    const Node sword = stage.scene.create(stage.joint(1), {.translation = {1, 0, 0}});
-    stage.play({.clip = clip_of({turned(0, 90)})});
-    stage.advance(0);
-    CHECK(same_place(stage.scene.world_position(sword), {0, 1, 0}));
-    REQUIRE(stage.rig.despawn(stage.scene, stage.hero));
-    CHECK(stage.scene.size() == 0);
-    CHECK(stage.rig.size() == 0);
+    RigFixture fixture(chain_of(2));
+    const Node sword = fixture.scene.create(fixture.joint(1), {.translation = {1, 0, 0}});
+    fixture.play({.clip = clip_of({turned(0, 90)})});
+    fixture.advance(0);
+    CHECK(same_place(fixture.scene.world_position(sword), {0, 1, 0}));
+    REQUIRE(fixture.rig.despawn(fixture.scene, fixture.hero));
+    CHECK(fixture.scene.size() == 0);
+    CHECK(fixture.rig.size() == 0);
 }
 
 TEST_CASE("a joint can be overridden until the next advance") {
-    Stage stage(chain_of(1));
-    stage.play({.clip = clip_of({turned(0, 10)}), .wrap = Wrap::clamp});
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = clip_of({turned(0, 10)}), .wrap = Wrap::clamp});
     for (int frame = 0; frame < 3; ++frame) {
-        stage.advance(1);
-        REQUIRE(stage.scene.rotate(stage.joint(), about_z(20)));
-        CHECK(same_turn(stage.local().rotation, about_z(30)));
+        fixture.advance(1);
+        REQUIRE(fixture.scene.rotate(fixture.joint(), about_z(20)));
+        CHECK(same_turn(fixture.local().rotation, about_z(30)));
     }
 }
 
 TEST_CASE("the handle of a despawned instance never means another") {
-    Stage stage(chain_of(1));
-    const Instance old = stage.hero;
-    REQUIRE(stage.rig.despawn(stage.scene, old));
-    stage.hero = stage.rig.spawn(stage.scene);
-    CHECK(stage.hero.index() == old.index());
+    RigFixture fixture(chain_of(1));
+    const Instance old = fixture.hero;
+    REQUIRE(fixture.rig.despawn(fixture.scene, old));
+    fixture.hero = fixture.rig.spawn(fixture.scene);
+    CHECK(fixture.hero.index() == old.index());
 
     for (const Instance dead : {old, Instance{}, Instance::from_bits(UINT64_MAX)}) {
-        stage.refusals.clear();
-        CHECK(!stage.rig.alive(dead));
-        CHECK(stage.rig.play(stage.scene, dead, {}).error == Error::dead_handle);
-        CHECK(stage.rig.set_weights(stage.scene, dead, {}).error == Error::dead_handle);
-        CHECK(stage.rig.set_speed(stage.scene, dead, 1).error == Error::dead_handle);
-        CHECK(stage.rig.set_time(stage.scene, dead, 1).error == Error::dead_handle);
-        CHECK(stage.rig.set_paused(stage.scene, dead, true).error == Error::dead_handle);
-        CHECK(stage.rig.despawn(stage.scene, dead).error == Error::dead_handle);
-        CHECK(stage.refusals.size() == 6);
-        CHECK(stage.rig.joints(dead).empty());
-        CHECK(stage.rig.time(dead) == 0);
+        fixture.refusals.clear();
+        CHECK(!fixture.rig.alive(dead));
+        CHECK(fixture.rig.play(fixture.scene, dead, {}).error == Error::dead_handle);
+        CHECK(fixture.rig.set_weights(fixture.scene, dead, {}).error == Error::dead_handle);
+        CHECK(fixture.rig.set_speed(fixture.scene, dead, 1).error == Error::dead_handle);
+        CHECK(fixture.rig.set_time(fixture.scene, dead, 1).error == Error::dead_handle);
+        CHECK(fixture.rig.set_paused(fixture.scene, dead, true).error == Error::dead_handle);
+        CHECK(fixture.rig.despawn(fixture.scene, dead).error == Error::dead_handle);
+        CHECK(fixture.refusals.size() == 6);
+        CHECK(fixture.rig.joints(dead).empty());
+        CHECK(fixture.rig.time(dead) == 0);
     }
-    CHECK(stage.rig.alive(stage.hero));
+    CHECK(fixture.rig.alive(fixture.hero));
 }
 
 TEST_CASE("nothing becomes a root by hanging from a joint that is not there") {
-    Stage stage(chain_of(1));
-    CHECK(!stage.scene.alive(stage.scene.create(stage.joint(1))));
-    CHECK(!stage.rig.spawn(stage.scene, stage.rig.joint({}, 0)));
-    CHECK(stage.scene.size() == 1);
-    CHECK(stage.rig.size() == 1);
-    CHECK(stage.refusals.size() == 2);
+    RigFixture fixture(chain_of(1));
+    CHECK(!fixture.scene.alive(fixture.scene.create(fixture.joint(1))));
+    CHECK(!fixture.rig.spawn(fixture.scene, fixture.rig.joint({}, 0)));
+    CHECK(fixture.scene.size() == 1);
+    CHECK(fixture.rig.size() == 1);
+    CHECK(fixture.refusals.size() == 2);
 }
 
 TEST_CASE("a spawn that the hierarchy refuses leaves no instance") {
-    Stage stage(chain_of(max_levels + 1));
-    CHECK(!stage.hero);
-    CHECK(stage.rig.size() == 0);
-    REQUIRE(stage.refusals.size() == 1);
-    CHECK(stage.refusals[0].status.error == Error::level_limit);
+    RigFixture fixture(chain_of(max_levels + 1));
+    CHECK(!fixture.hero);
+    CHECK(fixture.rig.size() == 0);
+    REQUIRE(fixture.refusals.size() == 1);
+    CHECK(fixture.refusals[0].status.error == Error::level_limit);
 }
 
 TEST_CASE("a refused call says why, and what was playing plays on") {
     constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-    Stage stage(chain_of(1));
-    Hierarchy& scene = stage.scene;
-    Rig& rig = stage.rig;
-    const Instance hero = stage.hero;
-    stage.blend({{.clip = stopwatch()}, {.weight = 0}});
+    RigFixture fixture(chain_of(1));
+    Hierarchy& scene = fixture.scene;
+    Rig& rig = fixture.rig;
+    const Instance hero = fixture.hero;
+    fixture.blend({{.clip = stopwatch()}, {.weight = 0}});
 
     const auto as_second_layer = [&](const Layer& layer) {
         const Status status = rig.blend(scene, hero, std::vector{Layer{}, layer});
@@ -121,131 +121,132 @@ TEST_CASE("a refused call says why, and what was playing plays on") {
     CHECK(rig.reserve(scene, SIZE_MAX).error == Error::node_limit);
     CHECK(rig.advance(scene, nan).error == Error::not_finite);
     CHECK(rig.advance(scene, -1).error == Error::invalid_argument);
-    CHECK(stage.refusals.size() == 16);
-    CHECK(std::string(stage.refusals.back().call) == "Rig::advance");
+    CHECK(fixture.refusals.size() == 16);
+    CHECK(std::string(fixture.refusals.back().call) == "Rig::advance");
 
-    stage.advance(2);
-    CHECK(stage.x() == 2);
+    fixture.advance(2);
+    CHECK(fixture.x() == 2);
 }
 
 TEST_CASE("a layer that follows the first has no time or speed to set") {
-    Stage stage(chain_of(1));
-    stage.blend(
+    RigFixture fixture(chain_of(1));
+    fixture.blend(
         {{.clip = stopwatch(), .synchronized = true}, {.clip = stopwatch(), .synchronized = true}});
-    CHECK(stage.rig.set_time(stage.scene, stage.hero, 1, 1).error == Error::invalid_argument);
-    CHECK(stage.rig.set_speed(stage.scene, stage.hero, 2, 1).error == Error::invalid_argument);
-    CHECK(stage.rig.set_speed(stage.scene, stage.hero, 2));
+    CHECK(fixture.rig.set_time(fixture.scene, fixture.hero, 1, 1).error == Error::invalid_argument);
+    CHECK(fixture.rig.set_speed(fixture.scene, fixture.hero, 2, 1).error ==
+          Error::invalid_argument);
+    CHECK(fixture.rig.set_speed(fixture.scene, fixture.hero, 2));
 }
 
 TEST_CASE("a refusal during an advance names that call") {
-    Stage stage(chain_of(2));
-    stage.play({.clip = stopwatch(2)});
-    stage.scene.destroy(stage.joint(1));
-    CHECK(!stage.rig.advance(stage.scene, 1));
-    CHECK(std::string_view(stage.refusals.at(0).call) == "Rig::advance");
+    RigFixture fixture(chain_of(2));
+    fixture.play({.clip = stopwatch(2)});
+    fixture.scene.destroy(fixture.joint(1));
+    CHECK(!fixture.rig.advance(fixture.scene, 1));
+    CHECK(std::string_view(fixture.refusals.at(0).call) == "Rig::advance");
 }
 
 TEST_CASE("a paused instance is left alone, and goes on from where it was") {
-    Stage stage(chain_of(1));
-    stage.play({.clip = stopwatch()});
-    stage.advance(1);
-    REQUIRE(stage.rig.set_paused(stage.scene, stage.hero, true));
-    REQUIRE(stage.scene.set_translation(stage.joint(), {9, 0, 0}));
-    stage.scene.update();
-    stage.advance(5);
-    CHECK(stage.rig.paused(stage.hero));
-    CHECK(stage.scene.update().nodes_updated == 0);
-    REQUIRE(stage.rig.set_paused(stage.scene, stage.hero, false));
-    stage.advance(1);
-    CHECK(stage.x() == 2);
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = stopwatch()});
+    fixture.advance(1);
+    REQUIRE(fixture.rig.set_paused(fixture.scene, fixture.hero, true));
+    REQUIRE(fixture.scene.set_translation(fixture.joint(), {9, 0, 0}));
+    fixture.scene.update();
+    fixture.advance(5);
+    CHECK(fixture.rig.paused(fixture.hero));
+    CHECK(fixture.scene.update().nodes_updated == 0);
+    REQUIRE(fixture.rig.set_paused(fixture.scene, fixture.hero, false));
+    fixture.advance(1);
+    CHECK(fixture.x() == 2);
 }
 
 TEST_CASE("a paused instance is posed once when its time is set") {
-    Stage stage(chain_of(1));
-    stage.play({.clip = stopwatch(), .time = 3});
-    REQUIRE(stage.rig.set_paused(stage.scene, stage.hero, true));
-    stage.advance(1);
-    CHECK(stage.x() == 3);
-    REQUIRE(stage.rig.set_time(stage.scene, stage.hero, 7));
-    stage.advance(1);
-    CHECK(stage.x() == 7);
-    REQUIRE(stage.scene.set_translation(stage.joint(), {9, 0, 0}));
-    stage.advance(1);
-    CHECK(stage.x() == 9);
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = stopwatch(), .time = 3});
+    REQUIRE(fixture.rig.set_paused(fixture.scene, fixture.hero, true));
+    fixture.advance(1);
+    CHECK(fixture.x() == 3);
+    REQUIRE(fixture.rig.set_time(fixture.scene, fixture.hero, 7));
+    fixture.advance(1);
+    CHECK(fixture.x() == 7);
+    REQUIRE(fixture.scene.set_translation(fixture.joint(), {9, 0, 0}));
+    fixture.advance(1);
+    CHECK(fixture.x() == 9);
 }
 
 TEST_CASE("an instance destroyed through the hierarchy is silent, and spares its nodes' heirs") {
-    Stage stage(chain_of(3));
-    stage.play({.clip = stopwatch(3)});
-    stage.advance(1);
-    REQUIRE(stage.scene.destroy(stage.joint()));
-    const Node heir = stage.scene.create();
-    stage.advance(1);
-    REQUIRE(stage.rig.despawn(stage.scene, stage.hero));
-    CHECK(stage.refusals.empty());
-    CHECK(stage.scene.alive(heir));
-    CHECK(stage.scene.local(heir) == Transform{});
+    RigFixture fixture(chain_of(3));
+    fixture.play({.clip = stopwatch(3)});
+    fixture.advance(1);
+    REQUIRE(fixture.scene.destroy(fixture.joint()));
+    const Node heir = fixture.scene.create();
+    fixture.advance(1);
+    REQUIRE(fixture.rig.despawn(fixture.scene, fixture.hero));
+    CHECK(fixture.refusals.empty());
+    CHECK(fixture.scene.alive(heir));
+    CHECK(fixture.scene.local(heir) == Transform{});
 }
 
 TEST_CASE("a lost joint is reported once, and the others play on") {
-    Stage stage(chain_of(3));
-    stage.play({.clip = stopwatch(3)});
-    const Node lost = stage.joint(2);
-    REQUIRE(stage.scene.destroy(lost));
-    CHECK(stage.rig.advance(stage.scene, 1).node == lost);
-    stage.advance(1);
-    stage.advance(1);
-    CHECK(stage.refusals.size() == 1);
-    CHECK(stage.x(1) == 3);
+    RigFixture fixture(chain_of(3));
+    fixture.play({.clip = stopwatch(3)});
+    const Node lost = fixture.joint(2);
+    REQUIRE(fixture.scene.destroy(lost));
+    CHECK(fixture.rig.advance(fixture.scene, 1).node == lost);
+    fixture.advance(1);
+    fixture.advance(1);
+    CHECK(fixture.refusals.size() == 1);
+    CHECK(fixture.x(1) == 3);
 }
 
 TEST_CASE("despawning destroys a joint that was moved elsewhere too") {
-    Stage stage(chain_of(3));
-    REQUIRE(stage.scene.set_parent(stage.joint(1), {}));
-    REQUIRE(stage.rig.despawn(stage.scene, stage.hero));
-    CHECK(stage.scene.size() == 0);
+    RigFixture fixture(chain_of(3));
+    REQUIRE(fixture.scene.set_parent(fixture.joint(1), {}));
+    REQUIRE(fixture.rig.despawn(fixture.scene, fixture.hero));
+    CHECK(fixture.scene.size() == 0);
 }
 
 TEST_CASE("a rig adopts nodes that exist, with gaps") {
-    Stage stage(chain_of(4));
-    std::vector joints{stage.scene.create(), Node{}, Node{}, stage.scene.create()};
-    stage.hero = stage.rig.adopt(stage.scene, joints);
-    stage.play({.clip = stopwatch(4)});
-    stage.advance(2);
-    CHECK(stage.scene.local(joints[3]).translation.x == 2);
-    CHECK(stage.refusals.empty());
+    RigFixture fixture(chain_of(4));
+    std::vector joints{fixture.scene.create(), Node{}, Node{}, fixture.scene.create()};
+    fixture.hero = fixture.rig.adopt(fixture.scene, joints);
+    fixture.play({.clip = stopwatch(4)});
+    fixture.advance(2);
+    CHECK(fixture.scene.local(joints[3]).translation.x == 2);
+    CHECK(fixture.refusals.empty());
 
-    CHECK(!stage.rig.adopt(stage.scene, {joints.data(), 3}));
-    CHECK(!stage.rig.adopt(stage.scene, stage.rig.joints(stage.hero)));
-    REQUIRE(stage.scene.destroy(joints[3]));
-    CHECK(!stage.rig.adopt(stage.scene, joints));
-    CHECK(stage.refusals.back().status.index == 3);
-    joints[3] = stage.joint(9);
-    CHECK(!stage.rig.adopt(stage.scene, joints));
-    CHECK(stage.rig.size() == 2);
+    CHECK(!fixture.rig.adopt(fixture.scene, {joints.data(), 3}));
+    CHECK(!fixture.rig.adopt(fixture.scene, fixture.rig.joints(fixture.hero)));
+    REQUIRE(fixture.scene.destroy(joints[3]));
+    CHECK(!fixture.rig.adopt(fixture.scene, joints));
+    CHECK(fixture.refusals.back().status.index == 3);
+    joints[3] = fixture.joint(9);
+    CHECK(!fixture.rig.adopt(fixture.scene, joints));
+    CHECK(fixture.rig.size() == 2);
 }
 
 TEST_CASE("handles follow a rig that is moved") {
-    Stage stage(chain_of(1));
-    stage.play({.clip = stopwatch()});
-    Rig moved(std::exchange(stage.rig, {}));
-    CHECK(!stage.rig.alive(stage.hero));
-    REQUIRE(moved.advance(stage.scene, 1));
-    stage.rig = std::move(moved);
-    stage.advance(1);
-    CHECK(stage.x() == 2);
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = stopwatch()});
+    Rig moved(std::exchange(fixture.rig, {}));
+    CHECK(!fixture.rig.alive(fixture.hero));
+    REQUIRE(moved.advance(fixture.scene, 1));
+    fixture.rig = std::move(moved);
+    fixture.advance(1);
+    CHECK(fixture.x() == 2);
 }
 
 TEST_CASE("a skeleton with no joints can be spawned and played") {
-    Stage stage(skeleton_of({}, {}));
-    stage.play({});
-    stage.advance(1);
-    CHECK(stage.rig.despawn(stage.scene, stage.hero));
-    CHECK(stage.refusals.empty());
+    RigFixture fixture(skeleton_of({}, {}));
+    fixture.play({});
+    fixture.advance(1);
+    CHECK(fixture.rig.despawn(fixture.scene, fixture.hero));
+    CHECK(fixture.refusals.empty());
 }
 
 TEST_CASE("each instance keeps its own state through random spawns, pauses and despawns") {
-    struct Model {
+    struct ExpectedState {
         Instance instance;
         Node hand;
         float time = 0;
@@ -258,18 +259,18 @@ TEST_CASE("each instance keeps its own state through random spawns, pauses and d
     Hierarchy scene;
     Rig rig(chain_of(3));
     const Clip clip = stopwatch(3);
-    std::vector<Model> models;
+    std::vector<ExpectedState> states;
     std::size_t wrong = 0;
     for (int step = 0; step < 3000; ++step) {
-        if (models.empty() || random.below(6) == 0) {
+        if (states.empty() || random.below(6) == 0) {
             const Instance instance = rig.spawn(scene);
-            models.push_back({instance, rig.joint(instance, 2)});
+            states.push_back({instance, rig.joint(instance, 2)});
         }
-        Model& chosen = models[random.below(models.size())];
+        ExpectedState& chosen = states[random.below(states.size())];
         if (const std::uint32_t action = random.below(7); action == 0) {
             REQUIRE(rig.despawn(scene, chosen.instance));
-            chosen = models.back();
-            models.pop_back();
+            chosen = states.back();
+            states.pop_back();
         } else if (action < 3) {
             chosen.time = static_cast<float>(random.below(100));
             chosen.playing = chosen.restarted = true;
@@ -279,28 +280,28 @@ TEST_CASE("each instance keeps its own state through random spawns, pauses and d
             REQUIRE(rig.set_paused(scene, chosen.instance, chosen.paused));
         } else {
             REQUIRE(rig.advance(scene, 1));
-            for (Model& model : models) {
-                model.time += model.playing && !model.paused ? 1.0F : 0.0F;
-                if (std::exchange(model.restarted, false) || !model.paused) {
-                    model.shown = model.time;
+            for (ExpectedState& state : states) {
+                state.time += state.playing && !state.paused ? 1.0F : 0.0F;
+                if (std::exchange(state.restarted, false) || !state.paused) {
+                    state.shown = state.time;
                 }
-                const bool right = rig.joint(model.instance, 2) == model.hand &&
-                                   scene.local(model.hand).translation.x == model.shown;
+                const bool right = rig.joint(state.instance, 2) == state.hand &&
+                                   scene.local(state.hand).translation.x == state.shown;
                 wrong += right ? 0 : 1;
             }
         }
     }
     CHECK(wrong == 0);
-    CHECK(scene.size() == 3 * models.size());
+    CHECK(scene.size() == 3 * states.size());
 }
 
 TEST_CASE("the indices of instances stay below a count that reuse does not raise") {
-    Stage stage(chain_of(1));
+    RigFixture fixture(chain_of(1));
     CHECK(Rig().index_count() == 0);
-    const Instance second = stage.rig.spawn(stage.scene);
-    REQUIRE(stage.rig.despawn(stage.scene, stage.hero));
-    const Instance third = stage.rig.spawn(stage.scene);
-    CHECK(stage.rig.index_count() == 2);
+    const Instance second = fixture.rig.spawn(fixture.scene);
+    REQUIRE(fixture.rig.despawn(fixture.scene, fixture.hero));
+    const Instance third = fixture.rig.spawn(fixture.scene);
+    CHECK(fixture.rig.index_count() == 2);
     CHECK(second.index() + third.index() == 1);
 }
 

@@ -98,16 +98,16 @@ void hash_frame(Hierarchy& scene, std::span<const Node> nodes, Hashes& hashes) {
 
 /// A few ticks of a scene that uses every feature, with denormal numbers among its values.
 Hashes play_everything(Options options) {
-    Stage stage(std::move(options));
-    Hierarchy& scene = stage.scene;
-    std::vector<Node> nodes = plant(scene, shapes::orbits(16'000));
+    SceneFixture fixture(std::move(options));
+    Hierarchy& scene = fixture.scene;
+    std::vector<Node> nodes = create_shape(scene, shapes::orbits(16'000));
     for (const shapes::Shape& shape : {shapes::crowd(16'000), shapes::random(8000)}) {
-        const std::vector<Node> more = plant(scene, shape);
+        const std::vector<Node> more = create_shape(scene, shape);
         nodes.insert(nodes.end(), more.begin(), more.end());
     }
 
     Random random(10);
-    const auto any = [&, planted = nodes.size()] { return nodes[1 + random.below(planted - 1)]; };
+    const auto any = [&, created = nodes.size()] { return nodes[1 + random.below(created - 1)]; };
     Orbits orbits;
     for (std::size_t i = 0; i < 16'000; i += 2) {
         const Spin spin{random.between(-9, 9), random.between(0, 6), random.vector(1, 2),
@@ -151,7 +151,7 @@ Hashes play_everything(Options options) {
         scene.end_tick();
         hash_frame(scene, nodes, hashes);
     }
-    CHECK(stage.refusals.empty());
+    CHECK(fixture.refusals.empty());
     return hashes;
 }
 
@@ -235,21 +235,21 @@ TEST_CASE("no path fuses a multiply with an add") {
     // a * a - (1 + 2^-11) is 0 when the product is rounded, and 2^-24 when it is not.
     constexpr float a = 1 + 0x1p-12F;
     for (const InstructionSet set : supported_instruction_sets()) {
-        Stage stage({.instruction_set = set});
+        SceneFixture fixture({.instruction_set = set});
         const Node parent =
-            stage.scene.create({.translation = {-(1 + 0x1p-11F), 0, 0}, .scale = {a, 1, 1}});
-        CHECK(stage.stands_at(stage.scene.create(parent, at(a)), {0, 0, 0}, 0));
+            fixture.scene.create({.translation = {-(1 + 0x1p-11F), 0, 0}, .scale = {a, 1, 1}});
+        CHECK(fixture.stands_at(fixture.scene.create(parent, at(a)), {0, 0, 0}, 0));
     }
 }
 
 TEST_CASE("worlds do not depend on how a tree came to be") {
     const shapes::Shape shape = shapes::random(12'000);
     Hierarchy direct;
-    const std::vector<Node> expected = plant(direct, shape);
+    const std::vector<Node> expected = create_shape(direct, shape);
     direct.update();
 
     Hierarchy pieced;
-    std::vector<Node> nodes = plant(pieced, shapes::chains(shape.size(), 1));
+    std::vector<Node> nodes = create_shape(pieced, shapes::chains(shape.size(), 1));
     Random random(11);
     shuffle(nodes, random);
     pieced.set_locals(nodes, shape.locals);
@@ -276,9 +276,9 @@ TEST_CASE(
          {InstructionSet::portable, InstructionSet::sse4, InstructionSet::avx2,
           InstructionSet::avx512, InstructionSet::neon}) {
         const bool supported = std::count(sets.begin(), sets.end(), set) == 1;
-        const Stage stage({.instruction_set = set});
-        CHECK(stage.scene.instruction_set() == (supported ? set : sets.back()));
-        CHECK(stage.refusals.size() == (supported ? 0 : 1));
+        const SceneFixture fixture({.instruction_set = set});
+        CHECK(fixture.scene.instruction_set() == (supported ? set : sets.back()));
+        CHECK(fixture.refusals.size() == (supported ? 0 : 1));
         names.insert(describe(set));
     }
     CHECK(names.size() == 5);

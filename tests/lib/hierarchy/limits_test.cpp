@@ -21,7 +21,8 @@ std::vector<Node> grow_chain(Hierarchy& scene, std::size_t length) {
     return chain;
 }
 
-TEST_CASE_METHOD(Stage, "a chain of 65,535 is built, read, cloned and destroyed on a small stack") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a chain of 65,535 is built, read, cloned and destroyed on a small stack") {
     std::vector<double> tips;
     on_small_stack([&] {
         const std::vector<Node> chain = grow_chain(scene, 65'535);
@@ -53,7 +54,7 @@ TEST_CASE_METHOD(Stage, "a chain of 65,535 is built, read, cloned and destroyed 
     CHECK(refusals.empty());
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "a deep chain is built in linear time by set_parent or from a parent array") {
     constexpr std::uint32_t length = 65'535;
     const Transform link = at(1);
@@ -76,7 +77,7 @@ TEST_CASE_METHOD(Stage,
     }));
 }
 
-TEST_CASE_METHOD(Stage, "no call makes more than max_levels levels") {
+TEST_CASE_METHOD(SceneFixture, "no call makes more than max_levels levels") {
     const std::vector<Node> chain = grow_chain(scene, max_levels);
     const Node pair = grow_chain(scene, 2)[0];
     const Node last_but_one = chain[max_levels - 2];
@@ -95,12 +96,12 @@ TEST_CASE_METHOD(Stage, "no call makes more than max_levels levels") {
     CHECK(is_sound(scene));
 }
 
-TEST_CASE_METHOD(Stage, "room for more than max_nodes is refused at once") {
+TEST_CASE_METHOD(SceneFixture, "room for more than max_nodes is refused at once") {
     CHECK(refused(scene.reserve(max_nodes + 1), Error::node_limit));
     CHECK(refused(scene.reserve(SIZE_MAX), Error::node_limit));
 }
 
-TEST_CASE_METHOD(Stage, "a million siblings come and go one by one, and keep their order") {
+TEST_CASE_METHOD(SceneFixture, "a million siblings come and go one by one, and keep their order") {
     const Node parent = scene.create();
     std::vector<Node> children(1'000'000);
     for (Node& child : children) {
@@ -128,9 +129,9 @@ TEST_CASE_METHOD(Stage, "a million siblings come and go one by one, and keep the
     CHECK(is_sound(scene));
 }
 
-TEST_CASE_METHOD(Stage, "no update re-sorts the whole of a churning scene") {
+TEST_CASE_METHOD(SceneFixture, "no update re-sorts the whole of a churning scene") {
     const shapes::Shape shape = shapes::crowd(200'000);
-    const std::vector<Node> nodes = plant(scene, shape);
+    const std::vector<Node> nodes = create_shape(scene, shape);
     const std::vector<std::uint32_t> leaves = shapes::leaves(shape);
     const std::vector<std::uint32_t> roots = shapes::roots(shape);
     scene.update();

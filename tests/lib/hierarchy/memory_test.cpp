@@ -8,11 +8,11 @@
 namespace orrery::test {
 namespace {
 
-struct Metered {
+struct MeteredFixture {
     MeteredAllocator allocator;
     InlineExecutor executor;
-    Stage stage{{.executor = &executor, .allocator = &allocator}};
-    Hierarchy& scene = stage.scene;
+    SceneFixture fixture{{.executor = &executor, .allocator = &allocator}};
+    Hierarchy& scene = fixture.scene;
 };
 
 TEST_CASE("all memory goes back to the host's allocator, with its size and alignment") {
@@ -20,7 +20,7 @@ TEST_CASE("all memory goes back to the host's allocator, with its size and align
     {
         Hierarchy scene({.allocator = &allocator});
         Orbits orbits(&allocator);
-        const std::vector<Node> nodes = plant(scene, shapes::random(10'000));
+        const std::vector<Node> nodes = create_shape(scene, shapes::random(10'000));
         scene.set_local(nodes[1], shear_matrix());
         scene.end_tick();
         scene.update();
@@ -34,8 +34,8 @@ TEST_CASE("all memory goes back to the host's allocator, with its size and align
     CHECK_FALSE(allocator.misused);
 }
 
-TEST_CASE_METHOD(Metered, "a steady frame allocates nothing") {
-    const std::vector<Node> nodes = plant(scene, shapes::crowd(12'800));
+TEST_CASE_METHOD(MeteredFixture, "a steady frame allocates nothing") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::crowd(12'800));
     const std::vector<Node> roots = listed(scene.roots());
     std::vector<Transform> locals = shapes::crowd(nodes.size(), 2).locals;
     std::vector<glm::mat4> matrices(2 * nodes.size());
@@ -80,15 +80,15 @@ TEST_CASE_METHOD(Metered, "a steady frame allocates nothing") {
         frame(number);
     }
     CHECK(allocator.requests == requests);
-    CHECK(stage.refusals.empty());
+    CHECK(fixture.refusals.empty());
 }
 
-TEST_CASE_METHOD(Metered, "room for a million nodes takes at most 150 bytes for each") {
+TEST_CASE_METHOD(MeteredFixture, "room for a million nodes takes at most 150 bytes for each") {
     REQUIRE(scene.reserve(1'000'000));
     CHECK(allocator.bytes_held <= 150'000'000);
 }
 
-TEST_CASE_METHOD(Metered, "after reserve, any shape is built in the room there is") {
+TEST_CASE_METHOD(MeteredFixture, "after reserve, any shape is built in the room there is") {
     constexpr std::size_t count = 120'000;
     const int which = GENERATE(0, 1, 2, 3);
     const shapes::Shape shape = which == 0   ? shapes::crowd(count)
@@ -109,11 +109,11 @@ TEST_CASE_METHOD(Metered, "after reserve, any shape is built in the room there i
     CHECK(allocator.bytes_held - reserved <= count);
 }
 
-TEST_CASE_METHOD(Metered, "endless churn takes no more and more memory") {
+TEST_CASE_METHOD(MeteredFixture, "endless churn takes no more and more memory") {
     Random random(13);
     std::vector<Node> trees;
     std::size_t early = 0;
-    const Node pattern = plant(scene, shapes::random(500))[0];
+    const Node pattern = create_shape(scene, shapes::random(500))[0];
     for (int frame = 0; frame < 600; ++frame) {
         trees.push_back(scene.clone(pattern, {}));
         if (trees.size() > 20) {
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Metered, "endless churn takes no more and more memory") {
 TEST_CASE("a call is refused, and changes nothing, whichever of its requests fails") {
     const shapes::Shape tree = shapes::random(1200);
     Hierarchy larger;
-    plant(larger, tree);
+    create_shape(larger, tree);
     larger.set_precise_translation(larger.create(), {0.1, 0, 0});
     larger.end_tick();
 
@@ -172,7 +172,7 @@ TEST_CASE("a call is refused, and changes nothing, whichever of its requests fai
 
     const bool with_history = GENERATE(false, true);
     const auto prepare = [&](Hierarchy& scene) {
-        std::vector<Node> nodes = plant(scene, shapes::random(200));
+        std::vector<Node> nodes = create_shape(scene, shapes::random(200));
         CHECK((!with_history || scene.end_tick()));
         scene.update();
         return nodes;
@@ -186,14 +186,14 @@ TEST_CASE("a call is refused, and changes nothing, whichever of its requests fai
 
         for (std::size_t grants = 0, done = 0; done == 0; ++grants) {
             INFO("call " << call << ", request " << grants);
-            Metered starved;
+            MeteredFixture starved;
             prepare(starved.scene);
             starved.allocator.grants_left = grants;
             if (const Status status = calls[call](starved.scene, nodes)) {
                 done = 1;
             } else {
                 ++refusals;
-                REQUIRE(starved.stage.refusals.size() == 1);
+                REQUIRE(starved.fixture.refusals.size() == 1);
                 REQUIRE(status.error == Error::no_memory);
                 REQUIRE(is_sound(starved.scene));
                 REQUIRE(starved.scene.update().nodes_updated == 0);
@@ -224,8 +224,9 @@ TEST_CASE("a hierarchy whose allocator gives little or nothing refuses nodes, an
     CHECK(allocator.bytes_held == 0);
 }
 
-TEST_CASE_METHOD(Metered, "update, interpolate and the change list work with no memory to be had") {
-    const std::vector<Node> nodes = plant(scene, shapes::random(30'000));
+TEST_CASE_METHOD(MeteredFixture,
+                 "update, interpolate and the change list work with no memory to be had") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::random(30'000));
     scene.set_precise_translation(nodes[7], {1e6 + 0.01, 0, 0});
     scene.end_tick();
     scene.set_parent(nodes[3], {});
@@ -240,7 +241,7 @@ TEST_CASE_METHOD(Metered, "update, interpolate and the change list work with no 
     scene.interpolate(0.25F);
     CHECK(scene.changes().changed.size() == nodes.size());
     CHECK(fingerprint(scene) == fingerprint(unhindered));
-    CHECK(stage.refusals.empty());
+    CHECK(fixture.refusals.empty());
 }
 
 }  // namespace

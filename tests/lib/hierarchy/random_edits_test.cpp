@@ -1,17 +1,18 @@
-// Long random sequences of every call. `Trial` makes and checks them.
+// Long random sequences of every call. `RandomCallTester` makes and checks them.
 #include "oracle/random_call_tester.hpp"
 #include "support/catch.hpp"
 
 namespace orrery::test {
 namespace {
 
-void run_trial(const Trial::Setup& setup, int steps, const shapes::Shape& start = {}) {
-    Trial trial(setup);
-    trial.plant(start);
+void test_random_calls(const RandomCallTester::Setup& setup, int steps,
+                       const shapes::Shape& start = {}) {
+    RandomCallTester tester(setup);
+    tester.create_shape(start);
     for (int step = 0; step < steps; ++step) {
-        trial.step();
+        tester.step();
     }
-    trial.frame();
+    tester.frame();
 }
 
 InstructionSet any_instruction_set(std::uint64_t seed) {
@@ -20,7 +21,7 @@ InstructionSet any_instruction_set(std::uint64_t seed) {
 
 TEST_CASE("random edits agree with a simple model") {
     for (std::uint64_t seed = 1; seed <= 40; ++seed) {
-        REQUIRE_NOTHROW(run_trial(
+        REQUIRE_NOTHROW(test_random_calls(
             {.seed = seed, .most_nodes = seed * 8, .instruction_set = any_instruction_set(seed)},
             1000));
     }
@@ -28,13 +29,14 @@ TEST_CASE("random edits agree with a simple model") {
 
 TEST_CASE("random edits with hostile values agree with the model") {
     for (std::uint64_t seed = 101; seed <= 160; ++seed) {
-        REQUIRE_NOTHROW(run_trial({.seed = seed, .hostile = true, .most_nodes = 50}, 600));
+        REQUIRE_NOTHROW(test_random_calls({.seed = seed, .hostile = true, .most_nodes = 50}, 600));
     }
 }
 
 TEST_CASE("random edits agree with the model while memory is scarce") {
     for (std::uint64_t seed = 201; seed <= 260; ++seed) {
-        REQUIRE_NOTHROW(run_trial({.seed = seed, .scarce_memory = true, .most_nodes = 600}, 200));
+        REQUIRE_NOTHROW(
+            test_random_calls({.seed = seed, .scarce_memory = true, .most_nodes = 600}, 200));
     }
 }
 
@@ -47,12 +49,12 @@ TEST_CASE("random edits of large scenes agree with the model", "[threads]") {
                                 : seed == 3 ? shapes::chains(24, 420)
                                             : shapes::random(14'000, seed);
     ThreadExecutor executor;
-    REQUIRE_NOTHROW(run_trial({.seed = 300 + seed,
-                               .scarce_memory = seed == 5,
-                               .most_nodes = shape.size() * 3 / 2,
-                               .calls_per_frame = 80,
-                               .executor = &executor},
-                              800, shape));
+    REQUIRE_NOTHROW(test_random_calls({.seed = 300 + seed,
+                                       .scarce_memory = seed == 5,
+                                       .most_nodes = shape.size() * 3 / 2,
+                                       .calls_per_frame = 80,
+                                       .executor = &executor},
+                                      800, shape));
 }
 
 }  // namespace

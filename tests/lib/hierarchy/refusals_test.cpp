@@ -23,7 +23,7 @@ struct Edit {
 };
 
 /// parent > node, both up to date.
-struct Refusing : Stage {
+struct RefusalFixture : SceneFixture {
     Node parent = scene.create(at(1));
     Node node = scene.create(parent, at(1));
     glm::vec3 step{1, 2, 3};
@@ -47,7 +47,7 @@ struct Refusing : Stage {
     std::span<const Node> batch() const { return {&node, 1}; }
 };
 
-TEST_CASE_METHOD(Refusing, "every edit refuses a dead, null or made-up handle") {
+TEST_CASE_METHOD(RefusalFixture, "every edit refuses a dead, null or made-up handle") {
     const Node bad = std::array{dead_node(), Node{}, Node::from_bits(~0ULL),
                                 Node::from_bits(0x1'0000'4000)}[GENERATE(0, 1, 2, 3)];
     const Transform local = at(2);
@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a dead, null or made-up handle") 
         bad, Error::dead_handle, bad);
 }
 
-TEST_CASE_METHOD(Refusing, "every edit refuses a vector that is not finite") {
+TEST_CASE_METHOD(RefusalFixture, "every edit refuses a vector that is not finite") {
     using Vector = const glm::vec3&;
     glm::vec3 bad = step;
     const int axis = GENERATE(0, 1, 2);
@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a vector that is not finite") {
     CHECK(stands_at(node, {2, 0, 0}));
 }
 
-TEST_CASE_METHOD(Refusing, "every edit refuses a rotation that is zero or not finite") {
+TEST_CASE_METHOD(RefusalFixture, "every edit refuses a rotation that is zero or not finite") {
     using Turn = const glm::quat&;
     const float w = GENERATE(as<float>(), 0.0F, not_a_number, infinity);
     const Error error = w == 0 ? Error::zero_quaternion : Error::not_finite;
@@ -149,7 +149,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a rotation that is zero or not fi
     CHECK(refused(scene.create({.rotation = xyzw(0, 0, 0, w)}), error));
 }
 
-TEST_CASE_METHOD(Refusing, "every edit refuses a matrix that is not affine or not finite") {
+TEST_CASE_METHOD(RefusalFixture, "every edit refuses a matrix that is not affine or not finite") {
     using Matrix = const glm::mat4&;
     const int column = GENERATE(0, 1, 2, 3);
     const bool finite = GENERATE(true, false);
@@ -163,7 +163,7 @@ TEST_CASE_METHOD(Refusing, "every edit refuses a matrix that is not affine or no
         bad, finite ? Error::not_affine : Error::not_finite, node);
 }
 
-TEST_CASE_METHOD(Refusing, "a direction of no length is refused") {
+TEST_CASE_METHOD(RefusalFixture, "a direction of no length is refused") {
     using Vector = const glm::vec3&;
     expect_all<glm::vec3>(
         {{"rotate", [&](Vector v) { return scene.rotate(node, 1, v); }},
@@ -172,7 +172,7 @@ TEST_CASE_METHOD(Refusing, "a direction of no length is refused") {
         glm::vec3(0), Error::zero_direction, node);
 }
 
-TEST_CASE_METHOD(Refusing, "no world can be set under a flattened parent") {
+TEST_CASE_METHOD(RefusalFixture, "no world can be set under a flattened parent") {
     // Turned, the parent's determinant is 0 only before rounding.
     scene.set_local(parent, {.rotation = GENERATE(false, true) ? rx(33) * rz(21) : no_turn,
                              .scale = {1, 0, 1}});
@@ -199,7 +199,7 @@ TEST_CASE_METHOD(Refusing, "no world can be set under a flattened parent") {
     CHECK(scene.set_parent(outsider, parent, Keep::local));
 }
 
-TEST_CASE_METHOD(Refusing, "a local that would overflow is refused") {
+TEST_CASE_METHOD(RefusalFixture, "a local that would overflow is refused") {
     scene.set_scale(parent, glm::vec3(1e-10F));
     scene.set_translation(node, {3e38F, 0, 0});
     const Node huge = scene.create(scaled(1e35F, 1, 1));
@@ -210,7 +210,8 @@ TEST_CASE_METHOD(Refusing, "a local that would overflow is refused") {
     CHECK(fingerprint(scene) == before);
 }
 
-TEST_CASE_METHOD(Refusing, "what is made under a failed create is refused too, and is no root") {
+TEST_CASE_METHOD(RefusalFixture,
+                 "what is made under a failed create is refused too, and is no root") {
     const Node failed = scene.create(at(not_a_number));
     CHECK(refused(failed, Error::not_finite));
     CHECK_FALSE(failed);
@@ -222,7 +223,7 @@ TEST_CASE_METHOD(Refusing, "what is made under a failed create is refused too, a
     CHECK(scene.size() == 2);
 }
 
-TEST_CASE_METHOD(Refusing, "only a fault in an entry of an array has an index") {
+TEST_CASE_METHOD(RefusalFixture, "only a fault in an entry of an array has an index") {
     const glm::vec3 bad(not_a_number);
     CHECK(scene.set_scale(node, bad).index == no_index);
     CHECK(scene.set_scales(batch(), {&bad, 1}).index == 0);
@@ -230,7 +231,8 @@ TEST_CASE_METHOD(Refusing, "only a fault in an entry of an array has an index") 
 }
 
 #if defined(__GLIBC__) && defined(__x86_64__)
-TEST_CASE_METHOD(Refusing, "a host that traps invalid arithmetic gets a refusal, not a signal") {
+TEST_CASE_METHOD(RefusalFixture,
+                 "a host that traps invalid arithmetic gets a refusal, not a signal") {
     const std::vector<Node> nodes(100, node);
     const std::vector turns(nodes.size(), xyzw(not_a_number, infinity, 0, 1));
     const std::vector steps(nodes.size(), glm::vec3(infinity, not_a_number, 0));
@@ -274,7 +276,7 @@ TEST_CASE("a value that glm would silently turn into another does not compile") 
 
 #undef WITH_V
 
-TEST_CASE_METHOD(Refusing, "a read through a dead handle gives identity, null or zero") {
+TEST_CASE_METHOD(RefusalFixture, "a read through a dead handle gives identity, null or zero") {
     scene.set_user_value(node, 5);
     scene.set_scale(node, {-1, 2, 3});
     scene.create(node);

@@ -29,10 +29,10 @@ void play_ticks(Hierarchy& scene, std::uint64_t seed) {
 
 TEST_CASE("a copy equals its original, pending edits and history included, and lives apart") {
     Hierarchy original;
-    plant(original, shapes::crowd(6400));
+    create_shape(original, shapes::crowd(6400));
     play_ticks(original, 1);
     Hierarchy copy;
-    plant(copy, shapes::random(GENERATE(0, 100, 20'000)));
+    create_shape(copy, shapes::random(GENERATE(0, 100, 20'000)));
     copy.update();
 
     REQUIRE(copy.copy_from(original));
@@ -45,8 +45,9 @@ TEST_CASE("a copy equals its original, pending edits and history included, and l
     CHECK(fingerprint(copy) == fingerprint(original));
 }
 
-TEST_CASE_METHOD(Stage, "a replay after a restore gives the same handles and the same bits") {
-    plant(scene, shapes::crowd(6400));
+TEST_CASE_METHOD(SceneFixture,
+                 "a replay after a restore gives the same handles and the same bits") {
+    create_shape(scene, shapes::crowd(6400));
     if (GENERATE(false, true)) {
         play_ticks(scene, 1);
     }
@@ -61,7 +62,7 @@ TEST_CASE_METHOD(Stage, "a replay after a restore gives the same handles and the
     CHECK(fingerprint(scene) == first_time);
 }
 
-TEST_CASE_METHOD(Stage, "a restore voids later handles, and brings back destroyed nodes") {
+TEST_CASE_METHOD(SceneFixture, "a restore voids later handles, and brings back destroyed nodes") {
     const Node early = scene.create(at(1));
     Hierarchy snapshot;
     snapshot.copy_from(scene);
@@ -75,8 +76,8 @@ TEST_CASE_METHOD(Stage, "a restore voids later handles, and brings back destroye
     CHECK_FALSE(scene.alive(heir));
 }
 
-TEST_CASE_METHOD(Stage, "a restore reports every node as changed") {
-    const std::vector<Node> nodes = plant(scene, shapes::random(5000));
+TEST_CASE_METHOD(SceneFixture, "a restore reports every node as changed") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::random(5000));
     scene.update();
     scene.clear_changes();
     Hierarchy snapshot;
@@ -93,13 +94,13 @@ TEST_CASE_METHOD(Stage, "a restore reports every node as changed") {
 TEST_CASE("a copy keeps its own executor, allocator, handler and instruction set") {
     InlineExecutor executor;
     MeteredAllocator allocator;
-    Stage copy({.threads = 3,
-                .executor = &executor,
-                .allocator = &allocator,
-                .instruction_set = InstructionSet::portable});
+    SceneFixture copy({.threads = 3,
+                       .executor = &executor,
+                       .allocator = &allocator,
+                       .instruction_set = InstructionSet::portable});
     {
-        Stage original({.threads = 1});
-        plant(original.scene, shapes::crowd(100'000));
+        SceneFixture original({.threads = 1});
+        create_shape(original.scene, shapes::crowd(100'000));
         REQUIRE(copy.scene.copy_from(original.scene));
     }
     copy.scene.parallel_for(100, 1, [](std::size_t, std::size_t) {});
@@ -114,7 +115,7 @@ TEST_CASE("saving and restoring allocate nothing once the room is there") {
     MeteredAllocator allocator;
     Hierarchy scene({.allocator = &allocator});
     Hierarchy snapshot({.allocator = &allocator});
-    plant(scene, shapes::crowd(12'800));
+    create_shape(scene, shapes::crowd(12'800));
     play_ticks(scene, 1);
     REQUIRE(snapshot.copy_from(scene));
     play_ticks(scene, 2);
@@ -134,12 +135,13 @@ TEST_CASE("saving and restoring allocate nothing once the room is there") {
     CHECK(allocator.requests == requests);
 }
 
-TEST_CASE_METHOD(Stage, "a hierarchy can copy itself, an empty one and one that was moved from") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a hierarchy can copy itself, an empty one and one that was moved from") {
     const Node node = scene.create(at(1));
     REQUIRE(scene.copy_from(scene));
     CHECK(stands_at(node, {1, 0, 0}));
 
-    Stage empty;
+    SceneFixture empty;
     if (GENERATE(false, true)) {
         const Hierarchy taker(std::move(empty.scene));
     }

@@ -38,13 +38,13 @@ std::vector<Node> sorted(std::span<const Node> nodes) {
     return result;
 }
 
-std::vector<Node> plant(Hierarchy& scene, const shapes::Shape& shape) {
+std::vector<Node> create_shape(Hierarchy& scene, const shapes::Shape& shape) {
     std::vector<Node> nodes(shape.size());
     REQUIRE(scene.create_many({}, shape.parents, shape.locals, nodes));
     return nodes;
 }
 
-Stage::Stage(Options options)
+SceneFixture::SceneFixture(Options options)
     : scene([&] {
           options.handler = [this](const Refusal& refusal) {
               const std::lock_guard lock(mutex_);
@@ -53,13 +53,13 @@ Stage::Stage(Options options)
           return std::move(options);
       }()) {}
 
-Node Stage::dead_node() {
+Node SceneFixture::dead_node() {
     const Node node = scene.create();
     scene.destroy(node);
     return node;
 }
 
-Verdict Stage::refused(const Status& status, Error error, std::optional<Node> node) {
+Verdict SceneFixture::refused(const Status& status, Error error, std::optional<Node> node) {
     const std::vector<Refusal> heard = std::exchange(refusals, {});
     std::ostringstream fault;
     if (status || status.error != error || (node && status.node != *node)) {
@@ -73,25 +73,25 @@ Verdict Stage::refused(const Status& status, Error error, std::optional<Node> no
     return {fault.str()};
 }
 
-Verdict Stage::refused(Node made, Error error) {
+Verdict SceneFixture::refused(Node made, Error error) {
     if (made || made == Node{}) {
         return {"the handle is true or null"};
     }
     return refused(refusals.empty() ? Status{} : refusals.back().status, error);
 }
 
-Verdict Stage::update_keeps_world(Node node) {
+Verdict SceneFixture::update_keeps_world(Node node) {
     const glm::mat4 pending = scene.world(node);
     scene.update();
     return same_bits(scene.last_world(node), pending);
 }
 
-Verdict Stage::has_world(Node node, const glm::dmat4& expected, double tolerance) {
+Verdict SceneFixture::has_world(Node node, const glm::dmat4& expected, double tolerance) {
     const Verdict verdict = update_keeps_world(node);
     return verdict ? close_to(scene.world(node), expected, tolerance) : verdict;
 }
 
-Verdict Stage::stands_at(Node node, const glm::dvec3& expected, double tolerance) {
+Verdict SceneFixture::stands_at(Node node, const glm::dvec3& expected, double tolerance) {
     const Verdict verdict = update_keeps_world(node);
     return verdict ? close_to(scene.world_position(node), expected, tolerance) : verdict;
 }

@@ -40,17 +40,17 @@ glm::mat4 shear_matrix();
 std::vector<Node> listed(const NodeRange& range);
 std::vector<Node> sorted(std::span<const Node> nodes);
 
-std::vector<Node> plant(Hierarchy& scene, const shapes::Shape& shape);
+std::vector<Node> create_shape(Hierarchy& scene, const shapes::Shape& shape);
 
 /// A hierarchy whose refusals are recorded.
-class Stage {
+class SceneFixture {
     std::mutex mutex_;
 
 public:
     std::vector<Refusal> refusals;
     Hierarchy scene;
 
-    explicit Stage(Options options = {});
+    explicit SceneFixture(Options options = {});
 
     Node dead_node();
 

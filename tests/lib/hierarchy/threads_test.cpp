@@ -18,7 +18,7 @@
 namespace orrery::test {
 namespace {
 
-/// Plants a crowd that is worth many threads, and says whether an update gets it right.
+/// Creates a crowd that is worth many threads, and says whether an update gets it right.
 bool updates_a_crowd(Hierarchy& scene) {
     const shapes::Shape shape = shapes::crowd(60'000);
     std::vector<Node> nodes(shape.size());
@@ -36,8 +36,8 @@ bool updates_a_crowd(Hierarchy& scene) {
     return right;
 }
 
-TEST_CASE_METHOD(Stage, "threads that set interleaved nodes lose no change", "[threads]") {
-    const std::vector<Node> nodes = plant(scene, shapes::chains(9000, 1));
+TEST_CASE_METHOD(SceneFixture, "threads that set interleaved nodes lose no change", "[threads]") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::chains(9000, 1));
     if (GENERATE(false, true)) {
         scene.end_tick();
     }
@@ -81,7 +81,7 @@ TEST_CASE_METHOD(Stage, "threads that set interleaved nodes lose no change", "[t
 TEST_CASE("const calls overlap, with edits pending", "[threads]") {
     ThreadExecutor executor;
     Hierarchy scene({.threads = 2, .executor = &executor});
-    const std::vector<Node> nodes = plant(scene, shapes::orbits(12'000));
+    const std::vector<Node> nodes = create_shape(scene, shapes::orbits(12'000));
     scene.end_tick();
     scene.update();
     scene.set_translation(nodes[0], {1, 0, 0});
@@ -108,8 +108,8 @@ TEST_CASE("const calls overlap, with edits pending", "[threads]") {
     CHECK(scene.update().nodes_updated == nodes.size());
 }
 
-TEST_CASE_METHOD(Stage, "the handler hears of refusals on every thread", "[threads]") {
-    const std::vector<Node> nodes = plant(scene, shapes::chains(8, 1));
+TEST_CASE_METHOD(SceneFixture, "the handler hears of refusals on every thread", "[threads]") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::chains(8, 1));
     on_threads(8, [&](std::size_t thread) { scene.set_scale(nodes[thread], glm::vec3(infinity)); });
     CHECK(refusals.size() == 8);
 }
@@ -155,7 +155,7 @@ TEST_CASE("the thread count is the lesser of the option and what the executor ha
 TEST_CASE("no thread is woken for a small job") {
     InlineExecutor executor;
     Hierarchy scene({.executor = &executor});
-    const std::vector<Node> small = plant(scene, shapes::crowd(256));
+    const std::vector<Node> small = create_shape(scene, shapes::crowd(256));
     scene.set_locals(small, shapes::crowd(256, 2).locals);
     const Statistics work = scene.update();
     CHECK(executor.runs == 0);
@@ -163,7 +163,7 @@ TEST_CASE("no thread is woken for a small job") {
     CHECK(work.serial_share() == 1);
     CHECK(scene.update().serial_share() == 0);
 
-    const std::vector<Node> large = plant(scene, shapes::crowd(100'000));
+    const std::vector<Node> large = create_shape(scene, shapes::crowd(100'000));
     scene.update();
     executor.runs = 0;
     scene.set_scale(large[64], {2, 2, 2});
@@ -179,7 +179,7 @@ TEST_CASE("work is shared, with few barriers, under many roots, one root or grea
                                              : shapes::chains(1024, 128);
     InlineExecutor executor;
     Hierarchy scene({.executor = &executor});
-    plant(scene, shape);
+    create_shape(scene, shape);
     scene.update();
     for (const Node root : scene.roots()) {
         scene.set_translation(root, {1, 2, 3});

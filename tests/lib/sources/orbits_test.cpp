@@ -7,7 +7,7 @@
 namespace orrery::test {
 namespace {
 
-TEST_CASE_METHOD(Stage, "orbits and spins follow their closed forms at any time") {
+TEST_CASE_METHOD(SceneFixture, "orbits and spins follow their closed forms at any time") {
     const bool precise = GENERATE(false, true);
     const Spin spin{.rate = 0.75, .phase = 0.2, .axis = {1, 2, 2}, .tilt = rx(23)};
     const Orbit orbit{.radius = 20, .rate = -0.25, .phase = 1, .tilt = rz(10)};
@@ -28,7 +28,8 @@ TEST_CASE_METHOD(Stage, "orbits and spins follow their closed forms at any time"
     }
 }
 
-TEST_CASE_METHOD(Stage, "a precise orbit is right to a millimetre at the radius of the earth's") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a precise orbit is right to a millimetre at the radius of the earth's") {
     const Node earth = scene.create();
     Orbits orbits;
     REQUIRE(
@@ -41,11 +42,12 @@ TEST_CASE_METHOD(Stage, "a precise orbit is right to a millimetre at the radius 
     }
 }
 
-TEST_CASE_METHOD(Stage, "a motion drives only its own part, and can be replaced and removed") {
-    const Transform rest{{1, 2, 3}, rx(30)};
-    const Node spinner = scene.create(rest);
-    const Node circler = scene.create(rest);
-    const Node removed = scene.create(rest);
+TEST_CASE_METHOD(SceneFixture,
+                 "a motion drives only its own part, and can be replaced and removed") {
+    const Transform start{{1, 2, 3}, rx(30)};
+    const Node spinner = scene.create(start);
+    const Node circler = scene.create(start);
+    const Node removed = scene.create(start);
     Orbits first;
     REQUIRE(first.add(scene, removed, {.spin = Spin{.rate = 1}}));
     REQUIRE(first.add(scene, spinner, {.orbit = Orbit{}}));
@@ -60,14 +62,14 @@ TEST_CASE_METHOD(Stage, "a motion drives only its own part, and can be replaced 
     CHECK(first.size() == 0);  // NOLINT(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
     CHECK(orbits.size() == 2);
     REQUIRE(orbits.apply(scene, 0.5));
-    CHECK(has_world(spinner, reference_matrix({rest.translation, ry(90)})));
-    CHECK(has_world(circler, reference_matrix({{0, 0, -5}, rest.rotation})));
-    CHECK(scene.local(removed) == rest);
+    CHECK(has_world(spinner, reference_matrix({start.translation, ry(90)})));
+    CHECK(has_world(circler, reference_matrix({{0, 0, -5}, start.rotation})));
+    CHECK(scene.local(removed) == start);
     orbits.apply(scene, 0.5);
     CHECK(scene.update().nodes_updated == 0);
 }
 
-TEST_CASE_METHOD(Stage, "Orbits refuses bad motions and times, and reports dead nodes") {
+TEST_CASE_METHOD(SceneFixture, "Orbits refuses bad motions and times, and reports dead nodes") {
     const Node node = scene.create();
     Orbits orbits;
     const auto refuses = [&](Node target, const Motion& motion, Error error) {
@@ -105,7 +107,7 @@ TEST_CASE("Orbits refuses a node that it has no memory for") {
     CHECK(orbits.size() == bound);
 }
 
-TEST_CASE_METHOD(Stage, "orbits are saved and restored with their hierarchy") {
+TEST_CASE_METHOD(SceneFixture, "orbits are saved and restored with their hierarchy") {
     const Node moon = scene.create();
     Orbits orbits;
     REQUIRE(orbits.add(scene, moon, {.orbit = Orbit{.radius = 2, .rate = pi}}));

@@ -12,11 +12,11 @@ namespace orrery::test {
 namespace {
 
 /// Enough nodes for a batch to run in parallel, and a new local for each.
-struct Batch {
+struct BatchFixture {
     ThreadExecutor executor;
-    Stage stage{{.executor = &executor}};
-    Hierarchy& scene = stage.scene;
-    std::vector<Node> nodes = plant(scene, shapes::crowd(40'000));
+    SceneFixture fixture{{.executor = &executor}};
+    Hierarchy& scene = fixture.scene;
+    std::vector<Node> nodes = create_shape(scene, shapes::crowd(40'000));
     std::vector<Transform> locals = shapes::crowd(40'000, 9).locals;
 
     std::vector<Transform> stored() const {
@@ -46,7 +46,7 @@ TEST_CASE("a strided view reads an array, a field of each record, or one value m
     CHECK(Strided<glm::vec3>(std::vector<Transform>(), &Transform::scale).size() == 0);
 }
 
-TEST_CASE_METHOD(Batch, "batches store their values, in any order of the nodes") {
+TEST_CASE_METHOD(BatchFixture, "batches store their values, in any order of the nodes") {
     Random random(8);
     if (GENERATE(false, true)) {
         shuffle(nodes, random);
@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Batch, "batches store their values, in any order of the nodes")
 TEST_CASE("a batch of any length normalises rotations to the bits that single calls give") {
     for (const InstructionSet set : supported_instruction_sets()) {
         Hierarchy scene({.instruction_set = set});
-        const std::vector<Node> nodes = plant(scene, shapes::chains(40, 1));
+        const std::vector<Node> nodes = create_shape(scene, shapes::chains(40, 1));
         Random random(9);
         for (std::size_t count = 0; count <= nodes.size(); ++count) {
             std::vector<glm::quat> rotations(count);
@@ -87,7 +87,7 @@ TEST_CASE("a batch of any length normalises rotations to the bits that single ca
     }
 }
 
-TEST_CASE_METHOD(Batch, "a batch is all or nothing, and names its first bad entry") {
+TEST_CASE_METHOD(BatchFixture, "a batch is all or nothing, and names its first bad entry") {
     const std::uint32_t first = GENERATE(0, 17, 20'001, 39'998);
     scene.update();
     const std::vector<Transform> before = stored();
@@ -100,17 +100,17 @@ TEST_CASE_METHOD(Batch, "a batch is all or nothing, and names its first bad entr
         error = Error::zero_quaternion;
     }
     SECTION("a dead node") {
-        targets[first] = stage.dead_node();
+        targets[first] = fixture.dead_node();
         error = Error::dead_handle;
     }
     const Status status = scene.set_locals(targets, locals);
-    CHECK(stage.refused(status, error, targets[first]));
+    CHECK(fixture.refused(status, error, targets[first]));
     CHECK(status.index == first);
     CHECK(scene.update().nodes_updated == 0);
     CHECK((stored() == before));
 }
 
-TEST_CASE_METHOD(Stage, "a batch needs as many values as nodes") {
+TEST_CASE_METHOD(SceneFixture, "a batch needs as many values as nodes") {
     const std::array nodes{scene.create(), scene.create()};
     CHECK(refused(scene.set_scales(nodes, std::vector<glm::vec3>(1, glm::vec3(2))),
                   Error::size_mismatch));
@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Stage, "a batch needs as many values as nodes") {
     CHECK(scene.local(nodes[0]) == Transform{});
 }
 
-TEST_CASE_METHOD(Batch, "of duplicate nodes the last wins, in a batch and in a source") {
+TEST_CASE_METHOD(BatchFixture, "of duplicate nodes the last wins, in a batch and in a source") {
     const std::size_t distinct = GENERATE(1, 7, 20'000, 39'999);
     for (std::size_t i = distinct; i < nodes.size(); ++i) {
         nodes[i] = nodes[i % distinct];
@@ -130,7 +130,8 @@ TEST_CASE_METHOD(Batch, "of duplicate nodes the last wins, in a batch and in a s
     CHECK(std::equal(locals.end() - tail, locals.end(), stored().end() - tail));
 }
 
-TEST_CASE_METHOD(Batch, "a source is asked once for each position, in ranges that split no group") {
+TEST_CASE_METHOD(BatchFixture,
+                 "a source is asked once for each position, in ranges that split no group") {
     const std::size_t group = GENERATE(1, 64, 1000, 50'000);
     std::vector<int> asked(nodes.size());
     std::atomic<bool> split = false;
@@ -149,12 +150,12 @@ TEST_CASE_METHOD(Batch, "a source is asked once for each position, in ranges tha
     CHECK(scene.update().nodes_updated == 0);
 }
 
-TEST_CASE_METHOD(Batch,
-                 "a source's bad values are skipped and reported, and the rest are written") {
+TEST_CASE_METHOD(BatchFixture,
+                 "a source's bad values are skipped and reported, and the others are written") {
     std::vector<Transform> expected = locals;
     locals[30'000].translation.x = infinity;
     locals[5].rotation = xyzw(0, 0, 0, 0);
-    nodes[12'345] = stage.dead_node();
+    nodes[12'345] = fixture.dead_node();
     for (const std::size_t i : {5, 12'345, 30'000}) {
         expected[i] = scene.local(nodes[i]);
     }
@@ -162,11 +163,12 @@ TEST_CASE_METHOD(Batch,
     CHECK(status.error == Error::zero_quaternion);
     CHECK(status.index == 5);
     CHECK(status.node == nodes[5]);
-    CHECK(stage.refusals.size() == 3);
+    CHECK(fixture.refusals.size() == 3);
     CHECK((stored() == expected));
 }
 
-TEST_CASE_METHOD(Batch, "a source may read last_world, and make every node sheared and precise") {
+TEST_CASE_METHOD(BatchFixture,
+                 "a source may read last_world, and make every node sheared and precise") {
     scene.update();
     const auto supply = [&](std::size_t first, std::size_t count, LocalWriter& out) {
         for (std::size_t i = first; i < first + count; ++i) {
@@ -183,7 +185,8 @@ TEST_CASE_METHOD(Batch, "a source may read last_world, and make every node shear
     CHECK(is_sound(scene));
 }
 
-TEST_CASE_METHOD(Stage, "a source's call that reaches outside its range is skipped and reported") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a source's call that reaches outside its range is skipped and reported") {
     const std::vector nodes{scene.create(), scene.create()};
     const std::size_t start = GENERATE(as<std::size_t>(), 1, 2, SIZE_MAX);
     const glm::vec3 scale(2);

@@ -8,14 +8,14 @@
 namespace orrery::test {
 namespace {
 
-TEST_CASE_METHOD(Stage, "a local is translation * rotation * scale") {
+TEST_CASE_METHOD(SceneFixture, "a local is translation * rotation * scale") {
     const Transform local{{1, 2, 3}, rz(90), {2, 1, 1}};
     CHECK(close_to(scene.point_to_world(scene.create(local), {1, 0, 0}), {1, 4, 3}));
     CHECK(close_to(to_matrix(local), reference_matrix(local)));
     CHECK(to_matrix({}) == identity_matrix);
 }
 
-TEST_CASE_METHOD(Stage, "each setter stores its own part, as given") {
+TEST_CASE_METHOD(SceneFixture, "each setter stores its own part, as given") {
     const Node node = scene.create();
     CHECK(scene.local(node) == Transform{});
     const Transform wanted{{1e-42F, -3e38F, 0.1F}, -rx(33), {-1, 0, 1e-30F}};
@@ -27,7 +27,7 @@ TEST_CASE_METHOD(Stage, "each setter stores its own part, as given") {
     CHECK(scene.local(node) == wanted);
 }
 
-TEST_CASE_METHOD(Stage, "a rotation is normalised only when over 5e-7 from unit length") {
+TEST_CASE_METHOD(SceneFixture, "a rotation is normalised only when over 5e-7 from unit length") {
     const Node node = scene.create();
     for (const float w : {1 + 3.6e-7F, 1 - 3.6e-7F}) {
         scene.set_rotation(node, xyzw(0, 0, 0, w));
@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Stage, "a rotation is normalised only when over 5e-7 from unit 
                    reference_matrix({.rotation = rz(90)})));
 }
 
-TEST_CASE_METHOD(Stage, "a saved local loads to the same bits") {
+TEST_CASE_METHOD(SceneFixture, "a saved local loads to the same bits") {
     Random random(1);
     std::size_t drifted = 0;
     for (int i = 0; i < 5000; ++i) {
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Stage, "a saved local loads to the same bits") {
     CHECK(drifted == 0);
 }
 
-TEST_CASE_METHOD(Stage, "a rotation survives a scale that passes through zero") {
+TEST_CASE_METHOD(SceneFixture, "a rotation survives a scale that passes through zero") {
     const Node node = scene.create({.rotation = rz(90)});
     scene.set_scale(node, {0, 0, 0});
     scene.update();
@@ -63,7 +63,7 @@ TEST_CASE_METHOD(Stage, "a rotation survives a scale that passes through zero") 
     CHECK(close_to(scene.direction_to_world(node, {1, 0, 0}), {0, 1, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "a mirrored node keeps its sign on its axis when it turns") {
+TEST_CASE_METHOD(SceneFixture, "a mirrored node keeps its sign on its axis when it turns") {
     const Node node = scene.create(scaled(1, -1, 1));
     scene.set_rotation(node, rz(90));
     CHECK(close_to(scene.direction_to_world(node, {1, 0, 0}), {0, 1, 0}));
@@ -74,14 +74,14 @@ TEST_CASE_METHOD(Stage, "a mirrored node keeps its sign on its axis when it turn
     CHECK(close_to(scene.local(node).scale, moved.scale));
 }
 
-TEST_CASE_METHOD(Stage, "the last write wins, whichever form it has") {
+TEST_CASE_METHOD(SceneFixture, "the last write wins, whichever form it has") {
     const Node node = scene.create();
     scene.set_scale(node, {2, 2, 2});
     scene.set_local(node, identity_matrix);
     CHECK(scene.local(node) == Transform{});
 }
 
-TEST_CASE_METHOD(Stage, "a local can be any affine matrix") {
+TEST_CASE_METHOD(SceneFixture, "a local can be any affine matrix") {
     glm::mat4 matrix = shear_matrix();
     SECTION("sheared and mirrored") { matrix[2] = {0.3F, 0.2F, -2, 0}; }
     SECTION("with two axes in line") { matrix[1] = matrix[0] * 2.0F; }
@@ -99,7 +99,8 @@ TEST_CASE_METHOD(Stage, "a local can be any affine matrix") {
     CHECK(has_world(child, matrix * to_matrix(at(1, 1, 1))));
 }
 
-TEST_CASE_METHOD(Stage, "only a matrix over 4e-6 radians from perpendicular leaves a remainder") {
+TEST_CASE_METHOD(SceneFixture,
+                 "only a matrix over 4e-6 radians from perpendicular leaves a remainder") {
     const Node node = scene.create();
     const float lean = GENERATE(2e-6F, 8e-6F);
     glm::mat4 matrix(1);
@@ -109,7 +110,7 @@ TEST_CASE_METHOD(Stage, "only a matrix over 4e-6 radians from perpendicular leav
     CHECK(glm::dot(kept[0], kept[1]) == Approx(lean > 4e-6F ? lean : 0).margin(3e-7));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "component setters leave the remainder alone, and a new local replaces it") {
     const Node node = scene.create();
     scene.set_local(node, shear_matrix());
@@ -130,7 +131,7 @@ TEST_CASE_METHOD(Stage,
     CHECK(has_world(node, reference_matrix(at(5))));
 }
 
-TEST_CASE_METHOD(Stage, "writing back what was read changes nothing") {
+TEST_CASE_METHOD(SceneFixture, "writing back what was read changes nothing") {
     Random random(GENERATE(1, 2, 3));
     const Node node = scene.create(scene.create(random.transform()), random.transform());
     SECTION("on a plain node") {}
@@ -173,7 +174,7 @@ TEST_CASE_METHOD(Stage, "writing back what was read changes nothing") {
     }
 }
 
-TEST_CASE_METHOD(Stage, "the smallest change is a change") {
+TEST_CASE_METHOD(SceneFixture, "the smallest change is a change") {
     const Node node = scene.create(at(1));
     scene.update();
     scene.set_translation(node, {std::nextafter(1.0F, 2.0F), 0, 0});

@@ -6,7 +6,7 @@
 namespace orrery::test {
 namespace {
 
-TEST_CASE_METHOD(Stage, "commands wait for apply, and later ones can use a placeholder") {
+TEST_CASE_METHOD(SceneFixture, "commands wait for apply, and later ones can use a placeholder") {
     const Node gun = scene.create(at(10));
     const Node spent = scene.create();
     Commands commands;
@@ -33,7 +33,7 @@ TEST_CASE_METHOD(Stage, "commands wait for apply, and later ones can use a place
     CHECK(scene.size() == 5);
 }
 
-TEST_CASE_METHOD(Stage, "a placeholder is a dead handle anywhere but in its own buffer") {
+TEST_CASE_METHOD(SceneFixture, "a placeholder is a dead handle anywhere but in its own buffer") {
     Commands own;
     Commands other;
     const Node placeholder = own.create();
@@ -47,7 +47,8 @@ TEST_CASE_METHOD(Stage, "a placeholder is a dead handle anywhere but in its own 
     CHECK(scene.alive(other.resolve(unrelated)));
 }
 
-TEST_CASE_METHOD(Stage, "a placeholder from an earlier round does not mean a node of this one") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a placeholder from an earlier round does not mean a node of this one") {
     Commands commands;
     const Node stale = commands.create();
     commands.apply(scene);
@@ -57,7 +58,7 @@ TEST_CASE_METHOD(Stage, "a placeholder from an earlier round does not mean a nod
     CHECK(scene.alive(commands.resolve(fresh)));
 }
 
-TEST_CASE_METHOD(Stage, "commands are refused singly, and the first refusal is returned") {
+TEST_CASE_METHOD(SceneFixture, "commands are refused singly, and the first refusal is returned") {
     Commands commands;
     commands.create();
     const Node failed = commands.create(at(not_a_number));
@@ -77,7 +78,7 @@ TEST_CASE_METHOD(Stage, "commands are refused singly, and the first refusal is r
     CHECK(scene.size() == 2);
 }
 
-TEST_CASE_METHOD(Stage, "commands that each look harmless cannot close a cycle") {
+TEST_CASE_METHOD(SceneFixture, "commands that each look harmless cannot close a cycle") {
     const std::array nodes{scene.create(at(1)), scene.create(at(1)), scene.create(at(1))};
     Commands commands;
     commands.set_parent(nodes[1], nodes[0]);
@@ -89,7 +90,7 @@ TEST_CASE_METHOD(Stage, "commands that each look harmless cannot close a cycle")
     CHECK(stands_at(nodes[2], {3, 0, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "a buffer can be cleared and moved") {
+TEST_CASE_METHOD(SceneFixture, "a buffer can be cleared and moved") {
     Commands first;
     first.create();
     first.clear();
@@ -107,7 +108,8 @@ TEST_CASE_METHOD(Stage, "a buffer can be cleared and moved") {
     CHECK(stands_at(third.resolve(placeholder), {2, 0, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "a buffer that ran out of memory runs nothing, and then works again") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a buffer that ran out of memory runs nothing, and then works again") {
     MeteredAllocator allocator;
     {
         Commands commands(&allocator);
@@ -130,7 +132,7 @@ TEST_CASE_METHOD(Stage, "a buffer that ran out of memory runs nothing, and then 
 TEST_CASE("buffers that jobs fill at once give the scene that they give in turn", "[threads]") {
     const auto scene_after = [](bool at_once) {
         Hierarchy scene;
-        const std::vector<Node> roots = plant(scene, shapes::chains(800, 1));
+        const std::vector<Node> roots = create_shape(scene, shapes::chains(800, 1));
         std::array<Commands, 8> buffers;
         const auto job = [&](std::size_t number) {
             for (std::size_t i = number * 100; i < number * 100 + 100; i += 2) {

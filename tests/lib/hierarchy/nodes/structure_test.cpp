@@ -16,7 +16,7 @@ static_assert(std::forward_iterator<NodeRange::Iterator>);
 static_assert(std::is_nothrow_move_constructible_v<Hierarchy>);
 
 /// top > a > (a1 > leaf, a2), and top > b, top > c.
-struct Family : Stage {
+struct TreeFixture : SceneFixture {
     Node top = scene.create(at(10));
     Node a = scene.create(top, at(1));
     Node b = scene.create(top, at(2));
@@ -26,7 +26,7 @@ struct Family : Stage {
     Node leaf = scene.create(a1, at(0, 0, 1));
 };
 
-TEST_CASE_METHOD(Stage, "a new hierarchy is empty") {
+TEST_CASE_METHOD(SceneFixture, "a new hierarchy is empty") {
     CHECK(scene.size() == 0);
     CHECK(scene.level_count() == 0);
     CHECK(scene.roots().empty());
@@ -34,14 +34,15 @@ TEST_CASE_METHOD(Stage, "a new hierarchy is empty") {
     CHECK(is_sound(scene));
 }
 
-TEST_CASE_METHOD(Family, "handles can be hashed and passed as integers") {
+TEST_CASE_METHOD(TreeFixture, "handles can be hashed and passed as integers") {
     const std::unordered_set<Node> nodes{top, a, b, a, Node::from_bits(b.bits())};
     CHECK(nodes.size() == 3);
     CHECK(scene.alive(Node::from_bits(leaf.bits())));
     CHECK_FALSE(scene.alive({}));
 }
 
-TEST_CASE_METHOD(Stage, "a dead handle does not come to mean the node that takes its index") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a dead handle does not come to mean the node that takes its index") {
     const Node old = dead_node();
     const Node young = scene.create(at(1));
     CHECK(bool(old));
@@ -60,8 +61,8 @@ TEST_CASE_METHOD(Stage, "a dead handle does not come to mean the node that takes
     CHECK(scene.index_count() < 100);
 }
 
-TEST_CASE_METHOD(Stage, "indices are dense, and unique among the living") {
-    std::vector<Node> nodes = plant(scene, shapes::chains(1000, 1));
+TEST_CASE_METHOD(SceneFixture, "indices are dense, and unique among the living") {
+    std::vector<Node> nodes = create_shape(scene, shapes::chains(1000, 1));
     for (std::size_t i = 0; i < nodes.size(); i += 3) {
         scene.destroy(nodes[i]);
         nodes[i] = scene.create();
@@ -75,7 +76,7 @@ TEST_CASE_METHOD(Stage, "indices are dense, and unique among the living") {
     CHECK(scene.index_count() < 1100);
 }
 
-TEST_CASE_METHOD(Family, "the ranges list a tree in their stated orders") {
+TEST_CASE_METHOD(TreeFixture, "the ranges list a tree in their stated orders") {
     CHECK(listed(scene.roots()) == std::vector{top});
     CHECK(listed(scene.children(top)) == std::vector{a, b, c});
     CHECK(listed(scene.ancestors(leaf)) == std::vector{a1, a, top});
@@ -90,7 +91,7 @@ TEST_CASE_METHOD(Family, "the ranges list a tree in their stated orders") {
     CHECK(*position == b);
 }
 
-TEST_CASE_METHOD(Family, "depths and the level count follow edits") {
+TEST_CASE_METHOD(TreeFixture, "depths and the level count follow edits") {
     CHECK(scene.parent(top) == Node{});
     CHECK(scene.depth(top) == 0);
     CHECK(scene.depth(leaf) == 3);
@@ -107,7 +108,7 @@ TEST_CASE_METHOD(Family, "depths and the level count follow edits") {
     CHECK(scene.level_count() == 0);
 }
 
-TEST_CASE_METHOD(Family, "a moved node becomes the last child, or the last root") {
+TEST_CASE_METHOD(TreeFixture, "a moved node becomes the last child, or the last root") {
     REQUIRE(scene.set_parent(a1, top));
     CHECK(listed(scene.children(top)) == std::vector{a, b, c, a1});
     REQUIRE(scene.set_parent(c, {}));
@@ -115,7 +116,7 @@ TEST_CASE_METHOD(Family, "a moved node becomes the last child, or the last root"
     CHECK(listed(scene.roots()) == std::vector{top, c, a});
 }
 
-TEST_CASE_METHOD(Family, "giving a node the parent that it has does nothing") {
+TEST_CASE_METHOD(TreeFixture, "giving a node the parent that it has does nothing") {
     const Keep keep = GENERATE(Keep::local, Keep::world);
     scene.set_scale(top, {0, 0, 0});
     scene.update();
@@ -124,7 +125,7 @@ TEST_CASE_METHOD(Family, "giving a node the parent that it has does nothing") {
     CHECK(scene.update().nodes_updated == 0);
 }
 
-TEST_CASE_METHOD(Family, "a node cannot go under itself or a descendant") {
+TEST_CASE_METHOD(TreeFixture, "a node cannot go under itself or a descendant") {
     const Keep keep = GENERATE(Keep::local, Keep::world);
     const std::uint64_t before = fingerprint(scene);
     for (const Node parent : {a, a1, leaf}) {
@@ -134,7 +135,7 @@ TEST_CASE_METHOD(Family, "a node cannot go under itself or a descendant") {
     CHECK(stands_at(leaf, {11, 1, 1}));
 }
 
-TEST_CASE_METHOD(Family, "destroy takes the subtree and leaves no link to it") {
+TEST_CASE_METHOD(TreeFixture, "destroy takes the subtree and leaves no link to it") {
     REQUIRE(scene.destroy(a));
     for (const Node node : {a, a1, a2, leaf}) {
         CHECK_FALSE(scene.alive(node));
@@ -144,7 +145,7 @@ TEST_CASE_METHOD(Family, "destroy takes the subtree and leaves no link to it") {
     CHECK(is_sound(scene));
 }
 
-TEST_CASE_METHOD(Family, "a loop may detach, destroy or move each node that it is given") {
+TEST_CASE_METHOD(TreeFixture, "a loop may detach, destroy or move each node that it is given") {
     const bool over_descendants = GENERATE(false, true);
     const int action = GENERATE(0, 1, 2);
     const Node other = scene.create();
@@ -159,7 +160,7 @@ TEST_CASE_METHOD(Family, "a loop may detach, destroy or move each node that it i
     CHECK(refusals.empty());
 }
 
-TEST_CASE_METHOD(Family, "a loop goes on after the subtree of the node that it removed") {
+TEST_CASE_METHOD(TreeFixture, "a loop goes on after the subtree of the node that it removed") {
     const Node removed = GENERATE(true, false) ? a1 : a2;
     std::vector<Node> seen;
     for (const Node node : scene.descendants(top)) {
@@ -172,7 +173,7 @@ TEST_CASE_METHOD(Family, "a loop goes on after the subtree of the node that it r
           (removed == a1 ? std::vector{a, a1, a2, b, c} : std::vector{a, a1, leaf, a2, b, c}));
 }
 
-TEST_CASE_METHOD(Family, "a loop over the roots may destroy them") {
+TEST_CASE_METHOD(TreeFixture, "a loop over the roots may destroy them") {
     scene.create();
     scene.create();
     for (const Node root : scene.roots()) {
@@ -181,8 +182,9 @@ TEST_CASE_METHOD(Family, "a loop over the roots may destroy them") {
     CHECK(scene.size() == 0);
 }
 
-TEST_CASE_METHOD(Stage, "a loop whose place and neighbours are all destroyed ends and says so") {
-    const std::vector<Node> roots = plant(scene, shapes::chains(5, 1));
+TEST_CASE_METHOD(SceneFixture,
+                 "a loop whose place and neighbours are all destroyed ends and says so") {
+    const std::vector<Node> roots = create_shape(scene, shapes::chains(5, 1));
     std::size_t visits = 0;
     for (const Node root : scene.roots()) {
         ++visits;
@@ -197,7 +199,7 @@ TEST_CASE_METHOD(Stage, "a loop whose place and neighbours are all destroyed end
     CHECK(refusals[0].status.error == Error::lost_position);
 }
 
-TEST_CASE_METHOD(Stage, "a user value starts as 0, holds 64 bits and moves no node") {
+TEST_CASE_METHOD(SceneFixture, "a user value starts as 0, holds 64 bits and moves no node") {
     const Node node = scene.create();
     scene.update();
     CHECK(scene.user_value(node) == 0);
@@ -206,7 +208,7 @@ TEST_CASE_METHOD(Stage, "a user value starts as 0, holds 64 bits and moves no no
     CHECK(scene.update().nodes_updated == 0);
 }
 
-TEST_CASE_METHOD(Stage, "a new node gets nothing from the one that had its index") {
+TEST_CASE_METHOD(SceneFixture, "a new node gets nothing from the one that had its index") {
     const Node old = scene.create(at(4));
     scene.set_user_value(old, 7);
     scene.set_local(old, shear_matrix());
@@ -222,7 +224,7 @@ TEST_CASE_METHOD(Stage, "a new node gets nothing from the one that had its index
     CHECK(has_world(node, identity_matrix, 0));
 }
 
-TEST_CASE_METHOD(Family, "create_many takes parents before or after their children") {
+TEST_CASE_METHOD(TreeFixture, "create_many takes parents before or after their children") {
     const std::array<std::uint32_t, 5> parents{3, no_parent, 3, 1, no_parent};
     const std::array locals{at(1), at(0, 2), at(3), at(0, 0, 4), at(5)};
     std::array<Node, 5> nodes;
@@ -233,7 +235,7 @@ TEST_CASE_METHOD(Family, "create_many takes parents before or after their childr
     CHECK(scene.create_many({}, {}, {}, {}));
 }
 
-TEST_CASE_METHOD(Family, "a refused create_many makes nothing and gives dead handles") {
+TEST_CASE_METHOD(TreeFixture, "a refused create_many makes nothing and gives dead handles") {
     std::vector<std::uint32_t> parents{no_parent, 0, 1};
     std::vector<Transform> locals(3);
     Node parent = b;
@@ -272,7 +274,8 @@ TEST_CASE_METHOD(Family, "a refused create_many makes nothing and gives dead han
     CHECK(fingerprint(scene) == before);
 }
 
-TEST_CASE_METHOD(Family, "a clone copies all that its originals hold, and lives apart from them") {
+TEST_CASE_METHOD(TreeFixture,
+                 "a clone copies all that its originals hold, and lives apart from them") {
     scene.set_user_value(a2, 42);
     scene.set_local(a1, shear_matrix());
     scene.set_inherit(leaf, {.rotation = false});
@@ -292,14 +295,14 @@ TEST_CASE_METHOD(Family, "a clone copies all that its originals hold, and lives 
     CHECK(stands_at(copies[2], {7, 2, 0}));
 }
 
-TEST_CASE_METHOD(Family, "a subtree can be cloned into itself") {
+TEST_CASE_METHOD(TreeFixture, "a subtree can be cloned into itself") {
     const Node copy = scene.clone(a, leaf);
     CHECK(scene.size() == 11);
     CHECK(listed(scene.descendants(copy)).size() == 3);
     CHECK(stands_at(copy, {12, 1, 1}));
 }
 
-TEST_CASE_METHOD(Family, "handles and ranges follow a move, which leaves an empty hierarchy") {
+TEST_CASE_METHOD(TreeFixture, "handles and ranges follow a move, which leaves an empty hierarchy") {
     const NodeRange children = scene.children(top);
     Hierarchy moved(std::move(scene));
     CHECK(listed(children) == std::vector{a, b, c});
@@ -319,7 +322,7 @@ TEST_CASE_METHOD(Family, "handles and ranges follow a move, which leaves an empt
     CHECK(stands_at(scene.create(leaf, at(1)), {12, 1, 1}));
 }
 
-TEST_CASE_METHOD(Stage, "a wide subtree moves up and down within levels that it shares") {
+TEST_CASE_METHOD(SceneFixture, "a wide subtree moves up and down within levels that it shares") {
     const int children = GENERATE(1100, 3000, 8192);
     const int one_in = GENERATE(1, 2, 3, 17);
     const bool laid_out = GENERATE(false, true);

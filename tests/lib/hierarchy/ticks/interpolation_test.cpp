@@ -5,7 +5,7 @@
 namespace orrery::test {
 namespace {
 
-struct Ticking : Stage {
+struct TickFixture : SceneFixture {
     /// The world at `fraction`, which must have the same bits before and after `interpolate`, and
     /// in bulk.
     glm::mat4 blended(Node node, float fraction = 0.5F) {
@@ -32,12 +32,13 @@ struct Ticking : Stage {
     }
 };
 
-TEST_CASE_METHOD(Ticking, "before the first tick an interpolated world is the world") {
+TEST_CASE_METHOD(TickFixture, "before the first tick an interpolated world is the world") {
     const Node node = scene.create(scene.create({{1, 2, 3}, rx(20)}), at(1));
     CHECK(same_bits(blended(node), scene.world(node)));
 }
 
-TEST_CASE_METHOD(Ticking, "a fraction runs from the tick before last to the last, and is clamped") {
+TEST_CASE_METHOD(TickFixture,
+                 "a fraction runs from the tick before last to the last, and is clamped") {
     const Node node = moving(at(2), at(10));
     CHECK(shows_at(node, {2, 0, 0}, 0));
     CHECK(shows_at(node, {4, 0, 0}, 0.25F));
@@ -48,7 +49,8 @@ TEST_CASE_METHOD(Ticking, "a fraction runs from the tick before last to the last
     CHECK(is_finite(scene.interpolated_world(node, not_a_number)));
 }
 
-TEST_CASE_METHOD(Ticking, "an edit shows once its tick has ended, and a node that stops rests") {
+TEST_CASE_METHOD(TickFixture,
+                 "an edit shows once its tick has ended, and a node that stops stays still") {
     const Node node = moving(at(0), at(10));
     scene.set_translation(node, {30, 0, 0});
     scene.update();
@@ -60,7 +62,7 @@ TEST_CASE_METHOD(Ticking, "an edit shows once its tick has ended, and a node tha
     CHECK(shows_at(node, {30, 0, 0}));
 }
 
-TEST_CASE_METHOD(Ticking, "a new node does not streak in") {
+TEST_CASE_METHOD(TickFixture, "a new node does not streak in") {
     const Node parent = moving(at(0), at(0, 2));
     const Node node = scene.create(parent);
     scene.set_translation(node, {5, 0, 0});
@@ -71,7 +73,7 @@ TEST_CASE_METHOD(Ticking, "a new node does not streak in") {
     CHECK(shows_at(node, {6, 2, 0}));
 }
 
-TEST_CASE_METHOD(Ticking,
+TEST_CASE_METHOD(TickFixture,
                  "a teleported node jumps with its children, and blends again afterwards") {
     const Node parent = scene.create();
     const Node child = scene.create(parent, at(1));
@@ -90,8 +92,8 @@ TEST_CASE_METHOD(Ticking,
     CHECK(shows_at(child, {102, 0, 0}));
 }
 
-TEST_CASE_METHOD(Ticking,
-                 "a resting node leaves no ghost when it changes parent with Keep::world") {
+TEST_CASE_METHOD(TickFixture,
+                 "a still node leaves no ghost when it changes parent with Keep::world") {
     const Transform elsewhere =
         GENERATE(true, false) ? at(100) : Transform{{9, 0, 0}, rz(40), {2, 1, 3}};
     const Node node = scene.create(scene.create(), {{5, 0, 0}, rx(30)});
@@ -106,7 +108,7 @@ TEST_CASE_METHOD(Ticking,
     }
 }
 
-TEST_CASE_METHOD(Ticking,
+TEST_CASE_METHOD(TickFixture,
                  "a moving node keeps its motion when it changes parent with Keep::world") {
     const Node parent = scene.create({{20, 0, 0}, rz(90), {2, 2, 2}});
     const Node node = moving(at(0), at(4));
@@ -117,16 +119,16 @@ TEST_CASE_METHOD(Ticking,
     CHECK(shows_at(node, {6, 0, 0}));
 }
 
-TEST_CASE_METHOD(Ticking, "a shift of the origin keeps motion") {
-    const Node resting = scene.create(at(1002));
+TEST_CASE_METHOD(TickFixture, "a shift of the origin keeps motion") {
+    const Node still = scene.create(at(1002));
     const Node node = moving(at(999), at(1000));
     CHECK(shows_at(node, {999.5, 0, 0}));
     scene.set_origin({1000, 0, 0});
     CHECK(shows_at(node, {-0.5, 0, 0}));
-    CHECK(shows_at(resting, {2, 0, 0}));
+    CHECK(shows_at(still, {2, 0, 0}));
 }
 
-TEST_CASE_METHOD(Ticking, "precise nodes are blended in double precision") {
+TEST_CASE_METHOD(TickFixture, "precise nodes are blended in double precision") {
     const Node pivot = scene.create();
     const Node node = scene.create(pivot);
     const auto pose = [&](double angle, double distance) {
@@ -140,14 +142,14 @@ TEST_CASE_METHOD(Ticking, "precise nodes are blended in double precision") {
     CHECK(shows_at(node, {0, 0, 0}, 0.25F));
 }
 
-TEST_CASE_METHOD(Ticking, "locals are blended and then composed") {
+TEST_CASE_METHOD(TickFixture, "locals are blended and then composed") {
     const Node parent = moving(scaled(1.1F, 1, 1), {.rotation = rz(90), .scale = {1.1F, 1, 1}});
     CHECK(close_to(blended(parent), reference_matrix({.rotation = rz(45), .scale = {1.1F, 1, 1}})));
     const Node pivot = moving({}, {.rotation = rz(90)});
     CHECK(shows_at(scene.create(pivot, at(10)), {7.071068, 7.071068, 0}));
 }
 
-TEST_CASE_METHOD(Ticking, "rotations are blended at a steady rate, the short way round") {
+TEST_CASE_METHOD(TickFixture, "rotations are blended at a steady rate, the short way round") {
     const auto turns_to = [&](const glm::quat& from, const glm::quat& to, float fraction,
                               const glm::quat& expected) {
         return close_to(blended(moving({.rotation = from}, {.rotation = to}), fraction),
@@ -160,15 +162,16 @@ TEST_CASE_METHOD(Ticking, "rotations are blended at a steady rate, the short way
     CHECK(turns_to(long_quat, -long_quat, 0.01F, rx(90)));
 }
 
-TEST_CASE_METHOD(Ticking, "a scale is blended, but one that changes sign snaps") {
+TEST_CASE_METHOD(TickFixture, "a scale is blended, but one that changes sign snaps") {
     CHECK(close_to(blended(moving(scaled(1, -1, 0), scaled(3, -2, 1))),
                    reference_matrix(scaled(2, -1.5F, 0.5F))));
     CHECK(close_to(blended(moving({}, scaled(-1, 1, 1))), reference_matrix(scaled(-1, 1, 1))));
     CHECK(blended(moving(scaled(1e-30F, 1, 1), scaled(-1e-30F, 1, 1)))[0].x == -1e-30F);
 }
 
-TEST_CASE_METHOD(Ticking,
-                 "a node at rest has the same bits at every fraction, signs of zero included") {
+TEST_CASE_METHOD(
+    TickFixture,
+    "a node that stands still has the same bits at every fraction, signs of zero included") {
     const Transform local{{-0.0F, 0, 0}, rx(30) * ry(40), {-0.0F, 1, 1}};
     const Node plain = moving(local, local);
     const Node precise = scene.create(local);
@@ -180,7 +183,7 @@ TEST_CASE_METHOD(Ticking,
     }
 }
 
-TEST_CASE_METHOD(Ticking, "interpolation leaves the remainder and the inherit flags in force") {
+TEST_CASE_METHOD(TickFixture, "interpolation leaves the remainder and the inherit flags in force") {
     const Node parent = scene.create();
     const Node child = scene.create(parent, at(0, 2));
     scene.set_local(parent, shear_matrix());
@@ -192,8 +195,10 @@ TEST_CASE_METHOD(Ticking, "interpolation leaves the remainder and the inherit fl
     CHECK(close_to(blended(child), reference_matrix(at(3, 2))));
 }
 
-TEST_CASE_METHOD(Ticking, "interpolate computes what moved, and leaves the simulation as it was") {
-    const std::vector<Node> nodes = plant(scene, shapes::crowd(200 * shapes::humanoid_joints));
+TEST_CASE_METHOD(TickFixture,
+                 "interpolate computes what moved, and leaves the simulation as it was") {
+    const std::vector<Node> nodes =
+        create_shape(scene, shapes::crowd(200 * shapes::humanoid_joints));
     for (int tick = 0; tick < 3; ++tick) {
         scene.end_tick();
         scene.update();
@@ -213,7 +218,7 @@ TEST_CASE_METHOD(Ticking, "interpolate computes what moved, and leaves the simul
     CHECK(same_bits(blended(nodes.back(), 0.7F), scene.world(nodes.back())));
 }
 
-TEST_CASE_METHOD(Ticking, "interpolate leaves pending edits pending") {
+TEST_CASE_METHOD(TickFixture, "interpolate leaves pending edits pending") {
     const Node node = moving(at(0), at(2));
     scene.interpolate(0.5F);
     CHECK(scene.last_world(node) == identity_matrix);
@@ -221,7 +226,7 @@ TEST_CASE_METHOD(Ticking, "interpolate leaves pending edits pending") {
     CHECK(scene.update().nodes_updated == 1);
 }
 
-TEST_CASE_METHOD(Ticking, "a fraction, a reference node and a view-projection combine") {
+TEST_CASE_METHOD(TickFixture, "a fraction, a reference node and a view-projection combine") {
     const Node camera = scene.create();
     const Node node = scene.create();
     scene.end_tick();

@@ -7,7 +7,7 @@ namespace orrery::test {
 namespace {
 
 /// A hand on a figure on a turning planet, as far from its sun as the earth is.
-struct Planet : Stage {
+struct PlanetFixture : SceneFixture {
     const glm::dquat year = glm::angleAxis(0.7, glm::dvec3(0, 1, 0));
     const glm::dquat day = glm::angleAxis(2.1, glm::dvec3(0.6, 0.8, 0));
     const glm::dvec3 orbit{1.5e11, 0, 0};
@@ -20,7 +20,7 @@ struct Planet : Stage {
     Node figure = scene.create(planet);
     Node hand = scene.create(scene.create(figure, at(0, 1.5F)), at(0.25F));
 
-    Planet() {
+    PlanetFixture() {
         scene.set_precise_rotation(sun, year);
         scene.set_precise_translation(planet, orbit);
         scene.set_precise_rotation(planet, day);
@@ -31,7 +31,7 @@ struct Planet : Stage {
 
 constexpr double millimetre = 1e-3;
 
-TEST_CASE_METHOD(Stage, "the origin is taken off before a position is narrowed") {
+TEST_CASE_METHOD(SceneFixture, "the origin is taken off before a position is narrowed") {
     const Node node = scene.create();
     REQUIRE(scene.set_precise_translation(node, {10'000'000.1, 0, 0}));
     REQUIRE(scene.set_origin({10'000'000, 0, 0}));
@@ -41,7 +41,7 @@ TEST_CASE_METHOD(Stage, "the origin is taken off before a position is narrowed")
     CHECK(scene.local(node).translation.x == 10'000'000.0F);
 }
 
-TEST_CASE_METHOD(Stage, "every world changes with the origin, and no local does") {
+TEST_CASE_METHOD(SceneFixture, "every world changes with the origin, and no local does") {
     const Node root = scene.create(at(1000));
     const Node child = scene.create(root, at(1));
     const Node unmoored = scene.create(root, at(2));
@@ -63,7 +63,8 @@ TEST_CASE_METHOD(Stage, "every world changes with the origin, and no local does"
     CHECK(stands_at(child, {1001, 0, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "a precise value is the same set directly, in a batch or by a source") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a precise value is the same set directly, in a batch or by a source") {
     const std::vector nodes{scene.create()};
     const Node child = scene.create(nodes[0], at(0.125F));
     const std::array places{glm::dvec3(10'000'000.25, 0, 0)};
@@ -88,7 +89,7 @@ TEST_CASE_METHOD(Stage, "a precise value is the same set directly, in a batch or
     CHECK(stands_at(child, {0.375, 0, 0}, 1e-8));
 }
 
-TEST_CASE_METHOD(Planet, "a hand 1.5e11 m from the sun is right to a millimetre") {
+TEST_CASE_METHOD(PlanetFixture, "a hand 1.5e11 m from the sun is right to a millimetre") {
     CHECK(stands_at(hand, reach, millimetre));
     CHECK(close_to(scene.precise_world_position(hand), feet + reach, millimetre));
     CHECK(close_to(scene.point_to_local(figure, glm::vec3(reach)).value(), {0.25, 1.5, 0},
@@ -99,14 +100,14 @@ TEST_CASE_METHOD(Planet, "a hand 1.5e11 m from the sun is right to a millimetre"
     CHECK(stands_at(hand, reach + glm::dvec3(0, 2, 0), millimetre));
 }
 
-TEST_CASE_METHOD(Planet, "Keep::world keeps the millimetre, between any two far parents") {
+TEST_CASE_METHOD(PlanetFixture, "Keep::world keeps the millimetre, between any two far parents") {
     for (const Node parent : {planet, Node{}, sun, figure}) {
         REQUIRE(scene.set_parent(hand, parent, Keep::world));
         CHECK(stands_at(hand, reach, millimetre));
     }
 }
 
-TEST_CASE_METHOD(Planet, "the world setters keep the millimetre") {
+TEST_CASE_METHOD(PlanetFixture, "the world setters keep the millimetre") {
     const Node stone = scene.create(std::array{Node{}, sun, planet, figure}[GENERATE(0, 1, 2, 3)]);
     const glm::vec3 place(1.001F, 2.002F, 3.003F);
     SECTION("position") { scene.set_world_position(stone, place); }
@@ -124,7 +125,8 @@ TEST_CASE_METHOD(Planet, "the world setters keep the millimetre") {
     CHECK(same_turn(scene.world_rotation(stone), ry(-90), 1e-4));
 }
 
-TEST_CASE_METHOD(Stage, "a world setter makes a node precise only in a large world, and far out") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a world setter makes a node precise only in a large world, and far out") {
     const Node parent = scene.create(at(0.1F));
     const Node node = scene.create(parent);
     const auto is_precise_at = [&](float x) {
@@ -138,7 +140,7 @@ TEST_CASE_METHOD(Stage, "a world setter makes a node precise only in a large wor
     CHECK(is_precise_at(1050));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "a float setter replaces its own part of a precise node, and set_local all") {
     const Node node = scene.create();
     const glm::dquat turn = glm::angleAxis(1.0, glm::dvec3(0, 0, 1));
@@ -158,14 +160,14 @@ TEST_CASE_METHOD(Stage,
     CHECK(same_turn(scene.precise_rotation(node), no_turn, 0));
 }
 
-TEST_CASE_METHOD(Stage, "a joint relative to its far rig keeps a millimetre offset") {
+TEST_CASE_METHOD(SceneFixture, "a joint relative to its far rig keeps a millimetre offset") {
     const Node rig = scene.create({{100'000, 0, 0}, ry(30)});
     const Node joint = scene.create(rig, at(0.001F));
     scene.update();
     CHECK(close_to(scene.relative(joint, rig).value(), reference_matrix(at(0.001F)), 1e-9));
 }
 
-TEST_CASE_METHOD(Stage, "set_precise gives a node double precision, and takes it away") {
+TEST_CASE_METHOD(SceneFixture, "set_precise gives a node double precision, and takes it away") {
     const Node remote = scene.create(at(16'777'216));
     const Node beside = scene.create(remote, at(1));
     scene.set_origin({16'777'216.5, 0, 0});

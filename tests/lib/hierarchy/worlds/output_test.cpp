@@ -10,7 +10,8 @@
 namespace orrery::test {
 namespace {
 
-TEST_CASE_METHOD(Stage, "changes accumulate over updates until cleared, without duplicates") {
+TEST_CASE_METHOD(SceneFixture,
+                 "changes accumulate over updates until cleared, without duplicates") {
     const Node parent = scene.create();
     const Node child = scene.create(parent);
     const Node camera = scene.create();
@@ -30,14 +31,15 @@ TEST_CASE_METHOD(Stage, "changes accumulate over updates until cleared, without 
     CHECK(sorted(scene.changes().changed) == sorted(std::array{parent, child, camera}));
 }
 
-TEST_CASE_METHOD(Stage, "clearing the lists loses no pending edit") {
+TEST_CASE_METHOD(SceneFixture, "clearing the lists loses no pending edit") {
     const Node node = scene.create();
     scene.clear_changes();
     scene.update();
     CHECK(sorted(scene.changes().changed) == std::vector{node});
 }
 
-TEST_CASE_METHOD(Stage, "destroyed nodes are listed children first, with their user values") {
+TEST_CASE_METHOD(SceneFixture,
+                 "destroyed nodes are listed children first, with their user values") {
     const Node parent = scene.create();
     const Node child = scene.create(parent);
     const Node first = scene.create();
@@ -62,7 +64,7 @@ TEST_CASE_METHOD(Stage, "destroyed nodes are listed children first, with their u
     CHECK(scene.changes().destroyed.empty());
 }
 
-TEST_CASE_METHOD(Stage, "the destroyed list is bounded, and says when it lacks entries") {
+TEST_CASE_METHOD(SceneFixture, "the destroyed list is bounded, and says when it lacks entries") {
     const bool watched = GENERATE(true, false);
     if (watched) {
         scene.clear_changes();
@@ -82,8 +84,9 @@ TEST_CASE_METHOD(Stage, "the destroyed list is bounded, and says when it lacks e
     CHECK(scene.changes().complete);
 }
 
-TEST_CASE_METHOD(Stage, "a first look at the lists finds all that the latest frame destroyed") {
-    const Node root = plant(scene, shapes::random(10'000))[0];
+TEST_CASE_METHOD(SceneFixture,
+                 "a first look at the lists finds all that the latest frame destroyed") {
+    const Node root = create_shape(scene, shapes::random(10'000))[0];
     scene.update();
     scene.destroy(root);
     scene.update();
@@ -96,13 +99,13 @@ TEST_CASE("worlds are written in either format, at any stride and alignment, and
     const std::size_t gap = GENERATE(0, 1, 16);
     const std::size_t count = GENERATE(1, 37, 20'000);
     const std::size_t size = format == MatrixFormat::rows_3x4 ? 48 : 64;
-    Stage stage;
-    Hierarchy& scene = stage.scene;
-    std::vector<Node> nodes = plant(scene, shapes::random(count));
+    SceneFixture fixture;
+    Hierarchy& scene = fixture.scene;
+    std::vector<Node> nodes = create_shape(scene, shapes::random(count));
     if (gap != 1) {
         scene.update();
     }
-    nodes.push_back(stage.dead_node());
+    nodes.push_back(fixture.dead_node());
     std::reverse(nodes.begin(), nodes.end());
 
     std::vector<std::byte> actual(3 + nodes.size() * (size + gap), std::byte{0x5A});
@@ -118,8 +121,8 @@ TEST_CASE("worlds are written in either format, at any stride and alignment, and
     CHECK((actual == expected));
 }
 
-TEST_CASE_METHOD(Stage, "a view-projection multiplies each world from the left") {
-    const std::vector<Node> nodes = plant(scene, shapes::random(50));
+TEST_CASE_METHOD(SceneFixture, "a view-projection multiplies each world from the left") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::random(50));
     const glm::mat4 camera =
         glm::perspective(1.0F, 1.5F, 0.1F, 100.0F) * to_matrix({{1, 2, -9}, ry(20)});
     std::vector<glm::mat4> out(nodes.size());
@@ -129,8 +132,8 @@ TEST_CASE_METHOD(Stage, "a view-projection multiplies each world from the left")
     }
 }
 
-TEST_CASE_METHOD(Stage, "worlds can be written relative to a node") {
-    const std::vector<Node> nodes = plant(scene, shapes::random(50));
+TEST_CASE_METHOD(SceneFixture, "worlds can be written relative to a node") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::random(50));
     std::vector<glm::mat4> out(nodes.size());
     REQUIRE(scene.write_worlds(nodes, matrix_buffer(out), {.relative_to = nodes[3]}));
     for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -138,7 +141,7 @@ TEST_CASE_METHOD(Stage, "worlds can be written relative to a node") {
     }
 }
 
-TEST_CASE_METHOD(Stage, "a bad buffer or view is refused before anything is written") {
+TEST_CASE_METHOD(SceneFixture, "a bad buffer or view is refused before anything is written") {
     const std::array nodes{scene.create(), scene.create()};
     const Node flat = scene.create(scaled(1, 0, 1));
     scene.update();
@@ -162,9 +165,9 @@ TEST_CASE_METHOD(Stage, "a bad buffer or view is refused before anything is writ
     CHECK(scene.write_worlds({}, {}));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "write_changed_worlds writes last_world of the changed alone, each at its index") {
-    const std::vector<Node> nodes = plant(scene, shapes::crowd(20'000));
+    const std::vector<Node> nodes = create_shape(scene, shapes::crowd(20'000));
     scene.update();
     scene.clear_changes();
     const std::size_t spacing = GENERATE(1, 7, 5000);
@@ -186,7 +189,8 @@ TEST_CASE_METHOD(Stage,
     CHECK((mirror == expected));
 }
 
-TEST_CASE_METHOD(Stage, "a buffer of records takes its place, stride and format from their field") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a buffer of records takes its place, stride and format from their field") {
     struct Record {
         int before = 7;
         float rows[3][4] = {};
@@ -208,7 +212,7 @@ TEST_CASE_METHOD(Stage, "a buffer of records takes its place, stride and format 
                   Error::size_mismatch));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "what a refused first create gave is written as identity, and is no space") {
     const Node failed = scene.create(at(not_a_number));
     refusals.clear();

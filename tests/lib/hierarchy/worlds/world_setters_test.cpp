@@ -10,7 +10,7 @@ namespace orrery::test {
 namespace {
 
 /// A node under a parent that is moved, turned and twice the size. It stands at (10, 2, 0).
-struct Mounted : Stage {
+struct ChildFixture : SceneFixture {
     Node parent = scene.create({{10, 0, 0}, rz(90), {2, 2, 2}});
     Node node = scene.create(parent, {{1, 0, 0}, rx(90), {3, 3, 3}});
 
@@ -19,14 +19,15 @@ struct Mounted : Stage {
     }
 };
 
-TEST_CASE_METHOD(Stage, "a child keeps its place when detached with Keep::world, with no update") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a child keeps its place when detached with Keep::world, with no update") {
     const Node child = scene.create(scene.create(at(10)), at(1));
     REQUIRE(scene.set_parent(child, {}, Keep::world));
     CHECK(scene.local(child) == at(11));
     CHECK(stands_at(child, {11, 0, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "Keep::world keeps shear") {
+TEST_CASE_METHOD(SceneFixture, "Keep::world keeps shear") {
     const Node child = scene.create(scene.create(scaled(2, 1, 1)), {.rotation = rz(45)});
     REQUIRE(scene.set_parent(child, {}, Keep::world));
     glm::dmat4 expected(1);
@@ -36,7 +37,7 @@ TEST_CASE_METHOD(Stage, "Keep::world keeps shear") {
     CHECK(close_to(scene.point_to_world(child, {1, 1, 0}), {0, 1.414214, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "Keep::world leaves the signs of a scale on their axes") {
+TEST_CASE_METHOD(SceneFixture, "Keep::world leaves the signs of a scale on their axes") {
     const glm::vec3 scale = std::array<glm::vec3, 4>{
         {{-1, 1, 1}, {1, 1, -1}, {-1, -1, 1}, {-1, -1, -1}}}[GENERATE(0, 1, 2, 3)];
     const Node node = scene.create(scene.create(), {.scale = scale});
@@ -46,14 +47,14 @@ TEST_CASE_METHOD(Stage, "Keep::world leaves the signs of a scale on their axes")
     CHECK(has_world(node, identity_matrix, 0));
 }
 
-TEST_CASE_METHOD(Stage, "Keep::world keeps the rotation of a node of no size") {
+TEST_CASE_METHOD(SceneFixture, "Keep::world keeps the rotation of a node of no size") {
     const Node node =
         scene.create(scene.create({.rotation = ry(30)}), {.rotation = rx(50), .scale = {0, 0, 0}});
     REQUIRE(scene.set_parent(node, scene.create({.rotation = rz(70)}), Keep::world));
     CHECK(same_turn(scene.world_rotation(node), ry(30) * rx(50)));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "Keep::world and set_world are exact under shear, mirroring and tiny scales") {
     const float size = GENERATE(1.0F, -1.0F, 1e-4F, 1e-15F, 1e12F);
     const int flags = GENERATE(7, 6, 5, 3, 0);
@@ -75,7 +76,7 @@ TEST_CASE_METHOD(Stage,
     CHECK(has_world(node, wanted));
 }
 
-TEST_CASE_METHOD(Stage, "the world setters work on a root") {
+TEST_CASE_METHOD(SceneFixture, "the world setters work on a root") {
     const Node root = scene.create();
     REQUIRE(scene.set_world_position(root, {1, 2, 3}));
     CHECK(scene.local(root) == at(1, 2, 3));
@@ -83,7 +84,8 @@ TEST_CASE_METHOD(Stage, "the world setters work on a root") {
     CHECK(has_world(root, reference_matrix({{1, 2, 3}, rx(30)})));
 }
 
-TEST_CASE_METHOD(Mounted, "setting a world position or rotation leaves the rest alone") {
+TEST_CASE_METHOD(ChildFixture,
+                 "setting a world position or rotation leaves the other parts alone") {
     REQUIRE(scene.set_world_position(node, {0, 0, 4}));
     CHECK(is_posed({0, 0, 4}, rz(90) * rx(90)));
     CHECK(scene.local(node).rotation == rx(90));
@@ -92,7 +94,7 @@ TEST_CASE_METHOD(Mounted, "setting a world position or rotation leaves the rest 
     CHECK(scene.local(node).scale == glm::vec3(3));
 }
 
-TEST_CASE_METHOD(Mounted, "poses place parents first whatever their order, and keep scales") {
+TEST_CASE_METHOD(ChildFixture, "poses place parents first whatever their order, and keep scales") {
     const std::array nodes{node, parent, node};
     const std::array<Transform, 3> poses{
         {{{9, 9, 9}, rx(9)}, {{0, 5, 0}, ry(70)}, {{1, 2, 3}, rz(10)}}};
@@ -102,7 +104,7 @@ TEST_CASE_METHOD(Mounted, "poses place parents first whatever their order, and k
     CHECK(is_posed({1, 2, 3}, rz(10)));
 }
 
-TEST_CASE_METHOD(Mounted, "poses are all or nothing") {
+TEST_CASE_METHOD(ChildFixture, "poses are all or nothing") {
     const Node trapped = scene.create(scene.create(node, scaled(1, 0, 1)));
     const std::array nodes{parent, trapped, node};
     const glm::vec3 position(1, 2, 3);
@@ -118,8 +120,8 @@ TEST_CASE_METHOD(Mounted, "poses are all or nothing") {
     CHECK(fingerprint(scene) == before);
 }
 
-TEST_CASE_METHOD(Stage, "the poses of many roots are stored as given") {
-    const std::vector<Node> roots = plant(scene, shapes::chains(20'000, 1));
+TEST_CASE_METHOD(SceneFixture, "the poses of many roots are stored as given") {
+    const std::vector<Node> roots = create_shape(scene, shapes::chains(20'000, 1));
     std::vector<Transform> poses = shapes::chains(20'000, 1, 7).locals;
     for (std::size_t i = 0; i < roots.size(); ++i) {
         poses[i].scale = scene.local(roots[i]).scale;
@@ -130,7 +132,8 @@ TEST_CASE_METHOD(Stage, "the poses of many roots are stored as given") {
                      [&](Node root, const Transform& pose) { return scene.local(root) == pose; }));
 }
 
-TEST_CASE_METHOD(Mounted, "translate steps along the node's, the parent's or the world's axes") {
+TEST_CASE_METHOD(ChildFixture,
+                 "translate steps along the node's, the parent's or the world's axes") {
     SECTION(
         "local: the node's y is the world's z, and only the parent's scale stretches the step") {
         REQUIRE(scene.translate(node, {0, 1, 0}));
@@ -146,14 +149,15 @@ TEST_CASE_METHOD(Mounted, "translate steps along the node's, the parent's or the
     }
 }
 
-TEST_CASE_METHOD(Stage, "a node that leaves out its parent's rotation steps along its own axes") {
+TEST_CASE_METHOD(SceneFixture,
+                 "a node that leaves out its parent's rotation steps along its own axes") {
     const Node node = scene.create(scene.create({.rotation = rz(90)}));
     scene.set_inherit(node, {.rotation = false});
     REQUIRE(scene.translate(node, {1, 0, 0}));
     CHECK(stands_at(node, {1, 0, 0}));
 }
 
-TEST_CASE_METHOD(Mounted, "rotate turns about the node's, the parent's or the world's axes") {
+TEST_CASE_METHOD(ChildFixture, "rotate turns about the node's, the parent's or the world's axes") {
     const Space space = GENERATE(Space::local, Space::parent, Space::world);
     const bool by_axis = GENERATE(false, true);
     REQUIRE((by_axis ? scene.rotate(node, glm::radians(25.0F), {0, 7, 0}, space)
@@ -163,14 +167,14 @@ TEST_CASE_METHOD(Mounted, "rotate turns about the node's, the parent's or the wo
     CHECK(is_posed({10, 2, 0}, expected[static_cast<std::size_t>(space)]));
 }
 
-TEST_CASE_METHOD(Stage, "the length of an axis does not scale the node") {
+TEST_CASE_METHOD(SceneFixture, "the length of an axis does not scale the node") {
     const Node node = scene.create();
     REQUIRE(scene.rotate(node, 0.05F, {GENERATE(0.2F, 1e-40F, 1e38F), 0, 0}));
     CHECK(same_turn(scene.local(node).rotation, xyzw(0.024997F, 0, 0, 0.999688F)));
     CHECK(scene.local(node).scale == glm::vec3(1));
 }
 
-TEST_CASE_METHOD(Stage, "repeated rotation does not denormalise") {
+TEST_CASE_METHOD(SceneFixture, "repeated rotation does not denormalise") {
     const Node own_axis = scene.create({.rotation = ry(20) * rz(40)});
     for (int i = 0; i < 5000; ++i) {
         scene.rotate(own_axis, 0.1F, scene.local(own_axis).rotation * glm::vec3(1, 0, 0),
@@ -187,26 +191,26 @@ TEST_CASE_METHOD(Stage, "repeated rotation does not denormalise") {
     CHECK(refusals.empty());
 }
 
-TEST_CASE_METHOD(Mounted, "rotate_about carries the node round a world point") {
+TEST_CASE_METHOD(ChildFixture, "rotate_about carries the node round a world point") {
     REQUIRE(scene.rotate_about(node, {7, 0, 0}, ry(90)));
     CHECK(is_posed({7, 2, -3}, ry(90) * rz(90) * rx(90)));
 }
 
-TEST_CASE_METHOD(Mounted, "look_at points -z at the target and y towards up") {
+TEST_CASE_METHOD(ChildFixture, "look_at points -z at the target and y towards up") {
     REQUIRE(scene.look_at(node, {15, 2, 0}));
     CHECK(is_posed({10, 2, 0}, ry(-90)));
     REQUIRE(scene.look_at(node, {10, 2, -1}, {5, 0, 3}));
     CHECK(is_posed({10, 2, 0}, rz(-90)));
 }
 
-TEST_CASE_METHOD(Stage, "look_at allows for the parent") {
+TEST_CASE_METHOD(SceneFixture, "look_at allows for the parent") {
     const Node node = scene.create(scene.create({.rotation = ry(90)}));
     REQUIRE(scene.look_at(node, {0, 0, -5}));
     CHECK(same_turn(scene.world_rotation(node), no_turn));
     CHECK(same_turn(scene.local(node).rotation, xyzw(0, -0.707107F, 0, 0.707107F)));
 }
 
-TEST_CASE_METHOD(Stage, "look_at hits its target under a stretched or mirrored parent") {
+TEST_CASE_METHOD(SceneFixture, "look_at hits its target under a stretched or mirrored parent") {
     const Node node =
         scene.create(scene.create({.rotation = rx(20), .scale = {GENERATE(3.0F, -1.0F), 1, 1}}));
     const glm::vec3 target(1, 2, -2);
@@ -214,14 +218,14 @@ TEST_CASE_METHOD(Stage, "look_at hits its target under a stretched or mirrored p
     CHECK(close_to(glm::normalize(scene.direction_to_world(node, {0, 0, -1})), target / 3.0F));
 }
 
-TEST_CASE_METHOD(Stage, "look_at along up keeps the x axis where it was") {
+TEST_CASE_METHOD(SceneFixture, "look_at along up keeps the x axis where it was") {
     const double yaw = GENERATE(0.0, 40.0);
     const Node node = scene.create({.rotation = ry(yaw)});
     REQUIRE(scene.look_at(node, {0, -1, 0}));
     CHECK(same_turn(scene.local(node).rotation, ry(yaw) * rx(-90)));
 }
 
-TEST_CASE_METHOD(Stage, "look_at along both up and the old x axis still finds a rotation") {
+TEST_CASE_METHOD(SceneFixture, "look_at along both up and the old x axis still finds a rotation") {
     const Node node = scene.create();
     REQUIRE(scene.look_at(node, {2, 0, 0}, {1, 0, 0}));
     CHECK(close_to(scene.direction_to_world(node, {0, 0, -1}), {1, 0, 0}));

@@ -10,11 +10,11 @@
 namespace orrery::test {
 namespace {
 
-/// Plants `shape`, and compares every world with the recursive reference: after a first update,
+/// Creates `shape`, and compares every world with the recursive reference: after a first update,
 /// after moving every third node, and after moving every root.
 Verdict matches_reference(const shapes::Shape& shape, InstructionSet set = InstructionSet::best) {
     Hierarchy scene({.instruction_set = set});
-    Model model;
+    ModelHierarchy model;
     std::vector<Node> nodes;
     for (std::size_t i = 0; i < shape.size(); ++i) {
         const Node parent = shape.parents[i] == no_parent ? Node{} : nodes[shape.parents[i]];
@@ -33,7 +33,7 @@ Verdict matches_reference(const shapes::Shape& shape, InstructionSet set = Instr
         }
         scene.update();
         for (const Node node : nodes) {
-            const Placement expected = model.world(node);
+            const ModelWorld expected = model.world(node);
             const double tolerance = 1e-6 * expected.steps * (1 + expected.path);
             if (Verdict verdict = close_to(scene.last_world(node), expected.matrix({}), tolerance);
                 !verdict) {
@@ -98,7 +98,8 @@ TEST_CASE("levels of every width around a vector, a block and a tile match the r
     }
 }
 
-TEST_CASE_METHOD(Stage, "world is current before an update, and last_world is as of the last one") {
+TEST_CASE_METHOD(SceneFixture,
+                 "world is current before an update, and last_world is as of the last one") {
     const Node parent = scene.create(at(2));
     const Node child = scene.create(parent, at(1));
     CHECK(scene.last_world(child) == identity_matrix);
@@ -112,7 +113,7 @@ TEST_CASE_METHOD(Stage, "world is current before an update, and last_world is as
     CHECK(stands_at(child, {1, 0, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "an edit reaches the grandchildren of a subtree that stood still") {
+TEST_CASE_METHOD(SceneFixture, "an edit reaches the grandchildren of a subtree that stood still") {
     const Node top = scene.create();
     const Node grandchild = scene.create(scene.create(top, at(1.5F)), at(1.5F));
     scene.update();
@@ -121,9 +122,9 @@ TEST_CASE_METHOD(Stage, "an edit reaches the grandchildren of a subtree that sto
     CHECK(stands_at(grandchild, {3, 1, 0}));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "an update computes the changed nodes and their descendants, and no other") {
-    const std::vector<Node> nodes = plant(scene, shapes::random(20'000));
+    const std::vector<Node> nodes = create_shape(scene, shapes::random(20'000));
     CHECK(scene.update().nodes_updated == nodes.size());
     CHECK(scene.update().nodes_updated == 0);
     for (const std::size_t i : {0, 1, 5, 40, 700, 19'999}) {
@@ -136,7 +137,7 @@ TEST_CASE_METHOD(Stage,
     CHECK(scene.update().nodes_updated == 0);
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "a child takes on its parent's non-uniform scale, and the shear that follows") {
     const Node parent = scene.create(scaled(1, 1, 2));
     CHECK(has_world(scene.create(parent, at(0, 0, 3)),
@@ -145,7 +146,7 @@ TEST_CASE_METHOD(Stage,
                     reference_matrix(scaled(1, 1, 2)) * reference_matrix({.rotation = rx(45)})));
 }
 
-TEST_CASE_METHOD(Stage, "a scale of zero is legal and silent") {
+TEST_CASE_METHOD(SceneFixture, "a scale of zero is legal and silent") {
     const Node parent = scene.create({.translation = {1, 2, 3}, .scale = {0, 0, 0}});
     const Node child = scene.create(parent, at(5));
     CHECK(stands_at(child, {1, 2, 3}));
@@ -154,7 +155,7 @@ TEST_CASE_METHOD(Stage, "a scale of zero is legal and silent") {
     CHECK(refusals.empty());
 }
 
-TEST_CASE_METHOD(Stage, "an overflow stays in its subtree, and a later write heals it") {
+TEST_CASE_METHOD(SceneFixture, "an overflow stays in its subtree, and a later write heals it") {
     const Node parent = scene.create(scaled(1e30F, 1, 1));
     const Node child = scene.create(parent, {.translation = {1e30F, 0, 0}, .scale = {1e30F, 1, 1}});
     const Node grandchild = scene.create(child, at(0, 1));
@@ -167,7 +168,7 @@ TEST_CASE_METHOD(Stage, "an overflow stays in its subtree, and a later write hea
     CHECK(has_world(grandchild, reference_matrix(at(2, 1))));
 }
 
-TEST_CASE_METHOD(Stage, "mirrored follows the sign of the determinant, however small") {
+TEST_CASE_METHOD(SceneFixture, "mirrored follows the sign of the determinant, however small") {
     const Node top = scene.create(scaled(-1, 1, 1));
     const Node middle = scene.create(top, scaled(1, -1, 1));
     const Node bottom = scene.create(middle, scaled(-1, -1, -1));
@@ -182,14 +183,14 @@ TEST_CASE_METHOD(Stage, "mirrored follows the sign of the determinant, however s
     CHECK(signs() == std::array{false, false, false});
 }
 
-TEST_CASE_METHOD(Stage, "no size of a scale disturbs world_rotation") {
+TEST_CASE_METHOD(SceneFixture, "no size of a scale disturbs world_rotation") {
     const Node parent = scene.create({.rotation = ry(30), .scale = {0, 2, 5}});
     CHECK(same_turn(
         scene.world_rotation(scene.create(parent, {.rotation = rx(40), .scale = {0, 0, 0}})),
         ry(30) * rx(40)));
 }
 
-TEST_CASE_METHOD(Stage,
+TEST_CASE_METHOD(SceneFixture,
                  "under a mirror, a world is its world_rotation times the signs of the scales") {
     const Node parent = scene.create({.rotation = ry(30), .scale = {1, -1, 1}});
     const Node child = scene.create(parent, {.rotation = rx(40), .scale = {-1, 1, 1}});
@@ -199,7 +200,7 @@ TEST_CASE_METHOD(Stage,
     CHECK(has_world(child, reference_matrix({.rotation = rz(10), .scale = {-1, -1, 1}})));
 }
 
-TEST_CASE_METHOD(Stage, "a node can leave out its parent's translation, rotation or scale") {
+TEST_CASE_METHOD(SceneFixture, "a node can leave out its parent's translation, rotation or scale") {
     const int flags = GENERATE(0, 1, 2, 3, 4, 5, 6, 7);
     const Inherit inherit{(flags & 1) != 0, (flags & 2) != 0, (flags & 4) != 0};
     const Node parent = scene.create({{10, 0, 0}, rz(90), {2, 2, 2}});
@@ -220,7 +221,7 @@ TEST_CASE_METHOD(Stage, "a node can leave out its parent's translation, rotation
     CHECK(stands_at(child, {2, 0, 0}));
 }
 
-TEST_CASE_METHOD(Stage, "a node that leaves out scale keeps its size under any parent") {
+TEST_CASE_METHOD(SceneFixture, "a node that leaves out scale keeps its size under any parent") {
     const glm::vec3 scale = std::array<glm::vec3, 4>{
         {{2, 2, 2}, {1, 5, 3}, {2, 0, 2}, {0, 0, 0}}}[GENERATE(0, 1, 2, 3)];
     const Node child = scene.create(scene.create({.scale = scale}), at(0, 4));
@@ -228,7 +229,7 @@ TEST_CASE_METHOD(Stage, "a node that leaves out scale keeps its size under any p
     CHECK(has_world(child, reference_matrix(at(0, 4 * scale.y))));
 }
 
-TEST_CASE_METHOD(Stage, "points, directions and normals convert between local and world") {
+TEST_CASE_METHOD(SceneFixture, "points, directions and normals convert between local and world") {
     const Transform upper{{1, 2, 3}, ry(40), {2, GENERATE(0.5F, -0.5F), 3}};
     const Transform lower{{0, 1, 0}, rz(30), {1, 2, 1}};
     const Node node = scene.create(scene.create(upper), lower);
@@ -246,7 +247,7 @@ TEST_CASE_METHOD(Stage, "points, directions and normals convert between local an
     CHECK(close_to(scene.normal_to_local(node, normal).value(), glm::normalize(given)));
 }
 
-TEST_CASE_METHOD(Stage, "a normal is zero only where its own surface has collapsed") {
+TEST_CASE_METHOD(SceneFixture, "a normal is zero only where its own surface has collapsed") {
     const Node flat = scene.create(scaled(2, 0, 2));
     CHECK(close_to(scene.normal_to_world(flat, {0, 1, 0}), {0, 1, 0}));
     CHECK(close_to(scene.normal_to_world(flat, {1, 0, 0}), {0, 0, 0}));
@@ -254,7 +255,7 @@ TEST_CASE_METHOD(Stage, "a normal is zero only where its own surface has collaps
                    {0, 0, 1}));
 }
 
-TEST_CASE_METHOD(Stage, "relative gives one node's matrix in the space of another") {
+TEST_CASE_METHOD(SceneFixture, "relative gives one node's matrix in the space of another") {
     const Transform first{{1, 2, 3}, ry(40), {2, 1, 3}};
     const Transform second{{-4, 0, 1}, rx(75), {1, -2, 1}};
     const Node one = scene.create(first);
@@ -272,7 +273,7 @@ TEST_CASE(
     const InstructionSet set = GENERATE(InstructionSet::portable, InstructionSet::best);
     const shapes::Shape shape = is_crowd ? shapes::crowd(16'384) : shapes::random(16'384);
     Hierarchy scene({.instruction_set = set});
-    const std::vector<Node> nodes = plant(scene, shape);
+    const std::vector<Node> nodes = create_shape(scene, shape);
     for (std::size_t i = 5; i < nodes.size(); i += 701) {
         REQUIRE(scene.set_local(nodes[i], shear_matrix()));
     }
