@@ -40,7 +40,7 @@ public:
     Commands(const Commands&) = delete;
     Commands& operator=(const Commands&) = delete;
 
-    /// Returns a placeholder, which later commands of this buffer take in place of a node.
+    /// Returns a placeholder, which later commands of this buffer accept in place of a node.
     /// Anywhere else it is a dead handle.
     Node create(const Transform& local = {}) { return create(Node{}, local); }
     Node create(Node parent, const Transform& local = {}) {
@@ -63,19 +63,20 @@ public:
         detail::record(list_, {.kind = Kind::set_user_value, .node = node, .user_value = value});
     }
 
-    /// Runs the commands in the order of their recording, and leaves the buffer empty. Each is
-    /// refused singly and goes to the handler, with its position as `Status::index`; the first
-    /// refusal is returned. If recording ran out of memory, none is run.
+    /// Runs the commands in the order of their recording, and leaves the buffer empty. A refused
+    /// command does not stop the others. Each refusal goes to the handler, with the command's
+    /// position as `Status::index`, and the first is returned. If recording ran out of memory, no
+    /// command is run.
     Status apply(Hierarchy& scene) { return detail::apply(detail::Access::scene(scene), list_); }
 
     /// After `apply`, and until the next command is recorded: the node that a placeholder became,
     /// or a dead handle if its command was refused. Any other handle is returned as it is.
     Node resolve(Node placeholder) const { return detail::resolve(list_, placeholder); }
 
-    /// The number of commands that wait.
+    /// The number of commands recorded and not yet applied.
     std::size_t size() const { return list_.spent ? 0 : list_.size; }
 
-    /// Drops the commands that wait.
+    /// Drops the commands that have not been applied.
     void clear() { detail::clear(list_); }
 
 private:

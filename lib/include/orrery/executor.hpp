@@ -35,8 +35,8 @@ public:
     /// How many tasks can usefully run at once, the calling thread included.
     virtual std::size_t concurrency() const noexcept = 0;
 
-    /// Calls `job(task)` once for each task below `tasks`, and returns when all have ended.
-    /// Calls overlap only where your own const calls on the hierarchy overlap or nest.
+    /// Calls `job(task)` once for each task below `tasks`, and returns when all have ended. Two
+    /// calls of `run` overlap only if your own const calls on the hierarchy overlap or nest.
     virtual void run(std::size_t tasks, Job job) noexcept = 0;
 };
 

@@ -36,7 +36,8 @@ struct WorldView {
     /// The worlds at this fraction between the last two ticks. Call `interpolate` with it first.
     std::optional<float> fraction{};
 
-    /// In this node's space, as `Hierarchy::relative` gives them: precise anywhere, but slower.
+    /// Gives the matrices in this node's space, as `Hierarchy::relative` does: accurate at any
+    /// distance from the origin, but slower. Null is world space.
     Node relative_to{};
 
     /// Multiplies each matrix from the left. Needs `MatrixFormat::columns_4x4`.
@@ -56,16 +57,17 @@ struct WorldView {
 /// and to the handler in `Options`. A read through a dead handle gives identity, null or zero.
 ///
 /// **Threads.** Const calls may overlap each other. The calls under "Locals of one node" may
-/// overlap each other, on distinct nodes, and `last_world`. Nothing else may overlap an edit: jobs
-/// record structural edits in `Commands`.
+/// overlap each other if their nodes differ, and may overlap `last_world`. Nothing else may overlap
+/// an edit: jobs record structural edits in `Commands`.
 class Hierarchy {
 public:
     Hierarchy() : Hierarchy(Options{}) {}
     explicit Hierarchy(Options options);
     ~Hierarchy();
 
-    /// Handles and ranges follow the move. `other` is left empty, and refuses edits with
-    /// `Error::no_memory`, on stderr, until it is assigned to. To copy, use `copy_from`.
+    /// Handles and ranges of `other` now belong to this hierarchy. `other` is left empty. Until it
+    /// is assigned to, it refuses edits with `Error::no_memory` and reports them on stderr. To
+    /// copy, use `copy_from`.
     Hierarchy(Hierarchy&& other) noexcept;
     Hierarchy& operator=(Hierarchy&& other) noexcept;
     Hierarchy(const Hierarchy&) = delete;
@@ -74,8 +76,9 @@ public:
     /// @name Creating and destroying
     /// @{
 
-    /// Makes a root, or the last child of `parent`, in constant time. A refusal gives a handle that
-    /// is false, but dead and not null, so that children made under it are refused too.
+    /// Makes a root, or the last child of `parent`, in constant time. A refusal gives a dead handle
+    /// that converts to false. It is not the null handle, so a child made under it is refused too
+    /// and does not become a root.
     Node create(const Transform& local = {});
     Node create(Node parent, const Transform& local = {});
 
@@ -93,9 +96,9 @@ public:
     /// Destroys `node` and its subtree, in constant time for each.
     Status destroy(Node node);
 
-    /// Makes room for `count` nodes in all, so that reaching it copies no storage. Trees of more
-    /// than 64 levels may still allocate a little for each level. Constant reparenting leaves
-    /// holes: for that, reserve a sixteenth more.
+    /// Makes room for `count` nodes in all, so that growing to that many copies no storage. Trees
+    /// of more than 64 levels may still allocate a little for each level. Reparenting leaves holes
+    /// in the storage: reserve a sixteenth more for a scene that reparents in every frame.
     Status reserve(std::size_t count);
 
     /// @}
@@ -104,8 +107,8 @@ public:
 
     /// Moves `node` and its subtree to the end of `parent`'s children, or makes it a root if
     /// `parent` is null. Does nothing if that is its parent already. Fails if `parent` lies in the
-    /// subtree, or, with `Keep::world`, if its world has no inverse. Costs O(subtree) at most, and
-    /// `Keep::world` O(depth) more.
+    /// subtree, or, with `Keep::world`, if `parent`'s world has no inverse. Costs O(subtree) at
+    /// most, plus O(depth) with `Keep::world`.
     Status set_parent(Node node, Node parent, Keep keep = Keep::local);
 
     bool alive(Node node) const;
@@ -119,19 +122,20 @@ public:
 
     std::size_t size() const;         ///< The number of living nodes.
     std::size_t level_count() const;  ///< The greatest depth plus one; 0 when empty.
-    std::size_t index_count() const;  ///< The length of an array that any `Node::index()` fits.
+    std::size_t index_count() const;  ///< Every `Node::index()` is below this.
 
-    /// Yours to use, for an entity or a thing to draw. It starts as 0.
+    /// A value for your own use, such as the node's entity or mesh. It starts as 0.
     Status set_user_value(Node node, std::uint64_t value);
     std::uint64_t user_value(Node node) const;
 
-    /// A node that leaves something out is computed without SIMD, at some tens of times the cost.
+    /// A node that does not inherit everything is computed without SIMD, at some tens of times the
+    /// cost of one that does.
     Status set_inherit(Node node, Inherit inherit);
     Inherit inherit(Node node) const;
 
     /// @}
     /// @name Locals of one node
-    /// Values are stored as given, but that a rotation more than 5e-7 from unit length is
+    /// Values are stored as given, except that a rotation more than 5e-7 from unit length is
     /// normalised. Writing the value that a node has, or that was read from it, changes nothing.
     /// For many nodes the batch calls below are faster.
     /// @{
@@ -140,8 +144,9 @@ public:
     Status set_rotation(Node node, const glm::quat& rotation);
     Status set_scale(Node node, const glm::vec3& scale);
 
-    /// Replaces the whole local: a remainder and double precision go with the old one, unless this
-    /// is the `local` that the node has. To be rid of both, set `to_matrix(local(node))`.
+    /// Replaces the whole local: the node loses any remainder, and is no longer precise. The
+    /// exception is a value equal to `local(node)`, which changes nothing. To drop the remainder
+    /// and the precision of a node in place, set the matrix `to_matrix(local(node))`.
     Status set_local(Node node, const Transform& local);
 
     /// Takes any affine matrix. If its axes are more than 4e-6 radians from perpendicular, the node
@@ -150,7 +155,7 @@ public:
     template <std::same_as<glm::mat4> Matrix>
     Status set_local(Node node, const Matrix& local);
 
-    /// A new value makes the node precise; see `set_precise`.
+    /// These make the node precise (see `set_precise`), unless it has that value already.
     Status set_precise_translation(Node node, const glm::dvec3& translation);
     Status set_precise_rotation(Node node, const glm::dquat& rotation);
 
@@ -161,8 +166,8 @@ public:
 
     /// @}
     /// @name Locals of many nodes
-    /// In parallel, and all or nothing: `Status::index` is the first bad entry. Of duplicate nodes
-    /// the last wins. Nodes in the order of their creation are fastest.
+    /// In parallel, and all or nothing: `Status::index` is the first bad entry. If a node is listed
+    /// twice, its last value wins. Nodes listed in the order of their creation are fastest.
     /// @{
 
     Status set_translations(std::span<const Node> nodes, Strided<glm::vec3> translations);
@@ -182,30 +187,31 @@ public:
     /// @{
 
     /// Computes the worlds of the changed nodes and their descendants, in parallel where that pays.
-    /// It cannot fail, and its cost follows the change. After many nodes have been made it also
-    /// lays them out, on one thread: call it once at the end of a load.
+    /// It cannot fail, and its cost follows the number of those nodes. The first update after many
+    /// nodes were made also lays them out in memory, on one thread: call it once at the end of a
+    /// load.
     Statistics update();
 
-    /// Always current. One lookup; or, with edits pending, O(depth) for the bits that `update` will
-    /// give.
+    /// Always current. It costs one lookup if no edit has been made since the last `update`.
+    /// Otherwise it costs O(depth), and gives the bits that the next `update` will give.
     glm::mat4 world(Node node) const;
 
-    /// One lookup, as of the last `update`. Identity for a node that has seen none.
+    /// The world as of the last `update`, in one lookup. Identity for a node made since then.
     glm::mat4 last_world(Node node) const;
 
     /// The translation of `world`.
     glm::vec3 world_position(Node node) const;
 
-    /// The rotations from the root down, combined, each as the mirroring scales above it reflect
-    /// it. The sizes of the scales do not disturb it, not even zero. O(depth).
+    /// The product of the local rotations from the root down to `node`. A negative scale mirrors
+    /// the rotations below it. The sizes of the scales have no effect, even if they are zero.
+    /// O(depth).
     glm::quat world_rotation(Node node) const;
 
     /// Whether the world's determinant is negative, so that triangles wind the other way.
     bool mirrored(Node node) const;
 
     /// The matrix from `node`'s space to that of `to`, worked out in double precision at O(depth).
-    /// Empty if the world of `to` has no inverse. A null `to` is world space, and so is a dead one,
-    /// whose world reads as identity.
+    /// Empty if the world of `to` has no inverse. A null or dead `to` stands for world space.
     std::optional<glm::mat4> relative(Node node, Node to) const;
 
     /// A direction is turned and scaled. A normal stays perpendicular to its surface, and comes out
@@ -221,8 +227,8 @@ public:
 
     /// @}
     /// @name Moving nodes in world terms
-    /// Each solves for the local in double precision, at O(depth), and fails if that needs the
-    /// inverse of a parent's world that has none.
+    /// Each solves for the local in double precision, at O(depth). It fails if it has to invert the
+    /// parent's world and that has no inverse.
     /// @{
 
     Status set_world(Node node, const glm::mat4& world);
@@ -230,9 +236,9 @@ public:
     Status set_world_rotation(Node node, const glm::quat& rotation);
 
     /// For poses from physics: sets positions and rotations and keeps scales, all or nothing.
-    /// Parents are placed before their children, whatever the order. Roots alone run at batch
-    /// speed, in a hierarchy that has never had an origin or a precise node; all else on one
-    /// thread.
+    /// Parents are placed before their children, whatever their order in `nodes`. It is as fast as
+    /// a batch of locals if every node is a root and the hierarchy has never had an origin or a
+    /// precise node. Otherwise it runs on one thread.
     Status set_world_poses(std::span<const Node> nodes, Strided<glm::vec3> positions,
                            Strided<glm::quat> rotations);
 
@@ -246,17 +252,19 @@ public:
     /// Turns the node and carries it round `point`. Both arguments are in world space.
     Status rotate_about(Node node, const glm::vec3& point, const glm::quat& rotation);
 
-    /// Points the node's -z axis at the world point `target`, with its y axis towards `up`, or,
-    /// where the two are parallel, with its x axis as near as may be to where it was.
+    /// Points the node's -z axis at the world point `target`, with its y axis towards `up`. If the
+    /// direction to `target` is parallel to `up`, the x axis stays as near as it can to where it
+    /// was.
     Status look_at(Node node, const glm::vec3& target, const glm::vec3& up = {0, 1, 0});
 
     /// @}
     /// @name Output
     /// @{
 
-    /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. Current, as `world` is,
-    /// and so much faster after `update`. A dead node counts as identity. Fails on a buffer or a
-    /// stride that is too small, and on a `relative_to` that is dead or has no inverse.
+    /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. Like `world`, it is always
+    /// current, and it is much faster when no edits are pending: call it after `update`. A dead
+    /// node counts as identity. Fails on a buffer or a stride that is too small, and on a
+    /// `relative_to` that is dead or has no inverse.
     Status write_worlds(std::span<const Node> nodes, const MatrixBuffer& out,
                         const WorldView& view = {}) const;
 
@@ -265,23 +273,31 @@ public:
     /// of a destroyed node keeps its old matrix.
     Status write_changed_worlds(const MatrixBuffer& out) const;
 
-    /// The arrays are valid until the next call that is not const. The first call after an update
-    /// lists them, and reads two bytes for every 16 nodes. `destroyed` holds as many entries as
-    /// there is room for nodes, and at least 65,536; but until either of these two has been called,
-    /// those of earlier frames may be dropped. `Changes::complete` tells.
+    /// What has changed since `clear_changes`. The arrays are valid until the next call that is not
+    /// const. The first call after an update builds them, which reads two bytes for every 16 nodes
+    /// of the hierarchy.
+    ///
+    /// Destroyed nodes are recorded from the first call of `changes` or `clear_changes`. Before
+    /// that, entries older than the last `update` may be dropped. `destroyed` has room for as many
+    /// entries as the hierarchy has for nodes, and for at least 65,536. `Changes::complete` is
+    /// false if any entry was lost.
     Changes changes() const;
+
+    /// Empties both lists of `changes`. Pending edits stay pending.
     void clear_changes();
 
     /// @}
     /// @name Large worlds
-    /// Float worlds, and float arguments in world space, are relative to the origin. Precise ones
-    /// are not. Once a hierarchy has an origin or a precise node, the world setters and
-    /// `Keep::world` make a node precise when they put it over 1,024 units from its parent.
+    /// Float worlds, and float arguments in world space, are relative to the origin. World
+    /// positions in double precision are absolute. Once a hierarchy has an origin or a precise
+    /// node, the world setters and `Keep::world` make a node precise when they put it over 1,024
+    /// units from its parent.
     /// @{
 
-    /// A precise node is composed from its root in double precision, and narrowed to float after
-    /// the origin is taken off. Meant for the few nodes that lie far from their parents, or turn
-    /// such a node; those below them stay in the float kernel. `false` rounds the local to floats.
+    /// A precise node's world is composed from its root in double precision, and rounded to floats
+    /// after the origin is subtracted. It is meant for the few nodes that lie far from their
+    /// parents, and for the ancestors that rotate those. Their descendants are still computed in
+    /// floats, with SIMD. `false` rounds the local to floats.
     Status set_precise(Node node, bool precise);
     bool precise(Node node) const;
 
@@ -292,39 +308,43 @@ public:
     /// In double precision for any node, at O(depth).
     glm::dvec3 precise_world_position(Node node) const;
 
-    /// A new position makes the node precise.
+    /// Makes the node precise, unless it is at that position already.
     Status set_precise_world_position(Node node, const glm::dvec3& position);
 
     /// @}
     /// @name Fixed-step interpolation
     /// Locals are blended between the last two ticks and then composed. An edit shows once its tick
     /// has ended, but a new or teleported node shows at once, as does a new parent, remainder or
-    /// `Inherit`. A scale that changes sign snaps. Rotations are within 5e-6 radians of true slerp.
+    /// `Inherit`. A scale that changes sign jumps to its new value. Rotations are within 5e-6
+    /// radians of true slerp.
     /// @{
 
     /// Records the locals as the end of a simulation tick. The first call allocates the history.
     Status end_tick();
 
-    /// Makes `node` jump: until this tick has ended, its current local stands for both ticks.
+    /// Makes `node` jump, with no blend from where it was: until this tick has ended, its current
+    /// local counts as the local of both ticks.
     Status teleport(Node node);
 
-    /// Computes the worlds at `fraction`, from 0 (the tick before last) to 1 (the last), of the
-    /// nodes that moved, in parallel. It changes no local, world or change list. `fraction` is
-    /// clamped.
+    /// Computes the interpolated worlds of the nodes that moved, in parallel. `fraction` runs from
+    /// 0 (the tick before last) to 1 (the last tick), and is clamped. It changes no local, world or
+    /// change list.
     Statistics interpolate(float fraction);
 
-    /// One lookup after `interpolate` with this fraction; otherwise O(depth) for the same bits.
-    /// Before the first `end_tick` it is `world`.
+    /// Costs one lookup after `interpolate` with the same fraction. Otherwise it costs O(depth),
+    /// and gives the same bits. Before the first `end_tick` it equals `world`.
     glm::mat4 interpolated_world(Node node, float fraction) const;
 
     /// @}
     /// @name Rollback
     /// @{
 
-    /// Makes this hierarchy equal to `other`, but for its `Options`, at the speed of a memory copy.
-    /// Allocates only where it has less room than `other`. Handles mean what they do in `other`,
-    /// and the same edits give the same new handles: drop those that `other` never had. Every node
-    /// is reported as changed.
+    /// Makes this hierarchy a copy of `other`, at the speed of a memory copy. It keeps its own
+    /// `Options`, and allocates only where it has less room than `other`. Every node is reported as
+    /// changed.
+    ///
+    /// Handles now mean what they do in `other`. Drop any that `other` never gave out: the same
+    /// edits give the same new handles, so such a handle may come to name another node.
     Status copy_from(const Hierarchy& other);
 
     /// @}
@@ -337,7 +357,7 @@ public:
     /// The most threads that a call would use now.
     std::size_t threads() const;
 
-    /// The one in use; never `InstructionSet::best`.
+    /// The instruction set in use; never `InstructionSet::best`.
     InstructionSet instruction_set() const;
 
     /// Calls `body(first, count)` on this hierarchy's threads, for ranges of `grain` items that

@@ -37,8 +37,8 @@ constexpr MatrixFormat format_of() {
 
 }  // namespace detail
 
-/// A vector, array or span of `glm::mat4` or `float[4][4]`; or, by rows, of `glm::mat3x4` or
-/// `float[3][4]`.
+/// A buffer over a vector, array or span of matrices. `glm::mat4` and `float[4][4]` are written as
+/// `columns_4x4`; `glm::mat3x4` and `float[3][4]` as `rows_3x4`.
 template <class Matrices>
 MatrixBuffer matrix_buffer(Matrices&& matrices) {
     const std::span all(std::forward<Matrices>(matrices));
@@ -46,7 +46,8 @@ MatrixBuffer matrix_buffer(Matrices&& matrices) {
             detail::format_of<typename decltype(all)::value_type>()};
 }
 
-/// One such matrix in each element: `matrix_buffer(instances, &GpuInstance::world)`.
+/// A buffer over one matrix field of each element, of any of those types: `matrix_buffer(instances,
+/// &GpuInstance::world)`.
 template <class Records, class Record, class Matrix>
 MatrixBuffer matrix_buffer(Records&& records, Matrix Record::*field) {
     const std::span all(std::forward<Records>(records));

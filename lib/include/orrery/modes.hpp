@@ -11,10 +11,15 @@ enum class Keep : std::uint8_t { local, world };
 /// Whose axes a vector or a rotation is given in: the node's own, its parent's or the world's.
 enum class Space : std::uint8_t { local, parent, world };
 
-/// What a node takes from its parent. `rotation` and `scale` concern the node's axes alone: its
-/// offset from the parent is always turned and scaled with the parent. Without `scale` the axes
-/// follow the parent's `world_rotation` alone; without `rotation`, all of the parent's world but
-/// that.
+/// Which parts of its parent's world a node takes.
+///
+/// - Without `translation`, the parent's world position is not added to the node's.
+/// - Without `scale`, the node's axes are turned by the parent's `world_rotation`, but are not
+///   scaled, sheared or mirrored.
+/// - Without `rotation`, they get the parent's scale, shear and mirroring, but not its
+///   `world_rotation`.
+///
+/// Whatever the flags, the node's own translation is turned and scaled by the parent's world.
 struct Inherit {
     bool translation = true;
     bool rotation = true;

@@ -9,16 +9,17 @@ namespace orrery {
 
 /// A checked handle to a node of one `Hierarchy`, or of a copy of it.
 ///
-/// `Node{}` is null, and as a parent means "none". A handle that outlives its node is dead: it
-/// never comes to mean another node, short of a rollback to before its making. Edits through it are
-/// refused and reads give identity.
+/// `Node{}` is null, and as a parent means "none". A handle that outlives its node is dead: edits
+/// through it are refused and reads give identity. It never comes to mean another node, unless the
+/// hierarchy is rolled back to a time before its node was made.
 class Node {
 public:
     constexpr Node() = default;
 
-    /// A small number, unique among the living nodes and fixed for this one's life: the place of
-    /// its data in your own arrays. It is below `Hierarchy::index_count()`, and later reused. Only
-    /// a handle that has named a node has one: not a false handle, nor a placeholder of `Commands`.
+    /// The place of the node's data in your own arrays: a small number, below
+    /// `Hierarchy::index_count()`. It is unique among the living nodes, fixed for this node's life,
+    /// and reused afterwards. It means nothing for a handle that converts to false, or for a
+    /// placeholder of `Commands`.
     constexpr std::uint32_t index() const { return static_cast<std::uint32_t>(bits_); }
 
     /// False for the null handle, and for the dead one that a refused call gives. To tell whether

@@ -11,8 +11,9 @@ namespace orrery {
 /// Nodes to loop over, found one at a time with no allocation. It must not outlive its hierarchy.
 ///
 /// The body of the loop may destroy or reparent the node that it was given: the loop then goes on
-/// after that node's subtree. Other edits that take away the loop's place end it, and the handler
-/// is told. Nodes that are added ahead of the loop are visited too: to add, copy the range first.
+/// after that node's subtree. If other edits leave the loop no way to find its place, it ends and
+/// the handler gets `Error::lost_position`. Nodes that are added ahead of the loop are visited too,
+/// so copy the range before a loop that adds nodes.
 class NodeRange {
 public:
     class Iterator {

@@ -12,21 +12,25 @@ namespace orrery {
 
 /// How a `Hierarchy` fits into its host. No option changes a result.
 struct Options {
-    /// The most threads to work on, the caller's included. 0 is all that the executor has, up
-    /// to 128.
+    /// The most threads to work on, the caller's included. 0 means all that the executor has, up to
+    /// 128.
     std::size_t threads = 0;
 
-    /// Null is the caller's oneTBB arena, or the calling thread alone in a build without oneTBB.
+    /// If null, work runs in the caller's oneTBB arena, or, in a build without oneTBB, on the
+    /// calling thread.
     Executor* executor = nullptr;
 
-    /// Null is the C++ heap, with huge pages for large arrays where the system offers them.
+    /// If null, memory comes from the C++ heap, with huge pages for large arrays where the system
+    /// offers them.
     Allocator* allocator = nullptr;
 
-    /// Told of every refusal, on any thread and perhaps on several at once. It must neither throw
-    /// nor use the hierarchy. Empty writes a line to stderr, less often as refusals mount up.
+    /// Called for every refusal, on any thread and perhaps on several at once. It must neither
+    /// throw nor use the hierarchy. If empty, refusals are written to stderr, less often as they
+    /// mount up.
     std::function<void(const Refusal&)> handler{};
 
-    /// For tests and benchmarks. One that the CPU lacks is refused, and the best is used.
+    /// For tests and benchmarks. If the CPU lacks this set, the handler is told and the best one is
+    /// used.
     InstructionSet instruction_set = InstructionSet::best;
 };
 

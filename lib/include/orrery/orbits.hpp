@@ -9,7 +9,8 @@
 
 namespace orrery {
 
-/// Turning at a steady rate: rotation = `tilt` * (`phase` + `rate` * time, about `axis`).
+/// Turning at a steady rate. The node's rotation is a turn of `phase + rate * time` radians about
+/// `axis`, followed by `tilt`.
 struct Spin {
     double rate = 0;  ///< Radians per unit of time.
     double phase = 0;
@@ -17,8 +18,8 @@ struct Spin {
     glm::quat tilt = detail::no_rotation();
 };
 
-/// Circling the parent, from its x axis:
-/// translation = `tilt` * (`phase` + `rate` * time, about y) * (`radius`, 0, 0).
+/// Circling the parent. The node's translation is the point (`radius`, 0, 0), turned `phase + rate
+/// * time` radians about y and then by `tilt`.
 struct Orbit {
     double radius = 1;
     double rate = 0;  ///< Radians per unit of time.
@@ -26,7 +27,8 @@ struct Orbit {
     glm::quat tilt = detail::no_rotation();
 };
 
-/// What `Orbits` does to one node. The part of the local that it does not drive is left alone.
+/// What `Orbits` does to one node. A spin sets its rotation and an orbit its translation; the other
+/// parts of its local are left alone.
 struct Motion {
     std::optional<Spin> spin{};
     std::optional<Orbit> orbit{};
@@ -40,7 +42,8 @@ struct Motion {
 ///     orbits.add(scene, moon, {.orbit = orrery::Orbit{.radius = 20, .rate = 0.2}});
 ///     orbits.apply(scene, seconds);  // each frame, before scene.update()
 ///
-/// It keeps no pointer to the hierarchy, whose handler is told of each refusal.
+/// It keeps no pointer to the hierarchy. Its refusals go to the handler of the hierarchy that the
+/// call is given.
 class Orbits {
 public:
     Orbits() = default;
@@ -74,7 +77,8 @@ public:
     }
 
     /// Unbinds `node` in constant time, and says whether it was bound. Unbind the nodes that you
-    /// destroy: `apply` reports each dead one, until a node with its index is added.
+    /// destroy. Otherwise every `apply` reports them, until `add` binds a new node with the same
+    /// index.
     bool remove(Node node) { return detail::remove(list_, node); }
 
     std::size_t size() const { return detail::size(list_); }
@@ -84,8 +88,8 @@ public:
         return detail::apply(detail::Access::scene(scene), list_, time);
     }
 
-    /// Makes these bindings equal to `other`'s: the partner of `Hierarchy::copy_from`. Allocates
-    /// only where it has less room than `other` uses.
+    /// Makes these bindings a copy of `other`'s, to go with `Hierarchy::copy_from`. Allocates only
+    /// where it has less room than `other` uses.
     Status copy_from(const Hierarchy& scene, const Orbits& other) {
         return detail::copy_from(detail::Access::scene(scene), list_, other.list_);
     }

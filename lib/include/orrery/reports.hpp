@@ -13,7 +13,7 @@ namespace orrery {
 struct Statistics {
     std::size_t nodes_updated = 0;    ///< The changed nodes and their descendants.
     std::size_t serial_nodes = 0;     ///< Of those, computed while no other thread could help.
-    std::size_t batches = 0;          ///< The independent pieces that the rest came in.
+    std::size_t batches = 0;          ///< The independent pieces that the others were split into.
     std::size_t barriers = 0;         ///< The times that the caller waited for other threads.
     std::size_t nodes_reordered = 0;  ///< Moved in memory, to keep later updates fast.
 
@@ -40,8 +40,8 @@ struct Changes {
     /// In the order of their destruction, children before parents.
     std::span<const DestroyedNode> destroyed{};
 
-    /// False if `destroyed` lacks entries: after `copy_from`, or when it was left uncleared until
-    /// it reached its bound. Then test the handles that you hold with `alive`.
+    /// False if `destroyed` lacks entries: after `copy_from`, or when it ran out of room (see
+    /// `Hierarchy::changes`). Then test the handles that you hold with `alive`.
     bool complete = true;
 };
 

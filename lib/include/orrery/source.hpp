@@ -12,8 +12,9 @@ namespace orrery {
 /// Takes the values that a `Source` supplies for one range of its nodes.
 ///
 /// Each call writes `values` to the nodes at positions `first`, `first + 1` and so on of
-/// `Source::nodes()`, as the `Hierarchy` call of the same name would. Long runs are fastest. A bad
-/// value or a dead node is skipped and reported; so is a call that reaches outside the range.
+/// `Source::nodes()`, as the `Hierarchy` call of the same name would. Many values in one call are
+/// fastest. A bad value or a dead node is skipped and reported. So is a whole call that reaches
+/// outside the range that `Source::supply` was given.
 class LocalWriter {
 public:
     void set_translations(std::size_t first, Strided<glm::vec3> values) {
@@ -69,12 +70,12 @@ class Source {
 public:
     virtual ~Source() = default;
 
-    /// The nodes that are bound to this source. One that is listed twice makes the source run on
+    /// The nodes whose locals this source supplies. If a node is listed twice, the source runs on
     /// one thread, so that the last value wins.
     virtual std::span<const Node> nodes() const noexcept = 0;
 
-    /// Gives `out` values for any of the `count` nodes from position `first` on. Runs on several
-    /// threads at once. Of the hierarchy it may call `last_world` alone.
+    /// Gives `out` values for some or all of the `count` nodes from position `first` on. Runs on
+    /// several threads at once. The only call that it may make on the hierarchy is `last_world`.
     virtual void supply(std::size_t first, std::size_t count, LocalWriter& out) const noexcept = 0;
 
     /// Ranges start at multiples of this, so that a group such as a skeleton is never split.

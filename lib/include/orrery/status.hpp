@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-// Xlib has a macro of this name. A type serves its users as well, and leaves room for ours.
+// Xlib defines `Status` as a macro, which would break `orrery::Status`. A type does the same job.
 #ifdef Status
 using OrreryXlibStatus = Status;
 #undef Status
@@ -29,17 +29,17 @@ enum class Error : std::uint8_t {
     no_memory,         ///< The allocator gave none.
     size_mismatch,     ///< Arrays that go together differ in length, or a buffer is too small.
     invalid_argument,  ///< An index, an amount or an option lies outside its range.
-    lost_position,     ///< Edits removed a range's place and both its neighbours.
+    lost_position,     ///< A loop's node and the siblings on both sides of it were removed.
 };
 
 /// A few words for a log or a user interface. The text is static.
 ORRERY_API const char* describe(Error error) noexcept;
 
-/// As `Status::index`: the fault lies in no entry of an array.
+/// The value of `Status::index` when the fault lies in no entry of an array.
 inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
 
-/// The outcome of an edit: true on success. A refused edit has changed nothing; of a source or of
-/// `Commands`, each entry is an edit of its own.
+/// The outcome of an edit: true on success. A refused edit has changed nothing. In a source or in
+/// `Commands` each entry is an edit of its own, so the other entries are still applied.
 struct Status {
     Error error = Error::none;
     std::uint32_t index = no_index;  ///< In a batch, the position of the first bad entry.

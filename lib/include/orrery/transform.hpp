@@ -1,5 +1,5 @@
 // Transforms as values, and the maths that is easy to get wrong. Column vectors, right-handed,
-// radians; forward is -z. These functions give the same bits on every platform.
+// radians; forward is -z. All but `to_euler` give the same bits on every platform.
 #pragma once
 
 #include <orrery/detail/glm_bridge.hpp>
@@ -45,10 +45,10 @@ inline glm::mat4 to_matrix(const Transform& transform) {
     return detail::to_glm(detail::to_matrix(detail::plain(transform)));
 }
 
-/// The `Transform` nearest to an affine matrix: exact but for shear, which is dropped. For any
-/// finite matrix, with tiny, zero or mirrored axes too, the rotation is of unit length. What the
-/// matrix leaves open follows `hint`: the signs of the scale, and the directions of axes of zero
-/// length.
+/// The `Transform` nearest to an affine matrix. It is exact unless the matrix has shear, which is
+/// dropped. The rotation is of unit length for any finite matrix, even one with tiny, zero or
+/// mirrored axes. `hint` settles what the matrix leaves open: the signs of the scale, and the
+/// directions of axes of zero length.
 inline Transform decompose(const glm::mat4& matrix, const Transform& hint = {}) {
     return detail::to_glm(detail::decompose(detail::plain(matrix), detail::plain(hint)));
 }
@@ -68,8 +68,9 @@ inline glm::quat from_euler(const glm::vec3& angles, EulerOrder order) {
     return detail::to_glm(detail::from_euler(detail::plain(angles), order));
 }
 
-/// The inverse of `from_euler`. The middle turn is within a quarter turn of 0; at exactly a quarter
-/// turn, where the other two share an axis, the first is 0. For display: this one calls libm.
+/// The inverse of `from_euler`. The second turn of `order` comes out between -pi/2 and pi/2. At
+/// either limit the other two turns share an axis, and the first is given as 0. Use it for display:
+/// it calls libm, so its bits may differ between platforms.
 inline glm::vec3 to_euler(const glm::quat& rotation, EulerOrder order) {
     return detail::to_glm(detail::to_euler(detail::plain(rotation), order));
 }

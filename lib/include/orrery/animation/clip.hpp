@@ -26,18 +26,19 @@ enum class Property : std::uint8_t { translation, rotation, scale };
 /// What lies between two keys, as glTF defines it. Linear rotation is slerp, the short way.
 enum class Interpolation : std::uint8_t { step, linear, cubic_spline };
 
-/// The keys of one property of one joint. Before the first and after the last, it holds their
-/// values.
+/// The keys of one property of one joint. Before its first key the track holds that key's value,
+/// and likewise after its last.
 struct Track {
     std::uint32_t joint = 0;  ///< A position in the skeleton.
     Property property = Property::rotation;
     Interpolation interpolation = Interpolation::linear;
 
-    /// In seconds, and never decreasing. Two equal times make a jump; from then on the later holds.
+    /// In seconds, and never decreasing. Two keys at one time make a jump: at that time, the second
+    /// one counts.
     std::vector<float> times{};
 
-    /// For each key x, y, z, and for a rotation w, of any length but zero. A cubic spline has three
-    /// of those for each key: in-tangent, value and out-tangent.
+    /// For each key x, y and z, and for a rotation also w. A rotation may have any length but zero.
+    /// A cubic spline has three such values for each key: in-tangent, value and out-tangent.
     std::vector<float> values{};
 
     /// Adds a key at the end, and throws what `std::vector` may. A cubic spline's tangents are
@@ -59,9 +60,9 @@ public:
     /// A clip with no tracks. Playing it brings an instance back to its rest pose.
     Clip() = default;
 
-    /// Copies the tracks. Fails, naming the track, on one with no keys, times that decrease, a
-    /// wrong number of values, a number that is not finite, a zero rotation, or a property that
-    /// another track has.
+    /// Copies the tracks. Fails, naming the track, if it has no keys, times that decrease, a wrong
+    /// number of values, a number that is not finite or a zero rotation, or if another track sets
+    /// the same property of the same joint.
     ORRERY_ANIMATION_API static Result<Clip> create(std::span<const Track> tracks) noexcept;
 
     /// A clip runs from 0 to its last key.

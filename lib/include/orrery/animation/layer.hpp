@@ -38,10 +38,10 @@ private:
 
 /// A clip, and how an instance is to play it, alone or in a blend.
 ///
-/// In a blend, the layers without `joint_weights` are averaged by `weight`; where those add up to
-/// less than 1, the rest pose makes up the difference. Then each layer with `joint_weights` is laid
-/// over the result, covering `weight` times the joint's weight of it, so that an arm can wave
-/// whatever the legs do.
+/// In a blend, the layers without `joint_weights` are averaged by `weight`. If their weights add up
+/// to less than 1, the rest pose makes up the difference. Then each layer with `joint_weights` is
+/// laid over the result: a joint moves towards that layer's pose by `weight` times the joint's
+/// weight. So an arm can wave whatever the legs do.
 struct Layer {
     Clip clip{};
     double time = 0;   ///< Where to start, in seconds.
@@ -50,8 +50,9 @@ struct Layer {
     float weight = 1;  ///< Not negative. A layer of weight 0 is not sampled, but its time runs.
     JointWeights joint_weights{};
 
-    /// Stays at the same fraction of its clip as the blend's first layer, as gaits must for their
-    /// feet to agree. Its own `time`, `speed` and `wrap` are not used. The first layer ignores it.
+    /// Keeps this layer at the same fraction of its clip as the blend's first layer, so that the
+    /// feet of two gaits land together. Its own `time`, `speed` and `wrap` are then not used. On
+    /// the first layer this flag has no effect.
     bool synchronized = false;
 };
 

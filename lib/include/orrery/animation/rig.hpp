@@ -51,8 +51,8 @@ struct PaletteView {
     /// As `WorldView::fraction`.
     std::optional<float> fraction{};
 
-    /// For each instance, the node in whose space its palette is: precise anywhere, but slower.
-    /// Empty, or a null node, is world space.
+    /// For each instance, the node in whose space to give its palette: accurate at any distance
+    /// from the origin, but slower. An empty span, or a null node, means world space.
     std::span<const Node> relative_to{};
 };
 
@@ -67,12 +67,12 @@ struct PaletteView {
 /// so the others are yours to set; those that it does write, you can override until the next call.
 ///
 /// **The hierarchy.** A rig keeps no pointer to it: give every call the same one, or a copy. You
-/// may destroy joints through it, and the rest play on. The nodes outlive the rig.
+/// may destroy joints through it, and the other joints play on. The nodes outlive the rig.
 ///
 /// **Failure.** As in `Hierarchy`, whose handler is told of each refusal.
 ///
 /// **Threads.** Const calls may overlap each other. `set_speed` and `set_weights` may overlap each
-/// other, on distinct instances, and const calls about other instances. Nothing else may overlap.
+/// other and const calls, as long as they concern different instances. Nothing else may overlap.
 class Rig {
 public:
     Rig() = default;
@@ -90,12 +90,12 @@ public:
     /// @name Instances
     /// @{
 
-    /// Makes a node for each joint, at rest, with the skeleton's roots under `parent`. A refusal
-    /// gives a null handle.
+    /// Makes a node for each joint, in the rest pose, with the skeleton's roots under `parent`. A
+    /// refusal gives a null handle.
     ORRERY_ANIMATION_API Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
 
-    /// Makes an instance of nodes that exist and are not yet an instance's, one for each joint, and
-    /// leaves them as they are. A null node is a joint that this instance lacks.
+    /// Makes an instance from existing nodes, one for each joint, and leaves them as they are. They
+    /// must not belong to another instance. A null node is a joint that this instance lacks.
     ORRERY_ANIMATION_API Instance adopt(const Hierarchy& scene,
                                         std::span<const Node> joints) noexcept;
 
@@ -124,9 +124,9 @@ public:
     /// latest blend; after `play` there is only layer 0.
     /// @{
 
-    /// Plays one clip in place of whatever was playing, which goes on under it while it fades in.
-    /// A property that only the old clips keyed returns to rest. Fails if the clip has a joint that
-    /// the skeleton lacks. Does not end a pause.
+    /// Plays one clip in place of whatever was playing. During the fade the old clips play on under
+    /// it. A property that only the old clips keyed returns to the rest pose. Fails if the clip has
+    /// a joint that the skeleton lacks. Does not end a pause.
     ORRERY_ANIMATION_API Status play(const Hierarchy& scene, Instance instance, const Layer& layer,
                                      double fade_seconds = 0) noexcept;
 
@@ -146,7 +146,7 @@ public:
     ORRERY_ANIMATION_API Status set_time(const Hierarchy& scene, Instance instance, double time,
                                          std::size_t layer = 0) noexcept;
 
-    /// A paused instance costs nothing and its joints are left alone, but that it is posed once
+    /// A paused instance costs nothing and its joints are left alone, except that it is posed once
     /// after `play`, `blend` or `set_time`.
     ORRERY_ANIMATION_API Status set_paused(const Hierarchy& scene, Instance instance,
                                            bool paused) noexcept;
@@ -164,14 +164,15 @@ public:
     /// @{
 
     /// Moves time on by `seconds`, which may be 0 but not negative, and writes the locals of the
-    /// playing instances, in parallel. It reports what cannot be written as `Hierarchy::apply`
-    /// does, but a destroyed joint once at most.
+    /// playing instances, in parallel. A value that cannot be written is skipped and reported, as
+    /// in `Hierarchy::apply`. A destroyed joint is reported once at most.
     ORRERY_ANIMATION_API Status advance(Hierarchy& scene, double seconds) noexcept;
 
     /// Writes the palette of `instances[i]` from place `i * skin.joint_count()` of `out` on, in
-    /// parallel. Current, as `Hierarchy::write_worlds` is, and so much faster after `update`. Fails
-    /// on a dead instance, and on a node of `view` that is dead or has no inverse. A joint that is
-    /// gone counts as identity, so scale one to zero if its part of a mesh is to vanish.
+    /// parallel. Like `Hierarchy::write_worlds`, it is always current, and much faster after
+    /// `update`. Fails on a dead instance, and on a node of `view` that is dead or has no inverse.
+    /// A destroyed joint counts as identity: to hide a joint's part of a mesh, scale it to zero
+    /// instead.
     ORRERY_ANIMATION_API Status write_palettes(const Hierarchy& scene, const Skin& skin,
                                                std::span<const Instance> instances,
                                                const MatrixBuffer& out,
@@ -179,8 +180,8 @@ public:
 
     /// @}
 
-    /// Makes this rig equal to `other`, but for its allocator: the partner of
-    /// `Hierarchy::copy_from`. Allocates only where it has less room than `other` uses.
+    /// Makes this rig a copy of `other`, to go with `Hierarchy::copy_from`. It keeps its own
+    /// allocator, and allocates only where it has less room than `other` uses.
     ORRERY_ANIMATION_API Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
 
 private:

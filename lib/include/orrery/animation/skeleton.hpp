@@ -27,8 +27,8 @@ ORRERY_ANIMATION_API Result<Skeleton> make_skeleton(
 
 }  // namespace detail
 
-/// The joints of a character, or any other tree to animate, with their locals at rest. It never
-/// changes. Copies are cheap and share their data, between threads too.
+/// The joints of a character, or of any other tree to animate, and their locals in the rest pose.
+/// It never changes. Copies are cheap and share their data, between threads too.
 class Skeleton {
 public:
     /// A skeleton with no joints.
@@ -51,7 +51,7 @@ public:
     std::size_t joint_count() const { return parents().size(); }
     ORRERY_ANIMATION_API std::span<const std::uint32_t> parents() const noexcept;
 
-    /// Without shear. Identity for a joint that is out of range.
+    /// A joint's local in the rest pose, without shear. Identity for a joint that is out of range.
     Transform rest(std::size_t joint) const { return detail::to_glm(plain_rest(joint)); }
 
 private:

@@ -33,9 +33,10 @@ public:
     /// A skin with no joints.
     Skin() = default;
 
-    /// `joints` are positions in a skeleton, in any order, and may repeat. With no matrices each is
-    /// identity, and spare ones are ignored. Fails on too few, and, naming the joint, on one that
-    /// is not finite or whose last row is more than 1e-3 from (0, 0, 0, 1).
+    /// `joints` are positions in a skeleton, in any order, and may repeat. If `inverse_binds` is
+    /// empty, every matrix is identity; matrices beyond the number of joints are ignored. Fails on
+    /// too few matrices. Also fails, naming the joint, on a matrix that is not finite or whose last
+    /// row is more than 1e-3 from (0, 0, 0, 1).
     static Result<Skin> create(std::span<const std::uint32_t> joints,
                                Strided<glm::mat4> inverse_binds = {}) {
         return detail::make_skin(joints, detail::plain(inverse_binds));
