@@ -2,29 +2,29 @@ orrery_find_dependency(glm glm::glm)
 orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
-    src/hierarchy/batches.cpp
-    src/hierarchy/change_log.cpp
-    src/hierarchy/commands.cpp
-    src/hierarchy/creation.cpp
-    src/hierarchy/locals.cpp
-    src/hierarchy/moment.cpp
-    src/hierarchy/node_table.cpp
-    src/hierarchy/output.cpp
-    src/hierarchy/placement.cpp
-    src/hierarchy/queries.cpp
+    src/hierarchy/locals/batches.cpp
+    src/hierarchy/locals/locals.cpp
+    src/hierarchy/locals/runs.cpp
+    src/hierarchy/locals/values.cpp
+    src/hierarchy/nodes/commands.cpp
+    src/hierarchy/nodes/creation.cpp
+    src/hierarchy/nodes/node_table.cpp
+    src/hierarchy/nodes/queries.cpp
+    src/hierarchy/nodes/settings.cpp
+    src/hierarchy/nodes/structure.cpp
     src/hierarchy/refusals.cpp
-    src/hierarchy/runs.cpp
     src/hierarchy/scene.cpp
-    src/hierarchy/settings.cpp
-    src/hierarchy/structure.cpp
-    src/hierarchy/ticks.cpp
-    src/hierarchy/update.cpp
+    src/hierarchy/ticks/ticks.cpp
     src/hierarchy/validate.cpp
-    src/hierarchy/values.cpp
-    src/hierarchy/world_poses.cpp
-    src/hierarchy/world_setters.cpp
-    src/hierarchy/world_writer.cpp
-    src/hierarchy/worlds.cpp
+    src/hierarchy/worlds/change_log.cpp
+    src/hierarchy/worlds/local_solver.cpp
+    src/hierarchy/worlds/output.cpp
+    src/hierarchy/worlds/update.cpp
+    src/hierarchy/worlds/world_evaluator.cpp
+    src/hierarchy/worlds/world_poses.cpp
+    src/hierarchy/worlds/world_setters.cpp
+    src/hierarchy/worlds/world_writer.cpp
+    src/hierarchy/worlds/worlds.cpp
     src/jobs/default_executor.cpp
     src/jobs/workers.cpp
     src/kernels/kernels.cpp

@@ -1,13 +1,13 @@
 orrery_add_library(orrery_animation animation
     advance.cpp
     clip.cpp
+    instance_table.cpp
     joint_weights.cpp
     mixer.cpp
     palettes.cpp
     playback.cpp
     playing.cpp
     rig.cpp
-    roster.cpp
     sampler.cpp
     skeleton.cpp
     skin.cpp)

@@ -2,8 +2,8 @@
 #include <orrery/animation/rig.hpp>
 
 #include "animation/assets.hpp"
+#include "animation/instance_table.hpp"
 #include "animation/mixer.hpp"
-#include "animation/roster.hpp"
 #include "animation/skeleton_data.hpp"
 #include "memory/prefetch.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <orrery/animation/rig.hpp>
 
-#include "animation/roster.hpp"
+#include "animation/instance_table.hpp"
 
 #include <optional>
 

@@ -1,9 +1,9 @@
 // The state behind a `Hierarchy`. Each file of this folder holds one family of calls on it.
 #pragma once
 
-#include "hierarchy/change_log.hpp"
-#include "hierarchy/index_set.hpp"
-#include "hierarchy/node_table.hpp"
+#include "hierarchy/nodes/index_set.hpp"
+#include "hierarchy/nodes/node_table.hpp"
+#include "hierarchy/worlds/change_log.hpp"
 #include "jobs/workers.hpp"
 #include "kernels/kernels.hpp"
 #include "maths/algebra.hpp"

@@ -1,4 +1,4 @@
-#include "hierarchy/walks.hpp"
+#include "hierarchy/nodes/walks.hpp"
 
 namespace orrery::detail {
 namespace {

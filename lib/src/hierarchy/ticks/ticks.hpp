@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hierarchy/locals.hpp"
+#include "hierarchy/locals/locals.hpp"
 
 namespace orrery::detail {
 

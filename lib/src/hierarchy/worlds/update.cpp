@@ -1,7 +1,7 @@
 // The update, and the origin, whose move is a change to every root.
 
-#include "hierarchy/values.hpp"
-#include "hierarchy/world_writer.hpp"
+#include "hierarchy/locals/values.hpp"
+#include "hierarchy/worlds/world_writer.hpp"
 #include "storage/tidy.hpp"
 
 namespace orrery::detail {

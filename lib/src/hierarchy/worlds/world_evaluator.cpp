@@ -1,7 +1,7 @@
-#include "hierarchy/moment.hpp"
+#include "hierarchy/worlds/world_evaluator.hpp"
 
-#include "hierarchy/values.hpp"
-#include "hierarchy/walks.hpp"
+#include "hierarchy/locals/values.hpp"
+#include "hierarchy/nodes/walks.hpp"
 #include "maths/trigonometry.hpp"
 
 namespace orrery::detail {

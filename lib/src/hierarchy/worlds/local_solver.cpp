@@ -1,6 +1,6 @@
-#include "hierarchy/placement.hpp"
+#include "hierarchy/worlds/local_solver.hpp"
 
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/values.hpp"
 
 #include "maths/decompose.hpp"
 

@@ -1,4 +1,4 @@
-#include "hierarchy/change_log.hpp"
+#include "hierarchy/worlds/change_log.hpp"
 
 namespace orrery::detail {
 

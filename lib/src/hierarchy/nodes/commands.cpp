@@ -1,7 +1,7 @@
 // The buffers behind `Commands`. A placeholder's index is its command's position with the top bit
 // set, which no node's index has, and its generation is the recording's tag.
 
-#include "hierarchy/structure.hpp"
+#include "hierarchy/nodes/structure.hpp"
 #include "memory/heap.hpp"
 
 namespace orrery::detail {

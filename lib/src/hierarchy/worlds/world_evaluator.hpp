@@ -2,7 +2,7 @@
 // before the kernel has run. Callers set the floating-point mode.
 #pragma once
 
-#include "hierarchy/locals.hpp"
+#include "hierarchy/locals/locals.hpp"
 #include "hierarchy/scene.hpp"
 
 #include <optional>

@@ -1,6 +1,6 @@
 // What can be set on a node beside its local and its parent.
 
-#include "hierarchy/locals.hpp"
+#include "hierarchy/locals/locals.hpp"
 
 namespace orrery::detail {
 

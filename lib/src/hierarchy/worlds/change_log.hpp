@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hierarchy/node_table.hpp"
+#include "hierarchy/nodes/node_table.hpp"
 #include "memory/buffer.hpp"
 #include "storage/storage.hpp"
 

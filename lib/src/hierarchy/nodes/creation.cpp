@@ -1,9 +1,9 @@
 // Making nodes. Each call checks everything and makes room first, so that none stops halfway.
 
-#include "hierarchy/locals.hpp"
-#include "hierarchy/structure.hpp"
-#include "hierarchy/values.hpp"
-#include "hierarchy/walks.hpp"
+#include "hierarchy/locals/locals.hpp"
+#include "hierarchy/locals/values.hpp"
+#include "hierarchy/nodes/structure.hpp"
+#include "hierarchy/nodes/walks.hpp"
 
 namespace orrery::detail {
 namespace {

@@ -1,6 +1,6 @@
 // Worlds in bulk, and the change lists.
 
-#include "hierarchy/moment.hpp"
+#include "hierarchy/worlds/world_evaluator.hpp"
 #include "maths/input.hpp"
 
 namespace orrery::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hierarchy/locals.hpp"
-#include "hierarchy/moment.hpp"
+#include "hierarchy/locals/locals.hpp"
+#include "hierarchy/worlds/world_evaluator.hpp"
 
 namespace orrery::detail {
 

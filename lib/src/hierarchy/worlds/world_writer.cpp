@@ -1,4 +1,4 @@
-#include "hierarchy/world_writer.hpp"
+#include "hierarchy/worlds/world_writer.hpp"
 
 #include "memory/prefetch.hpp"
 

@@ -1,4 +1,4 @@
-#include "animation/roster.hpp"
+#include "animation/instance_table.hpp"
 
 #include <algorithm>
 #include <exception>

@@ -1,10 +1,10 @@
 // Fixed-step interpolation. The history holds the locals of the last two ticks and a second set of
 // worlds, which the same sweep and kernel as the update's compute from their blend.
 
-#include "hierarchy/ticks.hpp"
+#include "hierarchy/ticks/ticks.hpp"
 
-#include "hierarchy/placement.hpp"
-#include "hierarchy/world_writer.hpp"
+#include "hierarchy/worlds/local_solver.hpp"
+#include "hierarchy/worlds/world_writer.hpp"
 
 #include <utility>
 

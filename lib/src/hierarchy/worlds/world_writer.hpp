@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hierarchy/moment.hpp"
+#include "hierarchy/worlds/world_evaluator.hpp"
 #include "storage/sweep.hpp"
 
 namespace orrery::detail {

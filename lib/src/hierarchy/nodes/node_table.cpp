@@ -1,4 +1,4 @@
-#include "hierarchy/node_table.hpp"
+#include "hierarchy/nodes/node_table.hpp"
 
 namespace orrery::detail {
 

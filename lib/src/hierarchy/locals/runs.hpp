@@ -2,7 +2,7 @@
 // a tight loop, and all the rest goes the general way of `write_value`.
 #pragma once
 
-#include "hierarchy/locals.hpp"
+#include "hierarchy/locals/locals.hpp"
 
 #include <span>
 

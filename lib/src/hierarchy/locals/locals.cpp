@@ -1,6 +1,6 @@
-#include "hierarchy/locals.hpp"
+#include "hierarchy/locals/locals.hpp"
 
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/values.hpp"
 #include "maths/decompose.hpp"
 
 namespace orrery::detail {

@@ -1,6 +1,6 @@
-#include "hierarchy/runs.hpp"
+#include "hierarchy/locals/runs.hpp"
 
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/values.hpp"
 #include "memory/prefetch.hpp"
 
 #include <hwy/base.h>

@@ -1,8 +1,8 @@
 // Moving nodes in world terms. A value equal to the one that was read changes nothing, though
 // solving for it would round differently.
 
-#include "hierarchy/placement.hpp"
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/values.hpp"
+#include "hierarchy/worlds/local_solver.hpp"
 #include "maths/trigonometry.hpp"
 
 namespace orrery::detail {

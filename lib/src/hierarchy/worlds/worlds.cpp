@@ -1,6 +1,6 @@
 // Questions about worlds.
 
-#include "hierarchy/moment.hpp"
+#include "hierarchy/worlds/world_evaluator.hpp"
 
 namespace orrery::detail {
 namespace {

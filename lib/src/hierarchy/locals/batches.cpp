@@ -1,8 +1,8 @@
 // Writing the locals of many nodes: batches and sources. Both split the nodes into ranges, and run
 // those in parallel unless one node appears in two of them.
 
-#include "hierarchy/runs.hpp"
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/runs.hpp"
+#include "hierarchy/locals/values.hpp"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/values.hpp"
 
 #include "jobs/float_mode.hpp"
 

@@ -1,7 +1,7 @@
 // `set_world_poses`: many nodes placed in world terms, parents first, all or nothing.
 
-#include "hierarchy/placement.hpp"
-#include "hierarchy/values.hpp"
+#include "hierarchy/locals/values.hpp"
+#include "hierarchy/worlds/local_solver.hpp"
 
 namespace orrery::detail {
 namespace {

@@ -1,10 +1,10 @@
 // Moving and destroying nodes. Each checks everything and makes room first, so none stops halfway.
 
-#include "hierarchy/structure.hpp"
+#include "hierarchy/nodes/structure.hpp"
 
-#include "hierarchy/placement.hpp"
-#include "hierarchy/ticks.hpp"
-#include "hierarchy/walks.hpp"
+#include "hierarchy/nodes/walks.hpp"
+#include "hierarchy/ticks/ticks.hpp"
+#include "hierarchy/worlds/local_solver.hpp"
 
 namespace orrery::detail {
 namespace {
