@@ -41,13 +41,13 @@ public:
 
 private:
     friend class Hierarchy;
-    explicit LocalWriter(detail::Sink& sink) : sink_(&sink) {}
+    explicit LocalWriter(detail::RangeWriter& range) : range_(&range) {}
 
     void write(std::size_t first, const detail::Values& values) {
-        detail::write(*sink_, first, values);
+        detail::write(*range_, first, values);
     }
 
-    detail::Sink* sink_;
+    detail::RangeWriter* range_;
 };
 
 /// Supplies the locals of many nodes, a range at a time and in parallel, when it is given to

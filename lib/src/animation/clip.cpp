@@ -119,7 +119,7 @@ bool never_changes(const Track& track) {
 }
 
 /// A track as it is to be stored.
-struct Strand {
+struct StoredTrack {
     std::uint32_t joint = 0;
     Property property = Property::rotation;
     Interpolation interpolation = Interpolation::linear;
@@ -133,8 +133,8 @@ struct Strand {
 };
 
 /// Makes one timeline for each distinct list of times. Sorts the tracks by bundle, then by joint.
-std::vector<Strand> sort_into_bundles(std::span<const Track> tracks,
-                                      std::vector<Timeline>& timelines) {
+std::vector<StoredTrack> sort_into_bundles(std::span<const Track> tracks,
+                                           std::vector<Timeline>& timelines) {
     using Times = std::span<const float>;
     const auto earlier = [](Times a, Times b) {
         return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
@@ -142,7 +142,7 @@ std::vector<Strand> sort_into_bundles(std::span<const Track> tracks,
     std::map<Times, std::uint32_t, decltype(earlier)> known(earlier);
     static constexpr float only_time[] = {0};
 
-    std::vector<Strand> strands;
+    std::vector<StoredTrack> strands;
     strands.reserve(tracks.size());
     for (const Track& track : tracks) {
         const bool constant = never_changes(track);
@@ -157,7 +157,7 @@ std::vector<Strand> sort_into_bundles(std::span<const Track> tracks,
                            times.size(),
                            constant ? value_at_key(track, 0).data() : track.values.data()});
     }
-    std::sort(strands.begin(), strands.end(), [](const Strand& a, const Strand& b) {
+    std::sort(strands.begin(), strands.end(), [](const StoredTrack& a, const StoredTrack& b) {
         return std::pair(a.bundle(), a.joint) < std::pair(b.bundle(), b.joint);
     });
     return strands;
@@ -173,10 +173,10 @@ Quat stored_key(const Quat& rotation, Interpolation interpolation) {
     }
 }
 
-void append_rows(ClipData& clip, std::span<const Strand> strands) {
-    const Strand& first = strands.front();
+void append_rows(ClipData& clip, std::span<const StoredTrack> strands) {
+    const StoredTrack& first = strands.front();
     for (std::size_t row = 0; row < first.keys * values_per_key(first.interpolation); ++row) {
-        for (const Strand& strand : strands) {
+        for (const StoredTrack& strand : strands) {
             if (first.property == Property::rotation) {
                 const float* v = strand.values + 4 * row;
                 const Quat rotation{v[0], v[1], v[2], v[3]};
@@ -189,14 +189,14 @@ void append_rows(ClipData& clip, std::span<const Strand> strands) {
     }
 }
 
-void append_bundle(ClipData& clip, std::span<const Strand> strands) {
-    const Strand& first = strands.front();
+void append_bundle(ClipData& clip, std::span<const StoredTrack> strands) {
+    const StoredTrack& first = strands.front();
     Bundle bundle{.first_value = first.property == Property::rotation ? clip.rotations.size()
                                                                       : clip.vectors.size(),
                   .width = static_cast<std::uint32_t>(strands.size()),
                   .timeline = first.timeline,
                   .interpolation = first.interpolation};
-    for (const Strand& strand : strands) {
+    for (const StoredTrack& strand : strands) {
         bundle.joints |= JointSet{1} << (strand.joint % page_joints);
     }
     append_rows(clip, strands);
@@ -213,9 +213,9 @@ void append_bundle(ClipData& clip, std::span<const Strand> strands) {
 
 ClipData pack_tracks(std::span<const Track> tracks) {
     ClipData clip;
-    const std::vector<Strand> strands = sort_into_bundles(tracks, clip.timelines);
+    const std::vector<StoredTrack> strands = sort_into_bundles(tracks, clip.timelines);
     for (auto first = strands.begin(); first != strands.end();) {
-        const auto last = std::find_if(first, strands.end(), [&](const Strand& strand) {
+        const auto last = std::find_if(first, strands.end(), [&](const StoredTrack& strand) {
             return strand.bundle() != first->bundle();
         });
         append_bundle(clip, {&*first, static_cast<std::size_t>(last - first)});

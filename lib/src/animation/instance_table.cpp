@@ -28,42 +28,43 @@ void make_room(Array& array, std::size_t used, std::size_t more) {
 
 }  // namespace
 
-Roster::Roster(Allocator* allocator, std::size_t joints)
+InstanceTable::InstanceTable(Allocator* allocator, std::size_t joints)
     : joints_(joints),
       slots_(HostAllocator<Slot>(allocator)),
-      actors_(HostAllocator<Actor>(allocator)),
+      states_(HostAllocator<InstanceState>(allocator)),
       nodes_(HostAllocator<Node>(allocator)),
       driven_(HostAllocator<JointSet>(allocator)) {}
 
-Roster* Roster::create(Allocator* allocator, std::size_t joints) noexcept {
-    Roster* roster = nullptr;
+InstanceTable* InstanceTable::create(Allocator* allocator, std::size_t joints) noexcept {
+    InstanceTable* table = nullptr;
     try_to_grow([&] {
-        roster = new (HostAllocator<Roster>(allocator).allocate(1)) Roster(allocator, joints);
+        table = new (HostAllocator<InstanceTable>(allocator).allocate(1))
+            InstanceTable(allocator, joints);
     });
-    return roster;
+    return table;
 }
 
-void Roster::destroy(Roster* roster) noexcept {
-    if (roster) {
-        HostAllocator<Roster> allocator(roster->slots_.get_allocator());
-        roster->~Roster();
-        allocator.deallocate(roster, 1);
+void InstanceTable::destroy(InstanceTable* table) noexcept {
+    if (table) {
+        HostAllocator<InstanceTable> allocator(table->slots_.get_allocator());
+        table->~InstanceTable();
+        allocator.deallocate(table, 1);
     }
 }
 
-bool Roster::reserve(std::size_t count) noexcept {
+bool InstanceTable::reserve(std::size_t count) noexcept {
     return try_to_grow([&] {
         slots_.reserve(count);
-        actors_.reserve(count);
+        states_.reserve(count);
         nodes_.reserve(count * joints_);
         driven_.reserve(count * set_count());
     });
 }
 
-bool Roster::copy_from(const Roster& other) noexcept {
+bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
     const bool has_room = try_to_grow([&] {
         slots_.reserve(other.slots_.size());
-        actors_.reserve(other.actors_.size());
+        states_.reserve(other.states_.size());
         nodes_.reserve(other.nodes_.size());
         driven_.reserve(other.driven_.size());
     });
@@ -74,15 +75,15 @@ bool Roster::copy_from(const Roster& other) noexcept {
     return has_room;
 }
 
-void Roster::reset(std::size_t joints) noexcept {
-    const Roster empty(nullptr, joints);
+void InstanceTable::reset(std::size_t joints) noexcept {
+    const InstanceTable empty(nullptr, joints);
     *this = empty;
 }
 
-std::optional<std::span<Node>> Roster::prepare() noexcept {
+std::optional<std::span<Node>> InstanceTable::prepare() noexcept {
     const bool has_room = try_to_grow([&] {
         make_room(slots_, slots_.size(), first_free_ == no_slot ? 1 : 0);
-        make_room(actors_, size(), 1);
+        make_room(states_, size(), 1);
         make_room(nodes_, size() * joints_, joints_);
         make_room(driven_, driven_.size(), set_count());
     });
@@ -93,7 +94,7 @@ std::optional<std::span<Node>> Roster::prepare() noexcept {
     return std::span(nodes_).last(joints_);
 }
 
-Instance Roster::add() noexcept {
+Instance InstanceTable::add() noexcept {
     if (first_free_ == no_slot) {
         first_free_ = static_cast<std::uint32_t>(slots_.size());
         slots_.push_back({.place = no_slot});
@@ -103,32 +104,32 @@ Instance Roster::add() noexcept {
     first_free_ = std::exchange(slot.place, static_cast<std::uint32_t>(size()));
     const std::span<const Node> joints = nodes(size());
     const bool lacks_joints = std::find(joints.begin(), joints.end(), Node{}) != joints.end();
-    actors_.push_back({.slot = index, .incomplete = lacks_joints});
+    states_.push_back({.slot = index, .incomplete = lacks_joints});
     driven_.resize(size() * set_count());
     return Instance::from_bits(std::uint64_t{++slot.generation} << 32 | index);
 }
 
-void Roster::remove(std::size_t place) noexcept {
+void InstanceTable::remove(std::size_t place) noexcept {
     if (place < active_) {
         swap_places(place, --active_);
         place = active_;
     }
     swap_places(place, size() - 1);
 
-    const std::uint32_t index = actors_.back().slot;
+    const std::uint32_t index = states_.back().slot;
     // A slot that has run out of generations is not used again, so no old handle comes to life.
     if (++slots_[index].generation != 0) {
         slots_[index].place = std::exchange(first_free_, index);
     }
-    actors_.pop_back();
+    states_.pop_back();
     nodes_.resize(size() * joints_);
     driven_.resize(size() * set_count());
 }
 
-void Roster::settle(std::size_t place) noexcept {
-    const Actor& actor = actors_[place];
-    const bool active = actor.playback.blend_count() > 0 && (!actor.paused || actor.edited);
-    paused_are_active_ = paused_are_active_ || (active && actor.paused);
+void InstanceTable::settle(std::size_t place) noexcept {
+    const InstanceState& state = states_[place];
+    const bool active = state.playback.blend_count() > 0 && (!state.paused || state.edited);
+    paused_are_active_ = paused_are_active_ || (active && state.paused);
     if (active && place >= active_) {
         swap_places(place, active_++);
     } else if (!active && place < active_) {
@@ -136,7 +137,7 @@ void Roster::settle(std::size_t place) noexcept {
     }
 }
 
-void Roster::idle_paused() noexcept {
+void InstanceTable::idle_paused() noexcept {
     if (std::exchange(paused_are_active_, false)) {
         for (std::size_t place = active_; place > 0; --place) {
             settle(place - 1);
@@ -144,14 +145,14 @@ void Roster::idle_paused() noexcept {
     }
 }
 
-void Roster::swap_places(std::size_t a, std::size_t b) {
+void InstanceTable::swap_places(std::size_t a, std::size_t b) {
     // Every change to the active nodes comes through here, even where nothing has to move.
     independent_ = false;
     if (a == b) {
         return;
     }
-    std::swap(actors_[a], actors_[b]);
-    std::swap(slots_[actors_[a].slot].place, slots_[actors_[b].slot].place);
+    std::swap(states_[a], states_[b]);
+    std::swap(slots_[states_[a].slot].place, slots_[states_[b].slot].place);
     Node* nodes = nodes_.data();
     std::swap_ranges(nodes + a * joints_, nodes + (a + 1) * joints_, nodes + b * joints_);
     std::swap_ranges(driven(a).data(), driven(a).data() + set_count(), driven(b).data());

@@ -56,7 +56,7 @@ struct HostAllocator {
 };
 
 /// The state of one instance.
-struct Actor {
+struct InstanceState {
     std::uint32_t slot = 0;
     bool paused = false;
     bool edited = false;      ///< Its layers, or their times, were set since it was last posed.
@@ -64,17 +64,17 @@ struct Actor {
     Playback playback{};
 };
 
-class Roster {
+class InstanceTable {
 public:
     /// Null if there is no memory.
-    static Roster* create(Allocator* allocator, std::size_t joints) noexcept;
-    static void destroy(Roster* roster) noexcept;
+    static InstanceTable* create(Allocator* allocator, std::size_t joints) noexcept;
+    static void destroy(InstanceTable* table) noexcept;
 
     /// These two fail, and change nothing, if there is no memory.
     bool reserve(std::size_t count) noexcept;
-    bool copy_from(const Roster& other) noexcept;
+    bool copy_from(const InstanceTable& other) noexcept;
 
-    /// Becomes as a new roster is, but keeps its memory.
+    /// Becomes as a new table is, but keeps its memory.
     void reset(std::size_t joints) noexcept;
 
     /// Makes room for one more instance, and gives the nodes to fill in before `add`.
@@ -82,10 +82,10 @@ public:
     Instance add() noexcept;
     void remove(std::size_t place) noexcept;
 
-    /// Moves an actor to the side that it now belongs on.
+    /// Moves an instance to the side that it now belongs on.
     void settle(std::size_t place) noexcept;
 
-    /// After a frame: idles the paused actors that were active in order to be posed once.
+    /// After a frame: idles the paused instances that were active in order to be posed once.
     void idle_paused() noexcept;
 
     std::optional<std::size_t> find(Instance instance) const {
@@ -97,27 +97,28 @@ public:
         return slots_[instance.index()].place;
     }
 
-    std::size_t size() const { return actors_.size(); }
+    std::size_t size() const { return states_.size(); }
     std::size_t index_count() const { return slots_.size(); }
     std::size_t active_count() const { return active_; }
     std::span<const Node> active_nodes() const { return {nodes_.data(), active_ * joints_}; }
 
-    /// For `Supplier::independent`.
+    /// For `SourceView::independent`.
     bool* independent() { return &independent_; }
 
-    Actor& actor(std::size_t place) { return actors_[place]; }
-    const Actor& actor(std::size_t place) const { return actors_[place]; }
+    InstanceState& state(std::size_t place) { return states_[place]; }
+    const InstanceState& state(std::size_t place) const { return states_[place]; }
     std::span<const Node> nodes(std::size_t place) const {
         return {nodes_.data() + place * joints_, joints_};
     }
 
-    /// Whether `node` came from `nodes`, and so would move as the roster grows.
+    /// Whether `node` came from `nodes`, and so would move as the table grows.
     bool holds(const Node* node) const {
         const std::less<> before;
         return !before(node, nodes_.data()) && before(node, nodes_.data() + nodes_.size());
     }
 
-    /// For each page and property, the joints that the actor's clips keyed when it was last posed.
+    /// For each page and property, the joints that the instance's clips keyed when it was last
+    /// posed.
     std::span<JointSet> driven(std::size_t place) {
         return {driven_.data() + place * set_count(), set_count()};
     }
@@ -133,7 +134,7 @@ private:
         std::uint32_t place = 0;       ///< While it is free, the next free slot.
     };
 
-    Roster(Allocator* allocator, std::size_t joints);
+    InstanceTable(Allocator* allocator, std::size_t joints);
 
     std::size_t set_count() const { return pages_for(joints_) * property_count; }
     void swap_places(std::size_t a, std::size_t b);
@@ -144,7 +145,7 @@ private:
     bool paused_are_active_ = false;
     bool independent_ = false;
     Array<Slot> slots_;
-    Array<Actor> actors_;
+    Array<InstanceState> states_;
     Array<Node> nodes_;
     Array<JointSet> driven_;
 };

@@ -10,15 +10,15 @@
 namespace orrery {
 namespace {
 
-using detail::Actor;
+using detail::InstanceState;
+using detail::InstanceTable;
 using detail::place_of;
 using detail::refuse_call;
-using detail::Roster;
 
 /// The layers of an instance's latest blend: none if it is dead or has played nothing.
-std::span<const Layer> latest_blend(const Roster* roster, Instance instance) {
-    const auto place = place_of(roster, instance);
-    return place ? roster->actor(*place).playback.latest() : std::span<const Layer>();
+std::span<const Layer> latest_blend(const InstanceTable* table, Instance instance) {
+    const auto place = place_of(table, instance);
+    return place ? table->state(*place).playback.latest() : std::span<const Layer>();
 }
 
 /// For a weight or a length of time.
@@ -44,12 +44,12 @@ Error check_layer(const Layer& layer, std::size_t joints) {
 }
 
 /// For a new speed or time.
-Error check_setting(const Roster* roster, std::optional<std::size_t> place, std::size_t layer,
+Error check_setting(const InstanceTable* table, std::optional<std::size_t> place, std::size_t layer,
                     double value) {
     if (!place) {
         return Error::dead_handle;
     }
-    const std::span<const Layer> layers = roster->actor(*place).playback.latest();
+    const std::span<const Layer> layers = table->state(*place).playback.latest();
     if (layer >= layers.size() || (layer > 0 && layers[layer].synchronized)) {
         return Error::invalid_argument;
     }
@@ -71,7 +71,7 @@ Status Rig::blend(const Hierarchy& scene, Instance instance, std::span<const Lay
 Status Rig::start(const Hierarchy& scene, const char* call, Instance instance,
                   std::span<const Layer> layers, double fade_seconds) noexcept {
     const detail::StandardFloatMode mode;
-    const auto place = place_of(roster_, instance);
+    const auto place = place_of(table_, instance);
     if (!place) {
         return refuse_call(scene, call, Error::dead_handle);
     }
@@ -88,20 +88,20 @@ Status Rig::start(const Hierarchy& scene, const char* call, Instance instance,
             return refuse_call(scene, call, error, i);
         }
     }
-    Actor& actor = roster_->actor(*place);
-    actor.playback.start(layers, fade_seconds);
-    actor.edited = true;
-    roster_->settle(*place);
+    InstanceState& state = table_->state(*place);
+    state.playback.start(layers, fade_seconds);
+    state.edited = true;
+    table_->settle(*place);
     return {};
 }
 
 Status Rig::set_weights(const Hierarchy& scene, Instance instance,
                         std::span<const float> weights) noexcept {
-    const auto place = place_of(roster_, instance);
+    const auto place = place_of(table_, instance);
     if (!place) {
         return refuse_call(scene, "Rig::set_weights", Error::dead_handle);
     }
-    const std::span<Layer> layers = roster_->actor(*place).playback.latest();
+    const std::span<Layer> layers = table_->state(*place).playback.latest();
     if (weights.size() != layers.size()) {
         return refuse_call(scene, "Rig::set_weights", Error::size_mismatch);
     }
@@ -118,51 +118,51 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
 
 Status Rig::set_speed(const Hierarchy& scene, Instance instance, double speed,
                       std::size_t layer) noexcept {
-    const auto place = place_of(roster_, instance);
-    if (const Error error = check_setting(roster_, place, layer, speed); error != Error::none) {
+    const auto place = place_of(table_, instance);
+    if (const Error error = check_setting(table_, place, layer, speed); error != Error::none) {
         return refuse_call(scene, "Rig::set_speed", error);
     }
-    roster_->actor(*place).playback.latest()[layer].speed = speed;
+    table_->state(*place).playback.latest()[layer].speed = speed;
     return {};
 }
 
 Status Rig::set_time(const Hierarchy& scene, Instance instance, double time,
                      std::size_t layer) noexcept {
     const detail::StandardFloatMode mode;
-    const auto place = place_of(roster_, instance);
-    if (const Error error = check_setting(roster_, place, layer, time); error != Error::none) {
+    const auto place = place_of(table_, instance);
+    if (const Error error = check_setting(table_, place, layer, time); error != Error::none) {
         return refuse_call(scene, "Rig::set_time", error);
     }
-    Actor& actor = roster_->actor(*place);
-    detail::set_clock(actor.playback.latest()[layer], time);
-    actor.edited = true;
-    roster_->settle(*place);
+    InstanceState& state = table_->state(*place);
+    detail::set_clock(state.playback.latest()[layer], time);
+    state.edited = true;
+    table_->settle(*place);
     return {};
 }
 
 Status Rig::set_paused(const Hierarchy& scene, Instance instance, bool paused) noexcept {
-    const auto place = place_of(roster_, instance);
+    const auto place = place_of(table_, instance);
     if (!place) {
         return refuse_call(scene, "Rig::set_paused", Error::dead_handle);
     }
-    roster_->actor(*place).paused = paused;
-    roster_->settle(*place);
+    table_->state(*place).paused = paused;
+    table_->settle(*place);
     return {};
 }
 
 bool Rig::paused(Instance instance) const noexcept {
-    const auto place = place_of(roster_, instance);
-    return place && roster_->actor(*place).paused;
+    const auto place = place_of(table_, instance);
+    return place && table_->state(*place).paused;
 }
 
 double Rig::time(Instance instance, std::size_t layer) const noexcept {
     const detail::StandardFloatMode mode;
-    const std::span<const Layer> layers = latest_blend(roster_, instance);
+    const std::span<const Layer> layers = latest_blend(table_, instance);
     return layer < layers.size() ? detail::clip_time(layers, layer) : 0;
 }
 
 bool Rig::finished(Instance instance, std::size_t layer) const noexcept {
-    const std::span<const Layer> layers = latest_blend(roster_, instance);
+    const std::span<const Layer> layers = latest_blend(table_, instance);
     return layer < layers.size() && detail::reached_end(layers, layer);
 }
 

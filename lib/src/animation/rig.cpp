@@ -12,9 +12,9 @@ namespace orrery {
 namespace {
 
 using detail::Access;
+using detail::InstanceTable;
 using detail::place_of;
 using detail::refuse_call;
-using detail::Roster;
 
 /// Makes all the nodes, or none. The hierarchy reports a refusal.
 bool create_joints(detail::Scene& scene, Node parent, const detail::SkeletonData& skeleton,
@@ -30,22 +30,22 @@ bool create_joints(detail::Scene& scene, Node parent, const detail::SkeletonData
 Rig::Rig(Skeleton skeleton, Allocator* allocator) noexcept
     : skeleton_(std::move(skeleton)), allocator_(allocator) {}
 
-Rig::~Rig() { Roster::destroy(roster_); }
+Rig::~Rig() { InstanceTable::destroy(table_); }
 
 Rig::Rig(Rig&& other) noexcept { *this = std::move(other); }
 
 Rig& Rig::operator=(Rig&& other) noexcept {
     skeleton_ = std::exchange(other.skeleton_, {});
     allocator_ = std::exchange(other.allocator_, nullptr);
-    Roster::destroy(std::exchange(roster_, std::exchange(other.roster_, nullptr)));
+    InstanceTable::destroy(std::exchange(table_, std::exchange(other.table_, nullptr)));
     return *this;
 }
 
-bool Rig::make_roster() noexcept {
-    if (!roster_) {
-        roster_ = Roster::create(allocator_, skeleton_.joint_count());
+bool Rig::make_table() noexcept {
+    if (!table_) {
+        table_ = InstanceTable::create(allocator_, skeleton_.joint_count());
     }
-    return roster_ != nullptr;
+    return table_ != nullptr;
 }
 
 Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
@@ -53,7 +53,7 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
         refuse_call(scene, "Rig::spawn", Error::dead_handle, no_index, parent);
         return {};
     }
-    const auto nodes = make_roster() ? roster_->prepare() : std::nullopt;
+    const auto nodes = make_table() ? table_->prepare() : std::nullopt;
     if (!nodes) {
         refuse_call(scene, "Rig::spawn", Error::no_memory);
         return {};
@@ -62,7 +62,7 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
     if (skeleton && !create_joints(Access::scene(scene), parent, *skeleton, *nodes)) {
         return {};
     }
-    return roster_->add();
+    return table_->add();
 }
 
 Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept {
@@ -70,7 +70,7 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         refuse_call(scene, "Rig::adopt", Error::size_mismatch);
         return {};
     }
-    if (roster_ && roster_->holds(joints.data())) {
+    if (table_ && table_->holds(joints.data())) {
         refuse_call(scene, "Rig::adopt", Error::invalid_argument);
         return {};
     }
@@ -80,26 +80,26 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
             return {};
         }
     }
-    const auto nodes = make_roster() ? roster_->prepare() : std::nullopt;
+    const auto nodes = make_table() ? table_->prepare() : std::nullopt;
     if (!nodes) {
         refuse_call(scene, "Rig::adopt", Error::no_memory);
         return {};
     }
     std::copy(joints.begin(), joints.end(), nodes->begin());
-    return roster_->add();
+    return table_->add();
 }
 
 Status Rig::despawn(Hierarchy& scene, Instance instance) noexcept {
-    const auto place = place_of(roster_, instance);
+    const auto place = place_of(table_, instance);
     if (!place) {
         return refuse_call(scene, "Rig::despawn", Error::dead_handle);
     }
-    for (const Node node : roster_->nodes(*place)) {
+    for (const Node node : table_->nodes(*place)) {
         if (detail::alive(Access::scene(scene), node)) {
             detail::destroy(Access::scene(scene), node);
         }
     }
-    roster_->remove(*place);
+    table_->remove(*place);
     return {};
 }
 
@@ -107,19 +107,17 @@ Status Rig::reserve(const Hierarchy& scene, std::size_t count) noexcept {
     if (count > max_nodes / std::max<std::size_t>(skeleton_.joint_count(), 1)) {
         return refuse_call(scene, "Rig::reserve", Error::node_limit);
     }
-    if (!make_roster() || !roster_->reserve(count)) {
+    if (!make_table() || !table_->reserve(count)) {
         return refuse_call(scene, "Rig::reserve", Error::no_memory);
     }
     return {};
 }
 
-bool Rig::alive(Instance instance) const noexcept {
-    return place_of(roster_, instance).has_value();
-}
+bool Rig::alive(Instance instance) const noexcept { return place_of(table_, instance).has_value(); }
 
-std::size_t Rig::size() const noexcept { return roster_ ? roster_->size() : 0; }
+std::size_t Rig::size() const noexcept { return table_ ? table_->size() : 0; }
 
-std::size_t Rig::index_count() const noexcept { return roster_ ? roster_->index_count() : 0; }
+std::size_t Rig::index_count() const noexcept { return table_ ? table_->index_count() : 0; }
 
 Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
     // Null would make a root of whatever was to be attached.
@@ -128,17 +126,17 @@ Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
 }
 
 std::span<const Node> Rig::joints(Instance instance) const noexcept {
-    const auto place = place_of(roster_, instance);
-    return place ? roster_->nodes(*place) : std::span<const Node>();
+    const auto place = place_of(table_, instance);
+    return place ? table_->nodes(*place) : std::span<const Node>();
 }
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
-    if (other.roster_) {
-        if (!make_roster() || !roster_->copy_from(*other.roster_)) {
+    if (other.table_) {
+        if (!make_table() || !table_->copy_from(*other.table_)) {
             return refuse_call(scene, "Rig::copy_from", Error::no_memory);
         }
-    } else if (roster_) {
-        roster_->reset(other.skeleton_.joint_count());
+    } else if (table_) {
+        table_->reset(other.skeleton_.joint_count());
     }
     skeleton_ = other.skeleton_;
     return {};

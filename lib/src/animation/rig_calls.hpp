@@ -14,8 +14,8 @@ inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
     return refuse(Access::scene(scene), call, {error, static_cast<std::uint32_t>(index), node});
 }
 
-inline std::optional<std::size_t> place_of(const Roster* roster, Instance instance) {
-    return roster ? roster->find(instance) : std::nullopt;
+inline std::optional<std::size_t> place_of(const InstanceTable* table, Instance instance) {
+    return table ? table->find(instance) : std::nullopt;
 }
 
 }  // namespace orrery::detail

@@ -32,7 +32,7 @@ bool reserve_indices(Scene& scene, std::size_t count) {
     Allocator& allocator = scene.host.allocator;
     if (!scene.nodes.reserve(allocator, count) || !scene.log.reserve(allocator, count) ||
         !scene.seen.reserve(allocator, count) || !scene.remainders.reserve_keys(allocator, count) ||
-        !scene.exact.reserve_keys(allocator, count)) {
+        !scene.double_records.reserve_keys(allocator, count)) {
         return false;
     }
     scene.capacity = count;
@@ -109,7 +109,7 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
     Allocator& allocator = scene.host.allocator;
     const bool made = reserve_indices(scene, count) && scene.storage.reserve(allocator, room) &&
                       scene.nodes.level_sizes.reserve(allocator, std::min(room.levels, max_levels));
-    return conclude(scene, "reserve", {}, made ? Error::none : Error::no_memory);
+    return refuse_on_error(scene, "reserve", {}, made ? Error::none : Error::no_memory);
 }
 
 Status copy_from(Scene& scene, const Scene& other) noexcept {
@@ -118,7 +118,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         !scene.nodes.level_sizes.reserve(allocator, other.nodes.level_sizes.size()) ||
         !scene.storage.make_room_to_copy(allocator, other.storage) ||
         !scene.remainders.make_room_to_copy(allocator, scene.capacity, other.remainders) ||
-        !scene.exact.make_room_to_copy(allocator, scene.capacity, other.exact)) {
+        !scene.double_records.make_room_to_copy(allocator, scene.capacity, other.double_records)) {
         return refuse(scene, "copy_from", {Error::no_memory});
     }
     if (&scene != &other) {
@@ -126,7 +126,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         scene.nodes.assign(other.nodes);
         scene.storage.assign(other.storage);
         scene.remainders.assign(other.remainders);
-        scene.exact.assign(other.exact);
+        scene.double_records.assign(other.double_records);
     }
     scene.log.note_replaced(scene.storage);
     return {};

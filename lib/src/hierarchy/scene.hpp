@@ -25,7 +25,7 @@ struct PreciseLocal {
 };
 
 /// A world in double precision, not relative to the origin.
-struct ExactWorld {
+struct DoubleWorld {
     Affine affine{};
 
     /// What the rotations and the signs of the scales come to, which the matrix alone cannot tell.
@@ -33,17 +33,17 @@ struct ExactWorld {
     Double3 signs{1, 1, 1};
 };
 
-/// Of a node that is precise, or does not inherit everything.
-struct ExactRecord {
-    /// As the last update left it, for the exact nodes below to start from.
-    ExactWorld world;
+/// What is kept in double precision for a node that is precise, or does not inherit everything.
+struct DoubleRecord {
+    /// As the last update left it, for the double worlds below to start from.
+    DoubleWorld world;
 
     /// Only for a precise node, whose float local is this, narrowed.
     PreciseLocal local;
 
     /// The same for interpolation.
     PreciseLocal previous, latest;
-    ExactWorld blended;
+    DoubleWorld blended;
 };
 
 /// An entry of `set_world_poses`, which may have to undo its work.
@@ -66,12 +66,12 @@ struct Host {
     mutable std::atomic<std::uint64_t> refusals = 0;
 };
 
-/// The plain values of a scene, which `copy_from` copies as one.
+/// The values of a scene that are not arrays. `copy_from` copies them as one.
 struct State {
     Double3 origin{};
-    bool has_origin = false;   ///< It is not zero, so roots are composed in double precision.
-    std::uint8_t large = 0;    ///< There has been an origin or a precise node.
-    std::uint8_t unusual = 0;  ///< There has been a special slot.
+    bool has_origin = false;       ///< It is not zero, so roots are composed in double precision.
+    std::uint8_t large_world = 0;  ///< There has been an origin or a precise node.
+    std::uint8_t any_special = 0;  ///< There has been a special slot.
 
     /// The fraction for which `History::worlds` is current, if there is one.
     std::optional<float> interpolated{};
@@ -88,7 +88,7 @@ struct Scene {
     NodeTable nodes;
     Storage storage;
     SideTable<Basis> remainders;
-    SideTable<ExactRecord> exact;
+    SideTable<DoubleRecord> double_records;
     mutable ChangeLog log;
 
     /// Guards what overlapping calls may build on demand: side records and the change list.
@@ -127,7 +127,7 @@ struct Growth {
 Error make_room(Scene& scene, const Growth& growth);
 
 /// Refuses with `error` unless that is `Error::none`.
-inline Status conclude(const Scene& scene, const char* call, Node node, Error error) {
+inline Status refuse_on_error(const Scene& scene, const char* call, Node node, Error error) {
     return error == Error::none ? Status{} : refuse(scene, call, {error, no_index, node});
 }
 

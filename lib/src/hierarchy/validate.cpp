@@ -132,7 +132,8 @@ private:
         expect(storage_.is_special(slot) == (links.traits != 0),
                "a special node is not known as one");
         expect(((links.traits & traits::remainder) == 0 || scene_.remainders.contains(index)) &&
-                   ((links.traits & traits::exact) == 0 || scene_.exact.contains(index)),
+                   ((links.traits & traits::double_world) == 0 ||
+                    scene_.double_records.contains(index)),
                "a side record is missing");
         check_siblings(index);
     }

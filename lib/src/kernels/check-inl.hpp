@@ -60,29 +60,29 @@ bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) 
 }
 
 template <class D>
-bool keys_match(const std::uint64_t* keys, const std::uint64_t* entries, std::size_t count) {
+bool handles_match(const std::uint64_t* nodes, const std::uint64_t* entries, std::size_t count) {
     const hn::CappedTag<std::uint64_t, (width<D> + 1) / 2> d;
     constexpr std::size_t step = hn::MaxLanes(d);
     const auto one = hn::Set(d, 1);
-    auto number = hn::Iota(d, static_cast<std::uint32_t>(keys[0]));
-    // No bit of the first's low half is set unless a number is out of turn, and none from 31 up
-    // of the second unless a tag differs or a value is 0.
-    auto strays = hn::Zero(d), values = hn::Zero(d);
+    auto index = hn::Iota(d, static_cast<std::uint32_t>(nodes[0]));
+    // No bit in the low half of `strays` is set unless an index is out of turn, and no bit
+    // of `slots` from 31 up unless a generation differs or a slot is 0.
+    auto strays = hn::Zero(d), slots = hn::Zero(d);
     std::size_t i = 0;
     for (; i + step <= count; i += step) {
-        const auto tag = hn::LoadU(d, keys + i) - number;
-        strays = hn::Or(strays, tag);
-        values = hn::Or(values, hn::LoadU(d, entries + i) - tag - one);
-        number = number + hn::Set(d, step);
+        const auto generation = hn::LoadU(d, nodes + i) - index;
+        strays = hn::Or(strays, generation);
+        slots = hn::Or(slots, hn::LoadU(d, entries + i) - generation - one);
+        index = index + hn::Set(d, step);
     }
     if constexpr (step != 1) {
-        if (i < count && (static_cast<std::uint32_t>(keys[i] - keys[0]) != i ||
-                          !keys_match<OneLane>(keys + i, entries + i, count - i))) {
+        if (i < count && (static_cast<std::uint32_t>(nodes[i] - nodes[0]) != i ||
+                          !handles_match<OneLane>(nodes + i, entries + i, count - i))) {
             return false;
         }
     }
-    return hn::AllTrue(
-        d, hn::Or(hn::ShiftLeft<32>(strays), hn::ShiftRight<31>(values)) == hn::Zero(d));
+    return hn::AllTrue(d,
+                       hn::Or(hn::ShiftLeft<32>(strays), hn::ShiftRight<31>(slots)) == hn::Zero(d));
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

@@ -31,8 +31,8 @@
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr Kernels kernels_of_width{pick<D>,  compose<D>,     compose_one,  blend_one,
-                                   slerp<D>, surely_unit<D>, keys_match<D>};
+constexpr Kernels kernels_of_width{pick<D>,  compose<D>,     compose_one,     blend_one,
+                                   slerp<D>, surely_unit<D>, handles_match<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

@@ -18,7 +18,7 @@ struct Work {
     Lanes keep;
 };
 
-/// The locals at one moment: `latest`, or, where there is a `previous`, a blend of the two.
+/// The locals to compose: `latest`, or, where there is a `previous`, a blend of the two.
 struct Locals {
     const LocalBlock* latest = nullptr;
     const LocalBlock* previous = nullptr;
@@ -46,13 +46,14 @@ struct Kernels {
     void (*slerp)(const Quat* from, const Quat* to, Weights weights, Quat* out, std::size_t count);
 
     /// True only if each of `count` quaternions, `stride` bytes apart, is safely within the
-    /// tolerance of unit length. Those near its edge need the exact test.
+    /// tolerance of unit length. Those near its edge need the test in double precision.
     bool (*surely_unit)(const std::byte* first, std::size_t stride, std::size_t count);
 
-    /// A key is a number below a tag, and an entry a value below a tag, in 32 bits each. True if
-    /// the keys' numbers count up by one, and each entry has its key's tag and a value from 1 to
-    /// 2^31.
-    bool (*keys_match)(const std::uint64_t* keys, const std::uint64_t* entries, std::size_t count);
+    /// Whether `count` nodes have successive indices and are all alive. `nodes` are their bits,
+    /// each a generation above an index. `entries` are their entries in the table of handles, each
+    /// a generation above a slot, which is 0 for a dead node.
+    bool (*handles_match)(const std::uint64_t* nodes, const std::uint64_t* entries,
+                          std::size_t count);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

@@ -74,29 +74,30 @@ public:
     }
 
     Status apply(Scene& scene, double time) const {
-        const Moment moment{this, time};
+        const CirclesAt circles_at{this, time};
         const auto supply = [](const void* context, std::size_t first, std::size_t count,
-                               Sink& sink) noexcept {
-            const auto& [self, at] = *static_cast<const Moment*>(context);
+                               RangeWriter& range) noexcept {
+            const auto& [self, at] = *static_cast<const CirclesAt*>(context);
             if (self->narrows_) {
-                self->supply(at, first, count, sink,
+                self->supply(at, first, count, range,
                              [](const Point& point) { return narrow(point); });
             } else {
-                self->supply(at, first, count, sink, [](const Point& point) { return point; });
+                self->supply(at, first, count, range, [](const Point& point) { return point; });
             }
         };
         return detail::apply(
-            scene, Supplier{{nodes_.data(), nodes_.size()}, 1, supply, &moment, "Orbits::apply"});
+            scene,
+            SourceView{{nodes_.data(), nodes_.size()}, 1, supply, &circles_at, "Orbits::apply"});
     }
 
 private:
-    struct Moment {
+    struct CirclesAt {
         const Circles* circles;
         double time;
     };
 
     template <class Convert>
-    void supply(double time, std::size_t first, std::size_t count, Sink& sink,
+    void supply(double time, std::size_t first, std::size_t count, RangeWriter& range,
                 Convert convert) const {
         std::array<decltype(convert(Point{})), 128> values;
         for (const std::size_t end = first + count; first < end; first += values.size()) {
@@ -104,7 +105,7 @@ private:
             for (std::size_t i = 0; i < run; ++i) {
                 values[i] = convert(circles_[first + i].at(time));
             }
-            write(sink, first, {channel_, values.data(), run, sizeof values[0]});
+            write(range, first, {channel_, values.data(), run, sizeof values[0]});
         }
     }
 

@@ -19,11 +19,11 @@ constexpr std::size_t least_width = 2 * block_size;
 
 class Repack {
 public:
-    Repack(Storage& storage, Allocator& allocator, Owner& owner, std::uint32_t tile)
+    Repack(Storage& storage, Allocator& allocator, RepackListener& listener, std::uint32_t tile)
         : storage_(storage),
           layout_(storage.layout),
           allocator_(allocator),
-          owner_(owner),
+          listener_(listener),
           tile_(tile) {}
 
     void run() {
@@ -36,11 +36,11 @@ public:
         choose_slots();
         carry_data();
         if (hoisted_ != 0) {
-            owner_.recompute(trunk);
+            listener_.recompute(trunk);
         }
         for (const std::uint32_t tile : storage_.tile_list) {
             layout_.tiles[tile].limit = 2 * std::max(tile_goal, layout_.tiles[tile].size);
-            owner_.recompute(tile);
+            listener_.recompute(tile);
         }
     }
 
@@ -205,7 +205,7 @@ private:
         }
         layout_.trim(trunk);
         storage_.follow_layout();
-        owner_.recompute(tile_);
+        listener_.recompute(tile_);
     }
 
     void choose_slots() {
@@ -323,14 +323,14 @@ private:
             storage_.set_parent(to, identity.parent);
             storage_.add_flags(to, identity.flags);
             storage_.marks.blocks[block_of(to)] = Marks::written;
-            owner_.relocate(identity.node, to);
+            listener_.relocate(identity.node, to);
         });
     }
 
     Storage& storage_;
     Layout& layout_;
     Allocator& allocator_;
-    Owner& owner_;
+    RepackListener& listener_;
     const std::uint32_t tile_;
     std::span<const std::uint32_t> old_blocks_;
     std::size_t hoisted_ = 0;
@@ -343,8 +343,8 @@ private:
 
 }  // namespace
 
-void repack(Storage& storage, Allocator& allocator, Owner& owner, std::uint32_t tile) {
-    Repack(storage, allocator, owner, tile).run();
+void repack(Storage& storage, Allocator& allocator, RepackListener& listener, std::uint32_t tile) {
+    Repack(storage, allocator, listener, tile).run();
 }
 
 }  // namespace orrery::detail

@@ -6,8 +6,8 @@
 
 namespace orrery::detail {
 
-/// What repacking needs from the owner of the storage.
-class Owner {
+/// Is told what a repacking has done, for the sake of all that is not kept by slot.
+class RepackListener {
 public:
     /// The node now lies in another slot.
     virtual void relocate(std::uint32_t node, std::uint32_t slot) = 0;
@@ -16,10 +16,10 @@ public:
     virtual void recompute(std::uint32_t tile) = 0;
 
 protected:
-    ~Owner() = default;
+    ~RepackListener() = default;
 };
 
 /// Replaces `tile` by one or more with no holes. Without memory it stays as it is.
-void repack(Storage& storage, Allocator& allocator, Owner& owner, std::uint32_t tile);
+void repack(Storage& storage, Allocator& allocator, RepackListener& listener, std::uint32_t tile);
 
 }  // namespace orrery::detail

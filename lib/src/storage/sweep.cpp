@@ -2,11 +2,11 @@
 // marked, and those whose parent it has just picked. The same code serves one moved leaf and a
 // scene in which everything moves, because it asks the cheapest question first:
 //
-//     tile    not marked, and the trunk rests              skip it
-//     level   not marked, and the level above rests        skip it
-//     block   none of its parent blocks has changed        take its own marks
-//             none of its parent blocks has any at rest    take every lane
-//             otherwise                                    look at each lane's parent
+//     tile    not marked, and the trunk has not changed          skip it
+//     level   not marked, and the level above has not changed    skip it
+//     block   none of its parents has changed                    take its own marks
+//             all of its parents have changed                    take every lane
+//             otherwise                                          look at each lane's parent
 //
 // Where most blocks of a level have something to compute, the questions about blocks cost more than
 // they save. Then every lane's parent is looked at, for the count, and every block is computed.
@@ -30,16 +30,17 @@ constexpr std::size_t block_effort = 4;
 /// Up to this many lanes of a block are computed singly.
 constexpr std::uint32_t few_lanes = 2;
 
-/// When more than one block in this many is picked, streaming through all beats skipping the rest.
+/// When more than one block in this many is picked, streaming through all beats skipping the
+/// others.
 constexpr std::size_t dense_ratio = 3;
 
 /// The blocks that are picked between two calls of the kernel, when streaming.
 constexpr std::size_t stream_run = 32;
 
 /// The blocks of the level above that have parents which changed, and parents which did not.
-struct Above {
+struct ParentLevel {
     BlockSet changed = 0;
-    BlockSet resting = ~BlockSet{0};
+    BlockSet still = ~BlockSet{0};
 };
 
 class Sweeper {
@@ -48,21 +49,21 @@ public:
         : storage_(storage), layout_(storage.layout), pass_(pass), marks_(*pass.marks) {}
 
     /// Returns what the tiles under the trunk need to know of it. Its picks stay set for them.
-    Above sweep_trunk() {
-        Above whole{0, set_of(0)};
+    ParentLevel sweep_trunk() {
+        ParentLevel whole{0, set_of(0)};
         std::uint32_t swept = 0;
-        sweep_levels(trunk, {}, true, [&](const Above& level) {
-            whole = {whole.changed | level.changed, whole.resting | level.resting};
+        sweep_levels(trunk, {}, true, [&](const ParentLevel& level) {
+            whole = {whole.changed | level.changed, whole.still | level.still};
             ++swept;
         });
         if (swept <= layout_.levels[layout_.tiles[trunk].last_level].rank) {
-            whole.resting = ~BlockSet{0};
+            whole.still = ~BlockSet{0};
         }
         return whole;
     }
 
-    void sweep_tile(std::uint32_t tile, const Above& above) {
-        sweep_levels(tile, above, false, [](const Above&) {});
+    void sweep_tile(std::uint32_t tile, const ParentLevel& above) {
+        sweep_levels(tile, above, false, [](const ParentLevel&) {});
         clear_picks();
     }
 
@@ -83,7 +84,7 @@ public:
 
 private:
     template <class Swept>
-    void sweep_levels(std::uint32_t tile, Above above, bool keep_picks, Swept swept) {
+    void sweep_levels(std::uint32_t tile, ParentLevel above, bool keep_picks, Swept swept) {
         const Marks::Span span = std::exchange(marks_.spans[tile], {});
         std::uint32_t level = layout_.tiles[tile].first_level;
         if (above.changed == 0) {
@@ -92,7 +93,7 @@ private:
         for (; level != 0; level = layout_.levels[level].next) {
             if (above.changed != 0 || marks_.levels[level] != 0) {
                 marks_.levels[level] = 0;
-                const bool whole = above.changed != 0 && above.resting == 0 && !keep_picks;
+                const bool whole = above.changed != 0 && above.still == 0 && !keep_picks;
                 above = whole ? take_level(level) : pick_in_level(level, above);
                 swept(above);
             } else if (layout_.levels[level].rank >= span.last_rank) {
@@ -104,9 +105,9 @@ private:
         }
     }
 
-    /// Under a level with nothing at rest this one has nothing either, so no child will ask what
+    /// Under a level with no still parent this one has none either, so no child will ask what
     /// was picked.
-    Above take_level(std::uint32_t level) {
+    ParentLevel take_level(std::uint32_t level) {
         // Copies, since a store of a byte would make the compiler load each of these again.
         const Block* const blocks = layout_.blocks.data();
         const Lanes* const special = storage_.special.data();
@@ -114,7 +115,7 @@ private:
         Lanes* const changed = pass_.changed;
 
         const std::uint32_t first = layout_.levels[level].first_block;
-        const bool plain = !pass_.special_roots || layout_.levels[level].rank != 0;
+        const bool no_special_roots = !pass_.special_roots || layout_.levels[level].rank != 0;
         std::size_t queued = queued_, whole_blocks = 0;
         for (std::uint32_t id = first; id != 0;
              id = blocks[id].next == first ? 0 : blocks[id].next) {
@@ -122,7 +123,7 @@ private:
                 block_marks[id] = Marks::written;
                 marks_.clear_lanes(id);
             }
-            if (blocks[id].live == all_lanes && special[id] == 0 && plain &&
+            if (blocks[id].live == all_lanes && special[id] == 0 && no_special_roots &&
                 queued + 1 < std::size(work_)) [[likely]] {
                 work_[queued++] = {id, all_lanes, 0};
                 ++whole_blocks;
@@ -141,9 +142,9 @@ private:
         return {~BlockSet{0}, 0};
     }
 
-    Above pick_in_level(std::uint32_t level, const Above above) {
+    ParentLevel pick_in_level(std::uint32_t level, const ParentLevel above) {
         const std::size_t blocks_before = blocks_;
-        Above found{0, 0};
+        ParentLevel found{0, 0};
         // Each level's share of picked blocks is the forecast for the next.
         if (dense_ && !(pass_.special_roots && layout_.levels[level].rank == 0)) {
             found = stream_level(level);
@@ -152,7 +153,7 @@ private:
                 const Lanes lanes = pick_in_block(id, above);
                 const Lanes branches = layout_.blocks[id].branches;
                 found.changed |= BlockSet{(lanes & branches) != 0} << id % 64;
-                found.resting |= BlockSet{without(branches, lanes) != 0} << id % 64;
+                found.still |= BlockSet{without(branches, lanes) != 0} << id % 64;
             });
         }
         dense_ =
@@ -160,12 +161,11 @@ private:
         return found;
     }
 
-    Lanes pick_in_block(std::uint32_t id, const Above& above) {
+    Lanes pick_in_block(std::uint32_t id, const ParentLevel& above) {
         Block& block = layout_.blocks[id];
         Lanes lanes = 0;
         if ((block.parent_blocks & above.changed) != 0) {
-            lanes =
-                (block.parent_blocks & above.resting) == 0 ? block.live : with_picked_parent(id);
+            lanes = (block.parent_blocks & above.still) == 0 ? block.live : with_picked_parent(id);
         }
         if ((marks_.blocks[id] & Marks::marked) != 0) {
             marks_.blocks[id] = Marks::written;
@@ -184,13 +184,13 @@ private:
 
     /// Picks lanes with no branch to mispredict, and has every block computed soon after, so that
     /// the picking is done while memory streams in.
-    Above stream_level(std::uint32_t level) {
+    ParentLevel stream_level(std::uint32_t level) {
         Block* const blocks = layout_.blocks.data();
         Lanes* const picked = storage_.picked.data();
         const Lanes* const special = storage_.special.data();
 
         flush();
-        unsigned changed = 0, resting = 0;
+        unsigned changed = 0, still = 0;
         std::uint32_t next = layout_.levels[level].first_block;
         for (std::size_t left = layout_.levels[level].blocks; left != 0;) {
             Work run[stream_run];
@@ -206,7 +206,7 @@ private:
                 picked[id] = lanes;
                 blocks[id].next_picked = std::exchange(last_picked_, id);
                 changed |= blocks[id].branches & lanes;
-                resting |= blocks[id].branches & ~unsigned{lanes};
+                still |= blocks[id].branches & ~unsigned{lanes};
                 item.lanes = special[id] == 0 ? all_lanes : 0;
                 if (item.lanes != 0) [[likely]] {
                     count(id, lanes, count_lanes(lanes));
@@ -221,7 +221,7 @@ private:
                 flush();
             }
         }
-        return {changed != 0 ? ~BlockSet{0} : 0, resting != 0 ? ~BlockSet{0} : 0};
+        return {changed != 0 ? ~BlockSet{0} : 0, still != 0 ? ~BlockSet{0} : 0};
     }
 
     Lanes with_picked_parent(std::uint32_t block) const {
@@ -299,28 +299,28 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
     const StandardFloatMode mode;
     pass.marks->any = 0;
     Sweeper top(storage, pass);
-    const Above above = top.sweep_trunk();
+    const ParentLevel above = top.sweep_trunk();
     top.flush();
 
     const std::span<const std::uint32_t> all = list_tiles(storage, *pass.marks, above.changed != 0);
     const bool threaded = all.size() > 1 && workers.threads() > 1;
-    std::span<const std::uint32_t> rest = all;
+    std::span<const std::uint32_t> remaining = all;
     std::size_t forecast = effort_per_tile;
     Sweeper caller(storage, pass);
-    while (!rest.empty() &&
-           !(threaded && rest.size() > 1 && forecast * rest.size() >= parallel_effort)) {
-        caller.sweep_tile(rest.front(), above);
-        rest = rest.subspan(1);
-        forecast = caller.effort() / (all.size() - rest.size());
+    while (!remaining.empty() &&
+           !(threaded && remaining.size() > 1 && forecast * remaining.size() >= parallel_effort)) {
+        caller.sweep_tile(remaining.front(), above);
+        remaining = remaining.subspan(1);
+        forecast = caller.effort() / (all.size() - remaining.size());
     }
     caller.flush();
 
     std::atomic<std::size_t> nodes = 0;
     std::atomic<std::size_t> effort = caller.effort();
     const std::size_t grain = std::max<std::size_t>(1, tile_goal / 2 / (forecast + 1));
-    workers.for_ranges(rest.size(), grain, [&](std::size_t first, std::size_t count) {
+    workers.for_ranges(remaining.size(), grain, [&](std::size_t first, std::size_t count) {
         Sweeper sweeper(storage, pass);
-        for (const std::uint32_t tile : rest.subspan(first, count)) {
+        for (const std::uint32_t tile : remaining.subspan(first, count)) {
             sweeper.sweep_tile(tile, above);
         }
         sweeper.flush();
@@ -335,8 +335,8 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
     const std::size_t serial = top.nodes() + caller.nodes();
     return {.nodes_updated = serial + nodes,
             .serial_nodes = serial,
-            .batches = (rest.size() + grain - 1) / grain,
-            .barriers = rest.empty() ? 0U : 1U};
+            .batches = (remaining.size() + grain - 1) / grain,
+            .barriers = remaining.empty() ? 0U : 1U};
 }
 
 void sweep_whole_tile(Storage& storage, const Pass& pass, std::uint32_t tile) {

@@ -18,7 +18,8 @@ bool needs_repacking(const Layout& layout, const Tile& tile) {
 
 }  // namespace
 
-std::size_t tidy(Storage& storage, Allocator& allocator, std::size_t budget, Owner& owner) {
+std::size_t tidy(Storage& storage, Allocator& allocator, std::size_t budget,
+                 RepackListener& listener) {
     const StandardFloatMode mode;
     Layout& layout = storage.layout;
     std::size_t moved = 0;
@@ -39,7 +40,7 @@ std::size_t tidy(Storage& storage, Allocator& allocator, std::size_t budget, Own
             }
         }
         if (layout.tiles[id].size != 0 && needs_repacking(layout, tile)) {
-            repack(storage, allocator, owner, id);
+            repack(storage, allocator, listener, id);
             moved += tile.size;
         }
     }

@@ -10,6 +10,7 @@ namespace orrery::detail {
 /// and merges the small ones. Stops once it has moved `budget` nodes, and returns how many it
 /// moved. The storage must have no marks. Without memory a tile stays as it is: slower, but no less
 /// correct.
-std::size_t tidy(Storage& storage, Allocator& allocator, std::size_t budget, Owner& owner);
+std::size_t tidy(Storage& storage, Allocator& allocator, std::size_t budget,
+                 RepackListener& listener);
 
 }  // namespace orrery::detail

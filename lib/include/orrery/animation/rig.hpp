@@ -17,7 +17,7 @@
 namespace orrery {
 
 namespace detail {
-class Roster;
+class InstanceTable;
 }
 
 /// A checked handle to an instance of one `Rig`, or of a copy of it.
@@ -185,13 +185,13 @@ public:
     ORRERY_ANIMATION_API Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
 
 private:
-    bool make_roster() noexcept;
+    bool make_table() noexcept;
     Status start(const Hierarchy& scene, const char* call, Instance instance,
                  std::span<const Layer> layers, double fade_seconds) noexcept;
 
     Skeleton skeleton_;
     Allocator* allocator_ = nullptr;
-    detail::Roster* roster_ = nullptr;  ///< Null until there is need of it.
+    detail::InstanceTable* table_ = nullptr;  ///< Null until there is need of it.
 };
 
 }  // namespace orrery

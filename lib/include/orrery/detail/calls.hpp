@@ -83,14 +83,14 @@ ORRERY_API void advance(const Scene& scene, Cursor& cursor) noexcept;
 // Locals
 
 /// Where one range of a source writes.
-struct Sink;
+struct RangeWriter;
 
 /// A `Source`, without its class.
-struct Supplier {
+struct SourceView {
     std::span<const Node> nodes{};
     std::size_t group_size = 1;
     void (*supply)(const void* context, std::size_t first, std::size_t count,
-                   Sink& sink) noexcept = nullptr;
+                   RangeWriter& range) noexcept = nullptr;
     const void* context = nullptr;
     const char* call = "apply";  ///< For the handler.
 
@@ -112,8 +112,8 @@ ORRERY_API Matrix4 local_matrix(const Scene& scene, Node node) noexcept;
 ORRERY_API Double3 precise_translation(const Scene& scene, Node node) noexcept;
 ORRERY_API DoubleQuat precise_rotation(const Scene& scene, Node node) noexcept;
 ORRERY_API Status write(Scene& scene, std::span<const Node> nodes, const Values& values) noexcept;
-ORRERY_API Status apply(Scene& scene, const Supplier& supplier) noexcept;
-ORRERY_API void write(Sink& sink, std::size_t first, const Values& values) noexcept;
+ORRERY_API Status apply(Scene& scene, const SourceView& source) noexcept;
+ORRERY_API void write(RangeWriter& range, std::size_t first, const Values& values) noexcept;
 
 // Worlds
 

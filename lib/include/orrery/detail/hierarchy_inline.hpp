@@ -317,8 +317,8 @@ inline const char* Hierarchy::validate() const { return detail::validate(*scene_
 
 inline Status Hierarchy::apply(const Source& source) {
     const auto supply = [](const void* context, std::size_t first, std::size_t count,
-                           detail::Sink& sink) noexcept {
-        LocalWriter writer(sink);
+                           detail::RangeWriter& range) noexcept {
+        LocalWriter writer(range);
         static_cast<const Source*>(context)->supply(first, count, writer);
     };
     return detail::apply(*scene_, {source.nodes(), source.group_size(), supply, &source});

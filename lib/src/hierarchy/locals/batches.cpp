@@ -8,7 +8,7 @@
 
 namespace orrery::detail {
 
-struct Sink {
+struct RangeWriter {
     Scene& scene;
     const char* call;
     std::span<const Node> nodes;  ///< All of the source's.
@@ -23,11 +23,11 @@ constexpr std::size_t max_ranges = 256;
 /// The fewest nodes in a range, for which another thread is worth waking.
 constexpr std::size_t batch_grain = 4096, source_grain = 2048;
 
-/// What a look at one range of nodes has found.
-struct Survey {
+/// What checking one range of nodes and their values has found.
+struct RangeCheck {
     std::uint32_t lowest, highest;      ///< Of the nodes' indices.
     std::uint32_t remainders, precise;  ///< The side records that it may add.
-    bool ordinary;
+    bool as_given;
     Error error;
     std::uint32_t position;  ///< Of the error.
 };
@@ -38,10 +38,10 @@ struct Ranges {
           grain((std::max(least, nodes / max_ranges + 1) + multiple - 1) / multiple * multiple),
           count((nodes + grain - 1) / grain) {}
 
-    std::span<const Survey> all() const { return {surveys, count}; }
+    std::span<const RangeCheck> all() const { return {checks, count}; }
 
     std::size_t size, grain, count;
-    Survey surveys[max_ranges];
+    RangeCheck checks[max_ranges];
 };
 
 const char* name_of(Channel channel) {
@@ -61,44 +61,45 @@ Values slice(Values values, std::size_t first, std::size_t count) {
     return values;
 }
 
-Survey survey_indices(std::span<const Node> nodes, Liveness liveness) {
+RangeCheck find_index_bounds(std::span<const Node> nodes, Liveness liveness) {
     const std::array ends{nodes.front(), nodes.back()};
-    Survey survey{no_node, 0, 0, 0, false, Error::none, 0};
+    RangeCheck check{no_node, 0, 0, 0, false, Error::none, 0};
     for (const Node node : liveness.ascending ? ends : nodes) {
-        survey.lowest = std::min(survey.lowest, node.index());
-        survey.highest = std::max(survey.highest, node.index());
+        check.lowest = std::min(check.lowest, node.index());
+        check.highest = std::max(check.highest, node.index());
     }
-    return survey;
+    return check;
 }
 
-Survey survey_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
+RangeCheck check_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
     const Liveness liveness = check_handles(scene, nodes);
-    Survey survey = survey_indices(nodes, liveness);
+    RangeCheck check = find_index_bounds(nodes, liveness);
     const bool precise = values.channel == Channel::precise_translation ||
                          values.channel == Channel::precise_rotation;
-    survey.ordinary = liveness.alive && ordinary(scene, values);
-    for (std::uint32_t i = 0; !survey.ordinary && i < nodes.size() && survey.error == Error::none;
+    check.as_given = liveness.alive && storable_as_given(scene, values);
+    for (std::uint32_t i = 0; !check.as_given && i < nodes.size() && check.error == Error::none;
          ++i) {
         // A blank local needs the most new records, whatever came before it in the batch.
-        Local trial;
-        survey.error =
-            scene.nodes.slot_of(nodes[i]) == 0 ? Error::dead_handle : apply_value(trial, values, i);
-        survey.position = i;
-        if (survey.error == Error::none) {
-            survey.remainders +=
-                trial.remainder && !scene.remainders.contains(nodes[i].index()) ? 1 : 0;
-            survey.precise += precise && !scene.exact.contains(nodes[i].index()) ? 1 : 0;
+        Local blank;
+        check.error =
+            scene.nodes.slot_of(nodes[i]) == 0 ? Error::dead_handle : apply_value(blank, values, i);
+        check.position = i;
+        if (check.error == Error::none) {
+            check.remainders +=
+                blank.remainder && !scene.remainders.contains(nodes[i].index()) ? 1 : 0;
+            check.precise += precise && !scene.double_records.contains(nodes[i].index()) ? 1 : 0;
         }
     }
-    return survey;
+    return check;
 }
 
 /// Whether no node lies in two ranges.
 bool independent(Scene& scene, std::span<const Node> nodes, const Ranges& ranges) {
-    const std::span<const Survey> surveys = ranges.all();
-    if (std::adjacent_find(surveys.begin(), surveys.end(), [](const Survey& a, const Survey& b) {
-            return a.highest >= b.lowest;
-        }) == surveys.end()) {
+    const std::span<const RangeCheck> checks = ranges.all();
+    if (std::adjacent_find(checks.begin(), checks.end(),
+                           [](const RangeCheck& a, const RangeCheck& b) {
+                               return a.highest >= b.lowest;
+                           }) == checks.end()) {
         return true;
     }
     const auto known = [&](Node node) { return node && node.index() < scene.nodes.handles.size(); };
@@ -129,86 +130,87 @@ Status write(Scene& scene, std::span<const Node> nodes, const Values& values) no
     Ranges ranges(nodes.size(), batch_grain);
     const bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
-        ranges.surveys[first / ranges.grain] =
-            survey_batch(scene, nodes.subspan(first, count), slice(values, first, count));
+        ranges.checks[first / ranges.grain] =
+            check_batch(scene, nodes.subspan(first, count), slice(values, first, count));
     });
 
     std::size_t remainders = 0, precise = 0, start = 0;
-    for (const Survey& survey : ranges.all()) {
-        if (survey.error != Error::none) {
-            const std::size_t position = start + survey.position;
+    for (const RangeCheck& check : ranges.all()) {
+        if (check.error != Error::none) {
+            const std::size_t position = start + check.position;
             return refuse(scene, call,
-                          {survey.error, static_cast<std::uint32_t>(position), nodes[position]});
+                          {check.error, static_cast<std::uint32_t>(position), nodes[position]});
         }
-        remainders += survey.remainders;
-        precise += survey.precise;
+        remainders += check.remainders;
+        precise += check.precise;
         start += ranges.grain;
     }
     if (!scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders) ||
-        !scene.exact.make_room(scene.host.allocator, scene.capacity, precise)) {
+        !scene.double_records.make_room(scene.host.allocator, scene.capacity, precise)) {
         return refuse(scene, call, {Error::no_memory});
     }
 
     for_each_range(scene, ranges, threaded && independent(scene, nodes, ranges),
                    [&](std::size_t first, std::size_t count) {
                        write_run(scene, nodes.subspan(first, count), slice(values, first, count),
-                                 ranges.surveys[first / ranges.grain].ordinary,
+                                 ranges.checks[first / ranges.grain].as_given,
                                  [](std::size_t, Error) {});
                    });
     return {};
 }
 
-Status apply(Scene& scene, const Supplier& supplier) noexcept {
-    const std::span<const Node> nodes = supplier.nodes;
+Status apply(Scene& scene, const SourceView& source) noexcept {
+    const std::span<const Node> nodes = source.nodes;
     Ranges ranges(nodes.size(), source_grain,
-                  std::clamp<std::size_t>(supplier.group_size, 1, nodes.size() + 1));
+                  std::clamp<std::size_t>(source.group_size, 1, nodes.size() + 1));
     bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
-    if (threaded && !(supplier.independent && *supplier.independent)) {
+    if (threaded && !(source.independent && *source.independent)) {
         for_each_range(scene, ranges, nodes.size() > 8 * batch_grain,
                        [&](std::size_t first, std::size_t count) {
                            const std::span<const Node> range = nodes.subspan(first, count);
-                           ranges.surveys[first / ranges.grain] =
-                               survey_indices(range, check_handles(scene, range));
+                           ranges.checks[first / ranges.grain] =
+                               find_index_bounds(range, check_handles(scene, range));
                        });
         threaded = independent(scene, nodes, ranges);
-        if (supplier.independent) {
-            *supplier.independent = threaded;
+        if (source.independent) {
+            *source.independent = threaded;
         }
     }
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
-        Sink sink{scene, supplier.call, nodes, first, count};
-        supplier.supply(supplier.context, first, count, sink);
-        ranges.surveys[first / ranges.grain].error = sink.status.error;
-        ranges.surveys[first / ranges.grain].position = sink.status.index;
+        RangeWriter range{scene, source.call, nodes, first, count};
+        source.supply(source.context, first, count, range);
+        ranges.checks[first / ranges.grain].error = range.status.error;
+        ranges.checks[first / ranges.grain].position = range.status.index;
     });
-    for (const Survey& survey : ranges.all()) {
-        if (survey.error != Error::none) {
-            return {survey.error, survey.position,
-                    survey.error == Error::invalid_argument ? Node{} : nodes[survey.position]};
+    for (const RangeCheck& check : ranges.all()) {
+        if (check.error != Error::none) {
+            return {check.error, check.position,
+                    check.error == Error::invalid_argument ? Node{} : nodes[check.position]};
         }
     }
     return {};
 }
 
-void write(Sink& sink, std::size_t first, const Values& values) noexcept {
+void write(RangeWriter& range, std::size_t first, const Values& values) noexcept {
     const auto report = [&](std::size_t position, Error error, Node node) {
         const Status status =
-            refuse(sink.scene, sink.call, {error, static_cast<std::uint32_t>(position), node});
-        if (sink.status || status.index < sink.status.index) {
-            sink.status = status;
+            refuse(range.scene, range.call, {error, static_cast<std::uint32_t>(position), node});
+        if (range.status || status.index < range.status.index) {
+            range.status = status;
         }
     };
     if (values.count == 0) {
         return;
     }
-    if (first < sink.first || first - sink.first > sink.count ||
-        values.count > sink.count - (first - sink.first)) {
+    if (first < range.first || first - range.first > range.count ||
+        values.count > range.count - (first - range.first)) {
         return report(first, Error::invalid_argument, {});
     }
-    const std::span<const Node> nodes = sink.nodes.subspan(first, values.count);
-    write_run(sink.scene, nodes, values,
-              check_handles(sink.scene, nodes).alive && ordinary(sink.scene, values),
-              [&](std::size_t i, Error error) { report(first + i, error, sink.nodes[first + i]); });
+    const std::span<const Node> nodes = range.nodes.subspan(first, values.count);
+    write_run(
+        range.scene, nodes, values,
+        check_handles(range.scene, nodes).alive && storable_as_given(range.scene, values),
+        [&](std::size_t i, Error error) { report(first + i, error, range.nodes[first + i]); });
 }
 
 }  // namespace orrery::detail

@@ -60,9 +60,9 @@ Error apply_precise_rotation(Local& local, DoubleQuat value) {
     return error;
 }
 
-/// The way of a value that needs no more than its own checks, into a slot that is not special.
+/// Checks a value and stores it in a slot that is not special, and so has no side record to update.
 template <Channel Part, class Value>
-inline Error write_plain(Storage& storage, std::uint32_t slot, Value value) {
+inline Error write_in_place(Storage& storage, std::uint32_t slot, Value value) {
     if (const Error error = admit(value); error != Error::none) [[unlikely]] {
         return error;
     }
@@ -82,13 +82,13 @@ inline Error write_plain(Storage& storage, std::uint32_t slot, Value value) {
     return Error::none;
 }
 
-bool is_plain(const Scene& scene, std::uint32_t slot) {
-    return relaxed::load(scene.state.unusual) == 0 || !scene.storage.is_special(slot);
+bool is_special(const Scene& scene, std::uint32_t slot) {
+    return relaxed::load(scene.state.any_special) != 0 && scene.storage.is_special(slot);
 }
 
 Status set_any(Scene& scene, const char* call, Node node, Channel channel, const void* value) {
     const bool lives = scene.nodes.slot_of(node) != 0;
-    return conclude(
+    return refuse_on_error(
         scene, call, node,
         lives ? write_value(scene, node.index(), {channel, value, 1}, 0) : Error::dead_handle);
 }
@@ -96,8 +96,8 @@ Status set_any(Scene& scene, const char* call, Node node, Channel channel, const
 template <Channel Part, class Value>
 Status set(Scene& scene, const char* call, Node node, const Value& value) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    if (slot != 0 && is_plain(scene, slot) &&
-        write_plain<Part>(scene.storage, slot, value) == Error::none) [[likely]] {
+    if (slot != 0 && !is_special(scene, slot) &&
+        write_in_place<Part>(scene.storage, slot, value) == Error::none) [[likely]] {
         return {};
     }
     return set_any(scene, call, node, Part, &value);
@@ -142,7 +142,7 @@ Local read_local(const Scene& scene, std::uint32_t index) {
         local.remainder = scene.remainders[index];
     }
     if ((has & traits::precise) != 0) {
-        local.precise = scene.exact[index].local;
+        local.precise = scene.double_records[index].local;
     }
     return local;
 }
@@ -150,8 +150,8 @@ Local read_local(const Scene& scene, std::uint32_t index) {
 bool make_records(Scene& scene, std::uint32_t index, const Local& local) {
     const std::uint8_t has = scene.nodes.links[index].traits;
     const bool remainder = local.remainder && (has & traits::remainder) == 0;
-    const bool exact = local.precise && (has & traits::exact) == 0;
-    if (!remainder && !exact) {
+    const bool record = local.precise && (has & traits::double_world) == 0;
+    if (!remainder && !record) {
         return true;
     }
     const std::lock_guard lock(scene.mutex);
@@ -163,7 +163,7 @@ bool make_records(Scene& scene, std::uint32_t index, const Local& local) {
         }
         return made;
     };
-    return (!remainder || make(scene.remainders)) && (!exact || make(scene.exact));
+    return (!remainder || make(scene.remainders)) && (!record || make(scene.double_records));
 }
 
 bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
@@ -180,7 +180,7 @@ bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
         changed = true;
     }
     if (local.precise) {
-        ExactRecord& record = scene.exact[index];
+        DoubleRecord& record = scene.double_records[index];
         changed = changed || !same_bits(record.local, *local.precise);
         record.local = *local.precise;
         if ((had & traits::precise) == 0 && scene.storage.history.on) {
@@ -218,8 +218,8 @@ void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has) {
     relaxed::change(scene.storage.special[block_of(slot)], [&](Lanes lanes) {
         return has != 0 ? Lanes(lanes | lane_bit(slot)) : without(lanes, lane_bit(slot));
     });
-    relaxed::raise<std::uint8_t>(scene.state.unusual, 1);
-    relaxed::raise<std::uint8_t>(scene.state.large, (has & traits::precise) != 0 ? 1 : 0);
+    relaxed::raise<std::uint8_t>(scene.state.any_special, 1);
+    relaxed::raise<std::uint8_t>(scene.state.large_world, (has & traits::precise) != 0 ? 1 : 0);
 }
 
 Error apply_value(Local& local, const Values& values, std::size_t position) {
@@ -240,19 +240,20 @@ Error apply_value(Local& local, const Values& values, std::size_t position) {
 }
 
 Error write_value(Scene& scene, std::uint32_t index, const Values& values, std::size_t position) {
-    if (const std::uint32_t slot = scene.nodes.handles[index].slot; is_plain(scene, slot)) {
+    if (const std::uint32_t slot = scene.nodes.handles[index].slot; !is_special(scene, slot)) {
         const std::byte* bytes = address(values, position);
         switch (values.channel) {
             case Channel::translation:
-                return write_plain<Channel::translation>(scene.storage, slot, read<Float3>(bytes));
+                return write_in_place<Channel::translation>(scene.storage, slot,
+                                                            read<Float3>(bytes));
             case Channel::rotation:
-                return write_plain<Channel::rotation>(scene.storage, slot,
-                                                      read_rotation<float>(bytes, values.w_first));
+                return write_in_place<Channel::rotation>(
+                    scene.storage, slot, read_rotation<float>(bytes, values.w_first));
             case Channel::scale:
-                return write_plain<Channel::scale>(scene.storage, slot, read<Float3>(bytes));
+                return write_in_place<Channel::scale>(scene.storage, slot, read<Float3>(bytes));
             case Channel::transform:
-                return write_plain<Channel::transform>(scene.storage, slot,
-                                                       read_transform(values, position));
+                return write_in_place<Channel::transform>(scene.storage, slot,
+                                                          read_transform(values, position));
             default: break;
         }
     }

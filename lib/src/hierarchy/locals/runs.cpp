@@ -32,9 +32,9 @@ bool alive_in_a_row(const Scene& scene, std::span<const Node> nodes) {
     const Buffer<Handle>& handles = scene.nodes.handles;
     const std::size_t first = nodes.front().index(), last = nodes.back().index();
     return last == first + nodes.size() - 1 && last < handles.size() &&
-           scene.host.kernels.keys_match(reinterpret_cast<const std::uint64_t*>(nodes.data()),
-                                         reinterpret_cast<const std::uint64_t*>(&handles[first]),
-                                         nodes.size());
+           scene.host.kernels.handles_match(reinterpret_cast<const std::uint64_t*>(nodes.data()),
+                                            reinterpret_cast<const std::uint64_t*>(&handles[first]),
+                                            nodes.size());
 }
 
 // Each part of a local says which bytes of a block it lies in, and stores one value there if its
@@ -88,7 +88,7 @@ HWY_INLINE void enter_block(Storage& storage, std::size_t block) {
     storage.marks.mark_block(storage.layout, static_cast<std::uint32_t>(block));
 }
 
-template <bool Unusual, class Part>
+template <bool AnySpecial, class Part>
 HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, std::size_t first,
                                    const Values& values, const Part part) {
     // Copies, since a store of a byte would make the compiler load each of these again.
@@ -104,7 +104,7 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
     HWY_UNROLL(4)
     for (const Node* node = nodes.data() + first; node != end; ++node, value += stride) {
         const std::size_t slot = handles[node->index()].slot;
-        if (Unusual && storage.is_special(static_cast<std::uint32_t>(slot))) {
+        if (AnySpecial && storage.is_special(static_cast<std::uint32_t>(slot))) {
             return static_cast<std::size_t>(node - nodes.data());
         }
         if (part.replace(locals, slot, value)) [[likely]] {
@@ -140,7 +140,7 @@ Liveness check_handles(const Scene& scene, std::span<const Node> nodes) {
     return {slots >> 31 == 0, steps >> 31 == 0};
 }
 
-bool ordinary(const Scene& scene, const Values& values) {
+bool storable_as_given(const Scene& scene, const Values& values) {
     const auto unit = [&](std::size_t offset) {
         return scene.host.kernels.surely_unit(address(values, 0) + offset, values.stride,
                                               values.count);
@@ -156,10 +156,10 @@ bool ordinary(const Scene& scene, const Values& values) {
     }
 }
 
-std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
+std::size_t store_as_given(Scene& scene, std::span<const Node> nodes, std::size_t first,
                            const Values& values) {
     const auto store = [&](auto part) {
-        return relaxed::load(scene.state.unusual) != 0
+        return relaxed::load(scene.state.any_special) != 0
                    ? store_run<true>(scene, nodes, first, values, part)
                    : store_run<false>(scene, nodes, first, values, part);
     };

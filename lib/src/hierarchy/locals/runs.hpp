@@ -1,5 +1,5 @@
-// Writing a run of values to a run of nodes, on one thread. Ordinary values for ordinary nodes take
-// a tight loop, and all the rest goes the general way of `write_value`.
+// Writing a run of values to a run of nodes, on one thread. Values that can be stored as given, in
+// slots that are not special, take a tight loop. All others go through `write_value`.
 #pragma once
 
 #include "hierarchy/locals/locals.hpp"
@@ -17,19 +17,19 @@ struct Liveness {
 Liveness check_handles(const Scene& scene, std::span<const Node> nodes);
 
 /// Whether all the values can be stored just as they are.
-bool ordinary(const Scene& scene, const Values& values);
+bool storable_as_given(const Scene& scene, const Values& values);
 
-/// Stores ordinary values for living nodes from position `first` on. Stops at a special node, and
+/// Stores such values for living nodes from position `first` on. Stops at a special slot, and
 /// returns its position, or else the number of nodes.
-std::size_t store_ordinary(Scene& scene, std::span<const Node> nodes, std::size_t first,
+std::size_t store_as_given(Scene& scene, std::span<const Node> nodes, std::size_t first,
                            const Values& values);
 
 /// Writes every value that it can, and calls `refused(position, error)` for the others.
 template <class Refused>
-void write_run(Scene& scene, std::span<const Node> nodes, const Values& values, bool is_ordinary,
+void write_run(Scene& scene, std::span<const Node> nodes, const Values& values, bool as_given,
                Refused refused) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        if (is_ordinary && (i = store_ordinary(scene, nodes, i, values)) == nodes.size()) {
+        if (as_given && (i = store_as_given(scene, nodes, i, values)) == nodes.size()) {
             return;
         }
         const Error error = scene.nodes.slot_of(nodes[i]) == 0

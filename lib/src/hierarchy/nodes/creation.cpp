@@ -75,12 +75,12 @@ Status check_matrices(Scene& scene, const Values& locals, std::span<const RestMa
     const StandardFloatMode mode;
     std::size_t remainders = 0;
     for (const RestMatrix& matrix : matrices) {
-        Local trial{read_transform(locals, matrix.joint)};
-        admit(trial.trs);
-        if (const Error error = apply_value(trial, values_of(matrix), 0); error != Error::none) {
+        Local blank{read_transform(locals, matrix.joint)};
+        admit(blank.trs);
+        if (const Error error = apply_value(blank, values_of(matrix), 0); error != Error::none) {
             return {error, matrix.joint};
         }
-        remainders += trial.remainder ? 1 : 0;
+        remainders += blank.remainder ? 1 : 0;
     }
     const bool made = scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders);
     return {made ? Error::none : Error::no_memory};
@@ -95,7 +95,7 @@ Node create(Scene& scene, Node parent, const Trs& local, Status& status) {
     if (error == Error::none) {
         error = make_room(scene, {1, 1, 1, above.child_depth});
     }
-    status = conclude(scene, "create", above.dead ? parent : Node{}, error);
+    status = refuse_on_error(scene, "create", above.dead ? parent : Node{}, error);
     if (!status) {
         return dead_node;
     }
@@ -172,10 +172,11 @@ Node clone(Scene& scene, Node node, Node parent, Status& status) {
     Error error = make_room(scene, {subtree.size, subtree.size, subtree.height, above.child_depth});
     if (error == Error::none &&
         !(scene.remainders.make_room(scene.host.allocator, scene.capacity, subtree.remainders) &&
-          scene.exact.make_room(scene.host.allocator, scene.capacity, subtree.exact))) {
+          scene.double_records.make_room(scene.host.allocator, scene.capacity,
+                                         subtree.double_records))) {
         error = Error::no_memory;
     }
-    status = conclude(scene, "clone", node, error);
+    status = refuse_on_error(scene, "clone", node, error);
     if (!status) {
         return dead_node;
     }
@@ -196,9 +197,9 @@ Node clone(Scene& scene, Node node, Node parent, Status& status) {
                 scene.remainders.add(copy);
                 scene.remainders[copy] = scene.remainders[original];
             }
-            if ((has & traits::exact) != 0) {
-                scene.exact.add(copy);
-                scene.exact[copy] = scene.exact[original];
+            if ((has & traits::double_world) != 0) {
+                scene.double_records.add(copy);
+                scene.double_records[copy] = scene.double_records[original];
             }
             set_traits(scene, copy, has);
         }

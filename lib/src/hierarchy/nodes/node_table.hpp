@@ -22,7 +22,7 @@ inline constexpr std::uint8_t remainder = 1, precise = 2;
 inline constexpr std::uint8_t own_translation = 4, own_rotation = 8, own_scale = 16;
 inline constexpr std::uint8_t inheritance = own_translation | own_rotation | own_scale;
 /// Those with which a node is composed in double precision.
-inline constexpr std::uint8_t exact = precise | inheritance;
+inline constexpr std::uint8_t double_world = precise | inheritance;
 }  // namespace traits
 
 /// Apart from the links, so that checking a handle and finding its data reads eight bytes. Laid

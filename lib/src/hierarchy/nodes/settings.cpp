@@ -6,7 +6,7 @@ namespace orrery::detail {
 
 Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
     if (!alive(scene, node)) {
-        return conclude(scene, "set_user_value", node, Error::dead_handle);
+        return refuse_on_error(scene, "set_user_value", node, Error::dead_handle);
     }
     scene.nodes.user_values[node.index()] = value;
     return {};
@@ -14,16 +14,16 @@ Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
 
 Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
     if (!alive(scene, node)) {
-        return conclude(scene, "set_inherit", node, Error::dead_handle);
+        return refuse_on_error(scene, "set_inherit", node, Error::dead_handle);
     }
     if (inherit == detail::inherit(scene, node)) {
         return {};
     }
-    if (!scene.exact.contains(node.index()) &&
-        !scene.exact.make_room(scene.host.allocator, scene.capacity, 1)) {
-        return conclude(scene, "set_inherit", node, Error::no_memory);
+    if (!scene.double_records.contains(node.index()) &&
+        !scene.double_records.make_room(scene.host.allocator, scene.capacity, 1)) {
+        return refuse_on_error(scene, "set_inherit", node, Error::no_memory);
     }
-    scene.exact.add(node.index());
+    scene.double_records.add(node.index());
     const int own = (inherit.translation ? 0 : traits::own_translation) |
                     (inherit.rotation ? 0 : traits::own_rotation) |
                     (inherit.scale ? 0 : traits::own_scale);
@@ -36,7 +36,7 @@ Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {
 
 Status set_precise(Scene& scene, Node node, bool precise) noexcept {
     if (!alive(scene, node)) {
-        return conclude(scene, "set_precise", node, Error::dead_handle);
+        return refuse_on_error(scene, "set_precise", node, Error::dead_handle);
     }
     const StandardFloatMode mode;
     Local local = read_local(scene, node.index());
@@ -45,7 +45,7 @@ Status set_precise(Scene& scene, Node node, bool precise) noexcept {
     } else {
         local.precise.reset();
     }
-    return conclude(scene, "set_precise", node, commit(scene, node.index(), local));
+    return refuse_on_error(scene, "set_precise", node, commit(scene, node.index(), local));
 }
 
 }  // namespace orrery::detail

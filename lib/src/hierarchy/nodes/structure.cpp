@@ -10,7 +10,7 @@ namespace orrery::detail {
 namespace {
 
 /// Brings the slots and depths of a subtree into line with its new parent.
-void settle(Scene& scene, std::uint32_t top, std::uint32_t new_parent) {
+void move_subtree(Scene& scene, std::uint32_t top, std::uint32_t new_parent) {
     NodeTable& nodes = scene.nodes;
     for_each_in_subtree(scene, top, new_parent, [&](std::uint32_t index, std::uint32_t parent) {
         const std::uint32_t old_slot = nodes.handles[index].slot;
@@ -42,27 +42,27 @@ Error check_move(Scene& scene, std::uint32_t index, const Parent& parent) {
 void relink(Scene& scene, std::uint32_t index, const Parent& parent) {
     scene.nodes.unlink(index, scene.parent_of(index));
     scene.nodes.link(index, parent.index);
-    settle(scene, index, parent.index);
+    move_subtree(scene, index, parent.index);
     scene.storage.mark(scene.nodes.handles[index].slot);
     scene.storage.mark_stale(scene.nodes.handles[index].slot);
 }
 
 Error relink_keeping_world(Scene& scene, std::uint32_t index, const Parent& parent) {
     const StandardFloatMode mode;
-    const Moment now(scene);
+    const WorldEvaluator now(scene);
     const std::uint32_t slot = scene.nodes.handles[index].slot;
-    Placement placement(scene, now.exact_world(parent.slot), read_local(scene, index),
-                        scene.traits_at(slot));
-    const ExactWorld world = now.exact_world(slot);
+    LocalSolver solver(scene, now.double_world(parent.slot), read_local(scene, index),
+                       scene.traits_at(slot));
+    const DoubleWorld world = now.double_world(slot);
     if (!inverse(world.affine.basis)) {
         // Collapsed axes do not show the rotation, which is needed again when they grow back.
-        placement.set_rotation(world.rotation);
+        solver.set_rotation(world.rotation);
     }
-    if (const Error error = placement.set_world(world.affine); error != Error::none) {
+    if (const Error error = solver.set_world(world.affine); error != Error::none) {
         return error;
     }
-    const TickConversion ticks(scene, slot, parent.slot, placement.local);
-    if (const Error error = commit(scene, index, placement.local); error != Error::none) {
+    const TickConversion ticks(scene, slot, parent.slot, solver.local);
+    if (const Error error = commit(scene, index, solver.local); error != Error::none) {
         return error;
     }
     relink(scene, index, parent);
@@ -80,7 +80,7 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought) {
         ++subtree.size;
         subtree.height = std::max(subtree.height, links.depth - top_depth + 1);
         subtree.remainders += (links.traits & traits::remainder) != 0 ? 1 : 0;
-        subtree.exact += (links.traits & traits::exact) != 0 ? 1 : 0;
+        subtree.double_records += (links.traits & traits::double_world) != 0 ? 1 : 0;
         subtree.holds_sought = subtree.holds_sought || index == sought;
         return true;
     });
@@ -89,7 +89,7 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought) {
 
 Status destroy(Scene& scene, Node node) noexcept {
     if (!alive(scene, node)) {
-        return conclude(scene, "destroy", node, Error::dead_handle);
+        return refuse_on_error(scene, "destroy", node, Error::dead_handle);
     }
     NodeTable& nodes = scene.nodes;
     for (std::uint32_t index = node.index(), gone = no_node; gone != node.index();) {
@@ -101,7 +101,7 @@ Status destroy(Scene& scene, Node node) noexcept {
         scene.log.note_destroyed(scene.host.allocator,
                                  {nodes.node_at(gone), nodes.user_values[gone]});
         scene.remainders.remove(gone);
-        scene.exact.remove(gone);
+        scene.double_records.remove(gone);
         scene.storage.remove(nodes.handles[gone].slot);
         nodes.unlink(gone, index);
         nodes.remove(gone);
@@ -126,7 +126,7 @@ Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
     } else if (error == Error::none) {
         relink(scene, node.index(), above);
     }
-    return conclude(scene, "set_parent", node, error);
+    return refuse_on_error(scene, "set_parent", node, error);
 }
 
 }  // namespace orrery::detail

@@ -19,7 +19,7 @@ struct Parent {
 
 struct Subtree {
     std::size_t size = 0, height = 0;
-    std::size_t remainders = 0, exact = 0;
+    std::size_t remainders = 0, double_records = 0;
     bool holds_sought = false;
 };
 

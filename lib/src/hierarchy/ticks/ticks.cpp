@@ -15,7 +15,7 @@ template <class Visit>
 void for_each_precise(Scene& scene, std::uint32_t block, Lanes lanes, Visit visit) {
     for_each_slot(block, scene.storage.special[block] & lanes, [&](std::uint32_t slot) {
         if ((scene.traits_at(slot) & traits::precise) != 0) {
-            visit(slot, scene.exact[scene.storage.nodes[slot]]);
+            visit(slot, scene.double_records[scene.storage.nodes[slot]]);
         }
     });
 }
@@ -29,7 +29,7 @@ void snap(Scene& scene, std::uint32_t block) {
         history.previous[block].set(lane_of(slot), local);
         history.latest[block].set(lane_of(slot), local);
     });
-    for_each_precise(scene, block, flags.snapping, [](std::uint32_t, ExactRecord& record) {
+    for_each_precise(scene, block, flags.snapping, [](std::uint32_t, DoubleRecord& record) {
         record.previous = record.latest = record.local;
     });
     flags.stale |= flags.snapping;
@@ -70,11 +70,11 @@ void end_tick_of(Scene& scene, std::uint32_t block) {
     history.latest[block] = storage.locals[block];
     Lanes moving = differing_lanes(history.previous[block], history.latest[block]) &
                    storage.layout.blocks[block].live;
-    for_each_precise(scene, block, all_lanes, [&](std::uint32_t slot, ExactRecord& record) {
+    for_each_precise(scene, block, all_lanes, [&](std::uint32_t slot, DoubleRecord& record) {
         record.previous = std::exchange(record.latest, record.local);
         moving |= same_bits(record.previous, record.latest) ? Lanes{0} : lane_bit(slot);
     });
-    // What has just come to rest has yet to be shown where it stopped.
+    // A node that has just stopped has yet to be shown where it stopped.
     flags = {.moving = moving, .stale = static_cast<Lanes>(flags.stale | flags.moving)};
 }
 
@@ -88,12 +88,12 @@ TickConversion::TickConversion(const Scene& scene, std::uint32_t slot, std::uint
     // The new remainder serves every tick, so each tick's TRS is solved with it taken out.
     const std::optional<Basis> unshear = local.remainder ? inverse(*local.remainder) : Basis{};
     for (int tick = 0; tick < 2 && unshear; ++tick) {
-        const Moment then(scene, static_cast<float>(tick));
-        const Affine world = then.exact_world(slot).affine;
-        Placement placement(scene, then.exact_world(parent), local, scene.traits_at(slot));
-        if (placement.set_world({world.basis * *unshear, world.position}) == Error::none &&
-            placement.local.fits()) {
-            ticks_[tick] = placement.local;
+        const WorldEvaluator then(scene, static_cast<float>(tick));
+        const Affine world = then.double_world(slot).affine;
+        LocalSolver solver(scene, then.double_world(parent), local, scene.traits_at(slot));
+        if (solver.set_world({world.basis * *unshear, world.position}) == Error::none &&
+            solver.local.fits()) {
+            ticks_[tick] = solver.local;
         }
     }
 }
@@ -113,8 +113,8 @@ void TickConversion::apply(Scene& scene, std::uint32_t index) const {
     history.latest[block_of(slot)].set(lane_of(slot), latest->trs);
     history.flags[block_of(slot)].moving |= lane_bit(slot);
     if ((scene.traits_at(slot) & traits::precise) != 0) {
-        scene.exact[index].previous = {previous->translation(), previous->rotation()};
-        scene.exact[index].latest = {latest->translation(), latest->rotation()};
+        scene.double_records[index].previous = {previous->translation(), previous->rotation()};
+        scene.double_records[index].latest = {latest->translation(), latest->rotation()};
     }
 }
 
@@ -125,7 +125,7 @@ Status end_tick(Scene& scene) noexcept {
             return refuse(scene, "end_tick", {Error::no_memory});
         }
         for (std::uint32_t block = 0; block < storage.locals.size(); ++block) {
-            for_each_precise(scene, block, all_lanes, [](std::uint32_t, ExactRecord& record) {
+            for_each_precise(scene, block, all_lanes, [](std::uint32_t, DoubleRecord& record) {
                 record.previous = record.latest = record.local;
             });
         }
@@ -149,14 +149,14 @@ Status teleport(Scene& scene, Node node) noexcept {
         scene.state.snapping = true;
         scene.state.interpolated.reset();
     }
-    return conclude(scene, "teleport", node, slot == 0 ? Error::dead_handle : Error::none);
+    return refuse_on_error(scene, "teleport", node, slot == 0 ? Error::dead_handle : Error::none);
 }
 
 Statistics interpolate(Scene& scene, float fraction) noexcept {
     const StandardFloatMode mode;
     Storage& storage = scene.storage;
     History& history = storage.history;
-    if (!history.on || Moment(scene, fraction).stored_worlds() != nullptr) {
+    if (!history.on || WorldEvaluator(scene, fraction).stored_worlds() != nullptr) {
         return {};
     }
     for (std::uint32_t block = 0; block < history.flags.size(); ++block) {
@@ -170,7 +170,7 @@ Statistics interpolate(Scene& scene, float fraction) noexcept {
         }
     }
     history.any_stale = 0;
-    scene.state.interpolated = Moment(scene, fraction).fraction();
+    scene.state.interpolated = WorldEvaluator(scene, fraction).fraction();
     const WorldWriter writer(scene, fraction);
     return sweep(storage, writer.pass(), scene.host.workers, scene.interpolation_effort);
 }
@@ -178,7 +178,7 @@ Statistics interpolate(Scene& scene, float fraction) noexcept {
 Matrix4 interpolated_world(const Scene& scene, Node node, float fraction) noexcept {
     const StandardFloatMode mode;
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    return slot == 0 ? Matrix4{} : to_columns(Moment(scene, fraction).world(slot));
+    return slot == 0 ? Matrix4{} : to_columns(WorldEvaluator(scene, fraction).world(slot));
 }
 
 }  // namespace orrery::detail

@@ -12,7 +12,7 @@ constexpr double far_away = 1024;
 
 }  // namespace
 
-Error Placement::set_world(const Affine& world) {
+Error LocalSolver::set_world(const Affine& world) {
     const std::optional<Basis> undo = inverse(inherited_basis(parent_, traits_));
     if (!undo || set_position(world.position) != Error::none) {
         return Error::singular_parent;
@@ -21,7 +21,7 @@ Error Placement::set_world(const Affine& world) {
     return Error::none;
 }
 
-Error Placement::set_position(const Double3& position) {
+Error LocalSolver::set_position(const Double3& position) {
     const std::optional<Basis> undo = inverse(parent_.affine.basis);
     if (!undo) {
         return Error::singular_parent;
@@ -30,14 +30,14 @@ Error Placement::set_position(const Double3& position) {
     return Error::none;
 }
 
-void Placement::set_rotation(const DoubleQuat& rotation) {
+void LocalSolver::set_rotation(const DoubleQuat& rotation) {
     const DoubleQuat seen =
         (traits_ & traits::own_rotation) != 0 ? rotation : inverse(parent_.rotation) * rotation;
     local.set_rotation(
         normalized((traits_ & traits::own_scale) != 0 ? seen : reflect(seen, parent_.signs)));
 }
 
-Error Placement::translate(const Double3& offset, Space space) {
+Error LocalSolver::translate(const Double3& offset, Space space) {
     Double3 step = offset;
     if (space == Space::local) {
         step = to_basis(local.rotation()) * times(offset, signs(local.trs.scale));
@@ -60,7 +60,7 @@ Error Placement::translate(const Double3& offset, Space space) {
     return Error::none;
 }
 
-void Placement::rotate(const DoubleQuat& rotation, Space space) {
+void LocalSolver::rotate(const DoubleQuat& rotation, Space space) {
     if (largest({rotation.x, rotation.y, rotation.z}) == 0) {
         return;
     }
@@ -72,7 +72,7 @@ void Placement::rotate(const DoubleQuat& rotation, Space space) {
     }
 }
 
-Error Placement::look_at(const Double3& target, const Double3& up) {
+Error LocalSolver::look_at(const Double3& target, const Double3& up) {
     const Double3 backward = world().affine.position - target;
     if (length(backward) == 0 || length(up) == 0) {
         return Error::zero_direction;
@@ -90,22 +90,22 @@ Error Placement::look_at(const Double3& target, const Double3& up) {
     return Error::none;
 }
 
-void Placement::set_translation(const Double3& translation) {
-    if (scene_.state.large != 0 && length(translation) > far_away) {
+void LocalSolver::set_translation(const Double3& translation) {
+    if (scene_.state.large_world != 0 && length(translation) > far_away) {
         local.make_precise();
     }
     local.set_translation(translation);
 }
 
-Error solve_rotation(Placement& placement, bool root, Quat rotation) {
+Error solve_rotation(LocalSolver& solver, bool root, Quat rotation) {
     const Error error = admit(rotation);
-    if (error != Error::none || same_bits(rotation, root ? placement.local.trs.rotation
-                                                         : narrow(placement.world().rotation))) {
+    if (error != Error::none ||
+        same_bits(rotation, root ? solver.local.trs.rotation : narrow(solver.world().rotation))) {
         return error;
     }
-    placement.set_rotation(normalized(widen(rotation)));
+    solver.set_rotation(normalized(widen(rotation)));
     if (root) {
-        placement.local.trs.rotation = rotation;
+        solver.local.trs.rotation = rotation;
     }
     return Error::none;
 }

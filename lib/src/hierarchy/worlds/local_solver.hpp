@@ -6,13 +6,14 @@
 namespace orrery::detail {
 
 /// Finds the local that gives a node a wanted world. Positions here are not relative to the origin.
-class Placement {
+class LocalSolver {
 public:
     /// For a node with this local and these traits, under `parent`.
-    Placement(const Scene& scene, const ExactWorld& parent, const Local& start, std::uint8_t traits)
+    LocalSolver(const Scene& scene, const DoubleWorld& parent, const Local& start,
+                std::uint8_t traits)
         : local(start), scene_(scene), parent_(parent), traits_(traits) {}
 
-    ExactWorld world() const { return compose(parent_, local, traits_); }
+    DoubleWorld world() const { return compose(parent_, local, traits_); }
 
     Error set_world(const Affine& world);
     Error set_position(const Double3& position);
@@ -28,12 +29,12 @@ private:
     void set_translation(const Double3& translation);
 
     const Scene& scene_;
-    ExactWorld parent_;
+    DoubleWorld parent_;
     std::uint8_t traits_;
 };
 
 /// Gives the node this world rotation, unless it is invalid or the one that would be read.
-Error solve_rotation(Placement& placement, bool root, Quat rotation);
+Error solve_rotation(LocalSolver& solver, bool root, Quat rotation);
 
 inline Float3 position_of(const Matrix4& world) {
     return {world.columns[3][0], world.columns[3][1], world.columns[3][2]};

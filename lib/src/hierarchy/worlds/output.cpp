@@ -69,26 +69,26 @@ private:
 
 constexpr auto in_order = [](std::size_t i) { return i; };
 
-Error write_relative(const Scene& scene, const Moment& moment, std::span<const Node> nodes, Node to,
-                     const MatrixWriter& writer) {
+Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
+                     std::span<const Node> nodes, Node to, const MatrixWriter& writer) {
     const std::uint32_t frame_slot = scene.nodes.slot_of(to);
     if (frame_slot == 0) {
         return Error::dead_handle;
     }
     const StandardFloatMode mode;
-    const Affine frame = moment.exact_world(frame_slot).affine;
+    const Affine frame = evaluator.double_world(frame_slot).affine;
     const std::optional<Basis> undo = inverse(frame.basis);
     if (!undo) {
         return Error::singular_parent;
     }
     scene.host.workers.for_ranges(
         nodes.size(), compose_grain, [&, basis = *undo](std::size_t first, std::size_t count) {
-            ExactMemo memo(scene, moment);
+            DoubleWorldCache cache(scene, evaluator);
             writer.write(first, count, in_order, [&](std::size_t i) {
                 const std::uint32_t slot = scene.nodes.slot_of(nodes[i]);
                 return slot == 0
                            ? World{}
-                           : to_rows(seen_from(frame.position, basis, memo.world(slot).affine));
+                           : to_rows(seen_from(frame.position, basis, cache.world(slot).affine));
             });
         });
     return Error::none;
@@ -103,11 +103,11 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWr
         (view.view_projection != nullptr && !finite(*view.view_projection))) {
         return Error::not_finite;
     }
-    const Moment moment(scene, view.fraction);
+    const WorldEvaluator evaluator(scene, view.fraction);
     if (view.relative_to != Node{}) {
-        return write_relative(scene, moment, nodes, view.relative_to, writer);
+        return write_relative(scene, evaluator, nodes, view.relative_to, writer);
     }
-    const WorldBlock* const worlds = moment.stored_worlds();
+    const WorldBlock* const worlds = evaluator.stored_worlds();
     scene.host.workers.for_ranges(
         nodes.size(), worlds != nullptr ? copy_grain : compose_grain,
         [&](std::size_t first, std::size_t count) {
@@ -119,7 +119,7 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWr
             } else {
                 writer.write(first, count, in_order, [&](std::size_t i) {
                     const std::uint32_t slot = scene.nodes.slot_of(nodes[i]);
-                    return slot == 0 ? World{} : moment.world(slot);
+                    return slot == 0 ? World{} : evaluator.world(slot);
                 });
             }
         });
@@ -132,7 +132,7 @@ Status write_worlds(const Scene& scene, std::span<const Node> nodes, const Matri
                     const View& view) noexcept {
     const Error error = write_view(scene, nodes, MatrixWriter(out, view.view_projection), view);
     const bool names_frame = error == Error::dead_handle || error == Error::singular_parent;
-    return conclude(scene, "write_worlds", names_frame ? view.relative_to : Node{}, error);
+    return refuse_on_error(scene, "write_worlds", names_frame ? view.relative_to : Node{}, error);
 }
 
 Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcept {

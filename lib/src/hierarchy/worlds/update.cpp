@@ -10,9 +10,9 @@ namespace {
 /// Each update may move this many nodes for each one that was edited, and one tile in any case.
 constexpr std::size_t tidying_per_edit = 4;
 
-class SceneOwner final : public Owner {
+class SceneRepackListener final : public RepackListener {
 public:
-    explicit SceneOwner(Scene& scene) : scene_(scene) {}
+    explicit SceneRepackListener(Scene& scene) : scene_(scene) {}
 
     void relocate(std::uint32_t node, std::uint32_t slot) override {
         scene_.nodes.handles[node].slot = slot;
@@ -39,9 +39,9 @@ Statistics update(Scene& scene) noexcept {
     pass.changed = storage.changed.data();
     Statistics statistics = sweep(storage, pass, scene.host.workers, scene.update_effort);
 
-    SceneOwner owner(scene);
-    statistics.nodes_reordered =
-        tidy(storage, scene.host.allocator, 1 + tidying_per_edit * scene.state.nodes_edited, owner);
+    SceneRepackListener listener(scene);
+    statistics.nodes_reordered = tidy(storage, scene.host.allocator,
+                                      1 + tidying_per_edit * scene.state.nodes_edited, listener);
     scene.state.nodes_edited = 0;
     if (scene.state.snapping) {
         scene.state.interpolated.reset();
@@ -60,7 +60,7 @@ Status set_origin(Scene& scene, const Double3& origin) noexcept {
     }
     scene.state.origin = origin;
     scene.state.has_origin = largest(origin) != 0;
-    scene.state.large = 1;
+    scene.state.large_world = 1;
     scene.state.interpolated.reset();
 
     // Everything else descends from a root, and follows.

@@ -16,17 +16,17 @@ PreciseLocal blend(const PreciseLocal& from, const PreciseLocal& to, double frac
 }
 
 /// `compose` under identity, which no trait affects.
-ExactWorld compose_root(const Local& local) {
+DoubleWorld compose_root(const Local& local) {
     const DoubleQuat rotation = local.rotation();
     return {{local.basis(rotation), local.translation()}, rotation, signs(local.trs.scale)};
 }
 
 /// Composes the last `count` nodes of the path to `slot` onto `world`, and shows each to `visit`.
 template <class Visit>
-ExactWorld compose_path(const Scene& scene, const Moment& moment, ExactWorld world,
-                        std::uint32_t slot, std::size_t count, Visit visit) {
+DoubleWorld compose_path(const Scene& scene, const WorldEvaluator& evaluator, DoubleWorld world,
+                         std::uint32_t slot, std::size_t count, Visit visit) {
     descend_to(scene.storage, slot, count, [&](std::uint32_t step) {
-        const Local local = moment.local(step);
+        const Local local = evaluator.local(step);
         world = scene.storage.parent(step) == 0 ? compose_root(local)
                                                 : compose(world, local, scene.traits_at(step));
         visit(step, world);
@@ -36,7 +36,7 @@ ExactWorld compose_path(const Scene& scene, const Moment& moment, ExactWorld wor
 
 }  // namespace
 
-Basis inherited_basis(const ExactWorld& parent, std::uint8_t has) {
+Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has) {
     switch (has & (traits::own_rotation | traits::own_scale)) {
         case 0: return parent.affine.basis;
         case traits::own_scale: return to_basis(parent.rotation);
@@ -45,11 +45,11 @@ Basis inherited_basis(const ExactWorld& parent, std::uint8_t has) {
     }
 }
 
-Double3 inherited_position(const ExactWorld& parent, std::uint8_t has) {
+Double3 inherited_position(const DoubleWorld& parent, std::uint8_t has) {
     return (has & traits::own_translation) != 0 ? Double3{} : parent.affine.position;
 }
 
-ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t has) {
+DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t has) {
     const DoubleQuat rotation = local.rotation();
     const Double3 mirror = (has & traits::own_scale) != 0 ? Double3{1, 1, 1} : parent.signs;
     const DoubleQuat seen = reflect(rotation, mirror);
@@ -59,7 +59,7 @@ ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t ha
             times(mirror, signs(local.trs.scale))};
 }
 
-Moment::Moment(const Scene& scene, std::optional<float> fraction)
+WorldEvaluator::WorldEvaluator(const Scene& scene, std::optional<float> fraction)
     : scene_(scene),
       blends_(fraction && scene.storage.history.on),
       fraction_(1),
@@ -75,7 +75,7 @@ Moment::Moment(const Scene& scene, std::optional<float> fraction)
     }
 }
 
-const WorldBlock* Moment::stored_worlds() const {
+const WorldBlock* WorldEvaluator::stored_worlds() const {
     const Storage& storage = scene_.storage;
     if (!blends_) {
         // A refused first edit may leave memory in which not even slot 0 has been written.
@@ -88,29 +88,30 @@ const WorldBlock* Moment::stored_worlds() const {
                                                                 : nullptr;
 }
 
-World Moment::world(std::uint32_t slot) const {
+World WorldEvaluator::world(std::uint32_t slot) const {
     if (const WorldBlock* worlds = stored_worlds()) {
         return load_world(worlds, slot);
     }
-    // Compose from the highest marked node down, or from the lowest exact one, whichever is lower.
+    // Compose from the highest marked node down, or from the lowest one that has a double
+    // world, whichever is lower.
     const Storage& storage = scene_.storage;
-    std::size_t marked = 0, plain = 0, steps = 0;
+    std::size_t marked = 0, below_anchor = 0, steps = 0;
     std::uint32_t start = slot, anchor = 0;
     for (std::uint32_t step = slot; step != 0; step = storage.parent(step), ++steps) {
-        if (anchor == 0 && is_exact(step)) {
+        if (anchor == 0 && has_double_world(step)) {
             anchor = step;
-            plain = steps;
+            below_anchor = steps;
         }
         if (blends_ || storage.marks.slots[step] != 0) {
             marked = steps + 1;
             start = storage.parent(step);
         }
     }
-    const bool anchored = anchor != 0 && plain < marked;
+    const bool anchored = anchor != 0 && below_anchor < marked;
     World world =
-        anchored ? from_origin(exact_world(anchor)) : load_world(storage.worlds.data(), start);
+        anchored ? from_origin(double_world(anchor)) : load_world(storage.worlds.data(), start);
     std::optional<LocalBlock> spare;
-    descend_to(storage, slot, anchored ? plain : marked, [&](std::uint32_t step) {
+    descend_to(storage, slot, anchored ? below_anchor : marked, [&](std::uint32_t step) {
         if (scene_.traits_at(step) != 0) {
             world = with_remainder(world, step);
         } else {
@@ -121,32 +122,34 @@ World Moment::world(std::uint32_t slot) const {
     return world;
 }
 
-ExactWorld Moment::exact_world(std::uint32_t slot) const {
+DoubleWorld WorldEvaluator::double_world(std::uint32_t slot) const {
     const std::size_t count =
         slot == 0 ? 0 : scene_.nodes.links[scene_.storage.nodes[slot]].depth + std::size_t{1};
-    return exact_world(slot, count, {});
+    return double_world(slot, count, {});
 }
 
-ExactWorld Moment::exact_world(std::uint32_t slot, std::size_t count,
-                               const ExactWorld& above) const {
-    return compose_path(scene_, *this, above, slot, count, [](std::uint32_t, const ExactWorld&) {});
+DoubleWorld WorldEvaluator::double_world(std::uint32_t slot, std::size_t count,
+                                         const DoubleWorld& above) const {
+    return compose_path(scene_, *this, above, slot, count,
+                        [](std::uint32_t, const DoubleWorld&) {});
 }
 
-Local Moment::local(std::uint32_t slot) const {
+Local WorldEvaluator::local(std::uint32_t slot) const {
     const std::uint32_t index = scene_.storage.nodes[slot];
     Local local = read_local(scene_, index);
     if (blends_ && !snaps(slot)) {
         std::optional<LocalBlock> spare;
         local.trs = block_for(slot, spare).get(lane_of(slot));
         if (local.precise) {
-            local.precise =
-                blend(scene_.exact[index].previous, scene_.exact[index].latest, fraction_);
+            local.precise = blend(scene_.double_records[index].previous,
+                                  scene_.double_records[index].latest, fraction_);
         }
     }
     return local;
 }
 
-const LocalBlock& Moment::block_for(std::uint32_t slot, std::optional<LocalBlock>& spare) const {
+const LocalBlock& WorldEvaluator::block_for(std::uint32_t slot,
+                                            std::optional<LocalBlock>& spare) const {
     if (blends_ && snaps(slot)) {
         return scene_.storage.locals[block_of(slot)];
     }
@@ -158,32 +161,32 @@ const LocalBlock& Moment::block_for(std::uint32_t slot, std::optional<LocalBlock
     return blended;
 }
 
-bool Moment::snaps(std::uint32_t slot) const {
+bool WorldEvaluator::snaps(std::uint32_t slot) const {
     return (scene_.storage.history.flags[block_of(slot)].snapping & lane_bit(slot)) != 0;
 }
 
-bool Moment::is_exact(std::uint32_t slot) const {
-    return (scene_.traits_at(slot) & traits::exact) != 0 ||
+bool WorldEvaluator::has_double_world(std::uint32_t slot) const {
+    return (scene_.traits_at(slot) & traits::double_world) != 0 ||
            (scene_.state.has_origin && scene_.storage.parent(slot) == 0);
 }
 
-World Moment::from_origin(const ExactWorld& world) const {
+World WorldEvaluator::from_origin(const DoubleWorld& world) const {
     return to_rows({world.affine.basis, world.affine.position - scene_.state.origin});
 }
 
-World Moment::with_remainder(const World& parent, std::uint32_t slot) const {
+World WorldEvaluator::with_remainder(const World& parent, std::uint32_t slot) const {
     return to_rows(widen(to_columns(parent)) * local(slot).affine());
 }
 
-ExactWorld ExactMemo::world(std::uint32_t slot) {
+DoubleWorld DoubleWorldCache::world(std::uint32_t slot) {
     std::size_t count = 0;
     std::uint32_t known = slot;
     for (; known != 0 && slots_[known % size] != known; known = scene_.storage.parent(known)) {
         ++count;
     }
-    const ExactWorld start = known == 0 ? ExactWorld{} : read<ExactWorld>(worlds_[known % size]);
-    return compose_path(scene_, moment_, start, slot, count,
-                        [&](std::uint32_t step, const ExactWorld& world) {
+    const DoubleWorld start = known == 0 ? DoubleWorld{} : read<DoubleWorld>(worlds_[known % size]);
+    return compose_path(scene_, evaluator_, start, slot, count,
+                        [&](std::uint32_t step, const DoubleWorld& world) {
                             slots_[step % size] = step;
                             std::memcpy(worlds_[step % size], &world, sizeof world);
                         });

@@ -17,17 +17,17 @@ inline World to_rows(const Affine& affine) {
 }
 
 /// The basis that multiplies the local basis of a child that `has` these traits.
-Basis inherited_basis(const ExactWorld& parent, std::uint8_t has);
+Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has);
 
 /// The position that such a child's offset starts from.
-Double3 inherited_position(const ExactWorld& parent, std::uint8_t has);
+Double3 inherited_position(const DoubleWorld& parent, std::uint8_t has);
 
-ExactWorld compose(const ExactWorld& parent, const Local& local, std::uint8_t has);
+DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t has);
 
-/// A scene's transforms as they are now, or at a fraction between the last two ticks.
-class Moment {
+/// Evaluates a scene's transforms as they are now, or at a fraction between the last two ticks.
+class WorldEvaluator {
 public:
-    explicit Moment(const Scene& scene, std::optional<float> fraction = std::nullopt);
+    explicit WorldEvaluator(const Scene& scene, std::optional<float> fraction = std::nullopt);
 
     bool blends() const { return blends_; }
     float fraction() const { return fraction_; }
@@ -40,16 +40,16 @@ public:
     World world(std::uint32_t slot) const;
 
     /// Composed from the root, with nothing stored relied on. Slot 0 gives identity.
-    ExactWorld exact_world(std::uint32_t slot) const;
+    DoubleWorld double_world(std::uint32_t slot) const;
 
     /// The last `count` nodes of the path to `slot`, composed onto `above`.
-    ExactWorld exact_world(std::uint32_t slot, std::size_t count, const ExactWorld& above) const;
+    DoubleWorld double_world(std::uint32_t slot, std::size_t count, const DoubleWorld& above) const;
 
     Local local(std::uint32_t slot) const;
 
     /// Whether the slot's world is composed in double precision.
-    bool is_exact(std::uint32_t slot) const;
-    World from_origin(const ExactWorld& world) const;
+    bool has_double_world(std::uint32_t slot) const;
+    World from_origin(const DoubleWorld& world) const;
     World with_remainder(const World& parent, std::uint32_t slot) const;
 
 private:
@@ -63,21 +63,22 @@ private:
     Locals locals_;
 };
 
-/// Remembers recent exact worlds, so that a list of related nodes costs about one step each. The
+/// Remembers recent double worlds, so that a list of related nodes costs about one step each. The
 /// locals of the nodes that it has been asked about must not change.
-class ExactMemo {
+class DoubleWorldCache {
 public:
-    ExactMemo(const Scene& scene, const Moment& moment) : scene_(scene), moment_(moment) {}
+    DoubleWorldCache(const Scene& scene, const WorldEvaluator& evaluator)
+        : scene_(scene), evaluator_(evaluator) {}
 
-    ExactWorld world(std::uint32_t slot);
+    DoubleWorld world(std::uint32_t slot);
 
 private:
     static constexpr std::uint32_t size = 61;
 
     const Scene& scene_;
-    const Moment& moment_;
+    const WorldEvaluator& evaluator_;
     std::uint32_t slots_[size] = {};
-    alignas(ExactWorld) std::byte worlds_[size][sizeof(ExactWorld)];
+    alignas(DoubleWorld) std::byte worlds_[size][sizeof(DoubleWorld)];
 };
 
 }  // namespace orrery::detail

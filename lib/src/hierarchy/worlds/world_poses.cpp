@@ -13,7 +13,7 @@ public:
         : scene_(scene), nodes_(nodes), positions_(positions), rotations_(rotations) {}
 
     Status run() {
-        bool plain_roots = scene_.state.large == 0;
+        bool float_roots = scene_.state.large_world == 0;
         for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
             const std::uint32_t slot = scene_.nodes.slot_of(nodes_[i]);
             Trs pose{position(i), rotation(i)};
@@ -21,9 +21,9 @@ public:
                 error != Error::none) {
                 return {error, i, nodes_[i]};
             }
-            plain_roots = plain_roots && scene_.storage.parent(slot) == 0;
+            float_roots = float_roots && scene_.storage.parent(slot) == 0;
         }
-        if (plain_roots) {
+        if (float_roots) {
             write(scene_, nodes_, positions_);
             return write(scene_, nodes_, rotations_);
         }
@@ -65,10 +65,10 @@ private:
     /// A child is solved against its parent's new local, so each is stored at once. None is marked
     /// until all have succeeded.
     Status solve_all() {
-        const Moment now(scene_);
-        ExactMemo memo(scene_, now);
+        const WorldEvaluator now(scene_);
+        DoubleWorldCache cache(scene_, now);
         for (PendingPose& pose : scene_.poses) {
-            if (const Error error = solve(pose, now, memo); error != Error::none) {
+            if (const Error error = solve(pose, now, cache); error != Error::none) {
                 std::for_each(scene_.poses.begin(), &pose,
                               [&](const PendingPose& done) { undo(done); });
                 return {error, pose.position, nodes_[pose.position]};
@@ -82,13 +82,13 @@ private:
         return {};
     }
 
-    Error solve(PendingPose& pose, const Moment& now, ExactMemo& memo) {
+    Error solve(PendingPose& pose, const WorldEvaluator& now, DoubleWorldCache& cache) {
         const std::uint32_t slot = scene_.nodes.handles[index(pose)].slot;
         const std::uint32_t parent = scene_.storage.parent(slot);
-        const ExactWorld above = memo.world(parent);
-        Placement placement(scene_, above, read_local(scene_, index(pose)), scene_.traits_at(slot));
-        pose.before = placement.local.trs;
-        pose.precise_before = placement.local.precise;
+        const DoubleWorld above = cache.world(parent);
+        LocalSolver solver(scene_, above, read_local(scene_, index(pose)), scene_.traits_at(slot));
+        pose.before = solver.local.trs;
+        pose.precise_before = solver.local.precise;
 
         // `now` does not see the stored locals, so its answer holds only while no ancestor has
         // moved.
@@ -97,17 +97,17 @@ private:
             !below_a_change(parent);
         Error error =
             as_read ? Error::none
-                    : placement.set_position(widen(position(pose.position)) + scene_.state.origin);
+                    : solver.set_position(widen(position(pose.position)) + scene_.state.origin);
         if (error == Error::none) {
-            error = solve_rotation(placement, parent == 0, rotation(pose.position));
+            error = solve_rotation(solver, parent == 0, rotation(pose.position));
         }
-        if (error != Error::none || !placement.local.fits()) {
+        if (error != Error::none || !solver.local.fits()) {
             return error == Error::none ? Error::not_finite : error;
         }
-        if (!make_records(scene_, index(pose), placement.local)) {
+        if (!make_records(scene_, index(pose), solver.local)) {
             return Error::no_memory;
         }
-        pose.changed = store_local(scene_, index(pose), placement.local);
+        pose.changed = store_local(scene_, index(pose), solver.local);
         if (!pose.changed) {
             scene_.seen.erase(index(pose));
         }

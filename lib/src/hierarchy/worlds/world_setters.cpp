@@ -8,20 +8,22 @@
 namespace orrery::detail {
 namespace {
 
-/// Runs `solve(placement)` for a living node, and commits what it found.
+/// Runs `solve(solver)` for a living node, and commits what it found.
 template <class Solve>
 Status place(Scene& scene, const char* call, Node node, bool needs_parent, Solve solve) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
     if (slot == 0) {
-        return conclude(scene, call, node, Error::dead_handle);
+        return refuse_on_error(scene, call, node, Error::dead_handle);
     }
     const StandardFloatMode mode;
-    const ExactWorld parent =
-        needs_parent ? Moment(scene).exact_world(scene.storage.parent(slot)) : ExactWorld{};
-    Placement placement(scene, parent, read_local(scene, node.index()), scene.traits_at(slot));
-    const Error error = solve(placement);
-    return conclude(scene, call, node,
-                    error == Error::none ? commit(scene, node.index(), placement.local) : error);
+    const DoubleWorld parent = needs_parent
+                                   ? WorldEvaluator(scene).double_world(scene.storage.parent(slot))
+                                   : DoubleWorld{};
+    LocalSolver solver(scene, parent, read_local(scene, node.index()), scene.traits_at(slot));
+    const Error error = solve(solver);
+    return refuse_on_error(
+        scene, call, node,
+        error == Error::none ? commit(scene, node.index(), solver.local) : error);
 }
 
 /// Calls `use` with `rotation` in double precision, if it is valid.
@@ -37,91 +39,90 @@ Error with_rotation(Quat rotation, Use use) {
 }  // namespace
 
 Status set_world(Scene& scene, Node node, const Matrix4& world) noexcept {
-    return place(scene, "set_world", node, true, [&](Placement& placement) {
+    return place(scene, "set_world", node, true, [&](LocalSolver& solver) {
         const Error error = admit(world);
         const Affine wanted = widen(world);
         if (error != Error::none || same_bits(narrow(wanted), detail::world(scene, node))) {
             return error;
         }
-        return placement.set_world({wanted.basis, wanted.position + scene.state.origin});
+        return solver.set_world({wanted.basis, wanted.position + scene.state.origin});
     });
 }
 
 Status set_world_position(Scene& scene, Node node, const Float3& position) noexcept {
-    return place(scene, "set_world_position", node, true, [&](Placement& placement) {
+    return place(scene, "set_world_position", node, true, [&](LocalSolver& solver) {
         if (!finite(position) || same_bits(position, position_of(world(scene, node)))) {
             return admit(position);
         }
-        return placement.set_position(widen(position) + scene.state.origin);
+        return solver.set_position(widen(position) + scene.state.origin);
     });
 }
 
 Status set_precise_world_position(Scene& scene, Node node, const Double3& position) noexcept {
-    return place(scene, "set_precise_world_position", node, true, [&](Placement& placement) {
-        if (!finite(position) || same_bits(position, placement.world().affine.position)) {
+    return place(scene, "set_precise_world_position", node, true, [&](LocalSolver& solver) {
+        if (!finite(position) || same_bits(position, solver.world().affine.position)) {
             return finite(position) ? Error::none : Error::not_finite;
         }
-        placement.local.make_precise();
-        return placement.set_position(position);
+        solver.local.make_precise();
+        return solver.set_position(position);
     });
 }
 
 Status set_world_rotation(Scene& scene, Node node, const Quat& rotation) noexcept {
-    return place(scene, "set_world_rotation", node, true, [&](Placement& placement) {
-        return solve_rotation(placement, !parent(scene, node), rotation);
+    return place(scene, "set_world_rotation", node, true, [&](LocalSolver& solver) {
+        return solve_rotation(solver, !parent(scene, node), rotation);
     });
 }
 
 Status translate(Scene& scene, Node node, const Float3& offset, Space space) noexcept {
     const bool needs_parent = space == Space::world || inherit(scene, node) != Inherit{};
-    return place(scene, "translate", node, needs_parent, [&](Placement& placement) {
-        return finite(offset) ? placement.translate(widen(offset), space) : Error::not_finite;
+    return place(scene, "translate", node, needs_parent, [&](LocalSolver& solver) {
+        return finite(offset) ? solver.translate(widen(offset), space) : Error::not_finite;
     });
 }
 
 Status rotate(Scene& scene, Node node, const Quat& rotation, Space space) noexcept {
-    return place(scene, "rotate", node, space == Space::world, [&](Placement& placement) {
-        return with_rotation(rotation,
-                             [&](const DoubleQuat& unit) { placement.rotate(unit, space); });
+    return place(scene, "rotate", node, space == Space::world, [&](LocalSolver& solver) {
+        return with_rotation(rotation, [&](const DoubleQuat& unit) { solver.rotate(unit, space); });
     });
 }
 
 Status rotate(Scene& scene, Node node, float angle, const Float3& axis, Space space) noexcept {
-    return place(scene, "rotate", node, space == Space::world, [&](Placement& placement) {
+    return place(scene, "rotate", node, space == Space::world, [&](LocalSolver& solver) {
         if (!finite(angle) || !finite(axis)) {
             return Error::not_finite;
         }
         if (largest(widen(axis)) == 0) {
             return Error::zero_direction;
         }
-        placement.rotate(turn(angle, normalized(widen(axis))), space);
+        solver.rotate(turn(angle, normalized(widen(axis))), space);
         return Error::none;
     });
 }
 
 Status rotate_about(Scene& scene, Node node, const Float3& point, const Quat& rotation) noexcept {
-    return place(scene, "rotate_about", node, true, [&](Placement& placement) {
-        const Double3 arm = (placement.world().affine.position - scene.state.origin) - widen(point);
+    return place(scene, "rotate_about", node, true, [&](LocalSolver& solver) {
+        const Double3 arm = (solver.world().affine.position - scene.state.origin) - widen(point);
         Error moved = admit(point);
         const Error turned = with_rotation(rotation, [&](const DoubleQuat& unit) {
             moved = moved == Error::none
-                        ? placement.translate(to_basis(unit) * arm - arm, Space::world)
+                        ? solver.translate(to_basis(unit) * arm - arm, Space::world)
                         : moved;
-            placement.rotate(unit, Space::world);
+            solver.rotate(unit, Space::world);
         });
         return turned == Error::none ? moved : turned;
     });
 }
 
 Status look_at(Scene& scene, Node node, const Float3& target, const Float3& up) noexcept {
-    return place(scene, "look_at", node, true, [&](Placement& placement) {
+    return place(scene, "look_at", node, true, [&](LocalSolver& solver) {
         if (!finite(target) || !finite(up)) {
             return Error::not_finite;
         }
         if (same_bits(target, position_of(world(scene, node)))) {
             return Error::zero_direction;
         }
-        return placement.look_at(widen(target) + scene.state.origin, widen(up));
+        return solver.look_at(widen(target) + scene.state.origin, widen(up));
     });
 }
 

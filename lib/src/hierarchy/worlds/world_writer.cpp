@@ -6,15 +6,15 @@ namespace orrery::detail {
 
 WorldWriter::WorldWriter(Scene& scene, std::optional<float> fraction)
     : scene_(scene),
-      moment_(scene, fraction),
-      worlds_(moment_.blends() ? scene.storage.history.worlds : scene.storage.worlds) {}
+      evaluator_(scene, fraction),
+      worlds_(evaluator_.blends() ? scene.storage.history.worlds : scene.storage.worlds) {}
 
 Pass WorldWriter::pass() const {
     Storage& storage = scene_.storage;
     return {.kernels = &scene_.host.kernels,
-            .locals = moment_.locals(),
+            .locals = evaluator_.locals(),
             .worlds = {worlds_.data(), worlds_.size()},
-            .marks = moment_.blends() ? &storage.history.marks : &storage.marks,
+            .marks = evaluator_.blends() ? &storage.history.marks : &storage.marks,
             .compute_special =
                 [](const void* self, std::uint32_t block, Lanes lanes) {
                     static_cast<const WorldWriter*>(self)->write_special(block, lanes);
@@ -27,27 +27,28 @@ void WorldWriter::write_special(std::uint32_t block, Lanes lanes) const {
     const Storage& storage = scene_.storage;
     // Each record lies behind two lookups that miss the cache, so start on all of them at once.
     for_each_slot(block, lanes, [&](std::uint32_t slot) {
-        if ((scene_.traits_at(slot) & traits::exact) != 0) {
-            prefetch(&scene_.exact[storage.nodes[slot]],
-                     offsetof(ExactRecord, previous) + cache_line);
+        if ((scene_.traits_at(slot) & traits::double_world) != 0) {
+            prefetch(&scene_.double_records[storage.nodes[slot]],
+                     offsetof(DoubleRecord, previous) + cache_line);
         }
     });
     for_each_slot(block, lanes, [&](std::uint32_t slot) {
         const bool root = (storage.layout.blocks[block].roots & lane_bit(slot)) != 0;
-        if (root && !moment_.blends() && scene_.traits_at(slot) == traits::precise) {
+        if (root && !evaluator_.blends() && scene_.traits_at(slot) == traits::precise) {
             write_precise_root(slot);
-        } else if (moment_.is_exact(slot)) {
-            write_exact(slot);
+        } else if (evaluator_.has_double_world(slot)) {
+            write_double_world(slot);
         } else {
             const World parent = load_world(worlds_.data(), storage.parent(slot));
-            store_world(worlds_.data(), slot, moment_.with_remainder(parent, slot));
+            store_world(worlds_.data(), slot, evaluator_.with_remainder(parent, slot));
         }
     });
 }
 
-// What `write_exact` would find, without its copies: a moving origin asks for this each frame.
+// What `write_double_world` would find, without its copies: a moving origin asks for this each
+// frame.
 void WorldWriter::write_precise_root(std::uint32_t slot) const {
-    ExactRecord& record = scene_.exact[scene_.storage.nodes[slot]];
+    DoubleRecord& record = scene_.double_records[scene_.storage.nodes[slot]];
     const Float3 scale =
         LocalBlock::get(scene_.storage.locals[block_of(slot)].scales, lane_of(slot));
     const Affine world{scaled(to_basis(record.local.rotation), widen(scale)),
@@ -56,26 +57,26 @@ void WorldWriter::write_precise_root(std::uint32_t slot) const {
     record.world = {world, record.local.rotation, signs(scale)};
 }
 
-void WorldWriter::write_exact(std::uint32_t slot) const {
+void WorldWriter::write_double_world(std::uint32_t slot) const {
     std::size_t count = 1;
     std::uint32_t above = scene_.storage.parent(slot);
     for (; above != 0 && kept(above) == nullptr; above = scene_.storage.parent(above)) {
         ++count;
     }
-    const ExactWorld world =
-        moment_.exact_world(slot, count, above == 0 ? ExactWorld{} : *kept(above));
-    if (ExactWorld* place = kept(slot)) {
+    const DoubleWorld world =
+        evaluator_.double_world(slot, count, above == 0 ? DoubleWorld{} : *kept(above));
+    if (DoubleWorld* place = kept(slot)) {
         *place = world;
     }
-    store_world(worlds_.data(), slot, moment_.from_origin(world));
+    store_world(worlds_.data(), slot, evaluator_.from_origin(world));
 }
 
-ExactWorld* WorldWriter::kept(std::uint32_t slot) const {
-    if ((scene_.traits_at(slot) & traits::exact) == 0) {
+DoubleWorld* WorldWriter::kept(std::uint32_t slot) const {
+    if ((scene_.traits_at(slot) & traits::double_world) == 0) {
         return nullptr;
     }
-    ExactRecord& record = scene_.exact[scene_.storage.nodes[slot]];
-    return moment_.blends() ? &record.blended : &record.world;
+    DoubleRecord& record = scene_.double_records[scene_.storage.nodes[slot]];
+    return evaluator_.blends() ? &record.blended : &record.world;
 }
 
 }  // namespace orrery::detail

@@ -5,7 +5,8 @@
 
 namespace orrery::detail {
 
-/// Stores the worlds of a moment. A sweep does the work, and comes back here for the special slots.
+/// Stores the current worlds, or those between two ticks. A sweep does the work, and comes back
+/// here for the special slots.
 class WorldWriter {
 public:
     explicit WorldWriter(Scene& scene, std::optional<float> fraction = std::nullopt);
@@ -16,13 +17,13 @@ public:
 private:
     void write_special(std::uint32_t block, Lanes lanes) const;
     void write_precise_root(std::uint32_t slot) const;
-    void write_exact(std::uint32_t slot) const;
+    void write_double_world(std::uint32_t slot) const;
 
     /// Where the slot's world is kept in double precision, if it is.
-    ExactWorld* kept(std::uint32_t slot) const;
+    DoubleWorld* kept(std::uint32_t slot) const;
 
     Scene& scene_;
-    Moment moment_;
+    WorldEvaluator evaluator_;
     Buffer<WorldBlock>& worlds_;
 };
 

@@ -17,7 +17,7 @@ Matrix4 world(const Scene& scene, Node node) noexcept {
         return last_world(scene, node);
     }
     const StandardFloatMode mode;
-    return to_columns(Moment(scene).world(slot));
+    return to_columns(WorldEvaluator(scene).world(slot));
 }
 
 Matrix4 last_world(const Scene& scene, Node node) noexcept {
@@ -31,12 +31,12 @@ Quat world_rotation(const Scene& scene, Node node) noexcept {
     if (slot != 0 && scene.storage.parent(slot) == 0) {
         return scene.storage.local(slot).rotation;
     }
-    return narrow(Moment(scene).exact_world(slot).rotation);
+    return narrow(WorldEvaluator(scene).double_world(slot).rotation);
 }
 
 Double3 precise_world_position(const Scene& scene, Node node) noexcept {
     const StandardFloatMode mode;
-    return Moment(scene).exact_world(scene.nodes.slot_of(node)).affine.position;
+    return WorldEvaluator(scene).double_world(scene.nodes.slot_of(node)).affine.position;
 }
 
 bool mirrored(const Scene& scene, Node node) noexcept {
@@ -46,16 +46,16 @@ bool mirrored(const Scene& scene, Node node) noexcept {
 
 std::optional<Matrix4> relative(const Scene& scene, Node node, Node to) noexcept {
     const StandardFloatMode mode;
-    const Moment now(scene);
+    const WorldEvaluator now(scene);
     const std::uint32_t slot = scene.nodes.slot_of(node), frame_slot = scene.nodes.slot_of(to);
     if (slot == 0) {
         return Matrix4{};
     }
     const Affine frame =
-        frame_slot == 0 ? Affine{{}, scene.state.origin} : now.exact_world(frame_slot).affine;
+        frame_slot == 0 ? Affine{{}, scene.state.origin} : now.double_world(frame_slot).affine;
     const std::optional<Basis> undo = inverse(frame.basis);
     return undo ? std::optional(
-                      narrow(seen_from(frame.position, *undo, now.exact_world(slot).affine)))
+                      narrow(seen_from(frame.position, *undo, now.double_world(slot).affine)))
                 : std::nullopt;
 }
 
@@ -73,8 +73,8 @@ std::optional<Float3> to_local(const Scene& scene, Node node, Quantity quantity,
                                const Float3& value) noexcept {
     const StandardFloatMode mode;
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    const Affine frame =
-        slot == 0 ? Affine{{}, scene.state.origin} : Moment(scene).exact_world(slot).affine;
+    const Affine frame = slot == 0 ? Affine{{}, scene.state.origin}
+                                   : WorldEvaluator(scene).double_world(slot).affine;
     const std::optional<Basis> undo = inverse(frame.basis);
     if (!undo) {
         return std::nullopt;
