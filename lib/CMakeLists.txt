@@ -14,6 +14,8 @@ orrery_add_library(orrery orrery
     src/hierarchy/nodes/structure.cpp
     src/hierarchy/refusals.cpp
     src/hierarchy/scene.cpp
+    src/hierarchy/ticks/precise_ticks.cpp
+    src/hierarchy/ticks/tick_conversion.cpp
     src/hierarchy/ticks/ticks.cpp
     src/hierarchy/validate.cpp
     src/hierarchy/worlds/change_log.cpp
@@ -32,6 +34,7 @@ orrery_add_library(orrery orrery
     src/maths/transform.cpp
     src/memory/heap.cpp
     src/sources/orbits.cpp
+    src/storage/history.cpp
     src/storage/layout.cpp
     src/storage/marks.cpp
     src/storage/repack.cpp

@@ -24,6 +24,11 @@ struct PreciseLocal {
     DoubleQuat rotation{};
 };
 
+/// A precise node's locals at the last two ticks.
+struct PreciseTicks {
+    PreciseLocal previous{}, latest{};
+};
+
 /// A world in double precision, not relative to the origin.
 struct DoubleWorld {
     Affine affine{};
@@ -41,8 +46,8 @@ struct DoubleRecord {
     /// Only for a precise node, whose float local is this, narrowed.
     PreciseLocal local;
 
-    /// The same for interpolation.
-    PreciseLocal previous, latest;
+    /// The same two, for interpolation.
+    PreciseTicks ticks;
     DoubleWorld blended;
 };
 
@@ -72,10 +77,6 @@ struct State {
     bool has_origin = false;       ///< It is not zero, so roots are composed in double precision.
     std::uint8_t large_world = 0;  ///< There has been an origin or a precise node.
     std::uint8_t any_special = 0;  ///< There has been a special slot.
-
-    /// The fraction for which `History::worlds` is current, if there is one.
-    std::optional<float> interpolated{};
-    bool snapping = false;  ///< Some node is new or teleported in this tick.
 
     std::size_t nodes_edited = 0;  ///< Added, moved and removed since the last update.
 };

@@ -84,6 +84,9 @@ struct Layout {
     /// Takes the new roots and the new children of the trunk. 0 until there is one.
     std::uint32_t open_tile = 0;
 
+    /// The lengths of the three pools, free entries included.
+    Room extent() const { return {blocks.size(), levels.size(), tiles.size()}; }
+
     std::uint32_t level_of(std::uint32_t slot) const { return blocks[block_of(slot)].level; }
     std::uint32_t tile_of(std::uint32_t slot) const { return levels[level_of(slot)].tile; }
 

@@ -28,6 +28,16 @@ struct Marks {
     Buffer<std::uint64_t> tile_bits;
     std::uint8_t any = 0;
 
+    /// Calls `visit(length for `size`, the array of each of `sets`)` for every array.
+    template <class Visit, class... Sets>
+    static void for_each_array(const Room& size, Visit visit, Sets&... sets) {
+        visit(size.blocks * block_size, sets.slots...);
+        visit(size.blocks, sets.blocks...);
+        visit(size.levels, sets.levels...);
+        visit(size.tiles, sets.spans...);
+        visit((size.tiles + 63) / 64, sets.tile_bits...);
+    }
+
     void mark(const Layout& layout, std::uint32_t slot) {
         slots[slot] = 1;
         if ((relaxed::load(blocks[block_of(slot)]) & marked) == 0) {

@@ -298,11 +298,7 @@ private:
 
     void carry_data() {
         carry(storage_.locals);
-        if (storage_.history.on) {
-            carry(storage_.history.previous);
-            carry(storage_.history.latest);
-            carry(storage_.history.worlds);
-        }
+        storage_.history.for_each_carried_array([&](auto& array) { carry(array); });
         // The old blocks are picked, to tell the parents that move from those that do not.
         for (const std::uint32_t block : old_blocks_) {
             storage_.picked[block] = all_lanes;

@@ -6,16 +6,7 @@ namespace {
 // The kernel holds the offset of a world, in floats, in 32 bits.
 constexpr std::size_t max_blocks = std::size_t{1} << 24;
 
-// These three list every array once, as visit(length for `size`, the array of each `storage`).
-
-template <class Visit, class... Sets>
-void for_each_mark_array(const Room& size, Visit visit, Sets&... marks) {
-    visit(size.blocks * block_size, marks.slots...);
-    visit(size.blocks, marks.blocks...);
-    visit(size.levels, marks.levels...);
-    visit(size.tiles, marks.spans...);
-    visit((size.tiles + 63) / 64, marks.tile_bits...);
-}
+// These two list every array once, as visit(length for `size`, the array of each `storage`).
 
 template <class Visit, class... Storages>
 void for_each_column(const Room& size, bool with_history, Visit visit, Storages&... storage) {
@@ -27,13 +18,9 @@ void for_each_column(const Room& size, bool with_history, Visit visit, Storages&
     visit(size.blocks, storage.special...);
     visit(size.blocks, storage.changed...);
     visit(size.blocks, storage.picked...);
-    for_each_mark_array(size, visit, storage.marks...);
+    Marks::for_each_array(size, visit, storage.marks...);
     if (with_history) {
-        visit(size.blocks, storage.history.previous...);
-        visit(size.blocks, storage.history.latest...);
-        visit(size.blocks, storage.history.worlds...);
-        visit(size.blocks, storage.history.flags...);
-        for_each_mark_array(size, visit, storage.history.marks...);
+        History::for_each_array(size, visit, storage.history...);
     }
 }
 
@@ -61,10 +48,6 @@ bool reserve_arrays(Storage& storage, Allocator& allocator, const Room& size, bo
     return reserved;
 }
 
-Room extent(const Layout& layout) {
-    return {layout.blocks.size(), layout.levels.size(), layout.tiles.size()};
-}
-
 Room greater(const Room& a, const Room& b) {
     return {std::max(a.blocks, b.blocks), std::max(a.levels, b.levels), std::max(a.tiles, b.tiles)};
 }
@@ -74,12 +57,16 @@ template <class Self, class Visit>
 void for_each_mask(Self& storage, std::uint32_t block, Visit visit) {
     visit(storage.special[block], 1U);
     visit(storage.changed[block], 2U);
-    if (storage.history.on) {
-        auto& flags = storage.history.flags[block];
-        visit(flags.moving, 4U);
-        visit(flags.snapping, 8U);
-        visit(flags.stale, 16U);
-    }
+    unsigned bit = 2;
+    History::for_each_mask(storage.history, block, [&](auto& lanes) { visit(lanes, bit *= 2); });
+}
+
+void copy_slot(Buffer<LocalBlock>& locals, std::uint32_t from, std::uint32_t to) {
+    locals[block_of(to)].set(lane_of(to), locals[block_of(from)].get(lane_of(from)));
+}
+
+void copy_slot(Buffer<WorldBlock>& worlds, std::uint32_t from, std::uint32_t to) {
+    store_world(worlds.data(), to, load_world(worlds.data(), from));
 }
 
 }  // namespace
@@ -104,7 +91,7 @@ bool Storage::make_room(Allocator& allocator, const Room& room) {
 
 bool Storage::reserve(Allocator& allocator, const Room& room) {
     const Room capacity = greater(greater(capacity_, room), {1, 1, 1});
-    if (!reserve_arrays(*this, allocator, capacity, history.on)) {
+    if (!reserve_arrays(*this, allocator, capacity, history.on())) {
         return false;
     }
     capacity_ = capacity;
@@ -122,14 +109,7 @@ bool Storage::start_history(Allocator& allocator) {
     if (!reserve(allocator, {}) || !reserve_arrays(*this, allocator, capacity_, true)) {
         return false;
     }
-    history.on = true;
-    history.previous.assign(locals);
-    history.latest.assign(locals);
-    follow_layout();
-    store_world(history.worlds.data(), 0, {});
-    for (std::size_t block = 0; block < layout.blocks.size(); ++block) {
-        history.flags[block] = {.stale = layout.blocks[block].live};
-    }
+    history.start(layout, locals);
     return true;
 }
 
@@ -141,9 +121,7 @@ std::uint32_t Storage::add(std::uint32_t node, std::uint32_t parent, const Trs& 
     nodes[slot] = node;
     set_parent(slot, parent);
     mark(slot);
-    if (history.on) {
-        history.flags[block_of(slot)].snapping |= lane_bit(slot);
-    }
+    history.note_jump(slot);
     return slot;
 }
 
@@ -155,23 +133,17 @@ std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
     }
     const std::uint32_t target = layout.take_slot(level);
     follow_layout();
-    const auto carry = [&](Buffer<LocalBlock>& blocks) {
-        blocks[block_of(target)].set(lane_of(target), blocks[block_of(slot)].get(lane_of(slot)));
-    };
+    const auto carry = [&](auto& array) { copy_slot(array, slot, target); };
     carry(locals);
-    store_world(worlds.data(), target, load_world(worlds.data(), slot));
+    carry(worlds);
+    history.for_each_carried_array(carry);
     nodes[target] = nodes[slot];
     set_parent(target, parent);
     add_flags(target, flags(slot));
     if (marks.slots[slot] != 0) {
         mark(target);
     }
-    if (history.on) {
-        carry(history.previous);
-        carry(history.latest);
-        store_world(history.worlds.data(), target, load_world(history.worlds.data(), slot));
-        marks.blocks[block_of(target)] |= Marks::written;
-    }
+    marks.blocks[block_of(target)] |= Marks::written;
     remove(slot);
     return target;
 }
@@ -185,8 +157,8 @@ void Storage::remove(std::uint32_t slot) {
 }
 
 bool Storage::make_room_to_copy(Allocator& allocator, const Storage& other) {
-    return reserve(allocator, extent(other.layout)) &&
-           reserve_arrays(*this, allocator, capacity_, other.history.on);
+    return reserve(allocator, other.layout.extent()) &&
+           reserve_arrays(*this, allocator, capacity_, other.history.on());
 }
 
 void Storage::assign(const Storage& other) {
@@ -194,8 +166,7 @@ void Storage::assign(const Storage& other) {
         {}, true, [](std::size_t, auto& to, const auto& from) { to.assign(from); }, *this, other);
     layout.open_tile = other.layout.open_tile;
     marks.any = other.marks.any;
-    history.on = other.history.on;
-    history.any_stale = other.history.any_stale;
+    history.assign_state(other.history);
     if (layout.blocks.empty()) {
         // `other` has never held a node. The next `make_room` places the first block anew.
         capacity_ = {};
@@ -203,12 +174,13 @@ void Storage::assign(const Storage& other) {
 }
 
 void Storage::follow_layout() {
-    const Room size = extent(layout);
+    const Room size = layout.extent();
     if (size.blocks != locals.size() || size.levels != marks.levels.size() ||
-        size.tiles != marks.spans.size() || (history.on && size.blocks != history.flags.size())) {
+        size.tiles != marks.spans.size()) {
         nodes.resize(size.blocks * block_size, no_node);
         for_each_column(
-            size, history.on, [](std::size_t length, auto& array) { array.resize(length); }, *this);
+            size, history.on(), [](std::size_t length, auto& array) { array.resize(length); },
+            *this);
     }
 }
 

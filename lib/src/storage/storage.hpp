@@ -2,6 +2,7 @@
 
 #include "kernels/kernels.hpp"
 #include "memory/buffer.hpp"
+#include "storage/history.hpp"
 #include "storage/layout.hpp"
 #include "storage/marks.hpp"
 
@@ -11,22 +12,6 @@ namespace orrery::detail {
 
 /// In place of a node's index.
 inline constexpr std::uint32_t no_node = 0xFFFFFFFF;
-
-/// What interpolation keeps beside each slot. It holds no memory until it is switched on.
-struct History {
-    struct Flags {
-        Lanes moving = 0;    ///< The last two ticks differ.
-        Lanes snapping = 0;  ///< The current local stands for both ticks.
-        Lanes stale = 0;     ///< The blended world is out of date for some other reason.
-    };
-
-    bool on = false;
-    std::uint8_t any_stale = 0;
-    Buffer<LocalBlock> previous, latest;
-    Buffer<WorldBlock> worlds;
-    Buffer<Flags> flags;
-    Marks marks;  ///< Clear but within `interpolate`.
-};
 
 /// Everything that is kept by slot. It knows a node only as a number, and nothing of handles.
 struct Storage {
@@ -42,7 +27,7 @@ struct Storage {
     History history;
     Buffer<std::uint32_t> tile_list;  ///< Working space, with room for every tile.
 
-    /// A slot's bits of `special`, `changed` and `History::flags`.
+    /// A slot's bits of `special`, `changed` and the history's masks.
     using SlotFlags = std::uint8_t;
 
     std::uint32_t parent(std::uint32_t slot) const { return parents[slot].slot(); }
@@ -51,14 +36,6 @@ struct Storage {
         return (relaxed::load(special[block_of(slot)]) & lane_bit(slot)) != 0;
     }
     void mark(std::uint32_t slot) { marks.mark(layout, slot); }
-
-    /// Notes a change that shows between ticks at once, rather than being blended.
-    void mark_stale(std::uint32_t slot) {
-        if (history.on) {
-            relaxed::set_bits(history.flags[block_of(slot)].stale, lane_bit(slot));
-            relaxed::raise<std::uint8_t>(history.any_stale, 1);
-        }
-    }
 
     /// Makes room for `room` beside what is in use.
     [[nodiscard]] bool make_room(Allocator& allocator, const Room& room);

@@ -1,6 +1,7 @@
 #include "hierarchy/locals/locals.hpp"
 
 #include "hierarchy/locals/values.hpp"
+#include "hierarchy/ticks/precise_ticks.hpp"
 #include "maths/decompose.hpp"
 
 namespace orrery::detail {
@@ -176,20 +177,15 @@ bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
         scene.storage.locals[block_of(slot)].replace(lane_of(slot), local.trs) || has != had;
     if (local.remainder && (has != had || !same_bits(scene.remainders[index], *local.remainder))) {
         scene.remainders[index] = *local.remainder;
-        scene.storage.mark_stale(slot);
+        scene.storage.history.note_stale(slot);
         changed = true;
     }
     if (local.precise) {
         DoubleRecord& record = scene.double_records[index];
         changed = changed || !same_bits(record.local, *local.precise);
         record.local = *local.precise;
-        if ((had & traits::precise) == 0 && scene.storage.history.on) {
-            const auto widened = [&](const Buffer<LocalBlock>& blocks) {
-                const Local past{blocks[block_of(slot)].get(lane_of(slot))};
-                return PreciseLocal{past.translation(), past.rotation()};
-            };
-            record.previous = widened(scene.storage.history.previous);
-            record.latest = widened(scene.storage.history.latest);
+        if ((had & traits::precise) == 0) {
+            record.ticks = widened_ticks(scene.storage.history, slot);
         }
     }
     if (has != had) {
@@ -214,7 +210,7 @@ Error commit(Scene& scene, std::uint32_t index, const Local& local) {
 void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has) {
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     scene.nodes.links[index].traits = has;
-    scene.storage.mark_stale(slot);
+    scene.storage.history.note_stale(slot);
     relaxed::change(scene.storage.special[block_of(slot)], [&](Lanes lanes) {
         return has != 0 ? Lanes(lanes | lane_bit(slot)) : without(lanes, lane_bit(slot));
     });

@@ -11,8 +11,7 @@ namespace {
 /// Gives a new node its slot.
 void store(Scene& scene, std::uint32_t index, std::uint32_t parent, const Trs& local) {
     scene.nodes.handles[index].slot = scene.storage.add(index, slot_at(scene, parent), local);
-    scene.state.snapping = scene.storage.history.on;
-    scene.state.interpolated.reset();
+
     ++scene.state.nodes_edited;
 }
 

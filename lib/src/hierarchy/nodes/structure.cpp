@@ -3,7 +3,7 @@
 #include "hierarchy/nodes/structure.hpp"
 
 #include "hierarchy/nodes/walks.hpp"
-#include "hierarchy/ticks/ticks.hpp"
+#include "hierarchy/ticks/tick_conversion.hpp"
 #include "hierarchy/worlds/local_solver.hpp"
 
 namespace orrery::detail {
@@ -44,7 +44,7 @@ void relink(Scene& scene, std::uint32_t index, const Parent& parent) {
     scene.nodes.link(index, parent.index);
     move_subtree(scene, index, parent.index);
     scene.storage.mark(scene.nodes.handles[index].slot);
-    scene.storage.mark_stale(scene.nodes.handles[index].slot);
+    scene.storage.history.note_stale(scene.nodes.handles[index].slot);
 }
 
 Error relink_keeping_world(Scene& scene, std::uint32_t index, const Parent& parent) {

@@ -43,9 +43,7 @@ Statistics update(Scene& scene) noexcept {
     statistics.nodes_reordered = tidy(storage, scene.host.allocator,
                                       1 + tidying_per_edit * scene.state.nodes_edited, listener);
     scene.state.nodes_edited = 0;
-    if (scene.state.snapping) {
-        scene.state.interpolated.reset();
-    }
+    storage.history.note_update();
     scene.log.note_update();
     return statistics;
 }
@@ -61,7 +59,6 @@ Status set_origin(Scene& scene, const Double3& origin) noexcept {
     scene.state.origin = origin;
     scene.state.has_origin = largest(origin) != 0;
     scene.state.large_world = 1;
-    scene.state.interpolated.reset();
 
     // Everything else descends from a root, and follows.
     Storage& storage = scene.storage;
@@ -69,9 +66,7 @@ Status set_origin(Scene& scene, const Double3& origin) noexcept {
     for (const Tile& tile : layout.tiles) {
         layout.for_each_block(tile.first_level, [&](std::uint32_t block) {
             storage.marks.mark_lanes(layout, block, layout.blocks[block].roots);
-            if (storage.history.on) {
-                storage.history.flags[block].stale |= layout.blocks[block].roots;
-            }
+            storage.history.note_stale(block, layout.blocks[block].roots);
         });
     }
     return {};

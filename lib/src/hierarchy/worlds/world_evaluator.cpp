@@ -2,18 +2,10 @@
 
 #include "hierarchy/locals/values.hpp"
 #include "hierarchy/nodes/walks.hpp"
-#include "maths/trigonometry.hpp"
+#include "hierarchy/ticks/precise_ticks.hpp"
 
 namespace orrery::detail {
 namespace {
-
-PreciseLocal blend(const PreciseLocal& from, const PreciseLocal& to, double fraction) {
-    if (fraction == 0 || fraction == 1 || same_bits(from, to)) {
-        return fraction == 0 ? from : to;
-    }
-    return {from.translation + (to.translation - from.translation) * fraction,
-            slerp(from.rotation, to.rotation, fraction)};
-}
 
 /// `compose` under identity, which no trait affects.
 DoubleWorld compose_root(const Local& local) {
@@ -61,17 +53,13 @@ DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t 
 
 WorldEvaluator::WorldEvaluator(const Scene& scene, std::optional<float> fraction)
     : scene_(scene),
-      blends_(fraction && scene.storage.history.on),
+      blends_(fraction && scene.storage.history.on()),
       fraction_(1),
       locals_{scene.storage.locals.data()} {
     if (blends_) {
-        const History& history = scene.storage.history;
         // In this order, so that NaN counts as 1.
         fraction_ = *fraction <= 0 ? 0 : std::min(1.0F, *fraction);
-        locals_ = fraction_ == 0 ? Locals{history.previous.data()}
-                  : fraction_ == 1
-                      ? Locals{history.latest.data()}
-                      : Locals{history.latest.data(), history.previous.data(), fraction_};
+        locals_ = scene.storage.history.locals_at(fraction_);
     }
 }
 
@@ -81,11 +69,7 @@ const WorldBlock* WorldEvaluator::stored_worlds() const {
         // A refused first edit may leave memory in which not even slot 0 has been written.
         return storage.marks.any == 0 && !storage.worlds.empty() ? storage.worlds.data() : nullptr;
     }
-    // An edit that waits for the end of its tick does not show, unless its node snaps.
-    const bool overtaken =
-        storage.history.any_stale != 0 || (scene_.state.snapping && storage.marks.any != 0);
-    return scene_.state.interpolated == fraction_ && !overtaken ? storage.history.worlds.data()
-                                                                : nullptr;
+    return storage.history.current_worlds(fraction_, storage.marks.any != 0);
 }
 
 World WorldEvaluator::world(std::uint32_t slot) const {
@@ -137,12 +121,11 @@ DoubleWorld WorldEvaluator::double_world(std::uint32_t slot, std::size_t count,
 Local WorldEvaluator::local(std::uint32_t slot) const {
     const std::uint32_t index = scene_.storage.nodes[slot];
     Local local = read_local(scene_, index);
-    if (blends_ && !snaps(slot)) {
+    if (blends_ && !scene_.storage.history.jumps(slot)) {
         std::optional<LocalBlock> spare;
         local.trs = block_for(slot, spare).get(lane_of(slot));
         if (local.precise) {
-            local.precise = blend(scene_.double_records[index].previous,
-                                  scene_.double_records[index].latest, fraction_);
+            local.precise = blend(scene_.double_records[index].ticks, fraction_);
         }
     }
     return local;
@@ -150,7 +133,7 @@ Local WorldEvaluator::local(std::uint32_t slot) const {
 
 const LocalBlock& WorldEvaluator::block_for(std::uint32_t slot,
                                             std::optional<LocalBlock>& spare) const {
-    if (blends_ && snaps(slot)) {
+    if (blends_ && scene_.storage.history.jumps(slot)) {
         return scene_.storage.locals[block_of(slot)];
     }
     if (locals_.previous == nullptr) {
@@ -159,10 +142,6 @@ const LocalBlock& WorldEvaluator::block_for(std::uint32_t slot,
     LocalBlock& blended = spare ? *spare : spare.emplace();
     scene_.host.kernels.blend_one(locals_, slot, blended);
     return blended;
-}
-
-bool WorldEvaluator::snaps(std::uint32_t slot) const {
-    return (scene_.storage.history.flags[block_of(slot)].snapping & lane_bit(slot)) != 0;
 }
 
 bool WorldEvaluator::has_double_world(std::uint32_t slot) const {

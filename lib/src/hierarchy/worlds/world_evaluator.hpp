@@ -55,7 +55,6 @@ public:
 private:
     /// The block that holds the slot's float local, which may have to be made in `spare`.
     const LocalBlock& block_for(std::uint32_t slot, std::optional<LocalBlock>& spare) const;
-    bool snaps(std::uint32_t slot) const;
 
     const Scene& scene_;
     bool blends_;

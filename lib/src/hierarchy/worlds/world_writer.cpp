@@ -7,14 +7,15 @@ namespace orrery::detail {
 WorldWriter::WorldWriter(Scene& scene, std::optional<float> fraction)
     : scene_(scene),
       evaluator_(scene, fraction),
-      worlds_(evaluator_.blends() ? scene.storage.history.worlds : scene.storage.worlds) {}
+      worlds_(evaluator_.blends() ? scene.storage.history.worlds()
+                                  : std::span(scene.storage.worlds)) {}
 
 Pass WorldWriter::pass() const {
     Storage& storage = scene_.storage;
     return {.kernels = &scene_.host.kernels,
             .locals = evaluator_.locals(),
-            .worlds = {worlds_.data(), worlds_.size()},
-            .marks = evaluator_.blends() ? &storage.history.marks : &storage.marks,
+            .worlds = worlds_,
+            .marks = evaluator_.blends() ? &storage.history.marks() : &storage.marks,
             .compute_special =
                 [](const void* self, std::uint32_t block, Lanes lanes) {
                     static_cast<const WorldWriter*>(self)->write_special(block, lanes);
@@ -29,7 +30,7 @@ void WorldWriter::write_special(std::uint32_t block, Lanes lanes) const {
     for_each_slot(block, lanes, [&](std::uint32_t slot) {
         if ((scene_.traits_at(slot) & traits::double_world) != 0) {
             prefetch(&scene_.double_records[storage.nodes[slot]],
-                     offsetof(DoubleRecord, previous) + cache_line);
+                     offsetof(DoubleRecord, ticks) + cache_line);
         }
     });
     for_each_slot(block, lanes, [&](std::uint32_t slot) {

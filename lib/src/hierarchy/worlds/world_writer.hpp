@@ -24,7 +24,7 @@ private:
 
     Scene& scene_;
     WorldEvaluator evaluator_;
-    Buffer<WorldBlock>& worlds_;
+    std::span<WorldBlock> worlds_;
 };
 
 }  // namespace orrery::detail
