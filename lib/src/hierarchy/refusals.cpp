@@ -27,7 +27,6 @@ const char* describe(Error error) noexcept {
 }
 
 Status detail::refuse(const Scene& scene, const char* call, Status status) noexcept {
-    status.index = status.index == no_index ? scene.running_command : status.index;
     if (scene.host.handler) {
         scene.host.handler({call, status});
         return status;

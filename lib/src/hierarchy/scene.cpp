@@ -18,11 +18,21 @@ public:
                     std::size_t /*alignment*/) noexcept override {}
 };
 
-struct InertScene {
-    InertScene() { scene.inert = true; }
+class CallingThread final : public Executor {
+public:
+    std::size_t concurrency() const noexcept override { return 1; }
+    void run(std::size_t tasks, Job job) noexcept override {
+        for (std::size_t task = 0; task < tasks; ++task) {
+            job(task);
+        }
+    }
+};
 
+/// A scene like any other. It stays empty because every edit first makes room, and it gets none.
+struct InertScene {
     NoMemory allocator;
-    Scene scene{{.threads = 1, .allocator = &allocator}};
+    CallingThread executor;
+    Scene scene{{.executor = &executor, .allocator = &allocator}};
 };
 
 bool reserve_indices(Scene& scene, std::size_t count) {
@@ -71,7 +81,7 @@ Scene* inert_scene() noexcept {
 }
 
 void delete_scene(Scene* scene) noexcept {
-    if (!scene->inert) {
+    if (scene != inert_scene()) {
         Allocator& allocator = scene->host.allocator;
         scene->~Scene();
         allocator.deallocate(scene, sizeof(Scene), alignof(Scene));
@@ -114,7 +124,7 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
 
 Status copy_from(Scene& scene, const Scene& other) noexcept {
     Allocator& allocator = scene.host.allocator;
-    if (scene.inert || !reserve_indices(scene, other.nodes.handles.size()) ||
+    if (!reserve_indices(scene, other.nodes.handles.size()) ||
         !scene.nodes.level_sizes.reserve(allocator, other.nodes.level_sizes.size()) ||
         !scene.storage.make_room_to_copy(allocator, other.storage) ||
         !scene.remainders.make_room_to_copy(allocator, scene.capacity, other.remainders) ||
@@ -133,9 +143,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
 }
 
 void set_threads(Scene& scene, std::size_t threads) noexcept {
-    if (!scene.inert) {
-        scene.host.workers.set_limit(threads);
-    }
+    scene.host.workers.set_limit(threads);
 }
 
 std::size_t threads(const Scene& scene) noexcept { return scene.host.workers.threads(); }

@@ -103,11 +103,6 @@ struct Scene {
     /// The number of indices that every array kept by index has room for.
     std::size_t capacity = 0;
 
-    /// During `Commands::apply`, the position that a refusal is to name.
-    std::uint32_t running_command = no_index;
-
-    bool inert = false;
-
     /// `no_node` for a root.
     std::uint32_t parent_of(std::uint32_t index) const {
         return storage.nodes[storage.parent(nodes.handles[index].slot)];
@@ -127,9 +122,13 @@ struct Growth {
 /// Makes room for the subtree, or says which limit forbids it.
 Error make_room(Scene& scene, const Growth& growth);
 
-/// Refuses with `error` unless that is `Error::none`.
+/// Tells the handler if `status` is a refusal, and returns it.
+inline Status refuse_on_error(const Scene& scene, const char* call, Status status) {
+    return status ? Status{} : refuse(scene, call, status);
+}
+
 inline Status refuse_on_error(const Scene& scene, const char* call, Node node, Error error) {
-    return error == Error::none ? Status{} : refuse(scene, call, {error, no_index, node});
+    return refuse_on_error(scene, call, {error, no_index, node});
 }
 
 }  // namespace orrery::detail

@@ -59,11 +59,12 @@ private:
 }  // namespace
 
 std::size_t Workers::threads() const {
-    if (limit_ == 1) {
+    const std::size_t limit = relaxed::load(limit_);
+    if (limit == 1) {
         return 1;
     }
     const std::size_t available = std::clamp<std::size_t>(executor_->concurrency(), 1, max_tasks);
-    return limit_ == 0 ? available : std::min(limit_, available);
+    return limit == 0 ? available : std::min(limit, available);
 }
 
 void Workers::run(std::size_t size, std::size_t grain, Function function,

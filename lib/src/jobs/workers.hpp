@@ -2,6 +2,7 @@
 
 #include "jobs/default_executor.hpp"
 #include "jobs/float_mode.hpp"
+#include "jobs/relaxed.hpp"
 
 #include <orrery/executor.hpp>
 
@@ -17,7 +18,7 @@ public:
     Workers(Executor* executor, std::size_t limit)
         : executor_(executor != nullptr ? executor : &default_), limit_(limit) {}
 
-    void set_limit(std::size_t limit) { limit_ = limit; }
+    void set_limit(std::size_t limit) { relaxed::store(limit_, limit); }
     std::size_t threads() const;
 
     /// Calls `function` for each run of `grain` items. A single run, or a single thread, takes them

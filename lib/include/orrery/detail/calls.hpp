@@ -25,7 +25,7 @@ struct Access;
 
 /// Never null: without memory it gives `inert_scene()`.
 ORRERY_API Scene* new_scene(Options&& options) noexcept;
-/// An empty, unchanging scene that refuses every edit.
+/// An empty scene that gets no memory, and so refuses every edit.
 ORRERY_API Scene* inert_scene() noexcept;
 ORRERY_API void delete_scene(Scene* scene) noexcept;
 ORRERY_API Status reserve(Scene& scene, std::size_t count) noexcept;

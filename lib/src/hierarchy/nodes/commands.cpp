@@ -1,7 +1,8 @@
 // The buffers behind `Commands`. A placeholder's index is its command's position with the top bit
 // set, which no node's index has, and its generation is the recording's tag.
 
-#include "hierarchy/nodes/structure.hpp"
+#include "hierarchy/locals/locals.hpp"
+#include "hierarchy/nodes/edits.hpp"
 #include "memory/heap.hpp"
 
 namespace orrery::detail {
@@ -46,35 +47,30 @@ Node translate(const CommandList& list, std::size_t done, Node node) {
                : node;
 }
 
-Status run(Scene& scene, Command& command) {
-    Status status;
-    switch (command.kind) {
-        case Command::Kind::create:
-            command.node = create(scene, command.parent, command.local, status);
-            return status;
-        case Command::Kind::clone:
-            command.node = clone(scene, command.node, command.parent, status);
-            return status;
-        case Command::Kind::destroy: return destroy(scene, command.node);
-        case Command::Kind::set_parent:
-            return set_parent(scene, command.node, command.parent, command.keep);
-        case Command::Kind::set_local: return set_local(scene, command.node, command.local);
-        case Command::Kind::set_user_value:
-            return set_user_value(scene, command.node, command.user_value);
-    }
-    return status;
+Status try_set_local(Scene& scene, Node node, const Trs& local) {
+    return {alive(scene, node)
+                ? write_value(scene, node.index(), {Channel::transform, &local, 1}, 0)
+                : Error::dead_handle,
+            no_index, node};
 }
 
-Status run(Scene& scene, Command& command, std::uint32_t position) {
-    // An inert scene is shared by every hierarchy that has been moved from, and is never written.
-    if (scene.inert) {
-        const Status status = run(scene, command);
-        return {status.error, position, status.node};
+/// Runs the command, and says which call it stood for and how that ended.
+Refusal run(Scene& scene, Command& command) {
+    const Node node = command.node;
+    switch (command.kind) {
+        case Command::Kind::create:
+            return {"create", try_create(scene, command.parent, command.local, command.node)};
+        case Command::Kind::clone:
+            return {"clone", try_clone(scene, node, command.parent, command.node)};
+        case Command::Kind::destroy: return {"destroy", try_destroy(scene, node)};
+        case Command::Kind::set_parent:
+            return {"set_parent", try_set_parent(scene, node, command.parent, command.keep)};
+        case Command::Kind::set_local:
+            return {"set_local", try_set_local(scene, node, command.local)};
+        case Command::Kind::set_user_value:
+            return {"set_user_value", try_set_user_value(scene, node, command.user_value)};
     }
-    scene.running_command = position;
-    const Status status = run(scene, command);
-    scene.running_command = no_index;
-    return status;
+    return {};
 }
 
 }  // namespace
@@ -104,7 +100,9 @@ Status apply(Scene& scene, CommandList& list) noexcept {
         Command& command = list.commands[position];
         command.node = translate(list, position, command.node);
         command.parent = translate(list, position, command.parent);
-        const Status status = run(scene, command, static_cast<std::uint32_t>(position));
+        auto [call, status] = run(scene, command);
+        status.index = static_cast<std::uint32_t>(position);
+        status = refuse_on_error(scene, call, status);
         first_refusal = first_refusal ? status : first_refusal;
     }
     list.spent = true;

@@ -2,6 +2,7 @@
 
 #include "hierarchy/locals/locals.hpp"
 #include "hierarchy/locals/values.hpp"
+#include "hierarchy/nodes/edits.hpp"
 #include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/walks.hpp"
 
@@ -87,26 +88,28 @@ Status check_matrices(Scene& scene, const Values& locals, std::span<const RestMa
 
 }  // namespace
 
-Node create(Scene& scene, Node parent, const Trs& local, Status& status) {
+Status try_create(Scene& scene, Node parent, const Trs& local, Node& made) {
+    made = dead_node;
     const Parent above(scene, parent);
     Trs admitted = local;
     Error error = above.dead ? Error::dead_handle : admit(admitted);
     if (error == Error::none) {
         error = make_room(scene, {1, 1, 1, above.child_depth});
     }
-    status = refuse_on_error(scene, "create", above.dead ? parent : Node{}, error);
-    if (!status) {
-        return dead_node;
+    if (error != Error::none) {
+        return {error, no_index, above.dead ? parent : Node{}};
     }
     const std::uint32_t index = scene.nodes.add(above.child_depth);
     scene.nodes.link(index, above.index);
     store(scene, index, above.index, admitted);
-    return scene.nodes.node_at(index);
+    made = scene.nodes.node_at(index);
+    return {};
 }
 
 Node create(Scene& scene, Node parent, const Trs& local) noexcept {
-    Status status;
-    return create(scene, parent, local, status);
+    Node made;
+    refuse_on_error(scene, "create", try_create(scene, parent, local, made));
+    return made;
 }
 
 Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
@@ -160,12 +163,11 @@ Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> par
     return {};
 }
 
-Node clone(Scene& scene, Node node, Node parent, Status& status) {
+Status try_clone(Scene& scene, Node node, Node parent, Node& made) {
+    made = dead_node;
     const Parent above(scene, parent);
     if (above.dead || !alive(scene, node)) {
-        status = refuse(scene, "clone",
-                        {Error::dead_handle, no_index, alive(scene, node) ? parent : node});
-        return dead_node;
+        return {Error::dead_handle, no_index, alive(scene, node) ? parent : node};
     }
     const Subtree subtree = measure(scene, node.index(), no_node);
     Error error = make_room(scene, {subtree.size, subtree.size, subtree.height, above.child_depth});
@@ -175,9 +177,8 @@ Node clone(Scene& scene, Node node, Node parent, Status& status) {
                                          subtree.double_records))) {
         error = Error::no_memory;
     }
-    status = refuse_on_error(scene, "clone", node, error);
-    if (!status) {
-        return dead_node;
+    if (error != Error::none) {
+        return {error, no_index, node};
     }
 
     NodeTable& nodes = scene.nodes;
@@ -212,12 +213,14 @@ Node clone(Scene& scene, Node node, Node parent, Status& status) {
     });
     // Only now, since the parent may lie in the subtree that was being walked.
     nodes.link(top, above.index);
-    return nodes.node_at(top);
+    made = nodes.node_at(top);
+    return {};
 }
 
 Node clone(Scene& scene, Node node, Node parent) noexcept {
-    Status status;
-    return clone(scene, node, parent, status);
+    Node made;
+    refuse_on_error(scene, "clone", try_clone(scene, node, parent, made));
+    return made;
 }
 
 }  // namespace orrery::detail

@@ -1,15 +1,20 @@
 // What can be set on a node beside its local and its parent.
 
 #include "hierarchy/locals/locals.hpp"
+#include "hierarchy/nodes/edits.hpp"
 
 namespace orrery::detail {
 
-Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
+Status try_set_user_value(Scene& scene, Node node, std::uint64_t value) {
     if (!alive(scene, node)) {
-        return refuse_on_error(scene, "set_user_value", node, Error::dead_handle);
+        return {Error::dead_handle, no_index, node};
     }
     scene.nodes.user_values[node.index()] = value;
     return {};
+}
+
+Status set_user_value(Scene& scene, Node node, std::uint64_t value) noexcept {
+    return refuse_on_error(scene, "set_user_value", try_set_user_value(scene, node, value));
 }
 
 Status set_inherit(Scene& scene, Node node, Inherit inherit) noexcept {

@@ -2,6 +2,7 @@
 
 #include "hierarchy/nodes/structure.hpp"
 
+#include "hierarchy/nodes/edits.hpp"
 #include "hierarchy/nodes/walks.hpp"
 #include "hierarchy/ticks/tick_conversion.hpp"
 #include "hierarchy/worlds/local_solver.hpp"
@@ -87,9 +88,9 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought) {
     return subtree;
 }
 
-Status destroy(Scene& scene, Node node) noexcept {
+Status try_destroy(Scene& scene, Node node) {
     if (!alive(scene, node)) {
-        return refuse_on_error(scene, "destroy", node, Error::dead_handle);
+        return {Error::dead_handle, no_index, node};
     }
     NodeTable& nodes = scene.nodes;
     for (std::uint32_t index = node.index(), gone = no_node; gone != node.index();) {
@@ -110,12 +111,11 @@ Status destroy(Scene& scene, Node node) noexcept {
     return {};
 }
 
-Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
+Status try_set_parent(Scene& scene, Node node, Node parent, Keep keep) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
     const Parent above(scene, parent);
     if (slot == 0 || above.dead) {
-        return refuse(scene, "set_parent",
-                      {Error::dead_handle, no_index, slot == 0 ? node : parent});
+        return {Error::dead_handle, no_index, slot == 0 ? node : parent};
     }
     if (scene.storage.parent(slot) == above.slot) {
         return {};
@@ -126,7 +126,15 @@ Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
     } else if (error == Error::none) {
         relink(scene, node.index(), above);
     }
-    return refuse_on_error(scene, "set_parent", node, error);
+    return {error, no_index, node};
+}
+
+Status destroy(Scene& scene, Node node) noexcept {
+    return refuse_on_error(scene, "destroy", try_destroy(scene, node));
+}
+
+Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {
+    return refuse_on_error(scene, "set_parent", try_set_parent(scene, node, parent, keep));
 }
 
 }  // namespace orrery::detail

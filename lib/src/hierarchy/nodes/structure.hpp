@@ -30,8 +30,4 @@ inline std::uint32_t slot_at(const Scene& scene, std::uint32_t index) {
     return index == no_node ? 0 : scene.nodes.handles[index].slot;
 }
 
-/// As the calls of the same names, and leave the cause of a refusal in `status`.
-Node create(Scene& scene, Node parent, const Trs& local, Status& status);
-Node clone(Scene& scene, Node node, Node parent, Status& status);
-
 }  // namespace orrery::detail

@@ -159,9 +159,8 @@ Changes changes(const Scene& scene) noexcept {
 }
 
 void clear_changes(Scene& scene) noexcept {
-    if (!scene.inert) {
-        scene.log.clear(scene.storage);
-    }
+    const std::lock_guard lock(scene.mutex);
+    scene.log.clear(scene.storage);
 }
 
 }  // namespace orrery::detail

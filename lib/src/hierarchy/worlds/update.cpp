@@ -50,8 +50,11 @@ Statistics update(Scene& scene) noexcept {
 
 Status set_origin(Scene& scene, const Double3& origin) noexcept {
     const StandardFloatMode mode;
-    if (scene.inert || admit(origin) != Error::none) {
-        return refuse(scene, "set_origin", {scene.inert ? Error::no_memory : Error::not_finite});
+    if (admit(origin) != Error::none) {
+        return refuse(scene, "set_origin", {Error::not_finite});
+    }
+    if (!scene.storage.reserve(scene.host.allocator, {})) {
+        return refuse(scene, "set_origin", {Error::no_memory});
     }
     if (largest(origin - scene.state.origin) == 0) {
         return {};
