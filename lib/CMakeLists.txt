@@ -2,6 +2,7 @@ orrery_find_dependency(glm glm::glm)
 orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
+    src/binding/slerp.cpp
     src/hierarchy/locals/batches.cpp
     src/hierarchy/locals/locals.cpp
     src/hierarchy/locals/runs.cpp

@@ -133,9 +133,9 @@ Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
     }
     const detail::RigFrame frame{state, *skeleton, *table_, seconds,
                                  detail::instruction_set(state)};
-    const Status status =
-        detail::apply(state, {table_->active_nodes(), skeleton->rest.size(), detail::supply_poses,
-                              &frame, "Rig::advance", table_->independent()});
+    const Status status = detail::apply(
+        state, {table_->active_nodes(), skeleton->rest.size(), detail::supply_poses, &frame},
+        "Rig::advance", table_->independent());
     if (!status) {
         detail::mark_incomplete(state, *table_);
     }

@@ -2,7 +2,7 @@
 // any skeleton fits on the stack.
 #pragma once
 
-#include <orrery/detail/calls.hpp>
+#include "binding/slerp.hpp"
 
 #include <array>
 #include <bit>

@@ -4,6 +4,7 @@
 
 #include "animation/assets.hpp"
 #include "animation/skin_data.hpp"
+#include "binding/edits.hpp"
 #include "jobs/float_mode.hpp"
 
 #include <algorithm>

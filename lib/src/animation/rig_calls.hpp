@@ -4,6 +4,7 @@
 #include <orrery/animation/rig.hpp>
 
 #include "animation/instance_table.hpp"
+#include "binding/edits.hpp"
 
 #include <optional>
 

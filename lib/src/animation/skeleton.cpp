@@ -99,6 +99,11 @@ Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents, const Val
     return build_asset<Skeleton>([&] { return build_skeleton(parents, rest, matrices); });
 }
 
+Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,
+                               const Values& rest) noexcept {
+    return make_skeleton(parents, rest, {});
+}
+
 }  // namespace detail
 
 std::span<const std::uint32_t> Skeleton::parents() const noexcept {

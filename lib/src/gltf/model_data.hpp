@@ -1,5 +1,8 @@
 #pragma once
 
+#include "animation/skeleton_data.hpp"
+#include "binding/edits.hpp"
+
 #include <orrery/gltf/model.hpp>
 
 #include <cstdint>

@@ -1,6 +1,7 @@
-// The state behind a `Hierarchy`. Each file of this folder holds one family of calls on it.
+// The state behind a `Hierarchy`. The folders beside this file hold the calls on it, by concern.
 #pragma once
 
+#include "binding/edits.hpp"
 #include "hierarchy/nodes/index_set.hpp"
 #include "hierarchy/nodes/node_table.hpp"
 #include "hierarchy/worlds/change_log.hpp"

@@ -3,8 +3,6 @@
 
 #include "kernels/kernels.hpp"
 
-#include <orrery/detail/calls.hpp>
-
 #include <array>
 
 #ifndef HWY_DISABLED_TARGETS
@@ -93,12 +91,6 @@ InstructionSet choose(InstructionSet set) {
 }
 
 const Kernels& kernels_for(InstructionSet set) { return *compiled(choose(set)); }
-
-void slerp(InstructionSet set, const Quat* from, const Quat* to, Weights weights, Quat* out,
-           std::size_t count) noexcept {
-    static_assert(slerp_padding == block_size);
-    kernels_for(set).slerp(from, to, weights, out, count);
-}
 
 }  // namespace detail
 

@@ -4,7 +4,7 @@
 #include "maths/decompose.hpp"
 #include "maths/trigonometry.hpp"
 
-#include <orrery/detail/calls.hpp>
+#include <orrery/detail/maths.hpp>
 
 namespace orrery::detail {
 namespace {

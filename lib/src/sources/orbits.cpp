@@ -1,9 +1,8 @@
+#include "binding/edits.hpp"
 #include "jobs/float_mode.hpp"
 #include "maths/trigonometry.hpp"
 #include "memory/buffer.hpp"
 #include "memory/heap.hpp"
-
-#include <orrery/detail/calls.hpp>
 
 #include <new>
 
@@ -85,9 +84,9 @@ public:
                 self->supply(at, first, count, range, [](const Point& point) { return point; });
             }
         };
-        return detail::apply(
-            scene,
-            SourceView{{nodes_.data(), nodes_.size()}, 1, supply, &circles_at, "Orbits::apply"});
+        return detail::apply(scene,
+                             SourceView{{nodes_.data(), nodes_.size()}, 1, supply, &circles_at},
+                             "Orbits::apply");
     }
 
 private:

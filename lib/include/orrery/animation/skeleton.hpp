@@ -20,10 +20,9 @@ namespace detail {
 struct Assets;
 struct SkeletonData;
 
-/// `rest` has `Channel::transform` or `Channel::matrix`; `matrices` replace some of its entries.
-ORRERY_ANIMATION_API Result<Skeleton> make_skeleton(
-    std::span<const std::uint32_t> parents, const Values& rest,
-    std::span<const RestMatrix> matrices = {}) noexcept;
+/// `rest` has `Channel::transform` or `Channel::matrix`.
+ORRERY_ANIMATION_API Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,
+                                                    const Values& rest) noexcept;
 
 }  // namespace detail
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/maths.hpp>
 #include <orrery/detail/plain.hpp>
 #include <orrery/matrix_buffer.hpp>
 #include <orrery/modes.hpp>
@@ -41,8 +42,6 @@ ORRERY_API std::size_t threads(const Scene& scene) noexcept;
 ORRERY_API InstructionSet instruction_set(const Scene& scene) noexcept;
 ORRERY_API void parallel_for(const Scene& scene, std::size_t size, std::size_t grain,
                              RangeFunction function, const void* context) noexcept;
-/// Tells the handler, and returns `status`.
-ORRERY_API Status refuse(const Scene& scene, const char* call, Status status) noexcept;
 
 // Structure
 
@@ -58,10 +57,8 @@ struct Cursor {
 };
 
 ORRERY_API Node create(Scene& scene, Node parent, const Trs& local) noexcept;
-/// `matrices` replace the locals of their entries, which are the hints for splitting them.
 ORRERY_API Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
-                              const Values& locals, std::span<Node> nodes,
-                              std::span<const RestMatrix> matrices = {}) noexcept;
+                              const Values& locals, std::span<Node> nodes) noexcept;
 ORRERY_API Node clone(Scene& scene, Node node, Node parent) noexcept;
 ORRERY_API Status destroy(Scene& scene, Node node) noexcept;
 ORRERY_API Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept;
@@ -82,7 +79,7 @@ ORRERY_API void advance(const Scene& scene, Cursor& cursor) noexcept;
 
 // Locals
 
-/// Where one range of a source writes.
+/// Takes the values for one range of a source.
 struct RangeWriter;
 
 /// A `Source`, without its class.
@@ -92,10 +89,6 @@ struct SourceView {
     void (*supply)(const void* context, std::size_t first, std::size_t count,
                    RangeWriter& range) noexcept = nullptr;
     const void* context = nullptr;
-    const char* call = "apply";  ///< For the handler.
-
-    /// Where to remember that no node lies in two ranges. Its owner clears it when `nodes` change.
-    bool* independent = nullptr;
 };
 
 ORRERY_API Status set_translation(Scene& scene, Node node, const Float3& translation) noexcept;
@@ -239,20 +232,5 @@ ORRERY_API bool remove(MotionList& list, Node node) noexcept;
 ORRERY_API std::size_t size(const MotionList& list) noexcept;
 ORRERY_API Status apply(Scene& scene, const MotionList& list, double time) noexcept;
 ORRERY_API void release(MotionList& list) noexcept;
-
-// Maths
-
-ORRERY_API Matrix4 to_matrix(const Trs& trs) noexcept;
-ORRERY_API Trs decompose(const Matrix4& matrix, const Trs& hint) noexcept;
-ORRERY_API Quat from_euler(const Float3& angles, EulerOrder order) noexcept;
-ORRERY_API Float3 to_euler(const Quat& rotation, EulerOrder order) noexcept;
-
-/// out[i] = the rotation at its weight, from 0 to 1, on the short way from `from[i]` to `to[i]`,
-/// within 3e-6 of true slerp. Takes unit quaternions and gives them; `out` may be an input.
-/// It reads and writes up to the next multiple of `slerp_padding` past `count`, and leaves the
-/// floating-point mode to its caller.
-inline constexpr std::size_t slerp_padding = 16;
-ORRERY_API void slerp(InstructionSet set, const Quat* from, const Quat* to, Weights weights,
-                      Quat* out, std::size_t count) noexcept;
 
 }  // namespace orrery::detail

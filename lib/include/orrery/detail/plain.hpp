@@ -32,18 +32,6 @@ struct Matrix4 {
     float columns[4][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
 };
 
-/// An entry whose local is a matrix, in a tree whose other entries have TRS.
-struct RestMatrix {
-    std::uint32_t joint = 0;
-    Matrix4 local{};
-};
-
-/// One weight for each of a run of values, or, where that is null, the same for all.
-struct Weights {
-    const float* each = nullptr;
-    float all = 0;
-};
-
 /// The part of a local that a run of values sets.
 enum class Channel : std::uint8_t {
     translation,

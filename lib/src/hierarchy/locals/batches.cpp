@@ -160,11 +160,16 @@ Status write(Scene& scene, std::span<const Node> nodes, const Values& values) no
 }
 
 Status apply(Scene& scene, const SourceView& source) noexcept {
+    return apply(scene, source, "apply");
+}
+
+Status apply(Scene& scene, const SourceView& source, const char* call,
+             bool* known_independent) noexcept {
     const std::span<const Node> nodes = source.nodes;
     Ranges ranges(nodes.size(), source_grain,
                   std::clamp<std::size_t>(source.group_size, 1, nodes.size() + 1));
     bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
-    if (threaded && !(source.independent && *source.independent)) {
+    if (threaded && !(known_independent && *known_independent)) {
         for_each_range(scene, ranges, nodes.size() > 8 * batch_grain,
                        [&](std::size_t first, std::size_t count) {
                            const std::span<const Node> range = nodes.subspan(first, count);
@@ -172,12 +177,12 @@ Status apply(Scene& scene, const SourceView& source) noexcept {
                                find_index_bounds(range, check_handles(scene, range));
                        });
         threaded = independent(scene, nodes, ranges);
-        if (source.independent) {
-            *source.independent = threaded;
+        if (known_independent) {
+            *known_independent = threaded;
         }
     }
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
-        RangeWriter range{scene, source.call, nodes, first, count};
+        RangeWriter range{scene, call, nodes, first, count};
         source.supply(source.context, first, count, range);
         ranges.checks[first / ranges.grain].error = range.status.error;
         ranges.checks[first / ranges.grain].position = range.status.index;

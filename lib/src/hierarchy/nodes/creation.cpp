@@ -163,6 +163,11 @@ Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> par
     return {};
 }
 
+Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
+                   const Values& locals, std::span<Node> nodes) noexcept {
+    return create_many(scene, parent, parents, locals, nodes, {});
+}
+
 Status try_clone(Scene& scene, Node node, Node parent, Node& made) {
     made = dead_node;
     const Parent above(scene, parent);
