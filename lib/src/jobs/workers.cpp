@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <new>
 
 namespace orrery::detail {
@@ -28,6 +29,7 @@ public:
     }
 
     void work(std::size_t task) {
+        assert(task < tasks_ && tasks_ <= max_tasks);
         for (std::size_t step = 0; step < tasks_; ++step) {
             const std::size_t owner = (task + step) % tasks_;
             const std::size_t end = start(owner + 1);

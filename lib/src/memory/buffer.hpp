@@ -72,7 +72,10 @@ public:
         assert(size_ < capacity_);
         std::construct_at(data_ + size_++, value);
     }
-    T pop() { return data_[--size_]; }
+    T pop() {
+        assert(size_ != 0);
+        return data_[--size_];
+    }
     void clear() { size_ = 0; }
 
     T& operator[](std::size_t position) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 
 namespace orrery::detail {
@@ -78,6 +79,7 @@ private:
     // Segment s holds the 2^s entries with ids from 2^s on.
     template <class Self>
     static auto& at(Self& self, std::uint32_t id) {
+        assert(id != 0 && "the key has no record");
         const auto segment = std::bit_width(id >> 1);
         return self.segments_[segment][id - (std::uint32_t{1} << segment)];
     }

@@ -1,6 +1,7 @@
 #include "storage/layout.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <functional>
 #include <utility>
 
@@ -39,6 +40,7 @@ std::uint32_t Layout::level_under(std::uint32_t parent, std::uint32_t slot) {
 }
 
 std::uint32_t Layout::level_after(std::uint32_t tile, std::uint32_t level) {
+    assert(level == 0 || levels[level].tile == tile);
     std::uint32_t& next = level == 0 ? tiles[tile].first_level : levels[level].next;
     if (next == 0) {
         next = take(levels, free_levels);
@@ -50,6 +52,7 @@ std::uint32_t Layout::level_after(std::uint32_t tile, std::uint32_t level) {
 }
 
 std::uint32_t Layout::take_slot(std::uint32_t level) {
+    assert(level != 0 && "level 0 stands for none");
     const std::uint32_t id = block_with_hole(level);
     Block& block = blocks[id];
     const std::uint32_t slot =
@@ -63,6 +66,7 @@ std::uint32_t Layout::take_slot(std::uint32_t level) {
 }
 
 void Layout::release_slot(std::uint32_t slot) {
+    assert((blocks[block_of(slot)].live & lane_bit(slot)) != 0);
     const std::uint32_t id = block_of(slot);
     Block& block = blocks[id];
     const std::uint32_t level = block.level;
@@ -110,6 +114,7 @@ void Layout::trim(std::uint32_t tile) {
 }
 
 void Layout::release_blocks(std::uint32_t tile) {
+    assert(tile != trunk);
     const std::size_t first = free_blocks.size();
     for (std::uint32_t level = tiles[tile].first_level; level != 0; level = levels[level].next) {
         for_each_block(level, [&](std::uint32_t block) {
@@ -125,6 +130,7 @@ void Layout::release_blocks(std::uint32_t tile) {
 }
 
 void Layout::merge_into_open_tile(std::uint32_t tile) {
+    assert(tile != trunk && open_tile != trunk && tile != open_tile);
     std::uint32_t target = 0;
     for (std::uint32_t level = tiles[tile].first_level; level != 0; level = levels[level].next) {
         target = level_after(open_tile, target);
@@ -170,6 +176,8 @@ void Layout::link(std::uint32_t block, std::uint32_t level) {
 }
 
 void Layout::unlink(std::uint32_t block) {
+    assert(blocks[blocks[block].next].previous == block &&
+           blocks[blocks[block].previous].next == block);
     const Block& gone = blocks[block];
     Level& level = levels[gone.level];
     blocks[gone.previous].next = gone.next;

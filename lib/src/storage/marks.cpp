@@ -1,8 +1,11 @@
 #include "storage/marks.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 
 void Marks::mark_level(const Layout& layout, std::uint32_t level) {
+    assert(level != 0 && "a hole or slot 0 is never marked");
     const std::uint32_t tile = layout.levels[level].tile;
     const std::uint32_t rank = layout.levels[level].rank;
     relaxed::store<std::uint8_t>(levels[level], 1);
@@ -13,6 +16,7 @@ void Marks::mark_level(const Layout& layout, std::uint32_t level) {
 }
 
 void Marks::mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
+    assert(without(more, layout.blocks[block].live) == 0);
     if (more != 0) {
         std::uint8_t* const bytes = &slots[block * block_size];
         if (more == all_lanes) {

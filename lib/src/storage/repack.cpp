@@ -8,6 +8,7 @@
 
 #include "storage/repack.hpp"
 
+#include <cassert>
 #include <cstring>
 #include <span>
 
@@ -239,6 +240,7 @@ private:
 
     /// Depth first, which leaves each level in the order of its parents.
     void choose_for_subtree(std::uint32_t top) {
+        assert(!load<Plan>(top).hoisted);
         for (std::uint32_t slot = top;;) {
             const auto plan = load<Plan>(slot);
             store(slot, layout_.take_slot(plan.level), target_offset);
@@ -340,6 +342,7 @@ private:
 }  // namespace
 
 void repack(Storage& storage, Allocator& allocator, RepackListener& listener, std::uint32_t tile) {
+    assert(tile != trunk && storage.layout.tiles[tile].size != 0);
     Repack(storage, allocator, listener, tile).run();
 }
 

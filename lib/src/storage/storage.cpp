@@ -1,5 +1,7 @@
 #include "storage/storage.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 namespace {
 
@@ -114,6 +116,7 @@ bool Storage::start_history(Allocator& allocator) {
 }
 
 std::uint32_t Storage::add(std::uint32_t node, std::uint32_t parent, const Trs& local) {
+    assert(parent == 0 || nodes[parent] != no_node);
     const std::uint32_t slot = layout.take_slot(layout.level_under(parent));
     follow_layout();
     locals[block_of(slot)].set(lane_of(slot), local);
@@ -126,6 +129,7 @@ std::uint32_t Storage::add(std::uint32_t node, std::uint32_t parent, const Trs& 
 }
 
 std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
+    assert(nodes[slot] != no_node && slot != parent);
     const std::uint32_t level = layout.level_under(parent, slot);
     if (level == layout.level_of(slot)) {
         set_parent(slot, parent);
@@ -149,6 +153,7 @@ std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
 }
 
 void Storage::remove(std::uint32_t slot) {
+    assert(slot != 0 && nodes[slot] != no_node);
     wipe(block_of(slot), lane_bit(slot));
     layout.release_slot(slot);
     if (layout.blocks[block_of(slot)].live == 0) {
@@ -185,6 +190,9 @@ void Storage::follow_layout() {
 }
 
 void Storage::set_parent(std::uint32_t slot, std::uint32_t parent) {
+    assert((layout.tile_of(parent) == trunk ||
+            layout.levels[layout.level_of(slot)].previous == layout.level_of(parent)) &&
+           "a parent is computed before its child");
     Block& block = layout.blocks[block_of(slot)];
     parents[slot] = ParentLink(parent);
     block.parent_blocks |= set_of(block_of(parent));

@@ -16,6 +16,7 @@
 #include "memory/prefetch.hpp"
 
 #include <atomic>
+#include <cassert>
 #include <utility>
 
 namespace orrery::detail {
@@ -244,6 +245,8 @@ private:
     }
 
     void queue(std::uint32_t block, Lanes lanes) {
+        assert(queued_ < std::size(work_));
+        assert(without(lanes, layout_.blocks[block].live) == 0);
         const std::uint32_t nodes = count_lanes(lanes);
         count(block, lanes, nodes);
         if (nodes <= few_lanes) {
@@ -296,6 +299,7 @@ std::span<const std::uint32_t> list_tiles(Storage& storage, Marks& marks, bool t
 
 Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
                  std::size_t& effort_per_tile) {
+    assert(pass.worlds.size() == storage.locals.size());
     const StandardFloatMode mode;
     pass.marks->any = 0;
     Sweeper top(storage, pass);

@@ -2,6 +2,8 @@
 
 #include "jobs/float_mode.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 namespace {
 
@@ -20,6 +22,7 @@ bool needs_repacking(const Layout& layout, const Tile& tile) {
 
 std::size_t tidy(Storage& storage, Allocator& allocator, std::size_t budget,
                  RepackListener& listener) {
+    assert(storage.marks.any == 0 && "repacking does not carry marks");
     const StandardFloatMode mode;
     Layout& layout = storage.layout;
     std::size_t moved = 0;

@@ -4,6 +4,8 @@
 #include "hierarchy/ticks/precise_ticks.hpp"
 #include "maths/decompose.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 namespace {
 
@@ -136,6 +138,7 @@ bool Local::fits() const {
 }
 
 Local read_local(const Scene& scene, std::uint32_t index) {
+    assert(scene.nodes.handles[index].slot != 0);
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     const std::uint8_t has = scene.traits_at(slot);
     Local local{scene.storage.local(slot)};
@@ -168,6 +171,8 @@ bool make_records(Scene& scene, std::uint32_t index, const Local& local) {
 }
 
 bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
+    assert(!local.remainder || scene.remainders.contains(index));
+    assert(!local.precise || scene.double_records.contains(index));
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     const std::uint8_t had = scene.traits_at(slot);
     const auto has = static_cast<std::uint8_t>((had & traits::inheritance) |
@@ -208,6 +213,7 @@ Error commit(Scene& scene, std::uint32_t index, const Local& local) {
 }
 
 void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has) {
+    assert((has & traits::double_world) == 0 || scene.double_records.contains(index));
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     scene.nodes.links[index].traits = has;
     scene.storage.history.note_stale(slot);
@@ -236,6 +242,7 @@ Error apply_value(Local& local, const Values& values, std::size_t position) {
 }
 
 Error write_value(Scene& scene, std::uint32_t index, const Values& values, std::size_t position) {
+    assert(position < values.count && scene.nodes.handles[index].slot != 0);
     if (const std::uint32_t slot = scene.nodes.handles[index].slot; !is_special(scene, slot)) {
         const std::byte* bytes = address(values, position);
         switch (values.channel) {

@@ -5,6 +5,8 @@
 
 #include <hwy/base.h>
 
+#include <cassert>
+
 namespace orrery::detail {
 namespace {
 
@@ -120,6 +122,7 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
 }  // namespace
 
 Liveness check_handles(const Scene& scene, std::span<const Node> nodes) {
+    assert(!nodes.empty());
     if (alive_in_a_row(scene, nodes)) {
         return {true, true};
     }
@@ -158,6 +161,7 @@ bool storable_as_given(const Scene& scene, const Values& values) {
 
 std::size_t store_as_given(Scene& scene, std::span<const Node> nodes, std::size_t first,
                            const Values& values) {
+    assert(nodes.size() == values.count && values.channel <= Channel::transform);
     const auto store = [&](auto part) {
         return relaxed::load(scene.state.any_special) != 0
                    ? store_run<true>(scene, nodes, first, values, part)

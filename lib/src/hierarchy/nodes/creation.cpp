@@ -6,11 +6,15 @@
 #include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/walks.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 namespace {
 
 /// Gives a new node its slot.
 void store(Scene& scene, std::uint32_t index, std::uint32_t parent, const Trs& local) {
+    assert(scene.nodes.handles[index].slot == 0 &&
+           (parent == no_node || slot_at(scene, parent) != 0));
     scene.nodes.handles[index].slot = scene.storage.add(index, slot_at(scene, parent), local);
 
     ++scene.state.nodes_edited;

@@ -1,8 +1,11 @@
 #include "hierarchy/nodes/node_table.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 
 std::uint32_t NodeTable::add(std::size_t depth) {
+    assert(depth < max_levels && size < max_nodes);
     std::uint32_t index = first_free;
     if (index == no_node) {
         index = static_cast<std::uint32_t>(handles.size());
@@ -21,6 +24,7 @@ std::uint32_t NodeTable::add(std::size_t depth) {
 }
 
 void NodeTable::remove(std::uint32_t index) {
+    assert(links[index].first_child == no_node && "children go first");
     count_out(links[index].depth);
     --size;
     handles[index].slot = 0;
@@ -33,6 +37,7 @@ void NodeTable::remove(std::uint32_t index) {
 }
 
 void NodeTable::set_depth(std::uint32_t index, std::size_t depth) {
+    assert(depth < max_levels);
     count_in(depth);
     count_out(links[index].depth);
     links[index].depth = static_cast<std::uint16_t>(depth);
@@ -51,6 +56,7 @@ void NodeTable::link(std::uint32_t index, std::uint32_t parent) {
 }
 
 void NodeTable::unlink(std::uint32_t index, std::uint32_t parent) {
+    assert(head(parent) != no_node);
     std::uint32_t& first = head(parent);
     const Links gone = links[index];
     links[gone.next == no_node ? first : gone.next].previous = gone.previous;
@@ -81,6 +87,7 @@ void NodeTable::count_in(std::size_t depth) {
 }
 
 void NodeTable::count_out(std::size_t depth) {
+    assert(level_sizes[depth] != 0);
     --level_sizes[depth];
     while (!level_sizes.empty() && level_sizes.back() == 0) {
         level_sizes.pop();

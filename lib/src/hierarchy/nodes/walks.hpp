@@ -3,6 +3,8 @@
 
 #include "hierarchy/scene.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 
 /// Calls `visit(index, parent)` for `top`, whose parent is given, and its descendants, parents
@@ -30,6 +32,7 @@ void for_each_in_subtree(const Scene& scene, std::uint32_t top, std::uint32_t pa
 /// down.
 template <class Visit>
 void descend_to(const Storage& storage, std::uint32_t slot, std::size_t count, Visit visit) {
+    assert(count <= max_levels);
     // Links lead upwards only. So note where each run of the path ends, then replay a run at a
     // time.
     constexpr std::size_t run_length = 256;

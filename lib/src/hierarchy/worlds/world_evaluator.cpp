@@ -4,6 +4,8 @@
 #include "hierarchy/nodes/walks.hpp"
 #include "hierarchy/ticks/precise_ticks.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 namespace {
 
@@ -119,6 +121,7 @@ DoubleWorld WorldEvaluator::double_world(std::uint32_t slot, std::size_t count,
 }
 
 Local WorldEvaluator::local(std::uint32_t slot) const {
+    assert(scene_.storage.nodes[slot] != no_node);
     const std::uint32_t index = scene_.storage.nodes[slot];
     Local local = read_local(scene_, index);
     if (blends_ && !scene_.storage.history.jumps(slot)) {
@@ -154,6 +157,7 @@ World WorldEvaluator::from_origin(const DoubleWorld& world) const {
 }
 
 World WorldEvaluator::with_remainder(const World& parent, std::uint32_t slot) const {
+    assert(scene_.traits_at(slot) == traits::remainder);
     return to_rows(widen(to_columns(parent)) * local(slot).affine());
 }
 

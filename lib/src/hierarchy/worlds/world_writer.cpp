@@ -2,6 +2,8 @@
 
 #include "memory/prefetch.hpp"
 
+#include <cassert>
+
 namespace orrery::detail {
 
 WorldWriter::WorldWriter(Scene& scene, std::optional<float> fraction)
@@ -49,6 +51,7 @@ void WorldWriter::write_special(std::uint32_t block, Lanes lanes) const {
 // What `write_double_world` would find, without its copies: a moving origin asks for this each
 // frame.
 void WorldWriter::write_precise_root(std::uint32_t slot) const {
+    assert(scene_.storage.parent(slot) == 0);
     DoubleRecord& record = scene_.double_records[scene_.storage.nodes[slot]];
     const Float3 scale =
         LocalBlock::get(scene_.storage.locals[block_of(slot)].scales, lane_of(slot));
