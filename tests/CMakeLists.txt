@@ -1,17 +1,22 @@
 find_package(Catch2 REQUIRED)
 
-add_library(orrery_test_main STATIC support/main.cpp)
+add_library(orrery_test_main STATIC support/main.cpp support/shared.cpp)
 orrery_configure(orrery_test_main)
 target_include_directories(orrery_test_main PUBLIC .)
 target_link_libraries(orrery_test_main PUBLIC Catch2::Catch2 orrery::orrery)
+set(ORRERY_SKIPPED_STATUS 77)
+target_compile_definitions(orrery_test_main PRIVATE ORRERY_SKIPPED_STATUS=${ORRERY_SKIPPED_STATUS})
+set_source_files_properties(support/shared.cpp PROPERTIES
+    COMPILE_DEFINITIONS ORRERY_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 if(NOT MSVC)
     # This is Catch2 itself, which takes longer to optimise than it ever runs.
     target_compile_options(orrery_test_main PRIVATE -O0)
 endif()
 
-# A test program, which CTest runs as a whole.
+# A test program, which CTest runs as a whole. With SHARED, the cases that need ../shared are a
+# second test, NAME-shared; see support/shared.hpp.
 function(orrery_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED" "" "SOURCES;LIBRARIES")
     set(target orrery-test-${name})
     add_executable(${target} ${arg_SOURCES})
     orrery_configure(${target})
@@ -23,7 +28,13 @@ function(orrery_add_test name)
         target_compile_options(${target} PRIVATE
             $<IF:$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>,-Og,-O0>)
     endif()
-    add_test(NAME ${name} COMMAND ${target})
+    if(arg_SHARED)
+        add_test(NAME ${name} COMMAND ${target} "~[shared]")
+        add_test(NAME ${name}-shared COMMAND ${target} "[shared]")
+        set_tests_properties(${name}-shared PROPERTIES SKIP_RETURN_CODE ${ORRERY_SKIPPED_STATUS})
+    else()
+        add_test(NAME ${name} COMMAND ${target})
+    endif()
 endfunction()
 
 add_subdirectory(oracle)

@@ -1,5 +1,5 @@
 find_package(simdjson REQUIRED)
-orrery_add_test(pose SOURCES pose_test.cpp
+orrery_add_test(pose SHARED SOURCES pose_test.cpp
                 LIBRARIES orrery_pose orrery_gltf_fixtures simdjson::simdjson)
 target_compile_definitions(orrery-test-pose PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

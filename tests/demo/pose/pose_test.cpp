@@ -1,6 +1,7 @@
 #include "lib/gltf/fixtures.hpp"
 #include "pose/command_line.hpp"
 #include "support/catch.hpp"
+#include "support/shared.hpp"
 
 #include <simdjson.h>
 
@@ -173,14 +174,13 @@ TEST_CASE("a buffer that cannot be had stops only the output that needs it") {
                      (folder / ".").string()}) == "[0]  (4, 0, 0)\n");
 }
 
-TEST_CASE("every pose of the corpus matches its answers") {
-    const std::filesystem::path corpus = ORRERY_SOURCE_DIR "/../shared/gltf";
-    if (!std::filesystem::is_directory(corpus)) {
-        WARN("There is no corpus in " << corpus);
+TEST_CASE("every pose of the corpus matches its answers", "[shared]") {
+    const auto corpus = orrery::test::find_shared("gltf");
+    if (!corpus) {
         return;
     }
     std::size_t files = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(*corpus)) {
         if (entry.path().string().ends_with(".expected.json")) {
             simdjson::dom::parser parser;
             const Element answers = parser.load(entry.path().string());
