@@ -1,42 +1,40 @@
 #include "gltf/json.hpp"
 
 #include "gltf/faults.hpp"
-#include "gltf/json_syntax.hpp"
 #include "gltf/text.hpp"
 
-#include <simdjson.h>
-
-#include <algorithm>
-#include <bit>
+#include <cassert>
 #include <cmath>
-#include <new>
+#include <utility>
 
 namespace orrery::gltf {
 
-using Element = simdjson::dom::element;
-
 template <class T>
 T Json::as(std::string_view kind) const {
-    if (!value_) {
+    if (value_ == nullptr) {
         fail("is missing");
     }
-    T result{};
-    if (std::bit_cast<Element>(*value_).get(result) != simdjson::SUCCESS) {
-        fail("must be " + std::string(kind));
+    if (const T* result = std::get_if<T>(&value_->data)) {
+        return *result;
     }
-    return result;
+    if (const auto* skipped = std::get_if<JsonValue::TooDeep>(&value_->data)) {
+        fail("has JSON nested deeper than the limit of " + std::to_string(skipped->limit));
+    }
+    fail("must be " + std::string(kind));
 }
 
 Json Json::operator[](std::string_view key) const {
     Json field;
     field.owner_ = path();
     field.key_ = key;
-    if (value_) {
+    if (value_ != nullptr) {
+        const JsonValue* end = value_ + 1 + as<JsonValue::Object>("an object").contents;
         // Of repeated keys the last wins, as it does in JavaScript and Python.
-        for (const auto [name, value] : as<simdjson::dom::object>("an object")) {
-            if (name == key) {
-                field.value_ =
-                    value.is_null() ? std::nullopt : std::optional(std::bit_cast<Value>(value));
+        for (const JsonValue* name = value_ + 1; name != end; name = name[1].next()) {
+            assert(name + 1 < end && "a value follows each key");
+            if (std::get<std::string_view>(name->data) == key) {
+                const bool null = std::holds_alternative<std::nullptr_t>(name[1].data);
+                field.value_ = null ? nullptr : name + 1;
             }
         }
     }
@@ -46,23 +44,32 @@ Json Json::operator[](std::string_view key) const {
 JsonArray Json::array() const {
     JsonArray result;
     result.whole_ = *this;
-    if (value_) {
-        const auto entries = as<simdjson::dom::array>("an array");
-        result.values_.reserve(entries.size());
-        for (const Element entry : entries) {
-            result.values_.push_back(std::bit_cast<Value>(entry));
+    if (value_ != nullptr) {
+        const JsonValue* end = value_ + 1 + as<JsonValue::Array>("an array").contents;
+        std::size_t size = 0;
+        for (const JsonValue* entry = value_ + 1; entry != end; entry = entry->next()) {
+            assert(entry < end);
+            ++size;
+        }
+        result.values_.reserve(size);
+        for (const JsonValue* entry = value_ + 1; entry != end; entry = entry->next()) {
+            result.values_.push_back(entry);
         }
     }
     return result;
 }
 
-bool Json::is_object() const { return value_ && std::bit_cast<Element>(*value_).is_object(); }
+bool Json::is_object() const {
+    return value_ != nullptr && std::holds_alternative<JsonValue::Object>(value_->data);
+}
 
-bool Json::is_text() const { return value_ && std::bit_cast<Element>(*value_).is_string(); }
+bool Json::is_text() const {
+    return value_ != nullptr && std::holds_alternative<std::string_view>(value_->data);
+}
 
 std::string_view Json::text() const { return as<std::string_view>("a string"); }
 
-bool Json::is_true() const { return value_ && as<bool>("true or false"); }
+bool Json::is_true() const { return value_ != nullptr && as<bool>("true or false"); }
 
 std::uint64_t Json::count() const {
     const auto number = as<double>("a number");
@@ -85,7 +92,7 @@ std::uint32_t Json::index_in(const JsonArray& entries) const {
 }
 
 void Json::read_floats(std::span<float> floats) const {
-    if (!value_) {
+    if (value_ == nullptr) {
         return;
     }
     const JsonArray entries = array();
@@ -128,53 +135,20 @@ std::string Json::describe(std::string_view predicate) const {
 void Json::fail(std::string_view predicate) const { throw Broken(describe(predicate)); }
 
 Json JsonArray::operator[](std::size_t position) const {
+    assert(position < values_.size());
     Json entry = whole_;
     entry.value_ = values_[position];
     entry.position_ = position;
     return entry;
 }
 
-struct JsonDocument::Tape {
-    simdjson::dom::document document;
-    Element root;
-
-    simdjson::error_code parse(const std::string& text, std::size_t depth_limit) {
-        simdjson::dom::parser parser;
-        const simdjson::error_code error =
-            parser.allocate(text.size(), std::min(depth_limit, text.size()) + 1);
-        return error != simdjson::SUCCESS ? error
-                                          : parser.parse_into_document(document, text).get(root);
-    }
-};
-
 JsonDocument::JsonDocument(std::string text, std::size_t depth_limit)
-    : tape_(std::make_unique<Tape>()) {
-    if (!simdjson::validate_utf8(text.data(), text.size())) {
-        text = repair_utf8(text);
-        had_latin1_ = true;
-    }
-    simdjson::error_code error = tape_->parse(text, depth_limit);
-    if (error == simdjson::MEMALLOC) {
-        throw std::bad_alloc();
-    }
-    if (error != simdjson::SUCCESS && error != simdjson::DEPTH_ERROR) {
-        error = tape_->parse(review_json(text), depth_limit);
-    }
-    switch (error) {
-        case simdjson::SUCCESS: return;
-        case simdjson::DEPTH_ERROR:
-            throw Broken("has JSON nested deeper than the limit of " + std::to_string(depth_limit));
-        case simdjson::NUMBER_ERROR: throw Broken("has a number too large for a double");
-        case simdjson::STRING_ERROR: throw Broken("has a \\u escape that is no character");
-        default: throw Broken(std::string("cannot be parsed: ") + simdjson::error_message(error));
-    }
-}
-
-JsonDocument::~JsonDocument() = default;
+    : parsed_(parse_json(std::move(text), depth_limit)) {}
 
 Json JsonDocument::root() const {
+    assert(!parsed_.values.empty());
     Json root;
-    root.value_ = std::bit_cast<Json::Value>(tape_->root);
+    root.value_ = parsed_.values.data();
     return root;
 }
 

@@ -1,10 +1,11 @@
-// Checked access to JSON, in which every failure names its element. Only json.cpp sees simdjson.
+// Checked access to JSON, in which every failure names its element.
 #pragma once
+
+#include "gltf/json_parser.hpp"
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,9 +21,10 @@ class JsonArray;
 /// fallback.
 class Json {
 public:
-    explicit operator bool() const { return value_.has_value(); }
+    explicit operator bool() const { return value_ != nullptr; }
 
-    /// A field, in time linear in the fields. All are absent in an absent object. `key` is kept.
+    /// A field, in time linear in the number of fields. Every field of an absent object is absent.
+    /// `key` must outlive the result.
     Json operator[](std::string_view key) const;
 
     /// In time linear in the entries. An absent array is empty.
@@ -63,15 +65,12 @@ private:
     friend class JsonArray;
     friend class JsonDocument;
 
-    /// The bytes of a simdjson element.
-    using Value = std::array<std::uintptr_t, 2>;
-
     template <class T>
     T as(std::string_view kind) const;
     void read_floats(std::span<float> floats) const;
     std::string path() const;
 
-    std::optional<Value> value_;
+    const JsonValue* value_ = nullptr;
 
     // The path is put together only when asked for.
     std::string owner_;
@@ -91,24 +90,23 @@ private:
     friend class Json;
 
     Json whole_;
-    std::vector<Json::Value> values_;
+    std::vector<const JsonValue*> values_;
 };
 
+/// Owns what its `Json` values point to.
 class JsonDocument {
 public:
     JsonDocument(std::string text, std::size_t depth_limit);
-    ~JsonDocument();
+    JsonDocument(const JsonDocument&) = delete;
+    JsonDocument& operator=(const JsonDocument&) = delete;
 
     Json root() const;
 
     /// Whether some of the text was not UTF-8, and was read as Latin-1.
-    bool had_latin1() const { return had_latin1_; }
+    bool had_latin1() const { return parsed_.had_latin1; }
 
 private:
-    struct Tape;
-
-    std::unique_ptr<Tape> tape_;
-    bool had_latin1_ = false;
+    ParsedJson parsed_;
 };
 
 }  // namespace orrery::gltf

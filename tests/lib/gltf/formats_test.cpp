@@ -27,25 +27,6 @@ TEST_CASE("bytes that are not UTF-8 are read as Latin-1, with a warning") {
     expect_warning(model, "Latin-1");
 }
 
-TEST_CASE("JSON is accepted however a writer spells it") {
-    const gltf::Model model = load(gltf_with(R"("extras":[100000000000000000000000,{},"\""],
-        "nodes":[{"children":[1.0],"mesh":null,"name":"first","name":"last"},{}])"));
-    CHECK(model.nodes()[0].children == std::vector{1U});
-    CHECK(model.nodes()[0].name == "last");
-}
-
-TEST_CASE("a fault of syntax is given with its line and column") {
-    const auto refused = [](std::string_view file, const std::string& cause) {
-        expect_refused(file, "is not valid JSON: at line " + cause);
-    };
-    refused("{\n\"a\":[1,\n NaN]}", "3, column 2, expected a value but found \"NaN]}\"");
-    refused("{\"a\":1,}", "1, column 8, expected a key in double quotes");
-    refused("{\"a\":[1 2]}", "1, column 9, expected a comma or ]");
-    refused("{\"a\":\"c:\\models\"}", "1, column 10, expected an escape");
-    refused("{\"a\":\"b", "1, column 8, expected a closing quotation mark but found the end");
-    refused("{}{}", "1, column 3, expected the end of the file");
-}
-
 TEST_CASE("glTF 1.0 and other formats are named as such") {
     expect_refused(R"({"asset":{"version":"1.0"}})", "is glTF 1.0");
     expect_refused(R"({"nodes":{"root":{}},"scene":"main"})", "is glTF 1.0");

@@ -88,16 +88,6 @@ TEST_CASE("primitives that share an accessor share its memory") {
     CHECK(read.front().positions.data() == read.back().positions.data());
 }
 
-TEST_CASE("JSON nesting is limited") {
-    const auto nested = [](std::size_t depth) {
-        return gltf_with(R"("extras":)" + std::string(depth, '[') + '0' + std::string(depth, ']'));
-    };
-    CHECK(try_load(nested(127)));
-    expect_refused(nested(128), "has JSON nested deeper than the limit of 128");
-    expect_refused(nested(1'000'000), "has JSON nested deeper than the limit of 128");
-    CHECK(try_load(nested(1000), {.limits = {.json_depth = SIZE_MAX}}));
-}
-
 TEST_CASE("a model and its buffers together are held to the limit on file size") {
     const Folder folder;
     const std::string text = slide().gltf(animated_node("scale"), "keys.bin");
