@@ -1,6 +1,7 @@
 #include "gltf/accessors.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <limits>
 #include <type_traits>
@@ -70,6 +71,9 @@ float to_float(Stored value, bool normalized) {
 
 template <class Stored>
 void unpack_as(const Run& run, Accessors::Number number, std::byte* out) {
+    assert(run.count == 0 ||
+           (run.count - 1) * run.stride + run.width * sizeof(Stored) <= run.bytes.size());
+    assert(number == Accessors::Number::real || std::is_unsigned_v<Stored>);
     for (std::size_t element = 0; element < run.count; ++element) {
         const std::byte* in = run.bytes.data() + element * run.stride;
         for (std::size_t part = 0; part < run.width; ++part, out += decoded_number_size) {
@@ -91,6 +95,7 @@ void unpack(const Run& run, Accessors::Number number, std::byte* out) {
 }
 
 Run element_of(Run run, std::size_t position) {
+    assert(position < run.count);
     run.bytes = run.bytes.subspan(position * run.stride);
     run.count = 1;
     return run;
@@ -168,6 +173,9 @@ std::size_t Accessors::admit(const Json& reference, std::string_view type, Numbe
 
 void Accessors::decode(const Json& reference, Number number, std::span<std::byte> out) {
     const Layout& found = layout(reference);
+    assert(out.size() == found.dense.count * found.dense.width * decoded_number_size);
+    assert(found.sparse_indices.width == 1 &&
+           found.sparse_indices.count == found.sparse_values.count);
     if (!found.dense.bytes.empty()) {
         unpack(found.dense, number, out.data());
     }

@@ -1,5 +1,6 @@
 #include "gltf/parts.hpp"
 
+#include <cassert>
 #include <map>
 
 namespace orrery::gltf {
@@ -66,6 +67,7 @@ Track read_track(const Reading& reading, std::uint32_t node, Property property,
 /// Puts the failure of a clip in the file's terms, since tracks are not numbered as channels are.
 [[noreturn]] void blame_channel(std::span<const Track> tracks, std::span<const Json> channels,
                                 const Json& animation, const std::string& error) {
+    assert(channels.size() == tracks.size());
     for (std::size_t index = 0; index < tracks.size(); ++index) {
         if (const Result<Clip> alone = Clip::create(tracks.subspan(index, 1)); !alone) {
             const std::string& cause = alone.message();

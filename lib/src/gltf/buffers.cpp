@@ -3,12 +3,14 @@
 #include "gltf/meshopt.hpp"
 #include "gltf/uri.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace orrery::gltf {
 
 Bytes checked_range(Bytes bytes, std::uint64_t length, const Json& element, const char* whole) {
     const std::uint64_t offset = element["byteOffset"].count_or(0);
+    assert(offset + length >= offset && "counts are at most 2^53, and strides at most 256");
     if (offset + length > bytes.size()) {
         element.fail("needs " + std::to_string(offset + length) + " bytes, but its " + whole +
                      " has " + std::to_string(bytes.size()));

@@ -2,6 +2,7 @@
 #include "gltf/primitives.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 namespace orrery::gltf {
@@ -12,6 +13,7 @@ std::vector<std::size_t> palette_sizes(const detail::ModelData& model) {
     std::vector<std::size_t> sizes(model.meshes.size(), std::numeric_limits<std::size_t>::max());
     for (const NodeInfo& node : model.nodes) {
         if (node.mesh && node.skin) {
+            assert(*node.mesh < sizes.size() && *node.skin < model.skins.size());
             sizes[*node.mesh] =
                 std::min(sizes[*node.mesh], model.skins[*node.skin].skin.joint_count());
         }

@@ -4,6 +4,8 @@
 
 #include <meshoptimizer.h>
 
+#include <cassert>
+
 namespace orrery::gltf {
 namespace {
 
@@ -70,6 +72,7 @@ std::vector<std::byte> decode_meshopt(const Json& extension, Bytes compressed, B
     if (is_too_new(compressed)) {
         throw Unusable(extension.describe("needs a build with meshoptimizer 0.23 or later"));
     }
+    assert(stride > 0 && stride <= 256 && "so that the size cannot overflow");
     budget.charge(count * stride, extension);
     std::vector<std::byte> bytes(count * stride);
     if (count == 0) {

@@ -3,6 +3,7 @@
 #include "gltf/model_data.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <new>
 
 namespace orrery::gltf {
@@ -37,6 +38,7 @@ Plan plan_scene(const detail::ModelData& model, const SceneInfo& scene) {
     std::vector<std::uint32_t> places(model.nodes.size(), no_parent);
     for (std::uint32_t place = 0; place < plan.file_indices.size(); ++place) {
         const std::uint32_t node = plan.file_indices[place];
+        assert(places[node] == no_parent && "a scene holds each node once");
         places[node] = place;
         plan.locals.push_back(model.locals[node]);
         for (const std::uint32_t child : model.nodes[node].children) {
@@ -64,6 +66,7 @@ Placement place_scene(detail::Scene& target, Node parent, const detail::ModelDat
         target, parent, plan.parents,
         {detail::Channel::transform, plan.locals.data(), plan.locals.size(), sizeof(detail::Trs)},
         made, plan.matrices);
+    assert(placement.roots.size() <= made.size() && "the plan starts with the roots");
     std::copy_n(made.begin(), placement.roots.size(), placement.roots.begin());
     for (std::size_t place = 0; place < made.size(); ++place) {
         placement.nodes[plan.file_indices[place]] = made[place];

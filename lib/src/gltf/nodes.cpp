@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 
 namespace orrery::gltf {
@@ -80,6 +81,7 @@ std::vector<std::uint32_t> read_links(const Reading& reading, std::vector<NodeIn
 /// Gives the root above each node, and fails on a cycle or on too many levels.
 std::vector<std::uint32_t> find_roots(const JsonArray& entries, std::span<const NodeInfo> nodes,
                                       std::span<const std::uint32_t> parents) {
+    assert(parents.size() == nodes.size());
     std::vector<std::uint32_t> roots(nodes.size(), no_parent);
     std::vector<std::uint32_t> level;
     for (std::uint32_t node = 0; node < nodes.size(); ++node) {
@@ -96,6 +98,7 @@ std::vector<std::uint32_t> find_roots(const JsonArray& entries, std::span<const 
         std::vector<std::uint32_t> next;
         for (const std::uint32_t node : level) {
             for (const std::uint32_t child : nodes[node].children) {
+                assert(parents[child] == node && roots[child] == no_parent);
                 roots[child] = roots[node];
                 next.push_back(child);
             }
@@ -103,9 +106,10 @@ std::vector<std::uint32_t> find_roots(const JsonArray& entries, std::span<const 
         level = std::move(next);
     }
     if (const auto stray = std::find(roots.begin(), roots.end(), no_parent); stray != roots.end()) {
-        // It may only hang from a cycle. This many steps up must end on the cycle itself.
+        // The stray node is on a cycle or below one. This many steps up end on the cycle itself.
         auto node = static_cast<std::size_t>(stray - roots.begin());
         for (std::size_t step = 0; step < nodes.size(); ++step) {
+            assert(parents[node] != no_parent);
             node = parents[node];
         }
         entries[node].fail("is its own ancestor: the nodes form a cycle");
@@ -134,6 +138,7 @@ void read_scenes(const Reading& reading, std::span<const std::uint32_t> roots,
         for (std::size_t place = 0; place < listed.size(); ++place) {
             const std::uint32_t node = listed[place].index_in(reading.nodes);
             const std::uint32_t root = roots[node];
+            assert(root < roots.size() && "`find_roots` refuses a node that has no root");
             if (root != node) {
                 reading.warnings.add(listed[place], "is not a root, so its whole tree is taken");
             }

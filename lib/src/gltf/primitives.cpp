@@ -3,6 +3,7 @@
 #include "maths/input.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -33,6 +34,7 @@ void expect_count(std::size_t count, std::size_t wanted, const Json& reference) 
 }
 
 std::vector<std::uint32_t> to_triangle_list(std::vector<std::uint32_t> run, std::uint64_t mode) {
+    assert(mode == list_mode || mode == strip_mode || mode == fan_mode);
     if (mode == list_mode || run.size() < 3) {
         run.resize(run.size() / 3 * 3);
         return run;
@@ -54,6 +56,7 @@ std::vector<std::uint32_t> to_triangle_list(std::vector<std::uint32_t> run, std:
 void normalize_weights(std::array<float, 4>& weights) {
     double sum = 0;
     for (float& weight : weights) {
+        assert(detail::finite(weight));
         weight = std::max(weight, 0.0F);
         sum += weight;
     }
@@ -153,6 +156,7 @@ void PrimitiveReader::add_influences(Primitive& primitive, const Json& attribute
     if (attributes["JOINTS_1"]) {
         reading_.warnings.add(attributes["JOINTS_1"], "is ignored: a vertex has four joints");
     }
+    assert(influences.weights.size() == influences.joints.size());
     primitive.joints = influences.joints;
     primitive.weights = influences.weights;
 }

@@ -1,6 +1,7 @@
 #include "gltf/text.hpp"
 
 #include <bit>
+#include <cassert>
 
 namespace orrery::gltf {
 namespace {
@@ -11,6 +12,7 @@ bool is_surrogate(char32_t code) { return code >= 0xD800 && code < 0xE000; }
 
 /// Takes a UTF-8 character from the front of `text`, or else one byte as Latin-1.
 char32_t take_character(std::string_view& text) {
+    assert(!text.empty());
     const auto lead = static_cast<unsigned char>(text.front());
     const auto length = static_cast<std::size_t>(std::countl_one(lead));
     if (length >= 2 && length <= 4 && length <= text.size()) {
@@ -31,6 +33,7 @@ char32_t take_character(std::string_view& text) {
 }
 
 void append_utf8(std::string& text, char32_t code) {
+    assert(code <= 0x10FFFF && !is_surrogate(code));
     if (code < 0x80) {
         text += static_cast<char>(code);
         return;
