@@ -12,56 +12,60 @@
 
 namespace orrery::gltf {
 
-/// How much a caller wants a part of a model. The nodes and the scenes need no buffer, and are
-/// always read.
+/// Whether a part of a model is read, and what happens if its buffer is missing or not allowed, or
+/// its data is unusable. Nodes and scenes need no buffer, and are always read.
 enum class Need : std::uint8_t {
     skip,      ///< Not read, and so not checked.
-    optional,  ///< Left out, with a warning, if its buffer cannot be had or its data not be used.
-    required,  ///< The same is an error.
+    optional,  ///< Read if possible, and otherwise left out with a warning.
+    required,  ///< Read if possible, and otherwise the load fails.
 };
 
 /// A file past a limit is refused before the memory is taken.
 struct Limits {
-    /// The model's file and the buffer files that are read, together.
+    /// The total size of the model's file and of the buffer files that are read.
     std::uint64_t file_bytes = std::uint64_t{1} << 30;
 
-    /// JSON arrays and objects inside each other. A tree of nodes adds nothing, however deep.
+    /// The levels of nested JSON arrays and objects that are parsed. Deeper ones are skipped, and
+    /// fail the load only if their data is needed. The depth of the tree of nodes does not count.
     std::size_t json_depth = 128;
 
     /// The `count` of one accessor.
     std::uint64_t accessor_elements = std::uint64_t{1} << 26;
 
-    /// All that is decoded may take `decoded_bytes`, and `decoded_bytes_per_file_byte` more for
-    /// each byte read, so that a small file cannot claim much memory.
+    /// Decoded keys, skins and meshes together may take `decoded_bytes`, plus
+    /// `decoded_bytes_per_file_byte` for each byte of the files read. So a small file cannot claim
+    /// much memory.
     std::uint64_t decoded_bytes = std::uint64_t{64} << 20;
     std::uint64_t decoded_bytes_per_file_byte = 32;
 };
 
 struct LoadOptions {
-    /// A mesh loses only the primitives that cannot be had, and keeps its name even when skipped.
+    /// With `optional`, only the primitives that cannot be read are left out. With `skip`, each
+    /// mesh still has its name, but no primitives.
     Need meshes = Need::optional;
 
-    /// Each of these is read whole or not at all, so that positions are always those of the file.
+    /// Either all the animations are read or none is, and likewise the skins, so that an index
+    /// always means what it does in the file.
     Need animations = Need::required;
     Need skins = Need::required;
 
-    /// Where the paths of buffers start. By default, the folder of the model's file.
+    /// The folder that buffer paths are relative to. By default, the folder of the model's file.
     std::filesystem::path buffer_folder{};
 
-    /// Buffers are read only from that folder and below, after links have been followed, and from
-    /// this one and below. Nothing is ever read from a URL.
+    /// A second folder that buffers may be in. Once links have been followed, a buffer file must be
+    /// in or below `buffer_folder` or `allowed_folder`. Nothing is ever read from a URL.
     std::filesystem::path allowed_folder{};
 
     Limits limits{};
 };
 
 /// Reads a `.gltf` or a `.glb`, told apart by content, in time and memory linear in its size. An
-/// error names the file and the element at fault. Calls may overlap each other.
+/// error names the file and the element at fault. Several threads may load at once.
 ORRERY_GLTF_API Result<Model> load(const std::filesystem::path& file,
                                    const LoadOptions& options = {}) noexcept;
 
-/// The same, from the bytes of a file, which are not kept. `name` stands for it in messages. No
-/// file is opened unless `options` has a `buffer_folder`.
+/// As `load`, from the bytes of a file. The model does not refer to `bytes`. Messages call the file
+/// `name`. No file is opened unless `options` has a `buffer_folder`.
 ORRERY_GLTF_API Result<Model> load_from_memory(std::span<const std::byte> bytes,
                                                std::string_view name,
                                                const LoadOptions& options = {}) noexcept;

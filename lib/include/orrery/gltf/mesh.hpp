@@ -13,8 +13,8 @@ namespace orrery::gltf {
 /// The arrays live as long as any copy of their `Model`. Primitives that share an array in the file
 /// share it here.
 struct Primitive {
-    /// Finite. In the space of the mesh's node, or, if that has a skin, the space that the skin's
-    /// palette takes to the world: the node's own world then plays no part.
+    /// Finite. Transform them by the world of the mesh's node. If that node has a skin, transform
+    /// them by the skin's palette instead, and ignore the node's world.
     std::span<const std::array<float, 3>> positions{};
 
     /// One for each position, or none. Finite, but not always of unit length.
@@ -23,8 +23,8 @@ struct Primitive {
     /// Three for each triangle, each below the number of positions. Never empty.
     std::span<const std::uint32_t> indices{};
 
-    /// One of each for each position, or none. A vertex's weights add up to 1, and its joints are
-    /// places in the palette of any skin that a node gives this mesh.
+    /// Both are empty, or both have an entry for each position. A vertex's weights add up to 1. Its
+    /// joints are valid indices into the palette of every skin that a node uses with this mesh.
     std::span<const std::array<std::uint16_t, 4>> joints{};
     std::span<const std::array<float, 4>> weights{};
 
@@ -35,7 +35,7 @@ struct Primitive {
 struct Mesh {
     std::string name{};
 
-    /// Without those that cannot be drawn or decoded, which `Model::warnings` names.
+    /// A primitive that cannot be drawn or decoded is left out, and `Model::warnings` reports it.
     std::vector<Primitive> primitives{};
 };
 

@@ -26,8 +26,8 @@ namespace orrery::gltf {
 struct NodeInfo {
     std::string name{};
     std::vector<std::uint32_t> children{};
-    std::optional<std::uint32_t> mesh{};  ///< A position in `Model::meshes`.
-    std::optional<std::uint32_t> skin{};  ///< A position in `Model::skins`.
+    std::optional<std::uint32_t> mesh{};  ///< An index into `Model::meshes`.
+    std::optional<std::uint32_t> skin{};  ///< An index into `Model::skins`.
 };
 
 /// An entry of the file's `scenes`.
@@ -48,45 +48,47 @@ struct SkinInfo {
     Skin skin{};
 };
 
-/// The nodes that one call of `Model::instantiate` made: true on success.
+/// The nodes that one call of `Model::instantiate` made. It converts to true on success.
 struct Placement {
     Status status{};
 
-    /// One for each entry of `Model::nodes`: null if it is not in the scene, and otherwise dead
-    /// after a refusal. Empty if there was no memory for the array itself.
+    /// A handle for each entry of `Model::nodes`, null for a node outside the chosen scene.
+    /// If the call was refused, the other handles are dead. The array is empty if the scene's index
+    /// was out of range, or if there was no memory for the array itself.
     std::vector<Node> nodes{};
 
-    /// Destroying these takes all of it away.
+    /// The scene's roots. Destroying them destroys every node that the call made.
     std::vector<Node> roots{};
 
     explicit operator bool() const { return static_cast<bool>(status); }
 
-    /// Takes what `Model::find_node` gives. Where there is no such node the handle is dead, and not
-    /// null, so that whatever was to be attached to it is refused.
+    /// The handle for a result of `Model::find_node`. If there is no such node, the handle is dead
+    /// rather than null, so that attaching a child to it is refused and does not make a root.
     Node node(std::optional<std::uint32_t> position) const {
         const bool found = position && *position < nodes.size() && nodes[*position];
         return found ? nodes[*position] : detail::dead_node;
     }
 };
 
-/// What was read from a glTF file. It never changes. Copies are cheap and share their data, between
-/// threads too.
+/// What was read from a glTF file. It never changes. Copies are cheap and share their data, and
+/// several threads may use them at once.
 ///
 ///     const orrery::Result<orrery::gltf::Model> tank = orrery::gltf::load("tank.glb");
 ///     if (!tank) return report(tank.message());
 ///     const orrery::gltf::Placement prop = tank->instantiate(scene);
 ///     const orrery::Node muzzle = prop.node(tank->find_node("muzzle"));
 ///
-/// Every array has the file's order, and every index in one has been checked. Names may be empty
-/// and may repeat. They, like the warnings, are UTF-8 that is safe to print: a control character in
-/// the file is spelt out, as `\u001B`.
+/// Every array has the file's order, and every index that it holds is in range. Names may be empty
+/// and may repeat. Names and warnings are UTF-8 that is safe to print: a control character in the
+/// file is spelt out, as `\u001B`.
 class Model {
 public:
     /// A model with nothing in it, not even a scene.
     Model() = default;
 
-    /// Makes the nodes of one of `scenes`, by default `default_scene`, under `parent`, in time
-    /// linear in the model's nodes. All or nothing. `Rig::adopt` can animate the result.
+    /// Creates the nodes of a scene under `parent`. `scene` is an index into `scenes()`, by default
+    /// `default_scene()`. Takes time linear in the model's nodes. A refused call creates no node.
+    /// To animate the nodes, pass them to `Rig::adopt`.
     ORRERY_GLTF_API Placement instantiate(Hierarchy& hierarchy, Node parent = {},
                                           std::optional<std::size_t> scene = {}) const noexcept;
 
@@ -102,15 +104,16 @@ public:
     /// A file without scenes is given one that has all its roots.
     ORRERY_GLTF_API std::span<const SceneInfo> scenes() const noexcept;
 
-    /// The one that the file asks to be shown, or else 0.
+    /// The index of the scene that the file asks to be shown, or else 0.
     ORRERY_GLTF_API std::size_t default_scene() const noexcept;
 
-    /// The position of the first with this name, by a linear search.
+    /// The index of the first node, or animation, with this name. The search is linear.
     ORRERY_GLTF_API std::optional<std::uint32_t> find_node(std::string_view name) const noexcept;
     ORRERY_GLTF_API std::optional<std::uint32_t> find_animation(
         std::string_view name) const noexcept;
 
-    /// What was left out or put right, one line for each kind, naming the file and the element.
+    /// What was left out or corrected. Each kind of warning has one line, which names the file and
+    /// the first element concerned.
     ORRERY_GLTF_API std::span<const std::string> warnings() const noexcept;
 
 private:
