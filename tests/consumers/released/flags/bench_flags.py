@@ -9,7 +9,7 @@ import re
 import unittest
 from typing import Any
 
-from program_test import TANK, ProgramTest, main
+from released_program import TANK, ProgramTest, main
 
 CASE = "update/crowd/256/orrery/threads:1/manual_time"
 LIST = "--benchmark_list_tests"

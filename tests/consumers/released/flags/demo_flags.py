@@ -3,7 +3,7 @@
 import re
 import struct
 
-from program_test import TANK, ProgramTest, main, spellings
+from released_program import TANK, ProgramTest, main, spellings
 
 SCENES = ("galaxy", "solar", "true-scale", "tank", "arm", "crowd", "figure", "model")
 QUICK = ("--size=64x64", "--frames=1", "--no-ui")

@@ -4,7 +4,7 @@ import base64
 import json
 from pathlib import Path
 
-from program_test import TANK, ProgramTest, main, spellings
+from released_program import TANK, ProgramTest, main, spellings
 
 # The tank stands at x = 10. Its muzzle, node 3, is 1 above it and 3 ahead, along -z. The clip "aim"
 # turns the turret a quarter turn in its first second, which carries the muzzle to 3 along -x.
