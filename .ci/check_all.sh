@@ -44,8 +44,9 @@ step_asan() {
 step_tsan() {
     need "${test_packages[@]}" "${clang_packages[@]}"
     cmake --preset tsan
-    cmake --build build/tsan --target orrery-test-core orrery-test-animation
+    cmake --build build/tsan --target orrery-test-{core,internals,animation}
     build/tsan/bin/orrery-test-core '[threads]'
+    build/tsan/bin/orrery-test-internals '[threads]'
     build/tsan/bin/orrery-test-animation
 }
 
@@ -84,8 +85,8 @@ step_arm() {
     need cmake ninja-build g++-aarch64-linux-gnu qemu-user python3
     [[ -d build/arm-root ]] || unpack_arm_libraries
     cmake --preset arm
-    cmake --build build/arm --target orrery-test-core orrery-test-animation
-    ctest --test-dir build/arm --no-tests=error --tests-regex '^(core|animation)$'
+    cmake --build build/arm --target orrery-test-{core,internals,animation}
+    ctest --test-dir build/arm --no-tests=error --tests-regex '^(core|internals|animation)$'
 }
 
 # What a fuzzer learns is kept in build/fuzz/corpus, and an input that fails in build/fuzz.

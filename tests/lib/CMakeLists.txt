@@ -29,6 +29,26 @@ if(ORRERY_USE_TBB)
     target_compile_definitions(orrery-test-core PRIVATE ORRERY_TEST_TBB)
 endif()
 
+if(BUILD_SHARED_LIBS)
+    message(STATUS "Leaving out the tests of the kernels and the storage: "
+                   "a shared library does not export what they call")
+else()
+    orrery_add_test(internals
+        SOURCES kernels/blend_test.cpp
+                kernels/check_test.cpp
+                kernels/compose_test.cpp
+                kernels/pick_test.cpp
+                storage/layout_test.cpp
+                storage/marks_test.cpp
+                storage/repack_test.cpp
+                storage/storage_fixture.cpp
+                storage/sweep_test.cpp
+                storage/tidy_test.cpp
+        LIBRARIES orrery_test_model)
+    target_include_directories(orrery-test-internals PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+    set_target_properties(orrery-test-internals PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
+endif()
+
 add_subdirectory(animation)
 if(ORRERY_BUILD_GLTF)
     add_subdirectory(gltf)
