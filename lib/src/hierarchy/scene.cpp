@@ -41,7 +41,9 @@ bool reserve_indices(Scene& scene, std::size_t count) {
     }
     Allocator& allocator = scene.host.allocator;
     if (!scene.nodes.reserve(allocator, count) || !scene.log.reserve(allocator, count) ||
-        !scene.seen.reserve(allocator, count) || !scene.remainders.reserve_keys(allocator, count) ||
+        !scene.seen.reserve(allocator, count) ||
+        (scene.watches.in_use() && !scene.watches.reserve(allocator, count)) ||
+        !scene.remainders.reserve_keys(allocator, count) ||
         !scene.double_records.reserve_keys(allocator, count)) {
         return false;
     }
@@ -138,6 +140,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         scene.remainders.assign(other.remainders);
         scene.double_records.assign(other.double_records);
     }
+    scene.watches.note_replaced();
     scene.log.note_replaced(scene.storage);
     return {};
 }

@@ -4,6 +4,7 @@
 #include "binding/edits.hpp"
 #include "hierarchy/nodes/index_set.hpp"
 #include "hierarchy/nodes/node_table.hpp"
+#include "hierarchy/nodes/watches.hpp"
 #include "hierarchy/worlds/change_log.hpp"
 #include "jobs/workers.hpp"
 #include "kernels/kernels.hpp"
@@ -92,6 +93,7 @@ struct Scene {
     SideTable<Basis> remainders;
     SideTable<DoubleRecord> double_records;
     mutable ChangeLog log;
+    Watches watches;
 
     /// Guards what overlapping calls may build on demand: side records and the change list.
     mutable std::mutex mutex;

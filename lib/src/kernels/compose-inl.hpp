@@ -18,6 +18,7 @@
 
 #include "kernels/blend-inl.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/product-inl.hpp"
 #include "kernels/quads-inl.hpp"
 #include "memory/prefetch.hpp"
 
@@ -86,29 +87,14 @@ HWY_INLINE bool in_step(const ParentLink* links) {
 template <std::size_t RowStride, class D, class Parents>
 HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
                               const Parents& parents, float* out) {
-    // Not MulAdd: only some targets fuse it, and worlds must have the same bits on all of them.
-    const Quad<D> q = load_quads(d, floats(local.rotations + to_lane(place)), block_size);
-    const auto x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
-    const auto xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
-    const auto xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
-    const auto wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
-
-    const auto one = hn::Set(d, 1.0F);
-    const auto r00 = one - (yy + zz), r01 = xy - wz, r02 = xz + wy;
-    const auto r10 = xy + wz, r11 = one - (xx + zz), r12 = yz - wx;
-    const auto r20 = xz - wy, r21 = yz + wx, r22 = one - (xx + yy);
-
+    const RotationMatrix<D> rotation =
+        rotation_matrix(d, load_quads(d, floats(local.rotations + to_lane(place)), block_size));
     HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D> p = parents.row(d, row);
-        const Quad<D> product{
-            (p.x * r00 + p.y * r10 + p.z * r20) * hn::Load(d, local.scales[0] + place),
-            (p.x * r01 + p.y * r11 + p.z * r21) * hn::Load(d, local.scales[1] + place),
-            (p.x * r02 + p.y * r12 + p.z * r22) * hn::Load(d, local.scales[2] + place),
-            p.x * hn::Load(d, local.translations[0] + place) +
-                p.y * hn::Load(d, local.translations[1] + place) +
-                p.z * hn::Load(d, local.translations[2] + place) + p.w};
-        store_quads(d, product, out + row * RowStride, WorldBlock::offset(4));
+        store_quads(d,
+                    world_row(d, parents.row(d, row), rotation, local.translations[0] + place,
+                              local.scales[0] + place),
+                    out + row * RowStride, WorldBlock::offset(4));
     }
 }
 

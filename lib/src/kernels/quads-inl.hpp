@@ -21,6 +21,7 @@
 #include <hwy/highway.h>
 
 #include <cstddef>
+#include <cstring>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
@@ -88,8 +89,45 @@ HWY_INLINE hn::Vec<D> load_every_fourth(D d, const Address& address, std::size_t
 /// `address(lane)` points to that lane's four floats.
 template <class D, class Address>
 HWY_INLINE Quad<D> gather_quads(D d, const Address& address) {
-    return transpose(d, {load_every_fourth(d, address, 0), load_every_fourth(d, address, 1),
-                         load_every_fourth(d, address, 2), load_every_fourth(d, address, 3)});
+    if constexpr (width<D> == 1) {
+        float group[4];
+        std::memcpy(group, address(0), sizeof group);
+        return {hn::Set(d, group[0]), hn::Set(d, group[1]), hn::Set(d, group[2]),
+                hn::Set(d, group[3])};
+    } else {
+        return transpose(d, {load_every_fourth(d, address, 0), load_every_fourth(d, address, 1),
+                             load_every_fourth(d, address, 2), load_every_fourth(d, address, 3)});
+    }
+}
+
+/// Stores the groups of a vector at `address(first)`, `address(first + Step)` and so on.
+template <std::size_t Step, class D, class Address>
+HWY_INLINE void store_groups(D d, hn::Vec<D> groups, const Address& address, std::size_t first) {
+    if constexpr (width<D> <= 4) {
+        hn::StoreU(groups, d, address(first));
+#if HWY_TARGET != HWY_SCALAR
+    } else {
+        const hn::Half<D> half;
+        store_groups<Step>(half, hn::LowerHalf(half, groups), address, first);
+        store_groups<Step>(half, hn::UpperHalf(half, groups), address, first + Step * width<D> / 8);
+#endif
+    }
+}
+
+/// The reverse of `gather_quads`.
+template <class D, class Address>
+HWY_INLINE void scatter_quads(D d, const Quad<D>& quads, const Address& address) {
+    const Quad<D> runs = transpose(d, quads);
+    if constexpr (width<D> == 1) {
+        const float group[] = {hn::GetLane(runs.x), hn::GetLane(runs.y), hn::GetLane(runs.z),
+                               hn::GetLane(runs.w)};
+        std::memcpy(address(0), group, sizeof group);
+    } else {
+        store_groups<4>(d, runs.x, address, 0);
+        store_groups<4>(d, runs.y, address, 1);
+        store_groups<4>(d, runs.z, address, 2);
+        store_groups<4>(d, runs.w, address, 3);
+    }
 }
 
 /// From four runs of adjacent groups, each as long as a vector and `pitch` floats after the last.

@@ -69,6 +69,12 @@ void History::replace_ticks(std::uint32_t slot, const Trs& previous, const Trs& 
     outdate();
 }
 
+void History::backdate(std::uint32_t slot, const Trs& previous, const Trs& latest) {
+    Flags& flags = flags_[block_of(slot)];
+    flags.jumping = without(flags.jumping, lane_bit(slot));
+    replace_ticks(slot, previous, latest);
+}
+
 void History::end_tick(std::uint32_t block, const LocalBlock& locals, Lanes live,
                        Lanes precise_moving) {
     apply_jumps(block, locals);
@@ -82,6 +88,7 @@ void History::end_tick(std::uint32_t block, const LocalBlock& locals, Lanes live
 }
 
 void History::finish_tick() {
+    ++state_.ticks;
     state_.any_jumping = false;
     outdate();
 }

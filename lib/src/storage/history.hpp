@@ -17,6 +17,9 @@ class History {
 public:
     bool on() const { return state_.on; }
 
+    /// The number of ticks that have ended.
+    std::uint64_t ticks() const { return state_.ticks; }
+
     /// Switches the history on, with `locals` as both ticks. Every array must have room.
     void start(const Layout& layout, const Buffer<LocalBlock>& locals);
 
@@ -35,6 +38,9 @@ public:
 
     /// Rewrites the slot's past, for a node that has changed parent and kept its world.
     void replace_ticks(std::uint32_t slot, const Trs& previous, const Trs& latest);
+
+    /// Gives a new node a past, so that it does not jump.
+    void backdate(std::uint32_t slot, const Trs& previous, const Trs& latest);
 
     // Ending a tick
 
@@ -118,6 +124,7 @@ private:
         bool any_jumping = false;
         std::uint8_t outdated = 1;  ///< If 0, the worlds are those at `fraction`.
         float fraction = 0;
+        std::uint64_t ticks = 0;
     };
 
     void outdate() { relaxed::raise<std::uint8_t>(state_.outdated, 1); }

@@ -65,7 +65,8 @@ Error apply_precise_rotation(Local& local, DoubleQuat value) {
 
 /// Checks a value and stores it in a slot that is not special, and so has no side record to update.
 template <Channel Part, class Value>
-inline Error write_in_place(Storage& storage, std::uint32_t slot, Value value) {
+inline Error write_in_place(Scene& scene, std::uint32_t index, std::uint32_t slot, Value value) {
+    Storage& storage = scene.storage;
     if (const Error error = admit(value); error != Error::none) [[unlikely]] {
         return error;
     }
@@ -81,6 +82,7 @@ inline Error write_in_place(Storage& storage, std::uint32_t slot, Value value) {
     }
     if (changed) {
         storage.mark(slot);
+        scene.watches.note_edit(index);
     }
     return Error::none;
 }
@@ -100,7 +102,7 @@ template <Channel Part, class Value>
 Status set(Scene& scene, const char* call, Node node, const Value& value) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
     if (slot != 0 && !is_special(scene, slot) &&
-        write_in_place<Part>(scene.storage, slot, value) == Error::none) [[likely]] {
+        write_in_place<Part>(scene, node.index(), slot, value) == Error::none) [[likely]] {
         return {};
     }
     return set_any(scene, call, node, Part, &value);
@@ -196,6 +198,9 @@ bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
     if (has != had) {
         set_traits(scene, index, has);
     }
+    if (changed) {
+        scene.watches.note_edit(index);
+    }
     return changed;
 }
 
@@ -216,6 +221,7 @@ void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has) {
     assert((has & traits::double_world) == 0 || scene.double_records.contains(index));
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     scene.nodes.links[index].traits = has;
+    scene.watches.release(index);
     scene.storage.history.note_stale(slot);
     relaxed::change(scene.storage.special[block_of(slot)], [&](Lanes lanes) {
         return has != 0 ? Lanes(lanes | lane_bit(slot)) : without(lanes, lane_bit(slot));
@@ -247,15 +253,15 @@ Error write_value(Scene& scene, std::uint32_t index, const Values& values, std::
         const std::byte* bytes = address(values, position);
         switch (values.channel) {
             case Channel::translation:
-                return write_in_place<Channel::translation>(scene.storage, slot,
+                return write_in_place<Channel::translation>(scene, index, slot,
                                                             read<Float3>(bytes));
             case Channel::rotation:
                 return write_in_place<Channel::rotation>(
-                    scene.storage, slot, read_rotation<float>(bytes, values.w_first));
+                    scene, index, slot, read_rotation<float>(bytes, values.w_first));
             case Channel::scale:
-                return write_in_place<Channel::scale>(scene.storage, slot, read<Float3>(bytes));
+                return write_in_place<Channel::scale>(scene, index, slot, read<Float3>(bytes));
             case Channel::transform:
-                return write_in_place<Channel::transform>(scene.storage, slot,
+                return write_in_place<Channel::transform>(scene, index, slot,
                                                           read_transform(values, position));
             default: break;
         }

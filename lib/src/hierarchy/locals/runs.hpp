@@ -28,6 +28,9 @@ std::size_t store_as_given(Scene& scene, std::span<const Node> nodes, std::size_
 template <class Refused>
 void write_run(Scene& scene, std::span<const Node> nodes, const Values& values, bool as_given,
                Refused refused) {
+    if (as_given) {
+        scene.watches.note_edits(nodes);
+    }
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         if (as_given && (i = store_as_given(scene, nodes, i, values)) == nodes.size()) {
             return;

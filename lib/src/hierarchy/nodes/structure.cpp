@@ -16,6 +16,7 @@ void move_subtree(Scene& scene, std::uint32_t top, std::uint32_t new_parent) {
     for_each_in_subtree(scene, top, new_parent, [&](std::uint32_t index, std::uint32_t parent) {
         const std::uint32_t old_slot = nodes.handles[index].slot;
         nodes.handles[index].slot = scene.storage.move(old_slot, slot_at(scene, parent));
+        scene.watches.release(index);
         ++scene.state.nodes_edited;
         const std::size_t depth =
             parent == no_node ? 0 : nodes.links[parent].depth + std::size_t{1};
@@ -101,6 +102,7 @@ Status try_destroy(Scene& scene, Node node) {
         index = scene.parent_of(gone);
         scene.log.note_destroyed(scene.host.allocator,
                                  {nodes.node_at(gone), nodes.user_values[gone]});
+        scene.watches.release(gone);
         scene.remainders.remove(gone);
         scene.double_records.remove(gone);
         scene.storage.remove(nodes.handles[gone].slot);

@@ -16,6 +16,7 @@ public:
 
     void relocate(std::uint32_t node, std::uint32_t slot) override {
         scene_.nodes.handles[node].slot = slot;
+        scene_.watches.release(node);
     }
 
     void recompute(std::uint32_t tile) override {
