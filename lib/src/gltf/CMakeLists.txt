@@ -10,4 +10,5 @@ endforeach()
 
 # Most of these files are small beside the headers that they include.
 set_target_properties(orrery_gltf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(json_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Only json_parser.cpp needs simdjson. In one large unit, GCC would inline too little in json.cpp.
+set_source_files_properties(json.cpp json_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

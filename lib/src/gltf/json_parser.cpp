@@ -28,14 +28,6 @@ void expect_success(simdjson::error_code error) {
     }
 }
 
-/// Each key and each value but the root follows one of these marks, and takes two bytes with it.
-std::size_t most_values_in(std::string_view text) {
-    const auto marks = std::count_if(text.begin(), text.end(), [](char character) {
-        return character == ',' || character == ':' || character == '[' || character == '{';
-    });
-    return std::min(static_cast<std::size_t>(marks), text.size() / 2) + 1;
-}
-
 class Flattener {
 public:
     Flattener(std::string text, std::size_t depth_limit)
@@ -102,7 +94,8 @@ private:
             fail(find_string_fault(text_, 0));
         }
         expect_success(error);
-        parsed_.values.reserve(most_values_in(text_));
+        constexpr std::size_t usual_bytes_per_value = 8;
+        parsed_.values.reserve(text_.size() / usual_bytes_per_value + 1);
         parsed_.strings.reserve(text_.size());
         open<Fields, ondemand::object>(document_.get_object());
     }
@@ -149,21 +142,31 @@ private:
     }
 
     void add(ondemand::value& value) {
-        const std::string_view spaced = value.raw_json_token();
-        const std::string_view token = spaced.substr(0, spaced.find_last_not_of(json_space) + 1);
-        after_value_ = place_of(spaced.data() + spaced.size());
+        // The token includes the space that follows it.
+        const std::string_view token = value.raw_json_token();
+        after_value_ = place_of(token.data() + token.size());
         if (token.starts_with('"')) {
             add_string(value.get_string(), token.data());
-        } else if (token == "{" || token == "[") {
-            const bool empty = padded_[after_value_] == (token == "{" ? '}' : ']');
-            if (open_.size() >= depth_limit_ && !empty) {
-                parsed_.values.push_back({JsonValue::TooDeep{depth_limit_}});
-            } else if (token == "{") {
-                open<Fields, ondemand::object>(value.get_object());
-            } else {
-                open<Elements, ondemand::array>(value.get_array());
-            }
-        } else if (token == "true" || token == "false") {
+        } else if (token.starts_with('{') || token.starts_with('[')) {
+            add_container(value, token.starts_with('{'));
+        } else {
+            add_word(value, token.substr(0, token.find_last_not_of(json_space) + 1));
+        }
+    }
+
+    void add_container(ondemand::value& value, bool is_object) {
+        const bool empty = padded_[after_value_] == (is_object ? '}' : ']');
+        if (open_.size() >= depth_limit_ && !empty) {
+            parsed_.values.push_back({JsonValue::TooDeep{depth_limit_}});
+        } else if (is_object) {
+            open<Fields, ondemand::object>(value.get_object());
+        } else {
+            open<Elements, ondemand::array>(value.get_array());
+        }
+    }
+
+    void add_word(ondemand::value& value, std::string_view token) {
+        if (token == "true" || token == "false") {
             parsed_.values.push_back({token == "true"});
         } else if (token == "null") {
             parsed_.values.push_back({nullptr});
