@@ -3,6 +3,9 @@ orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
     src/binding/slerp.cpp
+    src/forest/compose.cpp
+    src/forest/forest.cpp
+    src/forest/plan.cpp
     src/hierarchy/locals/batches.cpp
     src/hierarchy/locals/locals.cpp
     src/hierarchy/locals/runs.cpp

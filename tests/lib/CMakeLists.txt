@@ -1,6 +1,7 @@
 # What can be tested through the core library's public headers is one program, for a short build.
 orrery_add_test(core
-    SOURCES hierarchy/determinism_test.cpp
+    SOURCES forest/forest_test.cpp
+            hierarchy/determinism_test.cpp
             hierarchy/limits_test.cpp
             hierarchy/locals/batches_test.cpp
             hierarchy/locals/locals_test.cpp

@@ -2,5 +2,6 @@
 #pragma once
 
 #include <orrery/commands.hpp>
+#include <orrery/forest.hpp>
 #include <orrery/hierarchy.hpp>
 #include <orrery/orbits.hpp>

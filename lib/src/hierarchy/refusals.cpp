@@ -27,12 +27,16 @@ const char* describe(Error error) noexcept {
 }
 
 Status detail::refuse(const Scene& scene, const char* call, Status status) noexcept {
-    if (scene.host.handler) {
-        scene.host.handler({call, status});
+    return refuse(scene.host, call, status);
+}
+
+Status detail::refuse(const Host& host, const char* call, Status status) noexcept {
+    if (host.handler) {
+        host.handler({call, status});
         return status;
     }
     constexpr std::uint64_t shown_in_full = 8;
-    const std::uint64_t count = scene.host.refusals.fetch_add(1, std::memory_order_relaxed) + 1;
+    const std::uint64_t count = host.refusals.fetch_add(1, std::memory_order_relaxed) + 1;
     if (count <= shown_in_full || std::has_single_bit(count)) {
         char node[32] = "", entry[32] = "", tally[64] = "";
         if (status.node && status.node.index() < max_nodes) {

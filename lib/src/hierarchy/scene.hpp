@@ -73,6 +73,9 @@ struct Host {
     mutable std::atomic<std::uint64_t> refusals = 0;
 };
 
+/// Tells the handler, and returns `status`.
+Status refuse(const Host& host, const char* call, Status status) noexcept;
+
 /// The values of a scene that are not arrays. `copy_from` copies them as one.
 struct State {
     Double3 origin{};

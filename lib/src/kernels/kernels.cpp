@@ -24,13 +24,14 @@
 #include "kernels/blend-inl.hpp"
 #include "kernels/check-inl.hpp"
 #include "kernels/compose-inl.hpp"
+#include "kernels/forest-inl.hpp"
 #include "kernels/pick-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr Kernels kernels_of_width{pick<D>,  compose<D>,     compose_one,     blend_one,
-                                   slerp<D>, surely_unit<D>, handles_match<D>};
+constexpr Kernels kernels_of_width{pick<D>,  compose<D>,     compose_one,      blend_one,
+                                   slerp<D>, surely_unit<D>, handles_match<D>, compose_forest<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/blocks.hpp"
+#include "kernels/forest_blocks.hpp"
 
 #include <orrery/instruction_set.hpp>
 
@@ -61,6 +62,11 @@ struct Kernels {
     /// a generation above a slot, which is 0 for a dead node.
     bool (*handles_match)(const std::uint64_t* nodes, const std::uint64_t* entries,
                           std::size_t count);
+
+    /// Composes the blocks of a forest's trunk or of one of its tiles, in `worlds`, and writes each
+    /// entry's matrix. `scattered` entries are prefetched one by one.
+    void (*compose_forest)(const ForestPass& pass, std::span<const ForestBlock> blocks,
+                           bool scattered, WorldBlock* worlds);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

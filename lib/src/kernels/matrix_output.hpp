@@ -1,0 +1,17 @@
+#pragma once
+
+#include <orrery/detail/plain.hpp>
+
+#include <cstddef>
+
+namespace orrery::detail {
+
+/// The caller's memory for matrices, once it has been checked. It has no alignment.
+struct MatrixOutput {
+    std::byte* first = nullptr;
+    std::size_t stride = 0;
+    bool rows = false;              ///< 3x4 rows, and not 4x4 columns.
+    const Matrix4* left = nullptr;  ///< If not null, multiplies each world. Only for columns.
+};
+
+}  // namespace orrery::detail
