@@ -2,7 +2,8 @@ orrery_find_dependency(glm glm::glm)
 orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
-    src/binding/slerp.cpp
+    src/binding/joints.cpp
+    src/binding/poses.cpp
     src/forest/compose.cpp
     src/forest/forest.cpp
     src/forest/plan.cpp

@@ -30,6 +30,9 @@ enum class Error : std::uint8_t {
     size_mismatch,     ///< Arrays that go together differ in length, or a buffer is too small.
     invalid_argument,  ///< An index, an amount or an option lies outside its range.
     lost_position,     ///< A loop's node and the siblings on both sides of it were removed.
+    wrong_kind,   ///< The call is for a compact instance and got an ordinary one, or the reverse.
+    joint_limit,  ///< The skeleton has more than `max_compact_joints` joints.
+    unlike_skeleton,  ///< A joint was destroyed or reparented, or a root was moved by hand.
 };
 
 /// A few words for a log or a user interface. The text is static.

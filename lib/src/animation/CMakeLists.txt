@@ -1,8 +1,17 @@
 orrery_add_library(orrery_animation animation
     advance.cpp
     clip.cpp
+    clip_packing.cpp
+    clip_tracks.cpp
+    compact.cpp
+    compact_poser.cpp
     instance_table.cpp
+    joint_nodes.cpp
+    joint_rows.cpp
+    joint_walk.cpp
     joint_weights.cpp
+    joint_writer.cpp
+    mix.cpp
     mixer.cpp
     palettes.cpp
     playback.cpp
@@ -11,4 +20,4 @@ orrery_add_library(orrery_animation animation
     sampler.cpp
     skeleton.cpp
     skin.cpp)
-target_link_libraries(orrery_animation PUBLIC orrery)
+target_link_libraries(orrery_animation PUBLIC orrery )

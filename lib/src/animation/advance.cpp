@@ -1,144 +1,149 @@
-// `Rig::advance`: the active instances are a source, each a group that one thread poses.
+// `Rig::advance`: binds the joints whose slots may have changed, on one thread, and then moves the
+// clocks and poses the joint nodes of the active instances, in parallel.
 #include <orrery/animation/rig.hpp>
 
-#include "animation/assets.hpp"
-#include "animation/instance_table.hpp"
-#include "animation/mixer.hpp"
-#include "animation/skeleton_data.hpp"
+#include "animation/joint_writer.hpp"
+#include "animation/rig_calls.hpp"
 #include "memory/prefetch.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 namespace orrery {
 namespace detail {
 namespace {
 
-struct RigFrame {
-    const Scene& scene;
-    const SkeletonData& skeleton;
-    InstanceTable& table;
-    double seconds;
-    InstructionSet instruction_set;
-};
+/// The least work in a range, in joints to pose, and what the clocks of an instance count as.
+constexpr std::size_t advance_grain = 4096, clock_effort = 3;
 
-/// Poses the instances of one range.
-class Poser {
-public:
-    Poser(const RigFrame& frame, RangeWriter& range)
-        : frame_(frame), range_(range), mixer_(frame.instruction_set, frame.skeleton.rest) {}
-
-    void pose(std::size_t place) {
-        InstanceState& state = frame_.table.state(place);
-        const std::span<const Node> nodes = frame_.table.nodes(place);
-        const bool fade_ended = state.playback.advance(state.paused ? 0 : frame_.seconds);
-        const bool layers_changed = std::exchange(state.edited, false) || fade_ended;
-
-        // Catches a character that was destroyed whole before each of its joints is reported.
-        if (!state.incomplete && !alive(frame_.scene, nodes[frame_.skeleton.first_root])) {
-            state.incomplete = true;
+/// Returns whether some rows share nodes, and so must be posed in order.
+bool bind_active_rows(Scene& scene, const SceneFacts& facts, const SkeletonData& skeleton,
+                      InstanceTable& table) {
+    if (table.era != facts.era) {
+        table.rows.unbind_all();
+    } else if (!table.needs_binding && table.breaks == facts.breaks) {
+        return false;
+    }
+    bool contested = false;
+    for (std::uint32_t row = 0; row < table.rows.size(); ++row) {
+        if (table.is_active(table.rows.head(row).instance) &&
+            row_state(scene, table, row) == WatchState::broken) {
+            bind_row(scene, skeleton, table, row);
+            contested = contested || table.rows.head(row).watch.contested;
         }
-        for (std::size_t page = 0; page < pages_for(nodes.size()); ++page) {
-            const auto keyed = mixer_.select(state.playback, page);
-            const std::size_t first_joint = page * page_joints;
-            for (std::size_t property = 0; property < property_count; ++property) {
-                JointSet joints = keyed[property];
-                if (layers_changed) {
-                    // What is no longer keyed is written one last time, and so at rest.
-                    JointSet& driven = frame_.table.driven(place)[page * property_count + property];
-                    joints |= std::exchange(driven, joints);
-                }
-                if (state.incomplete) {
-                    joints = living(joints, nodes.subspan(first_joint));
-                }
-                if (joints != 0) {
-                    write_property(static_cast<Property>(property), joints,
-                                   place * nodes.size() + first_joint);
+    }
+    table.era = facts.era;
+    table.breaks = scene_facts(scene).breaks;
+    table.needs_binding = contested;
+    return contested;
+}
+
+class RigFrame {
+public:
+    RigFrame(Scene& scene, const SceneFacts& facts, const SkeletonData& skeleton,
+             InstanceTable& table, double seconds)
+        : scene_(scene),
+          facts_(facts),
+          skeleton_(skeleton),
+          table_(table),
+          seconds_(seconds),
+          alone_(bind_active_rows(scene, facts, skeleton, table)) {}
+
+    Status run() {
+        const std::size_t count = table_.active().size();
+        const std::size_t effort =
+            std::min(count, table_.rows.size()) * skeleton_.rest.size() + count * clock_effort;
+        const std::size_t grain =
+            alone_ || effort <= 2 * advance_grain ? count : advance_grain / (effort / count);
+        parallel_for(
+            scene_, count, grain,
+            [](const void* self, std::size_t first, std::size_t size) noexcept {
+                static_cast<const RigFrame*>(self)->advance_range(first, size);
+            },
+            this);
+        return refusal_;
+    }
+
+private:
+    void advance_range(std::size_t first, std::size_t count) const {
+        // Far enough for an instance that only has its clocks moved.
+        constexpr std::size_t ahead = 12;
+        const StandardFloatMode mode;
+        const std::span<const std::uint32_t> active = table_.active();
+        JointWriter writer(scene_, *facts_.kernels, skeleton_, table_, alone_);
+        for (std::size_t place = first; place < first + count; ++place) {
+            if (place + ahead < first + count) {
+                prefetch(&table_.state(active[place + ahead]), 2 * cache_line);
+            }
+            InstanceState& instance = table_.state(active[place]);
+            const MixChange change = advance_clocks(active[place], instance);
+            if (instance.row != no_index) {
+                if (const Status status = writer.write(instance, change); !status) {
+                    note_refusal(place, status);
                 }
             }
         }
     }
 
-private:
-    JointSet living(JointSet joints, std::span<const Node> nodes) const {
-        JointSet result = 0;
-        for_each_joint(joints, [&](std::size_t joint) {
-            result |= JointSet{alive(frame_.scene, nodes[joint])} << joint;
-        });
-        return result;
+    MixChange advance_clocks(std::uint32_t index, InstanceState& instance) const {
+        if (instance.tick != facts_.ticks) {
+            if (PastMixes* past = table_.past(index)) {
+                Mix space;
+                past->add(instance.shown(space), instance.tick);
+            }
+            instance.tick = facts_.ticks;
+        }
+        const Playback::Progress progress =
+            instance.playback.advance(instance.paused ? 0 : seconds_);
+        const bool edited = std::exchange(instance.frozen, false);
+        if (std::exchange(instance.restarted, false) || progress.fade_ended) {
+            // Only now, so that setting weights in every frame touches no clip's count of owners.
+            instance.frozen_mix.clear();
+            return MixChange::layers;
+        }
+        return edited || progress.moved ? MixChange::amounts : MixChange::none;
     }
 
-    void write_property(Property property, JointSet joints, std::size_t first) {
-        if (property == Property::rotation) {
-            mixer_.rotations(joints, rotations_.data());
-            write_runs(Channel::rotation, rotations_.data(), joints, first);
-        } else {
-            mixer_.vectors(property, joints, vectors_.data());
-            write_runs(property == Property::scale ? Channel::scale : Channel::translation,
-                       vectors_.data(), joints, first);
+    void note_refusal(std::size_t place, const Status& status) const {
+        const std::lock_guard lock(mutex_);
+        if (refusal_ || place < refused_place_) {
+            refusal_ = status;
+            refused_place_ = place;
         }
     }
 
-    template <class Value>
-    void write_runs(Channel channel, const Value* values, JointSet joints, std::size_t first) {
-        for_each_run(joints, [&](JointRun run) {
-            write(range_, first + run.first,
-                  {channel, values + run.first, run.count, sizeof(Value)});
-        });
-    }
+    Scene& scene_;
+    const SceneFacts& facts_;
+    const SkeletonData& skeleton_;
+    InstanceTable& table_;
+    double seconds_;
+    bool alone_;
 
-    const RigFrame& frame_;
-    RangeWriter& range_;
-    Mixer mixer_;
-    PageOf<Quat> rotations_{};
-    PageOf<Float3> vectors_{};
+    mutable std::mutex mutex_;
+    mutable Status refusal_{};
+    mutable std::size_t refused_place_ = 0;
 };
-
-void supply_poses(const void* context, std::size_t first, std::size_t count,
-                  RangeWriter& range) noexcept {
-    const RigFrame& frame = *static_cast<const RigFrame*>(context);
-    const std::size_t joints = frame.skeleton.rest.size();
-    Poser poser(frame, range);
-    for (std::size_t place = first / joints, end = (first + count) / joints; place < end; ++place) {
-        if (place + 1 < end) {
-            // The head of an instance, with its fades and its first layer.
-            prefetch(&frame.table.state(place + 1), 192);
-        }
-        poser.pose(place);
-    }
-}
-
-/// Marks the active instances that have lost a joint, so that it is not reported again.
-void mark_incomplete(const Scene& scene, InstanceTable& table) {
-    const auto is_alive = [&](Node node) { return alive(scene, node); };
-    for (std::size_t place = 0; place < table.active_count(); ++place) {
-        const std::span<const Node> nodes = table.nodes(place);
-        table.state(place).incomplete = !std::all_of(nodes.begin(), nodes.end(), is_alive);
-    }
-}
 
 }  // namespace
 }  // namespace detail
 
 Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
-    detail::Scene& state = detail::Access::scene(scene);
     if (!detail::finite(seconds) || seconds < 0) {
-        return detail::refuse(
-            state, "Rig::advance",
-            {detail::finite(seconds) ? Error::invalid_argument : Error::not_finite});
+        return detail::refuse_call(
+            scene, "Rig::advance",
+            detail::finite(seconds) ? Error::invalid_argument : Error::not_finite);
     }
     const detail::SkeletonData* skeleton = detail::Assets::data(skeleton_);
-    if (!table_ || table_->active_count() == 0 || !skeleton) {
+    if (!table_ || table_->active().empty() || !skeleton) {
         return {};
     }
-    const detail::RigFrame frame{state, *skeleton, *table_, seconds,
-                                 detail::instruction_set(state)};
-    const Status status = detail::apply(
-        state, {table_->active_nodes(), skeleton->rest.size(), detail::supply_poses, &frame},
-        "Rig::advance", table_->independent());
-    if (!status) {
-        detail::mark_incomplete(state, *table_);
+    detail::Scene& state = detail::Access::scene(scene);
+    const detail::SceneFacts facts = detail::scene_facts(state);
+    if (facts.ticks != 0 && table_->had_compact() && !table_->keep_past()) {
+        return detail::refuse_call(scene, "Rig::advance", Error::no_memory);
     }
+    const Status status = detail::RigFrame(state, facts, *skeleton, *table_, seconds).run();
     table_->idle_paused();
     return status;
 }

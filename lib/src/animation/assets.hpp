@@ -23,6 +23,14 @@ struct Assets {
         return asset.data_.get();
     }
 
+    /// For the assets whose data is a `SharedData`.
+    template <class Asset, class Data>
+    static Asset own(std::unique_ptr<Data> data) {
+        Asset asset;
+        asset.data_ = decltype(asset.data_)(data.release());
+        return asset;
+    }
+
     template <class Asset, class Data>
     static Asset share(Data data) {
         Asset asset;

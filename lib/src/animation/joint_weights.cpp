@@ -17,8 +17,9 @@ Result<JointWeights> JointWeights::create(std::span<const float> weights) noexce
         if (weights.empty()) {
             return JointWeights();
         }
-        return detail::Assets::share<JointWeights>(
-            std::vector<float>(weights.begin(), weights.end()));
+        auto data = std::make_unique<detail::WeightsData>();
+        data->values.assign(weights.begin(), weights.end());
+        return detail::Assets::own<JointWeights>(std::move(data));
     });
 }
 

@@ -1,130 +1,134 @@
 #include "animation/mixer.hpp"
 
-#include "animation/assets.hpp"
+#include "animation/sampler.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace orrery::detail {
 namespace {
 
-// Weights that were meant to add up to 1 are not worth a pass to mix in the rest pose.
-constexpr double full_weight = 1 - 1e-6;
+/// The joints that the kernels go through to cover a set that is not empty.
+struct JointRange {
+    explicit JointRange(JointSet joints)
+        : first(std::countr_zero(joints) / block_size * block_size), end(std::bit_width(joints)) {}
+
+    std::size_t size() const { return end - first; }
+    std::size_t padded_end() const { return (end + block_size - 1) / block_size * block_size; }
+    JointSet padded() const {
+        return ~JointSet{0} << first & ~JointSet{0} >> (page_joints - padded_end());
+    }
+
+    std::size_t first, end;
+};
 
 }  // namespace
 
-std::array<JointSet, property_count> Mixer::select(const Playback& playback, std::size_t page) {
-    playback_ = &playback;
-    first_joint_ = page * page_joints;
-    std::array<JointSet, property_count> keyed{};
-    const std::span<const Layer> layers = playback.layers();
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-        const ClipData* clip = Assets::data(layers[i].clip);
-        pages_[i] = clip ? clip->find_page(page) : nullptr;
-        if (pages_[i]) {
-            for (std::size_t property = 0; property < property_count; ++property) {
-                keyed[property] |= pages_[i]->sections[property].keyed;
-            }
+JointSets Mixer::pose(const Mix& mix, std::size_t page, PosePage& out) {
+    page_ = page;
+    keyed_ = mix.keyed(page);
+    if (const Mix::Sample* sole = mix.sole_layer()) {
+        sample(*sole, out);
+        return keyed_;
+    }
+    if (mix.blend_count == 0 || mix.covers[mix.blend_count - 1] < 1) {
+        fill_constants(nullptr, page, out);
+    }
+    std::size_t first = mix.layer_count;
+    for (std::size_t blend = mix.blend_count; blend-- > 0;) {
+        first -= mix.blend_sizes[blend];
+        if (mix.covers[blend] == 1) {
+            mix_blend(mix, first, mix.blend_sizes[blend], out);
+        } else if (mix.covers[blend] > 0) {
+            mix_blend(mix, first, mix.blend_sizes[blend], blend_);
+            move_towards(out, blend_, {.all = mix.covers[blend]});
         }
     }
-    return keyed;
+    repair(out);
+    return keyed_;
 }
 
-void Mixer::rotations(JointSet joints, Quat* pose) {
-    mix_fades<Quat>({Property::rotation, &Trs::rotation, joints, rotations_}, pose);
-}
-
-void Mixer::vectors(Property property, JointSet joints, Float3* pose) {
-    mix_fades<Float3>(
-        {property, property == Property::scale ? &Trs::scale : &Trs::translation, joints, vectors_},
-        pose);
-}
-
-template <class Value>
-void Mixer::mix_fades(const Part<Value>& part, Value* pose) {
-    if (playback_->cover(playback_->blend_count() - 1) < 1) {
-        fill_with_rest(part, part.joints, pose);
-    }
-    std::size_t first = playback_->layers().size();
-    for (std::size_t blend = playback_->blend_count(); blend-- > 0;) {
-        const std::size_t count = playback_->blend_size(blend);
-        first -= count;
-        const float cover = playback_->cover(blend);
-        if (cover == 1) {
-            mix_blend(part, first, count, pose);
-        } else if (cover > 0) {
-            mix_blend(part, first, count, part.buffers.blend.data());
-            move_towards(pose, part.buffers.blend.data(), part.joints, {.all = cover});
-        }
+void Mixer::fill_constants(const ClipData* clip, std::size_t page, PosePage& out) const {
+    out = skeleton_.rest_pages[page];
+    if (const ClipPage* tracks = page_of(clip, page)) {
+        copy_constants(*tracks, out);
     }
 }
 
-template <class Value>
-void Mixer::mix_blend(const Part<Value>& part, std::size_t first, std::size_t count, Value* out) {
-    const std::span<const Layer> blend = playback_->layers().subspan(first, count);
-    Value* sampled = part.buffers.layer.data();
-
+void Mixer::mix_blend(const Mix& mix, std::size_t first, std::size_t count, PosePage& out) {
     // A running average: each layer pulls by its share of the weight so far.
     double total = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (blend[i].weight > 0 && blend[i].joint_weights.values().empty()) {
+    for (std::size_t i = first; i < first + count; ++i) {
+        if (mix.weights[i] > 0 && mix.layers[i].joint_weights == nullptr) {
             const bool is_first = total == 0;
-            total += blend[i].weight;
-            sample_layer(part, first, blend, i, is_first ? out : sampled);
+            total += mix.weights[i];
+            sample(mix.layers[i], is_first ? out : layer_);
             if (!is_first) {
-                move_towards(out, sampled, part.joints,
-                             {.all = static_cast<float>(blend[i].weight / total)});
+                move_towards(out, layer_, {.all = static_cast<float>(mix.weights[i] / total)});
             }
         }
     }
     if (total == 0) {
-        fill_with_rest(part, part.joints, out);
+        fill_constants(nullptr, page_, out);
     } else if (total < full_weight) {
-        fill_with_rest(part, part.joints, sampled);
-        move_towards(out, sampled, part.joints, {.all = static_cast<float>(1 - total)});
+        move_towards(out, skeleton_.rest_pages[page_], {.all = static_cast<float>(1 - total)});
     }
 
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::span<const float> joint_weights = blend[i].joint_weights.values();
-        if (blend[i].weight > 0 && !joint_weights.empty()) {
-            sample_layer(part, first, blend, i, sampled);
-            for_each_joint(part.joints, [&](std::size_t joint) {
-                weights_[joint] =
-                    std::min(blend[i].weight * joint_weights[first_joint_ + joint], 1.0F);
-            });
-            move_towards(out, sampled, part.joints, {weights_.data()});
+    for (std::size_t i = first; i < first + count; ++i) {
+        if (mix.weights[i] > 0 && mix.layers[i].joint_weights != nullptr) {
+            const std::span<const float> given =
+                std::span(mix.layers[i].joint_weights->values).subspan(page_ * page_joints);
+            float weights[page_joints] = {};
+            for (std::size_t joint = 0; joint < std::min(given.size(), page_joints); ++joint) {
+                weights[joint] = std::min(mix.weights[i] * given[joint], 1.0F);
+            }
+            sample(mix.layers[i], layer_);
+            move_towards(out, layer_, {weights});
         }
     }
 }
 
-template <class Value>
-void Mixer::sample_layer(const Part<Value>& part, std::size_t first, std::span<const Layer> blend,
-                         std::size_t layer, Value* out) {
-    JointSet unkeyed = part.joints;
-    if (const ClipPage* page = pages_[first + layer]) {
-        const Section& section = page->sections[static_cast<std::size_t>(part.property)];
-        sampler_.sample(*Assets::data(blend[layer].clip), section, clip_time(blend, layer), out);
-        unkeyed &= ~section.keyed;
+void Mixer::sample(const Mix::Sample& layer, PosePage& out) const {
+    fill_constants(layer.clip, page_, out);
+    if (const ClipPage* tracks = page_of(layer.clip, page_)) {
+        sample_moving(*kernels_.poses, *layer.clip, *tracks, layer.time, out);
     }
-    fill_with_rest(part, unkeyed, out);
 }
 
-template <class Value>
-void Mixer::fill_with_rest(const Part<Value>& part, JointSet joints, Value* out) const {
-    for_each_joint(
-        joints, [&](std::size_t joint) { out[joint] = rest_[first_joint_ + joint].*part.field; });
+void Mixer::move_towards(PosePage& pose, const PosePage& target, Weights weights) const {
+    for (std::size_t property = 0; property < property_count; ++property) {
+        if (keyed_[property] != 0) {
+            const JointRange joints(keyed_[property]);
+            (property == rotation_part ? kernels_.poses->mix_rotations
+                                       : kernels_.poses->mix_vectors)(
+                pose.of(property) + joints.first, target.of(property) + joints.first,
+                {weights.each != nullptr ? weights.each + joints.first : nullptr, weights.all},
+                joints.size());
+        }
+    }
 }
 
-void Mixer::move_towards(Quat* pose, const Quat* target, JointSet joints, Weights weights) const {
-    const auto [first, count] = extent_of(joints);
-    weights.each = weights.each != nullptr ? weights.each + first : nullptr;
-    slerp(set_, &pose[first], &target[first], weights, &pose[first], count);
-}
-
-void Mixer::move_towards(Float3* pose, const Float3* target, JointSet joints, Weights weights) {
-    for_each_joint(joints, [&](std::size_t joint) {
-        pose[joint] = lerp_vector(pose[joint], target[joint],
-                                  weights.each != nullptr ? weights.each[joint] : weights.all);
-    });
+void Mixer::repair(PosePage& pose) const {
+    for (std::size_t property = 0; property < property_count; ++property) {
+        if (keyed_[property] != 0) {
+            const Float4* const rest = skeleton_.rest_pages[page_].of(property);
+            for_each_joint(JointRange(keyed_[property]).padded() & ~keyed_[property] &
+                               skeleton_.joints_of(page_),
+                           [&](std::size_t joint) { pose.of(property)[joint] = rest[joint]; });
+        }
+    }
+    if (keyed_[rotation_part] == 0) {
+        return;
+    }
+    // Each slerp adds a rounding to the length, and a local's has to stay within its tolerance.
+    const JointRange joints(keyed_[rotation_part]);
+    Float4* const rotations = pose.of(rotation_part);
+    if (!kernels_.surely_unit(reinterpret_cast<const std::byte*>(rotations + joints.first),
+                              sizeof(Float4), joints.padded_end() - joints.first)) {
+        for_each_joint(keyed_[rotation_part], [&](std::size_t joint) {
+            rotations[joint] = to_float4(to_unit_length(to_rotation(rotations[joint])));
+        });
+    }
 }
 
 }  // namespace orrery::detail

@@ -1,46 +1,34 @@
-// `Rig::write_palettes`: worlds come from the hierarchy a few at a time, and are multiplied by the
-// inverse binds while they are in cache.
+// `Rig::write_palettes`. One kernel multiplies worlds by inverse binds, wherever the worlds lie: in
+// the hierarchy's storage, in the work space of a compact pose, or in a batch that was composed on
+// demand.
 #include <orrery/animation/rig.hpp>
 
-#include "animation/assets.hpp"
+#include "animation/compact_poser.hpp"
+#include "animation/joint_writer.hpp"
+#include "animation/rig_calls.hpp"
 #include "animation/skin_data.hpp"
-#include "binding/edits.hpp"
-#include "jobs/float_mode.hpp"
+#include "binding/poses.hpp"
+#include "memory/prefetch.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+#include <optional>
 
 namespace orrery {
 namespace detail {
 namespace {
 
-constexpr std::size_t palette_grain = 4096;
+/// The fewest matrices in a range. Compact instances want longer ranges, to find others that play
+/// the same clip.
+constexpr std::size_t palette_grain = 4096, compact_palette_grain = 4 * palette_grain;
+
+/// The entries of an ordinary instance's palette that are looked up at once.
 constexpr std::size_t palette_batch = 128;
 
 std::size_t matrix_bytes(MatrixFormat format) {
-    return format == MatrixFormat::rows_3x4 ? sizeof(Lines<3>) : sizeof(Lines<4>);
+    return format == MatrixFormat::rows_3x4 ? sizeof(World) : sizeof(Matrix4);
 }
 
-/// For each of `count` pairs, line i of the result is the sum of `lines`, weighted by `factors[i]`.
-/// On rows that is the product factors * lines; on columns it is lines * factors, with the same
-/// bits.
-template <std::size_t Count>
-void combine_lines(const Lines<Count>* factors, const Lines<4>* lines, std::size_t count,
-                   std::byte* out, std::size_t stride) {
-    for (std::size_t pair = 0; pair < count; ++pair) {
-        const auto [a, b, c, d] = lines[pair];
-        for (std::size_t i = 0; i < Count; ++i) {
-            const auto [of_a, of_b, of_c, of_d] = factors[pair][i];
-            float line[4];
-            for (std::size_t k = 0; k < 4; ++k) {
-                line[k] = of_a * a[k] + of_b * b[k] + of_c * c[k] + of_d * d[k];
-            }
-            std::memcpy(out + pair * stride + i * sizeof line, line, sizeof line);
-        }
-    }
-}
-
+/// The arguments of one call.
 struct PaletteJob {
     const Scene& scene;
     const Rig& rig;
@@ -49,46 +37,130 @@ struct PaletteJob {
     const PaletteView& view;
     std::byte* out;
     std::size_t stride;
-
-    /// Writes `count` matrices from place `first` of the buffer on.
-    template <MatrixFormat Format>
-    void write_range(std::size_t first, std::size_t count) const {
-        constexpr bool rows = Format == MatrixFormat::rows_3x4;
-        const StandardFloatMode mode;
-        std::array<Node, palette_batch> nodes;
-        std::array<Lines<rows ? 3 : 4>, palette_batch> worlds;
-
-        for (const std::size_t end = first + count; first < end;) {
-            const std::size_t instance = first / skin.joints.size();
-            const std::size_t entry = first % skin.joints.size();
-            const std::size_t batch =
-                std::min({palette_batch, skin.joints.size() - entry, end - first});
-            const std::span<const Node> joints = rig.joints(instances[instance]);
-            for (std::size_t i = 0; i < batch; ++i) {
-                nodes[i] = joints[skin.joints[entry + i]];
-            }
-            write_worlds(
-                scene, {nodes.data(), batch},
-                {.bytes = std::as_writable_bytes(std::span(worlds)), .format = Format},
-                {view.fraction, view.relative_to.empty() ? Node{} : view.relative_to[instance]});
-            if constexpr (rows) {
-                combine_lines(worlds.data(), &skin.rows[entry], batch, out + first * stride,
-                              stride);
-            } else {
-                combine_lines(&skin.columns[entry], worlds.data(), batch, out + first * stride,
-                              stride);
-            }
-            first += batch;
-        }
-    }
+    MatrixFormat format;
 };
 
-template <MatrixFormat Format>
-void write_palette_range(const void* job, std::size_t first, std::size_t count) noexcept {
-    static_cast<const PaletteJob*>(job)->write_range<Format>(first, count);
-}
+class PaletteWriter {
+public:
+    /// Takes a job that has passed its checks, with at least one instance.
+    PaletteWriter(const PaletteJob& job, const InstanceTable& table)
+        : job_(job),
+          table_(table),
+          skeleton_(*Assets::data(job.rig.skeleton())),
+          facts_(scene_facts(job.scene)),
+          stored_(stored_worlds(job.scene, job.view.fraction)) {}
 
-Status check_palette_call(const PaletteJob& job, const MatrixBuffer& out) {
+    void run() {
+        std::size_t grain = palette_grain / job_.skin.joints.size() + 1;
+        if (table_.had_compact() && !skeleton_.steps.empty()) {
+            walk_.emplace(skeleton_, job_.skin.used);
+            // Never so long that the threads lack work, and whole vectors of instances.
+            const std::size_t share = job_.instances.size() / (4 * threads(job_.scene));
+            grain = std::clamp(share, grain, grain * (compact_palette_grain / palette_grain));
+            grain = (grain + block_size - 1) / block_size * block_size;
+        }
+        parallel_for(
+            job_.scene, job_.instances.size(), grain,
+            [](const void* self, std::size_t first, std::size_t count) noexcept {
+                static_cast<const PaletteWriter*>(self)->write_range(first, count);
+            },
+            this);
+    }
+
+private:
+    void write_range(std::size_t first, std::size_t count) const {
+        const StandardFloatMode mode;
+        std::size_t first_compact = first + count;
+        for (std::size_t i = first; i < first + count; ++i) {
+            if (i + 8 < first + count) {
+                prefetch(&state(i + 8), 2 * cache_line);
+            }
+            if (state(i).compact) {
+                first_compact = std::min(first_compact, i);
+            } else {
+                write_ordinary(i);
+            }
+        }
+        if (walk_ && first_compact != first + count) {
+            write_compact(*walk_, first_compact, first + count);
+        }
+    }
+
+    void write_compact(const JointWalk& walk, std::size_t first, std::size_t end) const {
+        const auto take = [](const void* context, std::size_t i, const PosePage* worlds) {
+            const auto& self = *static_cast<const PaletteWriter*>(context);
+            self.multiply(i, 0, self.job_.skin.pose_offsets, &worlds->values->x,
+                          PosePage::row_stride);
+        };
+        pose_compact({job_.scene, facts_, skeleton_, table_, walk, job_.view.fraction, take, this},
+                     job_.instances.first(end), first, job_.view.relative_to);
+    }
+
+    void write_ordinary(std::size_t i) const {
+        const std::uint32_t row = state(i).row;
+        const bool slots_hold = stored_ != nullptr && space(i) == Node{} &&
+                                table_.era == facts_.era &&
+                                row_state(job_.scene, table_, row) != WatchState::broken;
+        const std::span<const std::uint32_t> all = job_.skin.joints;
+        for (std::size_t entry = 0; entry < all.size(); entry += palette_batch) {
+            const auto joints = all.subspan(entry, std::min(palette_batch, all.size() - entry));
+            slots_hold ? write_from_slots(i, entry, joints, table_.rows.slots(row).data())
+                       : write_from_nodes(i, entry, joints, table_.rows.nodes(row).data());
+        }
+    }
+
+    void write_from_slots(std::size_t i, std::size_t entry, std::span<const std::uint32_t> joints,
+                          const std::uint32_t* slots) const {
+        std::uint32_t offsets[palette_batch];
+        for (std::size_t j = 0; j < joints.size(); ++j) {
+            offsets[j] = static_cast<std::uint32_t>(WorldBlock::offset(slots[joints[j]]));
+        }
+        multiply(i, entry, {offsets, joints.size()}, stored_->values, WorldBlock::row_stride);
+    }
+
+    void write_from_nodes(std::size_t i, std::size_t entry, std::span<const std::uint32_t> joints,
+                          const Node* all_nodes) const {
+        Node nodes[palette_batch];
+        std::uint32_t offsets[palette_batch];
+        alignas(World) float worlds[palette_batch * 12];
+        for (std::size_t j = 0; j < joints.size(); ++j) {
+            nodes[j] = all_nodes[joints[j]];
+            offsets[j] = static_cast<std::uint32_t>(j * 12);
+        }
+        write_worlds(
+            job_.scene, {nodes, joints.size()},
+            {.bytes = std::as_writable_bytes(std::span(worlds)), .format = MatrixFormat::rows_3x4},
+            {job_.view.fraction, space(i)});
+        multiply(i, entry, {offsets, joints.size()}, worlds, 4);
+    }
+
+    /// Writes instance i's palette from `entry` on, for the worlds that lie at `offsets`.
+    void multiply(std::size_t i, std::size_t entry, std::span<const std::uint32_t> offsets,
+                  const float* worlds, std::size_t row_stride) const {
+        const std::size_t entries = job_.skin.joints.size();
+        facts_.kernels->poses->write_palette(
+            {worlds, offsets.data(), row_stride, job_.skin.inverse_binds.data() + entry, entries,
+             offsets.size(), job_.out + (i * entries + entry) * job_.stride, job_.stride,
+             job_.format == MatrixFormat::columns_4x4});
+    }
+
+    const InstanceState& state(std::size_t i) const {
+        return table_.state(job_.instances[i].index());
+    }
+    Node space(std::size_t i) const {
+        return job_.view.relative_to.empty() ? Node{} : job_.view.relative_to[i];
+    }
+
+    const PaletteJob& job_;
+    const InstanceTable& table_;
+    const SkeletonData& skeleton_;
+    SceneFacts facts_;
+    const WorldBlock* stored_;
+    std::optional<JointWalk> walk_;
+};
+
+Status check_palette_call(const PaletteJob& job, const InstanceTable* table,
+                          const MatrixBuffer& out) {
     const std::size_t bytes = matrix_bytes(out.format);
     if (job.skin.joints_needed > job.rig.skeleton().joint_count() || job.stride < bytes ||
         out.format > MatrixFormat::columns_4x4) {
@@ -101,7 +173,7 @@ Status check_palette_call(const PaletteJob& job, const MatrixBuffer& out) {
         return {Error::size_mismatch};
     }
     for (std::size_t i = 0; i < job.instances.size(); ++i) {
-        if (!job.rig.alive(job.instances[i])) {
+        if (state_of(table, job.instances[i]) == nullptr) {
             return {Error::dead_handle, static_cast<std::uint32_t>(i)};
         }
     }
@@ -140,18 +212,17 @@ Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
                                  instances,
                                  view,
                                  out.bytes.data(),
-                                 out.stride != 0 ? out.stride : detail::matrix_bytes(out.format)};
-    if (const Status status = detail::check_palette_call(job, out); !status) {
+                                 out.stride != 0 ? out.stride : detail::matrix_bytes(out.format),
+                                 out.format};
+    if (const Status status = detail::check_palette_call(job, table_, out); !status) {
         return detail::refuse(job.scene, "Rig::write_palettes", status);
     }
     if (const Status status = detail::try_views(job); !status) {
         return status;
     }
-    detail::parallel_for(job.scene, instances.size() * skin.joint_count(), detail::palette_grain,
-                         out.format == MatrixFormat::rows_3x4
-                             ? detail::write_palette_range<MatrixFormat::rows_3x4>
-                             : detail::write_palette_range<MatrixFormat::columns_4x4>,
-                         &job);
+    if (!instances.empty()) {
+        detail::PaletteWriter(job, *table_).run();
+    }
     return {};
 }
 

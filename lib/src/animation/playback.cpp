@@ -18,38 +18,36 @@ double wrap_into(double time, double period) {
 }
 
 /// The layer whose clock `blend[layer]` goes by.
-const Layer& timekeeper(std::span<const Layer> blend, std::size_t layer) {
+const PlayingLayer& timekeeper(std::span<const PlayingLayer> blend, std::size_t layer) {
     return blend[blend[layer].synchronized ? 0 : layer];
 }
 
 }  // namespace
 
-void set_clock(Layer& layer, double time) {
-    const double duration = layer.clip.duration();
-    layer.time = layer.wrap == Wrap::clamp
-                     ? std::clamp(time, 0.0, duration)
-                     : wrap_into(time, layer.wrap == Wrap::loop ? duration : 2 * duration);
+void PlayingLayer::set_clock(double time) {
+    const double length = duration();
+    clock = wrap == Wrap::clamp ? std::clamp(time, 0.0, length)
+                                : wrap_into(time, wrap == Wrap::loop ? length : 2 * length);
 }
 
-double clip_time(std::span<const Layer> blend, std::size_t layer) {
-    const Layer& keeper = timekeeper(blend, layer);
-    const double duration = keeper.clip.duration();
-    const double time = keeper.time <= duration ? keeper.time : 2 * duration - keeper.time;
+double clip_time(std::span<const PlayingLayer> blend, std::size_t layer) {
+    const PlayingLayer& keeper = timekeeper(blend, layer);
+    const double duration = keeper.duration();
+    const double time = keeper.clock <= duration ? keeper.clock : 2 * duration - keeper.clock;
     if (&keeper == &blend[layer]) {
         return time;
     }
-    return duration > 0 ? time / duration * blend[layer].clip.duration() : 0;
+    return duration > 0 ? time / duration * blend[layer].duration() : 0;
 }
 
-bool reached_end(std::span<const Layer> blend, std::size_t layer) {
-    const Layer& keeper = timekeeper(blend, layer);
-    return keeper.wrap == Wrap::clamp &&
-           keeper.time == (keeper.speed < 0 ? 0 : keeper.clip.duration());
+bool reached_end(std::span<const PlayingLayer> blend, std::size_t layer) {
+    const PlayingLayer& keeper = timekeeper(blend, layer);
+    return keeper.wrap == Wrap::clamp && keeper.clock == (keeper.speed < 0 ? 0 : keeper.duration());
 }
 
 void Playback::start(std::span<const Layer> layers, double fade_seconds) {
-    while (blend_count_ > 0 && (fade_seconds == 0 || blend_count_ == max_blends ||
-                                layer_count_ + layers.size() > layer_capacity)) {
+    while (blend_count_ > 0 && (fade_seconds == 0 || blend_count_ == Mix::max_blends ||
+                                layer_count_ + layers.size() > Mix::layer_capacity)) {
         drop_oldest();
         if (blend_count_ > 0) {
             fades_[blend_count_ - 1] = {};
@@ -66,35 +64,66 @@ void Playback::start(std::span<const Layer> layers, double fade_seconds) {
     layer_count_ += size;
     blend_sizes_[0] = size;
     fades_[0] = {.seconds = fade_seconds};
+    fading_ = fade_seconds != 0;
     for (std::size_t i = 0; i < size; ++i) {
-        layers_[i] = layers[i];
-        set_clock(layers_[i], layers[i].time);
+        const Layer& layer = layers[i];
+        layers_[i] = {.clip = SharedPointer(data_of(layer.clip)),
+                      .joint_weights = SharedPointer(Assets::data(layer.joint_weights)),
+                      .speed = layer.speed,
+                      .weight = layer.weight,
+                      .wrap = layer.wrap,
+                      .synchronized = layer.synchronized};
+        layers_[i].set_clock(layer.time);
     }
 }
 
-bool Playback::advance(double seconds) {
-    for (Layer& layer : std::span(layers_).first(layer_count_)) {
-        set_clock(layer, layer.time + layer.speed * seconds);
+Playback::Progress Playback::advance(double seconds) {
+    Progress progress{.moved = fading_};
+    for (PlayingLayer& layer : std::span(layers_).first(layer_count_)) {
+        const double before = layer.clock;
+        layer.set_clock(before + layer.speed * seconds);
+        progress.moved = progress.moved || layer.clock != before;
     }
-    std::size_t visible = 0;
-    while (visible < blend_count_) {
-        Fade& fade = fades_[visible++];
-        fade.elapsed += seconds;
-        if (fade.ended()) {
-            break;
+    if (fading_) {
+        std::size_t visible = 0;
+        while (visible < blend_count_) {
+            Fade& fade = fades_[visible++];
+            fade.elapsed += seconds;
+            if (fade.ended()) {
+                break;
+            }
+        }
+        progress.fade_ended = visible < blend_count_;
+        while (visible < blend_count_) {
+            drop_oldest();
+        }
+        fading_ = !fades_[0].ended();
+    }
+    return progress;
+}
+
+void Playback::describe(Mix& mix) const {
+    mix.blend_count = blend_count_;
+    mix.layer_count = layer_count_;
+    std::size_t first = 0;
+    for (std::size_t blend = 0; blend < blend_count_; ++blend) {
+        const Fade& fade = fades_[blend];
+        mix.blend_sizes[blend] = blend_sizes_[blend];
+        mix.covers[blend] =
+            !fading_ || fade.ended() ? 1.0F : static_cast<float>(fade.elapsed / fade.seconds);
+        const auto layers = std::span(layers_).subspan(first, blend_sizes_[blend]);
+        for (std::size_t i = 0; i < layers.size(); ++i, ++first) {
+            mix.weights[first] = layers[i].weight;
+            mix.layers[first] = {layers[i].clip.get(), layers[i].joint_weights.get(),
+                                 clip_time(layers, i)};
         }
     }
-    const bool covered = visible < blend_count_;
-    while (visible < blend_count_) {
-        drop_oldest();
-    }
-    return covered;
 }
 
 void Playback::drop_oldest() {
     const std::uint8_t size = blend_sizes_[--blend_count_];
     layer_count_ -= size;
-    std::fill_n(layers_.begin() + layer_count_, size, Layer{});
+    std::fill_n(layers_.begin() + layer_count_, size, PlayingLayer{});
 }
 
 }  // namespace orrery::detail

@@ -2,6 +2,8 @@
 
 #include <orrery/animation/layer.hpp>
 
+#include "animation/mix.hpp"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,38 +11,47 @@
 
 namespace orrery::detail {
 
-/// What one instance is playing: the latest blend, and under it those that it is fading in over.
-///
-///     blends:  [ latest    | older | oldest ]     each covers those to its right by its `cover`
-///     layers:  [ 0   1   2 | 0     | 0   1  ]
-///
-/// A stored layer's `time` is its clock: wrapped, but for ping-pong not yet folded back.
+/// A `Layer` that is playing.
+struct PlayingLayer {
+    double duration() const { return clip.get() != nullptr ? clip.get()->duration : 0; }
+
+    /// Takes any time, and wraps it.
+    void set_clock(double time);
+
+    SharedPointer<ClipData> clip{};
+    SharedPointer<WeightsData> joint_weights{};
+    double clock = 0;  ///< Wrapped, but for ping-pong not yet folded back.
+    double speed = 1;
+    float weight = 1;
+    Wrap wrap = Wrap::loop;
+    bool synchronized = false;
+};
+
+/// What one instance is playing: the latest blend, and under it those that it is fading in over, in
+/// the order that `Mix` shows. What a single clip needs comes first, to lie in few cache lines.
 class Playback {
 public:
-    static constexpr std::size_t max_blends = 4;
-    static constexpr std::size_t layer_capacity = 2 * max_layers;
+    /// What `advance` has done.
+    struct Progress {
+        bool moved = false;       ///< A clock or a fade has, and so the pose may differ.
+        bool fade_ended = false;  ///< It has taken layers with it.
+    };
 
     /// Takes 1 to `max_layers` valid layers. Without room, the oldest fades end at once.
     void start(std::span<const Layer> layers, double fade_seconds);
 
-    /// Moves the clocks and the fades on. Returns whether a fade ended, taking layers with it.
-    bool advance(double seconds);
+    Progress advance(double seconds);
 
     /// Those of the latest blend, or none before the first `start`.
-    std::span<Layer> latest() { return std::span(layers_).first(blend_sizes_[0]); }
-    std::span<const Layer> latest() const { return std::span(layers_).first(blend_sizes_[0]); }
-
-    /// Those of all the blends.
-    std::span<const Layer> layers() const { return std::span(layers_).first(layer_count_); }
-
-    std::size_t blend_count() const { return blend_count_; }
-    std::size_t blend_size(std::size_t blend) const { return blend_sizes_[blend]; }
-
-    /// How far a blend has faded in, from 0 to 1. Under the oldest lies the rest pose.
-    float cover(std::size_t blend) const {
-        const Fade& fade = fades_[blend];
-        return fade.ended() ? 1.0F : static_cast<float>(fade.elapsed / fade.seconds);
+    std::span<PlayingLayer> latest() { return std::span(layers_).first(blend_sizes_[0]); }
+    std::span<const PlayingLayer> latest() const {
+        return std::span(layers_).first(blend_sizes_[0]);
     }
+
+    bool started() const { return blend_count_ != 0; }
+
+    /// Valid while this keeps its layers.
+    void describe(Mix& mix) const;
 
 private:
     struct Fade {
@@ -54,18 +65,16 @@ private:
 
     std::uint8_t blend_count_ = 0;
     std::uint8_t layer_count_ = 0;
-    std::array<std::uint8_t, max_blends> blend_sizes_{};
-    std::array<Fade, max_blends> fades_{};
-    std::array<Layer, layer_capacity> layers_{};
+    bool fading_ = false;  ///< If not, there is one blend at most, and it covers everything.
+    std::array<std::uint8_t, Mix::max_blends> blend_sizes_{};
+    std::array<PlayingLayer, Mix::layer_capacity> layers_{};
+    std::array<Fade, Mix::max_blends> fades_{};
 };
 
-/// Sets a stored layer's clock to any time, wrapping it.
-void set_clock(Layer& layer, double time);
+/// The place in its clip of one of a blend's layers.
+double clip_time(std::span<const PlayingLayer> blend, std::size_t layer);
 
-/// The place in its clip of one of a blend's stored layers.
-double clip_time(std::span<const Layer> blend, std::size_t layer);
-
-/// Whether one of a blend's stored layers has stopped at an end of its clip.
-bool reached_end(std::span<const Layer> blend, std::size_t layer);
+/// Whether one of a blend's layers has stopped at an end of its clip.
+bool reached_end(std::span<const PlayingLayer> blend, std::size_t layer);
 
 }  // namespace orrery::detail

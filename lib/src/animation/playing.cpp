@@ -12,13 +12,14 @@ namespace {
 
 using detail::InstanceState;
 using detail::InstanceTable;
-using detail::place_of;
+using detail::PlayingLayer;
 using detail::refuse_call;
+using detail::state_of;
 
 /// The layers of an instance's latest blend: none if it is dead or has played nothing.
-std::span<const Layer> latest_blend(const InstanceTable* table, Instance instance) {
-    const auto place = place_of(table, instance);
-    return place ? table->state(*place).playback.latest() : std::span<const Layer>();
+std::span<const PlayingLayer> latest_blend(const InstanceTable* table, Instance instance) {
+    const InstanceState* state = state_of(table, instance);
+    return state != nullptr ? state->playback.latest() : std::span<const PlayingLayer>();
 }
 
 /// For a weight or a length of time.
@@ -44,12 +45,11 @@ Error check_layer(const Layer& layer, std::size_t joints) {
 }
 
 /// For a new speed or time.
-Error check_setting(const InstanceTable* table, std::optional<std::size_t> place, std::size_t layer,
-                    double value) {
-    if (!place) {
+Error check_setting(const InstanceState* state, std::size_t layer, double value) {
+    if (state == nullptr) {
         return Error::dead_handle;
     }
-    const std::span<const Layer> layers = table->state(*place).playback.latest();
+    const std::span<const PlayingLayer> layers = state->playback.latest();
     if (layer >= layers.size() || (layer > 0 && layers[layer].synchronized)) {
         return Error::invalid_argument;
     }
@@ -71,8 +71,8 @@ Status Rig::blend(const Hierarchy& scene, Instance instance, std::span<const Lay
 Status Rig::start(const Hierarchy& scene, const char* call, Instance instance,
                   std::span<const Layer> layers, double fade_seconds) noexcept {
     const detail::StandardFloatMode mode;
-    const auto place = place_of(table_, instance);
-    if (!place) {
+    InstanceState* const state = state_of(table_, instance);
+    if (state == nullptr) {
         return refuse_call(scene, call, Error::dead_handle);
     }
     if (layers.empty() || layers.size() > max_layers) {
@@ -88,21 +88,19 @@ Status Rig::start(const Hierarchy& scene, const char* call, Instance instance,
             return refuse_call(scene, call, error, i);
         }
     }
-    InstanceState& state = table_->state(*place);
-    state.playback.start(layers, fade_seconds);
-    state.edited = true;
-    table_->settle(*place);
+    state->edit().start(layers, fade_seconds);
+    state->restarted = true;
+    table_->update_activity(instance.index());
     return {};
 }
 
 Status Rig::set_weights(const Hierarchy& scene, Instance instance,
                         std::span<const float> weights) noexcept {
-    const auto place = place_of(table_, instance);
-    if (!place) {
+    InstanceState* const state = state_of(table_, instance);
+    if (state == nullptr) {
         return refuse_call(scene, "Rig::set_weights", Error::dead_handle);
     }
-    const std::span<Layer> layers = table_->state(*place).playback.latest();
-    if (weights.size() != layers.size()) {
+    if (weights.size() != state->playback.latest().size()) {
         return refuse_call(scene, "Rig::set_weights", Error::size_mismatch);
     }
     for (std::size_t i = 0; i < weights.size(); ++i) {
@@ -110,6 +108,8 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
             return refuse_call(scene, "Rig::set_weights", error, i);
         }
     }
+    const detail::StandardFloatMode mode;
+    const std::span<PlayingLayer> layers = state->edit().latest();
     for (std::size_t i = 0; i < weights.size(); ++i) {
         layers[i].weight = weights[i];
     }
@@ -118,51 +118,50 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
 
 Status Rig::set_speed(const Hierarchy& scene, Instance instance, double speed,
                       std::size_t layer) noexcept {
-    const auto place = place_of(table_, instance);
-    if (const Error error = check_setting(table_, place, layer, speed); error != Error::none) {
+    InstanceState* const state = state_of(table_, instance);
+    if (const Error error = check_setting(state, layer, speed); error != Error::none) {
         return refuse_call(scene, "Rig::set_speed", error);
     }
-    table_->state(*place).playback.latest()[layer].speed = speed;
+    state->playback.latest()[layer].speed = speed;
     return {};
 }
 
 Status Rig::set_time(const Hierarchy& scene, Instance instance, double time,
                      std::size_t layer) noexcept {
     const detail::StandardFloatMode mode;
-    const auto place = place_of(table_, instance);
-    if (const Error error = check_setting(table_, place, layer, time); error != Error::none) {
+    InstanceState* const state = state_of(table_, instance);
+    if (const Error error = check_setting(state, layer, time); error != Error::none) {
         return refuse_call(scene, "Rig::set_time", error);
     }
-    InstanceState& state = table_->state(*place);
-    detail::set_clock(state.playback.latest()[layer], time);
-    state.edited = true;
-    table_->settle(*place);
+    state->edit().latest()[layer].set_clock(time);
+    state->restarted = true;
+    table_->update_activity(instance.index());
     return {};
 }
 
 Status Rig::set_paused(const Hierarchy& scene, Instance instance, bool paused) noexcept {
-    const auto place = place_of(table_, instance);
-    if (!place) {
+    InstanceState* const state = state_of(table_, instance);
+    if (state == nullptr) {
         return refuse_call(scene, "Rig::set_paused", Error::dead_handle);
     }
-    table_->state(*place).paused = paused;
-    table_->settle(*place);
+    state->paused = paused;
+    table_->update_activity(instance.index());
     return {};
 }
 
 bool Rig::paused(Instance instance) const noexcept {
-    const auto place = place_of(table_, instance);
-    return place && table_->state(*place).paused;
+    InstanceState* const state = state_of(table_, instance);
+    return state != nullptr && state->paused;
 }
 
 double Rig::time(Instance instance, std::size_t layer) const noexcept {
     const detail::StandardFloatMode mode;
-    const std::span<const Layer> layers = latest_blend(table_, instance);
+    const std::span<const PlayingLayer> layers = latest_blend(table_, instance);
     return layer < layers.size() ? detail::clip_time(layers, layer) : 0;
 }
 
 bool Rig::finished(Instance instance, std::size_t layer) const noexcept {
-    const std::span<const Layer> layers = latest_blend(table_, instance);
+    const std::span<const PlayingLayer> layers = latest_blend(table_, instance);
     return layer < layers.size() && detail::reached_end(layers, layer);
 }
 

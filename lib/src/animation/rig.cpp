@@ -12,9 +12,10 @@ namespace orrery {
 namespace {
 
 using detail::Access;
+using detail::InstanceState;
 using detail::InstanceTable;
-using detail::place_of;
 using detail::refuse_call;
+using detail::state_of;
 
 /// Makes all the nodes, or none. The hierarchy reports a refusal.
 bool create_joints(detail::Scene& scene, Node parent, const detail::SkeletonData& skeleton,
@@ -53,16 +54,21 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
         refuse_call(scene, "Rig::spawn", Error::dead_handle, no_index, parent);
         return {};
     }
-    const auto nodes = make_table() ? table_->prepare() : std::nullopt;
-    if (!nodes) {
+    if (!make_table() || !table_->make_room_for_instance() || !table_->make_room_for_row()) {
         refuse_call(scene, "Rig::spawn", Error::no_memory);
         return {};
     }
+    // The nodes are made in a row of their own first, so that a refusal uses up no handle.
+    const std::uint32_t spare = table_->rows.add();
     const detail::SkeletonData* skeleton = detail::Assets::data(skeleton_);
-    if (skeleton && !create_joints(Access::scene(scene), parent, *skeleton, *nodes)) {
+    if (skeleton &&
+        !create_joints(Access::scene(scene), parent, *skeleton, table_->rows.nodes(spare))) {
+        table_->rows.remove(spare);
         return {};
     }
-    return table_->add();
+    const Instance instance = table_->add(detail::scene_facts(Access::scene(scene)));
+    table_->give_row(instance.index(), spare);
+    return instance;
 }
 
 Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept {
@@ -70,7 +76,7 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         refuse_call(scene, "Rig::adopt", Error::size_mismatch);
         return {};
     }
-    if (table_ && table_->holds(joints.data())) {
+    if (table_ && table_->rows.holds(joints.data())) {
         refuse_call(scene, "Rig::adopt", Error::invalid_argument);
         return {};
     }
@@ -80,26 +86,29 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
             return {};
         }
     }
-    const auto nodes = make_table() ? table_->prepare() : std::nullopt;
-    if (!nodes) {
+    if (!make_table() || !table_->make_room_for_instance() || !table_->make_room_for_row()) {
         refuse_call(scene, "Rig::adopt", Error::no_memory);
         return {};
     }
-    std::copy(joints.begin(), joints.end(), nodes->begin());
-    return table_->add();
+    const Instance instance = table_->add(detail::scene_facts(Access::scene(scene)));
+    std::copy(joints.begin(), joints.end(), table_->add_row(instance.index()).begin());
+    table_->rows.head(table_->state(instance.index()).row).incomplete =
+        std::find(joints.begin(), joints.end(), Node{}) != joints.end();
+    return instance;
 }
 
 Status Rig::despawn(Hierarchy& scene, Instance instance) noexcept {
-    const auto place = place_of(table_, instance);
-    if (!place) {
+    const InstanceState* state = state_of(table_, instance);
+    if (state == nullptr) {
         return refuse_call(scene, "Rig::despawn", Error::dead_handle);
     }
-    for (const Node node : table_->nodes(*place)) {
+    for (const Node node :
+         state->row != no_index ? table_->rows.nodes(state->row) : std::span<Node>()) {
         if (detail::alive(Access::scene(scene), node)) {
             detail::destroy(Access::scene(scene), node);
         }
     }
-    table_->remove(*place);
+    table_->remove(instance.index());
     return {};
 }
 
@@ -107,13 +116,13 @@ Status Rig::reserve(const Hierarchy& scene, std::size_t count) noexcept {
     if (count > max_nodes / std::max<std::size_t>(skeleton_.joint_count(), 1)) {
         return refuse_call(scene, "Rig::reserve", Error::node_limit);
     }
-    if (!make_table() || !table_->reserve(count)) {
+    if (!make_table() || !table_->reserve(count, count)) {
         return refuse_call(scene, "Rig::reserve", Error::no_memory);
     }
     return {};
 }
 
-bool Rig::alive(Instance instance) const noexcept { return place_of(table_, instance).has_value(); }
+bool Rig::alive(Instance instance) const noexcept { return state_of(table_, instance) != nullptr; }
 
 std::size_t Rig::size() const noexcept { return table_ ? table_->size() : 0; }
 
@@ -126,8 +135,8 @@ Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
 }
 
 std::span<const Node> Rig::joints(Instance instance) const noexcept {
-    const auto place = place_of(table_, instance);
-    return place ? table_->nodes(*place) : std::span<const Node>();
+    const InstanceState* state = state_of(table_, instance);
+    return state != nullptr && !state->compact ? table_->rows.nodes(state->row) : std::span<Node>();
 }
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {

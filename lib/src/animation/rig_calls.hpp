@@ -6,8 +6,6 @@
 #include "animation/instance_table.hpp"
 #include "binding/edits.hpp"
 
-#include <optional>
-
 namespace orrery::detail {
 
 inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
@@ -15,8 +13,9 @@ inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
     return refuse(Access::scene(scene), call, {error, static_cast<std::uint32_t>(index), node});
 }
 
-inline std::optional<std::size_t> place_of(const InstanceTable* table, Instance instance) {
-    return table ? table->find(instance) : std::nullopt;
+/// Null for a dead instance.
+inline InstanceState* state_of(const InstanceTable* table, Instance instance) {
+    return table != nullptr ? table->find(instance) : nullptr;
 }
 
 }  // namespace orrery::detail

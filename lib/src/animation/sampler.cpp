@@ -1,127 +1,131 @@
 #include "animation/sampler.hpp"
 
-#include "maths/algebra.hpp"
-
 #include <algorithm>
+#include <cassert>
 
 namespace orrery::detail {
 namespace {
 
-/// The part of a cubic spline between two keys, at one time. In double precision, where no product
-/// of floats overflows.
-class SplinePoint {
-public:
-    explicit SplinePoint(const KeySpan& keys) : past_middle_(keys.fraction > 0.5F) {
-        const double t = keys.fraction;
-        const double u = 1 - t;
-        to_ = t * t * (3 - 2 * t);
-        from_ = 1 - to_;
-        leaving_ = keys.seconds * t * u * u;
-        arriving_ = -keys.seconds * t * t * u;
+void copy_to_places(const Float4* values, const std::uint8_t* places, std::size_t count,
+                    PosePage& out) {
+    for (std::size_t track = 0; track < count; ++track) {
+        out.values[places[track]] = values[track];
     }
-
-    Float3 operator()(const Float3& from, const Float3& leaving, const Float3& arriving,
-                      const Float3& to) const {
-        return {static_cast<float>(sum(from.x, leaving.x, arriving.x, to.x)),
-                static_cast<float>(sum(from.y, leaving.y, arriving.y, to.y)),
-                static_cast<float>(sum(from.z, leaving.z, arriving.z, to.z))};
-    }
-
-    Quat operator()(const Quat& from, const Quat& leaving, const Quat& arriving,
-                    const Quat& to) const {
-        const DoubleQuat q{
-            sum(from.x, leaving.x, arriving.x, to.x), sum(from.y, leaving.y, arriving.y, to.y),
-            sum(from.z, leaving.z, arriving.z, to.z), sum(from.w, leaving.w, arriving.w, to.w)};
-        // No sign is flipped, so the spline from q to -q passes through zero.
-        return narrow(normalized(dot(q, q) > 0 ? q : widen(past_middle_ ? to : from)));
-    }
-
-private:
-    double sum(double from, double leaving, double arriving, double to) const {
-        return from_ * from + leaving_ * leaving + arriving_ * arriving + to_ * to;
-    }
-
-    double from_, leaving_, arriving_, to_;
-    bool past_middle_;
-};
-
-template <class Value>
-const Value* key_row(const std::vector<Value>& values, const Bundle& bundle, std::size_t row) {
-    return values.data() + bundle.first_value + row * bundle.width;
 }
 
-template <class Value>
-void sample_step_or_spline(const std::vector<Value>& values, const Bundle& bundle,
-                           const KeySpan& keys, Value* out) {
-    if (bundle.interpolation == Interpolation::step) {
-        const Value* held = key_row(values, bundle, keys.before);
-        for_each_joint(bundle.joints, [&](std::size_t joint) { out[joint] = *held++; });
-        return;
+void interpolate_linearly(const PoseKernels& kernels, const Bundle& bundle, const KeyPairs& keys,
+                          PosePage& out) {
+    (bundle.rotations ? kernels.sample_rotations : kernels.sample_vectors)(keys, out);
+}
+
+void sample_rows(const PoseKernels& kernels, const Bundle& bundle, const KeySpan& keys,
+                 PosePage& out) {
+    const auto row = [&](std::size_t number) {
+        return bundle.values.data() + number * bundle.width;
+    };
+    const std::uint8_t* const places = bundle.places.data();
+    if (bundle.interpolation == Interpolation::linear) {
+        interpolate_linearly(
+            kernels, bundle,
+            {row(keys.before), row(keys.after), {.all = keys.fraction}, places, bundle.width}, out);
+    } else if (bundle.interpolation == Interpolation::step) {
+        copy_to_places(row(keys.before), places, bundle.width, out);
+    } else {
+        float fractions[max_bundle_width];
+        double seconds[max_bundle_width];
+        const std::size_t padded = (bundle.width + block_size - 1) / block_size * block_size;
+        std::fill_n(fractions, padded, keys.fraction);
+        std::fill_n(seconds, padded, keys.seconds);
+        kernels.sample_splines(
+            {row(3 * keys.before + 1), row(3 * keys.after + 1), {fractions}, places, bundle.width},
+            {row(3 * keys.before + 2), row(3 * keys.after), seconds}, bundle.rotations, out);
     }
-    const SplinePoint point(keys);
-    const Value* from = key_row(values, bundle, 3 * keys.before + 1);
-    const Value* leaving = key_row(values, bundle, 3 * keys.before + 2);
-    const Value* arriving = key_row(values, bundle, 3 * keys.after);
-    const Value* to = key_row(values, bundle, 3 * keys.after + 1);
-    for_each_joint(bundle.joints, [&](std::size_t joint) {
-        out[joint] = point(*from++, *leaving++, *arriving++, *to++);
-    });
+}
+
+/// Brings the keys of some tracks of a ragged bundle side by side, for the kernels. `reached` has
+/// the position of each one's key before.
+template <bool Cubic>
+void sample_gathered(const PoseKernels& kernels, const Bundle& bundle, const KeyIndex& index,
+                     const std::uint32_t* reached, double time, PosePage& out) {
+    constexpr std::size_t capacity = 4 * block_size;
+    Float4 before[capacity], after[capacity];
+    [[maybe_unused]] Float4 leaving[Cubic ? capacity : 1], arriving[Cubic ? capacity : 1];
+    float start[capacity], end[capacity], fractions[capacity];
+    double seconds[capacity];
+
+    const float* const times = index.times.data();
+    const Float4* const values = bundle.values.data();
+    for (std::size_t first = 0; first < bundle.width; first += capacity) {
+        const std::size_t count = std::min(capacity, bundle.width - first);
+        const std::size_t padded = (count + kernels.lanes - 1) & ~(kernels.lanes - 1);
+        for (std::size_t track = 0; track < padded; ++track) {
+            const std::size_t key = reached[first + track];
+            start[track] = times[key];
+            end[track] = times[key + 1];
+            if constexpr (Cubic) {
+                before[track] = values[3 * key + 1];
+                leaving[track] = values[3 * key + 2];
+                arriving[track] = values[3 * key + 3];
+                after[track] = values[3 * key + 4];
+            } else {
+                before[track] = values[key];
+                after[track] = values[key + 1];
+            }
+        }
+        kernels.find_fractions(start, end, time, count, seconds, fractions);
+        const KeyPairs keys{before, after, {fractions}, bundle.places.data() + first, count};
+        if constexpr (Cubic) {
+            kernels.sample_splines(keys, {leaving, arriving, seconds}, bundle.rotations, out);
+        } else {
+            interpolate_linearly(kernels, bundle, keys, out);
+        }
+    }
+}
+
+void sample_ragged(const PoseKernels& kernels, const Bundle& bundle, const KeyIndex& index,
+                   const Timeline& merged, double time, PosePage& out) {
+    const KeyIndex::Span span = index.spans[merged.reached(time)];
+    std::uint32_t reached[max_bundle_width + block_size];
+    std::copy_n(&index.rows[span.row], bundle.width, reached);
+    // The kernels' spare lanes get the first key.
+    std::fill_n(reached + bundle.width, block_size, 0);
+    for (std::size_t step = span.first_step; step < span.last_step; ++step) {
+        ++reached[index.steps[step]];
+    }
+    if (bundle.interpolation == Interpolation::step) {
+        for (std::size_t track = 0; track < bundle.width; ++track) {
+            out.values[bundle.places[track]] = bundle.values[reached[track]];
+        }
+    } else if (bundle.interpolation == Interpolation::linear) {
+        sample_gathered<false>(kernels, bundle, index, reached, time, out);
+    } else {
+        sample_gathered<true>(kernels, bundle, index, reached, time, out);
+    }
 }
 
 }  // namespace
 
-void Sampler::sample_linear(const ClipData& clip, std::span<const Bundle> bundles, double time,
-                            Quat* out) {
-    JointSet gathered = 0;
-    for (const Bundle& bundle : bundles) {
-        const KeySpan keys = clip.timelines[bundle.timeline].find(time);
-        const Quat* before = key_row(clip.rotations, bundle, keys.before);
-        const Quat* after = key_row(clip.rotations, bundle, keys.after);
-
-        // The usual clip: its rows are in the order of the joints already.
-        if (bundles.size() == 1) {
-            if (const JointRun run = extent_of(bundle.joints); run.count == bundle.width) {
-                slerp(set_, before, after, {.all = keys.fraction}, &out[run.first], run.count);
-                return;
-            }
+void sample_moving(const PoseKernels& kernels, const ClipData& clip, const ClipPage& page,
+                   double time, PosePage& out) {
+    KeySpan keys;
+    std::size_t searched = clip.timelines.size();
+    for (const Bundle& bundle : page.bundles) {
+        assert(bundle.width <= max_bundle_width);
+        if (bundle.ragged) {
+            sample_ragged(kernels, bundle, *bundle.ragged, clip.timelines[bundle.timeline], time,
+                          out);
+            continue;
         }
-        gathered |= bundle.joints;
-        for_each_joint(bundle.joints, [&](std::size_t joint) {
-            before_[joint] = *before++;
-            after_[joint] = *after++;
-            fractions_[joint] = keys.fraction;
-        });
-    }
-    const auto [first, count] = extent_of(gathered);
-    slerp(set_, &before_[first], &after_[first], {&fractions_[first]}, &out[first], count);
-}
-
-void Sampler::sample(const ClipData& clip, const Section& section, double time, Quat* out) {
-    // First, because it writes to the gaps between its joints too.
-    if (!section.linear.empty()) {
-        sample_linear(clip, section.linear, time, out);
-    }
-    for (const Bundle& bundle : section.others) {
-        sample_step_or_spline(clip.rotations, bundle, clip.timelines[bundle.timeline].find(time),
-                              out);
+        if (searched != bundle.timeline) {
+            searched = bundle.timeline;
+            keys = clip.timelines[searched].find(time);
+        }
+        sample_rows(kernels, bundle, keys, out);
     }
 }
 
-void Sampler::sample(const ClipData& clip, const Section& section, double time, Float3* out) {
-    for (const Bundle& bundle : section.linear) {
-        const KeySpan keys = clip.timelines[bundle.timeline].find(time);
-        const Float3* before = key_row(clip.vectors, bundle, keys.before);
-        const Float3* after = key_row(clip.vectors, bundle, keys.after);
-        for_each_run(bundle.joints, [&, fraction = keys.fraction](JointRun run) {
-            for (std::size_t joint = run.first; joint < run.first + run.count; ++joint) {
-                out[joint] = lerp_vector(*before++, *after++, fraction);
-            }
-        });
-    }
-    for (const Bundle& bundle : section.others) {
-        sample_step_or_spline(clip.vectors, bundle, clip.timelines[bundle.timeline].find(time),
-                              out);
-    }
+void copy_constants(const ClipPage& page, PosePage& out) {
+    copy_to_places(page.constants.data(), page.constant_places.data(), page.constants.size(), out);
 }
 
 }  // namespace orrery::detail

@@ -1,6 +1,8 @@
 #include <orrery/animation/skeleton.hpp>
 
 #include "animation/assets.hpp"
+#include "animation/clip_data.hpp"
+#include "animation/joint_walk.hpp"
 #include "animation/skeleton_data.hpp"
 
 #include <algorithm>
@@ -60,6 +62,17 @@ std::string settle_rest(SkeletonData& skeleton) {
     return {};
 }
 
+void fill_rest_pages(SkeletonData& skeleton) {
+    skeleton.rest_pages.resize(pages_for(skeleton.rest.size()));
+    for (std::size_t joint = 0; joint < skeleton.rest_pages.size() * page_joints; ++joint) {
+        const Trs local = joint < skeleton.rest.size() ? skeleton.rest[joint] : Trs{};
+        skeleton.rest_pages[joint / page_joints].set_local(joint % page_joints, local);
+        skeleton.may_overflow =
+            skeleton.may_overflow || std::max(largest(widen(local.translation)),
+                                              largest(widen(local.scale))) > safe_magnitude;
+    }
+}
+
 Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
                                 std::span<const RestMatrix> matrices) {
     if (parents.size() != rest.count) {
@@ -88,6 +101,10 @@ Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Va
     }
     if (!fault.empty()) {
         return Result<Skeleton>::failure(std::move(fault));
+    }
+    fill_rest_pages(skeleton);
+    if (parents.size() <= max_compact_joints) {
+        plan_walk(skeleton);
     }
     return parents.empty() ? Skeleton() : Assets::share<Skeleton>(std::move(skeleton));
 }

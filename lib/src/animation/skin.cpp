@@ -10,15 +10,13 @@ namespace orrery {
 namespace detail {
 namespace {
 
-void append_inverse_bind(SkinData& skin, const Matrix4& matrix) {
-    Lines<4>& rows = skin.rows.emplace_back();
-    Lines<4>& columns = skin.columns.emplace_back();
-    for (std::size_t column = 0; column < 4; ++column) {
-        for (std::size_t row = 0; row < 3; ++row) {
-            rows[row][column] = columns[column][row] = matrix.columns[column][row];
+void set_inverse_bind(SkinData& skin, std::size_t entry, const Matrix4& matrix) {
+    for (std::size_t row = 0; row < 3; ++row) {
+        for (std::size_t column = 0; column < 4; ++column) {
+            skin.inverse_binds[(4 * row + column) * skin.joints.size() + entry] =
+                matrix.columns[column][row];
         }
     }
-    rows[3][3] = columns[3][3] = 1;
 }
 
 Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds) {
@@ -29,8 +27,7 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
     }
     SkinData skin;
     skin.joints.assign(joints.begin(), joints.end());
-    skin.rows.reserve(joints.size());
-    skin.columns.reserve(joints.size());
+    skin.inverse_binds.resize(12 * joints.size());
     for (std::size_t i = 0; i < joints.size(); ++i) {
         const auto failure = [&](const char* fault) {
             return Result<Skin>::failure("entry " + std::to_string(i) + " (joint " +
@@ -47,8 +44,14 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
         if (!nearly_affine(matrix, exported_affine_tolerance)) {
             return failure("the last row of its inverse bind matrix is not (0, 0, 0, 1)");
         }
-        append_inverse_bind(skin, matrix);
+        set_inverse_bind(skin, i, matrix);
         skin.joints_needed = std::max<std::size_t>(skin.joints_needed, joints[i] + 1);
+    }
+    if (skin.joints_needed <= max_compact_joints) {
+        for (const std::uint32_t joint : joints) {
+            skin.used[joint] = true;
+            skin.pose_offsets.push_back(static_cast<std::uint32_t>(PosePage::offset(joint)));
+        }
     }
     return Assets::share<Skin>(std::move(skin));
 }

@@ -1,22 +1,23 @@
 #pragma once
 
-#include <array>
+#include "animation/joint_walk.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace orrery::detail {
 
-/// The rows of a matrix, or its columns.
-template <std::size_t Count>
-using Lines = std::array<std::array<float, 4>, Count>;
-
-/// The inverse binds are kept both ways round, so that neither `MatrixFormat` needs a transpose.
 struct SkinData {
     std::vector<std::uint32_t> joints;
-    std::vector<Lines<4>> rows;
-    std::vector<Lines<4>> columns;
+    std::vector<float>
+        inverse_binds;              ///< As `PaletteRun::binds`, with `joints.size()` as the stride.
     std::size_t joints_needed = 0;  ///< The greatest of `joints`, plus one.
+
+    /// For compact instances, and so only if no joint is past their limit: the set of `joints`, and
+    /// the offset of each one's world in a pose.
+    JointMask used;
+    std::vector<std::uint32_t> pose_offsets;
 };
 
 }  // namespace orrery::detail

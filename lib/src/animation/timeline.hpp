@@ -38,14 +38,17 @@ public:
         }
     }
 
-    KeySpan find(double time) const {
-        // Compared as the keys are stored, so that a time of 0.1 has reached a key at 0.1F.
+    std::span<const float> times() const { return times_; }
+
+    /// How many keys a time has reached. It is compared as the keys are stored, so that a time of
+    /// 0.1 has reached a key at 0.1F.
+    std::size_t reached(double time) const {
         const auto rounded = static_cast<float>(time);
         if (rounded < start_) {
-            return {};
+            return 0;
         }
         if (rounded >= end_) {
-            return {keys_ - 1, keys_ - 1};
+            return keys_;
         }
         const std::size_t bucket = bucket_of(rounded);
         std::size_t after = keys_before_[bucket];
@@ -54,6 +57,15 @@ public:
             const float* times = times_.data();
             after =
                 std::upper_bound(times + after, times + keys_before_[bucket + 1], rounded) - times;
+        }
+        return after;
+    }
+
+    KeySpan find(double time) const {
+        const std::size_t after = reached(time);
+        if (after == 0 || after == keys_) {
+            const std::size_t nearest = after == 0 ? 0 : keys_ - 1;
+            return {nearest, nearest};
         }
         const double before = times_[after - 1];
         const double seconds = times_[after] - before;

@@ -106,7 +106,7 @@ Clip read_clip(const Reading& reading, const Json& animation) {
         tracks.push_back(read_track(reading, node, *property, sampler));
         track_channels.push_back(channel);
     }
-    Result<Clip> clip = Clip::create(tracks);
+    Result<Clip> clip = Clip::create(tracks, reading.clips);
     if (!clip) {
         blame_channel(tracks, track_channels, animation, clip.message());
     }

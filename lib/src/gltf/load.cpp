@@ -89,7 +89,7 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
                       options.allowed_folder, budget);
     Buffers buffers(root, container.binary, files, budget);
     Accessors accessors(root, buffers, budget);
-    const Reading reading{root, root["nodes"].array(), accessors, budget, warnings};
+    const Reading reading{root, root["nodes"].array(), accessors, budget, warnings, options.clips};
 
     detail::ModelData model;
     read_nodes(reading, model);

@@ -28,6 +28,7 @@ struct Reading {
     Accessors& accessors;
     Budget& budget;
     Warnings& warnings;
+    ClipOptions clips;
 };
 
 /// Fills in the nodes, their locals, the skeleton and the scenes.

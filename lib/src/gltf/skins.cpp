@@ -7,7 +7,7 @@ using Matrices = std::vector<detail::Matrix4>;
 
 Skin read_skin(const Reading& reading, const Json& entry, Memo<std::uint32_t, Matrices>& decoded) {
     const JsonArray listed = entry["joints"].array();
-    // A skin keeps each matrix by rows and by columns, whether or not the file has one.
+    // Each joint has a matrix here and one in the skin, whether or not the file has any.
     reading.budget.charge(listed.size() * 2 * sizeof(detail::Matrix4), entry);
     std::vector<std::uint32_t> joints(listed.size());
     for (std::size_t place = 0; place < joints.size(); ++place) {

@@ -22,6 +22,13 @@ const char* describe(Error error) noexcept {
         case Error::invalid_argument: return "argument out of range";
         case Error::lost_position:
             return "a range lost its place: the nodes around it were removed";
+        case Error::wrong_kind:
+            return "wrong kind of instance: only a compact one expands, and only an ordinary one "
+                   "compacts";
+        case Error::joint_limit: return "limit of 1,024 joints in a compact instance";
+        case Error::unlike_skeleton:
+            return "a joint was destroyed, reparented or given an inherit flag, or a root was "
+                   "moved by hand";
     }
     return "unknown error";
 }

@@ -26,12 +26,21 @@
 #include "kernels/compose-inl.hpp"
 #include "kernels/forest-inl.hpp"
 #include "kernels/pick-inl.hpp"
+#include "kernels/sample-inl.hpp"
+#include "kernels/skeleton-inl.hpp"
+#include "kernels/spline-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr Kernels kernels_of_width{pick<D>,  compose<D>,     compose_one,      blend_one,
-                                   slerp<D>, surely_unit<D>, handles_match<D>, compose_forest<D>};
+constexpr PoseKernels pose_kernels{
+    width<D>,       sample_vectors<D>, sample_rotations<D>, sample_splines<D>, find_fractions<D>,
+    mix_vectors<D>, mix_rotations<D>,  blend_ticks<D>,      compose_poses<D>,  write_palette<D>};
+
+template <class D>
+constexpr Kernels kernels_of_width{pick<D>,          compose<D>,       compose_one,
+                                   blend_one,        &pose_kernels<D>, surely_unit<D>,
+                                   handles_match<D>, compose_forest<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

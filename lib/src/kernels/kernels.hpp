@@ -2,6 +2,7 @@
 
 #include "kernels/blocks.hpp"
 #include "kernels/forest_blocks.hpp"
+#include "kernels/poses.hpp"
 
 #include <orrery/instruction_set.hpp>
 
@@ -26,12 +27,6 @@ struct Locals {
     float fraction = 1;
 };
 
-/// One weight for each of a run of values, or, where that is null, the same for all.
-struct Weights {
-    const float* each = nullptr;
-    float all = 0;
-};
-
 /// The kernels of one instruction set. Every set gives the same bits, one node or many at a time.
 /// The caller sets the floating-point mode.
 struct Kernels {
@@ -49,9 +44,7 @@ struct Kernels {
     /// Puts the blend of one slot's locals in the same lane of `out`.
     void (*blend_one)(const Locals& locals, std::uint32_t slot, LocalBlock& out);
 
-    /// out[i] = the rotation at its weight on the short way from `from[i]` to `to[i]`. It reads and
-    /// writes up to the next multiple of `block_size` past `count`.
-    void (*slerp)(const Quat* from, const Quat* to, Weights weights, Quat* out, std::size_t count);
+    const PoseKernels* poses;
 
     /// True only if each of `count` quaternions, `stride` bytes apart, is safely within the
     /// tolerance of unit length. Those near its edge need the test in double precision.

@@ -14,6 +14,18 @@ constexpr double slerp_radians = 5e-6;
 
 /// Pairs of rotations at every angle short of half a turn, with either sign. Close and far pairs
 /// lie side by side, so that one vector holds both.
+/// Moves the first `count` rotations of `pose` towards those of `target`.
+void mix_rotations(const Kernels& kernels, std::vector<Quat>& pose, const std::vector<Quat>& target,
+                   Weights weights, std::size_t count) {
+    std::vector<Float4> mixed, towards;
+    for (std::size_t i = 0; i < pose.size(); ++i) {
+        mixed.push_back(to_float4(pose[i]));
+        towards.push_back(to_float4(target[i]));
+    }
+    kernels.poses->mix_rotations(mixed.data(), towards.data(), weights, count);
+    std::ranges::transform(mixed, pose.begin(), to_rotation);
+}
+
 struct RotationPairs {
     static constexpr std::size_t count = std::size_t{64} * block_size;
 
@@ -37,8 +49,8 @@ struct RotationPairs {
     }
 
     std::vector<Quat> slerped(const Kernels& kernels, Weights with) const {
-        std::vector<Quat> out(count);
-        kernels.slerp(from.data(), to.data(), with, out.data(), count);
+        std::vector<Quat> out = from;
+        mix_rotations(kernels, out, to, with, count);
         return out;
     }
 };
@@ -60,7 +72,7 @@ TEST_CASE("slerp turns at a steady rate, the short way round, and keeps unit len
     }
 }
 
-TEST_CASE("slerp has the same bits on every set, with one weight or many, and in place") {
+TEST_CASE("slerp has the same bits on every set, with one weight or many") {
     const RotationPairs pairs;
     const std::vector<float> alike(RotationPairs::count, 0.3F);
     const std::vector<Quat> expected = pairs.slerped(portable_kernels(), {pairs.weights.data()});
@@ -70,24 +82,19 @@ TEST_CASE("slerp has the same bits on every set, with one weight or many, and in
         const Kernels& kernels = kernels_for(set);
         CHECK(same_rotation_bytes(pairs.slerped(kernels, {pairs.weights.data()}), expected));
         CHECK(same_rotation_bytes(pairs.slerped(kernels, {.all = 0.3F}), expected_alike));
-
-        std::vector<Quat> in_place = pairs.from;
-        kernels.slerp(in_place.data(), pairs.to.data(), {pairs.weights.data()}, in_place.data(),
-                      in_place.size());
-        CHECK(same_rotation_bytes(in_place, expected));
     }
 }
 
 TEST_CASE("slerp of any count writes nothing past the end of the last block") {
     const RotationPairs pairs;
     const std::vector<Quat> expected = pairs.slerped(portable_kernels(), {.all = 0.3F});
-    const std::vector<Quat> blank(std::size_t{4} * block_size, Quat{7, 7, 7, 7});
+    const std::vector<Quat> blank(pairs.from.begin(),
+                                  pairs.from.begin() + std::ptrdiff_t{4} * block_size);
     for (const InstructionSet set : supported_instruction_sets()) {
         for (std::size_t count = 0; count <= std::size_t{3} * block_size; ++count) {
             INFO(describe(set) << ", " << count << " rotations");
             std::vector<Quat> out = blank;
-            kernels_for(set).slerp(pairs.from.data(), pairs.to.data(), {.all = 0.3F}, out.data(),
-                                   count);
+            mix_rotations(kernels_for(set), out, pairs.to, {.all = 0.3F}, count);
             const std::size_t end = (count + block_size - 1) / block_size * block_size;
             CHECK(same_rotation_bytes({out.data(), count}, {expected.data(), count}));
             CHECK(same_rotation_bytes(std::span(out).subspan(end), std::span(blank).subspan(end)));

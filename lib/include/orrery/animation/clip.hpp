@@ -1,6 +1,7 @@
 #pragma once
 
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/shared_data.hpp>
 #include <orrery/result.hpp>
 
 #include <glm/gtc/quaternion.hpp>
@@ -17,7 +18,7 @@ namespace orrery {
 
 namespace detail {
 struct Assets;
-struct ClipData;
+
 }  // namespace detail
 
 /// The part of a joint's local that a track sets.
@@ -47,6 +48,13 @@ struct Track {
     void add_key(float time, const glm::quat& value);
 };
 
+struct ClipOptions {
+    /// A track whose every number stays within this of its first key's is stored as that key alone,
+    /// and then costs next to nothing to play. Exporters leave such noise in half of all tracks,
+    /// and 1e-5 removes most of it. At 0 only the tracks that are exactly constant are folded.
+    float tolerance = 0;
+};
+
 /// An animation that never changes. Copies are cheap and share their keys, between threads too.
 ///
 ///     orrery::Track nod{.joint = head, .property = orrery::Property::rotation};
@@ -65,16 +73,25 @@ public:
     /// the same property of the same joint.
     ORRERY_ANIMATION_API static Result<Clip> create(std::span<const Track> tracks) noexcept;
 
+    /// Also fails on a tolerance that is negative or not finite.
+    ORRERY_ANIMATION_API static Result<Clip> create(std::span<const Track> tracks,
+                                                    const ClipOptions& options) noexcept;
+
     /// A clip runs from 0 to its last key.
     double duration() const { return duration_; }
 
     /// The greatest joint of any track, plus one: the smallest skeleton that can play this.
     std::size_t joint_count() const { return joint_count_; }
 
+    /// A copy of the tracks as they are stored, by joint and property: rotations are of unit length
+    /// unless they are a spline's, and a constant track has only its last key. Fails without
+    /// memory.
+    ORRERY_ANIMATION_API Result<std::vector<Track>> tracks() const noexcept;
+
 private:
     friend struct detail::Assets;
 
-    std::shared_ptr<const detail::ClipData> data_;
+    detail::SharedPointer<detail::SharedData> data_;
     float duration_ = 0;
     std::uint32_t joint_count_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <orrery/animation/clip.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/shared_data.hpp>
 #include <orrery/result.hpp>
 
 #include <cstddef>
@@ -11,6 +12,12 @@
 #include <vector>
 
 namespace orrery {
+
+namespace detail {
+struct WeightsData final : SharedData {
+    std::vector<float> values;
+};
+}  // namespace detail
 
 /// What happens to a time outside a clip: it stops at the end, starts again, or runs back.
 enum class Wrap : std::uint8_t { clamp, loop, ping_pong };
@@ -27,13 +34,14 @@ public:
         std::span<const float> weights) noexcept;
 
     std::span<const float> values() const {
-        return data_ ? std::span<const float>(*data_) : std::span<const float>();
+        return data_.get() != nullptr ? std::span<const float>(data_.get()->values)
+                                      : std::span<const float>();
     }
 
 private:
     friend struct detail::Assets;
 
-    std::shared_ptr<const std::vector<float>> data_;
+    detail::SharedPointer<detail::WeightsData> data_;
 };
 
 /// A clip, and how an instance is to play it, alone or in a blend.

@@ -20,6 +20,9 @@ namespace detail {
 class InstanceTable;
 }
 
+/// The most joints that the skeleton of a compact instance may have.
+inline constexpr std::size_t max_compact_joints = 1024;
+
 /// A checked handle to an instance of one `Rig`, or of a copy of it.
 class Instance {
 public:
@@ -119,6 +122,47 @@ public:
     ORRERY_ANIMATION_API std::span<const Node> joints(Instance instance) const noexcept;
 
     /// @}
+    /// @name Compact instances
+    /// A compact instance has no joint nodes, so `joints` is empty for it and `joint` is dead. It
+    /// takes about 1 KB whatever its skeleton, and is posed only when `write_palettes` or
+    /// `joint_world` asks, to the bits that an ordinary one would have.
+    /// @{
+
+    /// Makes a compact instance that stands at the world of `anchor`, or at the world's zero if
+    /// that is null. The anchor stays yours: move it, and destroy it after `despawn`. Fails as
+    /// `spawn` does, and on a skeleton of more than `max_compact_joints` joints.
+    ORRERY_ANIMATION_API Instance spawn_compact(const Hierarchy& scene, Node anchor = {}) noexcept;
+
+    /// Makes room for `count` instances in all, if they are compact and have no sockets.
+    ORRERY_ANIMATION_API Status reserve_compact(const Hierarchy& scene, std::size_t count) noexcept;
+
+    ORRERY_ANIMATION_API bool is_compact(Instance instance) const noexcept;
+
+    /// A node that follows the joint, to carry things; the same one in every call, and through
+    /// `expand` and `compact`. For an ordinary instance it is the joint itself. For a compact one
+    /// it is made on demand, with a node for each joint above it, and `advance` then poses those.
+    /// Do not edit them: the palettes would not follow. A refusal gives a dead node.
+    ORRERY_ANIMATION_API Node socket(Hierarchy& scene, Instance instance,
+                                     std::size_t joint) noexcept;
+
+    /// The current world of a joint, for either kind; identity if there is no such joint. For a
+    /// compact instance each call samples the clips, so read many joints with `write_palettes`.
+    glm::mat4 joint_world(const Hierarchy& scene, Instance instance, std::size_t joint) const {
+        return detail::to_glm(plain_joint_world(scene, instance, joint));
+    }
+
+    /// Makes a compact instance ordinary, with its joints as nodes under its anchor, in the pose
+    /// that it has. Its handle, clocks and sockets stay. Fails on an ordinary one, with
+    /// `Error::wrong_kind`.
+    ORRERY_ANIMATION_API Status expand(Hierarchy& scene, Instance instance) noexcept;
+
+    /// The reverse. The parent of the roots becomes the anchor. Joints that are sockets or carry a
+    /// node stay, with those above them, and the others are destroyed. The pose is that of the
+    /// clips: what you have set by hand is dropped. Fails with `Error::unlike_skeleton`, naming the
+    /// joint, if one is dead, reparented or has an inherit flag, or is a root that you have moved.
+    ORRERY_ANIMATION_API Status compact(Hierarchy& scene, Instance instance) noexcept;
+
+    /// @}
     /// @name Playing
     /// None of these allocates, and each shows at the next `advance`. `layer` is a position in the
     /// latest blend; after `play` there is only layer 0.
@@ -186,6 +230,9 @@ public:
 
 private:
     bool make_table() noexcept;
+    ORRERY_ANIMATION_API detail::Matrix4 plain_joint_world(const Hierarchy& scene,
+                                                           Instance instance,
+                                                           std::size_t joint) const noexcept;
     Status start(const Hierarchy& scene, const char* call, Instance instance,
                  std::span<const Layer> layers, double fade_seconds) noexcept;
 

@@ -57,6 +57,9 @@ struct LoadOptions {
     std::filesystem::path allowed_folder{};
 
     Limits limits{};
+
+    /// How each animation is made into a clip.
+    ClipOptions clips{};
 };
 
 /// Reads a `.gltf` or a `.glb`, told apart by content, in time and memory linear in its size. An

@@ -78,7 +78,9 @@ public:
 
     bool watched(std::uint32_t index) const { return leaders_[index] != no_leader; }
     void add(std::uint32_t index, std::uint32_t leader) { leaders_[index] = leader; }
-    std::uintptr_t seal(std::uint32_t leader) const { return relaxed::load(seals_[leader]); }
+    std::uintptr_t seal(std::uint32_t leader) const {
+        return leader < seals_.size() ? relaxed::load(seals_[leader]) : broken;
+    }
     void set_seal(std::uint32_t leader, std::uintptr_t seal) {
         relaxed::store(seals_[leader], seal);
     }

@@ -9,12 +9,6 @@
 namespace orrery::detail {
 namespace {
 
-/// `compose` under identity, which no trait affects.
-DoubleWorld compose_root(const Local& local) {
-    const DoubleQuat rotation = local.rotation();
-    return {{local.basis(rotation), local.translation()}, rotation, signs(local.trs.scale)};
-}
-
 /// Composes the last `count` nodes of the path to `slot` onto `world`, and shows each to `visit`.
 template <class Visit>
 DoubleWorld compose_path(const Scene& scene, const WorldEvaluator& evaluator, DoubleWorld world,
@@ -29,6 +23,11 @@ DoubleWorld compose_path(const Scene& scene, const WorldEvaluator& evaluator, Do
 }
 
 }  // namespace
+
+DoubleWorld compose_root(const Local& local) {
+    const DoubleQuat rotation = local.rotation();
+    return {{local.basis(rotation), local.translation()}, rotation, signs(local.trs.scale)};
+}
 
 Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has) {
     switch (has & (traits::own_rotation | traits::own_scale)) {

@@ -24,6 +24,9 @@ Double3 inherited_position(const DoubleWorld& parent, std::uint8_t has);
 
 DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t has);
 
+/// `compose` under identity, which no trait affects.
+DoubleWorld compose_root(const Local& local);
+
 /// Evaluates a scene's transforms as they are now, or at a fraction between the last two ticks.
 class WorldEvaluator {
 public:

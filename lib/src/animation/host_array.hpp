@@ -1,0 +1,56 @@
+#pragma once
+
+#include <orrery/allocator.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <vector>
+
+namespace orrery::detail {
+
+/// Lets a standard container use the host's `Allocator`, or the C++ heap if that is null.
+template <class T>
+struct HostAllocator {
+    static_assert(alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+
+    using value_type = T;
+
+    Allocator* host;
+
+    explicit HostAllocator(Allocator* allocator) : host(allocator) {}
+    template <class Other>
+    HostAllocator(const HostAllocator<Other>& other) : host(other.host) {}
+
+    T* allocate(std::size_t count) {
+        void* memory = host ? host->allocate(count * sizeof(T), alignof(T))
+                            : ::operator new(count * sizeof(T));
+        if (!memory) {
+            throw std::bad_alloc();
+        }
+        return static_cast<T*>(memory);
+    }
+
+    void deallocate(T* memory, std::size_t count) noexcept {
+        if (host) {
+            host->deallocate(memory, count * sizeof(T), alignof(T));
+        } else {
+            ::operator delete(memory);
+        }
+    }
+
+    friend bool operator==(const HostAllocator&, const HostAllocator&) = default;
+};
+
+template <class T>
+using HostArray = std::vector<T, HostAllocator<T>>;
+
+/// As `reserve`, but in steps that make repeated growth linear.
+template <class T>
+void make_room(HostArray<T>& array, std::size_t size) {
+    if (array.capacity() < size) {
+        array.reserve(std::max(size, 2 * array.size()));
+    }
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "animation/instance_table.hpp"
+#include "animation/mixer.hpp"
+
+namespace orrery::detail {
+
+/// Finds the slots of a row's joints. They will next be written in full.
+void bind_row(Scene& scene, const SkeletonData& skeleton, InstanceTable& table, std::uint32_t row);
+
+/// Whether the row's slots hold, in a scene of the table's era.
+inline WatchState row_state(const Scene& scene, const InstanceTable& table, std::uint32_t row) {
+    const RowHead& head = table.rows.head(row);
+    return head.bound ? watch_state(scene, &table.state(head.instance), head.watch)
+                      : WatchState::broken;
+}
+
+/// How an instance's mix has changed in one `advance`.
+enum class MixChange : std::uint8_t {
+    none,
+    amounts,  ///< Times, weights or fades.
+    layers,
+};
+
+/// Writes poses to joint nodes, and no more of each than may have changed. It is one thread's work
+/// space.
+class JointWriter {
+public:
+    /// With `alone`, no other thread is posing, and rows may share nodes.
+    JointWriter(Scene& scene, const Kernels& kernels, const SkeletonData& skeleton,
+                InstanceTable& table, bool alone)
+        : scene_(scene),
+          kernels_(kernels),
+          skeleton_(skeleton),
+          table_(table),
+          alone_(alone),
+          mixer_(kernels, skeleton) {}
+
+    /// Returns the first refusal. The handler is told of each.
+    Status write(const InstanceState& instance, MixChange change);
+
+private:
+    void write_moving(std::uint32_t row, const Mix::Sample& layer);
+    void write_keyed(std::uint32_t row, const Mix& mix);
+    void store(std::uint32_t row, std::size_t page, JointSets joints);
+
+    Scene& scene_;
+    const Kernels& kernels_;
+    const SkeletonData& skeleton_;
+    InstanceTable& table_;
+    bool alone_;
+    bool checks_all_ = false;
+    Status status_{};
+    Mixer mixer_;
+    PosePage pose_;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,84 @@
+#include "binding/poses.hpp"
+
+#include "hierarchy/worlds/world_evaluator.hpp"
+
+#include <cassert>
+
+namespace orrery::detail {
+namespace {
+
+Local local_of(const AnchoredPose& pose, const JointStep& step) {
+    Local local{pose.pages[step.joint / page_joints].local(step.joint % page_joints)};
+    if (step.remainder != 0) {
+        local.remainder = pose.remainders[step.remainder - 1];
+    }
+    return local;
+}
+
+void store_rows(const AnchoredPose& pose, const JointStep& step, const World& world) {
+    pose.pages[step.joint / page_joints].set_world(step.joint % page_joints, world);
+}
+
+bool is_root(const AnchoredPose& pose, const JointStep& step) {
+    return step.parent_register == 0 && pose.anchor == Node{};
+}
+
+void compose_relative(const Scene& scene, const WorldEvaluator& evaluator, const AnchoredPose& pose,
+                      Node relative_to) {
+    const Affine frame = evaluator.double_world(scene.nodes.slot_of(relative_to)).affine;
+    const Basis undo = inverse(frame.basis).value_or(Basis{});
+    DoubleWorld held[JointStep::registers];
+    held[0] = evaluator.double_world(scene.nodes.slot_of(pose.anchor));
+    for (const JointStep& step : pose.steps) {
+        const Local local = local_of(pose, step);
+        DoubleWorld& world = held[step.own_register];
+        world = is_root(pose, step) ? compose_root(local)
+                                    : compose(held[step.parent_register], local, 0);
+        store_rows(pose, step, to_rows(seen_from(frame.position, undo, world.affine)));
+    }
+}
+
+void compose_in_floats(const Scene& scene, const WorldEvaluator& evaluator,
+                       const AnchoredPose& pose) {
+    World held[JointStep::registers];
+    if (pose.anchor != Node{}) {
+        held[0] = evaluator.world(scene.nodes.slot_of(pose.anchor));
+    }
+    LocalBlock block;
+    for (const JointStep& step : pose.steps) {
+        const Local local = local_of(pose, step);
+        const World parent = held[step.parent_register];
+        World& world = held[step.own_register];
+        if (is_root(pose, step) && scene.state.has_origin) {
+            world = evaluator.from_origin(compose_root(local));
+        } else if (local.remainder) {
+            world = to_rows(widen(to_columns(parent)) * local.affine());
+        } else {
+            block.set(0, local.trs);
+            scene.host.kernels.compose_one(block, 0, parent, world);
+        }
+        store_rows(pose, step, world);
+    }
+}
+
+}  // namespace
+
+const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fraction) noexcept {
+    return WorldEvaluator(scene, fraction).stored_worlds();
+}
+
+std::optional<Basis> remainder_of(const Matrix4& matrix, const Trs& hint) noexcept {
+    Local local{hint};
+    apply_value(local, {Channel::matrix, &matrix, 1}, 0);
+    return local.remainder;
+}
+
+void compose_singly(const Scene& scene, const AnchoredPose& pose, std::optional<float> fraction,
+                    Node relative_to) noexcept {
+    assert(pose.anchor == Node{} || alive(scene, pose.anchor));
+    const WorldEvaluator evaluator(scene, fraction);
+    relative_to != Node{} ? compose_relative(scene, evaluator, pose, relative_to)
+                          : compose_in_floats(scene, evaluator, pose);
+}
+
+}  // namespace orrery::detail
