@@ -68,6 +68,11 @@ private:
             }
             return current != end;
         }
+
+        template <class Entry>
+        bool read(Entry& entry) {
+            return (*current).get(entry) == simdjson::SUCCESS;
+        }
     };
     using Elements = Entries<ondemand::array_iterator>;
     using Fields = Entries<ondemand::object_iterator>;
@@ -120,9 +125,10 @@ private:
     }
 
     void step(Elements& elements) {
+        ondemand::value value;
         if (!elements.advance()) {
             close<JsonValue::Array>();
-        } else if (ondemand::value value; (*elements.current).get(value) == simdjson::SUCCESS) {
+        } else if (elements.read(value)) {
             add(value);
         } else {
             fail({place_of_error(), "a comma or ]"});
@@ -130,9 +136,10 @@ private:
     }
 
     void step(Fields& fields) {
+        ondemand::field field;
         if (!fields.advance()) {
             close<JsonValue::Object>();
-        } else if (ondemand::field field; (*fields.current).get(field) == simdjson::SUCCESS) {
+        } else if (fields.read(field)) {
             const char* opening_quote = field.key().raw() - 1;
             add_string(field.unescaped_key(), opening_quote);
             add(field.value());
