@@ -169,7 +169,13 @@ HWY_INLINE void compose_staged(const HostLocals& locals, const StagedLocals& sta
     const D d;
     const float* const translations = staged.translations[locals.translation_lead];
     const float* const scales = staged.scales[locals.scale_lead];
-    for (std::size_t place = 0; place < block.count; place += width<D>) {
+    const std::size_t count = block.count;
+    // With a bound that is not constant, GCC carries loads from turn to turn on the stack.
+    HWY_UNROLL(2)
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        if (place >= count) {
+            break;
+        }
         const ScatteredParents<D> parents(above->values, block.parents + to_lane(place));
         const RotationMatrix<D> rotation = rotation_matrix(
             d,
@@ -209,9 +215,15 @@ HWY_INLINE void fetch_entries(const ForestPass& pass, const ForestBlock& block,
     for (std::size_t i = 0; i < pass.stream_count; ++i) {
         const HostField stream = pass.streams[i];
         const std::byte* const first = stream.at(block.fetch_first);
-        const std::size_t step = stream.stride <= 2 * cache_line ? cache_line : stream.stride;
-        for (std::size_t byte = 0; byte < block.fetch_count * stream.stride; byte += step) {
-            prefetch(first + byte);
+        const std::size_t bytes = block.fetch_count * stream.stride;
+        if (stream.stride <= 2 * cache_line) {
+            for (std::size_t byte = 0; byte < bytes; byte += 4 * cache_line) {
+                prefetch(first + byte, 4 * cache_line);
+            }
+        } else {
+            for (std::size_t byte = 0; byte < bytes; byte += stream.stride) {
+                prefetch(first + byte);
+            }
         }
         for (std::size_t place = 0; scattered != nullptr && place < block_size; ++place) {
             prefetch(stream.at(scattered->entries[place]));
