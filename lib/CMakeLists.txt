@@ -32,6 +32,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/worlds/world_setters.cpp
     src/hierarchy/worlds/world_writer.cpp
     src/hierarchy/worlds/worlds.cpp
+    src/jobs/bulk_copy.cpp
     src/jobs/default_executor.cpp
     src/jobs/workers.cpp
     src/kernels/kernels.cpp

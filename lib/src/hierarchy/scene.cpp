@@ -134,11 +134,13 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         return refuse(scene, "copy_from", {Error::no_memory});
     }
     if (&scene != &other) {
+        BulkCopy copy;
         scene.state = other.state;
-        scene.nodes.assign(other.nodes);
-        scene.storage.assign(other.storage);
-        scene.remainders.assign(other.remainders);
-        scene.double_records.assign(other.double_records);
+        scene.nodes.assign(other.nodes, copy);
+        scene.storage.assign(other.storage, copy);
+        scene.remainders.assign(other.remainders, copy);
+        scene.double_records.assign(other.double_records, copy);
+        copy.finish(scene.host.workers);
     }
     scene.watches.note_replaced();
     scene.log.note_replaced(scene.storage);

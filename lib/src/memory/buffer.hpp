@@ -60,11 +60,24 @@ public:
         size_ = size;
     }
 
+    /// For values that the caller writes itself, before or after.
+    void resize_for_overwrite(std::size_t size) {
+        assert(size <= capacity_);
+        size_ = size;
+    }
+
     void assign(const Buffer& other) {
+        assign(other,
+               [](void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); });
+    }
+
+    /// Leaves the bytes to `copy(to, from, bytes)`.
+    template <class Copy>
+    void assign(const Buffer& other, Copy&& copy) {
         assert(other.size_ <= capacity_);
         size_ = other.size_;
         if (size_ != 0) {
-            std::memcpy(static_cast<void*>(data_), other.data_, size_ * sizeof(T));
+            copy(data_, other.data_, size_ * sizeof(T));
         }
     }
 

@@ -59,11 +59,17 @@ public:
                (reserve_records(allocator, other.issued_) && extend(allocator, keys));
     }
 
-    void assign(const SideTable& other) {
+    /// Leaves the bytes to `copy(to, from, bytes)`.
+    template <class Copy>
+    void assign(const SideTable& other, Copy&& copy) {
         const std::size_t copied = std::min(ids_.size(), other.ids_.size());
-        std::fill(std::copy_n(other.ids_.begin(), copied, ids_.begin()), ids_.end(), 0);
-        for (std::uint32_t id = 1; id <= other.issued_; ++id) {
-            at(*this, id) = at(other, id);
+        if (copied != 0) {
+            copy(ids_.data(), other.ids_.data(), copied * sizeof(std::uint32_t));
+        }
+        std::fill(ids_.begin() + copied, ids_.end(), 0);
+        for (std::uint32_t first = 1; first <= other.issued_; first *= 2) {
+            copy(&at(*this, first), &at(other, first),
+                 std::min(first, other.issued_ + 1 - first) * sizeof(Entry));
         }
         size_ = other.size_;
         issued_ = other.issued_;

@@ -166,9 +166,10 @@ bool Storage::make_room_to_copy(Allocator& allocator, const Storage& other) {
            reserve_arrays(*this, allocator, capacity_, other.history.on());
 }
 
-void Storage::assign(const Storage& other) {
+void Storage::assign(const Storage& other, BulkCopy& copy) {
     for_each_array(
-        {}, true, [](std::size_t, auto& to, const auto& from) { to.assign(from); }, *this, other);
+        {}, true, [&](std::size_t, auto& to, const auto& from) { to.assign(from, copy); }, *this,
+        other);
     layout.open_tile = other.layout.open_tile;
     marks.any = other.marks.any;
     history.assign_state(other.history);

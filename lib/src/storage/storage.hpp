@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/bulk_copy.hpp"
 #include "kernels/kernels.hpp"
 #include "memory/buffer.hpp"
 #include "storage/history.hpp"
@@ -56,7 +57,9 @@ struct Storage {
     void remove(std::uint32_t slot);
 
     [[nodiscard]] bool make_room_to_copy(Allocator& allocator, const Storage& other);
-    void assign(const Storage& other);
+
+    /// The arrays are whole once `copy` has finished.
+    void assign(const Storage& other, BulkCopy& copy);
 
     // For the repacking of tiles.
 

@@ -45,6 +45,24 @@ TEST_CASE("a copy equals its original, pending edits and history included, and l
     CHECK(fingerprint(copy) == fingerprint(original));
 }
 
+TEST_CASE("threads share the copy of a large scene, behind one barrier") {
+    Hierarchy original;
+    const std::vector<Node> nodes = create_shape(original, shapes::crowd(20'000));
+    for (std::size_t i = 0; i < nodes.size(); i += 9) {
+        original.set_precise_translation(nodes[i], {0.1, static_cast<double>(i), 0});
+    }
+    play_ticks(original, 1);
+    InlineExecutor counted;
+    ThreadExecutor threads;
+    for (Executor* executor : std::initializer_list<Executor*>{&threads, &counted}) {
+        Hierarchy copy({.executor = executor});
+        REQUIRE(copy.copy_from(original));
+        CHECK(std::exchange(counted.runs, 0) == (executor == &counted ? 1 : 0));
+        CHECK(fingerprint(copy) == fingerprint(original));
+        CHECK(is_sound(copy));
+    }
+}
+
 TEST_CASE_METHOD(SceneFixture,
                  "a replay after a restore gives the same handles and the same bits") {
     create_shape(scene, shapes::crowd(6400));

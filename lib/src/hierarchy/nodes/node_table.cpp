@@ -68,11 +68,11 @@ bool NodeTable::reserve(Allocator& allocator, std::size_t indices) {
            handles.reserve(allocator, indices);
 }
 
-void NodeTable::assign(const NodeTable& other) {
-    handles.assign(other.handles);
-    links.assign(other.links);
-    user_values.assign(other.user_values);
-    level_sizes.assign(other.level_sizes);
+void NodeTable::assign(const NodeTable& other, BulkCopy& copy) {
+    handles.assign(other.handles, copy);
+    links.assign(other.links, copy);
+    user_values.assign(other.user_values, copy);
+    level_sizes.assign(other.level_sizes, copy);
     size = other.size;
     free_count = other.free_count;
     first_free = other.first_free;

@@ -81,7 +81,9 @@ struct NodeTable {
     void unlink(std::uint32_t index, std::uint32_t parent);
 
     [[nodiscard]] bool reserve(Allocator& allocator, std::size_t indices);
-    void assign(const NodeTable& other);
+
+    /// The arrays are whole once `copy` has finished.
+    void assign(const NodeTable& other, BulkCopy& copy);
 
 private:
     std::uint32_t& head(std::uint32_t parent) {
