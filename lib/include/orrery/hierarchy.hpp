@@ -270,12 +270,12 @@ public:
 
     /// Writes `last_world` of each node in `changes().changed` at place `Node::index()` of `out`,
     /// in parallel, to keep a mirror current. `out` must hold `index_count()` matrices. The place
-    /// of a destroyed node keeps its old matrix.
+    /// of a destroyed node keeps its old matrix. It does not build that list.
     Status write_changed_worlds(const MatrixBuffer& out) const;
 
     /// What has changed since `clear_changes`. The arrays are valid until the next call that is not
-    /// const. The first call after an update builds them, which reads two bytes for every 16 nodes
-    /// of the hierarchy.
+    /// const. The first call after an update builds them, in parallel, which reads two bytes for
+    /// every 16 nodes of the hierarchy.
     ///
     /// Destroyed nodes are recorded from the first call of `changes` or `clear_changes`. Before
     /// that, entries older than the last `update` may be dropped. `destroyed` has room for as many
@@ -339,9 +339,9 @@ public:
     /// @name Rollback
     /// @{
 
-    /// Makes this hierarchy a copy of `other`, at the speed of a memory copy. It keeps its own
-    /// `Options`, and allocates only where it has less room than `other`. Every node is reported as
-    /// changed.
+    /// Makes this hierarchy a copy of `other`, at the speed of a parallel memory copy. It keeps its
+    /// own `Options`, and allocates only where it has less room than `other`. Every node is
+    /// reported as changed.
     ///
     /// Handles now mean what they do in `other`. Drop any that `other` never gave out: the same
     /// edits give the same new handles, so such a handle may come to name another node.

@@ -25,6 +25,7 @@
 #include "kernels/check-inl.hpp"
 #include "kernels/compose-inl.hpp"
 #include "kernels/forest-inl.hpp"
+#include "kernels/output-inl.hpp"
 #include "kernels/pick-inl.hpp"
 #include "kernels/sample-inl.hpp"
 #include "kernels/skeleton-inl.hpp"
@@ -38,9 +39,9 @@ constexpr PoseKernels pose_kernels{
     mix_vectors<D>, mix_rotations<D>,  blend_ticks<D>,      compose_poses<D>,  write_palette<D>};
 
 template <class D>
-constexpr Kernels kernels_of_width{pick<D>,          compose<D>,       compose_one,
-                                   blend_one,        &pose_kernels<D>, surely_unit<D>,
-                                   handles_match<D>, compose_forest<D>};
+constexpr Kernels kernels_of_width{
+    pick<D>,        compose<D>,       compose_one,       blend_one,       &pose_kernels<D>,
+    surely_unit<D>, handles_match<D>, compose_forest<D>, write_listed<D>, write_lanes<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

@@ -60,6 +60,14 @@ struct Kernels {
     /// entry's matrix. `scattered` entries are prefetched one by one.
     void (*compose_forest)(const ForestPass& pass, std::span<const ForestBlock> blocks,
                            bool scattered, WorldBlock* worlds);
+
+    /// Writes the world at `offsets[i]`, as `WorldBlock::offset` gives it, at place `first + i`.
+    void (*write_listed)(const WorldBlock* worlds, std::span<const std::uint32_t> offsets,
+                         const MatrixOutput& out, std::size_t first);
+
+    /// Writes the world of each item's lanes at `places[slot]`. `out` has no `left`.
+    void (*write_lanes)(const WorldBlock* worlds, std::span<const Work> work,
+                        const std::uint32_t* places, const MatrixOutput& out);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

@@ -75,8 +75,6 @@ struct AsColumns {
 
 template <class D>
 struct AsProduct {
-    static constexpr std::size_t size = sizeof(Matrix4);
-
     Matrix4 left;
 
     HWY_INLINE void operator()(const float* world, std::byte* to) const {
@@ -97,6 +95,91 @@ struct AsProduct {
         }
     }
 };
+
+template <class Write>
+HWY_INLINE void write_listed_as(const Write write, const float* worlds,
+                                std::span<const std::uint32_t> offsets, std::byte* to,
+                                std::size_t stride) {
+    // A list of nodes jumps from level to level, which the hardware does not follow.
+    constexpr std::size_t ahead = 16;
+    std::size_t i = 0;
+    for (; i + ahead < offsets.size(); ++i, to += stride) {
+        prefetch(worlds + offsets[i + ahead], 3 * cache_line);
+        write(worlds + offsets[i], to);
+    }
+    for (; i < offsets.size(); ++i, to += stride) {
+        write(worlds + offsets[i], to);
+    }
+}
+
+template <class D>
+void write_listed(const WorldBlock* worlds, std::span<const std::uint32_t> offsets,
+                  const MatrixOutput& out, std::size_t first) {
+    const auto* const rows = reinterpret_cast<const float*>(worlds);
+    std::byte* const to = out.first + first * out.stride;
+    if (out.rows) {
+        write_listed_as(AsRows{}, rows, offsets, to, out.stride);
+    } else if (out.left == nullptr) {
+        write_listed_as(AsColumns<RowTag<D>>{}, rows, offsets, to, out.stride);
+    } else {
+        write_listed_as(AsProduct<RowTag<D>>{*out.left}, rows, offsets, to, out.stride);
+    }
+}
+
+template <class Write>
+HWY_INLINE void write_lanes_as(const Write write, const WorldBlock* worlds,
+                               std::span<const Work> work, const std::uint32_t* places,
+                               const MatrixOutput out) {
+    // A block's places are fetched first, and then, once they are known, the memory at them.
+    constexpr std::size_t places_ahead = 6, ahead = 2;
+    for (std::size_t i = 0; i < work.size(); ++i) {
+        if (i + places_ahead < work.size()) {
+            prefetch(places + work[i + places_ahead].block * block_size);
+        }
+        if (i + ahead < work.size()) {
+            const Work later = work[i + ahead];
+            const std::uint32_t* const to = places + later.block * block_size;
+            const float* const from = worlds[later.block].values;
+            if (later.lanes == all_lanes) {
+                prefetch(from, sizeof(WorldBlock));
+                HWY_UNROLL(16)
+                for (std::size_t lane = 0; lane < block_size; ++lane) {
+                    prefetch(out.first + to[lane] * out.stride + Write::size - 1);
+                }
+            } else {
+                for (std::uint32_t lanes = later.lanes; lanes != 0; lanes &= lanes - 1) {
+                    const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+                    prefetch(from + WorldBlock::offset(lane), 3 * cache_line);
+                    prefetch(out.first + to[lane] * out.stride + Write::size - 1);
+                }
+            }
+        }
+        const Work item = work[i];
+        const std::uint32_t* const to = places + item.block * block_size;
+        const float* const from = worlds[item.block].values;
+        if (item.lanes == all_lanes) {
+            HWY_UNROLL(16)
+            for (std::size_t lane = 0; lane < block_size; ++lane) {
+                write(from + WorldBlock::offset(lane), out.first + to[lane] * out.stride);
+            }
+            continue;
+        }
+        for (std::uint32_t lanes = item.lanes; lanes != 0; lanes &= lanes - 1) {
+            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+            write(from + WorldBlock::offset(lane), out.first + to[lane] * out.stride);
+        }
+    }
+}
+
+template <class D>
+void write_lanes(const WorldBlock* worlds, std::span<const Work> work, const std::uint32_t* places,
+                 const MatrixOutput& out) {
+    if (out.rows) {
+        write_lanes_as(AsRows{}, worlds, work, places, out);
+    } else {
+        write_lanes_as(AsColumns<RowTag<D>>{}, worlds, work, places, out);
+    }
+}
 
 }  // namespace orrery::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -190,11 +190,12 @@ TEST_CASE("matrix locals give the bits of new nodes that were given those matric
     Matrices matrices;
     for (const Transform& local : shape.locals) {
         glm::mat4 matrix = to_matrix(local);
+        const auto column = static_cast<int>(random.below(12));
         switch (random.below(40)) {
             case 0: matrix = random_shear(random); break;
             case 1: matrix[1] += matrix[0] * random.between(0, 8e-6F); break;
-            case 2: matrix[random.below(3)] *= -1.0F; break;
-            case 3: matrix[random.below(3)] *= random.below(2) == 0 ? 0.0F : 1e-40F; break;
+            case 2: matrix[column % 3] *= -1.0F; break;
+            case 3: matrix[column % 3] *= random.below(2) == 0 ? 0.0F : 1e-40F; break;
             case 4: matrix = identity_matrix; break;
             case 5:
                 matrix = to_matrix({local.translation, xyzw(random.between(0, 2e-14F), 0, 0, 1)});
@@ -202,7 +203,7 @@ TEST_CASE("matrix locals give the bits of new nodes that were given those matric
             case 6:
                 matrix = to_matrix({{}, rx(90 * random.below(4)) * ry(90 * random.below(4))});
                 break;
-            case 7: matrix[random.below(4)][3] += 9e-6F; break;
+            case 7: matrix[column % 4][3] += 9e-6F; break;
             default: break;
         }
         matrices.push_back(matrix);

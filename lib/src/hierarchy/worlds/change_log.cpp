@@ -1,6 +1,47 @@
 #include "hierarchy/worlds/change_log.hpp"
 
+#include <bit>
+#include <cassert>
+#include <thread>
+
 namespace orrery::detail {
+namespace {
+
+/// The fewest entries of a list for which other threads are woken, and the fewest blocks in a part.
+constexpr std::size_t parallel_list_length = 32'768, blocks_per_part = 256;
+static_assert(parallel_list_length >= blocks_per_part * block_size);
+
+/// Four blocks at a time, since this is the part of a list that no other thread helps with.
+std::size_t count_bits(std::span<const Lanes> blocks) {
+    std::size_t count = 0, block = 0;
+    for (; block + 4 <= blocks.size(); block += 4) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &blocks[block], sizeof bits);
+        // Most words are empty or full, and without the instruction a count is a call.
+        count += bits == 0 ? 0 : ~bits == 0 ? 64 : static_cast<std::size_t>(std::popcount(bits));
+    }
+    for (; block < blocks.size(); ++block) {
+        count += count_lanes(blocks[block]);
+    }
+    return count;
+}
+
+/// Lists the changed nodes of the blocks from `first` up to `end`, and returns their number.
+std::size_t list_blocks(const Storage& storage, const NodeTable& nodes, std::size_t first,
+                        std::size_t end, Node* list) {
+    const std::uint32_t* const indices = storage.nodes.data();
+    const Handle* const handles = nodes.handles.data();
+    std::size_t length = 0;
+    for_each_changed_block(storage, first, end, [&](std::uint32_t block, Lanes lanes) {
+        for_each_slot(block, lanes, [&](std::uint32_t slot) {
+            assert(indices[slot] != no_node && "a hole is never changed");
+            list[length++] = make_node(indices[slot], handles[indices[slot]].generation);
+        });
+    });
+    return length;
+}
+
+}  // namespace
 
 bool ChangeLog::reserve(Allocator& allocator, std::size_t nodes) {
     return changed_.reserve(allocator, nodes) &&
@@ -31,32 +72,64 @@ void ChangeLog::note_replaced(Storage& storage) {
     for (std::size_t block = 0; block < storage.changed.size(); ++block) {
         storage.changed[block] = storage.layout.blocks[block].live;
     }
-    note_update();
+    note_update(storage.changed.size() * block_size);
     forget_destroyed();
     complete_ = false;
 }
 
-Changes ChangeLog::read(const Storage& storage, const NodeTable& nodes) {
-    has_reader_ = true;
-    if (!listed_) {
-        listed_ = true;
-        changed_.clear();
-        for (std::uint32_t block = 0; any_changed_ && block < storage.changed.size(); ++block) {
-            for_each_slot(block, storage.changed[block], [&](std::uint32_t slot) {
-                changed_.push(nodes.node_at(storage.nodes[slot]));
-            });
+Changes ChangeLog::read(const Storage& storage, const NodeTable& nodes, const Workers& workers,
+                        std::mutex& mutex) {
+    {
+        const std::lock_guard lock(mutex);
+        note_reader();
+        if (!listed_) {
+            listed_ = true;
+            plan_list(storage, nodes, workers);
+        }
+    }
+    if (parts_listed_.load(std::memory_order_acquire) != parts_) {
+        workers.for_ranges(parts_, 1, [&](std::size_t, std::size_t) { list_part(storage, nodes); });
+        // What is left are parts that the threads of another call are in the middle of.
+        while (parts_listed_.load(std::memory_order_acquire) != parts_) {
+            std::this_thread::yield();
         }
     }
     return {{changed_.data(), changed_.size()}, {destroyed_.data(), destroyed_.size()}, complete_};
 }
 
+void ChangeLog::plan_list(const Storage& storage, const NodeTable& nodes, const Workers& workers) {
+    const std::size_t blocks = most_changed_ == 0 ? 0 : storage.changed.size();
+    const bool shared =
+        std::min(most_changed_, nodes.size) >= parallel_list_length && workers.threads() > 1;
+    parts_ = shared ? std::min(blocks / blocks_per_part, max_parts) : 0;
+    parts_taken_.store(0, std::memory_order_relaxed);
+    parts_listed_.store(0, std::memory_order_relaxed);
+    std::size_t length = shared ? 0 : list_blocks(storage, nodes, 0, blocks, changed_.data());
+    for (std::size_t part = 0; part < parts_; ++part) {
+        starts_[part] = static_cast<std::uint32_t>(length);
+        length += count_bits({storage.changed.data() + blocks * part / parts_,
+                              storage.changed.data() + blocks * (part + 1) / parts_});
+    }
+    changed_.resize_for_overwrite(length);
+}
+
+void ChangeLog::list_part(const Storage& storage, const NodeTable& nodes) {
+    const std::size_t part = parts_taken_.fetch_add(1, std::memory_order_relaxed);
+    if (part < parts_) {
+        const std::size_t blocks = storage.changed.size();
+        list_blocks(storage, nodes, blocks * part / parts_, blocks * (part + 1) / parts_,
+                    changed_.data() + starts_[part]);
+        parts_listed_.fetch_add(1, std::memory_order_release);
+    }
+}
+
 void ChangeLog::clear(Storage& storage) {
-    if (any_changed_) {
+    if (most_changed_ != 0) {
         std::fill(storage.changed.begin(), storage.changed.end(), Lanes{0});
     }
-    changed_.clear();
     forget_destroyed();
-    any_changed_ = false;
+    changed_.clear();
+    most_changed_ = 0;
     listed_ = complete_ = has_reader_ = true;
 }
 

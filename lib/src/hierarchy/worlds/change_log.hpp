@@ -1,12 +1,39 @@
 #pragma once
 
 #include "hierarchy/nodes/node_table.hpp"
+#include "jobs/workers.hpp"
 #include "memory/buffer.hpp"
 #include "storage/storage.hpp"
 
 #include <orrery/reports.hpp>
 
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <mutex>
+
 namespace orrery::detail {
+
+/// Calls `visit(block, lanes)` for each block from `first` up to `end` that has changed lanes.
+template <class Visit>
+void for_each_changed_block(const Storage& storage, std::size_t first, std::size_t end,
+                            Visit visit) {
+    const Lanes* const changed = storage.changed.data();
+    for (std::size_t block = first; block < end;) {
+        // Eight blocks with no change are skipped in one test.
+        std::uint64_t eight[2] = {1, 1};
+        const std::size_t next = std::min(block + 8, end);
+        if (next != end) {
+            std::memcpy(eight, changed + block, sizeof eight);
+        }
+        for (; (eight[0] | eight[1]) != 0 && block < next; ++block) {
+            if (changed[block] != 0) {
+                visit(static_cast<std::uint32_t>(block), changed[block]);
+            }
+        }
+        block = next;
+    }
+}
 
 /// The lists of `Changes`. An update only sets bits in `Storage::changed`; they become a list of
 /// nodes when somebody asks for it.
@@ -16,25 +43,48 @@ public:
 
     void note_destroyed(Allocator& allocator, const DestroyedNode& entry);
 
-    void note_update() {
+    /// An update has computed `nodes` worlds.
+    void note_update(std::size_t nodes) {
         listed_ = false;
-        any_changed_ = true;
+        most_changed_ = std::min(most_changed_ + nodes, max_nodes);
         frame_start_ = destroyed_.size();
     }
 
     /// Every node counts as changed, and which were destroyed is not known.
     void note_replaced(Storage& storage);
 
-    Changes read(const Storage& storage, const NodeTable& nodes);
+    /// From now on, no destroyed node is dropped while there is room.
+    void note_reader() { has_reader_ = true; }
+
+    /// No more nodes than this have changed.
+    std::size_t most_changed() const { return most_changed_; }
+
+    /// Calls may overlap, and then share the work. `mutex` is not held while the workers run, since
+    /// an executor may start another call on a thread that waits for it.
+    Changes read(const Storage& storage, const NodeTable& nodes, const Workers& workers,
+                 std::mutex& mutex);
     void clear(Storage& storage);
 
 private:
+    static constexpr std::size_t max_parts = 256;
+
     void forget_destroyed();
 
+    /// Makes a short list at once. For a long one it cuts the blocks into parts, and finds where in
+    /// the list each part starts.
+    void plan_list(const Storage& storage, const NodeTable& nodes, const Workers& workers);
+
+    /// Lists a part that no other thread has taken, if one is left.
+    void list_part(const Storage& storage, const NodeTable& nodes);
+
     Buffer<Node> changed_;
+    std::array<std::uint32_t, max_parts> starts_{};
+    std::size_t parts_ = 0;
+    std::atomic<std::size_t> parts_taken_ = 0, parts_listed_ = 0;
+
     Buffer<DestroyedNode> destroyed_;
     std::size_t frame_start_ = 0;  ///< The first entry of `destroyed_` since the last update.
-    bool any_changed_ = false;
+    std::size_t most_changed_ = 0;
     bool listed_ = true;
     bool complete_ = true;
     bool has_reader_ = false;

@@ -1,5 +1,7 @@
 // Worlds in bulk, and the change lists.
 
+#include "hierarchy/worlds/output.hpp"
+
 #include "hierarchy/worlds/world_evaluator.hpp"
 #include "maths/input.hpp"
 
@@ -9,68 +11,65 @@ namespace {
 /// The fewest matrices for which another thread is worth waking.
 constexpr std::size_t copy_grain = 4096, compose_grain = 1024;
 
-/// Writes matrices into the caller's buffer.
-class MatrixWriter {
-public:
-    MatrixWriter(const MatrixBuffer& out, const Matrix4* left)
-        : bytes_(out.bytes),
-          rows_(out.format == MatrixFormat::rows_3x4),
-          size_(rows_ ? sizeof(World) : sizeof(Matrix4)),
-          stride_(out.stride == 0 ? size_ : out.stride),
-          left_(left) {}
+/// The worlds, or the blocks of them, that go to the kernel in one call.
+constexpr std::size_t output_run = 256;
 
-    Error check(std::size_t count) const {
-        if (stride_ < size_ || (rows_ && left_ != nullptr)) {
-            return Error::invalid_argument;
-        }
-        const bool fits = count == 0 || (bytes_.size() >= size_ &&
-                                         (bytes_.size() - size_) / stride_ >= count - 1);
-        return fits ? Error::none : Error::size_mismatch;
+/// The handles of `nodes`, if they are alive and have successive indices, as those of one
+/// `create_many` mostly do. Otherwise null.
+const Handle* successive_handles(const Scene& scene, std::span<const Node> nodes) {
+    const std::size_t first = nodes.front().index(), last = nodes.back().index();
+    if (nodes.size() < block_size || last != first + nodes.size() - 1 ||
+        last >= scene.nodes.handles.size()) {
+        return nullptr;
     }
+    const Handle* const handles = &scene.nodes.handles[first];
+    return scene.host.kernels.handles_match(reinterpret_cast<const std::uint64_t*>(nodes.data()),
+                                            reinterpret_cast<const std::uint64_t*>(handles),
+                                            nodes.size())
+               ? handles
+               : nullptr;
+}
 
-    /// Writes `world_of(i)` at `place_of(i)` for each i of a range.
-    template <class PlaceOf, class WorldOf>
-    void write(std::size_t first, std::size_t count, PlaceOf place_of, WorldOf world_of) const {
-        const auto each = [&, bytes = bytes_.data(), stride = stride_](auto convert) {
-            for (std::size_t i = first; i < first + count; ++i) {
-                const auto matrix = convert(world_of(i));
-                std::memcpy(bytes + place_of(i) * stride, &matrix, sizeof matrix);
+/// Writes the stored worlds of `nodes`, from place `first` on.
+void write_stored(const Scene& scene, const WorldBlock* worlds, std::span<const Node> nodes,
+                  const MatrixOutput& out, std::size_t first) {
+    std::uint32_t offsets[output_run];
+    for (std::size_t done = 0; done < nodes.size(); done += output_run) {
+        const std::span<const Node> run =
+            nodes.subspan(done, std::min(output_run, nodes.size() - done));
+        if (const Handle* const handles = successive_handles(scene, run)) {
+            for (std::size_t i = 0; i < run.size(); ++i) {
+                offsets[i] = ParentLink(handles[i].slot).offset();
             }
-        };
-        if (rows_) {
-            each([](const World& world) { return world; });
-        } else if (left_ == nullptr) {
-            each([](const World& world) { return to_columns(world); });
         } else {
-            each([left = *left_](const World& world) { return multiply(left, world); });
-        }
-    }
-
-private:
-    static Matrix4 multiply(const Matrix4& left, const World& world) {
-        const auto& [x, y, z, w] = left.columns;
-        Matrix4 product;
-        for (int column = 0; column < 4; ++column) {
-            for (int row = 0; row < 4; ++row) {
-                const float turned = x[row] * world.rows[0][column] +
-                                     y[row] * world.rows[1][column] +
-                                     z[row] * world.rows[2][column];
-                product.columns[column][row] = column == 3 ? turned + w[row] : turned;
+            for (std::size_t i = 0; i < run.size(); ++i) {
+                // A dead handle leads to slot 0, which holds identity.
+                offsets[i] = ParentLink(scene.nodes.slot_of(run[i])).offset();
             }
         }
-        return product;
+        scene.host.kernels.write_listed(worlds, {offsets, run.size()}, out, first + done);
     }
+}
 
-    std::span<std::byte> bytes_;
-    bool rows_;
-    std::size_t size_, stride_;
-    const Matrix4* left_;
-};
-
-constexpr auto in_order = [](std::size_t i) { return i; };
+/// Writes `world_of(slot)` for each of `nodes`, from place `first` on.
+template <class WorldOf>
+void write_composed(const Scene& scene, std::span<const Node> nodes, const MatrixOutput& out,
+                    std::size_t first, WorldOf world_of) {
+    WorldBlock worlds;
+    std::uint32_t offsets[block_size];
+    for (std::size_t done = 0; done < nodes.size(); done += block_size) {
+        const std::size_t count = std::min<std::size_t>(block_size, nodes.size() - done);
+        for (std::uint32_t lane = 0; lane < count; ++lane) {
+            const std::uint32_t slot = scene.nodes.slot_of(nodes[done + lane]);
+            store_world(&worlds, lane, slot == 0 ? World{} : world_of(slot));
+            offsets[lane] = ParentLink(lane).offset();
+        }
+        scene.host.kernels.write_listed(&worlds, {offsets, count}, out, first + done);
+    }
+}
 
 Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
-                     std::span<const Node> nodes, Node to, const MatrixWriter& writer) {
+                     std::span<const Node> nodes, Node to, const MatrixOutput& out) {
     const std::uint32_t frame_slot = scene.nodes.slot_of(to);
     if (frame_slot == 0) {
         return Error::dead_handle;
@@ -84,19 +83,20 @@ Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
     scene.host.workers.for_ranges(
         nodes.size(), compose_grain, [&, basis = *undo](std::size_t first, std::size_t count) {
             DoubleWorldCache cache(scene, evaluator);
-            writer.write(first, count, in_order, [&](std::size_t i) {
-                const std::uint32_t slot = scene.nodes.slot_of(nodes[i]);
-                return slot == 0
-                           ? World{}
-                           : to_rows(seen_from(frame.position, basis, cache.world(slot).affine));
+            write_composed(scene, nodes.subspan(first, count), out, first, [&](std::uint32_t slot) {
+                return to_rows(seen_from(frame.position, basis, cache.world(slot).affine));
             });
         });
     return Error::none;
 }
 
-Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWriter& writer,
+Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBuffer& buffer,
                  const View& view) {
-    if (const Error error = writer.check(nodes.size()); error != Error::none) {
+    const MatrixOutput out = output_of(buffer, view.view_projection);
+    if (out.rows && out.left != nullptr) {
+        return Error::invalid_argument;
+    }
+    if (const Error error = check_room(buffer, nodes.size()); error != Error::none) {
         return error;
     }
     if ((view.fraction && !finite(*view.fraction)) ||
@@ -105,57 +105,77 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixWr
     }
     const WorldEvaluator evaluator(scene, view.fraction);
     if (view.relative_to != Node{}) {
-        return write_relative(scene, evaluator, nodes, view.relative_to, writer);
+        return write_relative(scene, evaluator, nodes, view.relative_to, out);
     }
     const WorldBlock* const worlds = evaluator.stored_worlds();
+    if (worlds != nullptr && nodes.size() <= copy_grain && out.left == nullptr) {
+        // A short copy needs neither the workers nor the floating-point mode.
+        write_stored(scene, worlds, nodes, out, 0);
+        return Error::none;
+    }
     scene.host.workers.for_ranges(
         nodes.size(), worlds != nullptr ? copy_grain : compose_grain,
         [&](std::size_t first, std::size_t count) {
             if (worlds != nullptr) {
-                // A dead handle leads to slot 0, which holds identity.
-                writer.write(first, count, in_order, [&](std::size_t i) {
-                    return load_world(worlds, scene.nodes.slot_of(nodes[i]));
-                });
+                write_stored(scene, worlds, nodes.subspan(first, count), out, first);
             } else {
-                writer.write(first, count, in_order, [&](std::size_t i) {
-                    const std::uint32_t slot = scene.nodes.slot_of(nodes[i]);
-                    return slot == 0 ? World{} : evaluator.world(slot);
-                });
+                write_composed(scene, nodes.subspan(first, count), out, first,
+                               [&](std::uint32_t slot) { return evaluator.world(slot); });
             }
         });
     return Error::none;
+}
+
+/// Writes the changed worlds of `count` blocks, each at its node's index.
+void write_changed_blocks(const Scene& scene, std::size_t first, std::size_t count,
+                          const MatrixOutput& out) {
+    const Storage& storage = scene.storage;
+    Work work[output_run];
+    std::size_t queued = 0;
+    const auto flush = [&] {
+        scene.host.kernels.write_lanes(storage.worlds.data(), {work, std::exchange(queued, 0)},
+                                       storage.nodes.data(), out);
+    };
+    for_each_changed_block(storage, first, first + count, [&](std::uint32_t block, Lanes lanes) {
+        work[queued++] = {block, lanes, 0};
+        if (queued == output_run) {
+            flush();
+        }
+    });
+    flush();
 }
 
 }  // namespace
 
 Status write_worlds(const Scene& scene, std::span<const Node> nodes, const MatrixBuffer& out,
                     const View& view) noexcept {
-    const Error error = write_view(scene, nodes, MatrixWriter(out, view.view_projection), view);
+    const Error error = write_view(scene, nodes, out, view);
     const bool names_frame = error == Error::dead_handle || error == Error::singular_parent;
     return refuse_on_error(scene, "write_worlds", names_frame ? view.relative_to : Node{}, error);
 }
 
 Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcept {
-    const MatrixWriter writer(out, nullptr);
-    if (const Error error = writer.check(scene.nodes.handles.size()); error != Error::none) {
+    if (const Error error = check_room(out, scene.nodes.handles.size()); error != Error::none) {
         return refuse(scene, "write_changed_worlds", {error});
     }
-    const std::span<const Node> changed = changes(scene).changed;
-    scene.host.workers.for_ranges(
-        changed.size(), copy_grain, [&](std::size_t first, std::size_t count) {
-            writer.write(
-                first, count, [&](std::size_t i) { return changed[i].index(); },
-                [&](std::size_t i) {
-                    return load_world(scene.storage.worlds.data(),
-                                      scene.nodes.handles[changed[i].index()].slot);
-                });
-        });
+    const std::size_t nodes = [&] {
+        const std::lock_guard lock(scene.mutex);
+        scene.log.note_reader();
+        return scene.log.most_changed();
+    }();
+    if (nodes != 0) {
+        const std::size_t blocks = scene.storage.changed.size();
+        scene.host.workers.for_ranges(blocks,
+                                      nodes <= copy_grain ? blocks : copy_grain / block_size,
+                                      [&](std::size_t first, std::size_t count) {
+                                          write_changed_blocks(scene, first, count, output_of(out));
+                                      });
+    }
     return {};
 }
 
 Changes changes(const Scene& scene) noexcept {
-    const std::lock_guard lock(scene.mutex);
-    return scene.log.read(scene.storage, scene.nodes);
+    return scene.log.read(scene.storage, scene.nodes, scene.host.workers, scene.mutex);
 }
 
 void clear_changes(Scene& scene) noexcept {

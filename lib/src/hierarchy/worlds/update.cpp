@@ -45,7 +45,7 @@ Statistics update(Scene& scene) noexcept {
                                       1 + tidying_per_edit * scene.state.nodes_edited, listener);
     scene.state.nodes_edited = 0;
     storage.history.note_update();
-    scene.log.note_update();
+    scene.log.note_update(statistics.nodes_updated);
     return statistics;
 }
 

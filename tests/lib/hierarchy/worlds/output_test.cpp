@@ -1,11 +1,13 @@
 // The change lists, and worlds in bulk.
 #include "lib/hierarchy/scene_fixture.hpp"
+#include "support/hosts.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 
 namespace orrery::test {
 namespace {
@@ -99,7 +101,7 @@ TEST_CASE("worlds are written in either format, at any stride and alignment, and
     const std::size_t gap = GENERATE(0, 1, 16);
     const std::size_t count = GENERATE(1, 37, 20'000);
     const std::size_t size = format == MatrixFormat::rows_3x4 ? 48 : 64;
-    SceneFixture fixture;
+    SceneFixture fixture({.instruction_set = GENERATE(from_range(supported_instruction_sets()))});
     Hierarchy& scene = fixture.scene;
     std::vector<Node> nodes = create_shape(scene, shapes::random(count));
     if (gap != 1) {
@@ -119,6 +121,103 @@ TEST_CASE("worlds are written in either format, at any stride and alignment, and
     const std::span bytes = std::span(actual).subspan(1, nodes.size() * (size + gap) - gap);
     REQUIRE(scene.write_worlds(nodes, {bytes, gap == 0 ? 0 : size + gap, format}));
     CHECK((actual == expected));
+
+    // The same nodes at their indices, which are the order in which they were made.
+    scene.update();
+    std::reverse(nodes.begin(), nodes.end());
+    nodes.pop_back();
+    std::ranges::fill(actual, std::byte{0x5A});
+    const MatrixBuffer out{bytes, size + gap, format};
+    REQUIRE(scene.write_worlds(nodes, out));
+    expected = actual;
+    std::ranges::fill(actual, std::byte{0x5A});
+    REQUIRE(scene.write_changed_worlds(out));
+    CHECK((actual == expected));
+}
+
+TEST_CASE_METHOD(SceneFixture,
+                 "a dead node or a stray one in a run of indices gets its own matrix") {
+    std::vector<Node> nodes = create_shape(scene, shapes::chains(1000, 1));
+    scene.destroy(nodes[40]);
+    scene.destroy(nodes[300]);
+    scene.create(at(5));
+    std::swap(nodes[600], nodes[601]);
+    scene.update();
+    std::vector<glm::mat4> out(nodes.size());
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(out)));
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        REQUIRE(same_bits(out[i], scene.world(nodes[i])));
+    }
+}
+
+TEST_CASE("a view-projection gives the bits of the plain sum, with edits pending or not") {
+    Hierarchy scene({.instruction_set = GENERATE(from_range(supported_instruction_sets()))});
+    const std::vector<Node> nodes = create_shape(scene, shapes::random(300));
+    if (GENERATE(false, true)) {
+        scene.update();
+    }
+    const glm::mat4 left =
+        glm::perspective(1.0F, 1.5F, 0.1F, 100.0F) * to_matrix({{1, 2, -9}, ry(20)});
+    std::vector<glm::mat4> out(nodes.size());
+    REQUIRE(scene.write_worlds(nodes, matrix_buffer(out), {.view_projection = left}));
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        glm::mat4 product = scene.world(nodes[i]);
+        for (int column = 0; column < 4; ++column) {
+            const glm::vec4 axis = product[column];
+            product[column] = left[0] * axis.x + left[1] * axis.y + left[2] * axis.z;
+        }
+        product[3] += left[3];
+        REQUIRE(same_bits(out[i], product));
+    }
+}
+
+/// Like a job system that helps while it waits: it starts another job in the middle of a run.
+class NestingExecutor final : public Executor {
+public:
+    std::function<void()> other_job;
+
+    std::size_t concurrency() const noexcept override { return 4; }
+    void run(std::size_t tasks, Job job) noexcept override {
+        if (other_job) {
+            std::exchange(other_job, {})();
+        }
+        on_threads(tasks, job);
+    }
+};
+
+TEST_CASE("a long change list has one thread's order, also when calls overlap or nest") {
+    const shapes::Shape shape = shapes::crowd(50'001);
+    const auto edit = [&](Hierarchy& scene) {
+        const std::vector<Node> nodes = create_shape(scene, shape);
+        scene.update();
+        scene.clear_changes();
+        for (std::size_t i = 0; i < nodes.size(); i += i < 30'000 ? 1 : 7) {
+            scene.set_translation(nodes[i], {1, 2, 3});
+        }
+        return scene.update().nodes_updated;
+    };
+    const auto list = [](const Hierarchy& scene) {
+        const std::span<const Node> changed = scene.changes().changed;
+        return std::vector(changed.begin(), changed.end());
+    };
+    Hierarchy alone({.threads = 1});
+    const std::size_t updated = edit(alone);
+    const std::vector<Node> expected = list(alone);
+    REQUIRE(expected.size() == updated);
+
+    NestingExecutor executor;
+    Hierarchy scene({.executor = &executor});
+    edit(scene);
+    std::vector<Node> lists[2];
+    if (GENERATE(false, true)) {
+        executor.other_job = [&] { lists[0] = list(scene); };
+        lists[1] = list(scene);
+    } else {
+        on_threads(2, [&](std::size_t i) { lists[i] = list(scene); });
+    }
+    CHECK((lists[0] == expected && lists[1] == expected));
+    scene.reserve(200'000);
+    CHECK((list(scene) == expected));
 }
 
 TEST_CASE_METHOD(SceneFixture, "a view-projection multiplies each world from the left") {
