@@ -19,6 +19,7 @@ std::vector<std::uint32_t> nodes_of_default_scene(const orrery::gltf::Model& mod
 ModelParts::ModelParts(const orrery::gltf::Model& model) {
     const std::vector<std::uint32_t> shown = nodes_of_default_scene(model);
     std::vector<std::size_t> palette_of_skin(model.skins().size());
+    std::vector<std::uint32_t> rigid_joints;
     for (const std::uint32_t index : shown) {
         const orrery::gltf::NodeInfo& node = model.nodes()[index];
         if (!node.mesh) {
@@ -31,20 +32,19 @@ ModelParts::ModelParts(const orrery::gltf::Model& model) {
             if (node.skin && !primitive.joints.empty()) {
                 std::size_t& palette = palette_of_skin[*node.skin];
                 if (palette == 0) {
-                    const orrery::Skin& skin = model.skins()[*node.skin].skin;
                     palette = palettes_.size();
-                    palettes_.push_back({.skin = skin, .size = skin.joint_count()});
+                    palettes_.push_back({.skin = model.skins()[*node.skin].skin});
                 }
                 parts_.push_back({.primitive = &primitive, .palette = palette});
                 continue;
             }
-            if (rigid_joints_.empty() || rigid_joints_.back() != index) {
-                rigid_joints_.push_back(index);
+            if (rigid_joints.empty() || rigid_joints.back() != index) {
+                rigid_joints.push_back(index);
             }
-            parts_.push_back({.primitive = &primitive, .entry = rigid_joints_.size() - 1});
+            parts_.push_back({.primitive = &primitive, .entry = rigid_joints.size() - 1});
         }
     }
-    palettes_.front().size = rigid_joints_.size();
+    palettes_.front() = {.skin = *orrery::Skin::create(rigid_joints), .rigid = true};
     find_bones(model, shown);
 }
 
@@ -68,20 +68,9 @@ void ModelParts::find_bones(const orrery::gltf::Model& model,
 
 void ModelParts::pose(const orrery::Hierarchy& scene, const orrery::Rig& rig,
                       std::span<const orrery::Instance> copies) {
-    rigid_nodes_.clear();
-    for (const orrery::Instance copy : copies) {
-        for (const std::uint32_t joint : rigid_joints_) {
-            rigid_nodes_.push_back(rig.joint(copy, joint));
-        }
-    }
     for (Palette& palette : palettes_) {
-        palette.matrices.resize(palette.size * copies.size());
-        const orrery::MatrixBuffer out = orrery::matrix_buffer(palette.matrices);
-        if (palette.skin) {
-            rig.write_palettes(scene, *palette.skin, copies, out);
-        } else {
-            scene.write_worlds(rigid_nodes_, out);
-        }
+        palette.matrices.resize(palette.skin.joint_count() * copies.size());
+        rig.write_palettes(scene, palette.skin, copies, orrery::matrix_buffer(palette.matrices));
     }
 }
 
@@ -90,7 +79,7 @@ glm::vec3 ModelParts::posed_vertex(const Part& part, std::size_t vertex) const {
     const Palette& palette = palettes_[part.palette];
     const auto& [x, y, z] = primitive.positions[vertex];
     const glm::vec4 point(x, y, z, 1);
-    if (!palette.skin) {
+    if (palette.rigid) {
         return point * palette.matrices[part.entry];
     }
     glm::vec3 sum(0);

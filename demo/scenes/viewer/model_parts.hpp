@@ -7,7 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+
 #include <span>
 #include <vector>
 
@@ -16,8 +16,8 @@ namespace demo {
 /// The matrices that move some parts of a model: a skin's palette, or the worlds of the nodes that
 /// have rigid meshes. They are written for one copy after another.
 struct Palette {
-    std::optional<orrery::Skin> skin{};
-    std::size_t size = 0;  ///< For each copy.
+    orrery::Skin skin{};
+    bool rigid = false;  ///< Each part follows one matrix, and `skin` has no inverse binds.
     std::vector<glm::mat3x4>
         matrices{};  ///< As `MatrixFormat::rows_3x4`: a point goes on the left.
 };
@@ -61,8 +61,7 @@ private:
     std::vector<Part> parts_;
     std::vector<Palette> palettes_{1};  ///< The first is for the rigid parts.
     std::vector<Bone> bones_;
-    std::vector<std::uint32_t> rigid_joints_;
-    std::vector<orrery::Node> rigid_nodes_;
+
     bool lacks_mesh_ = false;
 };
 

@@ -160,20 +160,20 @@ public:
             // Pure white would burn out in the sun.
             program_.set("base_colour",
                          0.9F * glm::pow(glm::vec3(red, green, blue), glm::vec3(0.45F)));
-            program_.set("skinned", palette.skin ? 1 : 0);
-            program_.set("palette_size", static_cast<int>(palette.size));
+            program_.set("skinned", palette.rigid ? 0 : 1);
+            program_.set("palette_size", static_cast<int>(palette.skin.joint_count()));
             palettes_[part.palette].bind(0);
             GpuPrimitive& primitive =
                 primitives_.try_emplace(part.primitive, *part.primitive).first->second;
 
-            const std::size_t reachable = capacity_ / 3 / palette.size;
+            const std::size_t reachable = capacity_ / 3 / palette.skin.joint_count();
             std::size_t first = 0;
             for (std::size_t level = 0; level < mesh_errors.size(); ++level) {
                 const std::size_t count = std::min(pass.copies[level], reachable - first);
                 if (count > 0) {
                     const bool rougher = shadow && level > 0 && level + 1 < mesh_errors.size();
                     program_.set("first_entry",
-                                 static_cast<int>(first * palette.size + part.entry));
+                                 static_cast<int>(first * palette.skin.joint_count() + part.entry));
                     primitive.draw(rougher ? level + 1 : level, count);
                 }
                 first += count;
