@@ -20,6 +20,7 @@ orrery_add_example(fixed_step)
 orrery_add_example(refusals)
 orrery_add_example(sources)
 orrery_add_example(animation orrery::animation)
+orrery_add_example(crowd orrery::animation)
 if(ORRERY_BUILD_GLTF)
     orrery_add_example(gltf orrery::gltf)
     target_compile_definitions(orrery-example-gltf

@@ -62,7 +62,8 @@ struct ClipOptions {
 ///     nod.add_key(1, glm::angleAxis(0.4F, glm::vec3(1, 0, 0)));
 ///     const orrery::Result<orrery::Clip> clip = orrery::Clip::create({&nod, 1});
 ///
-/// Keys are kept as floats, without loss. Tracks that have the same times are sampled fastest.
+/// Keys are kept as floats, without loss. Constant tracks cost next to nothing, and those that have
+/// the same times are sampled fastest.
 class Clip {
 public:
     /// A clip with no tracks. Playing it brings an instance back to its rest pose.

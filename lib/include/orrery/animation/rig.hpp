@@ -66,8 +66,9 @@ struct PaletteView {
 ///     rig.play(scene, hero, {.clip = walk});
 ///     rig.advance(scene, 1.0 / 60);  // each frame, before scene.update()
 ///
-/// Joints are ordinary nodes. `advance` writes only the properties that an instance's clips key,
-/// so the others are yours to set; those that it does write, you can override until the next call.
+/// The joints of an ordinary instance are nodes. `advance` writes only the properties that an
+/// instance's clips key, so the others are yours to set; those that it does write, you can override
+/// until the next call.
 ///
 /// **The hierarchy.** A rig keeps no pointer to it: give every call the same one, or a copy. You
 /// may destroy joints through it, and the other joints play on. The nodes outlive the rig.
@@ -209,14 +210,15 @@ public:
 
     /// Moves time on by `seconds`, which may be 0 but not negative, and writes the locals of the
     /// playing instances, in parallel. A value that cannot be written is skipped and reported, as
-    /// in `Hierarchy::apply`. A destroyed joint is reported once at most.
+    /// in `Hierarchy::apply`. A destroyed joint is reported once at most. `Status::index` is the
+    /// joint. Of a compact instance it poses only the sockets.
     ORRERY_ANIMATION_API Status advance(Hierarchy& scene, double seconds) noexcept;
 
     /// Writes the palette of `instances[i]` from place `i * skin.joint_count()` of `out` on, in
-    /// parallel. Like `Hierarchy::write_worlds`, it is always current, and much faster after
-    /// `update`. Fails on a dead instance, and on a node of `view` that is dead or has no inverse.
-    /// A destroyed joint counts as identity: to hide a joint's part of a mesh, scale it to zero
-    /// instead.
+    /// parallel. It takes instances of both kinds, and poses the compact ones. Like
+    /// `Hierarchy::write_worlds`, it is always current, and much faster after `update`. Fails on a
+    /// dead instance, and on a node of `view` that is dead or has no inverse. A destroyed joint
+    /// counts as identity: to hide a joint's part of a mesh, scale it to zero instead.
     ORRERY_ANIMATION_API Status write_palettes(const Hierarchy& scene, const Skin& skin,
                                                std::span<const Instance> instances,
                                                const MatrixBuffer& out,
