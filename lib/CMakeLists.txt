@@ -9,7 +9,9 @@ orrery_add_library(orrery orrery
     src/forest/plan.cpp
     src/hierarchy/locals/batches.cpp
     src/hierarchy/locals/locals.cpp
+    src/hierarchy/locals/ranges.cpp
     src/hierarchy/locals/runs.cpp
+    src/hierarchy/locals/sources.cpp
     src/hierarchy/locals/values.cpp
     src/hierarchy/nodes/commands.cpp
     src/hierarchy/nodes/creation.cpp
