@@ -11,6 +11,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/locals/locals.cpp
     src/hierarchy/locals/ranges.cpp
     src/hierarchy/locals/runs.cpp
+    src/hierarchy/locals/slot_order.cpp
     src/hierarchy/locals/sources.cpp
     src/hierarchy/locals/values.cpp
     src/hierarchy/nodes/commands.cpp

@@ -38,6 +38,7 @@ else()
         SOURCES kernels/blend_test.cpp
                 kernels/check_test.cpp
                 kernels/compose_test.cpp
+                kernels/fill_test.cpp
                 kernels/pick_test.cpp
                 storage/layout_test.cpp
                 storage/marks_test.cpp

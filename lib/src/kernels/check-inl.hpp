@@ -9,9 +9,12 @@
 
 #include "kernels/kernels.hpp"
 #include "kernels/quads-inl.hpp"
+#include "maths/input.hpp"
 #include "memory/prefetch.hpp"
 
 #include <hwy/highway.h>
+
+#include <limits>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
@@ -36,20 +39,27 @@ HWY_INLINE Quad<D> load_rotations(D d, const Spaced& groups) {
 }
 
 template <class D>
+HWY_INLINE hn::Mask<D> safely_unit(D d, const Quad<D>& q) {
+    // The tolerance is 1e-6 on the squared length, of which rounding may hide 2e-7.
+    return hn::Abs(dot(q, q) - hn::Set(d, 1.0F)) <= hn::Set(d, 7.5e-7F);
+}
+
+template <class D>
+HWY_INLINE hn::Mask<D> finite_lanes(D d, hn::Vec<D> values) {
+    return hn::Abs(values) <= hn::Set(d, std::numeric_limits<float>::max());
+}
+
+template <class D>
 bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) {
     const D d;
-    const auto one = hn::Set(d, 1.0F);
-    // The tolerance is 1e-6 on the squared length, of which rounding may hide 2e-7.
-    const auto margin = hn::Set(d, 7.5e-7F);
     constexpr std::size_t ahead = 128;
-    auto unit = hn::Zero(d) < one;
+    auto unit = hn::Zero(d) == hn::Zero(d);
     std::size_t i = 0;
     for (; i + width<D> <= count; i += width<D>) {
         if (i + ahead + width<D> <= count) {
             prefetch(first + (i + ahead) * stride, width<D> * sizeof(Quat));
         }
-        const Quad<D> q = load_rotations(d, {first + i * stride, stride});
-        unit = hn::And(unit, hn::Abs(dot(q, q) - one) <= margin);
+        unit = hn::And(unit, safely_unit(d, load_rotations(d, {first + i * stride, stride})));
     }
     if constexpr (width<D> != 1) {
         if (i < count && !surely_unit<OneLane>(first + i * stride, stride, count - i)) {
@@ -57,6 +67,65 @@ bool surely_unit(const std::byte* first, std::size_t stride, std::size_t count) 
         }
     }
     return hn::AllTrue(d, unit);
+}
+
+template <class D>
+bool all_finite(const std::byte* first, std::size_t count) {
+    const D d;
+    const auto* const values = reinterpret_cast<const float*>(first);
+    auto passed = hn::Zero(d) == hn::Zero(d);
+    std::size_t i = 0;
+    HWY_UNROLL(2)
+    for (; i + width<D> <= count; i += width<D>) {
+        passed = hn::And(passed, finite_lanes(d, hn::LoadU(d, values + i)));
+    }
+    if constexpr (width<D> != 1) {
+        if (!all_finite<OneLane>(first + i * sizeof(float), count - i)) {
+            return false;
+        }
+    }
+    return hn::AllTrue(d, passed);
+}
+
+template <class D>
+HWY_INLINE Quad<D> add_quads(const Quad<D>& a, const Quad<D>& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+
+template <class D>
+bool surely_storable(const Values& transforms) {
+    const D d;
+    const auto* first = static_cast<const std::byte*>(transforms.data);
+    const std::size_t stride = transforms.stride;
+    constexpr std::size_t ahead = 64;
+    // A sum is finite only if all its terms are. These are of the four floats at each end of a
+    // transform, and the one among them that is not of the vector is dropped afterwards.
+    const auto zero = hn::Zero(d);
+    Quad<D> starts{zero, zero, zero, zero}, ends = starts;
+    auto passed = zero == zero;
+    std::size_t left = transforms.count;
+    for (; left >= width<D>; left -= width<D>) {
+        const std::byte* const values = first + (transforms.count - left) * stride;
+        if (left >= ahead + width<D>) {
+            prefetch(values + ahead * stride, width<D> * sizeof(Trs));
+        }
+        starts = add_quads(starts, gather_runs(d, Spaced{values, stride}));
+        ends = add_quads(
+            ends, gather_runs(d, Spaced{values + transforms.scale_offset - sizeof(float), stride}));
+        passed = hn::And(
+            passed,
+            safely_unit(d, gather_quads(d, Spaced{values + transforms.rotation_offset, stride})));
+    }
+    if constexpr (width<D> != 1) {
+        if (left != 0 &&
+            !surely_storable<OneLane>(slice(transforms, transforms.count - left, left))) {
+            return false;
+        }
+    }
+    starts = transpose(d, starts);
+    ends = transpose(d, ends);
+    return hn::AllTrue(d, hn::And(passed, finite_lanes(d, (starts.x + starts.y + starts.z) +
+                                                              (ends.y + ends.z + ends.w))));
 }
 
 template <class D>

@@ -24,6 +24,7 @@
 #include "kernels/blend-inl.hpp"
 #include "kernels/check-inl.hpp"
 #include "kernels/compose-inl.hpp"
+#include "kernels/fill-inl.hpp"
 #include "kernels/forest-inl.hpp"
 #include "kernels/output-inl.hpp"
 #include "kernels/pick-inl.hpp"
@@ -40,8 +41,9 @@ constexpr PoseKernels pose_kernels{
 
 template <class D>
 constexpr Kernels kernels_of_width{
-    pick<D>,        compose<D>,       compose_one,       blend_one,       &pose_kernels<D>,
-    surely_unit<D>, handles_match<D>, compose_forest<D>, write_listed<D>, write_lanes<D>};
+    pick<D>,        compose<D>,         compose_one,       blend_one,       &pose_kernels<D>,
+    surely_unit<D>, handles_match<D>,   compose_forest<D>, write_listed<D>, write_lanes<D>,
+    all_finite<D>,  surely_storable<D>, in_first_lane<D>,  fill_blocks<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

@@ -27,6 +27,13 @@ struct Locals {
     float fraction = 1;
 };
 
+/// A block in which to store a run of values.
+struct BlockFill {
+    std::uint32_t block;
+    Lanes changed;  ///< Set to the lanes whose bits have changed, if the block is filled.
+    Lanes left;     ///< Given as those that the kernel must not write; then those left to write.
+};
+
 /// The kernels of one instruction set. Every set gives the same bits, one node or many at a time.
 /// The caller sets the floating-point mode.
 struct Kernels {
@@ -68,6 +75,22 @@ struct Kernels {
     /// Writes the world of each item's lanes at `places[slot]`. `out` has no `left`.
     void (*write_lanes)(const WorldBlock* worlds, std::span<const Work> work,
                         const std::uint32_t* places, const MatrixOutput& out);
+
+    /// Whether all of `count` adjacent floats are finite.
+    bool (*all_finite)(const std::byte* first, std::size_t count);
+
+    /// True only if all the transforms are finite and their rotations pass `surely_unit`. Sums of
+    /// them that overflow give false too.
+    bool (*surely_storable)(const Values& transforms);
+
+    /// A bit for each of 64 entries in the table of handles whose slot is the first of its block.
+    std::uint64_t (*in_first_lane)(const std::uint64_t* entries);
+
+    /// Stores transforms, translations or scales, which are those of the indices from `first` on.
+    /// It fills each block whose 16 `nodes` all have a value, and leaves the others alone. It reads
+    /// one float past a translation or a scale.
+    void (*fill_blocks)(std::span<BlockFill> fills, const std::uint32_t* nodes, std::uint32_t first,
+                        const Values& values, LocalBlock* locals);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

@@ -86,18 +86,24 @@ HWY_INLINE hn::Vec<D> load_every_fourth(D d, const Address& address, std::size_t
     }
 }
 
-/// `address(lane)` points to that lane's four floats.
+/// `gather_quads` before its transpose.
 template <class D, class Address>
-HWY_INLINE Quad<D> gather_quads(D d, const Address& address) {
+HWY_INLINE Quad<D> gather_runs(D d, const Address& address) {
     if constexpr (width<D> == 1) {
         float group[4];
         std::memcpy(group, address(0), sizeof group);
         return {hn::Set(d, group[0]), hn::Set(d, group[1]), hn::Set(d, group[2]),
                 hn::Set(d, group[3])};
     } else {
-        return transpose(d, {load_every_fourth(d, address, 0), load_every_fourth(d, address, 1),
-                             load_every_fourth(d, address, 2), load_every_fourth(d, address, 3)});
+        return {load_every_fourth(d, address, 0), load_every_fourth(d, address, 1),
+                load_every_fourth(d, address, 2), load_every_fourth(d, address, 3)};
     }
+}
+
+/// `address(lane)` points to that lane's four floats.
+template <class D, class Address>
+HWY_INLINE Quad<D> gather_quads(D d, const Address& address) {
+    return transpose(d, gather_runs(d, address));
 }
 
 /// Stores the groups of a vector at `address(first)`, `address(first + Step)` and so on.

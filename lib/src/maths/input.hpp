@@ -11,6 +11,12 @@ inline const std::byte* address(const Values& values, std::size_t position) {
     return static_cast<const std::byte*>(values.data) + position * values.stride;
 }
 
+inline Values slice(Values values, std::size_t first, std::size_t count) {
+    values.data = address(values, first);
+    values.count = count;
+    return values;
+}
+
 template <class T>
 T read(const std::byte* bytes) {
     T value;

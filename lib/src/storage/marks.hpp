@@ -55,7 +55,7 @@ struct Marks {
 
     void mark_level(const Layout& layout, std::uint32_t level);
 
-    /// Marks several slots of a block. Not for use by several threads.
+    /// Marks several slots of a block.
     void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more);
 
     Lanes lanes(std::uint32_t block) const {

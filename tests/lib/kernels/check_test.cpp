@@ -72,6 +72,22 @@ TEST_CASE("surely_unit passes no rotation over 5e-7 from unit length, and all wi
     }
 }
 
+TEST_CASE("all_finite finds one bad float anywhere in a run, and looks no further") {
+    const float fault =
+        GENERATE(-std::numeric_limits<float>::infinity(), std::numeric_limits<float>::quiet_NaN());
+    for (std::size_t count = 0; count <= longest_run; ++count) {
+        for (std::size_t bad = 0; bad <= count; ++bad) {
+            std::vector<float> floats(count + 1, std::numeric_limits<float>::lowest());
+            floats[bad] = fault;
+            const auto* const first = reinterpret_cast<const std::byte*>(floats.data());
+            for (const InstructionSet set : supported_instruction_sets()) {
+                INFO(describe(set) << ", float " << bad << " of " << count);
+                REQUIRE(kernels_for(set).all_finite(first, count) == (bad == count));
+            }
+        }
+    }
+}
+
 TEST_CASE("handles_match finds one bad handle anywhere in a run, and looks no further") {
     enum class Fault : std::uint8_t { dead, newer_entry, older_entry, index_out_of_turn };
     const Fault fault =

@@ -17,20 +17,14 @@ const char* name_of(Channel channel) {
     }
 }
 
-Values slice(Values values, std::size_t first, std::size_t count) {
-    values.data = address(values, first);
-    values.count = count;
-    return values;
-}
-
 RangeCheck check_batch(const Scene& scene, std::span<const Node> nodes, const Values& values) {
     const Liveness liveness = check_handles(scene, nodes);
     RangeCheck check = find_index_bounds(nodes, liveness);
     const bool precise = values.channel == Channel::precise_translation ||
                          values.channel == Channel::precise_rotation;
-    check.as_given = liveness.alive && storable_as_given(scene, values);
-    for (std::uint32_t i = 0; !check.as_given && i < nodes.size() && check.error == Error::none;
-         ++i) {
+    check.route = storable_as_given(scene, values) ? route_for(liveness) : Route::checked;
+    for (std::uint32_t i = 0;
+         check.route == Route::checked && i < nodes.size() && check.error == Error::none; ++i) {
         // A blank local needs the most new records, whatever came before it in the batch.
         Local blank;
         check.error =
@@ -55,7 +49,7 @@ Status write(Scene& scene, std::span<const Node> nodes, const Values& values) no
                        static_cast<std::uint32_t>(std::min(nodes.size(), values.count))});
     }
     Ranges ranges(nodes.size(), batch_grain);
-    const bool threaded = ranges.count > 2 && scene.host.workers.threads() > 1;
+    const bool threaded = worth_threads(scene, ranges);
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
         ranges.checks[first / ranges.grain] =
             check_batch(scene, nodes.subspan(first, count), slice(values, first, count));
@@ -80,7 +74,7 @@ Status write(Scene& scene, std::span<const Node> nodes, const Values& values) no
     for_each_range(scene, ranges, threaded && independent(scene, nodes, ranges),
                    [&](std::size_t first, std::size_t count) {
                        write_run(scene, nodes.subspan(first, count), slice(values, first, count),
-                                 ranges.checks[first / ranges.grain].as_given,
+                                 ranges.checks[first / ranges.grain].route,
                                  [](std::size_t, Error) {});
                    });
     return {};

@@ -6,7 +6,7 @@ namespace orrery::detail {
 
 RangeCheck find_index_bounds(std::span<const Node> nodes, Liveness liveness) {
     const std::array ends{nodes.front(), nodes.back()};
-    RangeCheck check{no_node, 0, 0, 0, false, Error::none, 0};
+    RangeCheck check{no_node, 0, 0, 0, Route::checked, Error::none, 0};
     for (const Node node : liveness.ascending ? ends : nodes) {
         check.lowest = std::min(check.lowest, node.index());
         check.highest = std::max(check.highest, node.index());

@@ -15,7 +15,7 @@ inline constexpr std::size_t batch_grain = 4096, source_grain = 2048;
 struct RangeCheck {
     std::uint32_t lowest, highest;      ///< Of the nodes' indices.
     std::uint32_t remainders, precise;  ///< The side records that it may add.
-    bool as_given;
+    Route route;
     Error error;
     std::uint32_t position;  ///< Of the error.
 };
@@ -31,6 +31,10 @@ struct Ranges {
     std::size_t size, grain, count;
     RangeCheck checks[max_ranges];
 };
+
+inline bool worth_threads(const Scene& scene, const Ranges& ranges) {
+    return ranges.count > 2 && scene.host.workers.threads() > 1;
+}
 
 RangeCheck find_index_bounds(std::span<const Node> nodes, Liveness liveness);
 

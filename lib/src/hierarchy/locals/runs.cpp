@@ -10,20 +10,16 @@
 namespace orrery::detail {
 namespace {
 
-bool all_finite(const Values& values, std::size_t offset) {
+bool vectors_finite(const Scene& scene, const Values& values) {
+    if (values.stride == sizeof(Float3) && values.count >= block_size) {
+        return scene.host.kernels.all_finite(address(values, 0), 3 * values.count);
+    }
     // An exponent of all ones carries into the sign bit.
     std::uint32_t carries = 0;
-    const auto add = [&](const std::byte* floats, std::size_t count) {
-        for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < values.count; ++i) {
+        for (std::size_t offset = 0; offset < sizeof(Float3); offset += sizeof(float)) {
             carries |=
-                (read<std::uint32_t>(floats + i * sizeof(float)) & 0x7F800000U) + 0x00800000U;
-        }
-    };
-    if (values.stride == sizeof(Float3)) {
-        add(address(values, 0), 3 * values.count);
-    } else {
-        for (std::size_t i = 0; i < values.count; ++i) {
-            add(address(values, i) + offset, 3);
+                (read<std::uint32_t>(address(values, i) + offset) & 0x7F800000U) + 0x00800000U;
         }
     }
     return (carries >> 31) == 0;
@@ -76,7 +72,16 @@ struct WholeLocal {
     Values layout;
 
     bool replace(LocalBlock* locals, std::size_t slot, const std::byte* value) const {
-        return locals[slot / block_size].replace(slot % block_size, read_transform(layout, value));
+        LocalBlock& block = locals[slot / block_size];
+        const std::size_t lane = slot % block_size;
+        const Trs trs = read_transform(layout, value);
+        // Once the rotation differs, the other six floats need not be loaded and compared.
+        if (LocalBlock::replace(block.rotations[lane], &trs.rotation)) {
+            LocalBlock::set(block.translations, lane, trs.translation);
+            LocalBlock::set(block.scales, lane, trs.scale);
+            return true;
+        }
+        return block.replace(lane, trs);
     }
 };
 
@@ -124,7 +129,7 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
 Liveness check_handles(const Scene& scene, std::span<const Node> nodes) {
     assert(!nodes.empty());
     if (alive_in_a_row(scene, nodes)) {
-        return {true, true};
+        return {true, true, true};
     }
     const Handle* const handles = scene.nodes.handles.data();
     const std::size_t count = scene.nodes.handles.size();
@@ -134,27 +139,23 @@ Liveness check_handles(const Scene& scene, std::span<const Node> nodes) {
     for (const Node node : nodes) {
         const std::uint64_t index = node.index();
         if (index >= count) {
-            return {false, false};
+            return {false, false, false};
         }
         slots |= std::bit_cast<std::uint64_t>(handles[index]) - (node.bits() - index) - 1;
         steps |= index - least;
         least = index;
     }
-    return {slots >> 31 == 0, steps >> 31 == 0};
+    return {slots >> 31 == 0, steps >> 31 == 0, false};
 }
 
 bool storable_as_given(const Scene& scene, const Values& values) {
-    const auto unit = [&](std::size_t offset) {
-        return scene.host.kernels.surely_unit(address(values, 0) + offset, values.stride,
-                                              values.count);
-    };
+    const Kernels& kernels = scene.host.kernels;
     switch (values.channel) {
         case Channel::translation:
-        case Channel::scale: return all_finite(values, 0);
-        case Channel::rotation: return unit(0);
-        case Channel::transform:
-            return all_finite(values, 0) && all_finite(values, values.scale_offset) &&
-                   unit(values.rotation_offset);
+        case Channel::scale: return vectors_finite(scene, values);
+        case Channel::rotation:
+            return kernels.surely_unit(address(values, 0), values.stride, values.count);
+        case Channel::transform: return kernels.surely_storable(values);
         default: return false;
     }
 }

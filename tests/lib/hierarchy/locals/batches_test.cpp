@@ -67,6 +67,72 @@ TEST_CASE_METHOD(BatchFixture, "batches store their values, in any order of the 
     CHECK(scene.update().nodes_updated == 0);
 }
 
+/// Gives the nodes new locals, of which a few differ from the old in one part. `batched` gets them
+/// in batches, and `single` in calls for each node.
+void write_both_ways(Hierarchy& batched, Hierarchy& single, std::span<const Node> nodes,
+                     Random& random) {
+    std::vector<Transform> locals;
+    std::vector<glm::vec3> translations, scales;
+    const std::uint32_t rarity = 3 + random.below(30);
+    for (const Node node : nodes) {
+        Transform local = single.local(node);
+        switch (random.below(rarity)) {
+            case 0: local.translation[random.below(3)] += 1; break;
+            case 1: local.rotation = random.rotation(); break;
+            case 2: local.scale[random.below(3)] *= -1; break;
+            default: break;
+        }
+        locals.push_back(local);
+        translations.push_back(local.translation);
+        scales.push_back(local.scale);
+    }
+    const bool whole = random.below(2) == 0;
+    REQUIRE((whole ? bool(batched.set_locals(nodes, locals))
+                   : batched.set_translations(nodes, translations) &&
+                         batched.set_scales(nodes, scales)));
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (whole) {
+            single.set_local(nodes[i], locals[i]);
+        } else {
+            single.set_translation(nodes[i], translations[i]);
+            single.set_scale(nodes[i], scales[i]);
+        }
+    }
+}
+
+TEST_CASE("a batch of successive nodes stores and marks what single calls do", "[threads]") {
+    ThreadExecutor executor;
+    for (const InstructionSet set : supported_instruction_sets()) {
+        INFO(describe(set));
+        Hierarchy batched({.executor = &executor, .instruction_set = set}), single;
+        const std::vector<Node> nodes = create_shape(batched, shapes::crowd(14'000));
+        Random random(11);
+        for (std::size_t round = 0; round < 8; ++round) {
+            // Special slots, holes, and nodes that lie far from those with the next indices.
+            for (std::size_t i = 0; i < 4 * round; ++i) {
+                const auto any = [&] { return nodes[1 + random.below(nodes.size() - 1)]; };
+                const Node sheared = any(), remote = any();
+                batched.set_local(sheared, shear_matrix());
+                batched.set_precise_translation(remote, {1e9 + 0.5, 0, 0});
+                batched.set_inherit(any(), {.scale = false});
+                batched.set_parent(any(), nodes[0]);
+            }
+            batched.update();
+            batched.clear_changes();
+            REQUIRE(single.copy_from(batched));
+            single.clear_changes();
+
+            const std::size_t first = random.below(100);
+            const std::size_t count = round % 4 == 3 ? random.below(3000) : nodes.size() - 100;
+            write_both_ways(batched, single, std::span(nodes).subspan(first, count), random);
+            REQUIRE(batched.update().nodes_updated == single.update().nodes_updated);
+            REQUIRE((sorted(batched.changes().changed) == sorted(single.changes().changed)));
+            REQUIRE(fingerprint(batched) == fingerprint(single));
+            REQUIRE(is_sound(batched));
+        }
+    }
+}
+
 TEST_CASE("a batch of any length normalises rotations to the bits that single calls give") {
     for (const InstructionSet set : supported_instruction_sets()) {
         Hierarchy scene({.instruction_set = set});
