@@ -2,6 +2,7 @@ orrery_find_dependency(glm glm::glm)
 orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
+    src/binding/circles.cpp
     src/binding/joints.cpp
     src/binding/poses.cpp
     src/forest/compose.cpp
@@ -42,6 +43,7 @@ orrery_add_library(orrery orrery
     src/maths/decompose.cpp
     src/maths/transform.cpp
     src/memory/heap.cpp
+    src/sources/circle_list.cpp
     src/sources/orbits.cpp
     src/storage/history.cpp
     src/storage/layout.cpp

@@ -37,6 +37,7 @@ else()
     orrery_add_test(internals
         SOURCES kernels/blend_test.cpp
                 kernels/check_test.cpp
+                kernels/circles_test.cpp
                 kernels/compose_test.cpp
                 kernels/fill_test.cpp
                 kernels/pick_test.cpp

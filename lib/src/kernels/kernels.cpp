@@ -23,6 +23,7 @@
 
 #include "kernels/blend-inl.hpp"
 #include "kernels/check-inl.hpp"
+#include "kernels/circles-inl.hpp"
 #include "kernels/compose-inl.hpp"
 #include "kernels/fill-inl.hpp"
 #include "kernels/forest-inl.hpp"
@@ -43,7 +44,7 @@ template <class D>
 constexpr Kernels kernels_of_width{
     pick<D>,        compose<D>,         compose_one,       blend_one,       &pose_kernels<D>,
     surely_unit<D>, handles_match<D>,   compose_forest<D>, write_listed<D>, write_lanes<D>,
-    all_finite<D>,  surely_storable<D>, in_first_lane<D>,  fill_blocks<D>};
+    all_finite<D>,  surely_storable<D>, in_first_lane<D>,  fill_blocks<D>,  evaluate_circles<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/blocks.hpp"
+#include "kernels/circles.hpp"
 #include "kernels/forest_blocks.hpp"
 #include "kernels/poses.hpp"
 
@@ -91,6 +92,11 @@ struct Kernels {
     /// one float past a translation or a scale.
     void (*fill_blocks)(std::span<BlockFill> fills, const std::uint32_t* nodes, std::uint32_t first,
                         const Values& values, LocalBlock* locals);
+
+    /// Puts the points of some blocks of circles at `time` in `out`, narrowed, four floats each.
+    /// False, with `out` unfinished, if an angle or a point is so large that it needs checking.
+    bool (*evaluate_circles)(const CircleBlocks& circles, std::size_t first_block,
+                             std::size_t blocks, double time, Quat* out);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

@@ -11,25 +11,34 @@ struct SineCosine {
     double sine, cosine;
 };
 
-/// Off by no more than the rounding of `angle` itself, however large that is.
-inline SineCosine sine_cosine(double angle) {
-    // Adding this rounds to a whole number, and leaves its lowest bits as the sum's.
-    constexpr double rounder = 0x1.8p52;
-    const double exact = angle * (2 / std::numbers::pi);
-    const double quarters = std::abs(exact) < 0x1p51 ? exact : exact * 0;
-    const double rounded = quarters + rounder;
-    const double x = (quarters - (rounded - rounder)) * (std::numbers::pi / 2);
+/// Adding this to fewer than `most_quarters` quarter turns rounds them to a whole number, and
+/// leaves its lowest bits as the sum's.
+inline constexpr double quarter_rounder = 0x1.8p52, most_quarters = 0x1p51;
 
-    // Taylor's series, whose next terms are below 1e-16 within an eighth of a turn.
+// Taylor's series after their first terms. The next ones are below 1e-16 within an eighth of a
+// turn.
+inline constexpr double sine_terms[] = {
+    -1.0 / 6,        1.0 / 120,        -1.0 / 5040,         1.0 / 362880,
+    -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000};
+inline constexpr double cosine_terms[] = {
+    -1.0 / 2,       1.0 / 24,        -1.0 / 720,         1.0 / 40320,
+    -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
+
+/// Off by no more than the rounding of `angle` itself, however large that is. The kernel for
+/// circles takes the same steps.
+inline SineCosine sine_cosine(double angle) {
+    const double exact = angle * (2 / std::numbers::pi);
+    const double quarters = std::abs(exact) < most_quarters ? exact : exact * 0;
+    const double rounded = quarters + quarter_rounder;
+    const double x = (quarters - (rounded - quarter_rounder)) * (std::numbers::pi / 2);
+
     const double x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
-    const double sine =
-        x + x * x2 *
-                (((-1.0 / 6 + x2 * (1.0 / 120)) + x4 * (-1.0 / 5040 + x2 * (1.0 / 362880))) +
-                 x8 * ((-1.0 / 39916800 + x2 * (1.0 / 6227020800)) + x4 * (-1.0 / 1307674368000)));
-    const double cosine =
-        1 + x2 * (((-1.0 / 2 + x2 * (1.0 / 24)) + x4 * (-1.0 / 720 + x2 * (1.0 / 40320))) +
-                  x8 * ((-1.0 / 3628800 + x2 * (1.0 / 479001600)) +
-                        x4 * (-1.0 / 87178291200 + x2 * (1.0 / 20922789888000))));
+    const auto two = [x2](const double* terms) { return terms[0] + x2 * terms[1]; };
+    const double sine = x + x * x2 *
+                                ((two(sine_terms) + x4 * two(sine_terms + 2)) +
+                                 x8 * (two(sine_terms + 4) + x4 * sine_terms[6]));
+    const double cosine = 1 + x2 * ((two(cosine_terms) + x4 * two(cosine_terms + 2)) +
+                                    x8 * (two(cosine_terms + 4) + x4 * two(cosine_terms + 6)));
 
     // A table and not branches: the quadrants of many bodies cannot be predicted.
     const double wave[4] = {sine, cosine, -sine, -cosine};

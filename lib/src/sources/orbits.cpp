@@ -1,125 +1,18 @@
 #include "binding/edits.hpp"
 #include "jobs/float_mode.hpp"
-#include "maths/trigonometry.hpp"
-#include "memory/buffer.hpp"
+#include "maths/algebra.hpp"
 #include "memory/heap.hpp"
+#include "sources/circle_list.hpp"
 
 #include <new>
 
 namespace orrery::detail {
 
-/// A point that goes round a circle: first * cos(angle) + second * sin(angle).
-template <class Point>
-struct Circle {
-    Point first{}, second{};
-    double rate = 0, phase = 0;
-
-    Point at(double time) const {
-        const auto [sine, cosine] = sine_cosine(phase + rate * time);
-        return first * cosine + second * sine;
-    }
-};
-
-/// The nodes for which one channel goes round circles. Keeping the channels apart lets each be
-/// written in long runs, whatever the order in which the nodes were added.
-template <class Point>
-class Circles {
-public:
-    Circles(Channel channel, bool narrows) : channel_(channel), narrows_(narrows) {}
-
-    bool holds(std::uint32_t index) const {
-        return index < positions_.size() && positions_[index] != 0;
-    }
-
-    /// The node that is bound under this index.
-    Node node(std::uint32_t index) const {
-        return holds(index) ? nodes_[positions_[index] - 1] : Node{};
-    }
-
-    [[nodiscard]] bool make_room(Allocator& allocator, std::uint32_t index) {
-        return nodes_.make_room(allocator, nodes_.size() + 1) &&
-               circles_.make_room(allocator, circles_.size() + 1) &&
-               positions_.make_room(allocator, index + std::size_t{1});
-    }
-
-    void add(Node node, const Circle<Point>& circle) {
-        nodes_.push(node);
-        circles_.push(circle);
-        positions_.resize(std::max(positions_.size(), node.index() + std::size_t{1}));
-        positions_[node.index()] = static_cast<std::uint32_t>(nodes_.size());
-    }
-
-    void remove(std::uint32_t index) {
-        if (holds(index)) {
-            const std::uint32_t position = positions_[index];
-            nodes_[position - 1] = nodes_.back();
-            circles_[position - 1] = circles_.back();
-            positions_[nodes_.pop().index()] = position;
-            circles_.pop();
-            positions_[index] = 0;
-        }
-    }
-
-    [[nodiscard]] bool make_room_to_copy(Allocator& allocator, const Circles& other) {
-        return nodes_.reserve(allocator, other.nodes_.size()) &&
-               circles_.reserve(allocator, other.circles_.size()) &&
-               positions_.reserve(allocator, other.positions_.size());
-    }
-
-    void assign(const Circles& other) {
-        nodes_.assign(other.nodes_);
-        circles_.assign(other.circles_);
-        positions_.assign(other.positions_);
-    }
-
-    Status apply(Scene& scene, double time) const {
-        const CirclesAt circles_at{this, time};
-        const auto supply = [](const void* context, std::size_t first, std::size_t count,
-                               RangeWriter& range) noexcept {
-            const auto& [self, at] = *static_cast<const CirclesAt*>(context);
-            if (self->narrows_) {
-                self->supply(at, first, count, range,
-                             [](const Point& point) { return narrow(point); });
-            } else {
-                self->supply(at, first, count, range, [](const Point& point) { return point; });
-            }
-        };
-        return detail::apply(scene,
-                             SourceView{{nodes_.data(), nodes_.size()}, 1, supply, &circles_at},
-                             "Orbits::apply");
-    }
-
-private:
-    struct CirclesAt {
-        const Circles* circles;
-        double time;
-    };
-
-    template <class Convert>
-    void supply(double time, std::size_t first, std::size_t count, RangeWriter& range,
-                Convert convert) const {
-        std::array<decltype(convert(Point{})), 128> values;
-        for (const std::size_t end = first + count; first < end; first += values.size()) {
-            const std::size_t run = std::min(values.size(), end - first);
-            for (std::size_t i = 0; i < run; ++i) {
-                values[i] = convert(circles_[first + i].at(time));
-            }
-            write(range, first, {channel_, values.data(), run, sizeof values[0]});
-        }
-    }
-
-    Channel channel_;
-    bool narrows_;
-    Buffer<Node> nodes_;
-    Buffer<Circle<Point>> circles_;
-    Buffer<std::uint32_t> positions_;  ///< By index: the position in the arrays above, plus one.
-};
-
 struct Motions {
     /// Float, then precise.
-    Circles<DoubleQuat> spins[2] = {{Channel::rotation, true}, {Channel::precise_rotation, false}};
-    Circles<Double3> orbits[2] = {{Channel::translation, true},
-                                  {Channel::precise_translation, false}};
+    CircleList spins[2] = {CircleList(Channel::rotation), CircleList(Channel::precise_rotation)};
+    CircleList orbits[2] = {CircleList(Channel::translation),
+                            CircleList(Channel::precise_translation)};
     std::size_t size = 0;
 
     /// The node that is bound under this index, which may be of an older generation.
@@ -154,6 +47,9 @@ Error check(const PlainMotion& motion) {
     return length(widen(spin.axis)) == 0 ? Error::zero_direction : Error::none;
 }
 
+std::array<double, 4> components_of(const DoubleQuat& q) { return {q.x, q.y, q.z, q.w}; }
+std::array<double, 4> components_of(const Double3& v) { return {v.x, v.y, v.z, 0}; }
+
 bool make_motions(MotionList& list) {
     if (list.motions == nullptr) {
         void* memory = or_heap(list.allocator).allocate(sizeof(Motions), alignof(Motions));
@@ -182,13 +78,14 @@ Error bind(MotionList& list, Node node, const PlainMotion& motion) {
         // A steady turn is a circle among the quaternions, at half the rate.
         const DoubleQuat tilt = normalized(widen(motion.spin.tilt));
         const Double3 axis = normalized(widen(motion.spin.axis));
-        spins.add(node, {tilt, tilt * DoubleQuat{axis.x, axis.y, axis.z, 0}, motion.spin.rate / 2,
-                         motion.spin.phase / 2});
+        spins.add(node, {motion.spin.rate / 2, motion.spin.phase / 2, components_of(tilt),
+                         components_of(tilt * DoubleQuat{axis.x, axis.y, axis.z, 0})});
     }
     if (motion.orbits) {
         const Basis plane = to_basis(normalized(widen(motion.orbit.tilt)));
-        orbits.add(node, {plane.axes[0] * motion.orbit.radius, plane.axes[2] * -motion.orbit.radius,
-                          motion.orbit.rate, motion.orbit.phase});
+        orbits.add(node, {motion.orbit.rate, motion.orbit.phase,
+                          components_of(plane.axes[0] * motion.orbit.radius),
+                          components_of(plane.axes[2] * -motion.orbit.radius)});
     }
     list.motions->size += motion.spins || motion.orbits ? 1 : 0;
     return Error::none;
@@ -214,13 +111,14 @@ std::size_t size(const MotionList& list) noexcept {
 }
 
 Status apply(Scene& scene, const MotionList& list, double time) noexcept {
+    const char* const call = "Orbits::apply";
     if (!finite(time)) {
-        return refuse(scene, "Orbits::apply", {Error::not_finite});
+        return refuse(scene, call, {Error::not_finite});
     }
     Status first_refusal;
     for (int precise = 0; precise < 2 && list.motions != nullptr; ++precise) {
-        for (const Status status : {list.motions->spins[precise].apply(scene, time),
-                                    list.motions->orbits[precise].apply(scene, time)}) {
+        for (const Status status : {list.motions->spins[precise].apply(scene, time, call),
+                                    list.motions->orbits[precise].apply(scene, time, call)}) {
             first_refusal = first_refusal ? status : first_refusal;
         }
     }

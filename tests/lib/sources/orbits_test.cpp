@@ -1,6 +1,8 @@
 #include "lib/hierarchy/scene_fixture.hpp"
 #include "support/hosts.hpp"
+#include "support/random.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -67,6 +69,66 @@ TEST_CASE_METHOD(SceneFixture,
     CHECK(scene.local(removed) == start);
     orbits.apply(scene, 0.5);
     CHECK(scene.update().nodes_updated == 0);
+}
+
+Motion random_motion(Random& random, bool about_y) {
+    const glm::vec3 axis = random.vector(1, 2);
+    return {Spin{random.between(-9, 9), random.between(0, 6), about_y ? glm::vec3(0, 1, 0) : axis,
+                 random.rotation()},
+            Orbit{random.between(1, 50), random.between(-2, 2), random.between(0, 6),
+                  random.rotation()}};
+}
+
+TEST_CASE("many motions in float are the precise ones narrowed, after any removals", "[threads]") {
+    ThreadExecutor executor;
+    for (const InstructionSet set : supported_instruction_sets()) {
+        Hierarchy scene({.executor = &executor, .instruction_set = set}), precise_scene;
+        const std::vector<Node> nodes = create_shape(scene, shapes::orbits(5000));
+        scene.set_inherit(nodes[70], {.scale = false});
+        scene.set_local(nodes[71], shear_matrix());
+        REQUIRE(precise_scene.copy_from(scene));
+
+        Random random(12);
+        Orbits orbits, precise_orbits;
+        for (std::size_t i = 0; i < nodes.size() + 300; ++i) {
+            const Node node = nodes[i < nodes.size() ? i : random.below(nodes.size())];
+            Motion motion = random_motion(random, i < 4000);
+            REQUIRE(orbits.add(scene, node, motion));
+            motion.precise = true;
+            REQUIRE(precise_orbits.add(precise_scene, node, motion));
+            if (i >= nodes.size() && i % 3 == 0) {
+                REQUIRE((orbits.remove(node) && precise_orbits.remove(node)));
+            }
+        }
+        // At the last time, most angles are too large to have a quadrant.
+        for (const double time : {0.0, -1e9 - 0.125, 1e16}) {
+            INFO(describe(set) << " at " << time);
+            REQUIRE((orbits.apply(scene, time) && precise_orbits.apply(precise_scene, time)));
+            REQUIRE(std::all_of(nodes.begin(), nodes.end(), [&](Node node) {
+                return scene.local(node) == precise_scene.local(node);
+            }));
+            scene.update();
+            orbits.apply(scene, time);
+            CHECK(scene.update().nodes_updated == 0);
+        }
+        CHECK(is_sound(scene));
+    }
+}
+
+TEST_CASE_METHOD(SceneFixture, "an angle that overflows is reported, and stops no other motion") {
+    const std::vector<Node> nodes = create_shape(scene, shapes::chains(40, 1));
+    const Transform before = scene.local(nodes[21]);
+    Orbits orbits;
+    for (const Node node : nodes) {
+        const double rate = node == nodes[21] ? 1e308 : pi / 8;
+        REQUIRE(orbits.add(scene, node, {.orbit = Orbit{.radius = 3, .rate = rate}}));
+    }
+    const Status status = orbits.apply(scene, 4);
+    CHECK(refused(status, Error::not_finite, nodes[21]));
+    CHECK(status.index == 21);
+    for (const Node node : nodes) {
+        CHECK(stands_at(node, node == nodes[21] ? before.translation : glm::vec3(0, 0, -3)));
+    }
 }
 
 TEST_CASE_METHOD(SceneFixture, "Orbits refuses bad motions and times, and reports dead nodes") {

@@ -84,6 +84,11 @@ Status apply(Scene& scene, const SourceView& source, const char* call,
     return supply_ranges(scene, source, call, ranges, threaded);
 }
 
+Status apply_distinct(Scene& scene, const SourceView& source, const char* call) noexcept {
+    Ranges ranges = ranges_of(source);
+    return supply_ranges(scene, source, call, ranges, worth_threads(scene, ranges));
+}
+
 void write(RangeWriter& range, std::size_t first, const Values& values) noexcept {
     if (values.count == 0) {
         return;
@@ -93,6 +98,10 @@ void write(RangeWriter& range, std::size_t first, const Values& values) noexcept
     }
     write_supplied(range, first, values,
                    values.count >= shortest_run && storable_as_given(range.scene, values));
+}
+
+void write_storable(RangeWriter& range, std::size_t first, const Values& values) noexcept {
+    write_supplied(range, first, values, true);
 }
 
 }  // namespace orrery::detail

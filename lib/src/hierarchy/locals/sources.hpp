@@ -13,4 +13,11 @@ struct RangeWriter {
     Status status{};
 };
 
+/// As `apply`, for a source that is known to list no node twice. `call` is the name for the
+/// handler.
+Status apply_distinct(Scene& scene, const SourceView& source, const char* call) noexcept;
+
+/// As `write`, for values that are known to lie within the range and to be storable as given.
+void write_storable(RangeWriter& range, std::size_t first, const Values& values) noexcept;
+
 }  // namespace orrery::detail
