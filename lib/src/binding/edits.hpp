@@ -24,9 +24,4 @@ ORRERY_API Status create_many(Scene& scene, Node parent, std::span<const std::ui
                               const Values& locals, std::span<Node> nodes,
                               std::span<const RestMatrix> matrices) noexcept;
 
-/// As `apply`, with `call` as the name for the handler. `independent`, if not null, remembers that
-/// no node lies in two ranges; its owner clears it when the nodes change.
-ORRERY_API Status apply(Scene& scene, const SourceView& source, const char* call,
-                        bool* independent = nullptr) noexcept;
-
 }  // namespace orrery::detail

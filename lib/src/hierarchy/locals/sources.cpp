@@ -68,20 +68,10 @@ void write_supplied(RangeWriter& range, std::size_t first, const Values& values,
 }  // namespace
 
 Status apply(Scene& scene, const SourceView& source) noexcept {
-    return apply(scene, source, "apply");
-}
-
-Status apply(Scene& scene, const SourceView& source, const char* call,
-             bool* known_independent) noexcept {
     Ranges ranges = ranges_of(source);
-    bool threaded = worth_threads(scene, ranges);
-    if (threaded && !(known_independent && *known_independent)) {
-        threaded = find_independent(scene, source.nodes, ranges);
-        if (known_independent) {
-            *known_independent = threaded;
-        }
-    }
-    return supply_ranges(scene, source, call, ranges, threaded);
+    const bool threaded =
+        worth_threads(scene, ranges) && find_independent(scene, source.nodes, ranges);
+    return supply_ranges(scene, source, "apply", ranges, threaded);
 }
 
 Status apply_distinct(Scene& scene, const SourceView& source, const char* call) noexcept {
