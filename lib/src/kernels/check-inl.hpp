@@ -102,7 +102,7 @@ bool surely_storable(const Values& transforms) {
     // transform, and the one among them that is not of the vector is dropped afterwards.
     const auto zero = hn::Zero(d);
     Quad<D> starts{zero, zero, zero, zero}, ends = starts;
-    auto passed = zero == zero;
+    auto passed = zero == hn::Zero(d);
     std::size_t left = transforms.count;
     for (; left >= width<D>; left -= width<D>) {
         const std::byte* const values = first + (transforms.count - left) * stride;

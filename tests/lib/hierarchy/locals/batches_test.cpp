@@ -76,10 +76,11 @@ void write_both_ways(Hierarchy& batched, Hierarchy& single, std::span<const Node
     const std::uint32_t rarity = 3 + random.below(30);
     for (const Node node : nodes) {
         Transform local = single.local(node);
+        const auto axis = static_cast<int>(random.below(3));
         switch (random.below(rarity)) {
-            case 0: local.translation[random.below(3)] += 1; break;
+            case 0: local.translation[axis] += 1; break;
             case 1: local.rotation = random.rotation(); break;
-            case 2: local.scale[random.below(3)] *= -1; break;
+            case 2: local.scale[axis] *= -1; break;
             default: break;
         }
         locals.push_back(local);
