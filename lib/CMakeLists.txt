@@ -28,8 +28,11 @@ orrery_add_library(orrery orrery
     src/hierarchy/ticks/ticks.cpp
     src/hierarchy/validate.cpp
     src/hierarchy/worlds/change_log.cpp
+    src/hierarchy/worlds/kept_worlds.cpp
     src/hierarchy/worlds/local_solver.cpp
     src/hierarchy/worlds/output.cpp
+    src/hierarchy/worlds/pose_solver.cpp
+    src/hierarchy/worlds/pose_space.cpp
     src/hierarchy/worlds/update.cpp
     src/hierarchy/worlds/world_evaluator.cpp
     src/hierarchy/worlds/world_poses.cpp

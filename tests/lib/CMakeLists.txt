@@ -14,8 +14,11 @@ orrery_add_test(core
             hierarchy/scene_fixture.cpp
             hierarchy/threads_test.cpp
             hierarchy/ticks/interpolation_test.cpp
+            hierarchy/worlds/deep_scenes.cpp
+            hierarchy/worlds/kept_worlds_test.cpp
             hierarchy/worlds/large_worlds_test.cpp
             hierarchy/worlds/output_test.cpp
+            hierarchy/worlds/world_poses_test.cpp
             hierarchy/worlds/world_setters_test.cpp
             hierarchy/worlds/worlds_test.cpp
             maths/transform_test.cpp

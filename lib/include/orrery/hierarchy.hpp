@@ -128,8 +128,9 @@ public:
     Status set_user_value(Node node, std::uint64_t value);
     std::uint64_t user_value(Node node) const;
 
-    /// A node that does not inherit everything is computed without SIMD, at some tens of times the
-    /// cost of one that does.
+    /// A node that does not inherit everything is computed in double precision, and so are its
+    /// ancestors. Each costs several times what another node does, at any depth. For that, `update`
+    /// and `interpolate` each keep up to 150 bytes for each node, or more if the levels are narrow.
     Status set_inherit(Node node, Inherit inherit);
     Inherit inherit(Node node) const;
 
@@ -236,9 +237,10 @@ public:
     Status set_world_rotation(Node node, const glm::quat& rotation);
 
     /// For poses from physics: sets positions and rotations and keeps scales, all or nothing.
-    /// Parents are placed before their children, whatever their order in `nodes`. It is as fast as
-    /// a batch of locals if every node is a root and the hierarchy has never had an origin or a
-    /// precise node. Otherwise it runs on one thread.
+    /// Parents are placed before their children, whatever their order in `nodes`, and a node's last
+    /// entry wins. It runs in parallel, at a cost that follows the number of the nodes and their
+    /// ancestors. It is as fast as a batch of locals if every node is a root and the hierarchy has
+    /// never had an origin or a precise node. Otherwise it keeps working space for the next call.
     Status set_world_poses(std::span<const Node> nodes, Strided<glm::vec3> positions,
                            Strided<glm::quat> rotations);
 

@@ -142,6 +142,8 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         scene.double_records.assign(other.double_records, copy);
         copy.finish(scene.host.workers);
     }
+    scene.kept_worlds.clear();
+    scene.kept_blended_worlds.clear();
     scene.watches.note_replaced();
     scene.log.note_replaced(scene.storage);
     return {};

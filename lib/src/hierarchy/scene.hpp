@@ -6,6 +6,9 @@
 #include "hierarchy/nodes/node_table.hpp"
 #include "hierarchy/nodes/watches.hpp"
 #include "hierarchy/worlds/change_log.hpp"
+#include "hierarchy/worlds/double_world.hpp"
+#include "hierarchy/worlds/kept_worlds.hpp"
+#include "hierarchy/worlds/pose_space.hpp"
 #include "jobs/workers.hpp"
 #include "kernels/kernels.hpp"
 #include "maths/algebra.hpp"
@@ -20,46 +23,6 @@
 #include <optional>
 
 namespace orrery::detail {
-
-struct PreciseLocal {
-    Double3 translation{};
-    DoubleQuat rotation{};
-};
-
-/// A precise node's locals at the last two ticks.
-struct PreciseTicks {
-    PreciseLocal previous{}, latest{};
-};
-
-/// A world in double precision, not relative to the origin.
-struct DoubleWorld {
-    Affine affine{};
-
-    /// What the rotations and the signs of the scales come to, which the matrix alone cannot tell.
-    DoubleQuat rotation{};
-    Double3 signs{1, 1, 1};
-};
-
-/// What is kept in double precision for a node that is precise, or does not inherit everything.
-struct DoubleRecord {
-    /// As the last update left it, for the double worlds below to start from.
-    DoubleWorld world;
-
-    /// Only for a precise node, whose float local is this, narrowed.
-    PreciseLocal local;
-
-    /// The same two, for interpolation.
-    PreciseTicks ticks;
-    DoubleWorld blended;
-};
-
-/// An entry of `set_world_poses`, which may have to undo its work.
-struct PendingPose {
-    std::uint32_t depth = 0, position = 0;
-    bool changed = false;
-    Trs before{};
-    std::optional<PreciseLocal> precise_before{};
-};
 
 /// What a scene has from its host, and keeps through `copy_from`.
 struct Host {
@@ -82,6 +45,7 @@ struct State {
     bool has_origin = false;       ///< It is not zero, so roots are composed in double precision.
     std::uint8_t large_world = 0;  ///< There has been an origin or a precise node.
     std::uint8_t any_special = 0;  ///< There has been a special slot.
+    std::uint8_t any_double_child = 0;  ///< A node with a parent has had a double world.
 
     std::size_t nodes_edited = 0;  ///< Added, moved and removed since the last update.
 };
@@ -98,13 +62,15 @@ struct Scene {
     mutable ChangeLog log;
     Watches watches;
 
-    /// Guards what overlapping calls may build on demand: side records and the change list.
+    /// Guards what overlapping calls may build on demand: side records, the change list, and the
+    /// trunk's kept worlds.
     mutable std::mutex mutex;
 
     // Forecasts and working space.
     std::size_t update_effort = 0, interpolation_effort = 0;
     IndexSet seen;
-    Buffer<PendingPose> poses;
+    PoseSpace poses;
+    KeptWorlds kept_worlds, kept_blended_worlds;
 
     /// The number of indices that every array kept by index has room for.
     std::size_t capacity = 0;
@@ -115,6 +81,13 @@ struct Scene {
     }
     std::uint8_t traits_at(std::uint32_t slot) const {
         return storage.is_special(slot) ? nodes.links[storage.nodes[slot]].traits : 0;
+    }
+
+    /// After the slot's node has gained a trait or a parent. Threads may call this at once.
+    void note_double_child(std::uint32_t slot) {
+        if ((traits_at(slot) & traits::double_world) != 0 && storage.parent(slot) != 0) {
+            relaxed::raise<std::uint8_t>(state.any_double_child, 1);
+        }
     }
 };
 

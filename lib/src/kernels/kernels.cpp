@@ -25,12 +25,14 @@
 #include "kernels/check-inl.hpp"
 #include "kernels/circles-inl.hpp"
 #include "kernels/compose-inl.hpp"
+#include "kernels/doubles-inl.hpp"
 #include "kernels/fill-inl.hpp"
 #include "kernels/forest-inl.hpp"
 #include "kernels/output-inl.hpp"
 #include "kernels/pick-inl.hpp"
 #include "kernels/sample-inl.hpp"
 #include "kernels/skeleton-inl.hpp"
+#include "kernels/solve-inl.hpp"
 #include "kernels/spline-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
@@ -41,10 +43,23 @@ constexpr PoseKernels pose_kernels{
     mix_vectors<D>, mix_rotations<D>,  blend_ticks<D>,      compose_poses<D>,  write_palette<D>};
 
 template <class D>
-constexpr Kernels kernels_of_width{
-    pick<D>,        compose<D>,         compose_one,       blend_one,       &pose_kernels<D>,
-    surely_unit<D>, handles_match<D>,   compose_forest<D>, write_listed<D>, write_lanes<D>,
-    all_finite<D>,  surely_storable<D>, in_first_lane<D>,  fill_blocks<D>,  evaluate_circles<D>};
+constexpr Kernels kernels_of_width{pick<D>,
+                                   compose<D>,
+                                   compose_one,
+                                   blend_one,
+                                   &pose_kernels<D>,
+                                   surely_unit<D>,
+                                   handles_match<D>,
+                                   compose_forest<D>,
+                                   write_listed<D>,
+                                   write_lanes<D>,
+                                   all_finite<D>,
+                                   surely_storable<D>,
+                                   in_first_lane<D>,
+                                   fill_blocks<D>,
+                                   evaluate_circles<D>,
+                                   wide::compose_doubles<D>,
+                                   wide::solve_poses<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

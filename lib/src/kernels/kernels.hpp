@@ -2,6 +2,7 @@
 
 #include "kernels/blocks.hpp"
 #include "kernels/circles.hpp"
+#include "kernels/double_work.hpp"
 #include "kernels/forest_blocks.hpp"
 #include "kernels/poses.hpp"
 
@@ -97,6 +98,12 @@ struct Kernels {
     /// False, with `out` unfinished, if an angle or a point is so large that it needs checking.
     bool (*evaluate_circles)(const CircleBlocks& circles, std::size_t first_block,
                              std::size_t blocks, double time, Quat* out);
+
+    /// Composes double worlds from the locals of `block`.
+    void (*compose_doubles)(const DoubleWork& work, const Locals& locals, std::uint32_t block);
+
+    /// Gives `locals` the translations and rotations that put their nodes at the wanted poses.
+    SolveOutcome (*solve_poses)(const SolveWork& work, LocalBlock& locals);
 };
 
 /// `set` if it is supported, and otherwise the best that is.

@@ -15,6 +15,7 @@ template <class Record>
 class SideTable {
 public:
     bool in_use() const { return !ids_.empty(); }
+    std::size_t size() const { return size_; }
     bool contains(std::uint32_t key) const { return in_use() && ids_[key] != 0; }
 
     Record& operator[](std::uint32_t key) { return at(*this, ids_[key]).record; }

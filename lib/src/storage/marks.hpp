@@ -58,9 +58,12 @@ struct Marks {
     /// Marks several slots of a block.
     void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more);
 
-    Lanes lanes(std::uint32_t block) const {
+    Lanes lanes(std::uint32_t block) const { return lanes_in(&slots[block * block_size]); }
+
+    /// From a byte for each lane, which is 0 or 1.
+    static Lanes lanes_in(const std::uint8_t* bytes) {
         std::uint64_t halves[2];
-        std::memcpy(halves, &slots[block * block_size], sizeof halves);
+        std::memcpy(halves, bytes, sizeof halves);
         constexpr std::uint64_t gather = 0x0102040810204080;
         return static_cast<Lanes>((halves[0] * gather) >> 56 | (halves[1] * gather) >> 56 << 8);
     }

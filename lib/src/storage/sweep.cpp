@@ -47,7 +47,11 @@ struct ParentLevel {
 class Sweeper {
 public:
     Sweeper(Storage& storage, const Pass& pass)
-        : storage_(storage), layout_(storage.layout), pass_(pass), marks_(*pass.marks) {}
+        : storage_(storage),
+          layout_(storage.layout),
+          pass_(pass),
+          marks_(*pass.marks),
+          followed_(pass.followed != nullptr ? pass.followed : storage.special.data()) {}
 
     /// Returns what the tiles under the trunk need to know of it. Its picks stay set for them.
     ParentLevel sweep_trunk() {
@@ -112,6 +116,7 @@ private:
         // Copies, since a store of a byte would make the compiler load each of these again.
         const Block* const blocks = layout_.blocks.data();
         const Lanes* const special = storage_.special.data();
+        const Lanes* const followed = followed_;
         std::uint8_t* const block_marks = marks_.blocks.data();
         Lanes* const changed = pass_.changed;
 
@@ -124,8 +129,8 @@ private:
                 block_marks[id] = Marks::written;
                 marks_.clear_lanes(id);
             }
-            if (blocks[id].live == all_lanes && special[id] == 0 && no_special_roots &&
-                queued + 1 < std::size(work_)) [[likely]] {
+            if (blocks[id].live == all_lanes && (special[id] | followed[id]) == 0 &&
+                no_special_roots && queued + 1 < std::size(work_)) [[likely]] {
                 work_[queued++] = {id, all_lanes, 0};
                 ++whole_blocks;
                 if (changed != nullptr) {
@@ -208,7 +213,7 @@ private:
                 blocks[id].next_picked = std::exchange(last_picked_, id);
                 changed |= blocks[id].branches & lanes;
                 still |= blocks[id].branches & ~unsigned{lanes};
-                item.lanes = special[id] == 0 ? all_lanes : 0;
+                item.lanes = (special[id] | followed_[id]) == 0 ? all_lanes : 0;
                 if (item.lanes != 0) [[likely]] {
                     count(id, lanes, count_lanes(lanes));
                 } else {
@@ -257,11 +262,11 @@ private:
         const Lanes keep = without(special, lanes);
         const bool whole = nodes > few_lanes && keep == 0 && lanes != special;
         work_[queued_++] = {block, whole ? all_lanes : without(lanes, special), keep};
-        if ((special & lanes) != 0) {
+        if ((special & lanes) != 0 || queued_ == std::size(work_)) {
             flush();
-            pass_.compute_special(pass_.context, block, special & lanes);
-        } else if (queued_ == std::size(work_)) {
-            flush();
+        }
+        if (const Lanes apart = (special | followed_[block]) & lanes; apart != 0) {
+            pass_.compute_special(pass_.context, block, apart);
         }
     }
 
@@ -269,6 +274,7 @@ private:
     Layout& layout_;
     const Pass pass_;
     Marks& marks_;
+    const Lanes* const followed_;  ///< Where the pass has none, the special lanes again.
     Work work_[256];
     std::size_t queued_ = 0;
     std::size_t nodes_ = 0;

@@ -24,6 +24,9 @@ struct Pass {
     void (*compute_special)(const void* context, std::uint32_t block, Lanes lanes) = nullptr;
     const void* context = nullptr;
     bool special_roots = false;
+
+    /// If not null, by block: lanes that the kernel computes, and `compute_special` is given too.
+    const Lanes* followed = nullptr;
 };
 
 /// Computes the marked slots and their descendants, and clears the marks.

@@ -226,6 +226,7 @@ void set_traits(Scene& scene, std::uint32_t index, std::uint8_t has) {
     relaxed::change(scene.storage.special[block_of(slot)], [&](Lanes lanes) {
         return has != 0 ? Lanes(lanes | lane_bit(slot)) : without(lanes, lane_bit(slot));
     });
+    scene.note_double_child(slot);
     relaxed::raise<std::uint8_t>(scene.state.any_special, 1);
     relaxed::raise<std::uint8_t>(scene.state.large_world, (has & traits::precise) != 0 ? 1 : 0);
 }

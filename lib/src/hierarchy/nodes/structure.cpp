@@ -47,6 +47,7 @@ void relink(Scene& scene, std::uint32_t index, const Parent& parent) {
     move_subtree(scene, index, parent.index);
     scene.storage.mark(scene.nodes.handles[index].slot);
     scene.storage.history.note_stale(scene.nodes.handles[index].slot);
+    scene.note_double_child(scene.nodes.handles[index].slot);
 }
 
 Error relink_keeping_world(Scene& scene, std::uint32_t index, const Parent& parent) {

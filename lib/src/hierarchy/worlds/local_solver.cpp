@@ -5,12 +5,6 @@
 #include "maths/decompose.hpp"
 
 namespace orrery::detail {
-namespace {
-
-/// The distance from its parent at which a float places a node no better than to 0.0001.
-constexpr double far_away = 1024;
-
-}  // namespace
 
 Error LocalSolver::set_world(const Affine& world) {
     const std::optional<Basis> undo = inverse(inherited_basis(parent_, traits_));

@@ -5,6 +5,9 @@
 
 namespace orrery::detail {
 
+/// The distance from its parent at which a float places a node no better than to 0.0001.
+inline constexpr double far_away = 1024;
+
 /// Finds the local that gives a node a wanted world. Positions here are not relative to the origin.
 class LocalSolver {
 public:

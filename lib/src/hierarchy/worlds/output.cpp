@@ -9,7 +9,7 @@ namespace orrery::detail {
 namespace {
 
 /// The fewest matrices for which another thread is worth waking.
-constexpr std::size_t copy_grain = 4096, compose_grain = 1024;
+constexpr std::size_t copy_grain = 4096;
 
 /// The worlds, or the blocks of them, that go to the kernel in one call.
 constexpr std::size_t output_run = 256;
@@ -81,7 +81,7 @@ Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
         return Error::singular_parent;
     }
     scene.host.workers.for_ranges(
-        nodes.size(), compose_grain, [&, basis = *undo](std::size_t first, std::size_t count) {
+        nodes.size(), cache_grain(scene), [&, basis = *undo](std::size_t first, std::size_t count) {
             DoubleWorldCache cache(scene, evaluator);
             write_composed(scene, nodes.subspan(first, count), out, first, [&](std::uint32_t slot) {
                 return to_rows(seen_from(frame.position, basis, cache.world(slot).affine));
@@ -114,13 +114,14 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBu
         return Error::none;
     }
     scene.host.workers.for_ranges(
-        nodes.size(), worlds != nullptr ? copy_grain : compose_grain,
+        nodes.size(), worlds != nullptr ? copy_grain : cache_grain(scene),
         [&](std::size_t first, std::size_t count) {
             if (worlds != nullptr) {
                 write_stored(scene, worlds, nodes.subspan(first, count), out, first);
             } else {
+                WorldCache cache(scene, evaluator);
                 write_composed(scene, nodes.subspan(first, count), out, first,
-                               [&](std::uint32_t slot) { return evaluator.world(slot); });
+                               [&](std::uint32_t slot) { return cache.world(slot); });
             }
         });
     return Error::none;

@@ -17,6 +17,8 @@ public:
     void relocate(std::uint32_t node, std::uint32_t slot) override {
         scene_.nodes.handles[node].slot = slot;
         scene_.watches.release(node);
+        scene_.kept_worlds.drop(slot);
+        scene_.kept_blended_worlds.drop(slot);
     }
 
     void recompute(std::uint32_t tile) override {

@@ -7,27 +7,6 @@
 #include <cassert>
 
 namespace orrery::detail {
-namespace {
-
-/// Composes the last `count` nodes of the path to `slot` onto `world`, and shows each to `visit`.
-template <class Visit>
-DoubleWorld compose_path(const Scene& scene, const WorldEvaluator& evaluator, DoubleWorld world,
-                         std::uint32_t slot, std::size_t count, Visit visit) {
-    descend_to(scene.storage, slot, count, [&](std::uint32_t step) {
-        const Local local = evaluator.local(step);
-        world = scene.storage.parent(step) == 0 ? compose_root(local)
-                                                : compose(world, local, scene.traits_at(step));
-        visit(step, world);
-    });
-    return world;
-}
-
-}  // namespace
-
-DoubleWorld compose_root(const Local& local) {
-    const DoubleQuat rotation = local.rotation();
-    return {{local.basis(rotation), local.translation()}, rotation, signs(local.trs.scale)};
-}
 
 Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has) {
     switch (has & (traits::own_rotation | traits::own_scale)) {
@@ -50,6 +29,11 @@ DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t 
              parent.affine.basis * local.translation() + inherited_position(parent, has)},
             (has & traits::own_rotation) != 0 ? seen : parent.rotation * seen,
             times(mirror, signs(local.trs.scale))};
+}
+
+DoubleWorld compose_root(const Local& local) {
+    const DoubleQuat rotation = local.rotation();
+    return {{local.basis(rotation), local.translation()}, rotation, signs(local.trs.scale)};
 }
 
 WorldEvaluator::WorldEvaluator(const Scene& scene, std::optional<float> fraction)
@@ -96,27 +80,34 @@ World WorldEvaluator::world(std::uint32_t slot) const {
     World world =
         anchored ? from_origin(double_world(anchor)) : load_world(storage.worlds.data(), start);
     std::optional<LocalBlock> spare;
-    descend_to(storage, slot, anchored ? below_anchor : marked, [&](std::uint32_t step) {
-        if (scene_.traits_at(step) != 0) {
-            world = with_remainder(world, step);
-        } else {
-            const World parent = world;
-            scene_.host.kernels.compose_one(block_for(step, spare), lane_of(step), parent, world);
-        }
-    });
+    descend_to(storage, slot, anchored ? below_anchor : marked,
+               [&](std::uint32_t step) { world = float_step(world, step, spare); });
     return world;
+}
+
+World WorldEvaluator::float_step(const World& parent, std::uint32_t slot,
+                                 std::optional<LocalBlock>& spare) const {
+    if (scene_.traits_at(slot) != 0) {
+        return with_remainder(parent, slot);
+    }
+    World world;
+    scene_.host.kernels.compose_one(block_for(slot, spare), lane_of(slot), parent, world);
+    return world;
+}
+
+DoubleWorld WorldEvaluator::double_step(const DoubleWorld& parent, std::uint32_t slot) const {
+    const Local own = local(slot);
+    return scene_.storage.parent(slot) == 0 ? compose_root(own)
+                                            : compose(parent, own, scene_.traits_at(slot));
 }
 
 DoubleWorld WorldEvaluator::double_world(std::uint32_t slot) const {
     const std::size_t count =
         slot == 0 ? 0 : scene_.nodes.links[scene_.storage.nodes[slot]].depth + std::size_t{1};
-    return double_world(slot, count, {});
-}
-
-DoubleWorld WorldEvaluator::double_world(std::uint32_t slot, std::size_t count,
-                                         const DoubleWorld& above) const {
-    return compose_path(scene_, *this, above, slot, count,
-                        [](std::uint32_t, const DoubleWorld&) {});
+    DoubleWorld world;
+    descend_to(scene_.storage, slot, count,
+               [&](std::uint32_t step) { world = double_step(world, step); });
+    return world;
 }
 
 Local WorldEvaluator::local(std::uint32_t slot) const {
@@ -161,17 +152,27 @@ World WorldEvaluator::with_remainder(const World& parent, std::uint32_t slot) co
 }
 
 DoubleWorld DoubleWorldCache::world(std::uint32_t slot) {
-    std::size_t count = 0;
-    std::uint32_t known = slot;
-    for (; known != 0 && slots_[known % size] != known; known = scene_.storage.parent(known)) {
-        ++count;
-    }
-    const DoubleWorld start = known == 0 ? DoubleWorld{} : read<DoubleWorld>(worlds_[known % size]);
-    return compose_path(scene_, evaluator_, start, slot, count,
-                        [&](std::uint32_t step, const DoubleWorld& world) {
-                            slots_[step % size] = step;
-                            std::memcpy(worlds_[step % size], &world, sizeof world);
-                        });
+    return recent_.find(scene_.storage, slot, [&](DoubleWorld& world, std::uint32_t step) {
+        world = evaluator_.double_step(world, step);
+    });
+}
+
+World WorldCache::world(std::uint32_t slot) {
+    const Storage& storage = scene_.storage;
+    const std::optional<World> found =
+        recent_.find(storage, slot, [&](std::optional<World>& world, std::uint32_t step) {
+            if (!world && !evaluator_.blends() && storage.marks.slots[step] == 0) {
+                return;
+            }
+            if (evaluator_.has_double_world(step)) {
+                world = evaluator_.from_origin(doubles_.world(step));
+            } else {
+                world = evaluator_.float_step(
+                    world ? *world : load_world(storage.worlds.data(), storage.parent(step)), step,
+                    spare_);
+            }
+        });
+    return found ? *found : load_world(storage.worlds.data(), slot);
 }
 
 }  // namespace orrery::detail

@@ -4,6 +4,7 @@
 
 #include "hierarchy/locals/locals.hpp"
 #include "hierarchy/scene.hpp"
+#include "hierarchy/worlds/path_cache.hpp"
 
 #include <optional>
 
@@ -45,8 +46,12 @@ public:
     /// Composed from the root, with nothing stored relied on. Slot 0 gives identity.
     DoubleWorld double_world(std::uint32_t slot) const;
 
-    /// The last `count` nodes of the path to `slot`, composed onto `above`.
-    DoubleWorld double_world(std::uint32_t slot, std::size_t count, const DoubleWorld& above) const;
+    /// The slot's double world, from its parent's.
+    DoubleWorld double_step(const DoubleWorld& parent, std::uint32_t slot) const;
+
+    /// The world of a slot that has no double world, from its parent's. `spare` is working space.
+    World float_step(const World& parent, std::uint32_t slot,
+                     std::optional<LocalBlock>& spare) const;
 
     Local local(std::uint32_t slot) const;
 
@@ -65,22 +70,43 @@ private:
     Locals locals_;
 };
 
-/// Remembers recent double worlds, so that a list of related nodes costs about one step each. The
-/// locals of the nodes that it has been asked about must not change.
+/// The nodes to give one of the caches below: enough to be worth a thread, and to dwarf the walk
+/// from the root with which each cache starts.
+inline std::size_t cache_grain(const Scene& scene) {
+    return std::max<std::size_t>(1024, 4 * scene.nodes.level_sizes.size());
+}
+
+// These two remember recent worlds, so that a list of related nodes costs about one step each. The
+// scene must not change while they live.
+
 class DoubleWorldCache {
 public:
     DoubleWorldCache(const Scene& scene, const WorldEvaluator& evaluator)
         : scene_(scene), evaluator_(evaluator) {}
 
+    /// As `WorldEvaluator::double_world`.
     DoubleWorld world(std::uint32_t slot);
 
 private:
-    static constexpr std::uint32_t size = 61;
-
     const Scene& scene_;
     const WorldEvaluator& evaluator_;
-    std::uint32_t slots_[size] = {};
-    alignas(DoubleWorld) std::byte worlds_[size][sizeof(DoubleWorld)];
+    PathCache<DoubleWorld, 128> recent_;
+};
+
+class WorldCache {
+public:
+    WorldCache(const Scene& scene, const WorldEvaluator& evaluator)
+        : scene_(scene), evaluator_(evaluator), doubles_(scene, evaluator) {}
+
+    /// As `WorldEvaluator::world`, for a slot other than 0.
+    World world(std::uint32_t slot);
+
+private:
+    const Scene& scene_;
+    const WorldEvaluator& evaluator_;
+    DoubleWorldCache doubles_;
+    PathCache<std::optional<World>, 128> recent_;  ///< Empty where the stored world is current.
+    std::optional<LocalBlock> spare_;
 };
 
 }  // namespace orrery::detail

@@ -1,138 +1,153 @@
-// `set_world_poses`: many nodes placed in world terms, parents first, all or nothing.
+// `set_world_poses`: many nodes placed in world terms, parents first, all or nothing. Each step
+// runs in parallel, and costs the same for a node at any depth:
+//
+//     by ranges of the batch    check the entries; mark their slots and the ancestors of those
+//     by marked tiles           measure; solve into working space, the trunk first; commit
 
-#include "hierarchy/locals/values.hpp"
-#include "hierarchy/worlds/local_solver.hpp"
+#include "hierarchy/locals/runs.hpp"
+#include "hierarchy/worlds/pose_solver.hpp"
 
 namespace orrery::detail {
 namespace {
+
+/// The entries in a range, and the fewest for which tiles are spread over threads.
+constexpr std::size_t pose_grain = 4096, threaded_poses = 1024;
 
 class PoseBatch {
 public:
     PoseBatch(Scene& scene, std::span<const Node> nodes, const Values& positions,
               const Values& rotations)
-        : scene_(scene), nodes_(nodes), positions_(positions), rotations_(rotations) {}
+        : scene_(scene), space_(scene.poses), nodes_(nodes), poses_{positions, rotations} {}
 
     Status run() {
-        bool float_roots = scene_.state.large_world == 0;
-        for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
-            const std::uint32_t slot = scene_.nodes.slot_of(nodes_[i]);
-            Trs pose{position(i), rotation(i)};
-            if (const Error error = slot == 0 ? Error::dead_handle : admit(pose);
-                error != Error::none) {
-                return {error, i, nodes_[i]};
+        for_ranges([&](std::size_t first, std::size_t count) { check(first, count); });
+        if (const Status status = fault_.status(nodes_); !status) {
+            return status;
+        }
+        if (any_child_ == 0 && scene_.state.large_world == 0) {
+            write(scene_, nodes_, poses_.positions);
+            return write(scene_, nodes_, poses_.rotations);
+        }
+        poses_.unit = any_not_unit_ == 0;
+        if (!space_.follow(scene_.host.allocator, scene_.storage)) {
+            return {Error::no_memory};
+        }
+        mark();
+        const Status status = solve();
+        for_tiles(0, [&](const PosedTile& part) {
+            if (status) {
+                commit_tile(scene_, part);
             }
-            float_roots = float_roots && scene_.storage.parent(slot) == 0;
-        }
-        if (float_roots) {
-            write(scene_, nodes_, positions_);
-            return write(scene_, nodes_, rotations_);
-        }
-        const Status status = list_parents_first() ? solve_all() : Status{Error::no_memory};
-        scene_.seen.clear(nodes_);
+            space_.clear_marks(scene_.storage.layout, part.tile);
+        });
         return status;
     }
 
 private:
-    Float3 position(std::size_t i) const { return read<Float3>(address(positions_, i)); }
-    Quat rotation(std::size_t i) const {
-        return read_rotation<float>(address(rotations_, i), rotations_.w_first);
+    template <class Body>
+    void for_ranges(const Body& body) const {
+        scene_.host.workers.for_ranges(nodes_.size(), pose_grain, body);
     }
-    std::uint32_t index(const PendingPose& pose) const { return nodes_[pose.position].index(); }
 
-    bool list_parents_first() {
-        Buffer<PendingPose>& poses = scene_.poses;
-        poses.clear();
-        if (!poses.make_room(scene_.host.allocator, nodes_.size())) {
-            return false;
+    /// Calls `body` for the listed tiles from position `start` on.
+    template <class Body>
+    void for_tiles(std::size_t start, const Body& body) {
+        const std::span<PosedTile> parts = std::span(space_.tiles).subspan(start);
+        scene_.host.workers.for_ranges(parts.size(),
+                                       nodes_.size() < threaded_poses ? parts.size() : 1,
+                                       [&](std::size_t first, std::size_t count) {
+                                           for (PosedTile& part : parts.subspan(first, count)) {
+                                               body(part);
+                                           }
+                                       });
+    }
+
+    void check(std::size_t first, std::size_t count) {
+        const std::span<const Node> range = nodes_.subspan(first, count);
+        const bool unit = scene_.host.kernels.surely_unit(address(poses_.rotations, first),
+                                                          poses_.rotations.stride, count);
+        const Liveness liveness = check_handles(scene_, range);
+        if (!(unit && liveness.alive && all_finite(first, count)) && !admit_each(first, count)) {
+            return;
         }
-        // Backwards, so that of duplicates the last is the one listed.
-        for (auto i = static_cast<std::uint32_t>(nodes_.size()); i-- > 0;) {
-            const std::uint32_t node = nodes_[i].index();
-            if (scene_.seen.insert(node)) {
-                poses.push({.depth = scene_.nodes.links[node].depth, .position = i});
+        const bool child = std::any_of(range.begin(), range.end(), [&](Node node) {
+            return scene_.storage.parent(scene_.nodes.slot_of(node)) != 0;
+        });
+        const bool ascending =
+            liveness.ascending && (first == 0 || nodes_[first - 1].index() < range[0].index());
+        relaxed::raise<std::uint8_t>(any_child_, child ? 1 : 0);
+        relaxed::raise<std::uint8_t>(any_not_unit_, unit ? 0 : 1);
+        relaxed::raise<std::uint8_t>(may_repeat_, ascending ? 0 : 1);
+    }
+
+    bool all_finite(std::size_t first, std::size_t count) const {
+        Values positions = poses_.positions;
+        positions.data = address(positions, first);
+        positions.count = count;
+        return storable_as_given(scene_, positions);
+    }
+
+    /// Reports the first entry that is bad, if there is one.
+    bool admit_each(std::size_t first, std::size_t count) {
+        for (std::size_t i = first; i < first + count; ++i) {
+            Trs pose{poses_.position(i), poses_.rotation(i)};
+            const Error error =
+                scene_.nodes.slot_of(nodes_[i]) == 0 ? Error::dead_handle : admit(pose);
+            if (error != Error::none) {
+                fault_.report(0, static_cast<std::uint32_t>(i), error);
+                return false;
             }
-        }
-        std::reverse(poses.begin(), poses.end());
-        const auto earlier = [](const PendingPose& a, const PendingPose& b) {
-            return a.depth != b.depth ? a.depth < b.depth : a.position < b.position;
-        };
-        if (!std::is_sorted(poses.begin(), poses.end(), earlier)) {
-            std::sort(poses.begin(), poses.end(), earlier);
         }
         return true;
     }
 
-    /// A child is solved against its parent's new local, so each is stored at once. None is marked
-    /// until all have succeeded.
-    Status solve_all() {
-        const WorldEvaluator now(scene_);
-        DoubleWorldCache cache(scene_, now);
-        for (PendingPose& pose : scene_.poses) {
-            if (const Error error = solve(pose, now, cache); error != Error::none) {
-                std::for_each(scene_.poses.begin(), &pose,
-                              [&](const PendingPose& done) { undo(done); });
-                return {error, pose.position, nodes_[pose.position]};
-            }
+    void mark() {
+        const Handle* const handles = scene_.nodes.handles.data();
+        for_ranges([&](std::size_t first, std::size_t count) {
+            space_.mark(scene_.storage, handles, nodes_, first, count);
+        });
+        // Ranges may have run in any order. A second look lets the last duplicate win, with no
+        // locked instruction for the other entries.
+        if (may_repeat_ != 0 && nodes_.size() > pose_grain) {
+            for_ranges([&](std::size_t first, std::size_t count) {
+                for (std::size_t i = first; i < first + count; ++i) {
+                    relaxed::raise(space_.entries[handles[nodes_[i].index()].slot],
+                                   static_cast<std::uint32_t>(i));
+                }
+            });
         }
-        for (const PendingPose& pose : scene_.poses) {
-            if (pose.changed) {
-                scene_.storage.mark(scene_.nodes.handles[index(pose)].slot);
-            }
-        }
-        return {};
+        space_.list_tiles();
     }
 
-    Error solve(PendingPose& pose, const WorldEvaluator& now, DoubleWorldCache& cache) {
-        const std::uint32_t slot = scene_.nodes.handles[index(pose)].slot;
-        const std::uint32_t parent = scene_.storage.parent(slot);
-        const DoubleWorld above = cache.world(parent);
-        LocalSolver solver(scene_, above, read_local(scene_, index(pose)), scene_.traits_at(slot));
-        pose.before = solver.local.trs;
-        pose.precise_before = solver.local.precise;
-
-        // `now` does not see the stored locals, so its answer holds only while no ancestor has
-        // moved.
-        const bool as_read =
-            same_bits(position(pose.position), position_of(to_columns(now.world(slot)))) &&
-            !below_a_change(parent);
-        Error error =
-            as_read ? Error::none
-                    : solver.set_position(widen(position(pose.position)) + scene_.state.origin);
-        if (error == Error::none) {
-            error = solve_rotation(solver, parent == 0, rotation(pose.position));
+    Status solve() {
+        Allocator& allocator = scene_.host.allocator;
+        for_tiles(0, [&](PosedTile& part) { space_.measure(scene_.storage.layout, part); });
+        if (!space_.share_out(allocator, scene_.storage.marks.any != 0,
+                              scene_.state.large_world != 0 ? nodes_.size() : 0)) {
+            return {Error::no_memory};
         }
-        if (error != Error::none || !solver.local.fits()) {
-            return error == Error::none ? Error::not_finite : error;
+        solve_tile(scene_, poses_, space_.tiles[0], fault_);
+        for_tiles(1, [&](PosedTile& part) { solve_tile(scene_, poses_, part, fault_); });
+        if (const Status status = fault_.status(nodes_); !status) {
+            return status;
         }
-        if (!make_records(scene_, index(pose), solver.local)) {
-            return Error::no_memory;
+        std::size_t records = 0;
+        for (const PosedTile& part : space_.tiles) {
+            records += part.new_records;
         }
-        pose.changed = store_local(scene_, index(pose), solver.local);
-        if (!pose.changed) {
-            scene_.seen.erase(index(pose));
-        }
-        return Error::none;
-    }
-
-    /// By now `seen` holds, of the nodes above this depth, those that the batch has changed.
-    bool below_a_change(std::uint32_t slot) const {
-        for (; slot != 0; slot = scene_.storage.parent(slot)) {
-            if (scene_.seen.contains(scene_.storage.nodes[slot])) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    void undo(const PendingPose& pose) {
-        store_local(scene_, index(pose),
-                    {pose.before, read_local(scene_, index(pose)).remainder, pose.precise_before});
+        return scene_.double_records.make_room(allocator, scene_.capacity, records)
+                   ? Status{}
+                   : Status{Error::no_memory};
     }
 
     Scene& scene_;
+    PoseSpace& space_;
     std::span<const Node> nodes_;
-    const Values& positions_;
-    const Values& rotations_;
+    WorldPoses poses_;
+    FirstFault fault_;
+
+    // What the ranges' checks have found.
+    std::uint8_t any_child_ = 0, any_not_unit_ = 0, may_repeat_ = 0;
 };
 
 }  // namespace
