@@ -6,16 +6,24 @@ find_package(nlohmann_json REQUIRED)
 add_subdirectory(peers)
 
 add_library(orrery_bench_suite STATIC
+    characters/character.cpp
+    characters/character_cases.cpp
+    characters/crowd_driver.cpp
+    characters/gltf_character.cpp
+    characters/humanoid.cpp
+    characters/rig_crowd.cpp
+    characters/sample_case.cpp
     harness/machine.cpp
     harness/results.cpp
     harness/runner.cpp
     harness/summary.cpp
     harness/tables.cpp
     harness/target.cpp
-    suite/animation_cases.cpp
     suite/edit_cases.cpp
     suite/editor.cpp
     suite/feature_cases.cpp
+    suite/frame.cpp
+    suite/frame_targets.cpp
     suite/loaded_scene.cpp
     suite/peer_driver.cpp
     suite/plan.cpp

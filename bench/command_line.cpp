@@ -50,6 +50,34 @@ void add_path(CLI::App& app, const std::string& name, const std::string& type,
     app.add_option_function<std::string>(name, read, help)->type_name(type);
 }
 
+// Both a path and a clip's name may hold colons, so the path is the longest part that is a file.
+CharacterFile split_character(const std::string& value) {
+    std::error_code error;
+    for (std::size_t end = value.size(); end != 0 && end != std::string::npos;
+         end = value.rfind(':', end - 1)) {
+        if (std::filesystem::is_regular_file(value.substr(0, end), error)) {
+            return {value.substr(0, end), value.substr(std::min(end + 1, value.size()))};
+        }
+    }
+    // It is no file, and the loader will say so.
+    const std::size_t colon = value.rfind(':');
+    if (colon == std::string::npos || value.find_first_of("/\\", colon) != std::string::npos) {
+        return {value};
+    }
+    return {value.substr(0, colon), value.substr(colon + 1)};
+}
+
+void add_character(std::vector<CharacterFile>& files, const std::string& value) {
+    if (value.empty()) {
+        throw CLI::ValidationError("--character needs a value");
+    }
+    const CharacterFile file = split_character(value);
+    if (file.clip.empty()) {
+        std::erase_if(files, [](const CharacterFile& other) { return other.clip.empty(); });
+    }
+    files.push_back(file);
+}
+
 void declare_options(CLI::App& app, Arguments& arguments) {
     app.allow_extras()->footer(footer);
     // `./run bench` gives an --out of its own before the user's.
@@ -62,8 +90,19 @@ void declare_options(CLI::App& app, Arguments& arguments) {
               "with less than 14 GiB of memory");
     add_count(app, "--rounds", arguments.rounds, 1, 1000,
               "Take each figure as the median of N rounds; by default 7, or 15 with --full");
-    add_path(app, "--character", "FILE", arguments.plan.character,
-             "Also animate a crowd of this glTF character");
+    const auto add_characters = [&arguments](const std::vector<std::string>& values) {
+        for (const std::string& value : values) {
+            add_character(arguments.plan.characters, value);
+        }
+    };
+    app.add_option_function<std::vector<std::string>>(
+           "--character", add_characters,
+           "Also animate a crowd of this glTF character, with the clip of this name or number. "
+           "Each FILE:CLIP adds a crowd; of several FILEs without a clip, the last counts")
+        ->type_name("FILE[:CLIP]")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->take_all();
     add_path(app, "--out", "FOLDER", arguments.out,
              "Where results.json and summary.json go; by default bench-results");
 }

@@ -54,8 +54,8 @@ std::vector<bench::Fact> gather_facts(const Arguments& arguments) {
     for (const std::string& engine : bench::missing_engines()) {
         facts.push_back({engine, "skipped: not in this build; see bench/README.md"});
     }
-    if (arguments.plan.character.empty()) {
-        facts.push_back({"glTF character", "skipped: give one with --character=FILE"});
+    if (arguments.plan.characters.empty()) {
+        facts.push_back({"glTF character", "skipped: give one with --character=FILE[:CLIP]"});
     }
     return facts;
 }

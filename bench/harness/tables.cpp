@@ -46,6 +46,12 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
     const auto add = [&](const std::string& remark) {
         text += (text.empty() ? "" : ", ") + remark;
     };
+    if (counters.contains("ns_per_joint")) {
+        add(digits(counters.at("ns_per_joint")) + " ns per joint");
+    }
+    if (counters.contains("bytes_per_instance")) {
+        add(digits(counters.at("bytes_per_instance")) + " bytes per instance");
+    }
     if (counters.contains("p99_ns")) {
         add("p99 " + duration(counters.at("p99_ns")));
     }
@@ -63,11 +69,11 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
 }  // namespace
 
 void print_group(std::FILE* out, const Group& group, const Results& results) {
-    std::fprintf(out, "\n%-54s %9s %8s %6s\n", group.title.c_str(), "frame", "ns each", "spread");
+    std::fprintf(out, "\n%-66s %9s %8s %6s\n", group.title.c_str(), "frame", "ns each", "spread");
     for (const Case& entry : group.cases) {
         const std::string name = entry.label.name();
         if (const std::optional<Estimate> frame = results.estimate({name})) {
-            std::fprintf(out, "  %-52s %9s %8s %5.0f%%  %s\n", name.c_str(),
+            std::fprintf(out, "  %-64s %9s %8s %5.0f%%  %s\n", name.c_str(),
                          duration(frame->median).c_str(),
                          digits(results.medians(name).at("ns_per_item")).c_str(),
                          100 * (frame->high - frame->low) / frame->median,

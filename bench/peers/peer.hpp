@@ -19,6 +19,15 @@ struct Rotation {
     float x, y, z, w;
 };
 
+struct Local {
+    Vector translation;
+    Rotation rotation;
+    Vector scale;
+};
+
+/// Three rows of four, each ending in a translation.
+using Rows = std::array<float, 12>;
+
 /// Four columns of four.
 using Matrix = std::array<float, 16>;
 

@@ -10,6 +10,7 @@
 // swap them for those of the rest of the program.
 #define glm tuned_glm
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <glm/mat4x4.hpp>
 #undef glm
 
@@ -29,6 +30,8 @@ inline Vec3 from(const Vector& v) { return {v.x, v.y, v.z}; }
 
 inline Quat from(const Rotation& q) { return {q.w, q.x, q.y, q.z}; }
 
+inline Mat4 from(const Matrix& matrix) { return tuned_glm::make_mat4(matrix.data()); }
+
 inline Matrix plain(const Mat4& matrix) {
     Matrix result;
     std::memcpy(result.data(), &matrix, sizeof(result));
@@ -41,6 +44,18 @@ inline Matrix plain(const Mat4& matrix) {
     const tuned_glm::mat3 axes = tuned_glm::mat3_cast(rotation);
     return {Vec4(axes[0] * scale.x, 0), Vec4(axes[1] * scale.y, 0), Vec4(axes[2] * scale.z, 0),
             Vec4(translation, 1)};
+}
+
+[[gnu::always_inline]] inline Mat4 local_matrix(const Local& local) {
+    return local_matrix(from(local.translation), from(local.rotation), from(local.scale));
+}
+
+[[gnu::always_inline]] inline void store_rows(const Mat4& matrix, Rows& out) {
+    const Mat4 rows = tuned_glm::transpose(matrix);
+    // A row at a time: one wider copy would go through the stack.
+    std::memcpy(out.data(), &rows[0], sizeof(Vec4));
+    std::memcpy(out.data() + 4, &rows[1], sizeof(Vec4));
+    std::memcpy(out.data() + 8, &rows[2], sizeof(Vec4));
 }
 
 }  // namespace bench::tuned

@@ -137,7 +137,7 @@ def count_text(count: float) -> str:
 
 def chain_length(shape: str) -> int:
     """0 for a shape that is not chains."""
-    return int(shape.partition(":")[2] or 0)
+    return int(shape.partition(":")[2]) if shape.startswith("chains:") else 0
 
 
 def scene_text(shape: str, nodes: int) -> str:

@@ -31,10 +31,7 @@ CHURN = {
     "churn-respawn": "Destroy and create 1,000 random leaves",
 }
 ANIMATIONS = {
-    "animate": "One clip",
-    "animate-blend": "Two clips, blended",
-    "animate-palettes": "One clip, and skin palettes",
-    "animate-uneven": "One clip, each track with its own key times",
+    "sample": "One clip of rotations, without palettes",
 }
 FEATURES = {
     "load": "Create the scene, and update it for the first time",

@@ -16,6 +16,16 @@ void require(orrery::Status status) {
     }
 }
 
+Local plain_local(const orrery::Transform& local) {
+    const auto& [t, r, s] = local;
+    return {{t.x, t.y, t.z}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z}};
+}
+
+orrery::Transform to_transform(const Local& local) {
+    const auto& [t, r, s] = local;
+    return {{t.x, t.y, t.z}, {r.w, r.x, r.y, r.z}, {s.x, s.y, s.z}};
+}
+
 void require_updated(const orrery::Statistics& statistics, std::size_t nodes) {
     if (statistics.nodes_updated != nodes) {
         throw std::runtime_error(std::to_string(statistics.nodes_updated) +

@@ -4,14 +4,29 @@
 #include "shapes/shapes.hpp"
 
 #include <orrery/hierarchy.hpp>
+#include <orrery/result.hpp>
 
 #include <cstddef>
+#include <stdexcept>
+#include <utility>
 #include <vector>
 
 namespace bench {
 
 /// Throws if a call was refused: a refusal is quick, and would make the time look better.
 void require(orrery::Status status);
+
+/// Throws if the asset could not be made.
+template <class Asset>
+Asset value_of(orrery::Result<Asset> result) {
+    if (!result) {
+        throw std::runtime_error(result.message());
+    }
+    return *std::move(result);
+}
+
+Local plain_local(const orrery::Transform& local);
+orrery::Transform to_transform(const Local& local);
 
 /// Throws unless the update computed exactly `nodes` nodes.
 void require_updated(const orrery::Statistics& statistics, std::size_t nodes);

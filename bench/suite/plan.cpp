@@ -1,6 +1,7 @@
 #include "suite/plan.hpp"
 
-#include "suite/animation_cases.hpp"
+#include "characters/character_cases.hpp"
+#include "characters/sample_case.hpp"
 #include "suite/edit_cases.hpp"
 #include "suite/feature_cases.hpp"
 #include "suite/update_cases.hpp"
@@ -22,11 +23,22 @@ Counts powers(std::size_t first, std::size_t factor, std::size_t last) {
     return counts;
 }
 
+// Such as "gltf:Fox:2"; or "gltf", for the one file that is given without a clip.
+std::string shape_of(const CharacterFile& file) {
+    std::string shape = "gltf";
+    if (!file.clip.empty()) {
+        shape += ':' + file.path.stem().string() + ':' + file.clip;
+    }
+    std::replace(shape.begin(), shape.end(), '/', '-');
+    return shape;
+}
+
 class Planner {
 public:
     explicit Planner(const PlanOptions& options) : options_(options) {}
 
     std::vector<Group> plan() {
+        plan_characters();
         for (const Kind kind : {Kind::crowd, Kind::orbits, Kind::random}) {
             plan_standard(kind);
         }
@@ -41,6 +53,58 @@ public:
     }
 
 private:
+    void plan_characters() {
+        const std::size_t joints = humanoid().skeleton.joint_count();
+        const CrowdSpec seen = humanoid_crowd(characters_within(seen_characters, joints));
+        add_crowd(seen);
+        for (const auto& [work, keys] : {std::pair{"animate-timelines", Keys::many_timelines},
+                                         {"animate-step", Keys::step},
+                                         {"animate-cubic", Keys::cubic}}) {
+            for (FrameSpec frame :
+                 crowd_frames(work, humanoid_crowd(seen.count, keys), Playlist::one_clip)) {
+                if (keys == Keys::many_timelines) {
+                    frame.baseline =
+                        Label{"animate", seen.shape, seen.count, frame.label.who}.name();
+                }
+                add(frame_case(frame));
+            }
+        }
+        add(finished_cases(humanoid_crowd(characters_within(finished_characters, joints))));
+        const CrowdSpec unseen = humanoid_crowd(characters_within(unseen_characters, 1));
+        add(unseen_case(unseen, Label{"animate", seen.shape, seen.count, "plain"}.name()));
+        add(compact_memory_case(unseen));
+
+        std::set<std::string> shapes;
+        for (const CharacterFile& file : options_.characters) {
+            const auto loaded = std::make_shared<Character>(load_character(file));
+            std::string shape = shape_of(file);
+            while (!shapes.insert(shape).second) {
+                shape += '+';
+            }
+            add_crowd({shape, characters_within(seen_characters, loaded->skeleton.joint_count()),
+                       [loaded](GroupCache&) -> const Character& { return *loaded; }});
+        }
+    }
+
+    void add_crowd(const CrowdSpec& crowd) {
+        open_group(crowd.shape + '/' + std::to_string(crowd.count));
+        const std::vector<FrameSpec> one_clip = crowd_frames("animate", crowd, Playlist::one_clip);
+        add_frames(one_clip);
+        if (orrery::supported_instruction_sets().back() == orrery::InstructionSet::avx512) {
+            add_frames({held_to(one_clip.back(), orrery::InstructionSet::avx2)});
+        }
+        add_frames(crowd_frames("animate-mixed", crowd, Playlist::mixed));
+    }
+
+    void add_frames(const std::vector<FrameSpec>& frames) {
+        for (const FrameSpec& frame : frames) {
+            for (const std::size_t threads :
+                 frame.label.who == "plain" ? Counts{1} : main_threads()) {
+                add(frame_case(frame, threads));
+            }
+        }
+    }
+
     void plan_standard(Kind kind) {
         const SceneSpec spec = open(kind, standard);
         add_update_cases(spec, thread_sweep());
@@ -66,16 +130,13 @@ private:
             add(cold_case(crowd, peer, other_bytes, options_.cores));
         }
         for (const std::size_t threads : main_threads()) {
-            add(animation_cases(crowd, threads));
+            add(sample_case(crowd, threads));
             add(write_worlds_case(crowd, threads));
             add(origin_case(crowd, threads));
             add(interpolate_case(crowd, threads));
         }
         add(restore_cases(crowd));
         add(memory_case(crowd, true));
-        if (!options_.character.empty()) {
-            add(character_cases(options_.character, crowd.nodes(), main_threads()));
-        }
     }
 
     void plan_sizes() {
@@ -126,10 +187,6 @@ private:
         add(share_cases(crowd, options_.full ? std::vector<double>{0.01, 0.03, 0.1, 0.3, 1, 2, 3, 5,
                                                                    10, 20, 30, 50, 70, 90, 100}
                                              : std::vector<double>{0.01, 0.1, 1, 3, 10, 30, 100}));
-        for (const std::size_t threads : main_threads()) {
-            const std::vector<Case> cases = animation_cases(crowd, threads);
-            add(options_.full ? cases : std::vector{cases.front()});
-        }
 
         add(sibling_cases(open(Kind::siblings, million)));
         add(sibling_cases(capped(Kind::siblings, few_siblings)));
@@ -194,16 +251,24 @@ private:
 
     SceneSpec open(Kind kind, std::size_t nodes) { return open(capped(kind, nodes)); }
 
-    // Makes `add` put cases in this scene's group, which is created if need be.
+    std::size_t characters_within(std::size_t count, std::size_t nodes_each) const {
+        return std::clamp<std::size_t>(options_.max_nodes / nodes_each, 1, count);
+    }
+
     SceneSpec open(const SceneSpec& spec) {
+        open_group(spec.name());
+        return spec;
+    }
+
+    // Makes `add` put cases in this group, which is created if need be.
+    void open_group(const std::string& title) {
         current_ = 0;
-        while (current_ < groups_.size() && groups_[current_].title != spec.name()) {
+        while (current_ < groups_.size() && groups_[current_].title != title) {
             ++current_;
         }
         if (current_ == groups_.size()) {
-            groups_.push_back({.title = spec.name()});
+            groups_.push_back({.title = title});
         }
-        return spec;
     }
 
     void add(const Case& entry) {

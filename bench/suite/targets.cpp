@@ -1,30 +1,18 @@
 #include "suite/targets.hpp"
 
+#include "suite/frame_targets.hpp"
 #include "suite/plan.hpp"
+#include "suite/target_terms.hpp"
 
 #include <string>
 
 namespace bench {
 namespace {
 
-Figure frame_time(const Label& label) { return {label.name()}; }
-
-Figure item_time(const Label& label) { return {label.name(), "ns_per_item"}; }
-
 Label on_crowd(const char* work, std::size_t nodes, std::size_t threads = 1,
                const char* who = "orrery") {
     return {work, "crowd", nodes, who, threads};
 }
-
-Target at_most(std::string title, double limit, const Figure& over, const Figure& under) {
-    return {std::move(title), Bound::at_most, limit, {{{over}, {under}}}};
-}
-
-Target at_most(std::string title, double limit, const Label& over, const Label& under) {
-    return at_most(std::move(title), limit, frame_time(over), frame_time(under));
-}
-
-std::string thread_words(std::size_t threads) { return threads == 1 ? "1 thread" : "2 threads"; }
 
 // Orrery against `flat` at the standard size.
 Target beats_flat(const char* work, const char* words, const std::string& shape,
@@ -34,15 +22,6 @@ Target beats_flat(const char* work, const char* words, const std::string& shape,
             limit,
             {{{frame_time({work, shape, standard, "flat"})},
               {frame_time({work, shape, standard, "orrery", threads})}}}};
-}
-
-template <class Visit>
-void for_each_label(const std::vector<Group>& groups, const Visit& visit) {
-    for (const Group& group : groups) {
-        for (const Case& entry : group.cases) {
-            visit(entry.label);
-        }
-    }
 }
 
 Target beats_ogre(const std::vector<Group>& groups, const std::string& shape) {
@@ -163,8 +142,8 @@ std::vector<Target> feature_targets() {
                                limit, on_crowd(work, standard, threads), under));
     };
     const Label flat = on_crowd("update", standard, 1, "flat");
-    add("animate", "sample and update", 1, 1.1, flat);
-    add("animate", "sample and update", 2, 0.6, flat);
+    add("sample", "sample and update", 1, 1.1, flat);
+    add("sample", "sample and update", 2, 0.6, flat);
     for (const std::size_t threads : {1, 2}) {
         const Label full = on_crowd("update", standard, threads);
         add("move-origin", "precise roots, new origin", threads, 1.3, full);
@@ -179,7 +158,7 @@ std::vector<Target> feature_targets() {
 }  // namespace
 
 std::vector<Target> targets(const std::vector<Group>& groups) {
-    std::vector<Target> all;
+    std::vector<Target> all = frame_targets(groups);
     for (const std::vector<Target>& list :
          {update_targets(groups), size_targets(), change_targets(groups), feature_targets()}) {
         all.insert(all.end(), list.begin(), list.end());

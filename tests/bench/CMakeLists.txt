@@ -1,4 +1,4 @@
-orrery_add_test(bench SOURCES bench_test.cpp LIBRARIES orrery_bench_suite)
+orrery_add_test(bench SOURCES bench_test.cpp characters_test.cpp LIBRARIES orrery_bench_suite)
 
 add_executable(orrery-awkward-summary awkward_summary.cpp)
 orrery_configure(orrery-awkward-summary)
@@ -7,6 +7,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME bench-program
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/program_test.py
                  $<TARGET_FILE:orrery-bench> $<TARGET_FILE:orrery-awkward-summary>)
+if(NOT ORRERY_BUILD_GLTF)
+    set_tests_properties(bench-program PROPERTIES ENVIRONMENT ORRERY_WITHOUT_GLTF=1)
+endif()
 
 # Every case runs and checks its results, at a size at which its time means nothing.
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/smoke)

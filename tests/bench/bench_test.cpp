@@ -106,7 +106,9 @@ TEST_CASE("the default run has every case that a target needs") {
     const std::vector<bench::Group> groups = bench::plan({.cores = 8});
     std::set<std::string> needed;
     for (const bench::Target& target : bench::targets(groups)) {
-        CHECK_FALSE(target.comparisons.empty());
+        CAPTURE(target.title);
+        const bool for_one_instruction_set = target.title.find("AVX") != std::string::npos;
+        CHECK((for_one_instruction_set || !target.comparisons.empty()));
         for (const bench::Comparison& comparison : target.comparisons) {
             for (const auto* side : {&comparison.over, &comparison.under}) {
                 for (const bench::Figure& figure : *side) {
@@ -124,8 +126,8 @@ TEST_CASE("the default run has every case that a target needs") {
 
 TEST_CASE("a filter keeps the cases that it matches, and their baselines") {
     const std::vector<bench::Group> groups = bench::plan({.cores = 2});
-    CHECK(case_names(bench::select(groups, "^animate/crowd/131072/.*:2$")) ==
-          std::set<std::string>{"animate/crowd/131072/orrery/threads:2",
+    CHECK(case_names(bench::select(groups, "^sample/crowd/131072/.*:2$")) ==
+          std::set<std::string>{"sample/crowd/131072/orrery/threads:2",
                                 "update/crowd/131072/flat/threads:1"});
     CHECK(bench::select(groups, "-threads").empty());
     CHECK(case_names(bench::select(groups, "all")) == case_names(groups));

@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "bench" / "report"))
 from summary import Summary  # noqa: E402
 
 BENCH, AWKWARD_SUMMARY = sys.argv[1:3]
+TANK = Path(__file__).parents[1] / "consumers" / "released" / "tank.gltf"
 ONE_CASE = "--benchmark_filter=^load/crowd/256/"
 
 
@@ -72,6 +75,19 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(list(self.folder.iterdir()), [])
         printed = self.bench("--benchmark_format=json", "--rounds=1", "--max-nodes=256", ONE_CASE)
         self.assertIn("benchmarks", json.loads(printed))
+
+    @unittest.skipIf("ORRERY_WITHOUT_GLTF" in os.environ, "this build has no orrery::gltf")
+    def test_each_character_with_a_clip_adds_a_crowd(self) -> None:
+        shutil.copy(TANK, self.folder)
+        name = json.loads(TANK.read_text(encoding="utf-8"))["animations"][0]["name"]
+        self.bench("--character=tank.gltf:0", "--character=absent.gltf", "--character",
+                   f"tank.gltf:{name}", "--character=tank.gltf", "--rounds=1", "--max-nodes=256",
+                   "--benchmark_filter=^animate/gltf.*/orrery/threads:1")
+        figures = read_strictly(self.folder / "bench-results" / "summary.json")["figures"]
+        self.assertEqual({figure["shape"] for figure in figures},
+                         {"gltf:tank:0", f"gltf:tank:{name}", "gltf"})
+        self.assertIn("number 99", self.bench("--character=tank.gltf:99", status=2))
+        self.assertIn("absent.gltf", self.bench("--character=absent.gltf:0", status=1))
 
     def test_the_help_has_both_kinds_of_option(self) -> None:
         for word in ("-h", "--help"):
