@@ -13,6 +13,12 @@ add_library(orrery_bench_suite STATIC
     characters/humanoid.cpp
     characters/rig_crowd.cpp
     characters/sample_case.cpp
+    frames/frame.cpp
+    frames/frame_plan.cpp
+    frames/frame_targets.cpp
+    frames/hierarchy_frames.cpp
+    frames/scaling_cases.cpp
+    frames/scene_frames.cpp
     harness/machine.cpp
     harness/results.cpp
     harness/runner.cpp
@@ -22,11 +28,10 @@ add_library(orrery_bench_suite STATIC
     suite/edit_cases.cpp
     suite/editor.cpp
     suite/feature_cases.cpp
-    suite/frame.cpp
-    suite/frame_targets.cpp
     suite/loaded_scene.cpp
     suite/peer_driver.cpp
     suite/plan.cpp
+    suite/plan_builder.cpp
     suite/scene_spec.cpp
     suite/targets.cpp
     suite/update_cases.cpp)

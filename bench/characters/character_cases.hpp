@@ -4,7 +4,7 @@
 
 #include "characters/character.hpp"
 #include "characters/crowd_driver.hpp"
-#include "suite/frame.hpp"
+#include "frames/frame.hpp"
 
 #include <cstddef>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "characters/crowd_driver.hpp"
 
-#include "suite/frame.hpp"
+#include "frames/frame.hpp"
 #include "suite/loaded_scene.hpp"
 
 namespace bench {

@@ -1,6 +1,6 @@
 #include "characters/rig_crowd.hpp"
 
-#include "suite/frame.hpp"
+#include "frames/frame.hpp"
 #include "suite/loaded_scene.hpp"
 
 #include <array>

@@ -217,9 +217,11 @@ private:
         const double mean = total / static_cast<double>(times.size());
         Counters counters{{"ns_per_frame", mean},
                           {"ns_per_item", mean / static_cast<double>(built.work.items)}};
-        if (with_percentiles && times.size() >= 100) {
+        if (with_percentiles && times.size() >= 20) {
             counters["p50_ns"] = quantile(times, 0.5);
             counters["p90_ns"] = quantile(times, 0.9);
+        }
+        if (with_percentiles && times.size() >= 100) {
             counters["p99_ns"] = quantile(times, 0.99);
             counters["max_ns"] = quantile(times, 1);
         }

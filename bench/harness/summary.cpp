@@ -16,6 +16,12 @@ Json json_figure(const Case& entry, const Results& results) {
     if (const std::optional<Estimate> ratio = results.ratio({label.name()}, {entry.baseline})) {
         counters["of_baseline"] = ratio->median;
     }
+    for (const std::string rank : {"p50", "p90"}) {
+        const std::string counter = rank + "_ns";
+        if (const auto ratio = results.ratio({label.name(), counter}, {entry.baseline, counter})) {
+            counters[rank + "_of_baseline"] = ratio->median;
+        }
+    }
     return {{"work", label.work}, {"shape", label.shape},     {"nodes", label.nodes},
             {"who", label.who},   {"threads", label.threads}, {"counters", counters}};
 }

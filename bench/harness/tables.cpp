@@ -52,6 +52,10 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
     if (counters.contains("bytes_per_instance")) {
         add(digits(counters.at("bytes_per_instance")) + " bytes per instance");
     }
+    if (counters.contains("p90_ns")) {
+        add("median " + duration(counters.at("p50_ns")));
+        add("p90 " + duration(counters.at("p90_ns")));
+    }
     if (counters.contains("p99_ns")) {
         add("p99 " + duration(counters.at("p99_ns")));
     }
@@ -59,9 +63,10 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
         add(digits(counters.at("bytes_per_node")) + " bytes per node, peak " +
             digits(counters.at("peak_bytes_per_node")));
     }
-    if (counters.contains("barriers") && counters.at("barriers") > 0) {
+    if (counters.contains("barriers") &&
+        (counters.at("barriers") > 0 || counters.contains("projected_ns"))) {
         add("barriers " + std::to_string(static_cast<long>(counters.at("barriers"))));
-        add("serial " + std::to_string(static_cast<long>(100 * counters.at("serial_share"))) + "%");
+        add("serial " + digits(100 * counters.at("serial_share")) + "%");
     }
     return text;
 }

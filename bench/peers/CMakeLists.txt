@@ -5,7 +5,7 @@ find_package(TBB REQUIRED)
 
 # The peers get every advantage that a program built for one machine has. Orrery is as shipped.
 add_library(orrery_bench_peers STATIC
-    flat.cpp plain_clip.cpp plain_crowd.cpp pointer.cpp share_out.cpp stream.cpp)
+    flat.cpp plain_clip.cpp plain_crowd.cpp plain_scene.cpp pointer.cpp share_out.cpp stream.cpp)
 orrery_configure(orrery_bench_peers)
 target_include_directories(orrery_bench_peers PUBLIC ..)
 target_link_libraries(orrery_bench_peers PRIVATE glm::glm TBB::tbb)

@@ -56,11 +56,37 @@ def report(summary: Summary, folder: Path) -> str:
                           for word in ("met", "missed", "not measured"))
                 + ". Where a limit lies between the quartiles, another run may judge otherwise.",
                 table(tables.targets(summary))),
-        section("Where a peer is faster", "Per node, against peers with no more threads.",
+        section("Where a peer is faster",
+                "Per node or character, against peers with no more threads.",
                 table(tables.losses(summary))),
-        section("The full update",
+        section("Whole frames of characters",
+                "A frame is `advance`, `update` and `write_palettes` as 3x4. Each character stands "
+                "under its own anchor, at its own phase. In brackets: times as fast as `plain`.",
+                table(tables.against_plain(summary, tables.CHARACTERS)),
+                table(tables.character_costs(summary))),
+        section("Whole frames of scenes",
+                "Every local changes, and every world is written as 3x4. In brackets: times as "
+                "fast as `plain`.", table(tables.against_plain(summary, tables.SCENES)),
+                table(tables.frames(summary, tables.NEW_FOREST, "Over composing alone"))),
+        section("Mirrors, physics poses, inherit flags and snapshots",
+                "`ragdolls:N` is chains of N links, each link with a leaf.",
+                table(tables.frames(summary, tables.UPDATES, "Over the full update on 1 thread"))),
+        section("Paced frames",
+                "The caller sleeps for 8 ms before each frame, so the workers must be woken, as in "
+                "a game. A gain is over one thread.",
+                picture("paced", plots.paced(summary)), table(tables.paced(summary))),
+        section("Projection for 16 and 64 cores",
+                "Each frame is planned for that many cores and run on one. Its serial share is the "
+                "time spent outside the executor, and a barrier is a call of the executor. The "
+                "speed-up over one thread is **projected, not measured**: Amdahl's law, with each "
+                "call's time shared equally among its tasks and "
+                f"{tables.BARRIER_NS / 1000:g} µs for each barrier. It leaves out uneven tasks, "
+                "and memory bandwidth, which will hold a scene that is larger than the caches well "
+                "below it.", table(tables.projections(summary))),
+        section("The bare update",
                 "Every root moves, and every world is computed. The table is in nanoseconds per "
                 "node. `stream` computes nothing: it reads 44 bytes and writes 48 for each node.",
+                picture("update", plots.update(summary)),
                 picture("sizes", plots.sizes(summary)),
                 picture("threads", plots.threads(summary)),
                 picture("depths", plots.depths(summary)),
@@ -72,13 +98,8 @@ def report(summary: Summary, folder: Path) -> str:
         section("Cold caches",
                 "The full update after other work has filled the caches; in nanoseconds per node.",
                 table(tables.with_peers(summary, "cold"))),
-        section("Projection for 16 and 64 cores",
-                "The barriers, batches and serial share are those of the update as planned for "
-                "that many cores. The speed-up over one thread is **projected, not measured**: "
-                "Amdahl's law, with equal batches dealt out whole and "
-                f"{tables.BARRIER_NS / 1000:g} µs for each barrier. It leaves out memory "
-                "bandwidth, which will hold a scene that is larger than the caches well below it.",
-                table(tables.projections(summary))),
+        section("The update's schedule", "As planned for 16 and for 64 cores.",
+                table(tables.schedules(summary))),
         section("Sparse changes and structural edits",
                 "On one thread, with other nodes in each frame. The table's times include the "
                 "edits and the update.",
@@ -88,10 +109,10 @@ def report(summary: Summary, folder: Path) -> str:
         section("Memory",
                 "All that the hierarchy holds from its allocator after `reserve`, a load and full "
                 "updates, with `changes()` read.", table(tables.memory(summary))),
-        section("Animated crowds",
-                "A frame samples and updates. A crowd's characters have 64 joints, and each is at "
-                "its own phase of a 2-second clip with 64 rotation tracks at 30 Hz.",
-                table(tables.frames(summary, tables.ANIMATIONS, "Over flat's bare update"))),
+        section("Sampling rotations",
+                "No palettes are written. Each character of 64 joints is at its own phase of a "
+                "2-second clip at 30 Hz.",
+                table(tables.frames(summary, tables.SAMPLING, "Over flat's bare update"))),
         section("Loading, output, large worlds, interpolation and rollback",
                 "The baseline is the full update; for restoring, it is a `memcpy` of as many bytes "
                 "as a copy of the hierarchy allocates.",

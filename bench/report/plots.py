@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any, Callable, Sequence
 
 from style import COLORS, INK, Sheet, label_plainly, line_style, mark
-from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text, peer_text,
-                     peers_of, number_text, scene_text)
+from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text,
+                     duration_text, peer_text, peers_of, number_text, scene_text)
+from tables import PACED
 
 
 def draw_lines(panel: Any, figures: list[Figure], place: Callable[[Figure], int]) -> None:
@@ -46,7 +47,65 @@ def filled(groups: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
     return {title: figures for title, figures in groups.items() if figures}
 
 
+def draw_frames(panel: Any, figures: list[Figure], rows: int) -> None:
+    """Speed against `plain`, which comes last. Each bar also gives the time of a frame."""
+    figures = sorted(figures, key=lambda figure: (figure.who == "plain", figure.who != "compact",
+                                                  -figure.threads))
+    speeds = [1 / figure.counters.get("of_baseline", 1) for figure in figures]
+    places = range(rows - len(figures), rows)
+    bars = panel.barh(places, speeds, height=0.68, color=[COLORS[figure.who] for figure in figures])
+    panel.bar_label(bars, [f"{speed:.1f}×  ({duration_text(figure.frame_ns)})"
+                           for speed, figure in zip(speeds, figures)], padding=4)
+    panel.set(xlabel="times as fast as plain", ylim=(rows - 0.5, -0.6))
+    panel.grid(axis="y", visible=False)
+    panel.tick_params(axis="y", length=0, labelcolor=INK)
+    mark(panel.yaxis, places, [peer_text(*figure.peer_key) for figure in figures])
+
+
 def overview(summary: Summary) -> Sheet | None:
+    """The characters are those of the first glTF file, or else the humanoid."""
+    shapes = [figure.shape for figure in summary.select(work="animate", who="plain")]
+    shape = next((shape for shape in shapes if shape != "humanoid"), "humanoid")
+    groups = filled({
+        "{:,} characters, from the clip to skin palettes": summary.with_peers("animate",
+                                                                              shape=shape),
+        "{:,} spinning nodes, from the time to matrices": summary.with_peers("frame-spin")})
+    if not groups:
+        return None
+    sheet = Sheet("Whole frames", "plain is a tuned glm loop that does the same job on one thread. "
+                  "Longer is faster.", len(groups), panel_height=2.5, share_y=False)
+    for panel, (title, figures) in zip(sheet.panels, groups.items()):
+        draw_frames(panel, figures, max(map(len, groups.values())))
+        panel.set_title(title.format(figures[0].nodes), loc="right", fontsize=10)
+    widest = max(panel.get_xlim()[1] for panel in sheet.panels)
+    for panel in sheet.panels:
+        panel.set_xlim(0, 1.42 * widest)
+    return sheet
+
+
+def paced(summary: Summary) -> Sheet | None:
+    groups = filled({title: [figure for figure in summary.with_peers(work) if figure.threads > 1]
+                     for work, title in PACED.items()})
+    if not groups:
+        return None
+    sheet = Sheet("Gain from threads when they sleep between frames",
+                  "8 ms pass between frames. Higher is faster; below 1, the threads do harm.",
+                  len(groups), panel_height=3.1)
+    for panel, (title, figures) in zip(sheet.panels, groups.items()):
+        counts = [figure.nodes for figure in figures]
+        panel.axhline(1, color=COLORS["stream"], linewidth=1)
+        for rank, name in (("p50", "median"), ("p90", "90th percentile")):
+            panel.semilogx(counts,
+                           [1 / figure.counters[f"{rank}_of_baseline"] for figure in figures],
+                           label=f"{name}, {figures[0].threads} threads",
+                           **line_style("orrery", dashed=rank == "p90"))
+        mark(panel.xaxis, counts, [count_text(nodes) for nodes in counts])
+        panel.set(title=title, xlabel="nodes")
+    sheet.label_rows("times as fast as one thread")
+    return sheet
+
+
+def update(summary: Summary) -> Sheet | None:
     nodes = summary.standard_nodes()
     groups = filled({
         title: [figure for figure in summary.with_peers(work, shape="crowd", nodes=nodes)

@@ -15,6 +15,9 @@ FAINT = "#667085"
 
 COLORS = {
     "orrery": "#e8590c",
+    "compact": "#a63a00",
+    "forest": "#a63a00",
+    "plain": "#1c6fd1",
     "stream": "#98a2b3",
     "flat": "#1c6fd1",
     "flat-tbb": "#1c6fd1",
@@ -76,13 +79,13 @@ class Sheet:
     WIDTH = 10.5
 
     def __init__(self, title: str, subtitle: str, panels: int, columns: int = 3,
-                 panel_height: float = 3.7) -> None:
+                 panel_height: float = 3.7, share_y: bool = True) -> None:
         self.title = title
         self.columns = min(columns, panels)
         rows = math.ceil(panels / self.columns)
         self.height = 1.2 + rows * panel_height
         self.canvas = Canvas(figsize=(self.WIDTH, self.height), facecolor="white")
-        grid = self.canvas.subplots(rows, self.columns, sharey=True, squeeze=False)
+        grid = self.canvas.subplots(rows, self.columns, sharey=share_y, squeeze=False)
         self.panels: list[Any] = list(grid.flat)
         for spare in self.panels[panels:]:
             spare.set_visible(False)

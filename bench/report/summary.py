@@ -14,6 +14,9 @@ STANDARD_NODES = 131_072
 # In the order in which they are listed.
 NAMES = {
     "orrery": "Orrery",
+    "compact": "Orrery, compact",
+    "forest": "Orrery, Forest",
+    "plain": "plain",
     "stream": "stream",
     "flat-tbb": "flat-tbb",
     "flat": "flat",
@@ -110,7 +113,7 @@ def peers_of(figures: list[Figure]) -> list[tuple[str, int]]:
 
 
 def peer_text(who: str, threads: int) -> str:
-    if who in ("flat", "pointer", "osg"):
+    if who in ("plain", "flat", "pointer", "osg"):
         return NAMES[who]
     return f"{NAMES[who]}, {threads} thread{'' if threads == 1 else 's'}"
 
@@ -143,4 +146,6 @@ def chain_length(shape: str) -> int:
 def scene_text(shape: str, nodes: int) -> str:
     if length := chain_length(shape):
         return f"chains, {nodes // length:,} × {length:,}"
+    if shape == "humanoid" or shape.startswith("gltf"):
+        return f"{nodes:,} × {shape.removeprefix('gltf:')}"
     return f"{shape} {count_text(nodes)}"

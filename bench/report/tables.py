@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
-
 from summary import (NAMES, Figure, Summary, chain_length, duration_text, peer_text, peers_of,
                      number_text, scene_text)
 
 Rows = list[list[str]]
+
+OURS = ("orrery", "compact", "forest")
 
 # What the projection takes one barrier to cost.
 BARRIER_NS = 5000
@@ -30,12 +30,38 @@ CHURN = {
     "churn-reparent": "Reparent 1,000 random leaves",
     "churn-respawn": "Destroy and create 1,000 random leaves",
 }
-ANIMATIONS = {
-    "sample": "One clip of rotations, without palettes",
+CHARACTERS = {
+    "animate": "One clip",
+    "animate-mixed": "Up to 8 clips; a third blend or fade",
+    "animate-timelines": "One clip with 46 timelines",
+    "animate-step": "One clip of step keys",
+    "animate-cubic": "One clip of cubic keys",
 }
+CHARACTER_COSTS = {
+    "animate-playing": "`advance` and `update`, playing",
+    "animate-finished": "The same, when the clips have finished",
+    "animate-unseen": "`advance` alone, for compact instances",
+}
+SCENES = {
+    "frame-spin": "Every node spins",
+    "frame-locals": "All locals in, all worlds out",
+}
+UPDATES = {
+    "frame-mirror": "The full update and its mirror",
+    "frame-poses": "World poses for every link, and the update",
+    "frame-inherit": "The full update, with an inherit flag on every leaf",
+    "frame-snapshot": "Take a snapshot",
+}
+PACED = {
+    "paced-frame-spin": "The whole frame of spinning nodes",
+    "paced-bare": "The bare update of a crowd",
+}
+NEW_FOREST = {"frame-new-forest": "Make a `Forest`, and compose it once"}
+SAMPLING = {"sample": "Sample 64 rotation tracks, and update"}
 FEATURES = {
     "load": "Create the scene, and update it for the first time",
-    "write-worlds": "Write every world to a buffer",
+    "write-worlds": "Write every world to a buffer, as 3x4",
+    "write-worlds-4x4": "The same, as 4x4",
     "move-origin": "Move the origin under precise roots, and update",
     "interpolate": "Interpolate every node",
     "restore": "Restore a snapshot",
@@ -44,8 +70,9 @@ FEATURES = {
 
 def in_order(summary: Summary, works: dict[str, str]) -> list[Figure]:
     return [figure for work in works
-            for figure in sorted(summary.select(work=work, who="orrery"),
-                                 key=lambda figure: figure.nodes)]
+            for figure in sorted(summary.select(work=work),
+                                 key=lambda figure: figure.nodes)
+            if figure.who in OURS]
 
 
 def ratio_text(figure: Figure) -> str:
@@ -85,40 +112,82 @@ def with_peers(summary: Summary, work: str) -> Rows:
 
 
 def losses(summary: Summary) -> Rows:
-    rows = [["Work", "Scene", "Threads", "Orrery, ns", "Fastest peer", "Its ns"]]
-    for work in ("update", "rotate", "cold"):
-        for ours in summary.select(work=work, who="orrery"):
+    rows = [["Work", "Scene", "Who", "Its ns", "Fastest peer", "Its ns"]]
+    for work in (*CHARACTERS, *SCENES, "update", "rotate", "cold"):
+        for ours in (figure for figure in summary.select(work=work) if figure.who in OURS):
             peers = [figure
                      for figure in summary.select(work=work, shape=ours.shape, nodes=ours.nodes)
-                     if figure.who in NAMES and figure.who not in ("orrery", "stream")
+                     if figure.who in NAMES and figure.who not in (*OURS, "stream")
                      and figure.threads <= ours.threads]
             best = min(peers, key=lambda figure: figure.item_ns, default=ours)
             if best.item_ns < ours.item_ns:
-                rows.append([work, scene_text(ours.shape, ours.nodes), str(ours.threads),
+                rows.append([work, scene_text(ours.shape, ours.nodes), peer_text(*ours.peer_key),
                              number_text(ours.item_ns), peer_text(*best.peer_key),
                              number_text(best.item_ns)])
     return rows
 
 
-def projected_speed_up(schedule: Figure, serial_ns: float) -> float:
-    """Amdahl's law, with batches of equal size dealt out whole between two barriers."""
-    barriers = schedule.counters["barriers"]
-    serial = schedule.counters["serial_share"]
-    batches = max(1.0, schedule.counters["batches"] / max(1.0, barriers))
-    parallel = (1 - serial) * math.ceil(batches / schedule.threads) / batches
-    return 1 / (serial + min(parallel, 1 - serial) + barriers * BARRIER_NS / serial_ns)
+def against_plain(summary: Summary, works: dict[str, str]) -> Rows:
+    """Each cell has the time of a frame, and how many times as fast as `plain` that is."""
+    def cell(figure: Figure | None, plain: Figure) -> str:
+        if figure is None:
+            return ""
+        if figure is plain:
+            return duration_text(plain.frame_ns)
+        # These have another baseline, so their ratio is one of medians.
+        ratio = (figure.frame_ns / plain.frame_ns if figure.work == "animate-timelines"
+                 else figure.counters["of_baseline"])
+        return f"{duration_text(figure.frame_ns)} ({number_text(1 / ratio)}×)"
+
+    keys = peers_of([figure for work in works for figure in summary.with_peers(work)])
+    return [["Work", "Scene"] + [peer_text(*key) for key in keys]] + [
+        [works[work], scene_text(plain.shape, plain.nodes)]
+        + [cell(summary.one(work=work, shape=plain.shape, who=who, threads=threads), plain)
+           for who, threads in keys]
+        for work in works for plain in summary.select(work=work, who="plain")]
+
+
+def character_costs(summary: Summary) -> Rows:
+    return [["Work", "Scene", "Frame", "Each character"]] + [
+        [words, scene_text(figure.shape, figure.nodes), duration_text(figure.frame_ns),
+         duration_text(figure.item_ns)]
+        for work, words in CHARACTER_COSTS.items() for figure in summary.select(work=work)] + [
+        ["Memory of compact instances and their anchors", scene_text(figure.shape, figure.nodes),
+         "", f"{figure.counters['bytes_per_instance']:,.0f} bytes"]
+        for figure in summary.select(work="animate-memory")]
+
+
+def paced(summary: Summary) -> Rows:
+    def cells(figure: Figure, rank: str) -> list[str]:
+        ratio = figure.counters.get(f"{rank}_of_baseline")
+        return [duration_text(figure.counters[f"{rank}_ns"]),
+                "" if ratio is None else number_text(1 / ratio)]
+
+    return [["Work", "Nodes", "Threads", "Median", "Gain", "90%", "Gain"]] + [
+        [PACED[figure.work], f"{figure.nodes:,}", str(figure.threads),
+         *cells(figure, "p50"), *cells(figure, "p90")]
+        for figure in in_order(summary, PACED)]
 
 
 def projections(summary: Summary) -> Rows:
-    rows = [["Scene", "Cores", "Barriers", "Batches", "Serial share", "Projected speed-up"]]
-    for schedule in summary.select(work="schedule"):
-        alone = summary.one(work="update", shape=schedule.shape, nodes=schedule.nodes, who="orrery",
-                            threads=1) or schedule
-        rows.append([scene_text(schedule.shape, schedule.nodes), str(schedule.threads),
-                     f"{schedule.counters['barriers']:.0f}", f"{schedule.counters['batches']:.0f}",
-                     f"{schedule.counters['serial_share']:.2%}",
-                     f"{projected_speed_up(schedule, alone.frame_ns):.1f}"])
+    rows = [["Frame", "Scene", "Who", "Cores", "Barriers", "Serial share", "Projected speed-up"]]
+    for work, words in {**CHARACTERS, **SCENES, **UPDATES}.items():
+        for figure in summary.select(work=f"serial-{work}"):
+            barriers = figure.counters["barriers"]
+            projected_ns = figure.counters["projected_ns"] + barriers * BARRIER_NS
+            rows.append([words, scene_text(figure.shape, figure.nodes), NAMES[figure.who],
+                         str(figure.threads), f"{barriers:.0f}",
+                         f"{figure.counters['serial_share']:.1%}",
+                         f"{figure.frame_ns / projected_ns:.1f}"])
     return rows
+
+
+def schedules(summary: Summary) -> Rows:
+    return [["Scene", "Cores", "Barriers", "Batches", "Serial nodes"]] + [
+        [scene_text(schedule.shape, schedule.nodes), str(schedule.threads),
+         f"{schedule.counters['barriers']:.0f}", f"{schedule.counters['batches']:.0f}",
+         f"{schedule.counters['serial_share']:.2%}"]
+        for schedule in summary.select(work="schedule")]
 
 
 def edits(summary: Summary) -> Rows:

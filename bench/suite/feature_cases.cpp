@@ -88,14 +88,18 @@ Case memory_case(const SceneSpec& spec, bool with_ticks) {
             .rounds = 1};
 }
 
-Case write_worlds_case(const SceneSpec& spec, std::size_t threads) {
-    return feature_case("write-worlds", spec, threads, [](GroupCache&, LoadedScene& scene) {
-        const auto buffer = std::make_shared<HugeVector<std::byte>>(48 * scene.nodes.size());
-        return Workload{.frame = [&scene, buffer] {
-            require(scene.hierarchy.write_worlds(
-                scene.nodes, {.bytes = *buffer, .format = orrery::MatrixFormat::rows_3x4}));
-        }};
-    });
+std::vector<Case> write_worlds_cases(const SceneSpec& spec, std::size_t threads) {
+    const auto write = [&](const char* work, orrery::MatrixFormat format, std::size_t bytes) {
+        return feature_case(work, spec, threads, [=](GroupCache&, LoadedScene& scene) {
+            const auto buffer = std::make_shared<HugeVector<std::byte>>(bytes * scene.nodes.size());
+            return Workload{.frame = [&scene, buffer, format] {
+                require(scene.hierarchy.write_worlds(scene.nodes,
+                                                     {.bytes = *buffer, .format = format}));
+            }};
+        });
+    };
+    return {write("write-worlds", orrery::MatrixFormat::rows_3x4, sizeof(Rows)),
+            write("write-worlds-4x4", orrery::MatrixFormat::columns_4x4, sizeof(Matrix))};
 }
 
 Case origin_case(const SceneSpec& spec, std::size_t threads) {

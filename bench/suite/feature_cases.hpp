@@ -18,7 +18,8 @@ Case load_case(const SceneSpec& spec);
 Case memory_case(const SceneSpec& spec, bool with_ticks = false);
 
 /// "write-worlds": every world into a buffer, as 3x4, in the order of creation.
-Case write_worlds_case(const SceneSpec& spec, std::size_t threads);
+/// "write-worlds-4x4": the same, as 4x4.
+std::vector<Case> write_worlds_cases(const SceneSpec& spec, std::size_t threads);
 
 /// "move-origin": the roots are precise and far away; the origin moves, and the scene is updated.
 Case origin_case(const SceneSpec& spec, std::size_t threads);

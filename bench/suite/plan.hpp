@@ -3,6 +3,7 @@
 #include "characters/character.hpp"
 #include "harness/case.hpp"
 
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -17,6 +18,7 @@ inline constexpr std::size_t few_siblings = 4096;
 inline constexpr std::size_t seen_characters = 2048;
 inline constexpr std::size_t finished_characters = 5000;
 inline constexpr std::size_t unseen_characters = 100'000;
+inline constexpr std::array<std::size_t, 2> ragdoll_links{5, 500};
 
 struct PlanOptions {
     bool full = false;                    ///< More sizes, depths, shares and thread counts.

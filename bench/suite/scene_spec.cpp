@@ -15,6 +15,20 @@ std::size_t branches_within(std::size_t nodes) {
     return static_cast<std::size_t>((std::sqrt(static_cast<double>(4 * nodes - 3)) - 1) / 2);
 }
 
+std::size_t nodes_per_link(SceneSpec::Kind kind) {
+    return kind == SceneSpec::Kind::ragdolls ? 2 : 1;
+}
+
+shapes::Shape ragdolls(std::size_t nodes, std::size_t links) {
+    shapes::Shape shape = shapes::chains(nodes / (2 * links), 2 * links);
+    for (std::size_t link = 0; link < nodes; link += 2) {
+        if (shape.parents[link] != orrery::no_parent) {
+            --shape.parents[link];
+        }
+    }
+    return shape;
+}
+
 Vector plain_vector(const glm::vec3& v) { return {v.x, v.y, v.z}; }
 
 Rotation plain_rotation(const glm::quat& q) { return {q.x, q.y, q.z, q.w}; }
@@ -22,8 +36,8 @@ Rotation plain_rotation(const glm::quat& q) { return {q.x, q.y, q.z, q.w}; }
 }  // namespace
 
 SceneSpec::SceneSpec(Kind kind, std::size_t nodes, std::size_t length)
-    : kind_(kind), nodes_(nodes), length_(std::min(length, nodes)) {
-    nodes_ -= nodes % length_;
+    : kind_(kind), nodes_(nodes), length_(std::min(length, nodes / nodes_per_link(kind))) {
+    nodes_ -= nodes % (length_ * nodes_per_link(kind));
     if (kind == Kind::wide) {
         const std::size_t branches = branches_within(nodes);
         nodes_ = 1 + branches + branches * branches;
@@ -85,6 +99,7 @@ std::string SceneSpec::shape_name() const {
         case Kind::random: return "random";
         case Kind::wide: return "wide";
         case Kind::chains: return "chains:" + std::to_string(length_);
+        case Kind::ragdolls: return "ragdolls:" + std::to_string(length_);
         case Kind::siblings: break;
     }
     return "siblings";
@@ -97,6 +112,7 @@ shapes::Shape SceneSpec::generate() const {
         case Kind::random: return shapes::random(nodes_);
         case Kind::wide: return shapes::wide(branches_within(nodes_));
         case Kind::chains: return shapes::chains(nodes_ / length_, length_);
+        case Kind::ragdolls: return ragdolls(nodes_, length_);
         case Kind::siblings: break;
     }
     shapes::Shape family = shapes::chains(nodes_, 1);

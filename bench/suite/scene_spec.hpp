@@ -14,10 +14,10 @@ namespace bench {
 /// Describes a scene by its shape and size. The data is made when a case first needs it.
 class SceneSpec {
 public:
-    enum class Kind : std::uint8_t { crowd, orbits, random, wide, chains, siblings };
+    enum class Kind : std::uint8_t { crowd, orbits, random, wide, chains, ragdolls, siblings };
 
     /// The size is rounded down to a whole number of branches or chains. A chain has `length`
-    /// nodes.
+    /// links. Ragdolls are chains in which each link is followed by a leaf of its own.
     SceneSpec(Kind kind, std::size_t nodes, std::size_t length = 1);
 
     std::size_t nodes() const { return nodes_; }

@@ -1,6 +1,6 @@
 #include "suite/targets.hpp"
 
-#include "suite/frame_targets.hpp"
+#include "frames/frame_targets.hpp"
 #include "suite/plan.hpp"
 #include "suite/target_terms.hpp"
 

@@ -56,6 +56,14 @@ TEST_CASE("the shapes have the levels that their descriptions give") {
     CHECK(shapes::leaves(shapes::chains(2, 3)) == std::vector<std::uint32_t>{2, 5});
 }
 
+TEST_CASE("each link of a ragdoll is followed by its leaf") {
+    bench::GroupCache cache;
+    const bench::SceneSpec ragdolls(bench::SceneSpec::Kind::ragdolls, 13, 3);
+    constexpr std::uint32_t none = orrery::no_parent;
+    CHECK(ragdolls.shape(cache).parents ==
+          std::vector<std::uint32_t>{none, 0, 0, 2, 2, 4, none, 6, 6, 8, 8, 10});
+}
+
 TEST_CASE("a peer whose worlds are a thousandth off, or stale, is caught") {
     bench::GroupCache cache;
     const bench::SceneSpec crowd(bench::SceneSpec::Kind::crowd, 256);

@@ -1,4 +1,4 @@
-#include "suite/frame.hpp"
+#include "frames/frame.hpp"
 
 #include <algorithm>
 #include <cmath>
