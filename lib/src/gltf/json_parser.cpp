@@ -28,6 +28,29 @@ void expect_success(simdjson::error_code error) {
     }
 }
 
+// Not nested in `Flattener`, where Clang 14 leaves some of its members undefined.
+template <class Iterator>
+struct Entries {
+    Iterator current{};
+    Iterator end{};
+    bool started = false;
+
+    /// Goes to the next entry, skipping what is left of this one. False if there is none.
+    bool advance() {
+        if (std::exchange(started, true)) {
+            ++current;
+        }
+        return current != end;
+    }
+
+    template <class Entry>
+    bool read(Entry& entry) {
+        return (*current).get(entry) == simdjson::SUCCESS;
+    }
+};
+using Elements = Entries<ondemand::array_iterator>;
+using Fields = Entries<ondemand::object_iterator>;
+
 class Flattener {
 public:
     Flattener(std::string text, std::size_t depth_limit)
@@ -55,28 +78,6 @@ public:
     }
 
 private:
-    template <class Iterator>
-    struct Entries {
-        Iterator current{};
-        Iterator end{};
-        bool started = false;
-
-        /// Goes to the next entry, skipping what is left of this one. False if there is none.
-        bool advance() {
-            if (std::exchange(started, true)) {
-                ++current;
-            }
-            return current != end;
-        }
-
-        template <class Entry>
-        bool read(Entry& entry) {
-            return (*current).get(entry) == simdjson::SUCCESS;
-        }
-    };
-    using Elements = Entries<ondemand::array_iterator>;
-    using Fields = Entries<ondemand::object_iterator>;
-
     struct OpenContainer {
         std::variant<Elements, Fields> entries;
         std::size_t position = 0;  ///< In `ParsedJson::values`.
