@@ -8,6 +8,7 @@
 
 #include <exception>
 #include <new>
+#include <stdexcept>
 
 namespace orrery::gltf {
 namespace {
@@ -74,6 +75,9 @@ std::vector<Entry> read_whole(const Reading& reading, std::string_view key, Need
 Model read_model(Bytes bytes, const std::string& name, const std::filesystem::path& own_folder,
                  const LoadOptions& options, Budget& budget) {
     const detail::StandardFloatMode mode;
+    if (const Result<Clip> empty = Clip::create({}, options.clips); !empty) {
+        throw std::invalid_argument("LoadOptions::clips: " + empty.message());
+    }
     Container container = open_container(bytes);
     const JsonDocument document(std::move(container.json), options.limits.json_depth);
     const Json root = document.root();

@@ -82,3 +82,15 @@ TEST_CASE("a key that is not a number costs a caller who can do without only the
     CHECK((model.nodes().size() == 1 && model.animations().empty()));
     expect_warning(model, "animations[0]");
 }
+
+TEST_CASE("the options for clips fold a file's tracks, and a bad tolerance fails the load") {
+    const std::string file = slide().glb(animated_node("translation"));
+    CHECK(world_at(load(file, {.clips = {.tolerance = 7}}), 1)[3].x == 4);
+    CHECK(world_at(load(file, {.clips = {.tolerance = 8}}), 1)[3].x == 0);
+
+    const auto model =
+        try_load(file, {.animations = GENERATE(gltf::Need::required, gltf::Need::optional),
+                        .clips = {.tolerance = -1}});
+    CHECK(!model);
+    expect_in(model.message(), "LoadOptions::clips: the tolerance is negative or not finite");
+}

@@ -58,7 +58,7 @@ struct LoadOptions {
 
     Limits limits{};
 
-    /// How each animation is made into a clip.
+    /// How each animation is made into a clip. Bad options fail the load.
     ClipOptions clips{};
 };
 
