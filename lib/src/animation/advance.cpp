@@ -22,15 +22,23 @@ bool bind_active_rows(Scene& scene, const SceneFacts& facts, const SkeletonData&
                       InstanceTable& table) {
     if (table.era != facts.era) {
         table.rows.unbind_all();
-    } else if (!table.needs_binding && table.breaks == facts.breaks) {
+    } else if (!table.needs_binding && table.breaks == facts.breaks &&
+               watch_state(scene, table.witness.owner, table.witness.watch) != WatchState::broken) {
         return false;
     }
     bool contested = false;
+    table.witness = {};
     for (std::uint32_t row = 0; row < table.rows.size(); ++row) {
-        if (table.is_active(table.rows.head(row).instance) &&
-            row_state(scene, table, row) == WatchState::broken) {
+        const RowHead& head = table.rows.head(row);
+        if (!table.is_active(head.instance)) {
+            continue;
+        }
+        if (row_state(scene, table, row) == WatchState::broken) {
             bind_row(scene, skeleton, table, row);
-            contested = contested || table.rows.head(row).watch.contested;
+            contested = contested || head.watch.contested;
+        }
+        if (head.watch.leader != no_index) {
+            table.witness = {&table.state(head.instance), head.watch};
         }
     }
     table.era = facts.era;

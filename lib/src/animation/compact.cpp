@@ -38,10 +38,13 @@ Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
 }
 
 Status Rig::reserve_compact(const Hierarchy& scene, std::size_t count) noexcept {
-    if (count > max_nodes || !make_table() || !table_->reserve(count, 0)) {
+    const bool interpolates = detail::scene_facts(detail::Access::scene(scene)).ticks != 0;
+    if (count > max_nodes || !make_table() || !table_->reserve(count, 0) ||
+        (interpolates && !table_->keep_past())) {
         return detail::refuse_call(scene, "Rig::reserve_compact",
                                    count > max_nodes ? Error::node_limit : Error::no_memory);
     }
+    table_->note_compact();
     return {};
 }
 

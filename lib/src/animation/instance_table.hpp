@@ -70,6 +70,13 @@ public:
     /// Null unless the past is kept.
     PastMixes* past(std::uint32_t index) { return counts_.keeps_past ? &past_[index] : nullptr; }
 
+    /// Whether it is known what the instance showed when the scene's last tick ended. If not, it is
+    /// as a new node: what it shows now stands for both ticks.
+    bool has_past(std::uint32_t index, const SceneFacts& scene) const {
+        return state(index).tick < scene.ticks ||
+               (counts_.keeps_past && past_[index].find(scene.ticks) != nullptr);
+    }
+
     /// What the instance showed at the end of the scene's last tick, or of the one before it.
     const Mix& shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
                              Mix& space) const;
@@ -82,6 +89,13 @@ public:
     /// The scene in which the rows were bound, and its count of broken watches at that time.
     SceneEra era{};
     std::uint32_t breaks = 0;
+
+    /// One watch that was whole then. A new scene can have the address and the counts of the one
+    /// before it, but not this.
+    struct {
+        const void* owner = nullptr;
+        Watch watch{};
+    } witness;
 
     /// An active row may be unbound, or share its nodes with another.
     bool needs_binding = false;

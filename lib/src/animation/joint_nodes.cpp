@@ -37,15 +37,7 @@ public:
                     create(scene_, parent_of(step.joint, anchor), skeleton_.rest[step.joint]);
             }
         }
-        for (const RestMatrix& matrix : skeleton_.matrices) {
-            if (added[matrix.joint]) {
-                set_local(scene_, nodes[matrix.joint], matrix.local);
-            }
-        }
         show_pose(added);
-        if (facts_.ticks != 0) {
-            give_past(added);
-        }
         return {};
     }
 
@@ -63,6 +55,9 @@ public:
             }
         }
         const JointWalk needed(skeleton_, sockets_and_carriers());
+        if (const Error error = make_room_for_shear(needed); error != Error::none) {
+            return {error};
+        }
         JointMask kept;
         for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
             kept[joint] = needed.visits(joint) && nodes[joint] != Node{};
@@ -106,6 +101,16 @@ private:
                              : Error::none;
     }
 
+    /// A joint that was set by hand may have lost the remainder that the skeleton gives it.
+    Error make_room_for_shear(const JointWalk& walk) {
+        const auto lost =
+            std::count_if(walk.steps().begin(), walk.steps().end(), [&](JointStep step) {
+                const Node node = nodes()[step.joint];
+                return step.remainder != 0 && node != Node{} && !has_remainder(scene_, node);
+            });
+        return lost != 0 ? make_room_for_nodes(scene_, 0, 0, lost) : Error::none;
+    }
+
     template <class Visit>
     void for_each_of_page(const JointMask& joints, std::size_t page, Visit visit) {
         for_each_joint(skeleton_.joints_of(page), [&](std::size_t joint) {
@@ -115,8 +120,16 @@ private:
         });
     }
 
-    /// Sets the whole locals of `joints` to what the instance shows, and has the row bound anew.
+    /// Sets the whole locals of `joints` to what the instance shows, now and in the last two
+    /// ticks, and has the row bound anew.
     void show_pose(const JointMask& joints) {
+        for (const JointStep& step : skeleton_.steps) {
+            if (joints[step.joint]) {
+                reset_extras(
+                    scene_, nodes()[step.joint],
+                    step.remainder != 0 ? &skeleton_.remainders[step.remainder - 1] : nullptr);
+            }
+        }
         Mix space;
         const Mix& mix = instance_.shown(space);
         for (std::size_t page = 0; page < skeleton_.rest_pages.size(); ++page) {
@@ -126,6 +139,9 @@ private:
                     store_checked(scene_, node, property, latest_.of(property)[joint]);
                 }
             });
+        }
+        if (facts_.ticks != 0 && table_.has_past(index_, facts_)) {
+            give_past(joints);
         }
         RowHead& head = table_.rows.head(instance_.row);
         head.bound = false;
@@ -158,7 +174,8 @@ private:
         const auto keyed = [&](std::size_t property) {
             return (driven[property] >> joint % page_joints & 1) != 0;
         };
-        const Trs now = local(scene_, node), &rest = skeleton_.rest[joint];
+        const Trs now = local(scene_, node);
+        const Trs rest = skeleton_.rest_pages[joint / page_joints].local(joint % page_joints);
         return (keyed(translation_part) || same_bits(now.translation, rest.translation)) &&
                (keyed(rotation_part) || same_bits(now.rotation, rest.rotation)) &&
                (keyed(scale_part) || same_bits(now.scale, rest.scale));

@@ -26,7 +26,7 @@ void plan_walk(SkeletonData& skeleton) {
     std::vector<std::uint16_t> remainders(count);
     for (const RestMatrix& matrix : skeleton.matrices) {
         if (const std::optional<Basis> remainder =
-                remainder_of(matrix.local, skeleton.rest[matrix.joint])) {
+                split_matrix(matrix.local, skeleton.rest[matrix.joint]).remainder) {
             skeleton.remainders.push_back(*remainder);
             remainders[matrix.joint] = static_cast<std::uint16_t>(skeleton.remainders.size());
         }

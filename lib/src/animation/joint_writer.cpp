@@ -39,6 +39,7 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     const ClipData* const sole_clip = sole != nullptr ? sole->clip : nullptr;
     checks_all_ = (alone_ && head.watch.contested) || skeleton_.may_overflow || mix.may_overflow();
     status_ = {};
+    lost_joint_ = false;
     if (head.written && change != MixChange::layers && sole != nullptr &&
         sole_clip == head.sole_clip) {
         write_moving(row, *sole);
@@ -47,7 +48,7 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     }
     head.sole_clip = sole_clip;
     head.written = true;
-    head.incomplete = head.incomplete || status_.error == Error::dead_handle;
+    head.incomplete = head.incomplete || lost_joint_;
     return status_;
 }
 
@@ -84,6 +85,7 @@ void JointWriter::store(std::uint32_t row, std::size_t page, JointSets joints) {
                     refuse(scene_, "Rig::advance",
                            {error, static_cast<std::uint32_t>(first + joint), node});
                 status_ = status_ || refusal.index < status_.index ? refusal : status_;
+                lost_joint_ = lost_joint_ || error == Error::dead_handle;
             }
         });
         joints[property] &= direct;

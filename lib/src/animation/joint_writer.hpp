@@ -50,6 +50,7 @@ private:
     InstanceTable& table_;
     bool alone_;
     bool checks_all_ = false;
+    bool lost_joint_ = false;
     Status status_{};
     Mixer mixer_;
     PosePage pose_;

@@ -4,6 +4,7 @@
 #include "animation/clip_data.hpp"
 #include "animation/joint_walk.hpp"
 #include "animation/skeleton_data.hpp"
+#include "binding/poses.hpp"
 
 #include <algorithm>
 #include <string>
@@ -70,6 +71,11 @@ void fill_rest_pages(SkeletonData& skeleton) {
         skeleton.may_overflow =
             skeleton.may_overflow || std::max(largest(widen(local.translation)),
                                               largest(widen(local.scale))) > safe_magnitude;
+    }
+    // A singular matrix can be split in many ways. A pose must go with the remainder of a node.
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        skeleton.rest_pages[joint / page_joints].set_local(
+            joint % page_joints, split_matrix(matrix, skeleton.rest[joint]).trs);
     }
 }
 

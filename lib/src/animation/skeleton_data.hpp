@@ -19,7 +19,7 @@ struct SkeletonData {
     std::vector<Trs> rest;             ///< Rotations are of unit length.
     std::vector<RestMatrix> matrices;  ///< The joints that were given as matrices.
     std::size_t first_root = 0;
-    std::vector<PosePage> rest_pages;  ///< `rest` again, and identity after the last joint.
+    std::vector<PosePage> rest_pages;  ///< As new nodes have it; identity after the last joint.
     bool may_overflow = false;         ///< As a clip's.
 
     /// For compact instances, and so empty past `max_compact_joints`: the joints depth first.

@@ -158,6 +158,19 @@ Error store_checked(Scene& scene, Node node, std::size_t property, const Float4&
                : Error::dead_handle;
 }
 
+bool has_remainder(const Scene& scene, Node node) noexcept {
+    return (scene.traits_at(scene.nodes.slot_of(node)) & traits::remainder) != 0;
+}
+
+void reset_extras(Scene& scene, Node node, const Basis* remainder) noexcept {
+    Local plain{local(scene, node)};
+    if (remainder != nullptr) {
+        plain.remainder = *remainder;
+    }
+    [[maybe_unused]] const Error error = commit(scene, node.index(), plain);
+    assert(error == Error::none);
+}
+
 void backdate(Scene& scene, Node node, const Trs& previous, const Trs& latest) noexcept {
     assert(alive(scene, node) && !precise(scene, node));
     scene.storage.history.backdate(scene.nodes.slot_of(node), previous, latest);

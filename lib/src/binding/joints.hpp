@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/kernels.hpp"
+#include "maths/algebra.hpp"
 
 #include <orrery/detail/calls.hpp>
 
@@ -71,7 +72,14 @@ ORRERY_API void store_pose(Scene& scene, const PosePage& pose, const JointSets& 
 ORRERY_API Error store_checked(Scene& scene, Node node, std::size_t property,
                                const Float4& value) noexcept;
 
-/// Gives a new node locals for the last two ticks, so that it does not jump.
+/// For a living node.
+ORRERY_API bool has_remainder(const Scene& scene, Node node) noexcept;
+
+/// Leaves a living node its TRS in floats, with `remainder` or, if that is null, none. There is
+/// room for the remainder.
+ORRERY_API void reset_extras(Scene& scene, Node node, const Basis* remainder) noexcept;
+
+/// Gives a node that is not precise locals for the last two ticks, so that it does not jump.
 ORRERY_API void backdate(Scene& scene, Node node, const Trs& previous, const Trs& latest) noexcept;
 
 /// Makes sure that `count` nodes can be created, under any parents, and `remainders` of them be

@@ -67,10 +67,10 @@ const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fractio
     return WorldEvaluator(scene, fraction).stored_worlds();
 }
 
-std::optional<Basis> remainder_of(const Matrix4& matrix, const Trs& hint) noexcept {
+SplitMatrix split_matrix(const Matrix4& matrix, const Trs& hint) noexcept {
     Local local{hint};
     apply_value(local, {Channel::matrix, &matrix, 1}, 0);
-    return local.remainder;
+    return {local.trs, local.remainder};
 }
 
 void compose_singly(const Scene& scene, const AnchoredPose& pose, std::optional<float> fraction,

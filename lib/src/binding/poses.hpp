@@ -16,8 +16,13 @@ namespace orrery::detail {
 ORRERY_API const WorldBlock* stored_worlds(const Scene& scene,
                                            std::optional<float> fraction) noexcept;
 
-/// The remainder that a node would keep if it had `hint` as its local and were given `matrix`.
-ORRERY_API std::optional<Basis> remainder_of(const Matrix4& matrix, const Trs& hint) noexcept;
+struct SplitMatrix {
+    Trs trs;
+    std::optional<Basis> remainder;
+};
+
+/// What a node would keep if it had `hint` as its local and were given `matrix`.
+ORRERY_API SplitMatrix split_matrix(const Matrix4& matrix, const Trs& hint) noexcept;
 
 /// A pose whose roots stand under `anchor`, which is null or alive.
 struct AnchoredPose {

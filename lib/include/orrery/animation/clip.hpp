@@ -85,8 +85,8 @@ public:
     std::size_t joint_count() const { return joint_count_; }
 
     /// A copy of the tracks as they are stored, by joint and property: rotations are of unit length
-    /// unless they are a spline's, and a constant track has only its last key. Fails without
-    /// memory.
+    /// unless they are a spline's, and a constant track has one key, at its last time. Fails
+    /// without memory.
     ORRERY_ANIMATION_API Result<std::vector<Track>> tracks() const noexcept;
 
 private:

@@ -125,8 +125,9 @@ public:
     /// @}
     /// @name Compact instances
     /// A compact instance has no joint nodes, so `joints` is empty for it and `joint` is dead. It
-    /// takes about 1 KB whatever its skeleton, and is posed only when `write_palettes` or
-    /// `joint_world` asks, to the bits that an ordinary one would have.
+    /// takes about 1 KB whatever its skeleton, or 2 KB in a scene that interpolates, and is posed
+    /// only when `write_palettes` or `joint_world` asks, to the bits that an ordinary one would
+    /// have.
     /// @{
 
     /// Makes a compact instance that stands at the world of `anchor`, or at the world's zero if
@@ -134,7 +135,9 @@ public:
     /// `spawn` does, and on a skeleton of more than `max_compact_joints` joints.
     ORRERY_ANIMATION_API Instance spawn_compact(const Hierarchy& scene, Node anchor = {}) noexcept;
 
-    /// Makes room for `count` instances in all, if they are compact and have no sockets.
+    /// Makes room for `count` instances in all, if they are compact and have no sockets. From this
+    /// call or its first compact instance on, a rig keeps the last two ticks of its instances. So
+    /// call it early if you interpolate, or the first `compact` jumps ahead by up to two ticks.
     ORRERY_ANIMATION_API Status reserve_compact(const Hierarchy& scene, std::size_t count) noexcept;
 
     ORRERY_ANIMATION_API bool is_compact(Instance instance) const noexcept;
