@@ -1,12 +1,16 @@
+#include "pose/pose.hpp"
 #include "lib/gltf/fixtures.hpp"
 #include "pose/command_line.hpp"
 #include "support/catch.hpp"
 #include "support/shared.hpp"
 
+#include <orrery/animation.hpp>
+
 #include <simdjson.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 
 using namespace fixtures;
@@ -101,6 +105,32 @@ void expect_pose(const std::filesystem::path& file, Element expected) {
     }
 }
 
+/// The program poses an ordinary instance. A compact one must give the very same numbers.
+void expect_compact_pose(const orrery::gltf::Model& model, Element expected) {
+    const bool rests = expected["animation"].is_null();
+    const orrery::Clip clip =
+        rests ? orrery::Clip() : pose::choose_clip(model, simdjson::minify(expected["animation"]));
+    const double time = rests ? 0 : double(expected["time"]);
+    const pose::Pose ordinary = pose::compute_pose(model, clip, time);
+
+    orrery::Hierarchy scene;
+    orrery::Rig rig(model.skeleton());
+    const orrery::Instance instance = rig.spawn_compact(scene);
+    REQUIRE(rig.play(scene, instance, {.clip = clip, .time = time, .wrap = orrery::Wrap::clamp}));
+    REQUIRE(rig.advance(scene, 0));
+    const auto palette_of = [&](const orrery::Skin& skin) {
+        std::vector<glm::mat4> palette(skin.joint_count());
+        REQUIRE(rig.write_palettes(scene, skin, {&instance, 1}, orrery::matrix_buffer(palette)));
+        return palette;
+    };
+    std::vector<std::uint32_t> all(model.nodes().size());
+    std::iota(all.begin(), all.end(), 0U);
+    CHECK((palette_of(*orrery::Skin::create(all)) == ordinary.worlds));
+    for (std::size_t skin = 0; skin < model.skins().size(); ++skin) {
+        CHECK((palette_of(model.skins()[skin].skin) == ordinary.palettes[skin]));
+    }
+}
+
 }  // namespace
 
 TEST_CASE("the tree shows each node under its parent, with its world position") {
@@ -174,7 +204,7 @@ TEST_CASE("a buffer that cannot be had stops only the output that needs it") {
                      (folder / ".").string()}) == "[0]  (4, 0, 0)\n");
 }
 
-TEST_CASE("every pose of the corpus matches its answers", "[shared]") {
+TEST_CASE("every pose of the corpus matches its answers, in both kinds of instance", "[shared]") {
     const auto corpus = orrery::test::find_shared("gltf");
     if (!corpus) {
         return;
@@ -185,8 +215,12 @@ TEST_CASE("every pose of the corpus matches its answers", "[shared]") {
             simdjson::dom::parser parser;
             const Element answers = parser.load(entry.path().string());
             const auto file = entry.path().parent_path() / std::string_view(answers["file"]);
+            INFO(file);
+            const orrery::gltf::Model model =
+                expect_model(orrery::gltf::load(file, {.meshes = orrery::gltf::Need::skip}));
             for (const Element expected : entries(answers["poses"])) {
                 expect_pose(file, expected);
+                expect_compact_pose(model, expected);
             }
             ++files;
         }

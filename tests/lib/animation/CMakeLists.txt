@@ -1,8 +1,15 @@
+# The random tracks and calls, which these tests and the API fuzzer share.
+add_library(orrery_test_twins STATIC reference.cpp twin_tester.cpp)
+orrery_configure(orrery_test_twins)
+target_link_libraries(orrery_test_twins PUBLIC orrery::animation orrery_test_model)
+if(NOT MSVC)
+    target_compile_options(orrery_test_twins PRIVATE $<IF:$<CONFIG:Release>,-Og,-O0>)
+endif()
+set_target_properties(orrery_test_twins PROPERTIES UNITY_BUILD ON)
+
 orrery_add_test(animation
     SOURCES asset_test.cpp blend_test.cpp crowd_test.cpp keyframe_test.cpp palette_test.cpp
-            pose_hash_test.cpp reference.cpp rig_test.cpp
-    LIBRARIES orrery::animation orrery_shapes)
-if(NOT MSVC)
-    # Seeded clips must have the same bits on every platform.
-    target_compile_options(orrery-test-animation PRIVATE -ffp-contract=off)
-endif()
+            pose_hash_test.cpp rig_test.cpp
+            clip_test.cpp compact_test.cpp override_test.cpp twin_test.cpp
+    LIBRARIES orrery_test_twins)
+set_target_properties(orrery-test-animation PROPERTIES UNITY_BUILD_BATCH_SIZE 7)

@@ -1,0 +1,228 @@
+// How a clip stores its tracks: in bundles, folded, and for as long as something plays them.
+#include "lib/animation/reference.hpp"
+#include "lib/animation/rig_fixture.hpp"
+#include "support/compare.hpp"
+
+#include <limits>
+
+namespace orrery::animation_test {
+namespace {
+
+/// All three properties of each joint. Each track has times of its own, some of them equal.
+std::vector<Track> ragged_tracks(shapes::Random& random, std::uint32_t joints,
+                                 Interpolation interpolation) {
+    std::vector<Track> tracks;
+    for (std::uint32_t i = 0; i < 3 * joints; ++i) {
+        Track& track =
+            tracks.emplace_back(Track{i / 3, static_cast<Property>(i % 3), interpolation});
+        glm::quat value = random.rotation();
+        float time = static_cast<float>(random.below(32)) / 64;
+        for (std::size_t keys = 2 + random.below(6); keys-- > 0;) {
+            value = glm::normalize(value + random.rotation() * 0.3F);
+            track.property == Property::rotation
+                ? track.add_key(time, value)
+                : track.add_key(time, glm::vec3(value.x, value.y, value.z));
+            time += static_cast<float>(random.below(24)) / 64;
+        }
+        for (float& number : track.values) {
+            number = number == 0 ? random.between(-1, 1) : number;
+        }
+    }
+    return tracks;
+}
+
+glm::vec4 value_of(const Transform& local, Property property) {
+    const glm::quat& q = local.rotation;
+    return property == Property::rotation
+               ? glm::vec4(q.x, q.y, q.z, q.w)
+               : glm::vec4(property == Property::scale ? local.scale : local.translation, 0);
+}
+
+void show(RigFixture& fixture, const Clip& clip, double time) {
+    fixture.rig.play(fixture.scene, fixture.hero,
+                     {.clip = clip, .time = time, .wrap = Wrap::clamp});
+    fixture.rig.advance(fixture.scene, 0);
+}
+
+std::size_t stored_keys(const Track& track, float tolerance) {
+    return built(built(Clip::create({&track, 1}, {tolerance})).tracks()).at(0).times.size();
+}
+
+}  // namespace
+
+TEST_CASE("tracks with times of their own agree with the reference, and with each one alone") {
+    const Interpolation interpolation =
+        GENERATE(Interpolation::step, Interpolation::linear, Interpolation::cubic_spline);
+    const std::uint32_t joints = GENERATE(2, 9, 70);
+    shapes::Random random(joints);
+    const std::vector<Track> tracks = ragged_tracks(random, joints, interpolation);
+    const Clip clip = clip_of(tracks);
+
+    std::vector<double> times{0, clip.duration()};
+    while (times.size() < 10) {
+        times.push_back(random.below(64) / 64.0);
+        times.push_back(random.between(0, static_cast<float>(clip.duration())));
+    }
+    std::vector<std::vector<glm::vec4>> alone;
+    RigFixture single(chain_of(1));
+    double worst = 0;
+    for (Track track : tracks) {
+        track.joint = 0;
+        const Clip own = clip_of({track});
+        std::vector<glm::vec4>& values = alone.emplace_back();
+        for (const double time : times) {
+            show(single, own, time);
+            values.push_back(value_of(single.local(), track.property));
+            const glm::dvec4 found = values.back(), expected = reference_value(track, time);
+            const double sign = track.property == Property::rotation ? -1 : 1;
+            worst = std::max(worst, std::min(glm::length(found - expected),
+                                             glm::length(found - sign * expected)));
+        }
+    }
+    CHECK(worst < 2.5e-6);
+
+    for (const InstructionSet set : supported_instruction_sets()) {
+        RigFixture fixture(chain_of(joints), {.instruction_set = set});
+        std::size_t wrong = 0;
+        for (std::size_t moment = 0; moment < times.size(); ++moment) {
+            show(fixture, clip, times[moment]);
+            for (std::size_t i = 0; i < tracks.size(); ++i) {
+                const glm::vec4 found =
+                    value_of(fixture.local(tracks[i].joint), tracks[i].property);
+                wrong += found == alone[i][moment] ? 0 : 1;
+            }
+        }
+        INFO(describe(set));
+        CHECK(wrong == 0);
+        CHECK(test::is_sound(fixture.scene));
+    }
+}
+
+TEST_CASE("a tolerance folds the tracks that stay within it, and no others") {
+    const Track noisy = slide(0, {0, 1, 2}, {1, 1.000004F, 0.999996F});
+    CHECK(stored_keys(noisy, 0) == 3);
+    CHECK(stored_keys(noisy, 1e-6F) == 3);
+    CHECK(stored_keys(noisy, 1e-5F) == 1);
+    CHECK(stored_keys(slide(0, {0, 1}, {1, 1}), 0) == 1);
+
+    Track flipped{0, Property::rotation};
+    flipped.add_key(0, about_z(40));
+    flipped.add_key(1, about_z(40) * -2.0F);
+    CHECK(stored_keys(flipped, 1e-5F) == 1);
+
+    Track bulge{0, Property::translation, Interpolation::cubic_spline};
+    bulge.add_key(0, glm::vec3(1));
+    bulge.add_key(10, glm::vec3(1));
+    CHECK(stored_keys(bulge, 0) == 1);
+    bulge.values[6] = 1e-5F;  // The curve rises by 4/27 of this, times ten seconds.
+    CHECK(stored_keys(bulge, 1e-5F) == 2);
+
+    const Clip folded = built(Clip::create({&noisy, 1}, {1e-5F}));
+    CHECK(folded.duration() == 2);
+    RigFixture fixture(chain_of(1));
+    show(fixture, folded, 1);
+    CHECK(fixture.x() == 1);
+}
+
+TEST_CASE("a tolerance that is negative or not finite is refused") {
+    using Limits = std::numeric_limits<float>;
+    const Result<Clip> clip =
+        Clip::create({}, {GENERATE(-1e-9F, Limits::infinity(), Limits::quiet_NaN())});
+    CHECK(!clip);
+    CHECK(clip.message() == "the tolerance is negative or not finite");
+}
+
+TEST_CASE("a clip gives back its tracks, by joint and property") {
+    CHECK(built(Clip().tracks()).empty());
+    shapes::Random random(GENERATE(1, 2, 3, 4, 5, 6));
+    std::vector<Track> given = random_tracks(random, 67);
+    const Clip clip = clip_of(given);
+    const std::vector<Track> found = built(clip.tracks());
+    std::sort(given.begin(), given.end(), [](const Track& a, const Track& b) {
+        return std::pair(a.joint, a.property) < std::pair(b.joint, b.property);
+    });
+    REQUIRE(found.size() == given.size());
+    CHECK(clip_of(found).duration() == clip.duration());
+
+    const auto matches = [](const Track& stored, const Track& track) {
+        if (stored.joint != track.joint || stored.property != track.property) {
+            return false;
+        }
+        if (stored.times.size() == 1) {
+            return std::all_of(track.times.begin(), track.times.end(), [&](float time) {
+                return glm::length(reference_value(stored, 0) - reference_value(track, time)) <
+                       1e-6;
+            });
+        }
+        const float slack = track.property == Property::rotation ? 5e-7F : 0;
+        return stored.interpolation == track.interpolation && stored.times == track.times &&
+               std::equal(stored.values.begin(), stored.values.end(), track.values.begin(),
+                          track.values.end(),
+                          [&](float a, float b) { return std::abs(a - b) <= slack; });
+    };
+    CHECK(std::equal(found.begin(), found.end(), given.begin(), matches));
+}
+
+TEST_CASE("a value that overflows between keys is refused, and the other tracks play on") {
+    constexpr float huge = std::numeric_limits<float>::max();
+    Track spline{1, Property::translation, Interpolation::cubic_spline};
+    spline.add_key(0, glm::vec3(0));
+    spline.add_key(100, glm::vec3(0));
+    spline.values[6] = huge;
+    const Track wild = GENERATE(true, false) ? spline : slide(1, {0, 100}, {-huge, huge});
+
+    for (const InstructionSet set : supported_instruction_sets()) {
+        INFO(describe(set));
+        RigFixture fixture(chain_of(3, {.translation = {7, 0, 0}}), {.instruction_set = set});
+        fixture.play({.clip = clip_of({slide(0, {0, 128}, {0, 128}), wild})});
+        for (const float time : {25.0F, 50.0F}) {
+            const Status status = fixture.rig.advance(fixture.scene, 25);
+            CHECK(status.error == Error::not_finite);
+            CHECK(status.node == fixture.joint(1));
+            CHECK(fixture.x(0) == time);
+            CHECK(fixture.x(1) == 7);
+        }
+        CHECK(test::is_sound(fixture.scene));
+    }
+}
+
+TEST_CASE("a lost joint is reported once, even behind a value that overflows") {
+    constexpr float huge = std::numeric_limits<float>::max();
+    RigFixture fixture(chain_of(2));
+    fixture.play({.clip = clip_of({slide(0, {0, 9}, {-huge, huge}), slide(1, {0, 9}, {0, 1})})});
+    REQUIRE(fixture.scene.destroy(fixture.joint(1)));
+    for (int frame = 0; frame < 3; ++frame) {
+        CHECK(fixture.rig.advance(fixture.scene, 1).error == Error::not_finite);
+    }
+    CHECK(std::count_if(fixture.refusals.begin(), fixture.refusals.end(), [](const Refusal& told) {
+              return told.status.error == Error::dead_handle;
+          }) == 1);
+}
+
+// Each clip here has the rig as its only owner. AddressSanitizer sees one that is freed too soon,
+// or never.
+TEST_CASE("a clip lives while an instance plays or shows it") {
+    RigFixture fixture(chain_of(1));
+    fixture.hero = fixture.rig.spawn_compact(fixture.scene);
+    const Skin skin = built(Skin::create(std::vector{0U}));
+    const auto x_at = [&](const Rig& rig, std::optional<float> fraction) {
+        glm::mat4 matrix;
+        REQUIRE(rig.write_palettes(fixture.scene, skin, {&fixture.hero, 1},
+                                   {std::as_writable_bytes(std::span(&matrix, 1))}, {fraction}));
+        return matrix[3].x;
+    };
+    for (const float x : {2.0F, 4.0F, 6.0F, 8.0F}) {
+        fixture.play({.clip = clip_of({slide(0, {0}, {-1})})});
+        fixture.play({.clip = clip_of({slide(0, {0}, {x})}),
+                      .joint_weights = built(JointWeights::create(std::vector{1.0F}))});
+        CHECK(x_at(fixture.rig, {}) == x - 2);
+        fixture.advance(1);
+        REQUIRE(fixture.scene.end_tick());
+    }
+    Rig copy;
+    REQUIRE(copy.copy_from(fixture.scene, fixture.rig));
+    fixture.rig = Rig();
+    CHECK(x_at(copy, 0.5F) == 7);
+}
+
+}  // namespace orrery::animation_test

@@ -1,0 +1,316 @@
+#include "lib/animation/twin_tester.hpp"
+
+#include "lib/animation/reference.hpp"
+#include "support/compare.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <stdexcept>
+#include <string>
+
+namespace orrery::animation_test {
+namespace {
+
+void expect(bool holds, const std::string& fault) {
+    if (!holds) {
+        throw std::logic_error(fault);
+    }
+}
+
+void expect(const Status& status) { expect(bool(status), status.message()); }
+
+void expect_same(const glm::mat4& a, const glm::mat4& b, const char* what) {
+    const test::Verdict verdict = test::same_bits(a, b);
+    expect(bool(verdict), what + (": " + verdict.fault));
+}
+
+template <class Asset>
+Asset asset_of(Result<Asset> result) {
+    expect(bool(result), result.message());
+    return *std::move(result);
+}
+
+Options quiet(Options options) {
+    options.handler = [](const Refusal&) {};
+    return options;
+}
+
+}  // namespace
+
+RandomCharacter::RandomCharacter(std::uint64_t seed, std::size_t joints, bool matrices) {
+    test::Random random(seed);
+    std::vector<std::uint32_t> order(joints), parents(joints);
+    std::iota(order.begin(), order.end(), 0U);
+    test::shuffle(order, random);
+    std::vector<Transform> rest;
+    std::vector<glm::mat4> rest_matrices, binds;
+    std::vector<float> weights;
+    for (std::size_t i = 0; i < joints; ++i) {
+        const bool root = i == 0 || random.below(joints) < 2;
+        parents[order[i]] =
+            root ? no_parent : order[random.below(2) == 0 ? i - 1 : random.below(i)];
+        rest.push_back(random.transform());
+        rest_matrices.push_back(random.below(8) == 0 ? test::random_shear(random)
+                                                     : to_matrix(rest.back()));
+        binds.push_back(test::random_shear(random));
+        weights.push_back(std::clamp(random.between(-1, 2), 0.0F, 1.0F));
+    }
+    skeleton = asset_of(matrices ? Skeleton::create(parents, rest_matrices)
+                                 : Skeleton::create(parents, rest));
+    joint_weights = asset_of(JointWeights::create(weights));
+
+    test::shuffle(order, random);
+    skins.push_back(asset_of(Skin::create(order, binds)));
+    skins.push_back(asset_of(Skin::create(std::vector{order[0], order.back(), order[0]})));
+    skins.push_back(asset_of(Skin::create(std::span(order).first(1 + joints / 4), binds)));
+
+    clips.emplace_back();
+    while (clips.size() < 16) {
+        std::vector<Track> tracks =
+            random_tracks(random, std::min<std::size_t>(joints, clips.size() == 1 ? 150 : 12));
+        test::shuffle(order, random);
+        for (Track& track : tracks) {
+            track.joint = order[track.joint];
+        }
+        clips.push_back(asset_of(Clip::create(tracks)));
+    }
+}
+
+TwinTester::TwinTester(const RandomCharacter& character, test::InputGenerator input,
+                       Options options)
+    : character_(character),
+      input_(input),
+      game_{Hierarchy(quiet(options)), Rig(character.skeleton)},
+      saved_{Hierarchy(quiet(std::move(options))), Rig(character.skeleton)} {}
+
+void TwinTester::spawn() {
+    Node anchor;
+    if (!input_.one_in(5)) {
+        anchor = game_.scene.create(input_.random.transform());
+        move(anchor);
+    }
+    const Twins twins{game_.rig.spawn(game_.scene, anchor),
+                      game_.rig.spawn_compact(game_.scene, anchor), anchor};
+    expect(twins.ordinary && twins.other, "a spawn was refused");
+    game_.twins.push_back(twins);
+    if (input_.one_in(4)) {
+        give_sword(game_.twins.back());
+    }
+    if (!input_.one_in(8)) {
+        play(twins);
+    }
+}
+
+void TwinTester::step() {
+    if (game_.twins.empty()) {
+        spawn();
+    }
+    Hierarchy& scene = game_.scene;
+    const std::size_t position = input_.below(game_.twins.size());
+    Twins& twins = game_.twins[position];
+    switch (input_.below(24)) {
+        case 0: spawn(); break;
+        case 1: despawn(position); break;
+        case 2:
+        case 3: play(twins); break;
+        case 4:
+        case 5:
+        case 6: steer(twins); break;
+        case 7: move(twins.anchor); break;
+        case 8: give_sword(twins); break;
+        case 9:
+        case 10: change_kind(twins); break;
+        case 11: churn(); break;
+        case 12: roll_back(); break;
+        case 13: scene.update(); break;
+        case 14:
+            fraction_ = input_.random.between(-0.3F, 1.3F);
+            scene.interpolate(fraction_);
+            break;
+        case 15:
+            expect(scene.set_origin(input_.one_in(3) ? input_.precise_vector() : glm::dvec3(0)));
+            break;
+        case 16:
+        case 17:
+        case 18: expect(scene.end_tick()); break;
+        case 19:
+        case 20: compare(); break;
+        default: expect(game_.rig.advance(scene, input_.random.below(8) / 20.0));
+    }
+}
+
+Layer TwinTester::random_layer() {
+    // Half of them play one clip, so that whole groups do.
+    return {.clip = character_.clips[input_.one_in(2) ? 1 : input_.below(character_.clips.size())],
+            .time = input_.random.between(-1, 3),
+            .speed = input_.one_in(8) ? 0 : input_.random.between(-1, 3),
+            .wrap = static_cast<Wrap>(input_.below(3)),
+            .weight = input_.one_in(4) ? static_cast<float>(input_.below(4)) / 2 : 1,
+            .joint_weights = input_.one_in(8) ? character_.joint_weights : JointWeights(),
+            .synchronized = input_.one_in(4)};
+}
+
+void TwinTester::play(const Twins& twins) {
+    std::vector<Layer> layers(input_.one_in(3) ? 1 + input_.below(max_layers) : 1);
+    std::generate(layers.begin(), layers.end(), [&] { return random_layer(); });
+    const double fade = input_.one_in(3) ? input_.random.between(0, 1) : 0;
+    for (const Instance instance : {twins.ordinary, twins.other}) {
+        expect(game_.rig.blend(game_.scene, instance, layers, fade));
+    }
+}
+
+void TwinTester::steer(const Twins& twins) {
+    const std::size_t call = input_.below(4), layer = input_.below(2);
+    const double amount = input_.random.between(-1, 2);
+    std::vector<float> weights(max_layers);
+    for (float& weight : weights) {
+        weight = static_cast<float>(input_.random.below(3)) / 2;
+    }
+    const auto make_call = [&, &scene = game_.scene, &rig = game_.rig](Instance instance) {
+        switch (call) {
+            case 0: return rig.set_time(scene, instance, amount, layer).error;
+            case 1: return rig.set_speed(scene, instance, amount, layer).error;
+            case 2: return rig.set_paused(scene, instance, amount < 0.5).error;
+            default: break;
+        }
+        std::span<const float> fitting = weights;
+        while (!rig.set_weights(scene, instance, fitting)) {
+            expect(!fitting.empty(), "no number of weights fits");
+            fitting = fitting.subspan(1);
+        }
+        return Error::none;
+    };
+    expect(make_call(twins.ordinary) == make_call(twins.other), "only one twin was refused");
+}
+
+void TwinTester::move(Node anchor) {
+    if (anchor == Node{}) {
+        return;
+    }
+    Hierarchy& scene = game_.scene;
+    switch (input_.below(6)) {
+        case 0: expect(scene.set_local(anchor, test::random_shear(input_.random))); break;
+        case 1: expect(scene.set_precise_translation(anchor, input_.precise_vector())); break;
+        case 2: expect(scene.teleport(anchor)); break;
+        case 3:
+            expect(scene.set_parent(
+                anchor, input_.one_in(2) ? Node{} : scene.create(input_.random.transform())));
+            break;
+        default: expect(scene.set_local(anchor, input_.random.transform()));
+    }
+}
+
+void TwinTester::give_sword(Twins& twins) {
+    const std::size_t joint = input_.below(character_.skeleton.joint_count());
+    const Transform grip = input_.random.transform();
+    const auto give = [&](Instance instance) {
+        const Node socket = game_.rig.socket(game_.scene, instance, joint);
+        expect(game_.rig.socket(game_.scene, instance, joint) == socket, "a socket changed");
+        const Node sword = game_.scene.create(socket, grip);
+        expect(bool(sword), "a socket is dead");
+        return sword;
+    };
+    const Node first = give(twins.ordinary);
+    twins.swords.emplace_back(first, give(twins.other));
+}
+
+void TwinTester::change_kind(const Twins& twins) {
+    expect(game_.rig.is_compact(twins.other) ? game_.rig.expand(game_.scene, twins.other)
+                                             : game_.rig.compact(game_.scene, twins.other));
+}
+
+void TwinTester::despawn(std::size_t position) {
+    const Twins twins = game_.twins[position];
+    if (twins.anchor && input_.one_in(2)) {
+        expect(game_.scene.destroy(twins.anchor));
+        compare_palettes(std::nullopt);
+    }
+    expect(game_.rig.despawn(game_.scene, twins.ordinary));
+    expect(game_.rig.despawn(game_.scene, twins.other));
+    for (const auto& [first, second] : twins.swords) {
+        expect(!game_.scene.alive(first) && !game_.scene.alive(second), "a sword was left");
+    }
+    game_.twins.erase(game_.twins.begin() + static_cast<std::ptrdiff_t>(position));
+}
+
+// Enough edits that the next update lays the storage out afresh.
+void TwinTester::churn() {
+    for (const Node node : std::exchange(game_.clutter, {})) {
+        game_.scene.destroy(node);
+    }
+    Node parent;
+    for (std::size_t left = std::min<std::size_t>(game_.scene.size(), 1500) + 100; left-- > 0;) {
+        parent = game_.scene.create(left % 4 == 0 ? Node{} : parent);
+        game_.clutter.push_back(parent);
+    }
+}
+
+void TwinTester::roll_back() {
+    const bool restores = !saved_.twins.empty() && input_.one_in(3);
+    Game& to = restores ? game_ : saved_;
+    const Game& from = restores ? saved_ : game_;
+    expect(to.scene.copy_from(from.scene));
+    expect(to.rig.copy_from(to.scene, from.rig));
+    to.twins = from.twins;
+    to.clutter = from.clutter;
+    if (input_.one_in(2)) {
+        std::swap(game_, saved_);
+    }
+}
+
+void TwinTester::compare() {
+    const test::Verdict sound = test::is_sound(game_.scene);
+    expect(bool(sound), sound.fault);
+    compare_palettes(std::nullopt);
+    compare_palettes(fraction_);
+    for (const Twins& twins : game_.twins) {
+        compare_nodes(twins, fraction_);
+    }
+}
+
+void TwinTester::compare_palettes(std::optional<float> fraction) {
+    test::Random& random = input_.random;
+    const Skin& skin = character_.skins[random.below(character_.skins.size())];
+    const bool rows = random.below(2) == 0, relative = random.below(4) == 0;
+    const std::size_t stride = (rows ? 48 : 64) + (random.below(2) == 0 ? 0 : random.below(20));
+    const std::size_t size = stride * skin.joint_count();
+
+    std::vector<Instance> instances;
+    std::vector<Node> spaces;
+    for (const Twins& twins : game_.twins) {
+        const Node space = game_.twins[random.below(game_.twins.size())].anchor;
+        instances.insert(instances.end(), {twins.ordinary, twins.other});
+        spaces.insert(spaces.end(), relative ? 2 : 0, game_.scene.alive(space) ? space : Node{});
+    }
+    std::vector<std::byte> bytes(size * instances.size(), std::byte{0x5A});
+    expect(game_.rig.write_palettes(
+        game_.scene, skin, instances,
+        {.bytes = bytes,
+         .stride = stride,
+         .format = rows ? MatrixFormat::rows_3x4 : MatrixFormat::columns_4x4},
+        {fraction, spaces}));
+    for (std::size_t i = 0; i < instances.size(); i += 2) {
+        expect(std::memcmp(&bytes[i * size], &bytes[(i + 1) * size], size) == 0,
+               std::string("the palettes differ") + (fraction ? " between ticks" : "") +
+                   (relative ? " in a node's space" : "") + ", for pair " + std::to_string(i / 2));
+    }
+}
+
+void TwinTester::compare_nodes(const Twins& twins, float fraction) {
+    const auto& [scene, rig, all, clutter] = game_;
+    expect(rig.time(twins.ordinary) == rig.time(twins.other) &&
+               rig.finished(twins.ordinary) == rig.finished(twins.other),
+           "the clocks differ");
+    const std::size_t joint = input_.random.below(character_.skeleton.joint_count());
+    const glm::mat4 world = scene.world(rig.joint(twins.ordinary, joint));
+    expect_same(rig.joint_world(scene, twins.ordinary, joint), world, "an ordinary joint_world");
+    expect_same(rig.joint_world(scene, twins.other, joint), world, "a twin's joint_world");
+    for (const auto& [first, second] : twins.swords) {
+        expect_same(scene.world(second), scene.world(first), "a sword");
+        expect_same(scene.interpolated_world(second, fraction),
+                    scene.interpolated_world(first, fraction), "a sword between ticks");
+    }
+}
+
+}  // namespace orrery::animation_test

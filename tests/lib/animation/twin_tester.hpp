@@ -1,0 +1,69 @@
+// Random calls on twins: one instance that stays ordinary, and one that starts compact. Whatever
+// the calls, both must give the same bits. The model test and the API fuzzer share this.
+#pragma once
+
+#include "oracle/input_generator.hpp"
+
+#include <orrery/animation.hpp>
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace orrery::animation_test {
+
+struct RandomCharacter {
+    /// Several roots, and parents in any order. There are more clips than a poser has queues.
+    RandomCharacter(std::uint64_t seed, std::size_t joints, bool matrices);
+
+    Skeleton skeleton;
+    std::vector<Clip> clips;
+    std::vector<Skin> skins;
+    JointWeights joint_weights;
+};
+
+/// Throws `std::logic_error` at the first difference.
+class TwinTester {
+public:
+    TwinTester(const RandomCharacter& character, test::InputGenerator input, Options options);
+
+    bool scripted() const { return input_.scripted(); }
+
+    /// Adds a pair of twins, which most often play something.
+    void spawn();
+    void step();
+    void compare();
+
+private:
+    struct Twins {
+        Instance ordinary, other;
+        Node anchor;
+        std::vector<std::pair<Node, Node>> swords{};
+    };
+
+    struct Game {
+        Hierarchy scene;
+        Rig rig;
+        std::vector<Twins> twins{};
+        std::vector<Node> clutter{};
+    };
+
+    Layer random_layer();
+    void play(const Twins& twins);
+    void steer(const Twins& twins);
+    void move(Node anchor);
+    void give_sword(Twins& twins);
+    void change_kind(const Twins& twins);
+    void despawn(std::size_t position);
+    void churn();
+    void roll_back();
+    void compare_palettes(std::optional<float> fraction);
+    void compare_nodes(const Twins& twins, float fraction);
+
+    const RandomCharacter& character_;
+    test::InputGenerator input_;
+    Game game_, saved_;
+    float fraction_ = 0.5F;
+};
+
+}  // namespace orrery::animation_test
