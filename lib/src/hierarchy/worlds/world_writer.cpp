@@ -170,8 +170,9 @@ bool WorldWriter::keep_path(std::uint32_t slot) const {
         }
         room = room && kept_->open(block_of(step));
         if (room && !kept_->holds(step)) {
-            // Its parent is kept by now, so this does not come back here.
-            write(block_of(step), lane_bit(step), 0);
+            const std::uint32_t parent = storage.parent(step);
+            kept_->places(block_of(step))[lane_of(step)] = pack(evaluator_.double_step(
+                unpack(parent == 0 ? identity_world : kept_->ask(parent)), step));
             kept_->add(step);
         }
     });
