@@ -12,7 +12,8 @@
 // Tracks with times of their own form a ragged bundle. It keeps each track's keys together, and
 // still needs one search: in the merged times, whose `KeyIndex` tells where each track has got to.
 //
-// A cubic spline has three values to a key: in-tangent, value and out-tangent.
+// In both, the first and last keys stand twice, so that a time outside the keys has two to lie
+// between. A cubic spline has three values to a key: in-tangent, value and out-tangent.
 #pragma once
 
 #include <orrery/animation/clip.hpp>
@@ -45,7 +46,7 @@ struct KeyIndex {
     std::vector<std::uint32_t> rows;  ///< Positions of keys in the bundle.
     std::vector<std::uint8_t> steps;  ///< The tracks that go on by one key.
 
-    /// Of each key. Every track's first and last keys stand twice, to hold outside its times.
+    /// Of each key.
     std::vector<float> times;
 };
 
@@ -64,6 +65,14 @@ struct ClipPage {
     JointSets keyed{};
     JointSets moving{};           ///< Those of `keyed` that are in a bundle.
     std::vector<Bundle> bundles;  ///< Those that share a timeline follow each other.
+
+    /// The linear tracks of one bundle of vectors and one of rotations, both in rows, can be
+    /// interpolated by the kernel that composes. These are those bundles' positions, their tracks,
+    /// and by place in the page each one's column.
+    std::optional<std::size_t> direct_vectors, direct_rotations;
+    JointSets direct{};
+    std::array<std::uint8_t, PosePage::spare> columns{};
+
     std::vector<std::uint8_t> constant_places;
     std::vector<Float4> constants;
     std::vector<float> constant_ends;  ///< The time of each one's last key.

@@ -91,6 +91,11 @@ std::uint8_t place_in_page(const Track& track) {
         PosePage::place(static_cast<std::size_t>(track.property), track.joint % page_joints));
 }
 
+/// The key that is stored at `position`, where the first and the last stand twice.
+std::size_t key_at(std::size_t position, std::size_t keys) {
+    return std::clamp<std::size_t>(position, 1, keys) - 1;
+}
+
 void append_key(Bundle& bundle, const Track& track, std::size_t key) {
     const std::size_t count = values_per_key(track.interpolation);
     for (std::size_t position = key * count; position < (key + 1) * count; ++position) {
@@ -143,6 +148,27 @@ std::vector<float> index_keys(KeyIndex& index, const Tracks& tracks,
     return merged;
 }
 
+/// Of the bundles that the composing kernel can interpolate, takes the widest of each kind.
+void choose_direct_bundles(ClipPage& page) {
+    for (std::size_t i = 0; i < page.bundles.size(); ++i) {
+        const Bundle& bundle = page.bundles[i];
+        std::optional<std::size_t>& chosen =
+            bundle.rotations ? page.direct_rotations : page.direct_vectors;
+        if (!bundle.ragged && bundle.interpolation == Interpolation::linear &&
+            bundle.values.size() <= UINT32_MAX / 4 &&
+            (!chosen || page.bundles[*chosen].width < bundle.width)) {
+            chosen = i;
+        }
+    }
+    for (const std::optional<std::size_t>& chosen : {page.direct_vectors, page.direct_rotations}) {
+        for (std::size_t column = 0; chosen && column < page.bundles[*chosen].width; ++column) {
+            const std::size_t place = page.bundles[*chosen].places[column];
+            page.direct[place / page_joints] |= JointSet{1} << place % page_joints;
+            page.columns[place] = static_cast<std::uint8_t>(column);
+        }
+    }
+}
+
 class ClipPacker {
 public:
     ClipPacker(ClipData& clip, float tolerance) : clip_(clip), tolerance_(tolerance) {}
@@ -176,6 +202,7 @@ public:
         }
         std::stable_sort(page.bundles.begin(), page.bundles.end(),
                          [](const Bundle& a, const Bundle& b) { return a.timeline < b.timeline; });
+        choose_direct_bundles(page);
     }
 
 private:
@@ -208,10 +235,12 @@ private:
             clip_.timelines.emplace_back(times);
         }
         bundle.timeline = known->second;
-        for (std::size_t row = 0; row < times.size() * values_per_key(bundle.interpolation);
-             ++row) {
+        const std::size_t per_key = values_per_key(bundle.interpolation);
+        for (std::size_t row = 0; row < (times.size() + 2) * per_key; ++row) {
+            const std::size_t position =
+                key_at(row / per_key, times.size()) * per_key + row % per_key;
             for (const Track* track : tracks) {
-                bundle.values.push_back(stored_value(*track, row, bundle.interpolation));
+                bundle.values.push_back(stored_value(*track, position, bundle.interpolation));
             }
         }
         return bundle;
@@ -228,7 +257,7 @@ private:
             }
             firsts.push_back(static_cast<std::uint32_t>(index.times.size()));
             for (std::size_t position = 0; position < keys + 2; ++position) {
-                const std::size_t key = std::clamp<std::size_t>(position, 1, keys) - 1;
+                const std::size_t key = key_at(position, keys);
                 index.times.push_back(track->times[key]);
                 append_key(bundle, *track, key);
             }

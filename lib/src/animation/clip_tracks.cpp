@@ -24,9 +24,9 @@ Track unpack(const ClipData& clip, const ClipPage& page, const Bundle& bundle, s
     Track track = empty_track(page, bundle.places[column], bundle.interpolation);
     const std::size_t per_key = values_per_key(bundle.interpolation);
     std::span<const float> times = clip.timelines[bundle.timeline].times();
-    std::size_t first = column, step = bundle.width;
+    std::size_t first = per_key * bundle.width + column, step = bundle.width;
     if (const std::optional<KeyIndex>& index = bundle.ragged) {
-        // The first row has where each track starts. Its first and last keys stand twice.
+        // The first row has where each track starts.
         const std::size_t start = index->rows[column] + 1;
         const std::size_t end =
             (column + 1 < bundle.width ? index->rows[column + 1] : index->times.size()) - 1;

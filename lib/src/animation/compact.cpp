@@ -85,21 +85,11 @@ detail::Matrix4 Rig::plain_joint_world(const Hierarchy& scene, Instance instance
     if (!is_compact(instance) || joint >= skeleton_.joint_count()) {
         return world(source, this->joint(instance, joint));
     }
-    struct Wanted {
-        std::size_t joint;
-        mutable World world;
-    } const wanted{joint, {}};
-    const auto take = [](const void* context, std::size_t, const PosePage* worlds) {
-        const auto& [position, found] = *static_cast<const Wanted*>(context);
-        found = worlds[position / page_joints].world(position % page_joints);
-    };
     const StandardFloatMode mode;
     const SkeletonData& skeleton = *Assets::data(skeleton_);
     const JointWalk walk(skeleton, JointMask().set(joint));
-    pose_compact(
-        {source, scene_facts(source), skeleton, *table_, walk, std::nullopt, take, &wanted},
-        {&instance, 1}, 0, {});
-    return to_columns(wanted.world);
+    return to_columns(compact_joint_world(
+        {source, scene_facts(source), skeleton, *table_, walk, std::nullopt}, instance, joint));
 }
 
 Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {

@@ -14,13 +14,25 @@ namespace orrery::detail {
 
 namespace {
 
+constexpr auto pose_offsets = [] {
+    std::array<std::uint32_t, max_compact_joints> offsets{};
+    for (std::size_t joint = 0; joint < offsets.size(); ++joint) {
+        offsets[joint] = static_cast<std::uint32_t>(PosePage::offset(joint));
+    }
+    return offsets;
+}();
+
 class CompactPoser {
 public:
-    explicit CompactPoser(const CompactCall& call);
+    /// `add` needs an `output`.
+    CompactPoser(const CompactCall& call, const PaletteOutput* output);
 
-    /// The worlds are given to `take` now or later, in any order. `relative_to` has an inverse.
+    /// Writes palette `number` now, or by the end of `finish`. `relative_to` has an inverse.
     void add(std::size_t number, std::uint32_t index, Node relative_to);
     void finish();
+
+    /// Poses one instance without the kernel, and returns its worlds.
+    const PosePage* pose_singly(std::uint32_t index, Node relative_to);
 
 private:
     static constexpr std::size_t max_pages = pages_for(max_compact_joints);
@@ -47,10 +59,11 @@ private:
     void enqueue(Queue& queue, const Waiting& instance);
     void pose_queue(Queue& queue);
     void sample_alike(const Queue& queue);
+    bool find_key_rows(const Queue& queue, const ClipPage& tracks, PageSources& sources) const;
     void mix_in_full(std::uint32_t index, PosePage* pose);
-    void pose_singly(std::size_t number, std::uint32_t index, Node relative_to);
 
     const CompactCall& call_;
+    const PaletteOutput* output_;
     const PoseKernels& kernels_;
     std::size_t pages_, lanes_;
     float fraction_ = 1;
@@ -58,7 +71,8 @@ private:
     Mix mix_space_[2];
     Queue mixed_;
     Queue queues_[12];
-    JointSets varying_[max_pages];
+    PageSources sources_[max_pages];
+    PoseGroup group_{};
 
     /// The clip whose constants follow the lanes' poses in `poses_`.
     const ClipData* shared_clip_ = nullptr;
@@ -66,13 +80,23 @@ private:
     PosePage poses_[max_pages + 2];
 };
 
-CompactPoser::CompactPoser(const CompactCall& call)
+CompactPoser::CompactPoser(const CompactCall& call, const PaletteOutput* output)
     : call_(call),
+      output_(output),
       kernels_(*call.facts.kernels->poses),
       pages_(call.skeleton.rest_pages.size()),
       lanes_(std::clamp<std::size_t>(std::size(poses_) / pages_ - 1, 1, kernels_.lanes)),
       mixer_(*call.facts.kernels, call.skeleton) {
     assert(pages_ <= max_pages);
+    if (output != nullptr) {
+        const SkinData& skin = output->skin;
+        group_.steps = call.walk.steps();
+        group_.sources = sources_;
+        group_.poses = poses_;
+        group_.skin = {skin.first_entries, skin.next_entries.data(), skin.inverse_bind_rows.data()};
+        group_.out_stride = output->stride;
+        group_.columns = output->columns;
+    }
     if (call.fraction && call.facts.ticks != 0) {
         fraction_ = std::clamp(*call.fraction, 0.0F, 1.0F);
     }
@@ -87,7 +111,8 @@ void CompactPoser::add(std::size_t number, std::uint32_t index, Node relative_to
     const Node anchor = call_.table.state(index).anchor;
     if (relative_to != Node{} || call_.walk.has_remainder() ||
         (anchor == Node{} ? call_.facts.has_origin : !alive(call_.scene, anchor))) {
-        pose_singly(number, index, relative_to);
+        kernels_.write_palette(output_->run(number, &pose_singly(index, relative_to)->values->x,
+                                            pose_offsets.data(), PosePage::row_stride));
         return;
     }
     const auto [latest, previous] = mixes_of(index);
@@ -150,16 +175,21 @@ void CompactPoser::pose_queue(Queue& queue) {
         return;
     }
     Node anchors[block_size];
-    World worlds[block_size];
-    for (std::size_t lane = 0; lane < queue.count; ++lane) {
-        anchors[lane] = call_.table.state(queue.instances[lane].index).anchor;
+    for (std::size_t lane = 0; lane < kernels_.lanes; ++lane) {
+        const std::size_t taken = std::min(lane, queue.count - 1);
+        anchors[lane] = call_.table.state(queue.instances[taken].index).anchor;
+        group_.pose_offsets[lane] =
+            static_cast<std::uint32_t>(PosePage::offset(taken * pages_ * page_joints));
+        group_.palettes[lane] = output_->palette(queue.instances[taken].number);
     }
-    write_worlds(
-        call_.scene, {anchors, queue.count},
-        {.bytes = std::as_writable_bytes(std::span(worlds)), .format = MatrixFormat::rows_3x4},
-        {call_.fraction});
+    write_worlds(call_.scene, {anchors, kernels_.lanes},
+                 {.bytes = std::as_writable_bytes(std::span(group_.anchors)),
+                  .format = MatrixFormat::rows_3x4},
+                 {call_.fraction});
 
-    std::fill_n(varying_, pages_, JointSets{});
+    for (PageSources& sources : std::span(sources_, pages_)) {
+        sources.posed = sources.interpolated = {};
+    }
     if (queue.clip != nullptr) {
         sample_alike(queue);
     } else {
@@ -167,12 +197,9 @@ void CompactPoser::pose_queue(Queue& queue) {
             mix_in_full(queue.instances[lane].index, poses_ + lane * pages_);
         }
     }
-    const PosePage* shared =
+    group_.shared =
         queue.clip != nullptr ? poses_ + lanes_ * pages_ : call_.skeleton.rest_pages.data();
-    kernels_.compose({call_.walk.steps(), poses_, pages_, queue.count, worlds, varying_, shared});
-    for (std::size_t lane = 0; lane < queue.count; ++lane) {
-        call_.take(call_.context, queue.instances[lane].number, poses_ + lane * pages_);
-    }
+    kernels_.compose(group_);
     queue.count = 0;
 }
 
@@ -184,17 +211,60 @@ void CompactPoser::sample_alike(const Queue& queue) {
         }
     }
     for (const ClipPage& tracks : clip.pages) {
-        varying_[tracks.index] = tracks.moving;
-        for (std::size_t lane = 0; lane < queue.count; ++lane) {
+        PageSources& sources = sources_[tracks.index];
+        sources.posed = tracks.moving;
+        const bool direct = find_key_rows(queue, tracks, sources);
+        for (std::size_t lane = 0; lane < queue.count && sources.interpolated != tracks.moving;
+             ++lane) {
             const Waiting& instance = queue.instances[lane];
             PosePage& pose = poses_[lane * pages_ + tracks.index];
-            sample_moving(kernels_, clip, tracks, instance.time, pose);
+            for (std::size_t i = 0; direct && i < tracks.bundles.size(); ++i) {
+                if (i != tracks.direct_vectors && i != tracks.direct_rotations) {
+                    sample_bundle(kernels_, clip, tracks.bundles[i], instance.time, pose);
+                }
+            }
+            if (!direct) {
+                sample_moving(kernels_, clip, tracks, instance.time, pose);
+            }
             if (instance.previous_time != instance.time) {
                 sample_moving(kernels_, clip, tracks, instance.previous_time, previous_);
                 kernels_.blend_ticks(previous_, pose, fraction_, tracks.moving);
             }
         }
     }
+}
+
+/// Has the kernel interpolate the page's direct tracks itself, if it can, and says whether it will.
+bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
+                                 PageSources& sources) const {
+    KeySpan keys[block_size];
+    std::optional<std::size_t> searched;
+    for (const std::optional<std::size_t>& position :
+         {tracks.direct_vectors, tracks.direct_rotations}) {
+        if (!position) {
+            continue;
+        }
+        const Bundle& bundle = tracks.bundles[*position];
+        for (std::size_t lane = 0; lane < queue.count && searched != bundle.timeline; ++lane) {
+            const Waiting& instance = queue.instances[lane];
+            keys[lane] = queue.clip->timelines[bundle.timeline].find(instance.time);
+            if (keys[lane].fraction == 1 || instance.previous_time != instance.time) {
+                return false;
+            }
+        }
+        searched = bundle.timeline;
+        KeyRows& rows = bundle.rotations ? sources.rotations : sources.vectors;
+        rows.values = bundle.values.data();
+        rows.width = bundle.width;
+        for (std::size_t lane = 0; lane < kernels_.lanes; ++lane) {
+            const KeySpan& span = keys[std::min(lane, queue.count - 1)];
+            rows.offsets[lane] = static_cast<std::uint32_t>(4 * span.reached * bundle.width);
+            rows.fractions[lane] = span.fraction;
+        }
+    }
+    sources.interpolated = tracks.direct;
+    sources.columns = tracks.columns.data();
+    return searched.has_value();
 }
 
 void CompactPoser::mix_in_full(std::uint32_t index, PosePage* pose) {
@@ -205,14 +275,13 @@ void CompactPoser::mix_in_full(std::uint32_t index, PosePage* pose) {
             keyed |= mixer_.pose(*previous, page, previous_);
             kernels_.blend_ticks(previous_, pose[page], fraction_, keyed);
         }
-        varying_[page] |= keyed;
+        sources_[page].posed |= keyed;
     }
 }
 
-void CompactPoser::pose_singly(std::size_t number, std::uint32_t index, Node relative_to) {
+const PosePage* CompactPoser::pose_singly(std::uint32_t index, Node relative_to) {
     const Node anchor = call_.table.state(index).anchor;
     if (anchor == Node{} || alive(call_.scene, anchor)) {
-        std::fill_n(varying_, pages_, JointSets{});
         mix_in_full(index, poses_);
         compose_singly(call_.scene, {anchor, call_.walk.steps(), call_.skeleton.remainders, poses_},
                        call_.fraction, relative_to);
@@ -223,14 +292,21 @@ void CompactPoser::pose_singly(std::size_t number, std::uint32_t index, Node rel
             poses_[step.joint / page_joints].set_world(step.joint % page_joints, {});
         }
     }
-    call_.take(call_.context, number, poses_);
+    return poses_;
 }
 
 }  // namespace
 
-void pose_compact(const CompactCall& call, std::span<const Instance> instances, std::size_t first,
-                  std::span<const Node> spaces) {
-    CompactPoser poser(call);
+World compact_joint_world(const CompactCall& call, Instance instance, std::size_t joint) {
+    return CompactPoser(call, nullptr)
+        .pose_singly(instance.index(), {})[joint / page_joints]
+        .world(joint % page_joints);
+}
+
+void write_compact_palettes(const CompactCall& call, const PaletteOutput& output,
+                            std::span<const Instance> instances, std::size_t first,
+                            std::span<const Node> spaces) {
+    CompactPoser poser(call, &output);
     for (std::size_t i = first; i < instances.size(); ++i) {
         if (call.table.state(instances[i].index()).compact) {
             poser.add(i, instances[i].index(), spaces.empty() ? Node{} : spaces[i]);

@@ -1,8 +1,9 @@
-// Finds the joints' worlds of compact instances, which it poses in its own work space.
+// Posing compact instances, in work space on the stack.
 #pragma once
 
 #include "animation/instance_table.hpp"
 #include "animation/joint_walk.hpp"
+#include "animation/skin_data.hpp"
 
 #include <optional>
 
@@ -16,16 +17,17 @@ struct CompactCall {
     const InstanceTable& table;
     const JointWalk& walk;
     std::optional<float> fraction;  ///< Finite.
-
-    /// Gets the worlds of the instance at position `number`: see `PosePage::offset`.
-    void (*take)(const void* context, std::size_t number, const PosePage* worlds);
-    const void* context;
 };
 
-/// Poses the compact ones among `instances` from position `first` on, and gives each to `take`, in
-/// any order. `spaces` is empty, or has for each a node that is null or has an inverse. It takes
-/// some 70 KB of stack. The caller sets the floating-point mode.
-void pose_compact(const CompactCall& call, std::span<const Instance> instances, std::size_t first,
-                  std::span<const Node> spaces);
+// These take some 80 KB of stack. The caller sets the floating-point mode.
+
+/// Writes the palettes of the compact ones among `instances`, from position `first` on. `spaces` is
+/// empty, or has for each a node that is null or has an inverse.
+void write_compact_palettes(const CompactCall& call, const PaletteOutput& output,
+                            std::span<const Instance> instances, std::size_t first,
+                            std::span<const Node> spaces);
+
+/// For a joint of the call's walk.
+World compact_joint_world(const CompactCall& call, Instance instance, std::size_t joint);
 
 }  // namespace orrery::detail

@@ -10,6 +10,7 @@ JointRows::JointRows(Allocator* allocator, std::size_t joints)
       heads_(HostAllocator<RowHead>(allocator)),
       nodes_(heads_.get_allocator()),
       slots_(heads_.get_allocator()),
+      world_offsets_(heads_.get_allocator()),
       pages_(heads_.get_allocator()),
       bound_(heads_.get_allocator()) {}
 

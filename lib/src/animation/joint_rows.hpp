@@ -50,8 +50,11 @@ public:
     std::span<Node> nodes(std::size_t row) { return part(nodes_, row, joints_); }
     std::span<const Node> nodes(std::size_t row) const { return part(nodes_, row, joints_); }
     std::span<std::uint32_t> slots(std::size_t row) { return part(slots_, row, joints_); }
-    std::span<const std::uint32_t> slots(std::size_t row) const {
-        return part(slots_, row, joints_);
+    std::span<std::uint32_t> world_offsets(std::size_t row) {
+        return part(world_offsets_, row, joints_);
+    }
+    std::span<const std::uint32_t> world_offsets(std::size_t row) const {
+        return part(world_offsets_, row, joints_);
     }
     std::span<RowPage> pages(std::size_t row) { return part(pages_, row, pages_for(joints_)); }
     std::span<BoundPage> bound(std::size_t row) { return part(bound_, row, pages_for(joints_)); }
@@ -75,6 +78,7 @@ private:
         visit(std::size_t{1}, rows.heads_...);
         visit(joints_, rows.nodes_...);
         visit(joints_, rows.slots_...);
+        visit(joints_, rows.world_offsets_...);
         visit(pages_for(joints_), rows.pages_...);
         visit(pages_for(joints_), rows.bound_...);
     }
@@ -82,7 +86,7 @@ private:
     std::size_t joints_;
     HostArray<RowHead> heads_;
     HostArray<Node> nodes_;
-    HostArray<std::uint32_t> slots_;
+    HostArray<std::uint32_t> slots_, world_offsets_;
     HostArray<RowPage> pages_;
     HostArray<BoundPage> bound_;
 };

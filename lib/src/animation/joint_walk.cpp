@@ -39,7 +39,7 @@ void plan_walk(SkeletonData& skeleton) {
         for (std::size_t i = joints.size(); i-- > 0;) {
             const bool takes_over = held != 0 && i + 1 == joints.size();
             pending.push_back({joints[i], remainders[joints[i]], held,
-                               static_cast<std::uint8_t>(takes_over ? held : held + 1), true});
+                               static_cast<std::uint8_t>(takes_over ? held : held + 1)});
         }
     };
     push_children(children[count], 0);
@@ -59,9 +59,8 @@ JointWalk::JointWalk(const SkeletonData& skeleton, const JointMask& wanted) : vi
             visited_[skeleton.parents[joint]] = true;
         }
     }
-    for (JointStep step : skeleton.steps) {
+    for (const JointStep& step : skeleton.steps) {
         if (visited_[step.joint]) {
-            step.wanted = wanted[step.joint];
             has_remainder_ = has_remainder_ || step.remainder != 0;
             steps_[count_++] = step;
         }

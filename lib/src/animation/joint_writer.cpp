@@ -12,7 +12,7 @@ void bind_row(Scene& scene, const SkeletonData& skeleton, InstanceTable& table, 
     JointRows& rows = table.rows;
     RowHead& head = rows.head(row);
     head.watch = bind_joints(scene, &table.state(head.instance), rows.nodes(row), rows.slots(row),
-                             rows.bound(row));
+                             rows.world_offsets(row), rows.bound(row));
     head.bound = true;
     head.written = false;
     // A character that was destroyed whole is not reported joint by joint.

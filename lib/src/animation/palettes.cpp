@@ -1,6 +1,4 @@
-// `Rig::write_palettes`. One kernel multiplies worlds by inverse binds, wherever the worlds lie: in
-// the hierarchy's storage, in the work space of a compact pose, or in a batch that was composed on
-// demand.
+// `Rig::write_palettes`: its checks, its ranges, and the palettes of ordinary instances.
 #include <orrery/animation/rig.hpp>
 
 #include "animation/compact_poser.hpp"
@@ -45,6 +43,7 @@ public:
     /// Takes a job that has passed its checks, with at least one instance.
     PaletteWriter(const PaletteJob& job, const InstanceTable& table)
         : job_(job),
+          output_{job.skin, job.out, job.stride, job.format == MatrixFormat::columns_4x4},
           table_(table),
           skeleton_(*Assets::data(job.rig.skeleton())),
           facts_(scene_facts(job.scene)),
@@ -82,66 +81,45 @@ private:
             }
         }
         if (walk_ && first_compact != first + count) {
-            write_compact(*walk_, first_compact, first + count);
+            write_compact_palettes(
+                {job_.scene, facts_, skeleton_, table_, *walk_, job_.view.fraction}, output_,
+                job_.instances.first(first + count), first_compact, job_.view.relative_to);
         }
-    }
-
-    void write_compact(const JointWalk& walk, std::size_t first, std::size_t end) const {
-        const auto take = [](const void* context, std::size_t i, const PosePage* worlds) {
-            const auto& self = *static_cast<const PaletteWriter*>(context);
-            self.multiply(i, 0, self.job_.skin.pose_offsets, &worlds->values->x,
-                          PosePage::row_stride);
-        };
-        pose_compact({job_.scene, facts_, skeleton_, table_, walk, job_.view.fraction, take, this},
-                     job_.instances.first(end), first, job_.view.relative_to);
     }
 
     void write_ordinary(std::size_t i) const {
         const std::uint32_t row = state(i).row;
-        const bool slots_hold = stored_ != nullptr && space(i) == Node{} &&
-                                table_.era == facts_.era &&
-                                row_state(job_.scene, table_, row) != WatchState::broken;
-        const std::span<const std::uint32_t> all = job_.skin.joints;
-        for (std::size_t entry = 0; entry < all.size(); entry += palette_batch) {
-            const auto joints = all.subspan(entry, std::min(palette_batch, all.size() - entry));
-            slots_hold ? write_from_slots(i, entry, joints, table_.rows.slots(row).data())
-                       : write_from_nodes(i, entry, joints, table_.rows.nodes(row).data());
+        if (stored_ != nullptr && space(i) == Node{} && table_.era == facts_.era &&
+            row_state(job_.scene, table_, row) != WatchState::broken) {
+            facts_.kernels->poses->write_palette(output_.run(
+                i, stored_->values, table_.rows.world_offsets(row).data(), WorldBlock::row_stride));
+        } else {
+            write_from_nodes(i, table_.rows.nodes(row));
         }
     }
 
-    void write_from_slots(std::size_t i, std::size_t entry, std::span<const std::uint32_t> joints,
-                          const std::uint32_t* slots) const {
-        std::uint32_t offsets[palette_batch];
-        for (std::size_t j = 0; j < joints.size(); ++j) {
-            offsets[j] = static_cast<std::uint32_t>(WorldBlock::offset(slots[joints[j]]));
-        }
-        multiply(i, entry, {offsets, joints.size()}, stored_->values, WorldBlock::row_stride);
-    }
-
-    void write_from_nodes(std::size_t i, std::size_t entry, std::span<const std::uint32_t> joints,
-                          const Node* all_nodes) const {
+    void write_from_nodes(std::size_t i, std::span<const Node> joints) const {
         Node nodes[palette_batch];
-        std::uint32_t offsets[palette_batch];
+        std::uint32_t positions[palette_batch], offsets[palette_batch];
         alignas(World) float worlds[palette_batch * 12];
-        for (std::size_t j = 0; j < joints.size(); ++j) {
-            nodes[j] = all_nodes[joints[j]];
-            offsets[j] = static_cast<std::uint32_t>(j * 12);
+        PaletteRun run = output_.run(i, worlds, offsets, 4);
+        run.joints = positions;
+        for (std::span<const std::uint32_t> left = job_.skin.joints; !left.empty();
+             left = left.subspan(run.count)) {
+            run.count = std::min(palette_batch, left.size());
+            for (std::uint32_t j = 0; j < run.count; ++j) {
+                nodes[j] = joints[left[j]];
+                positions[j] = j;
+                offsets[j] = 12 * j;
+            }
+            write_worlds(job_.scene, {nodes, run.count},
+                         {.bytes = std::as_writable_bytes(std::span(worlds)),
+                          .format = MatrixFormat::rows_3x4},
+                         {job_.view.fraction, space(i)});
+            facts_.kernels->poses->write_palette(run);
+            run.binds += run.count;
+            run.out += left.size() > run.count ? run.count * run.out_stride : 0;
         }
-        write_worlds(
-            job_.scene, {nodes, joints.size()},
-            {.bytes = std::as_writable_bytes(std::span(worlds)), .format = MatrixFormat::rows_3x4},
-            {job_.view.fraction, space(i)});
-        multiply(i, entry, {offsets, joints.size()}, worlds, 4);
-    }
-
-    /// Writes instance i's palette from `entry` on, for the worlds that lie at `offsets`.
-    void multiply(std::size_t i, std::size_t entry, std::span<const std::uint32_t> offsets,
-                  const float* worlds, std::size_t row_stride) const {
-        const std::size_t entries = job_.skin.joints.size();
-        facts_.kernels->poses->write_palette(
-            {worlds, offsets.data(), row_stride, job_.skin.inverse_binds.data() + entry, entries,
-             offsets.size(), job_.out + (i * entries + entry) * job_.stride, job_.stride,
-             job_.format == MatrixFormat::columns_4x4});
     }
 
     const InstanceState& state(std::size_t i) const {
@@ -152,6 +130,7 @@ private:
     }
 
     const PaletteJob& job_;
+    PaletteOutput output_;
     const InstanceTable& table_;
     const SkeletonData& skeleton_;
     SceneFacts facts_;

@@ -25,20 +25,28 @@ void sample_rows(const PoseKernels& kernels, const Bundle& bundle, const KeySpan
     };
     const std::uint8_t* const places = bundle.places.data();
     if (bundle.interpolation == Interpolation::linear) {
-        interpolate_linearly(
-            kernels, bundle,
-            {row(keys.before), row(keys.after), {.all = keys.fraction}, places, bundle.width}, out);
+        interpolate_linearly(kernels, bundle,
+                             {row(keys.reached),
+                              row(keys.reached + 1),
+                              {.all = keys.fraction},
+                              places,
+                              bundle.width},
+                             out);
     } else if (bundle.interpolation == Interpolation::step) {
-        copy_to_places(row(keys.before), places, bundle.width, out);
+        copy_to_places(row(keys.reached), places, bundle.width, out);
     } else {
         float fractions[max_bundle_width];
         double seconds[max_bundle_width];
         const std::size_t padded = (bundle.width + block_size - 1) / block_size * block_size;
         std::fill_n(fractions, padded, keys.fraction);
         std::fill_n(seconds, padded, keys.seconds);
-        kernels.sample_splines(
-            {row(3 * keys.before + 1), row(3 * keys.after + 1), {fractions}, places, bundle.width},
-            {row(3 * keys.before + 2), row(3 * keys.after), seconds}, bundle.rotations, out);
+        kernels.sample_splines({row(3 * keys.reached + 1),
+                                row(3 * keys.reached + 4),
+                                {fractions},
+                                places,
+                                bundle.width},
+                               {row(3 * keys.reached + 2), row(3 * keys.reached + 3), seconds},
+                               bundle.rotations, out);
     }
 }
 
@@ -104,6 +112,13 @@ void sample_ragged(const PoseKernels& kernels, const Bundle& bundle, const KeyIn
 }
 
 }  // namespace
+
+void sample_bundle(const PoseKernels& kernels, const ClipData& clip, const Bundle& bundle,
+                   double time, PosePage& out) {
+    const Timeline& timeline = clip.timelines[bundle.timeline];
+    bundle.ragged ? sample_ragged(kernels, bundle, *bundle.ragged, timeline, time, out)
+                  : sample_rows(kernels, bundle, timeline.find(time), out);
+}
 
 void sample_moving(const PoseKernels& kernels, const ClipData& clip, const ClipPage& page,
                    double time, PosePage& out) {

@@ -19,6 +19,22 @@ void set_inverse_bind(SkinData& skin, std::size_t entry, const Matrix4& matrix) 
     }
 }
 
+void index_by_joint(SkinData& skin) {
+    const std::size_t count = skin.joints.size();
+    skin.first_entries.resize(skin.joints_needed, SkinEntries::none);
+    skin.next_entries.resize(count);
+    skin.inverse_bind_rows.resize(count);
+    for (std::size_t entry = count; entry-- > 0;) {
+        skin.used[skin.joints[entry]] = true;
+        skin.next_entries[entry] = std::exchange(skin.first_entries[skin.joints[entry]],
+                                                 static_cast<std::uint32_t>(entry));
+        for (std::size_t number = 0; number < 12; ++number) {
+            skin.inverse_bind_rows[entry].rows[number / 4][number % 4] =
+                skin.inverse_binds[number * count + entry];
+        }
+    }
+}
+
 Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds) {
     if (inverse_binds.count != 0 && inverse_binds.count < joints.size()) {
         return Result<Skin>::failure("the skin has " + std::to_string(joints.size()) +
@@ -48,10 +64,7 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
         skin.joints_needed = std::max<std::size_t>(skin.joints_needed, joints[i] + 1);
     }
     if (skin.joints_needed <= max_compact_joints) {
-        for (const std::uint32_t joint : joints) {
-            skin.used[joint] = true;
-            skin.pose_offsets.push_back(static_cast<std::uint32_t>(PosePage::offset(joint)));
-        }
+        index_by_joint(skin);
     }
     return Assets::share<Skin>(std::move(skin));
 }

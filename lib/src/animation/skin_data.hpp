@@ -14,10 +14,37 @@ struct SkinData {
         inverse_binds;              ///< As `PaletteRun::binds`, with `joints.size()` as the stride.
     std::size_t joints_needed = 0;  ///< The greatest of `joints`, plus one.
 
-    /// For compact instances, and so only if no joint is past their limit: the set of `joints`, and
-    /// the offset of each one's world in a pose.
+    /// For compact instances, and so only if no joint is past their limit.
     JointMask used;
-    std::vector<std::uint32_t> pose_offsets;
+    std::vector<std::uint32_t> first_entries, next_entries;  ///< As in `SkinEntries`.
+    std::vector<World> inverse_bind_rows;
+};
+
+/// The palettes of one call, in the caller's buffer.
+struct PaletteOutput {
+    std::byte* palette(std::size_t number) const {
+        return out + number * skin.joints.size() * stride;
+    }
+
+    /// All of one palette, from worlds that lie at `offsets` by joint.
+    PaletteRun run(std::size_t number, const float* worlds, const std::uint32_t* offsets,
+                   std::size_t row_stride) const {
+        return {.worlds = worlds,
+                .offsets = offsets,
+                .joints = skin.joints.data(),
+                .row_stride = row_stride,
+                .binds = skin.inverse_binds.data(),
+                .bind_stride = skin.joints.size(),
+                .count = skin.joints.size(),
+                .out = palette(number),
+                .out_stride = stride,
+                .columns = columns};
+    }
+
+    const SkinData& skin;
+    std::byte* out;
+    std::size_t stride;
+    bool columns;
 };
 
 }  // namespace orrery::detail

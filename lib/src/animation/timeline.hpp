@@ -8,12 +8,11 @@
 
 namespace orrery::detail {
 
-/// The two keys on either side of a time. Outside the keys, both are the nearest one.
+/// Where a time lies among keys.
 struct KeySpan {
-    std::size_t before = 0;
-    std::size_t after = 0;
-    float fraction = 0;  ///< From 0 at `before` to 1 at `after`.
-    double seconds = 0;  ///< From `before` to `after`.
+    std::size_t reached = 0;  ///< The number of keys at or before it.
+    float fraction = 0;       ///< From 0 at the last of those to 1 at the next; 0 outside the keys.
+    double seconds = 0;       ///< From the one to the other.
 };
 
 /// The times of some tracks' keys, with an index that finds a time among them: in constant time
@@ -64,13 +63,11 @@ public:
     KeySpan find(double time) const {
         const std::size_t after = reached(time);
         if (after == 0 || after == keys_) {
-            const std::size_t nearest = after == 0 ? 0 : keys_ - 1;
-            return {nearest, nearest};
+            return {after};
         }
         const double before = times_[after - 1];
         const double seconds = times_[after] - before;
-        return {after - 1, after, static_cast<float>(std::max(time - before, 0.0) / seconds),
-                seconds};
+        return {after, static_cast<float>(std::max(time - before, 0.0) / seconds), seconds};
     }
 
 private:

@@ -89,12 +89,14 @@ SceneFacts scene_facts(const Scene& scene) noexcept {
 }
 
 Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
-                  std::span<std::uint32_t> slots, std::span<BoundPage> pages) noexcept {
+                  std::span<std::uint32_t> slots, std::span<std::uint32_t> world_offsets,
+                  std::span<BoundPage> pages) noexcept {
     assert(slots.size() == nodes.size() && pages.size() == pages_for(nodes.size()));
     Watch watch;
     std::fill(pages.begin(), pages.end(), BoundPage{});
     for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
         slots[joint] = scene.nodes.slot_of(nodes[joint]);
+        world_offsets[joint] = static_cast<std::uint32_t>(WorldBlock::offset(slots[joint]));
         if (slots[joint] != 0) {
             const JointSet bit = JointSet{1} << joint % page_joints;
             pages[joint / page_joints].alive |= bit;

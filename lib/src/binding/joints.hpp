@@ -50,11 +50,12 @@ enum class WatchState : std::uint8_t {
     broken,  ///< The joints have to be bound again.
 };
 
-/// Finds the slots of `nodes`, 0 for a dead one, and watches them for `owner`: an address that is a
-/// multiple of 4 and that no other character has. Without memory the watch is broken from the
-/// start.
+/// Finds the slots of `nodes`, 0 for a dead one, and the `WorldBlock::offset` of each. It watches
+/// them for `owner`: an address that is a multiple of 4 and that no other character has. Without
+/// memory the watch is broken from the start.
 ORRERY_API Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
-                             std::span<std::uint32_t> slots, std::span<BoundPage> pages) noexcept;
+                             std::span<std::uint32_t> slots, std::span<std::uint32_t> world_offsets,
+                             std::span<BoundPage> pages) noexcept;
 
 /// For a watch of this era.
 ORRERY_API WatchState watch_state(const Scene& scene, const void* owner, Watch watch) noexcept;

@@ -74,6 +74,13 @@ HWY_INLINE Shares<D> slerp_shares(D d, hn::Vec<D> cosine, hn::Vec<D> weight) {
     return {of_a, hn::Xor(of_b, flip)};
 }
 
+template <class D>
+HWY_INLINE Quad<D> slerp(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weight) {
+    const auto [of_a, of_b] = slerp_shares(d, dot(a, b), weight);
+    return {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+            a.w * of_a + b.w * of_b};
+}
+
 // These three blend between two ticks. What has not moved keeps its bits.
 
 template <class V>
@@ -91,9 +98,7 @@ HWY_INLINE hn::Vec<D> blend_scales(D d, hn::Vec<D> start, hn::Vec<D> end, hn::Ve
 
 template <class D>
 HWY_INLINE Quad<D> blend_rotations(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weight) {
-    const auto [of_a, of_b] = slerp_shares(d, dot(a, b), weight);
-    const Quad<D> turned{a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
-                         a.w * of_a + b.w * of_b};
+    const Quad<D> turned = slerp(d, a, b, weight);
     const auto still = hn::And(hn::And(a.x == b.x, a.y == b.y), hn::And(a.z == b.z, a.w == b.w));
     return {hn::IfThenElse(still, b.x, turned.x), hn::IfThenElse(still, b.y, turned.y),
             hn::IfThenElse(still, b.z, turned.z), hn::IfThenElse(still, b.w, turned.w)};

@@ -55,7 +55,7 @@ inline Float4 to_float4(const Quat& q) { return {q.x, q.y, q.z, q.w}; }
 inline Float3 to_vector(const Float4& v) { return {v.x, v.y, v.z}; }
 inline Quat to_rotation(const Float4& q) { return {q.x, q.y, q.z, q.w}; }
 
-/// The locals of a page. Composing replaces each joint's three values by the rows of its world.
+/// The locals of a page. A joint's three values may also be the rows of its world.
 struct alignas(64) PosePage {
     /// The place that takes what a kernel computes in its unused lanes.
     static constexpr std::size_t spare = property_count * page_joints;
@@ -134,25 +134,56 @@ struct JointStep {
     std::uint16_t joint;
     std::uint16_t remainder;  ///< For the caller: which remainder the joint has, from 1, or 0.
     std::uint8_t parent_register, own_register;
-    bool wanted;  ///< Its world is stored in the pose.
 };
 
-/// Poses of one skeleton that are composed together, one in each lane.
+/// Where each lane has got to in some linear tracks whose keys lie in rows.
+struct KeyRows {
+    const Float4* values;
+    std::size_t width;                  ///< The values in a row.
+    std::uint32_t offsets[block_size];  ///< In floats, to the row before the lane's time.
+    float fractions[block_size];        ///< Below 1.
+};
+
+/// Where the locals of a page come from. Those in neither set are the same in every lane.
+struct PageSources {
+    JointSets posed{};         ///< From each lane's own pose.
+    JointSets interpolated{};  ///< Straight from keys, which saves storing and loading them.
+    const std::uint8_t* columns =
+        nullptr;  ///< By place in the page: the track's place in its rows.
+    KeyRows vectors, rotations;
+};
+
+/// A skin, by joint.
+struct SkinEntries {
+    static constexpr std::uint32_t none = 0xFFFFFFFF;
+
+    std::span<const std::uint32_t>
+        first;                   ///< By joint, up to the last that has one: its first entry.
+    const std::uint32_t* next;   ///< By entry: another of the same joint.
+    const World* inverse_binds;  ///< By entry.
+};
+
+/// Characters of one skeleton that are composed together, one in each lane. Every array by lane is
+/// filled for all the kernel's lanes, so spare ones repeat a character.
 struct PoseGroup {
     std::span<const JointStep> steps;
-    PosePage* poses;  ///< `pages` for each of `count` poses.
-    std::size_t pages, count;
-    const World* anchors;  ///< One for each pose.
-
-    /// By page, the locals that each pose holds for itself. The others are read from `shared`.
-    const JointSets* varying;
+    const PageSources* sources;  ///< By page.
     const PosePage* shared;
+    const PosePage* poses;
+    std::uint32_t pose_offsets[block_size];  ///< In floats, from `poses`.
+    World anchors[block_size];
+
+    SkinEntries skin;
+    std::byte* palettes[block_size];
+    std::size_t out_stride;
+    bool columns;  ///< 4x4 by columns, and not 3x4 by rows.
 };
 
 /// Some entries of a palette.
 struct PaletteRun {
     const float* worlds;
-    const std::uint32_t* offsets;  ///< For each entry, in floats from `worlds` to its first row.
+    const std::uint32_t* offsets;  ///< By joint, in floats from `worlds` to its first row.
+    const std::uint32_t* joints;   ///< By entry.
     std::size_t row_stride;
 
     /// The 12 numbers of the inverse binds, by rows: each is an array by entry, `bind_stride`
@@ -192,7 +223,7 @@ struct PoseKernels {
     void (*blend_ticks)(const PosePage& previous, PosePage& latest, float fraction,
                         const JointSets& joints);
 
-    /// Replaces the locals of the wanted joints by their worlds.
+    /// Writes the palettes of a group, and reads nothing of them.
     void (*compose)(const PoseGroup& group);
 
     /// Writes world * inverse bind for each entry, in order, and reads nothing of the output.

@@ -1,8 +1,8 @@
 // From poses to palettes. Highway includes this file once for each target.
 //
 // Composing has one character in each lane and goes through the joints, so a parent's world is
-// still in the lanes where its child needs it. A palette has one entry in each lane, and is written
-// from its first byte to its last, as a mapped GPU buffer wants.
+// still in the lanes where its child needs it, and the inverse bind is the same for all. Where the
+// worlds are stored already, a palette has one entry in each lane.
 
 #if defined(ORRERY_SKELETON_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ORRERY_SKELETON_INL
@@ -11,6 +11,7 @@
 #define ORRERY_SKELETON_INL
 #endif
 
+#include "kernels/check-inl.hpp"
 #include "kernels/compose-inl.hpp"
 #include "kernels/product-inl.hpp"
 #include "kernels/sample-inl.hpp"
@@ -19,14 +20,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
-
-/// Groups that lie at `offsets`, in floats, from `first`.
-struct AtOffsets {
-    float* first;
-    const std::uint32_t* offsets;
-
-    HWY_INLINE float* operator()(std::size_t lane) const { return first + offsets[lane]; }
-};
 
 /// A row of a world, as `Quad` has it, in memory.
 template <class D>
@@ -44,14 +37,31 @@ struct alignas(4 * width<D>) HeldRow {
     float x[width<D>], y[width<D>], z[width<D>], w[width<D>];
 };
 
-/// One value of a joint, for every lane.
-template <class D>
-HWY_INLINE Quad<D> load_local(D d, bool varies, const float* shared, const ScatteredRow& own) {
-    if (varies) {
-        return gather_quads(d, own);
+/// One property of a joint, for every lane.
+template <std::size_t Property, class D>
+HWY_INLINE Quad<D> load_local(D d, const PoseGroup& group, std::size_t joint) {
+    const PageSources& sources = group.sources[joint / page_joints];
+    const JointSet bit = JointSet{1} << joint % page_joints;
+    const std::size_t place = PosePage::place(Property, joint % page_joints);
+    if ((sources.interpolated[Property] & bit) != 0) {
+        const KeyRows& rows = Property == rotation_part ? sources.rotations : sources.vectors;
+        const Float4* const track = rows.values + sources.columns[place];
+        const Quad<D> a = gather_quads(d, ScatteredRow{floats(track), rows.offsets});
+        const Quad<D> b = gather_quads(d, ScatteredRow{floats(track + rows.width), rows.offsets});
+        const auto fraction = hn::LoadU(d, rows.fractions);
+        if constexpr (Property == rotation_part) {
+            return slerp(d, a, b, fraction);
+        } else {
+            return {lerp<false>(d, a.x, b.x, fraction), lerp<false>(d, a.y, b.y, fraction),
+                    lerp<false>(d, a.z, b.z, fraction), a.w};
+        }
     }
-    return {hn::Set(d, shared[0]), hn::Set(d, shared[1]), hn::Set(d, shared[2]),
-            hn::Set(d, shared[3])};
+    if ((sources.posed[Property] & bit) != 0) {
+        return gather_quads(d, ScatteredRow{floats(group.poses[joint / page_joints].values + place),
+                                            group.pose_offsets});
+    }
+    const Float4& shared = group.shared[joint / page_joints].values[place];
+    return {hn::Set(d, shared.x), hn::Set(d, shared.y), hn::Set(d, shared.z), hn::Set(d, shared.w)};
 }
 
 template <class D>
@@ -61,52 +71,91 @@ HWY_INLINE void store_vector(D d, const Quad<D>& vector, float* axes) {
     hn::Store(vector.z, d, axes + 2 * block_size);
 }
 
-template <class D>
-void compose_poses(const PoseGroup& group) {
-    constexpr std::size_t stride = PosePage::row_stride;
-    const D d;
-    // Spare lanes repeat the last pose, and write the same worlds to it again.
-    std::uint32_t poses[width<D>], anchors[width<D>];
-    for (std::size_t lane = 0; lane < width<D>; ++lane) {
-        const std::size_t pose = HWY_MIN(lane, group.count - 1);
-        poses[lane] =
-            static_cast<std::uint32_t>(PosePage::offset(pose * group.pages * page_joints));
-        anchors[lane] = static_cast<std::uint32_t>(pose * sizeof(World) / sizeof(float));
-    }
-    HeldRow<D> held[JointStep::registers][3];
+/// Writes world * inverse bind, from `row_of(row)` and `bind(row, column)`. `out(offset)` says
+/// where each lane's matrix has the bytes from `offset` on.
+template <bool Columns, class D, class WorldRow, class Bind, class Out>
+HWY_INLINE void write_product(D d, const WorldRow& row_of, const Bind& bind, const Out& out) {
+    hn::Vec<D> product[3][4];
+    HWY_UNROLL(3)
     for (std::size_t row = 0; row < 3; ++row) {
-        held[0][row].store(d, gather_quads(d, ScatteredRow{group.anchors->rows[row], anchors}));
-    }
-
-    float* const first_pose = floats(group.poses->values);
-    const float* const first_shared = floats(group.shared->values);
-    const JointSets* const varying_by_page = group.varying;
-    for (const JointStep step : group.steps) {
-        float* const own = first_pose + PosePage::offset(step.joint);
-        const float* const shared = first_shared + PosePage::offset(step.joint);
-        const JointSets& varying = varying_by_page[step.joint / page_joints];
-        const JointSet bit = JointSet{1} << step.joint % page_joints;
-
-        alignas(64) float translation[3 * block_size], scale[3 * block_size];
-        store_vector(d, load_local(d, (varying[translation_part] & bit) != 0, shared, {own, poses}),
-                     translation);
-        store_vector(d,
-                     load_local(d, (varying[scale_part] & bit) != 0, shared + 2 * stride,
-                                {own + 2 * stride, poses}),
-                     scale);
-        const RotationMatrix<D> rotation =
-            rotation_matrix(d, load_local(d, (varying[rotation_part] & bit) != 0, shared + stride,
-                                          {own + stride, poses}));
-        HWY_UNROLL(3)
-        for (std::size_t row = 0; row < 3; ++row) {
-            const Quad<D> world =
-                world_row(d, held[step.parent_register][row].load(d), rotation, translation, scale);
-            held[step.own_register][row].store(d, world);
-            if (step.wanted) {
-                scatter_quads(d, world, AtOffsets{own + row * stride, poses});
-            }
+        const Quad<D> world = row_of(row);
+        HWY_UNROLL(4)
+        for (std::size_t column = 0; column < 4; ++column) {
+            product[row][column] =
+                world.x * bind(0, column) + world.y * bind(1, column) + world.z * bind(2, column);
+        }
+        product[row][3] = product[row][3] + world.w;
+        if constexpr (!Columns) {
+            scatter_quads(d, {product[row][0], product[row][1], product[row][2], product[row][3]},
+                          out(row * sizeof(Float4)));
         }
     }
+    if constexpr (Columns) {
+        HWY_UNROLL(4)
+        for (std::size_t column = 0; column < 4; ++column) {
+            scatter_quads(d,
+                          {product[0][column], product[1][column], product[2][column],
+                           hn::Set(d, column == 3 ? 1.0F : 0.0F)},
+                          out(column * sizeof(Float4)));
+        }
+    }
+}
+
+/// The same place in each lane's palette.
+struct InEachPalette {
+    std::byte* const* palettes;
+    std::size_t offset;
+
+    HWY_INLINE float* operator()(std::size_t lane) const {
+        return reinterpret_cast<float*>(palettes[lane] + offset);
+    }
+};
+
+template <bool Columns, class D>
+HWY_NOINLINE void compose_group(const PoseGroup& group) {
+    const D d;
+    // Copied before any store, which the compiler must assume could change them.
+    std::byte* palettes[width<D>];
+    std::memcpy(palettes, group.palettes, sizeof palettes);
+    const SkinEntries skin = group.skin;
+    const std::size_t out_stride = group.out_stride;
+
+    HeldRow<D> held[JointStep::registers][3];
+    for (std::size_t row = 0; row < 3; ++row) {
+        held[0][row].store(
+            d, gather_quads(d, Spaced{reinterpret_cast<const std::byte*>(group.anchors->rows[row]),
+                                      sizeof(World)}));
+    }
+    for (const JointStep step : group.steps) {
+        alignas(64) float translation[3 * block_size], scale[3 * block_size];
+        store_vector(d, load_local<translation_part>(d, group, step.joint), translation);
+        store_vector(d, load_local<scale_part>(d, group, step.joint), scale);
+        const RotationMatrix<D> rotation =
+            rotation_matrix(d, load_local<rotation_part>(d, group, step.joint));
+        HeldRow<D>* const world = held[step.own_register];
+        HWY_UNROLL(3)
+        for (std::size_t row = 0; row < 3; ++row) {
+            world[row].store(d, world_row(d, held[step.parent_register][row].load(d), rotation,
+                                          translation, scale));
+        }
+        for (std::size_t entry = step.joint < skin.first.size() ? skin.first[step.joint]
+                                                                : SkinEntries::none;
+             entry != SkinEntries::none; entry = skin.next[entry]) {
+            const World& bind = skin.inverse_binds[entry];
+            write_product<Columns>(
+                d, [&](std::size_t row) HWY_ATTR { return world[row].load(d); },
+                [&](std::size_t row, std::size_t column)
+                    HWY_ATTR { return hn::Set(d, bind.rows[row][column]); },
+                [&](std::size_t offset) {
+                    return InEachPalette{palettes, entry * out_stride + offset};
+                });
+        }
+    }
+}
+
+template <class D>
+void compose_poses(const PoseGroup& group) {
+    group.columns ? compose_group<true, D>(group) : compose_group<false, D>(group);
 }
 
 /// Matrices that lie `stride` bytes apart.
@@ -121,38 +170,24 @@ struct SpacedOut {
 
 template <bool Columns, class D>
 HWY_INLINE void write_entries(D d, const PaletteRun& run, std::size_t first) {
-    // Copied before any store, which the compiler must assume could change them.
+    // Read before any store, which the compiler must assume could change them.
     std::uint32_t offsets[width<D>];
-    std::memcpy(offsets, run.offsets + first, sizeof offsets);
+    HWY_UNROLL(16)
+    for (std::size_t lane = 0; lane < width<D>; ++lane) {
+        offsets[lane] = run.offsets[run.joints[first + lane]];
+    }
     const float* const binds = run.binds + first;
     std::byte* const out = run.out + first * run.out_stride;
-
-    hn::Vec<D> product[3][4];
-    HWY_UNROLL(3)
-    for (std::size_t row = 0; row < 3; ++row) {
-        const Quad<D> world =
-            gather_quads(d, ScatteredRow{run.worlds + row * run.row_stride, offsets});
-        HWY_UNROLL(4)
-        for (std::size_t column = 0; column < 4; ++column) {
-            product[row][column] = world.x * hn::LoadU(d, binds + column * run.bind_stride) +
-                                   world.y * hn::LoadU(d, binds + (4 + column) * run.bind_stride) +
-                                   world.z * hn::LoadU(d, binds + (8 + column) * run.bind_stride);
-        }
-        product[row][3] = product[row][3] + world.w;
-        if constexpr (!Columns) {
-            scatter_quads(d, {product[row][0], product[row][1], product[row][2], product[row][3]},
-                          SpacedOut{out + row * sizeof(Float4), run.out_stride});
-        }
-    }
-    if constexpr (Columns) {
-        HWY_UNROLL(4)
-        for (std::size_t column = 0; column < 4; ++column) {
-            scatter_quads(d,
-                          {product[0][column], product[1][column], product[2][column],
-                           hn::Set(d, column == 3 ? 1.0F : 0.0F)},
-                          SpacedOut{out + column * sizeof(Float4), run.out_stride});
-        }
-    }
+    write_product<Columns>(
+        d,
+        [&](std::size_t row) HWY_ATTR {
+            return gather_quads(d, ScatteredRow{run.worlds + row * run.row_stride, offsets});
+        },
+        [&](std::size_t row, std::size_t column)
+            HWY_ATTR { return hn::LoadU(d, binds + (4 * row + column) * run.bind_stride); },
+        [&](std::size_t offset) {
+            return SpacedOut{out + offset, run.out_stride};
+        });
 }
 
 template <bool Columns, class D>
