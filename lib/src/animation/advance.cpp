@@ -110,7 +110,10 @@ private:
             instance.frozen_mix.clear();
             return MixChange::layers;
         }
-        return edited || progress.moved ? MixChange::amounts : MixChange::none;
+        if (edited || progress.fade_moved) {
+            return MixChange::amounts;
+        }
+        return progress.clock_moved ? MixChange::times : MixChange::none;
     }
 
     void note_refusal(std::size_t place, const Status& status) const {

@@ -93,7 +93,8 @@ CompactPoser::CompactPoser(const CompactCall& call, const PaletteOutput* output)
         group_.steps = call.walk.steps();
         group_.sources = sources_;
         group_.poses = poses_;
-        group_.skin = {skin.first_entries, skin.next_entries.data(), skin.inverse_bind_rows.data()};
+        group_.skin = {skin.first_entries, skin.next_entries.data(), skin.inverse_binds.data(),
+                       skin.joints.size()};
         group_.out_stride = output->stride;
         group_.columns = output->columns;
     }
@@ -237,7 +238,8 @@ void CompactPoser::sample_alike(const Queue& queue) {
 /// Has the kernel interpolate the page's direct tracks itself, if it can, and says whether it will.
 bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
                                  PageSources& sources) const {
-    KeySpan keys[block_size];
+    std::size_t reached[block_size];
+    float fractions[block_size];
     std::optional<std::size_t> searched;
     for (const std::optional<std::size_t>& position :
          {tracks.direct_vectors, tracks.direct_rotations}) {
@@ -247,8 +249,10 @@ bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
         const Bundle& bundle = tracks.bundles[*position];
         for (std::size_t lane = 0; lane < queue.count && searched != bundle.timeline; ++lane) {
             const Waiting& instance = queue.instances[lane];
-            keys[lane] = queue.clip->timelines[bundle.timeline].find(instance.time);
-            if (keys[lane].fraction == 1 || instance.previous_time != instance.time) {
+            const KeySpan keys = queue.clip->timelines[bundle.timeline].find(instance.time);
+            reached[lane] = keys.reached;
+            fractions[lane] = keys.fraction;
+            if (keys.fraction == 1 || instance.previous_time != instance.time) {
                 return false;
             }
         }
@@ -257,9 +261,9 @@ bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
         rows.values = bundle.values.data();
         rows.width = bundle.width;
         for (std::size_t lane = 0; lane < kernels_.lanes; ++lane) {
-            const KeySpan& span = keys[std::min(lane, queue.count - 1)];
-            rows.offsets[lane] = static_cast<std::uint32_t>(4 * span.reached * bundle.width);
-            rows.fractions[lane] = span.fraction;
+            const std::size_t taken = std::min(lane, queue.count - 1);
+            rows.offsets[lane] = static_cast<std::uint32_t>(4 * reached[taken] * bundle.width);
+            rows.fractions[lane] = fractions[taken];
         }
     }
     sources.interpolated = tracks.direct;

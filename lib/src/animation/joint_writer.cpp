@@ -43,6 +43,8 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     if (head.written && change != MixChange::layers && sole != nullptr &&
         sole_clip == head.sole_clip) {
         write_moving(row, *sole);
+    } else if (head.written && change == MixChange::times) {
+        write_moving(row, mix);
     } else {
         write_keyed(row, mix);
     }
@@ -56,6 +58,13 @@ void JointWriter::write_moving(std::uint32_t row, const Mix::Sample& layer) {
     for (const ClipPage& tracks : layer.clip->pages) {
         sample_moving(*kernels_.poses, *layer.clip, tracks, layer.time, pose_);
         store(row, tracks.index, tracks.moving);
+    }
+}
+
+void JointWriter::write_moving(std::uint32_t row, const Mix& mix) {
+    for (std::size_t page = 0; page < skeleton_.rest_pages.size(); ++page) {
+        mixer_.pose(mix, page, pose_);
+        store(row, page, mix.moving(page));
     }
 }
 

@@ -18,7 +18,8 @@ inline WatchState row_state(const Scene& scene, const InstanceTable& table, std:
 /// How an instance's mix has changed in one `advance`.
 enum class MixChange : std::uint8_t {
     none,
-    amounts,  ///< Times, weights or fades.
+    times,
+    amounts,  ///< Weights or fades.
     layers,
 };
 
@@ -41,6 +42,7 @@ public:
 
 private:
     void write_moving(std::uint32_t row, const Mix::Sample& layer);
+    void write_moving(std::uint32_t row, const Mix& mix);
     void write_keyed(std::uint32_t row, const Mix& mix);
     void store(std::uint32_t row, std::size_t page, JointSets joints);
 

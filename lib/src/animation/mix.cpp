@@ -14,6 +14,17 @@ JointSets Mix::keyed(std::size_t page) const {
     return joints;
 }
 
+JointSets Mix::moving(std::size_t page) const {
+    JointSets joints{};
+    for (std::size_t i = 0; i < layer_count; ++i) {
+        if (const ClipPage* tracks = page_of(layers[i].clip, page);
+            tracks != nullptr && weights[i] > 0) {
+            joints |= tracks->moving;
+        }
+    }
+    return joints;
+}
+
 bool Mix::may_overflow() const {
     return std::any_of(layers, layers + layer_count, [](const Sample& layer) {
         return layer.clip != nullptr && layer.clip->may_overflow;

@@ -33,6 +33,9 @@ struct Mix {
     /// The joints of a page that any layer keys, whatever its weight.
     JointSets keyed(std::size_t page) const;
 
+    /// Those that a layer of some weight has a moving track for.
+    JointSets moving(std::size_t page) const;
+
     bool may_overflow() const;
 
     std::uint8_t blend_count = 0;

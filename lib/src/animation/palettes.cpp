@@ -112,12 +112,13 @@ private:
                 positions[j] = j;
                 offsets[j] = 12 * j;
             }
+            std::fill(positions + run.count, std::end(positions), positions[run.count - 1]);
             write_worlds(job_.scene, {nodes, run.count},
                          {.bytes = std::as_writable_bytes(std::span(worlds)),
                           .format = MatrixFormat::rows_3x4},
                          {job_.view.fraction, space(i)});
             facts_.kernels->poses->write_palette(run);
-            run.binds += run.count;
+            run.binds += run.count / block_size;
             run.out += left.size() > run.count ? run.count * run.out_stride : 0;
         }
     }

@@ -78,11 +78,11 @@ void Playback::start(std::span<const Layer> layers, double fade_seconds) {
 }
 
 Playback::Progress Playback::advance(double seconds) {
-    Progress progress{.moved = fading_};
+    Progress progress{.fade_moved = fading_};
     for (PlayingLayer& layer : std::span(layers_).first(layer_count_)) {
         const double before = layer.clock;
         layer.set_clock(before + layer.speed * seconds);
-        progress.moved = progress.moved || layer.clock != before;
+        progress.clock_moved = progress.clock_moved || layer.clock != before;
     }
     if (fading_) {
         std::size_t visible = 0;

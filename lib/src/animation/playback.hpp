@@ -33,7 +33,8 @@ class Playback {
 public:
     /// What `advance` has done.
     struct Progress {
-        bool moved = false;       ///< A clock or a fade has, and so the pose may differ.
+        bool clock_moved = false;
+        bool fade_moved = false;
         bool fade_ended = false;  ///< It has taken layers with it.
     };
 

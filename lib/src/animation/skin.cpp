@@ -10,11 +10,14 @@ namespace orrery {
 namespace detail {
 namespace {
 
-void set_inverse_bind(SkinData& skin, std::size_t entry, const Matrix4& matrix) {
-    for (std::size_t row = 0; row < 3; ++row) {
-        for (std::size_t column = 0; column < 4; ++column) {
-            skin.inverse_binds[(4 * row + column) * skin.joints.size() + entry] =
-                matrix.columns[column][row];
+void fill_bind_blocks(SkinData& skin) {
+    skin.bind_blocks.resize((skin.joints.size() + block_size - 1) / block_size);
+    for (std::size_t lane = 0; lane < skin.bind_blocks.size() * block_size; ++lane) {
+        const std::size_t entry = std::min(lane, skin.joints.size() - 1);
+        skin.padded_joints.push_back(skin.joints[entry]);
+        for (std::size_t number = 0; number < 12; ++number) {
+            skin.bind_blocks[lane / block_size].numbers[number / 4][number % 4][lane % block_size] =
+                skin.inverse_binds[entry].rows[number / 4][number % 4];
         }
     }
 }
@@ -23,15 +26,11 @@ void index_by_joint(SkinData& skin) {
     const std::size_t count = skin.joints.size();
     skin.first_entries.resize(skin.joints_needed, SkinEntries::none);
     skin.next_entries.resize(count);
-    skin.inverse_bind_rows.resize(count);
+
     for (std::size_t entry = count; entry-- > 0;) {
         skin.used[skin.joints[entry]] = true;
         skin.next_entries[entry] = std::exchange(skin.first_entries[skin.joints[entry]],
                                                  static_cast<std::uint32_t>(entry));
-        for (std::size_t number = 0; number < 12; ++number) {
-            skin.inverse_bind_rows[entry].rows[number / 4][number % 4] =
-                skin.inverse_binds[number * count + entry];
-        }
     }
 }
 
@@ -43,7 +42,7 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
     }
     SkinData skin;
     skin.joints.assign(joints.begin(), joints.end());
-    skin.inverse_binds.resize(12 * joints.size());
+    skin.inverse_binds.reserve(joints.size());
     for (std::size_t i = 0; i < joints.size(); ++i) {
         const auto failure = [&](const char* fault) {
             return Result<Skin>::failure("entry " + std::to_string(i) + " (joint " +
@@ -60,9 +59,10 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
         if (!nearly_affine(matrix, exported_affine_tolerance)) {
             return failure("the last row of its inverse bind matrix is not (0, 0, 0, 1)");
         }
-        set_inverse_bind(skin, i, matrix);
+        skin.inverse_binds.push_back(from_columns(matrix));
         skin.joints_needed = std::max<std::size_t>(skin.joints_needed, joints[i] + 1);
     }
+    fill_bind_blocks(skin);
     if (skin.joints_needed <= max_compact_joints) {
         index_by_joint(skin);
     }

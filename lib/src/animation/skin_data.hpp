@@ -10,14 +10,17 @@ namespace orrery::detail {
 
 struct SkinData {
     std::vector<std::uint32_t> joints;
-    std::vector<float>
-        inverse_binds;              ///< As `PaletteRun::binds`, with `joints.size()` as the stride.
+    std::vector<World> inverse_binds;
+
+    /// The same two, as a `PaletteRun` has them.
+    std::vector<std::uint32_t> padded_joints;
+    std::vector<BindBlock> bind_blocks;
+
     std::size_t joints_needed = 0;  ///< The greatest of `joints`, plus one.
 
     /// For compact instances, and so only if no joint is past their limit.
     JointMask used;
     std::vector<std::uint32_t> first_entries, next_entries;  ///< As in `SkinEntries`.
-    std::vector<World> inverse_bind_rows;
 };
 
 /// The palettes of one call, in the caller's buffer.
@@ -31,10 +34,9 @@ struct PaletteOutput {
                    std::size_t row_stride) const {
         return {.worlds = worlds,
                 .offsets = offsets,
-                .joints = skin.joints.data(),
+                .joints = skin.padded_joints.data(),
                 .row_stride = row_stride,
-                .binds = skin.inverse_binds.data(),
-                .bind_stride = skin.joints.size(),
+                .binds = skin.bind_blocks.data(),
                 .count = skin.joints.size(),
                 .out = palette(number),
                 .out_stride = stride,

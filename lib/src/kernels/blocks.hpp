@@ -170,6 +170,17 @@ inline void store_world(WorldBlock* worlds, std::uint32_t slot, const World& wor
     }
 }
 
+/// Drops the last row.
+inline World from_columns(const Matrix4& matrix) {
+    World world;
+    for (int column = 0; column < 4; ++column) {
+        for (int row = 0; row < 3; ++row) {
+            world.rows[row][column] = matrix.columns[column][row];
+        }
+    }
+    return world;
+}
+
 inline Matrix4 to_columns(const World& world) {
     Matrix4 matrix;
     for (int column = 0; column < 4; ++column) {

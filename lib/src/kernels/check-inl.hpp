@@ -132,6 +132,7 @@ template <class D>
 bool handles_match(const std::uint64_t* nodes, const std::uint64_t* entries, std::size_t count) {
     const hn::CappedTag<std::uint64_t, (width<D> + 1) / 2> d;
     constexpr std::size_t step = hn::MaxLanes(d);
+    constexpr std::size_t ahead = 32 * cache_line;
     const auto one = hn::Set(d, 1);
     auto index = hn::Iota(d, static_cast<std::uint32_t>(nodes[0]));
     // No bit in the low half of `strays` is set unless an index is out of turn, and no bit
@@ -139,6 +140,9 @@ bool handles_match(const std::uint64_t* nodes, const std::uint64_t* entries, std
     auto strays = hn::Zero(d), slots = hn::Zero(d);
     std::size_t i = 0;
     for (; i + step <= count; i += step) {
+        // Also past the end, since the next call most often goes on from there.
+        prefetch_past(nodes + i, ahead);
+        prefetch_past(entries + i, ahead);
         const auto generation = hn::LoadU(d, nodes + i) - index;
         strays = hn::Or(strays, generation);
         slots = hn::Or(slots, hn::LoadU(d, entries + i) - generation - one);

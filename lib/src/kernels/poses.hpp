@@ -161,6 +161,7 @@ struct SkinEntries {
         first;                   ///< By joint, up to the last that has one: its first entry.
     const std::uint32_t* next;   ///< By entry: another of the same joint.
     const World* inverse_binds;  ///< By entry.
+    std::size_t count;
 };
 
 /// Characters of one skeleton that are composed together, one in each lane. Every array by lane is
@@ -176,20 +177,24 @@ struct PoseGroup {
     SkinEntries skin;
     std::byte* palettes[block_size];
     std::size_t out_stride;
+
     bool columns;  ///< 4x4 by columns, and not 3x4 by rows.
 };
 
-/// Some entries of a palette.
+/// The inverse binds of 16 entries, by row and column.
+struct alignas(64) BindBlock {
+    float numbers[3][4][block_size];
+};
+
+/// Some entries of a palette. `joints` and `binds` repeat the last up to a multiple of
+/// `block_size`.
 struct PaletteRun {
     const float* worlds;
     const std::uint32_t* offsets;  ///< By joint, in floats from `worlds` to its first row.
     const std::uint32_t* joints;   ///< By entry.
     std::size_t row_stride;
 
-    /// The 12 numbers of the inverse binds, by rows: each is an array by entry, `bind_stride`
-    /// apart.
-    const float* binds;
-    std::size_t bind_stride;
+    const BindBlock* binds;
 
     std::size_t count;
     std::byte* out;

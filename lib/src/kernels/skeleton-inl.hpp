@@ -37,6 +37,26 @@ struct alignas(4 * width<D>) HeldRow {
     float x[width<D>], y[width<D>], z[width<D>], w[width<D>];
 };
 
+template <class D>
+struct TwoKeys {
+    Quad<D> before, after;
+};
+
+/// As two calls of `gather_quads`, but in turns, so that a lane's offset is used twice and then
+/// done with.
+template <class D>
+HWY_INLINE TwoKeys<D> gather_keys(D d, const ScatteredRow& before, const ScatteredRow& after) {
+    if constexpr (width<D> == 1) {
+        return {gather_quads(d, before), gather_quads(d, after)};
+    } else {
+        const auto a0 = load_every_fourth(d, before, 0), b0 = load_every_fourth(d, after, 0);
+        const auto a1 = load_every_fourth(d, before, 1), b1 = load_every_fourth(d, after, 1);
+        const auto a2 = load_every_fourth(d, before, 2), b2 = load_every_fourth(d, after, 2);
+        const auto a3 = load_every_fourth(d, before, 3), b3 = load_every_fourth(d, after, 3);
+        return {transpose(d, {a0, a1, a2, a3}), transpose(d, {b0, b1, b2, b3})};
+    }
+}
+
 /// One property of a joint, for every lane.
 template <std::size_t Property, class D>
 HWY_INLINE Quad<D> load_local(D d, const PoseGroup& group, std::size_t joint) {
@@ -46,8 +66,8 @@ HWY_INLINE Quad<D> load_local(D d, const PoseGroup& group, std::size_t joint) {
     if ((sources.interpolated[Property] & bit) != 0) {
         const KeyRows& rows = Property == rotation_part ? sources.rotations : sources.vectors;
         const Float4* const track = rows.values + sources.columns[place];
-        const Quad<D> a = gather_quads(d, ScatteredRow{floats(track), rows.offsets});
-        const Quad<D> b = gather_quads(d, ScatteredRow{floats(track + rows.width), rows.offsets});
+        const auto [a, b] = gather_keys(d, {floats(track), rows.offsets},
+                                        {floats(track + rows.width), rows.offsets});
         const auto fraction = hn::LoadU(d, rows.fractions);
         if constexpr (Property == rotation_part) {
             return slerp(d, a, b, fraction);
@@ -126,7 +146,18 @@ HWY_NOINLINE void compose_group(const PoseGroup& group) {
             d, gather_quads(d, Spaced{reinterpret_cast<const std::byte*>(group.anchors->rows[row]),
                                       sizeof(World)}));
     }
+    // Far more palettes are under way than the hardware follows, and their entries come in any
+    // order.
+    std::size_t fetched = 0;
+    const std::size_t palette_bytes = skin.count * out_stride;
     for (const JointStep step : group.steps) {
+        for (const std::size_t end = HWY_MIN(fetched + 2 * cache_line, palette_bytes);
+             fetched < end; fetched += cache_line) {
+            HWY_UNROLL(16)
+            for (std::byte* const palette : palettes) {
+                prefetch(palette + fetched);
+            }
+        }
         alignas(64) float translation[3 * block_size], scale[3 * block_size];
         store_vector(d, load_local<translation_part>(d, group, step.joint), translation);
         store_vector(d, load_local<scale_part>(d, group, step.joint), scale);
@@ -158,60 +189,71 @@ void compose_poses(const PoseGroup& group) {
     group.columns ? compose_group<true, D>(group) : compose_group<false, D>(group);
 }
 
-/// Matrices that lie `stride` bytes apart.
+/// Matrices that lie `stride` bytes apart. Lanes after `last` repeat that one.
 struct SpacedOut {
     std::byte* first;
-    std::size_t stride;
+    std::size_t stride, last;
 
     HWY_INLINE float* operator()(std::size_t lane) const {
-        return reinterpret_cast<float*>(first + lane * stride);
+        return reinterpret_cast<float*>(first + HWY_MIN(lane, last) * stride);
     }
 };
 
-template <bool Columns, class D>
-HWY_INLINE void write_entries(D d, const PaletteRun& run, std::size_t first) {
+/// With `Usual`, the worlds are a hierarchy's and the output is packed, so that every stride is a
+/// constant.
+template <bool Columns, bool Usual, class D>
+HWY_INLINE void write_entries(D d, const PaletteRun& run, std::size_t first,
+                              std::size_t last_lane) {
+    const std::size_t row_stride = Usual ? WorldBlock::row_stride : run.row_stride;
+    const std::size_t out_stride =
+        Usual ? (Columns ? sizeof(Matrix4) : sizeof(World)) : run.out_stride;
     // Read before any store, which the compiler must assume could change them.
     std::uint32_t offsets[width<D>];
     HWY_UNROLL(16)
     for (std::size_t lane = 0; lane < width<D>; ++lane) {
         offsets[lane] = run.offsets[run.joints[first + lane]];
     }
-    const float* const binds = run.binds + first;
-    std::byte* const out = run.out + first * run.out_stride;
+    const float* const binds =
+        reinterpret_cast<const float*>(run.binds + first / block_size) + first % block_size;
+    std::byte* const out = run.out + first * out_stride;
     write_product<Columns>(
         d,
         [&](std::size_t row) HWY_ATTR {
-            return gather_quads(d, ScatteredRow{run.worlds + row * run.row_stride, offsets});
+            return gather_quads(d, ScatteredRow{run.worlds + row * row_stride, offsets});
         },
         [&](std::size_t row, std::size_t column)
-            HWY_ATTR { return hn::LoadU(d, binds + (4 * row + column) * run.bind_stride); },
+            HWY_ATTR { return hn::Load(d, binds + (4 * row + column) * block_size); },
         [&](std::size_t offset) {
-            return SpacedOut{out + offset, run.out_stride};
+            return SpacedOut{out + offset, out_stride, last_lane};
         });
 }
 
-template <bool Columns, class D>
+template <bool Columns, bool Usual, class D>
 HWY_NOINLINE void write_all_entries(const PaletteRun& given) {
     const PaletteRun run = given;
     std::size_t first = 0;
     for (; first + width<D> <= run.count; first += width<D>) {
-        write_entries<Columns>(D(), run, first);
+        write_entries<Columns, Usual>(D(), run, first, width<D> - 1);
     }
     if constexpr (width<D> != 1) {
-        // The last vector overlaps the one before it, unless only one entry is left.
-        if (first != 0 && run.count - first > 1) {
-            write_entries<Columns>(D(), run, run.count - width<D>);
-            return;
-        }
-        for (; first < run.count; ++first) {
-            write_entries<Columns>(OneLane(), run, first);
+        if (run.count - first == 1) {
+            write_entries<Columns, Usual>(OneLane(), run, first, 0);
+        } else if (first != run.count) {
+            write_entries<Columns, Usual>(D(), run, first, run.count - first - 1);
         }
     }
 }
 
 template <class D>
 void write_palette(const PaletteRun& run) {
-    run.columns ? write_all_entries<true, D>(run) : write_all_entries<false, D>(run);
+    if (run.row_stride == WorldBlock::row_stride &&
+        run.out_stride == (run.columns ? sizeof(Matrix4) : sizeof(World))) {
+        run.columns ? write_all_entries<true, true, D>(run)
+                    : write_all_entries<false, true, D>(run);
+    } else {
+        run.columns ? write_all_entries<true, false, D>(run)
+                    : write_all_entries<false, false, D>(run);
+    }
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #if !defined(__GNUC__) && defined(_M_X64)
 #include <xmmintrin.h>
@@ -21,6 +22,12 @@ inline void prefetch([[maybe_unused]] const void* first, std::size_t bytes = 1) 
         _mm_prefetch(static_cast<const char*>(first) + line, _MM_HINT_T0);
 #endif
     }
+}
+
+/// Starts to fetch the line that lies `bytes` after `first`, which may be outside its array.
+inline void prefetch_past(const void* first, std::size_t bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved out of its array
+    prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes));
 }
 
 }  // namespace orrery::detail
