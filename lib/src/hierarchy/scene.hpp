@@ -91,6 +91,20 @@ struct Scene {
     }
 };
 
+/// The handles of one or more nodes, if they are alive and have successive indices, as those made
+/// together mostly do. Otherwise null.
+inline const Handle* successive_handles(const Scene& scene, std::span<const Node> nodes) {
+    const std::size_t first = nodes.front().index(), last = nodes.back().index();
+    if (last != first + nodes.size() - 1 || last >= scene.nodes.handles.size()) {
+        return nullptr;
+    }
+    const Handle* const handles = &scene.nodes.handles[first];
+    const bool alive = scene.host.kernels.handles_match(
+        reinterpret_cast<const std::uint64_t*>(nodes.data()),
+        reinterpret_cast<const std::uint64_t*>(handles), nodes.size());
+    return alive ? handles : nullptr;
+}
+
 /// A subtree that is about to be placed.
 struct Growth {
     std::size_t new_nodes;  ///< 0 if it only moves.

@@ -21,10 +21,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// Doubles that fill a vector of `D`.
-template <class D>
-using Doubles = hn::CappedTag<double, (width<D> + 1) / 2>;
-
 /// What the stages hand on, for one block.
 struct alignas(64) BlockAngles {
     CircleRow remainders;  ///< Within an eighth of a turn.

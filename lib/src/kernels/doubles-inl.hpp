@@ -145,7 +145,7 @@ HWY_INLINE void show(F f, const Components (&rows)[3], Lanes lanes, WorldBlock& 
 
 template <class F>
 HWY_NOINLINE void compose_doubles_of(const DoubleWork& work, const LocalBlock& locals) {
-    using D = DoublesFor<F>;
+    using D = Doubles<F>;
     const D d;
     const Lanes lanes = work.stored | work.shown;
     Components rotations;

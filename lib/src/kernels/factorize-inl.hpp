@@ -13,6 +13,7 @@
 
 #include "kernels/blocks.hpp"
 #include "kernels/quads-inl.hpp"
+#include "kernels/wide-inl.hpp"
 
 #include <hwy/highway.h>
 
@@ -23,20 +24,6 @@ namespace orrery::detail::HWY_NAMESPACE {
 
 /// Four floats for each place of a block.
 using StagedQuads = float[4][block_size];
-
-/// The tag of doubles whose vectors are as large as those of `D`.
-template <class D>
-using DoubleTag = hn::CappedTag<double, (width<D> + 1) / 2>;
-
-template <class D>
-struct Triple {
-    hn::Vec<D> x, y, z;
-};
-
-template <class D>
-HWY_INLINE hn::Vec<D> load_widened(D d, const float* first) {
-    return hn::PromoteTo(d, hn::Load(hn::Rebind<float, D>(), first));
-}
 
 template <class D>
 HWY_INLINE void store_narrowed(D /*d*/, hn::Vec<D> values, float* first) {
@@ -50,16 +37,6 @@ HWY_INLINE void store_narrowed(D d, const Quad<D>& q, StagedQuads& to, std::size
     store_narrowed(d, q.y, to[1] + place);
     store_narrowed(d, q.z, to[2] + place);
     store_narrowed(d, q.w, to[3] + place);
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> dot(const Triple<D>& a, const Triple<D>& b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-template <class D>
-HWY_INLINE Triple<D> cross(const Triple<D>& a, const Triple<D>& b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 template <class D>
@@ -95,11 +72,11 @@ HWY_NOINLINE void normalize_staged(StagedQuads& rotations, std::size_t count) {
 
 /// Averages `axis` with `dual * scale` in the `active` lanes, and raises `moved` to the change.
 template <class D>
-HWY_INLINE void average_axis(D d, hn::Mask<D> active, const Triple<D>& dual, hn::Vec<D> scale,
-                             Triple<D>& axis, hn::Vec<D>& moved) {
+HWY_INLINE void average_axis(D d, hn::Mask<D> active, const wide::Vector<D>& dual, hn::Vec<D> scale,
+                             wide::Vector<D>& axis, hn::Vec<D>& moved) {
     const auto half = hn::Set(d, 0.5);
-    const Triple<D> mean{(axis.x + dual.x * scale) * half, (axis.y + dual.y * scale) * half,
-                         (axis.z + dual.z * scale) * half};
+    const wide::Vector<D> mean{(axis.x + dual.x * scale) * half, (axis.y + dual.y * scale) * half,
+                               (axis.z + dual.z * scale) * half};
     moved = hn::Max(hn::Max(moved, hn::Abs(mean.x - axis.x)),
                     hn::Max(hn::Abs(mean.y - axis.y), hn::Abs(mean.z - axis.z)));
     axis = {hn::IfThenElse(active, mean.x, axis.x), hn::IfThenElse(active, mean.y, axis.y),
@@ -108,11 +85,12 @@ HWY_INLINE void average_axis(D d, hn::Mask<D> active, const Triple<D>& dual, hn:
 
 /// For unit axes with no shear to speak of, which take two steps at most.
 template <class D>
-HWY_INLINE void to_nearest_rotation(D d, hn::Mask<D> active, Triple<D>& x, Triple<D>& y,
-                                    Triple<D>& z) {
+HWY_INLINE void to_nearest_rotation(D d, hn::Mask<D> active, wide::Vector<D>& x, wide::Vector<D>& y,
+                                    wide::Vector<D>& z) {
     while (!hn::AllFalse(d, active)) {
-        const Triple<D> dual_x = cross(y, z), dual_y = cross(z, x), dual_z = cross(x, y);
-        const auto scale = hn::Set(d, 1.0) / dot(x, dual_x);
+        const wide::Vector<D> dual_x = wide::cross(y, z), dual_y = wide::cross(z, x),
+                              dual_z = wide::cross(x, y);
+        const auto scale = hn::Set(d, 1.0) / wide::inner(x, dual_x);
         auto moved = hn::Zero(d);
         average_axis(d, active, dual_x, scale, x, moved);
         average_axis(d, active, dual_y, scale, y, moved);
@@ -130,7 +108,8 @@ HWY_INLINE void keep_longer(const Quad<D>& other, Quad<D>& longest, hn::Vec<D>& 
 }
 
 template <class D>
-HWY_INLINE Quad<D> rotation_of(D d, const Triple<D>& x, const Triple<D>& y, const Triple<D>& z) {
+HWY_INLINE Quad<D> rotation_of(D d, const wide::Vector<D>& x, const wide::Vector<D>& y,
+                               const wide::Vector<D>& z) {
     const auto zero = hn::Zero(d), one = hn::Set(d, 1.0);
     Quad<D> q{y.z - z.y, z.x - x.z, x.y - y.x, one + x.x + y.y + z.z};
     auto squares = sum_of_squares(q);
@@ -147,11 +126,11 @@ HWY_INLINE Quad<D> rotation_of(D d, const Triple<D>& x, const Triple<D>& y, cons
 /// The direction of one axis. Stores its length, and clears the lanes of `usual` where no float
 /// holds that.
 template <class D>
-HWY_INLINE Triple<D> unit_axis(D d, const StagedQuads& axes, std::size_t place, float* lengths,
-                               hn::Mask<D>& usual) {
-    const Triple<D> axis{load_widened(d, axes[0] + place), load_widened(d, axes[1] + place),
-                         load_widened(d, axes[2] + place)};
-    const auto size = hn::Sqrt(dot(axis, axis));
+HWY_INLINE wide::Vector<D> unit_axis(D d, const StagedQuads& axes, std::size_t place,
+                                     float* lengths, hn::Mask<D>& usual) {
+    const wide::Vector<D> axis{load_widened(d, axes[0] + place), load_widened(d, axes[1] + place),
+                               load_widened(d, axes[2] + place)};
+    const auto size = hn::Sqrt(wide::inner(axis, axis));
     usual = hn::And(usual, size <= hn::Set(d, double{std::numeric_limits<float>::max()}));
     store_narrowed(d, size, lengths + place);
     return {axis.x / size, axis.y / size, axis.z / size};
@@ -165,12 +144,13 @@ HWY_NOINLINE void factorize_staged(const StagedQuads (&axes)[3], std::size_t cou
     for (std::size_t place = 0; place < count; place += width<D>) {
         const auto shear = hn::Set(d, 4e-6);
         auto usual = hn::Zero(d) < shear;
-        Triple<D> x = unit_axis(d, axes[0], place, scales[0], usual);
-        Triple<D> y = unit_axis(d, axes[1], place, scales[1], usual);
-        Triple<D> z = unit_axis(d, axes[2], place, scales[2], usual);
-        usual = hn::And(hn::And(usual, hn::Abs(dot(x, y)) <= shear),
-                        hn::And(hn::Abs(dot(y, z)) <= shear, hn::Abs(dot(z, x)) <= shear));
-        usual = hn::And(usual, hn::Zero(d) < dot(x, cross(y, z)));
+        wide::Vector<D> x = unit_axis(d, axes[0], place, scales[0], usual);
+        wide::Vector<D> y = unit_axis(d, axes[1], place, scales[1], usual);
+        wide::Vector<D> z = unit_axis(d, axes[2], place, scales[2], usual);
+        usual = hn::And(
+            hn::And(usual, hn::Abs(wide::inner(x, y)) <= shear),
+            hn::And(hn::Abs(wide::inner(y, z)) <= shear, hn::Abs(wide::inner(z, x)) <= shear));
+        usual = hn::And(usual, hn::Zero(d) < wide::inner(x, wide::cross(y, z)));
         to_nearest_rotation(d, usual, x, y, z);
         Quad<D> rotation = rotation_of(d, x, y, z);
         rotation.w =

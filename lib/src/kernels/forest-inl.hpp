@@ -132,7 +132,7 @@ HWY_INLINE std::uint32_t stage_transforms(const HostLocals& locals, const Forest
     if (hn::AllTrue(d, sure)) [[likely]] {
         return 0;
     }
-    normalize_staged<DoubleTag<D>>(staged.rotations, hwy::RoundUpTo(block.count, width<D>));
+    normalize_staged<Doubles<D>>(staged.rotations, hwy::RoundUpTo(block.count, width<D>));
     return doubtful_places<D>(staged, block.count);
 }
 
@@ -158,8 +158,8 @@ HWY_NOINLINE std::uint32_t stage_matrices(const HostField& matrices, const Fores
         stage(d, translation, staged.translations, place);
         hn::Store(hn::Zero(d), d, staged.scales[3] + place);
     }
-    factorize_staged<DoubleTag<D>>(axes, hwy::RoundUpTo(block.count, width<D>), staged.rotations,
-                                   staged.scales);
+    factorize_staged<Doubles<D>>(axes, hwy::RoundUpTo(block.count, width<D>), staged.rotations,
+                                 staged.scales);
     return doubtful_places<D>(staged, block.count);
 }
 

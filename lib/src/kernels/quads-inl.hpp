@@ -33,6 +33,15 @@ using OneLane = hn::CappedTag<float, 1>;
 template <class D>
 inline constexpr std::size_t width = hn::MaxLanes(D());
 
+/// The doubles that fill a vector of the floats `D`.
+template <class D>
+using Doubles = hn::CappedTag<double, (width<D> + 1) / 2>;
+
+template <class Wide>
+HWY_INLINE hn::Vec<Wide> load_widened(Wide wide, const float* first) {
+    return hn::PromoteTo(wide, hn::LoadU(hn::Rebind<float, Wide>(), first));
+}
+
 template <class D>
 struct Quad {
     hn::Vec<D> x, y, z, w;

@@ -38,7 +38,7 @@ HWY_INLINE hn::Mask<D> same_bits(D d, const Quad<D>& a, const Quad<D>& b) {
 /// Solves and stores the translations of `lanes`.
 template <class F>
 HWY_INLINE SolveOutcome solve_translations(const SolveWork& work, Lanes lanes, LocalBlock& locals) {
-    using D = DoublesFor<F>;
+    using D = Doubles<F>;
     const D d;
     Components positions;
     positions.read(F(), work.positions[0]);
@@ -100,7 +100,7 @@ HWY_INLINE hn::Mask<D> unturned(D d, const Orientation<D>& parent, const Quad<D>
 /// Solves and stores the rotations of `lanes`, and returns those that have changed.
 template <class F>
 HWY_NOINLINE Lanes solve_rotations(const SolveWork& work, Lanes lanes, LocalBlock& locals) {
-    using D = DoublesFor<F>;
+    using D = Doubles<F>;
     const D d;
     Components rotations, wanted;
     wanted.read(F(), floats(work.rotations));

@@ -17,15 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// Doubles in a register of the size that `D` has.
-template <class D>
-using Doubles = hn::CappedTag<double, (width<D> + 1) / 2>;
-
-template <class Wide>
-HWY_INLINE hn::Vec<Wide> load_doubles(Wide wide, const float* numbers) {
-    return hn::PromoteTo(wide, hn::LoadU(hn::Rebind<float, Wide>(), numbers));
-}
-
 /// Not DemoteTo, which on the portable target turns an overflow into the largest float.
 template <std::size_t Count>
 HWY_INLINE void narrow_all(const double* numbers, float* out) {
@@ -41,8 +32,8 @@ void find_fractions(const float* before, const float* after, double time, std::s
     const hn::Rebind<float, Doubles<D>> narrow;
     const std::size_t end = (count + width<D> - 1) / width<D> * width<D>;
     for (std::size_t track = 0; track < end; track += width<Doubles<D>>) {
-        const auto start = load_doubles(wide, before + track);
-        const auto length = load_doubles(wide, after + track) - start;
+        const auto start = load_widened(wide, before + track);
+        const auto length = load_widened(wide, after + track) - start;
         const auto passed = hn::Max(hn::Set(wide, time) - start, hn::Zero(wide));
         const auto between = hn::Zero(wide) < length;
         const auto fraction = passed / hn::IfThenElse(between, length, hn::Set(wide, 1.0));
@@ -80,17 +71,17 @@ HWY_INLINE void sample_spline_vector(const KeyPairs& keys, const Tangents& tange
     for (std::size_t lane = 0; lane < width<D>; lane += width<Wide>) {
         const auto one = hn::Set(wide, 1.0);
         const auto seconds = hn::LoadU(wide, tangents.seconds + first + lane);
-        const auto t = load_doubles(wide, keys.fractions.each + first + lane), u = one - t;
+        const auto t = load_widened(wide, keys.fractions.each + first + lane), u = one - t;
         const auto of_after = t * t * (hn::Set(wide, 3.0) - (t + t)), of_before = one - of_after;
         const auto of_leaving = seconds * t * u * u, of_arriving = hn::Neg(seconds) * t * t * u;
 
         constexpr std::size_t numbers = Normalize ? 4 : 3;
         hn::Vec<Wide> sums[numbers];
         for (std::size_t i = 0; i < numbers; ++i) {
-            sums[i] = of_before * load_doubles(wide, before.of[i] + lane) +
-                      of_leaving * load_doubles(wide, leaving.of[i] + lane) +
-                      of_arriving * load_doubles(wide, arriving.of[i] + lane) +
-                      of_after * load_doubles(wide, after.of[i] + lane);
+            sums[i] = of_before * load_widened(wide, before.of[i] + lane) +
+                      of_leaving * load_widened(wide, leaving.of[i] + lane) +
+                      of_arriving * load_widened(wide, arriving.of[i] + lane) +
+                      of_after * load_widened(wide, after.of[i] + lane);
         }
         if constexpr (Normalize) {
             auto square =
@@ -99,8 +90,8 @@ HWY_INLINE void sample_spline_vector(const KeyPairs& keys, const Tangents& tange
             if (const auto vanished = square == hn::Zero(wide); !hn::AllFalse(wide, vanished)) {
                 for (std::size_t i = 0; i < numbers; ++i) {
                     const auto nearer = hn::IfThenElse(hn::Set(wide, 0.5) < t,
-                                                       load_doubles(wide, after.of[i] + lane),
-                                                       load_doubles(wide, before.of[i] + lane));
+                                                       load_widened(wide, after.of[i] + lane),
+                                                       load_widened(wide, before.of[i] + lane));
                     sums[i] = hn::IfThenElse(vanished, nearer, sums[i]);
                 }
                 square =

@@ -18,10 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE::wide {
 
-/// The doubles that fill a vector of the floats `F`.
-template <class F>
-using DoublesFor = hn::CappedTag<double, (width<F> + 1) / 2>;
-
 template <class D>
 using Bits = hn::Vec<hn::RebindToUnsigned<D>>;
 

@@ -25,16 +25,6 @@ bool vectors_finite(const Scene& scene, const Values& values) {
     return (carries >> 31) == 0;
 }
 
-/// Whether the nodes are alive and have successive indices, as those made together do.
-bool alive_in_a_row(const Scene& scene, std::span<const Node> nodes) {
-    const Buffer<Handle>& handles = scene.nodes.handles;
-    const std::size_t first = nodes.front().index(), last = nodes.back().index();
-    return last == first + nodes.size() - 1 && last < handles.size() &&
-           scene.host.kernels.handles_match(reinterpret_cast<const std::uint64_t*>(nodes.data()),
-                                            reinterpret_cast<const std::uint64_t*>(&handles[first]),
-                                            nodes.size());
-}
-
 // Each part of a local says which bytes of a block it lies in, and stores one value there if its
 // bits differ.
 
@@ -128,7 +118,7 @@ HWY_NOINLINE std::size_t store_run(Scene& scene, std::span<const Node> nodes, st
 
 Liveness check_handles(const Scene& scene, std::span<const Node> nodes) {
     assert(!nodes.empty());
-    if (alive_in_a_row(scene, nodes)) {
+    if (successive_handles(scene, nodes) != nullptr) {
         return {true, true, true};
     }
     const Handle* const handles = scene.nodes.handles.data();

@@ -14,22 +14,6 @@ constexpr std::size_t copy_grain = 4096;
 /// The worlds, or the blocks of them, that go to the kernel in one call.
 constexpr std::size_t output_run = 256;
 
-/// The handles of `nodes`, if they are alive and have successive indices, as those of one
-/// `create_many` mostly do. Otherwise null.
-const Handle* successive_handles(const Scene& scene, std::span<const Node> nodes) {
-    const std::size_t first = nodes.front().index(), last = nodes.back().index();
-    if (nodes.size() < block_size || last != first + nodes.size() - 1 ||
-        last >= scene.nodes.handles.size()) {
-        return nullptr;
-    }
-    const Handle* const handles = &scene.nodes.handles[first];
-    return scene.host.kernels.handles_match(reinterpret_cast<const std::uint64_t*>(nodes.data()),
-                                            reinterpret_cast<const std::uint64_t*>(handles),
-                                            nodes.size())
-               ? handles
-               : nullptr;
-}
-
 /// Writes the stored worlds of `nodes`, from place `first` on.
 void write_stored(const Scene& scene, const WorldBlock* worlds, std::span<const Node> nodes,
                   const MatrixOutput& out, std::size_t first) {
@@ -37,7 +21,8 @@ void write_stored(const Scene& scene, const WorldBlock* worlds, std::span<const 
     for (std::size_t done = 0; done < nodes.size(); done += output_run) {
         const std::span<const Node> run =
             nodes.subspan(done, std::min(output_run, nodes.size() - done));
-        if (const Handle* const handles = successive_handles(scene, run)) {
+        if (const Handle* const handles =
+                run.size() >= block_size ? successive_handles(scene, run) : nullptr) {
             for (std::size_t i = 0; i < run.size(); ++i) {
                 offsets[i] = ParentLink(handles[i].slot).offset();
             }
