@@ -22,8 +22,9 @@
 namespace orrery::detail {
 namespace {
 
-/// The least effort, in nodes of a full update, for which other threads are woken.
-constexpr std::size_t parallel_effort = 12'000;
+/// The least effort, in nodes of a full update, for which other threads are woken. In a game they
+/// have slept since the last frame, and at 16,000 nodes waking them then costs more than they save.
+constexpr std::size_t parallel_effort = 24'000;
 
 /// What a block costs beside its nodes, which matters when few of its lanes are picked.
 constexpr std::size_t block_effort = 4;

@@ -45,9 +45,9 @@ TEST_CASE("random edits of large scenes agree with the model", "[threads]") {
     const std::uint64_t seed = GENERATE(0, 1, 2, 3, 4, 5);
     const shapes::Shape shape = seed == 0   ? shapes::crowd(40'000)
                                 : seed == 1 ? shapes::orbits(20'000)
-                                : seed == 2 ? shapes::wide(110)
-                                : seed == 3 ? shapes::chains(24, 420)
-                                            : shapes::random(14'000, seed);
+                                : seed == 2 ? shapes::wide(142)
+                                : seed == 3 ? shapes::chains(48, 420)
+                                            : shapes::random(20'000, seed);
     ThreadExecutor executor;
     REQUIRE_NOTHROW(test_random_calls({.seed = 300 + seed,
                                        .scarce_memory = seed == 5,

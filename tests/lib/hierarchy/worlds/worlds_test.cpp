@@ -271,7 +271,7 @@ TEST_CASE(
     "whatever share of the nodes moves, an update computes them and their descendants alone") {
     const bool is_crowd = GENERATE(true, false);
     const InstructionSet set = GENERATE(InstructionSet::portable, InstructionSet::best);
-    const shapes::Shape shape = is_crowd ? shapes::crowd(16'384) : shapes::random(16'384);
+    const shapes::Shape shape = is_crowd ? shapes::crowd(20'480) : shapes::random(20'480);
     Hierarchy scene({.instruction_set = set});
     const std::vector<Node> nodes = create_shape(scene, shape);
     for (std::size_t i = 5; i < nodes.size(); i += 701) {
