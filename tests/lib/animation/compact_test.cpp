@@ -85,6 +85,26 @@ TEST_CASE(
     CHECK(fixture.scene.size() == 1);
 }
 
+TEST_CASE("a time whose fraction rounds to 1 gives the next key exactly, in both kinds") {
+    // Computed as from + (to - from), the value would be 0.
+    const Clip clip = clip_of({slide(0, {-1000, 1e-6F}, {1e9F, 3})});
+    for (const InstructionSet set : supported_instruction_sets()) {
+        RigFixture fixture(chain_of(1), {.instruction_set = set});
+        std::vector<Instance> instances{fixture.hero};
+        while (instances.size() < 17) {
+            instances.push_back(fixture.rig.spawn_compact(fixture.scene));
+        }
+        for (const Instance instance : instances) {
+            REQUIRE(fixture.rig.play(fixture.scene, instance, {.clip = clip}));
+        }
+        fixture.advance(0);
+        const auto palettes = palettes_of(fixture.scene, fixture.rig,
+                                          built(Skin::create(std::vector{0U})), instances);
+        CHECK(std::count_if(palettes.begin(), palettes.end(),
+                            [](const glm::mat4& matrix) { return matrix[3].x == 3; }) == 17);
+    }
+}
+
 TEST_CASE("a socket is one node through expand and compact, and only its ancestors stay with it") {
     CompactFixture fixture(chain_of(4, {.translation = {1, 0, 0}}));
     fixture.play({.clip = clip_of({slide(0, {0, 8}, {0, 8})})});
