@@ -16,6 +16,9 @@ struct HostAllocator {
 
     using value_type = T;
 
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+    static constexpr std::size_t size = sizeof(T);
+
     Allocator* host;
 
     explicit HostAllocator(Allocator* allocator) : host(allocator) {}
@@ -23,8 +26,8 @@ struct HostAllocator {
     HostAllocator(const HostAllocator<Other>& other) : host(other.host) {}
 
     T* allocate(std::size_t count) {
-        void* memory = host ? host->allocate(count * sizeof(T), alignof(T))
-                            : ::operator new(count * sizeof(T));
+        void* memory =
+            host ? host->allocate(count * size, alignof(T)) : ::operator new(count* size);
         if (!memory) {
             throw std::bad_alloc();
         }
@@ -33,7 +36,7 @@ struct HostAllocator {
 
     void deallocate(T* memory, std::size_t count) noexcept {
         if (host) {
-            host->deallocate(memory, count * sizeof(T), alignof(T));
+            host->deallocate(memory, count * size, alignof(T));
         } else {
             ::operator delete(memory);
         }

@@ -4,6 +4,7 @@
 #include "animation/playback.hpp"
 #include "binding/joints.hpp"
 
+#include <array>
 #include <cstdint>
 
 namespace orrery::detail {
@@ -62,7 +63,7 @@ private:
 
     std::uint64_t ticks_[2] = {never, never};
     std::size_t newer_ = 0;
-    KeptMix mixes_[2];
+    std::array<KeptMix, 2> mixes_;
 };
 
 }  // namespace orrery::detail

@@ -26,7 +26,7 @@ public:
 
     // These fail, and change nothing, if there is no memory.
 
-    bool reserve(std::size_t instances, std::size_t rows) noexcept;
+    bool reserve(std::size_t instances, std::size_t row_count) noexcept;
     bool make_room_for_instance() noexcept;
     bool make_room_for_row() noexcept;
     bool copy_from(const InstanceTable& other) noexcept;
