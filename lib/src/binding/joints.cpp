@@ -32,8 +32,8 @@ bool release_all(Watches& watches, const void* owner, std::span<const Node> node
 
 /// Stores the same properties of each of `joints`.
 template <bool Translation, bool Rotation, bool Scale>
-HWY_INLINE void store_joints(Storage& storage, const PosePage& pose, JointSet joints,
-                             const std::uint32_t* slots) {
+HWY_NOINLINE void store_joints(Storage& storage, const PosePage& pose, JointSet joints,
+                               const std::uint32_t* slots) {
     // Copies, since a store of a byte would make the compiler load each of these again.
     LocalBlock* const locals = storage.locals.data();
     std::uint8_t* const slot_marks = storage.marks.slots.data();
@@ -46,8 +46,8 @@ HWY_INLINE void store_joints(Storage& storage, const PosePage& pose, JointSet jo
         LocalBlock& block = locals[slot / block_size];
 
         // Once one value is known to differ, the others need no comparing.
-        bool changed =
-            Rotation && LocalBlock::replace(block.rotations[lane], pose.of(rotation_part) + joint);
+        bool changed = Rotation && LocalBlock::replace(rotation_at(locals, slot),
+                                                       pose.of(rotation_part) + joint);
         if (changed) [[likely]] {
             if constexpr (Translation) {
                 LocalBlock::set(block.translations, lane,
@@ -69,7 +69,11 @@ HWY_INLINE void store_joints(Storage& storage, const PosePage& pose, JointSet jo
             if ((relaxed::load(block_marks[slot / block_size]) & Marks::marked) == 0) [[unlikely]] {
                 // The next character's joints most often lie in the next block.
                 if (slot / block_size + 1 < storage.locals.size()) {
-                    prefetch(&block + 1, sizeof block);
+                    constexpr std::size_t skipped =
+                        Translation || Scale ? 0 : offsetof(LocalBlock, rotations);
+                    prefetch(reinterpret_cast<const std::byte*>(&block + 1) + skipped,
+                             sizeof block - skipped);
+                    prefetch(&storage.layout.blocks[slot / block_size + 1]);
                 }
                 storage.marks.mark_block(storage.layout,
                                          static_cast<std::uint32_t>(slot / block_size));
@@ -146,12 +150,17 @@ void store_pose(Scene& scene, const PosePage& pose, const JointSets& joints,
     const JointSet moved = joints[translation_part], turned = joints[rotation_part],
                    scaled = joints[scale_part];
     Storage& storage = scene.storage;
-    store_joints<false, true, false>(storage, pose, turned & ~moved & ~scaled, slots);
-    store_joints<true, true, false>(storage, pose, turned & moved & ~scaled, slots);
-    store_joints<false, true, true>(storage, pose, turned & ~moved & scaled, slots);
-    store_joints<true, true, true>(storage, pose, turned & moved & scaled, slots);
-    store_joints<true, false, false>(storage, pose, moved & ~turned, slots);
-    store_joints<false, false, true>(storage, pose, scaled & ~turned, slots);
+    const auto store = [&](auto function, JointSet some) {
+        if (some != 0) {
+            function(storage, pose, some, slots);
+        }
+    };
+    store(store_joints<false, true, false>, turned & ~moved & ~scaled);
+    store(store_joints<true, true, false>, turned & moved & ~scaled);
+    store(store_joints<false, true, true>, turned & ~moved & scaled);
+    store(store_joints<true, true, true>, turned & moved & scaled);
+    store(store_joints<true, false, false>, moved & ~turned);
+    store(store_joints<false, false, true>, scaled & ~turned);
 }
 
 Error store_checked(Scene& scene, Node node, std::size_t property, const Float4& value) noexcept {
