@@ -13,6 +13,9 @@
 // The kernels need vectors whose size is known at compile time, and NEON is always there.
 #define HWY_DISABLED_TARGETS (HWY_RVV | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #define HWY_COMPILE_ONLY_STATIC
+// This turns Highway's detection off, and with it a target attribute that GCC does not give to the
+// implicit constructors of structs of vectors.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
 #endif
 #endif
 
