@@ -69,6 +69,23 @@ void normalize_weights(std::array<float, 4>& weights) {
     }
 }
 
+/// The attributes of each set of four influences. More than these are of no use to anybody.
+constexpr std::string_view joint_sets[] = {"JOINTS_0", "JOINTS_1", "JOINTS_2", "JOINTS_3",
+                                           "JOINTS_4", "JOINTS_5", "JOINTS_6", "JOINTS_7"};
+constexpr std::string_view weight_sets[] = {"WEIGHTS_0", "WEIGHTS_1", "WEIGHTS_2", "WEIGHTS_3",
+                                            "WEIGHTS_4", "WEIGHTS_5", "WEIGHTS_6", "WEIGHTS_7"};
+
+/// Puts an influence in the place of the lightest, if it is heavier. Says whether one was lost.
+bool keep_heaviest(std::array<std::uint32_t, 4>& joints, std::array<float, 4>& weights,
+                   std::uint32_t joint, float weight) {
+    const auto lightest = std::min_element(weights.begin(), weights.end()) - weights.begin();
+    if (weight > std::max(weights[lightest], 0.0F)) {
+        joints[lightest] = joint;
+        std::swap(weights[lightest], weight);
+    }
+    return weight > 0;
+}
+
 }  // namespace
 
 PrimitiveReader::PrimitiveReader(const Reading& reading,
@@ -112,12 +129,32 @@ const PrimitiveReader::Triangles& PrimitiveReader::triangles(const Json& entry, 
     });
 }
 
-PrimitiveReader::Influences PrimitiveReader::decode_influences(const Json& joints,
-                                                               const Json& weights) {
-    const auto wide = reading_.accessors.integers<std::array<std::uint32_t, 4>>(joints, "VEC4");
-    auto shares = reading_.accessors.floats<std::array<float, 4>>(weights, "VEC4");
-    expect_count(shares.size(), wide.size(), weights);
-    expect_finite(shares, weights);
+PrimitiveReader::InfluenceSet PrimitiveReader::read_set(const Json& attributes, std::size_t set) {
+    const Json weights = attributes[weight_sets[set]];
+    InfluenceSet found{reading_.accessors.integers<std::array<std::uint32_t, 4>>(
+                           attributes[joint_sets[set]], "VEC4"),
+                       reading_.accessors.floats<std::array<float, 4>>(weights, "VEC4")};
+    expect_count(found.weights.size(), found.joints.size(), weights);
+    expect_finite(found.weights, weights);
+    return found;
+}
+
+PrimitiveReader::Influences PrimitiveReader::decode_influences(const Json& attributes,
+                                                               std::size_t sets) {
+    auto [wide, shares] = read_set(attributes, 0);
+    bool lost_weights = false;
+    for (std::size_t set = 1; set < sets; ++set) {
+        const InfluenceSet more = read_set(attributes, set);
+        expect_count(more.joints.size(), wide.size(), attributes[joint_sets[set]]);
+        for (std::size_t vertex = 0; vertex < wide.size(); ++vertex) {
+            for (std::size_t place = 0; place < 4; ++place) {
+                if (keep_heaviest(wide[vertex], shares[vertex], more.joints[vertex][place],
+                                  more.weights[vertex][place])) {
+                    lost_weights = true;
+                }
+            }
+        }
+    }
     std::vector<std::array<std::uint16_t, 4>> narrow(wide.size());
     std::uint32_t greatest = 0;
     for (std::size_t vertex = 0; vertex < wide.size(); ++vertex) {
@@ -130,31 +167,41 @@ PrimitiveReader::Influences PrimitiveReader::decode_influences(const Json& joint
         }
     }
     if (greatest > std::numeric_limits<std::uint16_t>::max()) {
-        throw Unusable(joints.describe("has a joint that does not fit 16 bits"));
+        throw Unusable(attributes[joint_sets[0]].describe("has a joint that does not fit 16 bits"));
     }
-    return {keep(std::move(narrow)), keep(std::move(shares)), greatest};
+    return {keep(std::move(narrow)), keep(std::move(shares)), greatest, lost_weights};
 }
 
 void PrimitiveReader::add_influences(Primitive& primitive, const Json& attributes,
                                      std::size_t palette_size) {
-    const Json joints = attributes["JOINTS_0"];
-    const Json weights = attributes["WEIGHTS_0"];
-    if (!joints && !weights) {
+    std::vector<std::uint32_t> accessors;
+    std::size_t sets = 0;
+    for (; sets < std::size(joint_sets) && attributes[joint_sets[sets]] &&
+           attributes[weight_sets[sets]];
+         ++sets) {
+        accessors.push_back(reading_.accessors.index(attributes[joint_sets[sets]]));
+        accessors.push_back(reading_.accessors.index(attributes[weight_sets[sets]]));
+    }
+    const Json joints = attributes[joint_sets[0]];
+    if (sets == 0) {
+        if (joints || attributes[weight_sets[0]]) {
+            throw Unusable(attributes.describe("has only one of JOINTS_0 and WEIGHTS_0"));
+        }
         return;
     }
-    if (!joints || !weights) {
-        throw Unusable(attributes.describe("has only one of JOINTS_0 and WEIGHTS_0"));
-    }
     const Influences& influences =
-        influences_.get({reading_.accessors.index(joints), reading_.accessors.index(weights)},
-                        [&] { return decode_influences(joints, weights); });
+        influences_.get(accessors, [&] { return decode_influences(attributes, sets); });
     expect_count(influences.joints.size(), primitive.positions.size(), joints);
     if (influences.greatest_joint >= palette_size) {
         throw Unusable(joints.describe("uses joint " + std::to_string(influences.greatest_joint) +
                                        " of a skin that has " + std::to_string(palette_size)));
     }
-    if (attributes["JOINTS_1"]) {
-        reading_.warnings.add(attributes["JOINTS_1"], "is ignored: a vertex has four joints");
+    if (influences.lost_weights) {
+        reading_.warnings.add(attributes, "has vertices that keep only their four heaviest joints");
+    }
+    if (const Json unread =
+            attributes[sets < std::size(joint_sets) ? joint_sets[sets] : "JOINTS_8"]) {
+        reading_.warnings.add(unread, "is ignored: a vertex has four joints");
     }
     assert(influences.weights.size() == influences.joints.size());
     primitive.joints = influences.joints;

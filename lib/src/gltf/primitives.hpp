@@ -35,6 +35,13 @@ private:
         std::span<const std::array<std::uint16_t, 4>> joints{};
         std::span<const std::array<float, 4>> weights{};
         std::uint32_t greatest_joint = 0;
+        bool lost_weights = false;  ///< Some vertex had more than four.
+    };
+
+    /// Four joints and their weights for each vertex, as the file has them.
+    struct InfluenceSet {
+        std::vector<std::array<std::uint32_t, 4>> joints;
+        std::vector<std::array<float, 4>> weights;
     };
 
     /// The accessor of the indices, or else the number of vertices; and the mode.
@@ -45,7 +52,8 @@ private:
 
     Vectors vectors(const Json& reference);
     const Triangles& triangles(const Json& entry, std::uint64_t mode, std::size_t vertex_count);
-    Influences decode_influences(const Json& joints, const Json& weights);
+    InfluenceSet read_set(const Json& attributes, std::size_t set);
+    Influences decode_influences(const Json& attributes, std::size_t sets);
     void add_influences(Primitive& primitive, const Json& attributes, std::size_t palette_size);
     std::array<float, 4> base_color(const Json& material);
 
@@ -54,7 +62,7 @@ private:
     JsonArray materials_;
     Memo<std::uint32_t, Vectors> vectors_;
     Memo<TrianglesKey, Triangles> triangles_;
-    Memo<std::pair<std::uint32_t, std::uint32_t>, Influences> influences_;
+    Memo<std::vector<std::uint32_t>, Influences> influences_;  ///< By the sets' accessors.
     Memo<std::uint32_t, std::array<float, 4>> colors_;
 };
 

@@ -61,6 +61,29 @@ TEST_CASE("lists, strips and fans without indices become triangles") {
     CHECK(triangles("6") == std::vector{1U, 2U, 0U, 2U, 3U, 0U});
 }
 
+TEST_CASE("a vertex keeps its four heaviest weights") {
+    const auto for_all = [](const std::string& vertex) {
+        return vertex + vertex + vertex + vertex;
+    };
+    const auto skinned = [&](const std::vector<float>& first, const std::vector<float>& second) {
+        return load(square()
+                        .packed(for_all(bytes_of<std::uint8_t>({0, 1, 2, 3})), 5121, "VEC4", 4)
+                        .packed(for_all(bytes_of(first)), 5126, "VEC4", 4)
+                        .packed(for_all(bytes_of<std::uint8_t>({4, 5, 6, 7})), 5121, "VEC4", 4)
+                        .packed(for_all(bytes_of(second)), 5126, "VEC4", 4)
+                        .glb(R"("meshes":[{"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":1,
+                            "WEIGHTS_0":2,"JOINTS_1":3,"WEIGHTS_1":4}}]}])"));
+    };
+    const gltf::Model heavy = skinned({0.05F, 0.05F, 0.05F, 0.05F}, {0.8F, 0, 0, 0});
+    CHECK(heavy.meshes()[0].primitives.at(0).joints[3] == std::array<std::uint16_t, 4>{4, 1, 2, 3});
+    CHECK(heavy.meshes()[0].primitives[0].weights[3][0] >= 0.8F);
+    expect_warning(heavy, "keep only their four heaviest joints");
+
+    const gltf::Model mixed = skinned({1, 7, 2, 3}, {4, 5, 1, 6});
+    CHECK(mixed.meshes()[0].primitives.at(0).joints[0] == std::array<std::uint16_t, 4>{4, 1, 5, 7});
+    CHECK(skinned({1, 0, 0, 1}, {0, 1, 0, 0}).warnings().empty());
+}
+
 TEST_CASE("weights add up to 1, and a joint without weight is harmless") {
     const gltf::Model model = load(skinned_square({0, 255, 1, 255}));
     const gltf::Primitive& primitive = model.meshes()[0].primitives.at(0);
