@@ -3,6 +3,7 @@
 #pragma once
 
 #include <orrery/animation/clip.hpp>
+#include <orrery/animation/keys.hpp>
 #include <orrery/animation/layer.hpp>
 #include <orrery/animation/rig.hpp>
 #include <orrery/animation/skeleton.hpp>

@@ -33,6 +33,7 @@ enum class Error : std::uint8_t {
     wrong_kind,   ///< The call is for a compact instance and got an ordinary one, or the reverse.
     joint_limit,  ///< The skeleton has more than `max_compact_joints` joints.
     unlike_skeleton,  ///< A joint was destroyed or reparented, or a root was moved by hand.
+    wrong_skeleton,   ///< Names show that a clip or skin is for other joints: see `bound_to`.
 };
 
 /// A few words for a log or a user interface. The text is static.

@@ -1,10 +1,16 @@
 orrery_add_library(orrery_animation animation
     advance.cpp
     clip.cpp
+    clip_additive.cpp
+    clip_names.cpp
     clip_packing.cpp
+    clip_root_motion.cpp
+    clip_sampling.cpp
     clip_tracks.cpp
     compact.cpp
     compact_poser.cpp
+    curve_set.cpp
+    fit.cpp
     instance_table.cpp
     joint_nodes.cpp
     joint_rows.cpp
@@ -13,11 +19,14 @@ orrery_add_library(orrery_animation animation
     joint_writer.cpp
     mix.cpp
     mixer.cpp
+    names.cpp
     palettes.cpp
     playback.cpp
     playing.cpp
     rig.cpp
     sampler.cpp
     skeleton.cpp
-    skin.cpp)
+    skeleton_names.cpp
+    skin.cpp
+    skin_names.cpp)
 target_link_libraries(orrery_animation PUBLIC orrery )

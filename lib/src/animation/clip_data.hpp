@@ -19,6 +19,8 @@
 #include <orrery/animation/clip.hpp>
 
 #include "animation/assets.hpp"
+#include "animation/curve_set.hpp"
+#include "animation/root_path.hpp"
 #include "animation/timeline.hpp"
 #include "kernels/poses.hpp"
 
@@ -26,6 +28,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace orrery::detail {
@@ -78,8 +81,39 @@ struct ClipPage {
     std::vector<float> constant_ends;  ///< The time of each one's last key.
 };
 
-struct ClipData final : SharedData {
-    double duration = 0;
+/// All of a clip but its tracks. A derived clip starts from a copy of this.
+struct ClipTraits {
+    double duration = 0;  ///< The value of a float, and not negative.
+
+    /// Empty if the clip never had a key.
+    std::optional<float> first_key_time;
+
+    /// The tracks hold differences, and the ordinary sampler gives those. With a weight w a layer
+    /// applies them as
+    ///
+    ///     translation + w * t,    rotation * slerp(identity, r, w),    scale * (1 + w * (s - 1)),
+    ///
+    /// and a curve as value + w * c. What the clip does not key has no difference: it counts as
+    /// identity or 0, and not as the rest pose.
+    bool additive = false;
+
+    /// By time, from 0 to `duration` with both included. Equal times are in the caller's order.
+    std::vector<Marker> markers;
+
+    /// What has been taken out of the tracks. `root_motion->between(from, to)` gives the move.
+    std::optional<RootPath> root_motion;
+
+    /// `curves.sample(time, visit)` gives the values. One that the clip lacks counts as its rest
+    /// value, which `SkeletonData::curves` has.
+    CurveSet curves;
+
+    /// The one that it is named after, which has all its joints; or empty. See fit.hpp.
+    Skeleton skeleton;
+    std::vector<std::string> unmatched;
+};
+
+struct ClipContent : ClipTraits {
+    std::vector<std::uint32_t> keyed_joints;  ///< In rising order.
 
     /// Some value is so large that interpolating it could overflow.
     bool may_overflow = false;
@@ -98,10 +132,21 @@ struct ClipData final : SharedData {
     }
 };
 
+struct ClipData final : SharedData, ClipContent {
+    explicit ClipData(ClipContent content) : ClipContent(std::move(content)) {}
+};
+
+inline Clip to_clip(ClipContent content) {
+    return Assets::own<Clip>(std::make_unique<ClipData>(std::move(content)));
+}
+
 /// Null for a clip that was made with no call of `create`.
 inline const ClipData* data_of(const Clip& clip) {
     return static_cast<const ClipData*>(Assets::data(clip));
 }
+
+/// Takes any clip.
+const ClipContent& content_of(const Clip& clip);
 
 /// Takes any clip, null included.
 inline const ClipPage* page_of(const ClipData* clip, std::size_t index) {
@@ -111,7 +156,26 @@ inline const ClipPage* page_of(const ClipData* clip, std::size_t index) {
 /// Up to this size, no sum of a few values overflows.
 inline constexpr double safe_magnitude = 1e37;
 
-/// Takes valid tracks.
-std::unique_ptr<ClipData> pack_tracks(std::span<const Track> tracks, float tolerance);
+struct PackOptions {
+    float tolerance = 0;
+
+    /// The rotations come from a clip, and would change in their last bits if normalised again.
+    bool normalized = false;
+};
+
+/// Gives `clip`, which has no tracks, these valid ones.
+void pack_tracks(ClipContent& clip, std::span<const Track> tracks, const PackOptions& options);
+
+/// By joint and property.
+std::vector<Track> unpack_tracks(const ClipContent& clip);
+
+/// A clip of tracks that were unpacked and changed. Fails if that made one invalid.
+Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits);
+
+/// As `Clip::create`, `with_curves` and `named_after`, with one copy of the keys.
+ORRERY_ANIMATION_API Result<Clip> make_clip(std::span<const Track> tracks,
+                                            std::span<const Curve> curves,
+                                            const ClipOptions& options,
+                                            const Skeleton& skeleton) noexcept;
 
 }  // namespace orrery::detail

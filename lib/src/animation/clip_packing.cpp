@@ -18,27 +18,18 @@ struct EarlierTimes {
     }
 };
 
-bool is_cubic(const Track& track) { return track.interpolation == Interpolation::cubic_spline; }
-
-/// One of the track's values or tangents, counted together.
-Float4 given_value(const Track& track, std::size_t position) {
-    const float* v = &track.values[position * floats_per_value(track)];
-    return {v[0], v[1], v[2], track.property == Property::rotation ? v[3] : 0};
-}
-
-Float4 stored_value(const Track& track, std::size_t position, Interpolation interpolation) {
-    const Float4 value = given_value(track, position);
+Float4 stored_value(const Track& track, std::size_t position, Interpolation interpolation,
+                    const PackOptions& options) {
+    const DoubleQuat value = wide_value(track, position);
     // A spline's values stay in proportion to its tangents.
     if (track.property != Property::rotation || interpolation == Interpolation::cubic_spline) {
-        return value;
+        return to_float4(narrow(value));
     }
     // Slerp passes on any error in length, so its keys are made as near to unit length as can be.
-    const Quat rotation = to_rotation(value);
-    return to_float4(interpolation == Interpolation::linear ? narrow(normalized(widen(rotation)))
-                                                            : to_unit_length(rotation));
+    return to_float4(interpolation == Interpolation::linear && !options.normalized
+                         ? narrow(normalized(value))
+                         : to_unit_length(narrow(value)));
 }
-
-DoubleQuat widened(const Float4& value) { return widen(to_rotation(value)); }
 
 double largest_number(const DoubleQuat& value) {
     return std::max(largest({value.x, value.y, value.z}), std::abs(value.w));
@@ -52,12 +43,12 @@ double tangent_reach(const Track& track, std::size_t key) {
     const std::vector<float>& times = track.times;
     const double before = double{times[key]} - times[key == 0 ? 0 : key - 1];
     const double after = double{times[std::min(key + 1, times.size() - 1)]} - times[key];
-    return std::max(before * largest_number(widened(given_value(track, 3 * key))),
-                    after * largest_number(widened(given_value(track, 3 * key + 2))));
+    return std::max(before * largest_number(wide_value(track, 3 * key)),
+                    after * largest_number(wide_value(track, 3 * key + 2)));
 }
 
 DoubleQuat key_value(const Track& track, std::size_t key) {
-    return widened(given_value(track, is_cubic(track) ? 3 * key + 1 : key));
+    return wide_value(track, position_of_key(track, key));
 }
 
 bool is_constant(const Track& track, double tolerance) {
@@ -96,10 +87,10 @@ std::size_t key_at(std::size_t position, std::size_t keys) {
     return std::clamp<std::size_t>(position, 1, keys) - 1;
 }
 
-void append_key(Bundle& bundle, const Track& track, std::size_t key) {
+void append_key(Bundle& bundle, const Track& track, std::size_t key, const PackOptions& options) {
     const std::size_t count = values_per_key(track.interpolation);
     for (std::size_t position = key * count; position < (key + 1) * count; ++position) {
-        bundle.values.push_back(stored_value(track, position, track.interpolation));
+        bundle.values.push_back(stored_value(track, position, track.interpolation, options));
     }
 }
 
@@ -171,7 +162,7 @@ void choose_direct_bundles(ClipPage& page) {
 
 class ClipPacker {
 public:
-    ClipPacker(ClipData& clip, float tolerance) : clip_(clip), tolerance_(tolerance) {}
+    ClipPacker(ClipContent& clip, const PackOptions& options) : clip_(clip), options_(options) {}
 
     void pack_page(std::size_t index, const Tracks& tracks) {
         ClipPage& page = clip_.pages.emplace_back();
@@ -182,11 +173,11 @@ public:
             const JointSet joint = JointSet{1} << track->joint % page_joints;
             page.keyed[property] |= joint;
             clip_.may_overflow = clip_.may_overflow || may_overflow(*track);
-            if (is_constant(*track, tolerance_)) {
+            if (is_constant(*track, options_.tolerance)) {
                 page.constant_places.push_back(place_in_page(*track));
                 page.constant_ends.push_back(track->times.back());
-                page.constants.push_back(
-                    stored_value(*track, is_cubic(*track) ? 1 : 0, Interpolation::step));
+                page.constants.push_back(stored_value(*track, position_of_key(*track, 0),
+                                                      Interpolation::step, options_));
             } else {
                 page.moving[property] |= joint;
                 alike[{track->property == Property::rotation, track->interpolation}].push_back(
@@ -240,7 +231,8 @@ private:
             const std::size_t position =
                 key_at(row / per_key, times.size()) * per_key + row % per_key;
             for (const Track* track : tracks) {
-                bundle.values.push_back(stored_value(*track, position, bundle.interpolation));
+                bundle.values.push_back(
+                    stored_value(*track, position, bundle.interpolation, options_));
             }
         }
         return bundle;
@@ -259,7 +251,7 @@ private:
             for (std::size_t position = 0; position < keys + 2; ++position) {
                 const std::size_t key = key_at(position, keys);
                 index.times.push_back(track->times[key]);
-                append_key(bundle, *track, key);
+                append_key(bundle, *track, key, options_);
             }
         }
         bundle.timeline = clip_.timelines.size();
@@ -267,28 +259,33 @@ private:
         return bundle;
     }
 
-    ClipData& clip_;
-    float tolerance_;
+    ClipContent& clip_;
+    PackOptions options_;
     std::map<std::span<const float>, std::size_t, EarlierTimes> timelines_;
 };
 
 }  // namespace
 
-std::unique_ptr<ClipData> pack_tracks(std::span<const Track> tracks, float tolerance) {
-    auto clip = std::make_unique<ClipData>();
+void pack_tracks(ClipContent& clip, std::span<const Track> tracks, const PackOptions& options) {
     std::map<std::size_t, Tracks> by_page;
     for (const Track& track : tracks) {
-        clip->duration = std::max<double>(clip->duration, track.times.back());
         by_page[track.joint / page_joints].push_back(&track);
     }
-    ClipPacker packer(*clip, tolerance);
+    ClipPacker packer(clip, options);
     for (auto& [index, members] : by_page) {
         std::sort(members.begin(), members.end(), [](const Track* a, const Track* b) {
             return place_in_page(*a) < place_in_page(*b);
         });
         packer.pack_page(index, members);
     }
-    return clip;
+    for (const ClipPage& page : clip.pages) {
+        const JointSets& keyed = page.keyed;
+        for_each_joint(keyed[translation_part] | keyed[rotation_part] | keyed[scale_part],
+                       [&](std::size_t joint) {
+                           clip.keyed_joints.push_back(
+                               static_cast<std::uint32_t>(page.index * page_joints + joint));
+                       });
+    }
 }
 
 }  // namespace orrery::detail

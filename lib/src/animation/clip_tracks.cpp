@@ -20,7 +20,8 @@ void append_value(Track& track, const Float4& value) {
     track.values.insert(track.values.end(), numbers, numbers + floats_per_value(track));
 }
 
-Track unpack(const ClipData& clip, const ClipPage& page, const Bundle& bundle, std::size_t column) {
+Track unpack(const ClipContent& clip, const ClipPage& page, const Bundle& bundle,
+             std::size_t column) {
     Track track = empty_track(page, bundle.places[column], bundle.interpolation);
     const std::size_t per_key = values_per_key(bundle.interpolation);
     std::span<const float> times = clip.timelines[bundle.timeline].times();
@@ -41,7 +42,9 @@ Track unpack(const ClipData& clip, const ClipPage& page, const Bundle& bundle, s
     return track;
 }
 
-std::vector<Track> unpack(const ClipData& clip) {
+}  // namespace
+
+std::vector<Track> unpack_tracks(const ClipContent& clip) {
     std::vector<Track> tracks;
     for (const ClipPage& page : clip.pages) {
         for (std::size_t i = 0; i < page.constants.size(); ++i) {
@@ -62,14 +65,11 @@ std::vector<Track> unpack(const ClipData& clip) {
     return tracks;
 }
 
-}  // namespace
 }  // namespace detail
 
 Result<std::vector<Track>> Clip::tracks() const noexcept {
-    return detail::build_asset<std::vector<Track>>([&] {
-        const detail::ClipData* clip = detail::data_of(*this);
-        return clip != nullptr ? detail::unpack(*clip) : std::vector<Track>();
-    });
+    return detail::build_asset<std::vector<Track>>(
+        [&] { return detail::unpack_tracks(detail::content_of(*this)); });
 }
 
 }  // namespace orrery

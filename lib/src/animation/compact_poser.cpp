@@ -221,7 +221,7 @@ void CompactPoser::sample_alike(const Queue& queue) {
             PosePage& pose = poses_[lane * pages_ + tracks.index];
             for (std::size_t i = 0; direct && i < tracks.bundles.size(); ++i) {
                 if (i != tracks.direct_vectors && i != tracks.direct_rotations) {
-                    sample_bundle(kernels_, clip, tracks.bundles[i], instance.time, pose);
+                    sample_bundles(kernels_, clip, {&tracks.bundles[i], 1}, instance.time, pose);
                 }
             }
             if (!direct) {

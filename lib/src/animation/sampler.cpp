@@ -113,18 +113,11 @@ void sample_ragged(const PoseKernels& kernels, const Bundle& bundle, const KeyIn
 
 }  // namespace
 
-void sample_bundle(const PoseKernels& kernels, const ClipData& clip, const Bundle& bundle,
-                   double time, PosePage& out) {
-    const Timeline& timeline = clip.timelines[bundle.timeline];
-    bundle.ragged ? sample_ragged(kernels, bundle, *bundle.ragged, timeline, time, out)
-                  : sample_rows(kernels, bundle, timeline.find(time), out);
-}
-
-void sample_moving(const PoseKernels& kernels, const ClipData& clip, const ClipPage& page,
-                   double time, PosePage& out) {
+void sample_bundles(const PoseKernels& kernels, const ClipData& clip,
+                    std::span<const Bundle> bundles, double time, PosePage& out) {
     KeySpan keys;
     std::size_t searched = clip.timelines.size();
-    for (const Bundle& bundle : page.bundles) {
+    for (const Bundle& bundle : bundles) {
         assert(bundle.width <= max_bundle_width);
         if (bundle.ragged) {
             sample_ragged(kernels, bundle, *bundle.ragged, clip.timelines[bundle.timeline], time,

@@ -4,15 +4,19 @@
 #include "animation/clip_data.hpp"
 #include "kernels/poses.hpp"
 
+#include <span>
+
 namespace orrery::detail {
 
-/// Sets the values of `page.moving` in `out`, and no others.
-void sample_moving(const PoseKernels& kernels, const ClipData& clip, const ClipPage& page,
-                   double time, PosePage& out);
+/// Sets the values of the tracks of some bundles of a page.
+void sample_bundles(const PoseKernels& kernels, const ClipData& clip,
+                    std::span<const Bundle> bundles, double time, PosePage& out);
 
-/// Sets the values of one bundle's tracks.
-void sample_bundle(const PoseKernels& kernels, const ClipData& clip, const Bundle& bundle,
-                   double time, PosePage& out);
+/// Sets the values of `page.moving` in `out`, and no others.
+inline void sample_moving(const PoseKernels& kernels, const ClipData& clip, const ClipPage& page,
+                          double time, PosePage& out) {
+    sample_bundles(kernels, clip, page.bundles, time, out);
+}
 
 /// Sets the values of the page's constant tracks in `out`.
 void copy_constants(const ClipPage& page, PosePage& out);

@@ -80,7 +80,8 @@ void fill_rest_pages(SkeletonData& skeleton) {
 }
 
 Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
-                                std::span<const RestMatrix> matrices) {
+                                std::span<const RestMatrix> matrices,
+                                std::vector<std::string> names) {
     if (parents.size() != rest.count) {
         return Result<Skeleton>::failure(std::to_string(parents.size()) + " parents, but " +
                                          std::to_string(rest.count) + " rest locals");
@@ -109,6 +110,7 @@ Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Va
         return Result<Skeleton>::failure(std::move(fault));
     }
     fill_rest_pages(skeleton);
+    skeleton.joint_names = NameTable(std::move(names));
     if (parents.size() <= max_compact_joints) {
         plan_walk(skeleton);
     }
@@ -117,14 +119,43 @@ Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Va
 
 }  // namespace
 
+std::vector<Basis> remainders_by_joint(const SkeletonData& skeleton) {
+    std::vector<Basis> remainders(skeleton.rest.size());
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        remainders[joint] = split_matrix(matrix, skeleton.rest[joint]).remainder.value_or(Basis{});
+    }
+    return remainders;
+}
+
+std::vector<std::uint32_t> parents_first(std::span<const std::uint32_t> parents) {
+    std::vector<std::uint32_t> order(parents.size()), unknown;
+    std::vector<std::uint32_t> levels(parents.size());  // From 1, or 0 while it is not known.
+    for (std::uint32_t start = 0; start < parents.size(); ++start) {
+        order[start] = start;
+        std::uint32_t joint = start;
+        for (; joint != no_parent && levels[joint] == 0; joint = parents[joint]) {
+            unknown.push_back(joint);
+        }
+        for (std::uint32_t level = joint != no_parent ? levels[joint] : 0; !unknown.empty();
+             unknown.pop_back()) {
+            levels[unknown.back()] = ++level;
+        }
+    }
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::uint32_t a, std::uint32_t b) { return levels[a] < levels[b]; });
+    return order;
+}
+
 Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
-                               std::span<const RestMatrix> matrices) noexcept {
-    return build_asset<Skeleton>([&] { return build_skeleton(parents, rest, matrices); });
+                               std::span<const RestMatrix> matrices,
+                               std::vector<std::string> names) noexcept {
+    return build_asset<Skeleton>(
+        [&] { return build_skeleton(parents, rest, matrices, std::move(names)); });
 }
 
 Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,
                                const Values& rest) noexcept {
-    return make_skeleton(parents, rest, {});
+    return make_skeleton(parents, rest, {}, {});
 }
 
 }  // namespace detail

@@ -34,13 +34,16 @@ void index_by_joint(SkinData& skin) {
     }
 }
 
-Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds) {
+Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
+                        const Skeleton& skeleton, std::vector<std::string> unmatched) {
     if (inverse_binds.count != 0 && inverse_binds.count < joints.size()) {
         return Result<Skin>::failure("the skin has " + std::to_string(joints.size()) +
                                      " joints, but inverse bind matrices for only " +
                                      std::to_string(inverse_binds.count));
     }
     SkinData skin;
+    skin.skeleton = skeleton;
+    skin.unmatched = std::move(unmatched);
     skin.joints.assign(joints.begin(), joints.end());
     skin.inverse_binds.reserve(joints.size());
     for (std::size_t i = 0; i < joints.size(); ++i) {
@@ -71,15 +74,26 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
 
 }  // namespace
 
+Result<Skin> make_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
+                       const Skeleton& skeleton, std::vector<std::string> unmatched) noexcept {
+    return build_asset<Skin>(
+        [&] { return build_skin(joints, inverse_binds, skeleton, std::move(unmatched)); });
+}
+
 Result<Skin> make_skin(std::span<const std::uint32_t> joints,
                        const Values& inverse_binds) noexcept {
-    return build_asset<Skin>([&] { return build_skin(joints, inverse_binds); });
+    return make_skin(joints, inverse_binds, {}, {});
 }
 
 }  // namespace detail
 
 std::span<const std::uint32_t> Skin::joints() const noexcept {
     return data_ ? std::span(data_->joints) : std::span<const std::uint32_t>();
+}
+
+detail::Matrix4 Skin::plain_inverse_bind(std::size_t entry) const noexcept {
+    return entry < joint_count() ? detail::to_columns(data_->inverse_binds[entry])
+                                 : detail::Matrix4{};
 }
 
 }  // namespace orrery

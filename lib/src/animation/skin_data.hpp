@@ -1,9 +1,12 @@
 #pragma once
 
+#include <orrery/animation/skin.hpp>
+
 #include "animation/joint_walk.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace orrery::detail {
@@ -21,7 +24,15 @@ struct SkinData {
     /// For compact instances, and so only if no joint is past their limit.
     JointMask used;
     std::vector<std::uint32_t> first_entries, next_entries;  ///< As in `SkinEntries`.
+
+    Skeleton skeleton;  ///< The one that it is named after, which has all its joints; or empty.
+    std::vector<std::string> unmatched;
 };
+
+/// As `make_skin`, for a skin that is named after `skeleton`.
+ORRERY_ANIMATION_API Result<Skin> make_skin(std::span<const std::uint32_t> joints,
+                                            const Values& inverse_binds, const Skeleton& skeleton,
+                                            std::vector<std::string> unmatched) noexcept;
 
 /// The palettes of one call, in the caller's buffer.
 struct PaletteOutput {

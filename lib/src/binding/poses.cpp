@@ -67,6 +67,10 @@ const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fractio
     return WorldEvaluator(scene, fraction).stored_worlds();
 }
 
+const PoseKernels& fastest_pose_kernels() noexcept {
+    return *kernels_for(InstructionSet::best).poses;
+}
+
 SplitMatrix split_matrix(const Matrix4& matrix, const Trs& hint) noexcept {
     Local local{hint};
     apply_value(local, {Channel::matrix, &matrix, 1}, 0);

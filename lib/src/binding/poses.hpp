@@ -16,6 +16,9 @@ namespace orrery::detail {
 ORRERY_API const WorldBlock* stored_worlds(const Scene& scene,
                                            std::optional<float> fraction) noexcept;
 
+/// For sampling where there is no scene to choose an instruction set.
+ORRERY_API const PoseKernels& fastest_pose_kernels() noexcept;
+
 struct SplitMatrix {
     Trs trs;
     std::optional<Basis> remainder;

@@ -1,7 +1,7 @@
 orrery_add_library(orrery_gltf gltf
     accessors.cpp animations.cpp budget.cpp buffers.cpp container.cpp files.cpp json.cpp
-    json_parser.cpp json_tokens.cpp load.cpp meshes.cpp meshopt.cpp model.cpp nodes.cpp
-    primitives.cpp skins.cpp text.cpp uri.cpp warnings.cpp)
+    json_parser.cpp json_tokens.cpp load.cpp meshes.cpp meshopt.cpp model.cpp morphs.cpp
+    nodes.cpp primitives.cpp skins.cpp text.cpp uri.cpp warnings.cpp)
 target_link_libraries(orrery_gltf PUBLIC orrery::animation)
 foreach(package IN LISTS ORRERY_GLTF_DEPENDENCIES)
     orrery_find_dependency(${package} ${package}::${package})

@@ -1,6 +1,7 @@
+#include "animation/clip_data.hpp"
+#include "animation/track_values.hpp"
 #include "gltf/parts.hpp"
 
-#include <cassert>
 #include <map>
 
 namespace orrery::gltf {
@@ -26,74 +27,120 @@ Interpolation read_interpolation(const Json& name) {
     name.fail("is " + in_quotes(name.text()) + ", not LINEAR, STEP or CUBICSPLINE");
 }
 
-/// Empty, with a warning, for a channel that moves no node.
-std::optional<Property> read_property(const Json& channel, Warnings& warnings) {
+/// Whether a channel is read. One that is not gets a warning.
+bool is_read(const Reading& reading, const Json& channel) {
     const std::string_view path = channel["target"]["path"].text();
-    if (path == "weights") {
-        warnings.add(channel, "is ignored: it animates morph weights");
+    if (path == "weights" && !reading.morph_weights) {
+        reading.warnings.add(channel, "is ignored: it animates morph weights");
     } else if (path == "pointer") {
-        warnings.add(channel, "is ignored: it uses KHR_animation_pointer");
+        reading.warnings.add(channel, "is ignored: it uses KHR_animation_pointer");
     } else if (!channel["target"]["node"]) {
-        warnings.add(channel, "is ignored: it has no target node");
-    } else if (path == "translation") {
-        return Property::translation;
-    } else if (path == "rotation") {
-        return Property::rotation;
-    } else if (path == "scale") {
-        return Property::scale;
+        reading.warnings.add(channel, "is ignored: it has no target node");
+    } else if (path == "translation" || path == "rotation" || path == "scale" ||
+               path == "weights") {
+        return true;
     } else {
-        warnings.add(channel, "is ignored: its path is " + in_quotes(path));
+        reading.warnings.add(channel, "is ignored: its path is " + in_quotes(path));
     }
-    return std::nullopt;
+    return false;
 }
 
-Track read_track(const Reading& reading, std::uint32_t node, Property property,
+std::vector<float> read_times(const Reading& reading, const Sampler& sampler) {
+    std::vector<float> times = reading.accessors.floats<float>(sampler.input, "SCALAR");
+    if (!times.empty() && times.front() < 0) {
+        reading.warnings.add(sampler.input, "has a negative time; its clip still starts at 0");
+    }
+    return times;
+}
+
+Track read_track(const Reading& reading, std::uint32_t node, std::string_view path,
                  const Sampler& sampler) {
-    const char* type = property == Property::rotation ? "VEC4" : "VEC3";
-    Track track{.joint = node,
-                .property = property,
-                .interpolation = sampler.interpolation,
-                .times = reading.accessors.floats<float>(sampler.input, "SCALAR"),
-                .values = reading.accessors.floats<float>(sampler.output, type)};
+    const bool rotation = path == "rotation";
+    Track track{
+        .joint = node,
+        .property = rotation          ? Property::rotation
+                    : path == "scale" ? Property::scale
+                                      : Property::translation,
+        .interpolation = sampler.interpolation,
+        .times = read_times(reading, sampler),
+        .values = reading.accessors.floats<float>(sampler.output, rotation ? "VEC4" : "VEC3")};
     // The clip makes a copy of its own.
     reading.budget.charge((track.times.size() + track.values.size()) * sizeof(float),
                           sampler.output);
-    if (!track.times.empty() && track.times.front() < 0) {
-        reading.warnings.add(sampler.input, "has a negative time; its clip still starts at 0");
-    }
     return track;
 }
 
+/// The file has a key's weights side by side, and for a spline each kind of tangent likewise.
+void read_curves(const Reading& reading, const NodeInfo& node, const Sampler& sampler,
+                 std::vector<Curve>& curves) {
+    const std::vector<float> times = read_times(reading, sampler);
+    const std::vector<float> values = reading.accessors.floats<float>(sampler.output, "SCALAR");
+    const std::size_t each = times.size() * detail::values_per_key(sampler.interpolation);
+    if (values.size() != each * node.curve_count) {
+        throw Unusable(sampler.output.describe(
+            "has " + std::to_string(values.size()) + " numbers, but " +
+            std::to_string(times.size()) + " keys of " + std::to_string(node.curve_count) +
+            " morph weights need " + std::to_string(each * node.curve_count)));
+    }
+    // A curve with its times here, and its values again in the clip, which has the times once.
+    constexpr std::size_t empty_curve_bytes = 256;
+    reading.budget.charge(
+        node.curve_count * (empty_curve_bytes + (times.size() + 2 * each) * sizeof(float)) +
+            3 * times.size() * sizeof(float),
+        sampler.output);
+    for (std::uint32_t target = 0; target < node.curve_count; ++target) {
+        Curve& curve = curves.emplace_back(Curve{node.first_curve + target, sampler.interpolation,
+                                                 times, std::vector<float>(each)});
+        for (std::size_t position = 0; position < each; ++position) {
+            curve.values[position] = values[position * node.curve_count + target];
+        }
+    }
+}
+
+/// The keys of one animation.
+struct ClipKeys {
+    /// What a channel has added: a track, or some curves.
+    struct Source {
+        Json channel;
+        std::uint32_t node;
+        std::size_t first, curve_count;
+    };
+
+    std::vector<Track> tracks;
+    std::vector<Curve> curves;
+    std::vector<Source> sources;
+};
+
 /// Puts the failure of a clip in the file's terms, since tracks are not numbered as channels are.
-[[noreturn]] void blame_channel(std::span<const Track> tracks, std::span<const Json> channels,
-                                const Json& animation, const std::string& error) {
-    assert(channels.size() == tracks.size());
-    for (std::size_t index = 0; index < tracks.size(); ++index) {
-        if (const Result<Clip> alone = Clip::create(tracks.subspan(index, 1)); !alone) {
+[[noreturn]] void blame_channel(const ClipKeys& keys, const Json& animation,
+                                const std::string& error) {
+    for (const auto& [channel, node, first, curve_count] : keys.sources) {
+        const Result<Clip> alone = curve_count == 0
+                                       ? Clip::create({&keys.tracks[first], 1})
+                                       : Clip().with_curves({&keys.curves[first], curve_count});
+        if (!alone) {
             const std::string& cause = alone.message();
-            const std::string subject = channels[index].subject() + " (the track of nodes[" +
-                                        std::to_string(tracks[index].joint) + "]):";
-            throw Unusable(subject + cause.substr(cause.find(':') + 1));
+            throw Unusable(channel.subject() + " (the track of nodes[" + std::to_string(node) +
+                           "]):" + cause.substr(cause.find(':') + 1));
         }
     }
     throw Unusable(animation.describe("cannot be played: " + error));
 }
 
-Clip read_clip(const Reading& reading, const Json& animation) {
+Clip read_clip(const Reading& reading, const detail::ModelData& model, const Json& animation) {
     const JsonArray channels = animation["channels"].array();
     const JsonArray sampler_entries = animation["samplers"].array();
     Memo<std::uint32_t, Sampler> samplers;
-    std::map<std::pair<std::uint32_t, Property>, std::size_t> channel_of_target;
-    std::vector<Track> tracks;
-    std::vector<Json> track_channels;
+    std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> channel_of_target;
+    ClipKeys keys;
     for (std::size_t index = 0; index < channels.size(); ++index) {
         const Json channel = channels[index];
-        const std::optional<Property> property = read_property(channel, reading.warnings);
-        if (!property) {
+        if (!is_read(reading, channel)) {
             continue;
         }
+        const std::string_view path = channel["target"]["path"].text();
         const std::uint32_t node = channel["target"]["node"].index_in(reading.nodes);
-        const auto [first, is_new] = channel_of_target.emplace(std::pair(node, *property), index);
+        const auto [first, is_new] = channel_of_target.emplace(std::pair(node, path), index);
         if (!is_new) {
             channel.fail("has the same target as " + channels[first->second].subject());
         }
@@ -103,26 +150,34 @@ Clip read_clip(const Reading& reading, const Json& animation) {
             return Sampler{entry["input"], entry["output"],
                            read_interpolation(entry["interpolation"])};
         });
-        tracks.push_back(read_track(reading, node, *property, sampler));
-        track_channels.push_back(channel);
+        if (path != "weights") {
+            keys.sources.push_back({channel, node, keys.tracks.size(), 0});
+            keys.tracks.push_back(read_track(reading, node, path, sampler));
+        } else if (const NodeInfo& morphed = model.nodes[node]; morphed.curve_count != 0) {
+            keys.sources.push_back({channel, node, keys.curves.size(), morphed.curve_count});
+            read_curves(reading, morphed, sampler, keys.curves);
+        } else {
+            reading.warnings.add(channel, "is ignored: its node has no morph targets");
+        }
     }
-    Result<Clip> clip = Clip::create(tracks, reading.clips);
+    Result<Clip> clip = detail::make_clip(keys.tracks, keys.curves, reading.clips, model.skeleton);
     if (!clip) {
-        blame_channel(tracks, track_channels, animation, clip.message());
+        blame_channel(keys, animation, clip.message());
     }
     return *std::move(clip);
 }
 
 }  // namespace
 
-std::vector<AnimationInfo> read_animations(const Reading& reading) {
+std::vector<AnimationInfo> read_animations(const Reading& reading, const detail::ModelData& model) {
     const JsonArray entries = reading.root["animations"].array();
     constexpr std::size_t empty_clip_bytes = 512;
+    static_assert(sizeof(detail::ClipData) <= empty_clip_bytes);
     reading.budget.charge(entries.size() * empty_clip_bytes, entries.whole());
     std::vector<AnimationInfo> animations;
     animations.reserve(entries.size());
     for (std::size_t index = 0; index < entries.size(); ++index) {
-        animations.push_back({entries[index].name(), read_clip(reading, entries[index])});
+        animations.push_back({entries[index].name(), read_clip(reading, model, entries[index])});
     }
     return animations;
 }

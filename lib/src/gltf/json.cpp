@@ -63,6 +63,10 @@ bool Json::is_object() const {
     return value_ != nullptr && std::holds_alternative<JsonValue::Object>(value_->data);
 }
 
+bool Json::is_array() const {
+    return value_ != nullptr && std::holds_alternative<JsonValue::Array>(value_->data);
+}
+
 bool Json::is_text() const {
     return value_ != nullptr && std::holds_alternative<std::string_view>(value_->data);
 }

@@ -31,6 +31,7 @@ public:
     JsonArray array() const;
 
     bool is_object() const;
+    bool is_array() const;
     bool is_text() const;
 
     std::string_view text() const;
@@ -51,6 +52,9 @@ public:
         return fallback;
     }
 
+    /// The same, for as many as `floats` has. An absent array leaves them as they are.
+    void read_floats(std::span<float> floats) const;
+
     /// The field "name", as plain text.
     std::string name() const;
 
@@ -67,7 +71,6 @@ private:
 
     template <class T>
     T as(std::string_view kind) const;
-    void read_floats(std::span<float> floats) const;
     std::string path() const;
 
     const JsonValue* value_ = nullptr;

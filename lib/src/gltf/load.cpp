@@ -60,9 +60,11 @@ void warn_of_extensions(const Json& root, Warnings& warnings) {
 /// All the entries of the array `key`, or none.
 template <class Entry>
 std::vector<Entry> read_whole(const Reading& reading, std::string_view key, Need need,
-                              std::vector<Entry> (*read)(const Reading&)) {
+                              const detail::ModelData& model,
+                              std::vector<Entry> (*read)(const Reading&,
+                                                         const detail::ModelData&)) {
     try {
-        return need == Need::skip ? std::vector<Entry>() : read(reading);
+        return need == Need::skip ? std::vector<Entry>() : read(reading, model);
     } catch (const Unusable& fault) {
         if (need == Need::required) {
             throw;
@@ -93,12 +95,17 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
                       options.allowed_folder, budget);
     Buffers buffers(root, container.binary, files, budget);
     Accessors accessors(root, buffers, budget);
-    const Reading reading{root, root["nodes"].array(), accessors, budget, warnings, options.clips};
+    const Reading reading{root,          root["nodes"].array(), accessors, budget, warnings,
+                          options.clips, options.morph_weights};
 
     detail::ModelData model;
     read_nodes(reading, model);
-    model.animations = read_whole(reading, "animations", options.animations, read_animations);
-    model.skins = read_whole(reading, "skins", options.skins, read_skins);
+    if (options.morph_weights) {
+        read_morphs(reading, model);
+    }
+    model.animations =
+        read_whole(reading, "animations", options.animations, model, read_animations);
+    model.skins = read_whole(reading, "skins", options.skins, model, read_skins);
     if (model.skins.empty()) {
         for (NodeInfo& node : model.nodes) {
             node.skin.reset();

@@ -159,10 +159,15 @@ void read_nodes(const Reading& reading, detail::ModelData& model) {
     const std::vector<std::uint32_t> parents = read_links(reading, model.nodes);
     read_scenes(reading, find_roots(reading.nodes, model.nodes, parents), model);
     read_locals(reading, model);
+    std::vector<std::string> names;
+    names.reserve(model.nodes.size());
+    for (const NodeInfo& node : model.nodes) {
+        names.push_back(node.name);
+    }
     Result<Skeleton> skeleton = detail::make_skeleton(
         parents,
         {detail::Channel::transform, model.locals.data(), model.locals.size(), sizeof(detail::Trs)},
-        model.matrices);
+        model.matrices, std::move(names));
     if (!skeleton) {
         reading.nodes.whole().fail("cannot be used: " + skeleton.message());
     }

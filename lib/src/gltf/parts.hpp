@@ -29,13 +29,17 @@ struct Reading {
     Budget& budget;
     Warnings& warnings;
     ClipOptions clips;
+    bool morph_weights;
 };
 
 /// Fills in the nodes, their locals, the skeleton and the scenes.
 void read_nodes(const Reading& reading, detail::ModelData& model);
 
-std::vector<AnimationInfo> read_animations(const Reading& reading);
-std::vector<SkinInfo> read_skins(const Reading& reading);
+/// Gives the nodes and the skeleton a curve for each morph target.
+void read_morphs(const Reading& reading, detail::ModelData& model);
+
+std::vector<AnimationInfo> read_animations(const Reading& reading, const detail::ModelData& model);
+std::vector<SkinInfo> read_skins(const Reading& reading, const detail::ModelData& model);
 
 /// Fills in the meshes and their arrays.
 void read_meshes(const Reading& reading, Need need, detail::ModelData& model);

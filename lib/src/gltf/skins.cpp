@@ -1,3 +1,4 @@
+#include "animation/skin_data.hpp"
 #include "gltf/parts.hpp"
 
 namespace orrery::gltf {
@@ -5,7 +6,8 @@ namespace {
 
 using Matrices = std::vector<detail::Matrix4>;
 
-Skin read_skin(const Reading& reading, const Json& entry, Memo<std::uint32_t, Matrices>& decoded) {
+Skin read_skin(const Reading& reading, const Json& entry, const Skeleton& skeleton,
+               Memo<std::uint32_t, Matrices>& decoded) {
     const JsonArray listed = entry["joints"].array();
     // Each joint has a matrix here and one in the skin, whether or not the file has any.
     reading.budget.charge(listed.size() * 2 * sizeof(detail::Matrix4), entry);
@@ -24,8 +26,10 @@ Skin read_skin(const Reading& reading, const Json& entry, Memo<std::uint32_t, Ma
                        std::to_string(inverse_binds.size()));
         }
     }
-    Result<Skin> skin = detail::make_skin(joints, {detail::Channel::matrix, inverse_binds.data(),
-                                                   inverse_binds.size(), sizeof(detail::Matrix4)});
+    Result<Skin> skin = detail::make_skin(joints,
+                                          {detail::Channel::matrix, inverse_binds.data(),
+                                           inverse_binds.size(), sizeof(detail::Matrix4)},
+                                          skeleton, {});
     if (!skin) {
         throw Unusable(entry.describe("cannot be used: " + skin.message()));
     }
@@ -34,13 +38,14 @@ Skin read_skin(const Reading& reading, const Json& entry, Memo<std::uint32_t, Ma
 
 }  // namespace
 
-std::vector<SkinInfo> read_skins(const Reading& reading) {
+std::vector<SkinInfo> read_skins(const Reading& reading, const detail::ModelData& model) {
     const JsonArray entries = reading.root["skins"].array();
     Memo<std::uint32_t, Matrices> decoded;
     std::vector<SkinInfo> skins;
     skins.reserve(entries.size());
     for (std::size_t index = 0; index < entries.size(); ++index) {
-        skins.push_back({entries[index].name(), read_skin(reading, entries[index], decoded)});
+        skins.push_back(
+            {entries[index].name(), read_skin(reading, entries[index], model.skeleton, decoded)});
     }
     return skins;
 }

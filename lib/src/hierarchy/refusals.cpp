@@ -29,6 +29,9 @@ const char* describe(Error error) noexcept {
         case Error::unlike_skeleton:
             return "a joint was destroyed, reparented or given an inherit flag, or a root was "
                    "moved by hand";
+        case Error::wrong_skeleton:
+            return "the clip or skin was made for a skeleton whose joints lie elsewhere: use "
+                   "bound_to to match them by name";
     }
     return "unknown error";
 }

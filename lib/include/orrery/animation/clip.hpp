@@ -1,58 +1,38 @@
 #pragma once
 
+#include <orrery/animation/keys.hpp>
+#include <orrery/animation/skeleton.hpp>
 #include <orrery/detail/export.hpp>
 #include <orrery/detail/shared_data.hpp>
 #include <orrery/result.hpp>
-
-#include <glm/gtc/quaternion.hpp>
-#include <glm/vec3.hpp>
+#include <orrery/status.hpp>
+#include <orrery/strided.hpp>
+#include <orrery/transform.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace orrery {
-
-namespace detail {
-struct Assets;
-
-}  // namespace detail
-
-/// The part of a joint's local that a track sets.
-enum class Property : std::uint8_t { translation, rotation, scale };
-
-/// What lies between two keys, as glTF defines it. Linear rotation is slerp, the short way.
-enum class Interpolation : std::uint8_t { step, linear, cubic_spline };
-
-/// The keys of one property of one joint. Before its first key the track holds that key's value,
-/// and likewise after its last.
-struct Track {
-    std::uint32_t joint = 0;  ///< A position in the skeleton.
-    Property property = Property::rotation;
-    Interpolation interpolation = Interpolation::linear;
-
-    /// In seconds, and never decreasing. Two keys at one time make a jump: at that time, the second
-    /// one counts.
-    std::vector<float> times{};
-
-    /// For each key x, y and z, and for a rotation also w. A rotation may have any length but zero.
-    /// A cubic spline has three such values for each key: in-tangent, value and out-tangent.
-    std::vector<float> values{};
-
-    /// Adds a key at the end, and throws what `std::vector` may. A cubic spline's tangents are
-    /// zero.
-    void add_key(float time, const glm::vec3& value);
-    void add_key(float time, const glm::quat& value);
-};
 
 struct ClipOptions {
     /// A track whose every number stays within this of its first key's is stored as that key alone,
     /// and then costs next to nothing to play. Exporters leave such noise in half of all tracks,
     /// and 1e-5 removes most of it. At 0 only the tracks that are exactly constant are folded.
     float tolerance = 0;
+};
+
+/// What `Clip::with_root_motion` takes out of a joint. The axes are those of the node that the
+/// skeleton stands in, whatever lies between that and the joint.
+struct RootMotionOptions {
+    std::uint32_t joint = 0;
+    bool x = true;
+    bool y = false;
+    bool z = true;
+    bool yaw = false;  ///< The turn about y.
 };
 
 /// An animation that never changes. Copies are cheap and share their keys, between threads too.
@@ -64,6 +44,9 @@ struct ClipOptions {
 ///
 /// Keys are kept as floats, without loss. Constant tracks cost next to nothing, and those that have
 /// the same times are sampled fastest.
+///
+/// The calls that derive a clip copy its keys, so make them while loading. Each keeps all that it
+/// does not speak of: the duration, names, markers, curves, root motion and being additive.
 class Clip {
 public:
     /// A clip with no tracks. Playing it brings an instance back to its rest pose.
@@ -78,46 +61,126 @@ public:
     ORRERY_ANIMATION_API static Result<Clip> create(std::span<const Track> tracks,
                                                     const ClipOptions& options) noexcept;
 
+    // ---- Reading
+
     /// A clip runs from 0 to its last key.
-    double duration() const { return duration_; }
+    ORRERY_ANIMATION_API double duration() const noexcept;
+
+    /// The earliest time of any key, which may be negative; 0 if there is none.
+    ORRERY_ANIMATION_API double first_key_time() const noexcept;
+
+    /// The joints that have a track, in rising order.
+    ORRERY_ANIMATION_API std::span<const std::uint32_t> keyed_joints() const noexcept;
 
     /// The greatest joint of any track, plus one: the smallest skeleton that can play this.
-    std::size_t joint_count() const { return joint_count_; }
+    std::size_t joint_count() const {
+        return keyed_joints().empty() ? 0 : std::size_t{keyed_joints().back()} + 1;
+    }
 
     /// A copy of the tracks as they are stored, by joint and property: rotations are of unit length
     /// unless they are a spline's, and a constant track has one key, at its last time. Fails
     /// without memory.
     ORRERY_ANIMATION_API Result<std::vector<Track>> tracks() const noexcept;
 
+    /// Sets the properties that the clip keys in `locals`, which goes by joint, and leaves the
+    /// others: start from `Skeleton::rest_pose` for the bits that a rig gives. `time` is clamped to
+    /// the clip. Fails if it or a value is not finite, or `locals` is shorter than `joint_count`.
+    /// No handler is told. Allocates nothing.
+    Status sample(double time, std::span<Transform> locals) const {
+        return plain_sample(time, locals.data(), detail::plain(Strided<Transform>(locals)));
+    }
+
+    // ---- Names
+
+    /// The same clip, known to be for the joints and curves of `skeleton`, and so bearing their
+    /// names. A rig refuses it if the names show that its own lie elsewhere. A clip from a glTF
+    /// file has this already. Fails if the skeleton has fewer joints than `joint_count`.
+    ORRERY_ANIMATION_API Result<Clip> named_after(const Skeleton& skeleton) const noexcept;
+
+    /// The skeleton that the clip is named after or bound to; otherwise an empty one.
+    ORRERY_ANIMATION_API Skeleton skeleton() const noexcept;
+
+    /// The clip whose tracks and curves go to the joints and curves of the same names in
+    /// `skeleton`. Values are not retargeted. Where no name is the same, one that differs only up
+    /// to its last `:` or `|` will do. Joints that share a name are told apart by their parents.
+    /// What has no match is left out and listed in the result's `unmatched`. Fails if either side
+    /// has no names, or if nothing matches.
+    ORRERY_ANIMATION_API Result<Clip> bound_to(const Skeleton& skeleton) const noexcept;
+
+    /// The names of the joints, and then of the curves, that `bound_to` left out of this clip. One
+    /// that has no name is given as in "joint 5".
+    ORRERY_ANIMATION_API std::span<const std::string> unmatched() const noexcept;
+
+    // ---- Markers
+
+    /// The clip with these markers in place of its own. Fails, naming the marker, on a time that is
+    /// not from 0 to `duration`.
+    ORRERY_ANIMATION_API Result<Clip> with_markers(std::span<const Marker> markers) const noexcept;
+
+    /// By time. Those of one time are in the order in which they were given.
+    ORRERY_ANIMATION_API std::span<const Marker> markers() const noexcept;
+
+    // ---- Additive clips
+
+    /// The clip as differences from a pose, which a layer adds to whatever plays under it. A track
+    /// then holds `translation - reference`, `inverse(reference) * rotation` or
+    /// `scale / reference`, which is 1 where the reference is 0. One that never differs is left
+    /// out. Curves stay as they are. `reference` goes by joint. Fails if it is shorter than
+    /// `joint_count` or has a local that a hierarchy would refuse, or if the clip is additive.
+    Result<Clip> as_additive(Strided<Transform> reference) const {
+        return plain_as_additive(detail::plain(reference));
+    }
+
+    /// The same, with each track and each curve relative to its own first key.
+    ORRERY_ANIMATION_API Result<Clip> as_additive() const noexcept;
+
+    ORRERY_ANIMATION_API bool is_additive() const noexcept;
+
+    // ---- Root motion
+
+    /// The clip in which a joint keeps the place and the heading of its first key, on the chosen
+    /// axes. What it loses becomes the clip's root motion, by which the whole character can be
+    /// moved. Fails if the clip is additive, has root motion already or is not for `skeleton`, or
+    /// if a joint above the chosen one moves in this clip or has a scale of zero.
+    ORRERY_ANIMATION_API Result<Clip> with_root_motion(
+        const Skeleton& skeleton, const RootMotionOptions& options) const noexcept;
+
+    ORRERY_ANIMATION_API bool has_root_motion() const noexcept;
+
+    /// The move from one time to another, each clamped to the clip, in the character's own space at
+    /// `from`: its new local is its old one times this. Identity without root motion, or for a time
+    /// that is not finite.
+    Transform root_motion(double from, double to) const {
+        return detail::to_glm(plain_root_motion(from, to));
+    }
+
+    // ---- Scalar curves
+
+    /// The clip with these curves in place of its own, and longer if they end later. Fails, naming
+    /// the curve, as `create` does for a track, or on a number that repeats or is `max_nodes` or
+    /// more.
+    ORRERY_ANIMATION_API Result<Clip> with_curves(std::span<const Curve> curves) const noexcept;
+
+    /// A copy of the curves, by number. Fails without memory.
+    ORRERY_ANIMATION_API Result<std::vector<Curve>> curves() const noexcept;
+
+    /// The greatest number of any curve, plus one.
+    ORRERY_ANIMATION_API std::size_t curve_count() const noexcept;
+
+    /// As `sample`, for the curves: `values` goes by number, and has at least `curve_count`.
+    ORRERY_ANIMATION_API Status sample_curves(double time, std::span<float> values) const noexcept;
+
 private:
     friend struct detail::Assets;
 
+    /// `layout` describes `locals`.
+    ORRERY_ANIMATION_API Status plain_sample(double time, void* locals,
+                                             const detail::Values& layout) const noexcept;
+    ORRERY_ANIMATION_API Result<Clip> plain_as_additive(
+        const detail::Values& reference) const noexcept;
+    ORRERY_ANIMATION_API detail::Trs plain_root_motion(double from, double to) const noexcept;
+
     detail::SharedPointer<detail::SharedData> data_;
-    float duration_ = 0;
-    std::uint32_t joint_count_ = 0;
 };
-
-namespace detail {
-
-inline void add_key(Track& track, float time, std::initializer_list<float> value) {
-    const std::size_t tangent =
-        track.interpolation == Interpolation::cubic_spline ? value.size() : 0;
-    track.times.push_back(time);
-    track.values.resize(track.values.size() + tangent);
-    for (const float number : value) {
-        track.values.push_back(number);
-    }
-    track.values.resize(track.values.size() + tangent);
-}
-
-}  // namespace detail
-
-inline void Track::add_key(float time, const glm::vec3& value) {
-    detail::add_key(*this, time, {value.x, value.y, value.z});
-}
-
-inline void Track::add_key(float time, const glm::quat& value) {
-    detail::add_key(*this, time, {value.x, value.y, value.z, value.w});
-}
 
 }  // namespace orrery

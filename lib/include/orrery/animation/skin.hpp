@@ -1,5 +1,6 @@
 #pragma once
 
+#include <orrery/animation/skeleton.hpp>
 #include <orrery/detail/export.hpp>
 #include <orrery/detail/glm_bridge.hpp>
 #include <orrery/result.hpp>
@@ -9,6 +10,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 namespace orrery {
 
@@ -16,7 +18,6 @@ class Skin;
 
 namespace detail {
 
-struct Assets;
 struct SkinData;
 
 /// `inverse_binds` is a run of `Matrix4`.
@@ -46,8 +47,28 @@ public:
     std::size_t joint_count() const { return joints().size(); }
     ORRERY_ANIMATION_API std::span<const std::uint32_t> joints() const noexcept;
 
+    /// The inverse bind matrix of an entry. Identity for one that is out of range.
+    glm::mat4 inverse_bind(std::size_t entry) const {
+        return detail::to_glm(plain_inverse_bind(entry));
+    }
+
+    /// These are as a `Clip`'s.
+    ORRERY_ANIMATION_API Result<Skin> named_after(const Skeleton& skeleton) const noexcept;
+    ORRERY_ANIMATION_API Skeleton skeleton() const noexcept;
+
+    /// The skin whose entries follow the joints of the same names in `skeleton`. It matches and
+    /// fails as `Clip::bound_to` does. The entries keep their order, so the mesh needs no change.
+    /// One whose joint is missing moves as if that were there and in its rest pose, with its
+    /// nearest ancestor that has a match, or else with the skeleton's first root.
+    ORRERY_ANIMATION_API Result<Skin> bound_to(const Skeleton& skeleton) const noexcept;
+
+    /// The names of the joints that `bound_to` found missing when it made this skin.
+    ORRERY_ANIMATION_API std::span<const std::string> unmatched() const noexcept;
+
 private:
     friend struct detail::Assets;
+
+    ORRERY_ANIMATION_API detail::Matrix4 plain_inverse_bind(std::size_t entry) const noexcept;
 
     std::shared_ptr<const detail::SkinData> data_;
 };

@@ -60,6 +60,11 @@ struct LoadOptions {
 
     /// How each animation is made into a clip. Bad options fail the load.
     ClipOptions clips{};
+
+    /// Gives each morph target of each node a curve in the skeleton, and reads the channels of
+    /// morph weights into the clips, which last as long as those do. The targets' vertices are not
+    /// read. See `NodeInfo::first_curve`.
+    bool morph_weights = false;
 };
 
 /// Reads a `.gltf` or a `.glb`, told apart by content, in time and memory linear in its size. An

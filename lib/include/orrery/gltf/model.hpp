@@ -28,6 +28,11 @@ struct NodeInfo {
     std::vector<std::uint32_t> children{};
     std::optional<std::uint32_t> mesh{};  ///< An index into `Model::meshes`.
     std::optional<std::uint32_t> skin{};  ///< An index into `Model::skins`.
+
+    /// With `LoadOptions::morph_weights`, the weight of the mesh's target i is the curve numbered
+    /// `first_curve + i`, for i below `curve_count`.
+    std::uint32_t first_curve = 0;
+    std::uint32_t curve_count = 0;
 };
 
 /// An entry of the file's `scenes`.
@@ -92,8 +97,8 @@ public:
     ORRERY_GLTF_API Placement instantiate(Hierarchy& hierarchy, Node parent = {},
                                           std::optional<std::size_t> scene = {}) const noexcept;
 
-    /// Joint i is node i, for every node of the file, whatever scene it is in. The clips and the
-    /// skins are for this skeleton.
+    /// Joint i is node i, for every node of the file, whatever scene it is in, and has its name.
+    /// The clips and the skins are named after this skeleton.
     ORRERY_GLTF_API Skeleton skeleton() const noexcept;
 
     ORRERY_GLTF_API std::span<const NodeInfo> nodes() const noexcept;

@@ -1,0 +1,82 @@
+// Real characters, and the assets that are derived from theirs.
+#include "lib/gltf/fixtures.hpp"
+#include "support/catch.hpp"
+#include "support/shared.hpp"
+
+#include <orrery/animation.hpp>
+
+using namespace fixtures;
+using namespace orrery;
+
+namespace {
+
+Clip clip_named(const gltf::Model& model, std::string_view name) {
+    return model.animations()[model.find_animation(name).value_or(0)].clip;
+}
+
+}  // namespace
+
+TEST_CASE("the knight's walk, bound by name, plays on the rogue", "[shared]") {
+    const auto corpus = test::find_shared("gltf");
+    if (!corpus) {
+        return;
+    }
+    const gltf::Model knight = expect_model(gltf::load(*corpus / "kaykit_knight.glb"));
+    const Skeleton rogue = expect_model(gltf::load(*corpus / "kaykit_rogue.glb")).skeleton();
+    const Result<Clip> walk = clip_named(knight, "Walking_A").bound_to(rogue);
+    const Result<Skin> skin = knight.skins()[0].skin.bound_to(rogue);
+    REQUIRE((walk && skin));
+    CHECK(skin->unmatched().empty());
+    for (std::size_t entry = 0; entry < skin->joint_count(); ++entry) {
+        CHECK(rogue.joint_name(skin->joints()[entry]) ==
+              knight.nodes()[knight.skins()[0].skin.joints()[entry]].name);
+    }
+
+    Hierarchy scene;
+    Rig rig(rogue);
+    const Instance hero = rig.spawn(scene);
+    REQUIRE(rig.play(scene, hero, {.clip = *walk}));
+    REQUIRE(rig.advance(scene, 0.3));
+    const glm::vec3 head =
+        scene.world_position(rig.joint(hero, rogue.find_joint("head").value_or(0)));
+    CHECK(glm::length(head - glm::vec3(-0.0061F, 1.2156F, 0)) < 1e-4F);
+}
+
+TEST_CASE("the knight's dodge has a root motion of 0.25 along z", "[shared]") {
+    const auto file = test::find_shared("gltf/kaykit_knight.glb");
+    if (!file) {
+        return;
+    }
+    const gltf::Model knight = expect_model(gltf::load(*file));
+    const Result<Clip> dodge =
+        clip_named(knight, "Dodge_Forward")
+            .with_root_motion(knight.skeleton(), {.joint = knight.find_node("root").value_or(0)});
+    REQUIRE(dodge);
+    expect_near(dodge->root_motion(0, 0.4).translation, {0, 0, 0.25F});
+}
+
+TEST_CASE("a robot whose names repeat binds to its repacked self, morph weights too", "[shared]") {
+    const auto corpus = test::find_shared("gltf");
+    if (!corpus) {
+        return;
+    }
+    const gltf::LoadOptions options{.morph_weights = true};
+    const gltf::Model robot = expect_model(gltf::load(*corpus / "RobotExpressive.glb", options));
+    const gltf::Model packed =
+        expect_model(gltf::load(*corpus / "RobotExpressive-gltfpack.glb", options));
+    CHECK(robot.skeleton().find_curve("Surprised"));
+    for (const gltf::AnimationInfo& animation : robot.animations()) {
+        CAPTURE(animation.name);
+        CHECK(animation.clip.curve_count() == 3);
+        const Result<Clip> bound = animation.clip.bound_to(packed.skeleton());
+        REQUIRE(bound);
+        CHECK(bound->unmatched().empty());
+        // The packer has rounded the keys, and dropped the tracks that only hold the rest pose.
+        std::vector<Transform> found = packed.skeleton().rest_pose(), expected = found;
+        REQUIRE(bound->sample(0, found));
+        REQUIRE(clip_named(packed, animation.name).sample(0, expected));
+        for (const std::uint32_t joint : bound->keyed_joints()) {
+            CHECK(std::abs(glm::dot(found[joint].rotation, expected[joint].rotation)) > 0.999F);
+        }
+    }
+}
