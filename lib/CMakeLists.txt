@@ -3,6 +3,7 @@ orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
     src/binding/circles.cpp
+    src/binding/frames.cpp
     src/binding/joints.cpp
     src/binding/poses.cpp
     src/forest/compose.cpp
@@ -39,6 +40,8 @@ orrery_add_library(orrery orrery
     src/hierarchy/worlds/world_setters.cpp
     src/hierarchy/worlds/world_writer.cpp
     src/hierarchy/worlds/worlds.cpp
+    src/ik/geometry.cpp
+    src/ik/solver.cpp
     src/jobs/bulk_copy.cpp
     src/jobs/default_executor.cpp
     src/jobs/workers.cpp

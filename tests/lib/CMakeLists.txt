@@ -55,6 +55,8 @@ else()
     set_target_properties(orrery-test-internals PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 endif()
 
+orrery_add_test(ik SOURCES ik/solver_test.cpp LIBRARIES orrery_test_model)
+
 add_subdirectory(animation)
 if(ORRERY_BUILD_GLTF)
     add_subdirectory(gltf)

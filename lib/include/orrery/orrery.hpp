@@ -4,4 +4,5 @@
 #include <orrery/commands.hpp>
 #include <orrery/forest.hpp>
 #include <orrery/hierarchy.hpp>
+#include <orrery/ik.hpp>
 #include <orrery/orbits.hpp>

@@ -1,9 +1,10 @@
-// Real characters, and the assets that are derived from theirs.
+// Real characters: the assets that are derived from theirs, and inverse kinematics on them.
 #include "lib/gltf/fixtures.hpp"
 #include "support/catch.hpp"
 #include "support/shared.hpp"
 
 #include <orrery/animation.hpp>
+#include <orrery/ik.hpp>
 
 using namespace fixtures;
 using namespace orrery;
@@ -53,6 +54,53 @@ TEST_CASE("the knight's dodge has a root motion of 0.25 along z", "[shared]") {
             .with_root_motion(knight.skeleton(), {.joint = knight.find_node("root").value_or(0)});
     REQUIRE(dodge);
     expect_near(dodge->root_motion(0, 0.4).translation, {0, 0, 0.25F});
+}
+
+TEST_CASE("the knight does not turn to aim at what is straight in front of it", "[shared]") {
+    const auto file = test::find_shared("gltf/kaykit_knight.glb");
+    if (!file) {
+        return;
+    }
+    const gltf::Model knight = expect_model(gltf::load(*file));
+    Hierarchy scene;
+    const Node node = knight.instantiate(scene).node(knight.find_node(GENERATE("root", "head")));
+    const glm::quat rest = scene.local(node).rotation;
+    const AimGoal goal{node, scene.world_position(node) + glm::vec3(0, 0, 5), {0, 0, 1}};
+    REQUIRE(IkSolver().aim(scene, {&goal, 1}));
+    CHECK(glm::length(scene.local(node).rotation + -rest) < 1e-5F);
+}
+
+TEST_CASE("a walker's foot stays planted, and the clip takes over afterwards", "[shared]") {
+    const auto file = test::find_shared("gltf/kaykit_knight.glb");
+    if (!file) {
+        return;
+    }
+    const gltf::Model knight = expect_model(gltf::load(*file));
+    const Clip walk = clip_named(knight, "Walking_A");
+    Hierarchy scene;
+    Rig rig(knight.skeleton());
+    const Instance hero = rig.spawn(scene), twin = rig.spawn(scene);
+    REQUIRE((rig.play(scene, hero, {.clip = walk}) && rig.play(scene, twin, {.clip = walk})));
+    const auto joint = [&](const char* name) {
+        return rig.joint(hero, knight.find_node(name).value_or(0));
+    };
+    const TwoBoneGoal leg{joint("upperleg.l"),
+                          joint("lowerleg.l"),
+                          joint("foot.l"),
+                          {0.17F, 0.25F, 0},
+                          glm::vec3(0, 0, 5)};
+    const AimGoal finger{.node = joint("handslot.l"), .target = {1, 2, 3}};
+    IkSolver solver;
+    for (int frame = 0; frame < 70; ++frame) {
+        REQUIRE(rig.advance(scene, 1.0 / 60));
+        REQUIRE((solver.reach(scene, {&leg, 1}) && solver.aim(scene, {&finger, 1})));
+        scene.update();
+        CHECK(glm::length(scene.world_position(leg.end) - leg.target) < 1e-5F);
+    }
+    REQUIRE(rig.advance(scene, 1.0 / 60));
+    for (const std::uint32_t keyed : walk.keyed_joints()) {
+        CHECK(scene.local(rig.joint(hero, keyed)) == scene.local(rig.joint(twin, keyed)));
+    }
 }
 
 TEST_CASE("a robot whose names repeat binds to its repacked self, morph weights too", "[shared]") {
