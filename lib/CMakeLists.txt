@@ -16,13 +16,16 @@ orrery_add_library(orrery orrery
     src/hierarchy/locals/slot_order.cpp
     src/hierarchy/locals/sources.cpp
     src/hierarchy/locals/values.cpp
+    src/hierarchy/nodes/bulk_creation.cpp
     src/hierarchy/nodes/commands.cpp
     src/hierarchy/nodes/creation.cpp
     src/hierarchy/nodes/node_table.cpp
     src/hierarchy/nodes/queries.cpp
     src/hierarchy/nodes/settings.cpp
     src/hierarchy/nodes/structure.cpp
+    src/hierarchy/nodes/trunk.cpp
     src/hierarchy/refusals.cpp
+    src/hierarchy/room.cpp
     src/hierarchy/scene.cpp
     src/hierarchy/ticks/precise_ticks.cpp
     src/hierarchy/ticks/tick_conversion.cpp
@@ -51,6 +54,8 @@ orrery_add_library(orrery orrery
     src/memory/heap.cpp
     src/sources/circle_list.cpp
     src/sources/orbits.cpp
+    src/storage/block_pool.cpp
+    src/storage/cutter.cpp
     src/storage/history.cpp
     src/storage/layout.cpp
     src/storage/marks.cpp

@@ -105,6 +105,25 @@ Shape chains(std::size_t count, std::size_t length, std::uint64_t seed) {
     return with_locals(std::move(parents), count * length, Random(seed));
 }
 
+Shape crowd_with_ropes(std::size_t nodes, std::uint64_t seed) {
+    Shape shape;
+    while (shape.size() < nodes) {
+        append(shape, crowd(50 * humanoid_joints, ++seed));
+        append(shape, chains(1, 40, seed));
+    }
+    shape.parents.resize(nodes);
+    shape.locals.resize(nodes);
+    return shape;
+}
+
+void append(Shape& shape, const Shape& more, std::uint32_t parent) {
+    const auto first = static_cast<std::uint32_t>(shape.size());
+    for (const std::uint32_t above : more.parents) {
+        shape.parents.push_back(above == no_parent ? parent : first + above);
+    }
+    shape.locals.insert(shape.locals.end(), more.locals.begin(), more.locals.end());
+}
+
 std::vector<std::uint32_t> depths(const Shape& shape) {
     std::vector<std::uint32_t> result(shape.size());
     for (std::size_t node = 0; node < shape.size(); ++node) {

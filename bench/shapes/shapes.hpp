@@ -39,6 +39,12 @@ Shape wide(std::size_t branches = 500, std::uint64_t seed = default_seed);
 /// `count` chains of `length` nodes, one after another.
 Shape chains(std::size_t count = 16, std::size_t length = 1024, std::uint64_t seed = default_seed);
 
+/// Humanoids, with a chain of 40 after every 50th. The last may be cut short.
+Shape crowd_with_ropes(std::size_t nodes, std::uint64_t seed = default_seed);
+
+/// Puts `more` at the end of `shape`, with its roots under the position `parent`.
+void append(Shape& shape, const Shape& more, std::uint32_t parent = no_parent);
+
 /// The depth of each node; 0 for a root.
 std::vector<std::uint32_t> depths(const Shape& shape);
 

@@ -7,10 +7,12 @@ orrery_add_test(core
             hierarchy/locals/locals_test.cpp
             hierarchy/memory_test.cpp
             hierarchy/nodes/commands_test.cpp
+            hierarchy/nodes/placement_test.cpp
             hierarchy/nodes/structure_test.cpp
             hierarchy/random_edits_test.cpp
             hierarchy/refusals_test.cpp
             hierarchy/rollback_test.cpp
+            hierarchy/room_test.cpp
             hierarchy/scene_fixture.cpp
             hierarchy/threads_test.cpp
             hierarchy/ticks/interpolation_test.cpp
@@ -44,6 +46,7 @@ else()
                 kernels/compose_test.cpp
                 kernels/fill_test.cpp
                 kernels/pick_test.cpp
+                storage/block_pool_test.cpp
                 storage/layout_test.cpp
                 storage/marks_test.cpp
                 storage/repack_test.cpp

@@ -34,8 +34,8 @@ void RandomCallTester::step() {
         std::size_t weight;
         void (RandomCallTester::*make)();
     };
-    static constexpr std::array<Kind, 24> kinds{{
-        {"create", 40, &RandomCallTester::create},
+    static constexpr std::array<Kind, 25> kinds{{
+        {"create", 38, &RandomCallTester::create},
         {"create_many", 4, &RandomCallTester::create_many},
         {"clone", 6, &RandomCallTester::clone},
         {"destroy", 14, &RandomCallTester::destroy},
@@ -43,6 +43,7 @@ void RandomCallTester::step() {
         {"set_attribute", 8, &RandomCallTester::set_attribute},
         {"apply_commands", 6, &RandomCallTester::apply_commands},
         {"reserve", 1, &RandomCallTester::reserve},
+        {"shrink_to_fit", 2, &RandomCallTester::shrink_to_fit},
         {"set_one", 50, &RandomCallTester::set_one},
         {"set_many", 8, &RandomCallTester::set_many},
         {"write_back", 8, &RandomCallTester::write_back},

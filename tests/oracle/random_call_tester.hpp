@@ -91,6 +91,7 @@ private:
     void apply_commands();
     bool replay(const Command& command);
     void reserve();
+    void shrink_to_fit();
     void note_create(Node node, Node parent, const Transform& local);
     void note_clone(Node copy, Node original, Node parent);
     void note_move(Node node, Node parent, Keep keep);

@@ -185,6 +185,10 @@ void RandomCallTester::reserve() {
     attempt_on_scene({}, [&](Hierarchy& scene) { return scene.reserve(count); });
 }
 
+void RandomCallTester::shrink_to_fit() {
+    attempt_on_scene({}, [&](Hierarchy& scene) { return scene.shrink_to_fit(); });
+}
+
 struct RandomCallTester::Command {
     enum class Kind : std::uint8_t {
         create,

@@ -84,7 +84,8 @@ public:
 
     /// Makes a whole tree in linear time. `parents[i]` is the position of entry i's parent in these
     /// arrays, before or after it; entries with `no_parent` go under `parent`. Siblings keep the
-    /// order of the arrays. `nodes` receives the handles, which after a refusal are all dead.
+    /// order of the arrays. `nodes` receives the handles, which after a refusal are all dead. A
+    /// tree of 4,096 nodes or more is made in parallel, and needs no laying out afterwards.
     Status create_many(Node parent, std::span<const std::uint32_t> parents,
                        Strided<Transform> locals, std::span<Node> nodes);
 
@@ -96,10 +97,16 @@ public:
     /// Destroys `node` and its subtree, in constant time for each.
     Status destroy(Node node);
 
-    /// Makes room for `count` nodes in all, so that growing to that many copies no storage. Trees
-    /// of more than 64 levels may still allocate a little for each level. Reparenting leaves holes
-    /// in the storage: reserve a sixteenth more for a scene that reparents in every frame.
+    /// Makes room for `count` nodes in all, of any shapes within 64 levels, so that the storage
+    /// need not grow, under churn either. It counts on an `update` after about a fiftieth of the
+    /// nodes have been replaced or reparented, since that is what closes the holes.
     Status reserve(std::size_t count);
+
+    /// Lays the scene out afresh and gives back the memory that it does not need, what was reserved
+    /// too. Nothing that can be read changes, except the order of `changes().changed`. It takes
+    /// linear time and room for a second copy of the nodes, so call it after unloading a level. The
+    /// index of the last living node still costs 42 bytes for each index below it.
+    Status shrink_to_fit();
 
     /// @}
     /// @name Structure
@@ -108,7 +115,8 @@ public:
     /// Moves `node` and its subtree to the end of `parent`'s children, or makes it a root if
     /// `parent` is null. Does nothing if that is its parent already. Fails if `parent` lies in the
     /// subtree, or, with `Keep::world`, if `parent`'s world has no inverse. Costs O(subtree) at
-    /// most, plus O(depth) with `Keep::world`.
+    /// most, plus O(depth) with `Keep::world`. At the same depth, a subtree that has been through
+    /// an `update` costs no more than a few thousand nodes do, however large it is.
     Status set_parent(Node node, Node parent, Keep keep = Keep::local);
 
     bool alive(Node node) const;
@@ -188,9 +196,9 @@ public:
     /// @{
 
     /// Computes the worlds of the changed nodes and their descendants, in parallel where that pays.
-    /// It cannot fail, and its cost follows the number of those nodes. The first update after many
-    /// nodes were made also lays them out in memory, on one thread: call it once at the end of a
-    /// load.
+    /// It cannot fail, and its cost follows the number of those nodes. It also lays out in memory
+    /// the nodes that were made one by one, on one thread: call it once at the end of a load. If it
+    /// is refused memory for that, later updates are slower, and the handler is told once.
     Statistics update();
 
     /// Always current. It costs one lookup if no edit has been made since the last `update`.

@@ -20,8 +20,8 @@ struct Options {
     /// calling thread.
     Executor* executor = nullptr;
 
-    /// If null, memory comes from the C++ heap, with huge pages for large arrays where the system
-    /// offers them.
+    /// If null, memory comes from the C++ heap. On Linux, large arrays are mapped instead, so that
+    /// they get huge pages and grow without a copy.
     Allocator* allocator = nullptr;
 
     /// Called for every refusal, on any thread and perhaps on several at once. It must neither

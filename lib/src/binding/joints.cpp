@@ -1,6 +1,7 @@
 #include "binding/joints.hpp"
 
 #include "hierarchy/locals/locals.hpp"
+#include "hierarchy/room.hpp"
 #include "memory/prefetch.hpp"
 
 #include <hwy/base.h>
@@ -192,9 +193,12 @@ Error make_room_for_nodes(Scene& scene, std::size_t count, std::size_t deepest,
     if (const Error error = make_room(scene, {count, 1, 1, deepest}); error != Error::none) {
         return error;
     }
-    // Each node may start a level and a block, and each `create` asks for a spare one of both.
-    const bool made = scene.storage.make_room(scene.host.allocator, {count + 1, count + 1, 2}) &&
-                      scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders);
+    // Each node may start a level and a block, and each `create` asks for a spare one of both. A
+    // character's joints lie in one tile for each of its roots.
+    const bool made =
+        scene.storage.make_room(scene.host.allocator,
+                                {count + 1, count + 1, std::min<std::size_t>(count, 8) + 1}) &&
+        scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders);
     return made ? Error::none : Error::no_memory;
 }
 

@@ -1,7 +1,8 @@
-// A scene's life and memory.
+// A scene's life, and its copies.
 
 #include "hierarchy/scene.hpp"
 
+#include "hierarchy/room.hpp"
 #include "memory/heap.hpp"
 
 #include <new>
@@ -34,22 +35,6 @@ struct InertScene {
     CallingThread executor;
     Scene scene{{.executor = &executor, .allocator = &allocator}};
 };
-
-bool reserve_indices(Scene& scene, std::size_t count) {
-    if (count <= scene.capacity) {
-        return true;
-    }
-    Allocator& allocator = scene.host.allocator;
-    if (!scene.nodes.reserve(allocator, count) || !scene.log.reserve(allocator, count) ||
-        !scene.seen.reserve(allocator, count) ||
-        (scene.watches.in_use() && !scene.watches.reserve(allocator, count)) ||
-        !scene.remainders.reserve_keys(allocator, count) ||
-        !scene.double_records.reserve_keys(allocator, count)) {
-        return false;
-    }
-    scene.capacity = count;
-    return true;
-}
 
 }  // namespace
 
@@ -90,40 +75,6 @@ void delete_scene(Scene* scene) noexcept {
     }
 }
 
-Error make_room(Scene& scene, const Growth& growth) {
-    NodeTable& nodes = scene.nodes;
-    if (growth.new_nodes > max_nodes - nodes.size) {
-        return Error::node_limit;
-    }
-    if (growth.depth + growth.height > max_levels) {
-        return Error::level_limit;
-    }
-    const std::size_t indices =
-        nodes.handles.size() + growth.new_nodes - std::min(growth.new_nodes, nodes.free_count);
-    const bool made =
-        (indices <= scene.capacity ||
-         reserve_indices(
-             scene, std::max<std::size_t>(64, Buffer<Handle>::grown(scene.capacity, indices)))) &&
-        nodes.level_sizes.make_room(scene.host.allocator, growth.depth + growth.height) &&
-        scene.storage.make_room(scene.host.allocator, Room::for_nodes(growth.size, growth.height));
-    return made ? Error::none : Error::no_memory;
-}
-
-Status reserve(Scene& scene, std::size_t count) noexcept {
-    if (count > max_nodes) {
-        return refuse(scene, "reserve", {Error::node_limit});
-    }
-    // Beside the nodes: the partial block that ends each level of each tile, and the holes that
-    // edits leave.
-    const std::size_t levels = std::min<std::size_t>(count, 64) + 2;
-    const Room room{(count + count / 14) / block_size + levels, count / 64 + 2 * levels,
-                    count / 512 + 8};
-    Allocator& allocator = scene.host.allocator;
-    const bool made = reserve_indices(scene, count) && scene.storage.reserve(allocator, room) &&
-                      scene.nodes.level_sizes.reserve(allocator, std::min(room.levels, max_levels));
-    return refuse_on_error(scene, "reserve", {}, made ? Error::none : Error::no_memory);
-}
-
 Status copy_from(Scene& scene, const Scene& other) noexcept {
     Allocator& allocator = scene.host.allocator;
     if (!reserve_indices(scene, other.nodes.handles.size()) ||
@@ -135,11 +86,12 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
     }
     if (&scene != &other) {
         BulkCopy copy;
+        const std::size_t keys = std::max(scene.nodes.handles.size(), other.nodes.handles.size());
         scene.state = other.state;
         scene.nodes.assign(other.nodes, copy);
         scene.storage.assign(other.storage, copy);
-        scene.remainders.assign(other.remainders, copy);
-        scene.double_records.assign(other.double_records, copy);
+        scene.remainders.assign(other.remainders, keys, copy);
+        scene.double_records.assign(other.double_records, keys, copy);
         copy.finish(scene.host.workers);
     }
     scene.kept_worlds.clear();

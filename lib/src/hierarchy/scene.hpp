@@ -48,6 +48,10 @@ struct State {
     std::uint8_t any_double_child = 0;  ///< A node with a parent has had a double world.
 
     std::size_t nodes_edited = 0;  ///< Added, moved and removed since the last update.
+
+    // The review of the trunk: the steps that removals have paid for, and the slot that is next.
+    std::int64_t review_credit = 0;
+    std::uint32_t review_slot = 0;
 };
 
 struct Scene {
@@ -83,6 +87,14 @@ struct Scene {
         return storage.is_special(slot) ? nodes.links[storage.nodes[slot]].traits : 0;
     }
 
+    /// After the node has moved to `slot`, with or without a mark.
+    void relocate(std::uint32_t index, std::uint32_t slot) {
+        nodes.handles[index].slot = slot;
+        watches.release(index);
+        kept_worlds.drop(slot);
+        kept_blended_worlds.drop(slot);
+    }
+
     /// After the slot's node has gained a trait or a parent. Threads may call this at once.
     void note_double_child(std::uint32_t slot) {
         if ((traits_at(slot) & traits::double_world) != 0 && storage.parent(slot) != 0) {
@@ -104,16 +116,6 @@ inline const Handle* successive_handles(const Scene& scene, std::span<const Node
         reinterpret_cast<const std::uint64_t*>(handles), nodes.size());
     return alive ? handles : nullptr;
 }
-
-/// A subtree that is about to be placed.
-struct Growth {
-    std::size_t new_nodes;  ///< 0 if it only moves.
-    std::size_t size, height;
-    std::size_t depth;  ///< Of its top.
-};
-
-/// Makes room for the subtree, or says which limit forbids it.
-Error make_room(Scene& scene, const Growth& growth);
 
 /// Tells the handler if `status` is a refusal, and returns it.
 inline Status refuse_on_error(const Scene& scene, const char* call, Status status) {

@@ -15,9 +15,7 @@ public:
             slots += layout_.tiles[tile].size;
         }
         expect(slots == scene_.nodes.size, "the tiles hold another number of nodes than the table");
-        expect(layout_.blocks.empty() ||
-                   blocks_ + layout_.free_blocks.size() + 1 == layout_.blocks.size(),
-               "a block is lost");
+        check_pool();
         expect(layout_.blocks.size() <= layout_.blocks.capacity() &&
                    layout_.levels.size() <= layout_.levels.capacity() &&
                    layout_.tiles.size() <= layout_.tiles.capacity(),
@@ -48,6 +46,24 @@ public:
 private:
     void expect(bool holds, const char* fault) {
         fault_ = fault_ == nullptr && !holds ? fault : fault_;
+    }
+
+    void check_pool() {
+        std::size_t taken = 0, groups = layout_.blocks.empty() ? 0 : 1;
+        for (std::uint32_t block = 1; block < layout_.blocks.size(); ++block) {
+            taken += layout_.pool.taken(block) ? 1 : 0;
+            expect(layout_.pool.taken(block) == (layout_.blocks[block].level != 0),
+                   "the pool and the levels disagree about a block");
+            expect(layout_.pool.taken(block) ||
+                       (layout_.blocks[block].live | storage_.changed[block] |
+                        storage_.special[block] | storage_.marks.lanes(block)) == 0,
+                   "a free block has a flag");
+        }
+        for (const Tile& tile : layout_.tiles) {
+            groups += tile.holding.groups;
+        }
+        expect(taken == blocks_, "a block is lost");
+        expect(groups * group_size == layout_.pool.blocks_held(), "a group is lost");
     }
 
     void check_tile(std::uint32_t id) {
@@ -127,6 +143,9 @@ private:
         expect((block.parent_blocks & set_of(block_of(parent_slot))) != 0 &&
                    (layout_.blocks[block_of(parent_slot)].branches & lane_bit(parent_slot)) != 0,
                "a parent's change would not reach its child");
+        expect(!top_of_tile || parent == no_node ||
+                   layout_.tiles[level.tile].parents.contains(parent_slot),
+               "a change in the trunk would not reach a tile");
         expect(((block.roots & lane_bit(slot)) != 0) == (parent == no_node),
                "a root is not known as one");
         expect(storage_.is_special(slot) == (links.traits != 0),

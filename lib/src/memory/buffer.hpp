@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/prefetch.hpp"
+#include "memory/stretches.hpp"
 
 #include <orrery/allocator.hpp>
 
@@ -10,6 +11,7 @@
 #include <cstring>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 namespace orrery::detail {
 
@@ -25,22 +27,34 @@ public:
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
 
+    Buffer(Buffer&& other) noexcept { swap(other); }
+    Buffer& operator=(Buffer&& other) noexcept {
+        Buffer(std::move(other)).swap(*this);
+        return *this;
+    }
+
     [[nodiscard]] bool reserve(Allocator& allocator, std::size_t capacity) {
         if (capacity <= capacity_) {
             return true;
         }
-        void* memory = allocator.allocate(capacity * sizeof(T), cache_line);
+        void* const memory = allocator_ != &allocator
+                                 ? nullptr
+                                 : allocator.grow_without_copy(data_, capacity_ * sizeof(T),
+                                                               capacity * sizeof(T), cache_line);
         if (memory == nullptr) {
-            return false;
+            return copy_to_new_memory(allocator, capacity);
         }
-        if (size_ != 0) {
-            std::memcpy(memory, data_, size_ * sizeof(T));
-        }
-        release();
-        allocator_ = &allocator;
         data_ = static_cast<T*>(memory);
         capacity_ = capacity;
         return true;
+    }
+
+    /// Gives back the room beyond `capacity`, with any values there.
+    [[nodiscard]] bool shrink(std::size_t capacity) {
+        if (capacity == 0) {
+            *this = {};
+        }
+        return capacity >= capacity_ || copy_to_new_memory(*allocator_, capacity);
     }
 
     /// As `reserve`, but in steps that make repeated growth linear.
@@ -49,7 +63,7 @@ public:
     }
 
     static std::size_t grown(std::size_t capacity, std::size_t needed) {
-        return std::max({needed, capacity + capacity / 2, std::size_t{4}});
+        return std::max(needed, capacity + capacity / 2);
     }
 
     void resize(std::size_t size, const T& value = T{}) {
@@ -79,6 +93,16 @@ public:
         if (size_ != 0) {
             copy(data_, other.data_, size_ * sizeof(T));
         }
+    }
+
+    /// As above, but for the runs of `run_length` values for whose number `skip` is true.
+    template <class Copy, class Skip>
+    void assign_stretches(const Buffer& other, std::size_t run_length, Copy&& copy, Skip skip) {
+        assert(other.size_ <= capacity_);
+        size_ = other.size_;
+        for_each_stretch(0, size_, run_length, skip, [&](std::size_t first, std::size_t end) {
+            copy(data_ + first, other.data_ + first, (end - first) * sizeof(T));
+        });
     }
 
     void push(const T& value) {
@@ -112,6 +136,29 @@ public:
     bool empty() const { return size_ == 0; }
 
 private:
+    void swap(Buffer& other) noexcept {
+        std::swap(data_, other.data_);
+        std::swap(size_, other.size_);
+        std::swap(capacity_, other.capacity_);
+        std::swap(allocator_, other.allocator_);
+    }
+
+    bool copy_to_new_memory(Allocator& allocator, std::size_t capacity) {
+        void* const memory = allocator.allocate(capacity * sizeof(T), cache_line);
+        if (memory == nullptr) {
+            return false;
+        }
+        size_ = std::min(size_, capacity);
+        if (size_ != 0) {
+            std::memcpy(memory, data_, size_ * sizeof(T));
+        }
+        release();
+        allocator_ = &allocator;
+        data_ = static_cast<T*>(memory);
+        capacity_ = capacity;
+        return true;
+    }
+
     void release() {
         if (data_ != nullptr) {
             allocator_->deallocate(data_, capacity_ * sizeof(T), cache_line);

@@ -14,12 +14,17 @@ namespace orrery::detail {
 template <class Record>
 class SideTable {
 public:
+    SideTable() = default;
+    ~SideTable() { release(); }
+    SideTable(const SideTable&) = delete;
+    SideTable& operator=(const SideTable&) = delete;
+
     bool in_use() const { return !ids_.empty(); }
     std::size_t size() const { return size_; }
     bool contains(std::uint32_t key) const { return in_use() && ids_[key] != 0; }
 
-    Record& operator[](std::uint32_t key) { return at(*this, ids_[key]).record; }
-    const Record& operator[](std::uint32_t key) const { return at(*this, ids_[key]).record; }
+    Record& operator[](std::uint32_t key) { return at(ids_[key]).record; }
+    const Record& operator[](std::uint32_t key) const { return at(ids_[key]).record; }
 
     /// Lets keys go up to `keys`.
     [[nodiscard]] bool reserve_keys(Allocator& allocator, std::size_t keys) {
@@ -39,7 +44,7 @@ public:
         ++size_;
         if (free_ != 0) {
             ids_[key] = free_;
-            free_ = at(*this, free_).next_free;
+            free_ = at(free_).next_free;
         } else {
             ids_[key] = ++issued_;
         }
@@ -47,29 +52,52 @@ public:
 
     void remove(std::uint32_t key) {
         if (contains(key)) {
-            at(*this, ids_[key]).next_free = free_;
+            at(ids_[key]).next_free = free_;
             free_ = ids_[key];
             ids_[key] = 0;
             --size_;
         }
     }
 
-    [[nodiscard]] bool make_room_to_copy(Allocator& allocator, std::size_t keys,
-                                         const SideTable& other) {
-        return !other.in_use() ||
-               (reserve_records(allocator, other.issued_) && extend(allocator, keys));
+    /// Gives back the room of the records that were removed, and of the keys from `keys` on, which
+    /// have none. The records move.
+    [[nodiscard]] bool shrink(std::size_t keys) {
+        SideTable fresh;
+        if (size_ != 0 && !fresh.make_room(*allocator_, keys, size_)) {
+            return false;
+        }
+        for (std::uint32_t key = 0; fresh.size_ < size_; ++key) {
+            if (contains(key)) {
+                fresh.add(key);
+                fresh[key] = (*this)[key];
+            }
+        }
+        std::swap(ids_, fresh.ids_);
+        std::swap(segments_, fresh.segments_);
+        fresh.allocator_ = allocator_;
+        issued_ = fresh.issued_;
+        free_ = 0;
+        return true;
     }
 
-    /// Leaves the bytes to `copy(to, from, bytes)`.
+    [[nodiscard]] bool make_room_to_copy(Allocator& allocator, std::size_t keys,
+                                         const SideTable& other) {
+        return reserve_records(allocator, other.issued_) &&
+               (!other.in_use() || extend(allocator, keys));
+    }
+
+    /// Neither has a record under a key from `keys` on. Leaves the bytes to `copy(to, from,
+    /// bytes)`.
     template <class Copy>
-    void assign(const SideTable& other, Copy&& copy) {
-        const std::size_t copied = std::min(ids_.size(), other.ids_.size());
+    void assign(const SideTable& other, std::size_t keys, Copy&& copy) {
+        const std::size_t end = std::min(ids_.size(), keys);
+        const std::size_t copied = std::min(end, other.ids_.size());
         if (copied != 0) {
             copy(ids_.data(), other.ids_.data(), copied * sizeof(std::uint32_t));
         }
-        std::fill(ids_.begin() + copied, ids_.end(), 0);
+        std::fill(ids_.begin() + copied, ids_.begin() + end, 0);
         for (std::uint32_t first = 1; first <= other.issued_; first *= 2) {
-            copy(&at(*this, first), &at(other, first),
+            copy(&at(first), &other.at(first),
                  std::min(first, other.issued_ + 1 - first) * sizeof(Entry));
         }
         size_ = other.size_;
@@ -84,35 +112,48 @@ private:
     };
 
     // Segment s holds the 2^s entries with ids from 2^s on.
-    template <class Self>
-    static auto& at(Self& self, std::uint32_t id) {
+    Entry& at(std::uint32_t id) const {
         assert(id != 0 && "the key has no record");
         const auto segment = std::bit_width(id >> 1);
-        return self.segments_[segment][id - (std::uint32_t{1} << segment)];
+        return segments_[segment][id - (std::uint32_t{1} << segment)];
     }
 
     bool reserve_records(Allocator& allocator, std::size_t count) {
+        allocator_ = &allocator;
         for (std::size_t segment = 0; (count >> segment) != 0; ++segment) {
-            if (segment == segments_.size() ||
-                !fill(allocator, segments_[segment], std::size_t{1} << segment)) {
+            if (segment == segments_.size()) {
                 return false;
+            }
+            if (segments_[segment] == nullptr) {
+                void* const memory = allocator.allocate(sizeof(Entry) << segment, cache_line);
+                if (memory == nullptr) {
+                    return false;
+                }
+                segments_[segment] = static_cast<Entry*>(memory);
+                std::uninitialized_value_construct_n(segments_[segment], std::size_t{1} << segment);
             }
         }
         return true;
     }
 
-    bool extend(Allocator& allocator, std::size_t keys) { return fill(allocator, ids_, keys); }
-
-    template <class T>
-    static bool fill(Allocator& allocator, Buffer<T>& buffer, std::size_t size) {
-        if (buffer.size() < size && buffer.reserve(allocator, size)) {
-            buffer.resize(size);
+    bool extend(Allocator& allocator, std::size_t keys) {
+        if (ids_.size() < keys && ids_.reserve(allocator, keys)) {
+            ids_.resize(keys);
         }
-        return buffer.size() >= size;
+        return ids_.size() >= keys;
+    }
+
+    void release() {
+        for (std::size_t segment = 0; segment < segments_.size(); ++segment) {
+            if (segments_[segment] != nullptr) {
+                allocator_->deallocate(segments_[segment], sizeof(Entry) << segment, cache_line);
+            }
+        }
     }
 
     Buffer<std::uint32_t> ids_;
-    std::array<Buffer<Entry>, 28> segments_;
+    std::array<Entry*, 28> segments_{};
+    Allocator* allocator_ = nullptr;
     std::size_t size_ = 0;
     std::uint32_t issued_ = 0;
     std::uint32_t free_ = 0;

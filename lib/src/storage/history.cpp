@@ -51,13 +51,13 @@ void History::note_stale(std::uint32_t block, Lanes lanes) {
 void History::note_jump(std::uint32_t slot) {
     if (on()) {
         flags_[block_of(slot)].jumping |= lane_bit(slot);
-        state_.any_jumping = true;
+        relaxed::raise<std::uint8_t>(state_.any_jumping, 1);
         outdate();
     }
 }
 
 void History::note_update() {
-    if (state_.any_jumping) {
+    if (state_.any_jumping != 0) {
         outdate();
     }
 }
@@ -89,7 +89,7 @@ void History::end_tick(std::uint32_t block, const LocalBlock& locals, Lanes live
 
 void History::finish_tick() {
     ++state_.ticks;
-    state_.any_jumping = false;
+    state_.any_jumping = 0;
     outdate();
 }
 
@@ -104,13 +104,13 @@ Locals History::locals_at(float fraction) const {
 const WorldBlock* History::current_worlds(float fraction, bool edits_pending) const {
     // An edit that waits for the end of its tick does not show, unless its node jumps.
     const bool current = state_.outdated == 0 && state_.fraction == fraction &&
-                         !(state_.any_jumping && edits_pending);
+                         !(state_.any_jumping != 0 && edits_pending);
     return current ? worlds_.data() : nullptr;
 }
 
 void History::begin_blend(const Layout& layout, const Buffer<LocalBlock>& locals, float fraction) {
     assert(on() && marks_.any == 0);
-    for (std::uint32_t block = 0; block < flags_.size(); ++block) {
+    layout.for_each_block_in_use([&](std::uint32_t block) {
         Flags& flags = flags_[block];
         if (flags.jumping != 0) {
             apply_jumps(block, locals[block]);
@@ -119,7 +119,7 @@ void History::begin_blend(const Layout& layout, const Buffer<LocalBlock>& locals
             marks_.mark_lanes(layout, block, lanes);
             flags.stale = 0;
         }
-    }
+    });
     state_.outdated = 0;
     state_.fraction = fraction;
 }

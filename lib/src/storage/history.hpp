@@ -89,13 +89,14 @@ public:
         Marks::for_each_array(size, visit, histories.marks_...);
     }
 
-    /// Calls `visit(array)` for the arrays of locals and worlds, whose entries follow their node.
-    template <class Visit>
-    void for_each_carried_array(Visit visit) {
-        if (on()) {
-            visit(previous_);
-            visit(latest_);
-            visit(worlds_);
+    /// Calls `visit(the array of each history)` for the arrays of locals and worlds, whose entries
+    /// follow their node.
+    template <class Visit, class... Others>
+    static void for_each_carried_array(Visit visit, History& history, Others&... others) {
+        if (history.on()) {
+            visit(history.previous_, others.previous_...);
+            visit(history.latest_, others.latest_...);
+            visit(history.worlds_, others.worlds_...);
         }
     }
 
@@ -121,7 +122,7 @@ private:
 
     struct State {
         bool on = false;
-        bool any_jumping = false;
+        std::uint8_t any_jumping = 0;
         std::uint8_t outdated = 1;  ///< If 0, the worlds are those at `fraction`.
         float fraction = 0;
         std::uint64_t ticks = 0;

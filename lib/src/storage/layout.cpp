@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
-#include <functional>
+
 #include <utility>
 
 namespace orrery::detail {
@@ -19,6 +19,15 @@ std::uint32_t take(Buffer<T>& pool, Buffer<std::uint32_t>& free) {
 
 }  // namespace
 
+Room Layout::extent_after(const Room& room) const {
+    // The first call places level 0 and the trunk too.
+    const auto in_use = [](const auto& all, const auto& free) {
+        return std::max<std::size_t>(all.size(), 1) - free.size();
+    };
+    return {pool.extent_after(room.blocks, room.tiles + 1),
+            in_use(levels, free_levels) + room.levels, in_use(tiles, free_tiles) + room.tiles};
+}
+
 std::uint32_t Layout::level_under(std::uint32_t parent, std::uint32_t slot) {
     const std::uint32_t above = level_of(parent);
     if (levels[above].tile != trunk) {
@@ -33,6 +42,18 @@ std::uint32_t Layout::level_under(std::uint32_t parent, std::uint32_t slot) {
             return level;
         }
     }
+    return level_for_subtree();
+}
+
+std::uint32_t Layout::level_for_subtree() {
+    for (; !vacant_tiles.empty(); vacant_tiles.pop()) {
+        Tile& tile = tiles[vacant_tiles.back()];
+        if (tile.size < tile.cut_size) {
+            return tile.first_level;
+        }
+        tile.vacant = false;
+    }
+    std::uint32_t& open_tile = state.open_tiles[0];
     if (open_tile == 0) {
         open_tile = add_tile();
     }
@@ -60,7 +81,10 @@ std::uint32_t Layout::take_slot(std::uint32_t level) {
     block.live |= lane_bit(slot);
     levels[level].open_block = id;
     ++levels[level].size;
-    ++tiles[levels[level].tile].size;
+    Tile& tile = tiles[levels[level].tile];
+    ++tile.size;
+    ++tile.arrivals;
+    tile.packed = false;
     note_edit(levels[level].tile);
     return slot;
 }
@@ -75,26 +99,31 @@ void Layout::release_slot(std::uint32_t slot) {
     block.roots &= block.live;
     if (block.live == 0) {
         unlink(id);
-        free_blocks.push(id);
+        free_block(id, levels[level].tile);
     } else if (blocks[levels[level].open_block].live == all_lanes) {
         // Only then: `Room::for_nodes` counts on a new block being filled before another is added.
         levels[level].open_block = id;
     }
     --levels[level].size;
-    --tiles[levels[level].tile].size;
-    note_edit(levels[level].tile);
+    const std::uint32_t tile = levels[level].tile;
+    --tiles[tile].size;
+    tiles[tile].packed = false;
+    note_edit(tile);
+    if (levels[level].rank == 0 && tile != trunk && !std::exchange(tiles[tile].vacant, true)) {
+        vacant_tiles.push(tile);
+    }
 }
 
 std::uint32_t Layout::add_tile() {
     const std::uint32_t tile = take(tiles, free_tiles);
-    // A tile that was freed may still be on the list of edited ones.
-    tiles[tile] = {.edited = tiles[tile].edited};
+    // A tile that was freed may still be on these lists.
+    tiles[tile] = {.edited = tiles[tile].edited, .vacant = tiles[tile].vacant};
     return tile;
 }
 
 std::uint32_t Layout::add_block(std::uint32_t level) {
-    const std::uint32_t block = take(blocks, free_blocks);
-    blocks[block] = {};
+    const std::uint32_t block = pool.take(tiles[levels[level].tile].holding);
+    blocks.resize(pool.extent());
     link(block, level);
     return block;
 }
@@ -109,39 +138,39 @@ void Layout::trim(std::uint32_t tile) {
     (trimmed.last_level == 0 ? trimmed.first_level : levels[trimmed.last_level].next) = 0;
     if (had_levels && trimmed.last_level == 0 && tile != trunk) {
         free_tiles.push(tile);
-        open_tile = tile == open_tile ? 0 : open_tile;
+        trimmed.cut_size = 0;
+        trimmed.starved = false;
+        std::replace(state.open_tiles.begin(), state.open_tiles.end(), tile, std::uint32_t{0});
     }
 }
 
 void Layout::release_blocks(std::uint32_t tile) {
     assert(tile != trunk);
-    const std::size_t first = free_blocks.size();
+
     for (std::uint32_t level = tiles[tile].first_level; level != 0; level = levels[level].next) {
-        for_each_block(level, [&](std::uint32_t block) {
-            blocks[block].live = 0;
-            free_blocks.push(block);
-        });
+        for_each_block(level, [&](std::uint32_t block) { free_block(block, tile); });
         levels[level].first_block = levels[level].open_block = levels[level].blocks = 0;
         levels[level].size = 0;
     }
     tiles[tile].size = 0;
     tiles[tile].blocks = 0;
-    std::sort(free_blocks.begin() + first, free_blocks.end(), std::greater<>());
 }
 
-void Layout::merge_into_open_tile(std::uint32_t tile) {
-    assert(tile != trunk && open_tile != trunk && tile != open_tile);
-    std::uint32_t target = 0;
+void Layout::merge(std::uint32_t tile, std::uint32_t target) {
+    assert(tile != trunk && target != trunk && tile != target);
+    std::uint32_t joined = 0;
     for (std::uint32_t level = tiles[tile].first_level; level != 0; level = levels[level].next) {
-        target = level_after(open_tile, target);
+        joined = level_after(target, joined);
         while (const std::uint32_t block = levels[level].first_block) {
             unlink(block);
-            link(block, target);
+            link(block, joined);
         }
-        levels[target].size += std::exchange(levels[level].size, 0);
+        levels[joined].size += std::exchange(levels[level].size, 0);
     }
-    tiles[open_tile].size += std::exchange(tiles[tile].size, 0);
-    note_edit(open_tile);
+    pool.hand_over(tiles[tile].holding, tiles[target].holding);
+    tiles[target].size += std::exchange(tiles[tile].size, 0);
+    tiles[target].packed = false;
+    note_edit(target);
     trim(tile);
 }
 
@@ -187,6 +216,11 @@ void Layout::unlink(std::uint32_t block) {
     level.open_block = level.open_block == block ? next : level.open_block;
     --level.blocks;
     --tiles[level.tile].blocks;
+}
+
+void Layout::free_block(std::uint32_t block, std::uint32_t tile) {
+    blocks[block] = {};
+    pool.release(tiles[tile].holding, block);
 }
 
 void Layout::note_edit(std::uint32_t tile) {

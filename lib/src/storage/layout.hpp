@@ -18,15 +18,31 @@
 
 #include "kernels/blocks.hpp"
 #include "memory/buffer.hpp"
+#include "storage/block_pool.hpp"
+#include "storage/trunk_parents.hpp"
 
+#include <array>
+#include <bit>
 #include <cstdint>
 
 namespace orrery::detail {
 
 inline constexpr std::uint32_t trunk = 0;
 
-/// The size that tiles are cut to: a tile's locals and worlds fit a core's second-level cache.
+/// The size that tiles are cut to: a tile's locals and worlds fit a core's second-level cache. The
+/// fuzzer's scenes are small, and need small tiles to have a trunk.
+#ifdef ORRERY_SMALL_TILES
+inline constexpr std::uint32_t tile_goal = 16;
+#else
 inline constexpr std::uint32_t tile_goal = 4096;
+#endif
+
+/// Tiles are sorted by their number of levels: up to 16, up to 32, and so on to 65,536. Each level
+/// ends in a partial block, so one rope among figures would fill their tile with holes.
+inline constexpr std::size_t height_classes = 13;
+inline std::size_t class_of_height(std::size_t levels) {
+    return static_cast<std::size_t>(std::bit_width((levels - 1) / 16));
+}
 
 /// A set of blocks in 64 bits, which may claim more members than it has.
 using BlockSet = std::uint64_t;
@@ -57,8 +73,17 @@ struct Tile {
     std::uint32_t first_level = 0, last_level = 0;
     std::uint32_t size = 0;
     std::uint32_t blocks = 0;
-    std::uint32_t limit = 2 * tile_goal;  ///< The size past which it is cut up.
-    bool edited = false;                  ///< Listed in `Layout::edited_tiles`.
+    Holding holding{};
+
+    // What has happened to it since it was cut.
+    std::uint32_t cut_size = 0;  ///< 0 if it never was.
+    std::uint32_t arrivals = 0;  ///< The nodes that it has gained, each out of order.
+    bool packed = false;         ///< It has neither gained nor lost a node.
+    bool starved = false;        ///< Tidying it was refused memory.
+
+    bool edited = false;  ///< Listed in `Layout::edited_tiles`.
+    bool vacant = false;  ///< Listed in `Layout::vacant_tiles`.
+    TrunkParents parents{};
 };
 
 /// A number of new blocks, levels and tiles.
@@ -73,19 +98,42 @@ struct Room {
 
 /// Hands out slots. It holds no data of the nodes, and needs room to have been made for each call.
 struct Layout {
-    Buffer<Block> blocks;
+    /// The values that are not arrays.
+    struct State {
+        /// For each class of height, the tile that gathers what is too little for a tile of its
+        /// own, or 0. The first also takes new subtrees, whose height is not known.
+        std::array<std::uint32_t, height_classes> open_tiles{};
+
+        std::size_t peak_size = 0;  ///< The most nodes that tidying has seen.
+
+        bool starved = false;  ///< Tidying was refused `wanted`, and has not had it since.
+        Room wanted{};
+    };
+
+    BlockPool pool;
+    Buffer<Block> blocks;  ///< A free one has level 0.
     Buffer<Level> levels;
     Buffer<Tile> tiles;
-    Buffer<std::uint32_t> free_blocks, free_levels, free_tiles;
+    Buffer<std::uint32_t> free_levels, free_tiles;
 
     /// Those that have gained or lost a node since they were last tidied.
     Buffer<std::uint32_t> edited_tiles;
 
-    /// Takes the new roots and the new children of the trunk. 0 until there is one.
-    std::uint32_t open_tile = 0;
+    /// Those that have lost a whole subtree. New ones go there first, since a game mostly spawns
+    /// what it has despawned, and that then fits the holes.
+    Buffer<std::uint32_t> vacant_tiles;
+
+    State state;
 
     /// The lengths of the three pools, free entries included.
     Room extent() const { return {blocks.size(), levels.size(), tiles.size()}; }
+
+    /// The most that `extent` can be once `room` has been taken, beside some of the trunk.
+    Room extent_after(const Room& room) const;
+
+    std::uint32_t height(std::uint32_t tile) const {
+        return tiles[tile].last_level == 0 ? 0 : levels[tiles[tile].last_level].rank + 1;
+    }
 
     std::uint32_t level_of(std::uint32_t slot) const { return blocks[block_of(slot)].level; }
     std::uint32_t tile_of(std::uint32_t slot) const { return levels[level_of(slot)].tile; }
@@ -93,6 +141,9 @@ struct Layout {
     /// The level in which a child of `parent` belongs. A node that moves gives its `slot`, so that
     /// it can stay in the trunk, or at the top of its tile, where that is allowed.
     std::uint32_t level_under(std::uint32_t parent, std::uint32_t slot = 0);
+
+    /// The level in which a new root, or a new child of the trunk, belongs.
+    std::uint32_t level_for_subtree();
 
     /// The level after `level` in `tile`, or the tile's first if `level` is 0. Adds it if it is
     /// missing.
@@ -109,11 +160,42 @@ struct Layout {
     /// Frees the empty levels at the end of `tile`, and the tile itself if that leaves none.
     void trim(std::uint32_t tile);
 
-    /// Frees all of `tile`'s blocks, nodes and all, at the end of `free_blocks`, lowest last.
+    /// Frees all of `tile`'s blocks, nodes and all.
     void release_blocks(std::uint32_t tile);
 
-    /// Hands the blocks of `tile` to the open tile. No node changes its slot.
-    void merge_into_open_tile(std::uint32_t tile);
+    /// Hands the blocks of `tile` to `target`. No node changes its slot.
+    void merge(std::uint32_t tile, std::uint32_t target);
+
+    void note_edit(std::uint32_t tile);
+
+    /// Calls `visit(first, end)` for stretches of the blocks from `first` up to `end` that cover
+    /// all of those in use. It leaves out what a scene that has shrunk no longer uses.
+    template <class Visit>
+    void for_each_stretch_in_use(std::size_t first, std::size_t end, Visit visit) const {
+        for_each_stretch(
+            first, end, BlockPool::region_size,
+            [&](std::size_t region) { return pool.region_free(region); }, visit);
+    }
+
+    /// Calls `visit(block)` for the blocks of those stretches, some of which are free.
+    template <class Visit>
+    void for_each_block_in_use(std::size_t first, std::size_t end, Visit visit) const {
+        for_each_stretch_in_use(first, end, [&](std::size_t from, std::size_t to) {
+            for (std::size_t block = from; block < to; ++block) {
+                visit(static_cast<std::uint32_t>(block));
+            }
+        });
+    }
+    template <class Visit>
+    void for_each_block_in_use(Visit visit) const {
+        for_each_block_in_use(0, blocks.size(), visit);
+    }
+
+    /// Calls `visit(slot)` for each node of the level.
+    template <class Visit>
+    void for_each_node(std::uint32_t level, Visit visit) const {
+        for_each_block(level, [&](std::uint32_t id) { for_each_slot(id, blocks[id].live, visit); });
+    }
 
     template <class Visit>
     void for_each_block(std::uint32_t level, Visit visit) const {
@@ -129,7 +211,7 @@ private:
     std::uint32_t block_with_hole(std::uint32_t level);
     void link(std::uint32_t block, std::uint32_t level);
     void unlink(std::uint32_t block);
-    void note_edit(std::uint32_t tile);
+    void free_block(std::uint32_t block, std::uint32_t tile);
 };
 
 }  // namespace orrery::detail

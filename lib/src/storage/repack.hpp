@@ -1,14 +1,22 @@
 #pragma once
 
+#include "storage/outline.hpp"
 #include "storage/storage.hpp"
 
 #include <cstdint>
+#include <optional>
+#include <span>
 
 namespace orrery::detail {
 
-/// Is told what a repacking has done, for the sake of all that is not kept by slot.
-class RepackListener {
+/// What a repacking needs of the storage's owner.
+class RepackHost {
 public:
+    virtual Allocator& allocator() = 0;
+
+    /// Working space for `size` nodes, which are no more than the storage holds.
+    virtual std::span<OutlineEntry> outline_space(std::size_t size) = 0;
+
     /// The node now lies in another slot.
     virtual void relocate(std::uint32_t node, std::uint32_t slot) = 0;
 
@@ -16,10 +24,11 @@ public:
     virtual void recompute(std::uint32_t tile) = 0;
 
 protected:
-    ~RepackListener() = default;
+    ~RepackHost() = default;
 };
 
-/// Replaces `tile` by one or more with no holes. Without memory it stays as it is.
-void repack(Storage& storage, Allocator& allocator, RepackListener& listener, std::uint32_t tile);
+/// Replaces `tile` by one or more packed ones. Without memory the tile stays as it is, and this
+/// returns the room that was refused.
+std::optional<Room> repack(Storage& storage, RepackHost& host, std::uint32_t tile);
 
 }  // namespace orrery::detail

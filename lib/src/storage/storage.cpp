@@ -30,13 +30,15 @@ template <class Visit, class... Storages>
 void for_each_array(const Room& size, bool with_history, Visit visit, Storages&... storage) {
     for_each_column(size, with_history, visit, storage...);
     visit(size.blocks, storage.layout.blocks...);
-    visit(size.blocks, storage.layout.free_blocks...);
+
     visit(size.levels, storage.layout.levels...);
     visit(size.levels, storage.layout.free_levels...);
     visit(size.tiles, storage.layout.tiles...);
     visit(size.tiles, storage.layout.free_tiles...);
     visit(size.tiles, storage.layout.edited_tiles...);
+    visit(size.tiles, storage.layout.vacant_tiles...);
     visit(size.tiles, storage.tile_list...);
+    visit(size.tiles, storage.cuts...);
 }
 
 bool reserve_arrays(Storage& storage, Allocator& allocator, const Room& size, bool with_history) {
@@ -47,8 +49,11 @@ bool reserve_arrays(Storage& storage, Allocator& allocator, const Room& size, bo
             reserved = reserved && array.reserve(allocator, length);
         },
         storage);
-    return reserved;
+    return reserved && storage.layout.pool.reserve(allocator, size.blocks);
 }
+
+/// With this for a size, an array's length is its entries for each block, or else 0.
+constexpr Room one_block{1, 0, 0};
 
 Room greater(const Room& a, const Room& b) {
     return {std::max(a.blocks, b.blocks), std::max(a.levels, b.levels), std::max(a.tiles, b.tiles)};
@@ -63,24 +68,22 @@ void for_each_mask(Self& storage, std::uint32_t block, Visit visit) {
     History::for_each_mask(storage.history, block, [&](auto& lanes) { visit(lanes, bit *= 2); });
 }
 
-void copy_slot(Buffer<LocalBlock>& locals, std::uint32_t from, std::uint32_t to) {
-    locals[block_of(to)].set(lane_of(to), locals[block_of(from)].get(lane_of(from)));
+void copy_slot(Buffer<LocalBlock>& locals, std::uint32_t to, const Buffer<LocalBlock>& source,
+               std::uint32_t from) {
+    locals[block_of(to)].set(lane_of(to), source[block_of(from)].get(lane_of(from)));
 }
 
-void copy_slot(Buffer<WorldBlock>& worlds, std::uint32_t from, std::uint32_t to) {
-    store_world(worlds.data(), to, load_world(worlds.data(), from));
+void copy_slot(Buffer<WorldBlock>& worlds, std::uint32_t to, const Buffer<WorldBlock>& source,
+               std::uint32_t from) {
+    store_world(worlds.data(), to, load_world(source.data(), from));
 }
 
 }  // namespace
 
 bool Storage::make_room(Allocator& allocator, const Room& room) {
-    // One more of each than is asked for: the first call also places block 0, level 0 and the
-    // trunk.
-    const Room needed{layout.blocks.size() - layout.free_blocks.size() + room.blocks + 1,
-                      layout.levels.size() - layout.free_levels.size() + room.levels + 1,
-                      layout.tiles.size() - layout.free_tiles.size() + room.tiles + 1};
+    const Room needed = layout.extent_after(room);
     if (needed.blocks <= capacity_.blocks && needed.levels <= capacity_.levels &&
-        needed.tiles <= capacity_.tiles) {
+        needed.tiles <= capacity_.tiles) [[likely]] {
         return true;
     }
     const auto grown = [](std::size_t capacity, std::size_t count) {
@@ -98,7 +101,7 @@ bool Storage::reserve(Allocator& allocator, const Room& room) {
     }
     capacity_ = capacity;
     if (layout.blocks.empty()) {
-        layout.blocks.push({});
+        layout.blocks.resize(layout.pool.extent());
         layout.levels.push({});
         layout.tiles.push({});
         follow_layout();
@@ -119,35 +122,50 @@ std::uint32_t Storage::add(std::uint32_t node, std::uint32_t parent, const Trs& 
     assert(parent == 0 || nodes[parent] != no_node);
     const std::uint32_t slot = layout.take_slot(layout.level_under(parent));
     follow_layout();
+    place(slot, node, parent, local);
+    return slot;
+}
+
+void Storage::place(std::uint32_t slot, std::uint32_t node, std::uint32_t parent,
+                    const Trs& local) {
     locals[block_of(slot)].set(lane_of(slot), local);
     store_world(worlds.data(), slot, {});
     nodes[slot] = node;
     set_parent(slot, parent);
     mark(slot);
     history.note_jump(slot);
-    return slot;
+}
+
+void Storage::place_copy(std::uint32_t slot, std::uint32_t parent, const Storage& other,
+                         std::uint32_t from) {
+    const auto carry = [&](auto& array, const auto& source) {
+        copy_slot(array, slot, source, from);
+    };
+    carry(locals, other.locals);
+    carry(worlds, other.worlds);
+    History::for_each_carried_array(carry, history, other.history);
+    nodes[slot] = other.nodes[from];
+    set_parent(slot, parent);
+    add_flags(slot, other.flags(from));
+    if (other.marks.slots[from] != 0) {
+        mark(slot);
+    }
+    marks.blocks[block_of(slot)] |= Marks::written;
 }
 
 std::uint32_t Storage::move(std::uint32_t slot, std::uint32_t parent) {
+    return move_to(layout.level_under(parent, slot), slot, parent);
+}
+
+std::uint32_t Storage::move_to(std::uint32_t level, std::uint32_t slot, std::uint32_t parent) {
     assert(nodes[slot] != no_node && slot != parent);
-    const std::uint32_t level = layout.level_under(parent, slot);
     if (level == layout.level_of(slot)) {
         set_parent(slot, parent);
         return slot;
     }
     const std::uint32_t target = layout.take_slot(level);
     follow_layout();
-    const auto carry = [&](auto& array) { copy_slot(array, slot, target); };
-    carry(locals);
-    carry(worlds);
-    history.for_each_carried_array(carry);
-    nodes[target] = nodes[slot];
-    set_parent(target, parent);
-    add_flags(target, flags(slot));
-    if (marks.slots[slot] != 0) {
-        mark(target);
-    }
-    marks.blocks[block_of(target)] |= Marks::written;
+    place_copy(target, parent, *this, slot);
     remove(slot);
     return target;
 }
@@ -161,16 +179,43 @@ void Storage::remove(std::uint32_t slot) {
     }
 }
 
+void Storage::merge(std::uint32_t tile, std::uint32_t target) {
+    layout.merge(tile, target);
+    follow_layout();
+    list_trunk_parents(target);
+}
+
+void Storage::list_trunk_parents(std::uint32_t tile) {
+    TrunkParents found;
+    layout.for_each_node(layout.tiles[tile].first_level, [&](std::uint32_t slot) {
+        if (parent(slot) != 0) {
+            found.add(parent(slot));
+        }
+    });
+    layout.tiles[tile].parents = found;
+}
+
 bool Storage::make_room_to_copy(Allocator& allocator, const Storage& other) {
     return reserve(allocator, other.layout.extent()) &&
            reserve_arrays(*this, allocator, capacity_, other.history.on());
 }
 
 void Storage::assign(const Storage& other, BulkCopy& copy) {
-    for_each_array(
-        {}, true, [&](std::size_t, auto& to, const auto& from) { to.assign(from, copy); }, *this,
-        other);
-    layout.open_tile = other.layout.open_tile;
+    const auto assign_array = [&](std::size_t per_block, auto& to, const auto& from) {
+        if (per_block == 0) {
+            return to.assign(from, copy);
+        }
+        // All free blocks are alike, so a region that is free on both sides needs no copying.
+        const std::size_t known_regions = to.size() / per_block / BlockPool::region_size;
+        to.assign_stretches(from, per_block * BlockPool::region_size, copy,
+                            [&](std::size_t region) {
+                                return region < known_regions && layout.pool.region_free(region) &&
+                                       other.layout.pool.region_free(region);
+                            });
+    };
+    for_each_array(one_block, true, assign_array, *this, other);
+    layout.pool.assign(other.layout.pool);
+    layout.state = other.layout.state;
     marks.any = other.marks.any;
     history.assign_state(other.history);
     if (layout.blocks.empty()) {
@@ -190,6 +235,29 @@ void Storage::follow_layout() {
     }
 }
 
+void Storage::follow_layout(const Workers& workers) {
+    const std::size_t known = locals.size(), blocks = layout.blocks.size();
+    for_each_column(
+        one_block, history.on(),
+        [&](std::size_t per_block, auto& array) {
+            array.resize_for_overwrite(per_block == 0 ? array.size() : per_block * blocks);
+        },
+        *this);
+    // A huge page of worlds.
+    constexpr std::size_t grain = 2048;
+    workers.for_ranges(blocks - known, grain, [&](std::size_t first, std::size_t count) {
+        for_each_column(
+            one_block, history.on(),
+            [&](std::size_t per_block, auto& array) {
+                std::uninitialized_value_construct_n(array.data() + (known + first) * per_block,
+                                                     count * per_block);
+            },
+            *this);
+        std::fill_n(nodes.data() + (known + first) * block_size, count * block_size, no_node);
+    });
+    follow_layout();
+}
+
 void Storage::set_parent(std::uint32_t slot, std::uint32_t parent) {
     assert((layout.tile_of(parent) == trunk ||
             layout.levels[layout.level_of(slot)].previous == layout.level_of(parent)) &&
@@ -198,7 +266,22 @@ void Storage::set_parent(std::uint32_t slot, std::uint32_t parent) {
     parents[slot] = ParentLink(parent);
     block.parent_blocks |= set_of(block_of(parent));
     block.roots = parent == 0 ? block.roots | lane_bit(slot) : without(block.roots, lane_bit(slot));
-    layout.blocks[block_of(parent)].branches |= lane_bit(parent);
+
+    Lanes& branches = layout.blocks[block_of(parent)].branches;
+    const Level& level = layout.levels[block.level];
+    if (level.rank != 0) {
+        branches |= lane_bit(parent);
+        return;
+    }
+    // Other tiles may be filled under the same parent at once.
+    relaxed::set_bits(branches, lane_bit(parent));
+    if (parent != 0) {
+        TrunkParents& tile_parents = layout.tiles[level.tile].parents;
+        tile_parents.add(parent);
+        if (tile_parents.overflowed()) {
+            layout.note_edit(level.tile);
+        }
+    }
 }
 
 Storage::SlotFlags Storage::flags(std::uint32_t slot) const {

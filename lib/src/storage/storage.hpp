@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/bulk_copy.hpp"
+#include "jobs/workers.hpp"
 #include "kernels/kernels.hpp"
 #include "memory/buffer.hpp"
 #include "storage/history.hpp"
@@ -14,6 +15,13 @@ namespace orrery::detail {
 /// In place of a node's index.
 inline constexpr std::uint32_t no_node = 0xFFFFFFFF;
 
+/// A tile that is being cut from the entries of an outline, from `first` up to `end`.
+struct Cut {
+    std::uint32_t tile = 0;
+    std::uint32_t first = 0, end = 0;
+    std::uint32_t blocks = 0;
+};
+
 /// Everything that is kept by slot. It knows a node only as a number, and nothing of handles.
 struct Storage {
     Layout layout;
@@ -26,7 +34,10 @@ struct Storage {
     Buffer<Lanes> picked;         ///< Those that a sweep or a repacking is at; otherwise clear.
     Marks marks;
     History history;
-    Buffer<std::uint32_t> tile_list;  ///< Working space, with room for every tile.
+
+    // Working space, with room for every tile.
+    Buffer<std::uint32_t> tile_list;
+    Buffer<Cut> cuts;
 
     /// A slot's bits of `special`, `changed` and the history's masks.
     using SlotFlags = std::uint8_t;
@@ -54,17 +65,37 @@ struct Storage {
     /// a new slot, its children have to follow.
     std::uint32_t move(std::uint32_t slot, std::uint32_t parent);
 
+    /// As `move`, to a level that may hold a child of `parent`.
+    std::uint32_t move_to(std::uint32_t level, std::uint32_t slot, std::uint32_t parent);
+
     void remove(std::uint32_t slot);
+
+    /// Hands the nodes of `tile` to `target`, in the slots that they have.
+    void merge(std::uint32_t tile, std::uint32_t target);
+
+    /// Makes `Tile::parents` exact.
+    void list_trunk_parents(std::uint32_t tile);
 
     [[nodiscard]] bool make_room_to_copy(Allocator& allocator, const Storage& other);
 
     /// The arrays are whole once `copy` has finished.
     void assign(const Storage& other, BulkCopy& copy);
 
-    // For the repacking of tiles.
+    // For the slots that a `Cutter` gives out. Threads may fill distinct tiles at once.
 
-    /// Extends every array over the blocks, levels and tiles that the layout has added.
+    /// Puts a new node in the slot.
+    void place(std::uint32_t slot, std::uint32_t node, std::uint32_t parent, const Trs& local);
+
+    /// Puts in the slot all that `other` has in `from`. Both keep a history, or neither.
+    void place_copy(std::uint32_t slot, std::uint32_t parent, const Storage& other,
+                    std::uint32_t from);
+
+    /// Gives every array the length that the layout has.
     void follow_layout();
+
+    /// The same after much growth: threads share the first touch of the new memory.
+    void follow_layout(const Workers& workers);
+
     void set_parent(std::uint32_t slot, std::uint32_t parent);
     SlotFlags flags(std::uint32_t slot) const;
     void add_flags(std::uint32_t slot, SlotFlags flags);

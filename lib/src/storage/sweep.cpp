@@ -2,7 +2,7 @@
 // marked, and those whose parent it has just picked. The same code serves one moved leaf and a
 // scene in which everything moves, because it asks the cheapest question first:
 //
-//     tile    not marked, and the trunk has not changed          skip it
+//     tile    not marked, and its parents have not changed       skip it
 //     level   not marked, and the level above has not changed    skip it
 //     block   none of its parents has changed                    take its own marks
 //             all of its parents have changed                    take every lane
@@ -284,17 +284,21 @@ private:
     bool dense_ = false;
 };
 
-/// Lists the tiles that may have work, and clears their bits.
+/// Lists the tiles that are marked or hang from a slot that was picked, and clears their bits.
 std::span<const std::uint32_t> list_tiles(Storage& storage, Marks& marks, bool trunk_changed) {
+    const Buffer<Tile>& tiles = storage.layout.tiles;
+    for (std::uint32_t tile = trunk + 1; trunk_changed && tile < tiles.size(); ++tile) {
+        marks.tile_bits[tile / 64] |= std::uint64_t{tiles[tile].parents.any_of(storage.picked)}
+                                      << tile % 64;
+    }
     Buffer<std::uint32_t>& list = storage.tile_list;
     list.clear();
     for (std::uint32_t word = 0; word < marks.tile_bits.size(); ++word) {
-        std::uint64_t bits = std::exchange(marks.tile_bits[word], 0);
-        for (bits = trunk_changed ? ~std::uint64_t{0} : bits; bits != 0; bits &= bits - 1) {
+        for (std::uint64_t bits = std::exchange(marks.tile_bits[word], 0); bits != 0;
+             bits &= bits - 1) {
             const std::uint32_t tile =
                 word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
-            if (tile != trunk && tile < storage.layout.tiles.size() &&
-                storage.layout.tiles[tile].first_level != 0) {
+            if (tile != trunk && tiles[tile].first_level != 0) {
                 list.push(tile);
             }
         }

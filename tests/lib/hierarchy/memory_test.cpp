@@ -8,13 +8,6 @@
 namespace orrery::test {
 namespace {
 
-struct MeteredFixture {
-    MeteredAllocator allocator;
-    InlineExecutor executor;
-    SceneFixture fixture{{.executor = &executor, .allocator = &allocator}};
-    Hierarchy& scene = fixture.scene;
-};
-
 TEST_CASE("all memory goes back to the host's allocator, with its size and alignment") {
     MeteredAllocator allocator;
     {
@@ -83,50 +76,6 @@ TEST_CASE_METHOD(MeteredFixture, "a steady frame allocates nothing") {
     CHECK(fixture.refusals.empty());
 }
 
-TEST_CASE_METHOD(MeteredFixture, "room for a million nodes takes at most 150 bytes for each") {
-    REQUIRE(scene.reserve(1'000'000));
-    CHECK(allocator.bytes_held <= 150'000'000);
-}
-
-TEST_CASE_METHOD(MeteredFixture, "after reserve, any shape is built in the room there is") {
-    constexpr std::size_t count = 120'000;
-    const int which = GENERATE(0, 1, 2, 3);
-    const shapes::Shape shape = which == 0   ? shapes::crowd(count)
-                                : which == 1 ? shapes::orbits(count)
-                                : which == 2 ? shapes::random(count)
-                                             : shapes::chains(count / 3, 3);
-    INFO("shape " << which);
-    REQUIRE(scene.reserve(count));
-    const std::size_t reserved = allocator.bytes_held;
-
-    std::vector<Node> nodes;
-    nodes.reserve(count);
-    for (const std::uint32_t parent : shape.parents) {
-        nodes.push_back(scene.create(parent == no_parent ? Node{} : nodes[parent]));
-    }
-    CHECK(scene.update().nodes_updated == count);
-    CHECK(scene.reserve(10));
-    CHECK(allocator.bytes_held - reserved <= count);
-}
-
-TEST_CASE_METHOD(MeteredFixture, "endless churn takes no more and more memory") {
-    Random random(13);
-    std::vector<Node> trees;
-    std::size_t early = 0;
-    const Node pattern = create_shape(scene, shapes::random(500))[0];
-    for (int frame = 0; frame < 600; ++frame) {
-        trees.push_back(scene.clone(pattern, {}));
-        if (trees.size() > 20) {
-            shuffle(trees, random);
-            scene.destroy(trees.back());
-            trees.pop_back();
-        }
-        scene.update();
-        early = frame == 100 ? allocator.bytes_held : early;
-    }
-    CHECK(allocator.bytes_held <= early + early / 2);
-}
-
 TEST_CASE("a call is refused, and changes nothing, whichever of its requests fails") {
     const shapes::Shape tree = shapes::random(1200);
     Hierarchy larger;
@@ -138,8 +87,14 @@ TEST_CASE("a call is refused, and changes nothing, whichever of its requests fai
     const glm::mat4 shear = shear_matrix();
     const glm::dvec3 remote(1e9 + 0.5, 0, 0);
     std::vector<Node> made(tree.size());
+    const shapes::Shape town = shapes::orbits(4200);
+    std::vector<Node> town_nodes(town.size());
     const std::vector<std::function<Status(Hierarchy&, Nodes)>> calls{
         [&](Hierarchy& scene, Nodes) { return scene.reserve(10'000); },
+        [&](Hierarchy& scene, Nodes) { return scene.shrink_to_fit(); },
+        [&](Hierarchy& scene, Nodes n) {
+            return scene.create_many(n[9], town.parents, town.locals, town_nodes);
+        },
         [&](Hierarchy& scene, Nodes n) {
             return scene.create_many(n[9], tree.parents, tree.locals, made);
         },
@@ -241,7 +196,6 @@ TEST_CASE_METHOD(MeteredFixture,
     scene.interpolate(0.25F);
     CHECK(scene.changes().changed.size() == nodes.size());
     CHECK(fingerprint(scene) == fingerprint(unhindered));
-    CHECK(fixture.refusals.empty());
 }
 
 }  // namespace

@@ -44,6 +44,16 @@ std::vector<Node> create_shape(Hierarchy& scene, const shapes::Shape& shape) {
     return nodes;
 }
 
+std::vector<Node> create_singly(Hierarchy& scene, const shapes::Shape& shape, Node parent) {
+    std::vector<Node> nodes;
+    nodes.reserve(shape.size());
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+        const std::uint32_t above = shape.parents[i];
+        nodes.push_back(scene.create(above == no_parent ? parent : nodes[above], shape.locals[i]));
+    }
+    return nodes;
+}
+
 SceneFixture::SceneFixture(Options options)
     : scene([&] {
           options.handler = [this](const Refusal& refusal) {

@@ -4,6 +4,7 @@
 #include "shapes/shapes.hpp"
 #include "support/catch.hpp"
 #include "support/compare.hpp"
+#include "support/hosts.hpp"
 
 #include <orrery/orrery.hpp>
 
@@ -42,6 +43,9 @@ std::vector<Node> sorted(std::span<const Node> nodes);
 
 std::vector<Node> create_shape(Hierarchy& scene, const shapes::Shape& shape);
 
+/// The same nodes, each made by a `create` of its own.
+std::vector<Node> create_singly(Hierarchy& scene, const shapes::Shape& shape, Node parent = {});
+
 /// A hierarchy whose refusals are recorded.
 class SceneFixture {
     std::mutex mutex_;
@@ -67,6 +71,13 @@ public:
 
 private:
     Verdict update_keeps_world(Node node);
+};
+
+struct MeteredFixture {
+    MeteredAllocator allocator;
+    InlineExecutor executor;
+    SceneFixture fixture{{.executor = &executor, .allocator = &allocator}};
+    Hierarchy& scene = fixture.scene;
 };
 
 }  // namespace orrery::test

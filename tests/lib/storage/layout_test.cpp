@@ -11,7 +11,7 @@ TEST_CASE("a level fills one block before it takes another, and block 0 stays em
     }
     const Level& level = fixture.layout.levels[fixture.layout.level_of(fixture.slot(0))];
     CHECK(level.blocks == 3);
-    CHECK(level.tile == fixture.layout.open_tile);
+    CHECK(level.tile == fixture.layout.state.open_tiles[0]);
     CHECK(fixture.holds_every_node());
 }
 

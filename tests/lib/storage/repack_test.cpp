@@ -4,7 +4,7 @@ namespace orrery::detail::internal_test {
 namespace {
 
 void repack_tile_of(StorageFixture& fixture, std::uint32_t node) {
-    repack(fixture.storage, fixture.allocator, fixture, fixture.tile(node));
+    repack(fixture.storage, fixture, fixture.tile(node));
 }
 
 /// No level has a block to spare, and the children of one parent lie together, in the order of the
@@ -92,7 +92,7 @@ TEST_CASE("a tile stays as it is if memory runs out during its repacking") {
         fixture.add(shape);
         fixture.sweep();
         const std::vector<StorageFixture::Entry> before = fixture.entries;
-        fixture.allocator.grants_left = grants;
+        fixture.memory.grants_left = grants;
         repack_tile_of(fixture, 0);
         REQUIRE(fixture.holds_every_node());
         REQUIRE(fixture.has_right_worlds());

@@ -14,7 +14,7 @@ std::uint32_t StorageFixture::slot(std::uint32_t node) const {
 }
 
 void StorageFixture::make_room_for_one() {
-    if (!storage.make_room(allocator, Room::for_nodes(1, 1))) {
+    if (!storage.make_room(memory, Room::for_nodes(1, 1))) {
         FAIL("the storage has no room for a node");
     }
 }
@@ -68,8 +68,17 @@ Statistics StorageFixture::sweep(Executor* executor) {
     return detail::sweep(storage, recording, workers, effort_per_tile_);
 }
 
-std::size_t StorageFixture::tidy(std::size_t budget) {
-    return detail::tidy(storage, allocator, budget, *this);
+std::size_t StorageFixture::tidy(std::size_t edits) {
+    std::size_t size = 0;
+    for (const Tile& each : layout.tiles) {
+        size += each.size;
+    }
+    return detail::tidy(storage, *this, size, edits).moved;
+}
+
+std::span<OutlineEntry> StorageFixture::outline_space(std::size_t size) {
+    outline_.resize(size);
+    return outline_;
 }
 
 void StorageFixture::load(const shapes::Shape& shape) {

@@ -15,7 +15,7 @@ namespace orrery::detail::internal_test {
 
 /// A `Storage` with no hierarchy over it, and a plain list of what it should hold. Nodes are
 /// numbered from 0, and a parent's number is below its children's.
-class StorageFixture final : public RepackListener {
+class StorageFixture final : public RepackHost {
 public:
     struct Entry {
         std::uint32_t parent = no_node;
@@ -23,7 +23,7 @@ public:
         Trs local{};
     };
 
-    test::MeteredAllocator allocator;
+    test::MeteredAllocator memory;
     Storage storage;
     const Layout& layout = storage.layout;
     std::vector<Entry> entries;
@@ -48,7 +48,9 @@ public:
 
     /// Afterwards `Storage::changed` holds what this sweep computed, and nothing older.
     Statistics sweep(Executor* executor = nullptr);
-    std::size_t tidy(std::size_t budget = SIZE_MAX);
+
+    /// Returns how many nodes have moved.
+    std::size_t tidy(std::size_t edits = max_nodes);
 
     /// Adds a shape and lays it out, as the first update after a load does.
     void load(const shapes::Shape& shape);
@@ -63,6 +65,8 @@ public:
     /// kernel gives a node at a time.
     test::Verdict has_right_worlds() const;
 
+    Allocator& allocator() override { return memory; }
+    std::span<OutlineEntry> outline_space(std::size_t size) override;
     void relocate(std::uint32_t node, std::uint32_t new_slot) override;
     void recompute(std::uint32_t repacked_tile) override;
 
@@ -73,6 +77,7 @@ private:
     const Kernels& kernels_;
     shapes::Random random_{5};
     std::size_t effort_per_tile_ = 0;
+    std::vector<OutlineEntry> outline_;
 };
 
 }  // namespace orrery::detail::internal_test

@@ -60,6 +60,19 @@ TEST_CASE("a sweep shares a large change among threads at one barrier", "[thread
     }
 }
 
+TEST_CASE("a change in the trunk visits only the tiles that hang from it") {
+    shapes::Shape shape = shapes::chains(2, 1);
+    shapes::append(shape, shapes::chains(50'000, 1), 0);
+    shapes::append(shape, shapes::chains(2100, 1), 1);
+    StorageFixture fixture;
+    fixture.load(shape);
+    REQUIRE(fixture.tile(1) == trunk);
+    fixture.edit(1);
+    CHECK(fixture.sweep().nodes_updated == 2101);
+    CHECK(fixture.storage.tile_list.size() <= 2);
+    CHECK(fixture.has_right_worlds());
+}
+
 TEST_CASE("a sweep keeps a small change on the calling thread") {
     StorageFixture fixture;
     fixture.load(shapes::crowd(24'000));

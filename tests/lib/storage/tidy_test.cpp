@@ -27,7 +27,8 @@ TEST_CASE("tidying cuts up a tile only once it has outgrown twice its goal") {
     fixture.add();
     fixture.sweep();
     CHECK(fixture.tidy() == 2 * tile_goal + 1);
-    CHECK(fixture.tiles_in_use().size() == 2);
+    CHECK(fixture.tiles_in_use().size() == 3);
+    CHECK(fixture.layout.tiles[fixture.layout.state.open_tiles[0]].size == 1);
     CHECK(fixture.tidy() == 0);
 }
 
@@ -53,11 +54,46 @@ TEST_CASE("tidying stops after the tile that uses up its budget, and goes on the
     StorageFixture fixture;
     load_four_tiles(fixture);
     remove_odd_nodes(fixture);
-    CHECK(fixture.tidy(0) == 0);
-    CHECK(fixture.tidy(1) == tile_goal / 2);
-    CHECK(fixture.tidy(tile_goal / 2 + 1) == tile_goal);
+    CHECK(fixture.tidy(0) == tile_goal / 2);
+    CHECK(fixture.tidy(0) == tile_goal / 2);
+    CHECK(fixture.tidy(0) == tile_goal / 2);
     CHECK(fixture.tidy() == tile_goal / 2);
     CHECK(fixture.layout.edited_tiles.empty());
+}
+
+TEST_CASE("after long churn a scene has few holes, and its tiles lie in runs of memory") {
+    constexpr std::size_t chunk_size = 1500;
+    StorageFixture fixture;
+    shapes::Random random(3);
+    std::vector<std::uint32_t> chunks(24);
+    for (std::uint32_t& chunk : chunks) {
+        chunk = fixture.add(shapes::random(chunk_size, random.next()));
+    }
+    for (int frame = 0; frame < 150; ++frame) {
+        const std::uint32_t gone =
+            std::exchange(chunks[random.below(chunks.size())],
+                          fixture.add(shapes::random(chunk_size, random.next())));
+        for (std::uint32_t node = gone + chunk_size; node-- > gone;) {
+            fixture.remove_leaf(node);
+        }
+        fixture.sweep();
+        fixture.tidy(2 * chunk_size);
+    }
+    const Layout& layout = fixture.layout;
+    std::size_t blocks = 0, jumps = 0;
+    for (const std::uint32_t tile : fixture.tiles_in_use()) {
+        std::uint32_t last = 0;
+        for (std::uint32_t id = layout.tiles[tile].first_level; id != 0;
+             id = layout.levels[id].next) {
+            layout.for_each_block(id, [&](std::uint32_t block) {
+                ++blocks;
+                jumps += std::exchange(last, block) + 1 == block ? 0 : 1;
+            });
+        }
+    }
+    CHECK(blocks * block_size <= chunks.size() * chunk_size * 11 / 10);
+    CHECK(jumps <= blocks / 5);
+    CHECK(fixture.holds_every_node());
 }
 
 TEST_CASE("tidying merges the tiles that have shrunk, and frees those that are empty") {
@@ -73,7 +109,7 @@ TEST_CASE("tidying merges the tiles that have shrunk, and frees those that are e
         }
         fixture.tidy();
         REQUIRE(fixture.tiles_in_use().size() == 1);
-        CHECK(fixture.layout.tiles[fixture.layout.open_tile].size == 300);
+        CHECK(fixture.layout.tiles[fixture.layout.state.open_tiles[0]].size == 300);
         CHECK(fixture.layout.tiles.size() - fixture.layout.free_tiles.size() == 2);
         CHECK(fixture.holds_every_node());
 

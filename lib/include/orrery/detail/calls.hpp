@@ -30,6 +30,7 @@ ORRERY_API Scene* new_scene(Options&& options) noexcept;
 ORRERY_API Scene* inert_scene() noexcept;
 ORRERY_API void delete_scene(Scene* scene) noexcept;
 ORRERY_API Status reserve(Scene& scene, std::size_t count) noexcept;
+ORRERY_API Status shrink_to_fit(Scene& scene) noexcept;
 ORRERY_API Status copy_from(Scene& scene, const Scene& other) noexcept;
 ORRERY_API const char* validate(const Scene& scene) noexcept;
 

@@ -44,6 +44,7 @@ inline Node Hierarchy::clone(Node node, Node parent) {
 inline Status Hierarchy::destroy(Node node) { return detail::destroy(*scene_, node); }
 
 inline Status Hierarchy::reserve(std::size_t count) { return detail::reserve(*scene_, count); }
+inline Status Hierarchy::shrink_to_fit() { return detail::shrink_to_fit(*scene_); }
 
 inline Status Hierarchy::set_parent(Node node, Node parent, Keep keep) {
     return detail::set_parent(*scene_, node, parent, keep);

@@ -9,7 +9,7 @@ namespace orrery::detail {
 namespace {
 
 /// The most nodes whose blocks are listed at once.
-constexpr std::size_t longest_window = tile_goal;
+constexpr std::size_t longest_window = 4096;
 
 /// Nodes are searched for the starts of blocks this many at a time.
 constexpr std::size_t search_step = 64;

@@ -21,6 +21,8 @@ public:
         return reserved;
     }
 
+    [[nodiscard]] bool shrink(std::size_t indices) { return words_.shrink(indices / 64 + 1); }
+
     bool contains(std::uint32_t index) const { return (words_[index / 64] & bit(index)) != 0; }
 
     /// Says whether it was new.

@@ -6,15 +6,14 @@ namespace orrery::detail {
 
 std::uint32_t NodeTable::add(std::size_t depth) {
     assert(depth < max_levels && size < max_nodes);
-    std::uint32_t index = first_free;
-    if (index == no_node) {
-        index = static_cast<std::uint32_t>(handles.size());
-        handles.push({});
+    auto index = static_cast<std::uint32_t>(handles.size());
+    if (free.empty()) {
+        handles.push({.generation = fresh_generation});
         links.push({});
         user_values.push(0);
+        index_count = std::max(index_count, handles.size());
     } else {
-        first_free = links[index].next;
-        --free_count;
+        index = free.take_lowest();
         user_values[index] = 0;
     }
     links[index] = {.depth = static_cast<std::uint16_t>(depth)};
@@ -30,9 +29,20 @@ void NodeTable::remove(std::uint32_t index) {
     handles[index].slot = 0;
     // An index whose generations have run out is never used again, so old handles stay dead.
     if (++handles[index].generation != 0) {
-        links[index].next = first_free;
-        first_free = index;
-        ++free_count;
+        free.insert(index);
+        trim();
+    }
+}
+
+void NodeTable::trim() {
+    // One index that is used over and over must not use up the generations of all the others.
+    constexpr std::uint32_t half_of_generations = 1U << 31;
+    while (!handles.empty() && free.contains(handles.size() - 1) &&
+           handles.back().generation < half_of_generations) {
+        fresh_generation = std::max(fresh_generation, handles.pop().generation);
+        free.erase(handles.size());
+        links.pop();
+        user_values.pop();
     }
 }
 
@@ -65,17 +75,29 @@ void NodeTable::unlink(std::uint32_t index, std::uint32_t parent) {
 
 bool NodeTable::reserve(Allocator& allocator, std::size_t indices) {
     return links.reserve(allocator, indices) && user_values.reserve(allocator, indices) &&
-           handles.reserve(allocator, indices);
+           handles.reserve(allocator, indices) && free.reserve(allocator, indices);
+}
+
+bool NodeTable::shrink(std::size_t indices) {
+    assert(indices >= handles.size());
+    return links.shrink(indices) && user_values.shrink(indices) && handles.shrink(indices) &&
+           free.shrink(indices) && level_sizes.shrink(level_sizes.size());
 }
 
 void NodeTable::assign(const NodeTable& other, BulkCopy& copy) {
     handles.assign(other.handles, copy);
-    links.assign(other.links, copy);
-    user_values.assign(other.user_values, copy);
+    // Of a free index only the generation counts.
+    constexpr std::size_t run_length = 1024;
+    const auto unused = [&](std::size_t run) {
+        return other.free.holds_all(run * run_length, run_length);
+    };
+    links.assign_stretches(other.links, run_length, copy, unused);
+    user_values.assign_stretches(other.user_values, run_length, copy, unused);
+    free.assign(other.free);
     level_sizes.assign(other.level_sizes, copy);
     size = other.size;
-    free_count = other.free_count;
-    first_free = other.first_free;
+    index_count = other.index_count;
+    fresh_generation = other.fresh_generation;
     first_root = other.first_root;
 }
 

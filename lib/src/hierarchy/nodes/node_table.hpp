@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/buffer.hpp"
+#include "memory/free_set.hpp"
 #include "storage/storage.hpp"
 
 #include <orrery/node.hpp>
@@ -32,8 +33,7 @@ struct alignas(8) Handle {
     std::uint32_t generation = 1;
 };
 
-/// Siblings form a list in which the first one's `previous` is the last. A free index keeps the
-/// next free one in `next`.
+/// Siblings form a list in which the first one's `previous` is the last.
 struct Links {
     std::uint32_t first_child = no_node;
     std::uint32_t next = no_node;
@@ -42,17 +42,22 @@ struct Links {
     std::uint8_t traits = 0;
 };
 
-/// Everything that is kept by `Node::index()` for every node.
+/// Everything that is kept by `Node::index()` for every node. The lowest free index is taken first,
+/// so nodes that are made together have successive ones at any age of the scene. The arrays end at
+/// the last living node.
 struct NodeTable {
     Buffer<Handle> handles;
     Buffer<Links> links;
     Buffer<std::uint64_t> user_values;
+    FreeSet free;
     Buffer<std::uint32_t> level_sizes;  ///< The nodes at each depth, with no 0 at the end.
 
     std::size_t size = 0;
-    std::size_t free_count = 0;
-    std::uint32_t first_free = no_node;
+    std::size_t index_count = 0;  ///< The greatest length that the arrays have had.
     std::uint32_t first_root = no_node;
+
+    /// For an index beyond the arrays: later than any generation that such an index has had.
+    std::uint32_t fresh_generation = 1;
 
     /// 0 for a dead handle.
     std::uint32_t slot_of(Node node) const {
@@ -82,6 +87,9 @@ struct NodeTable {
 
     [[nodiscard]] bool reserve(Allocator& allocator, std::size_t indices);
 
+    /// Gives back the room beyond `indices`, which covers the arrays.
+    [[nodiscard]] bool shrink(std::size_t indices);
+
     /// The arrays are whole once `copy` has finished.
     void assign(const NodeTable& other, BulkCopy& copy);
 
@@ -89,6 +97,7 @@ private:
     std::uint32_t& head(std::uint32_t parent) {
         return parent == no_node ? first_root : links[parent].first_child;
     }
+    void trim();
     void count_in(std::size_t depth);
     void count_out(std::size_t depth);
 };

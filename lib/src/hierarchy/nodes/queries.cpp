@@ -72,7 +72,7 @@ bool precise(const Scene& scene, Node node) noexcept {
 
 std::size_t size(const Scene& scene) noexcept { return scene.nodes.size; }
 std::size_t level_count(const Scene& scene) noexcept { return scene.nodes.level_sizes.size(); }
-std::size_t index_count(const Scene& scene) noexcept { return scene.nodes.handles.size(); }
+std::size_t index_count(const Scene& scene) noexcept { return scene.nodes.index_count; }
 
 Cursor start(const Scene& scene, Walk walk, Node from) noexcept {
     Cursor cursor{.walk = walk, .top = from, .parent = from};

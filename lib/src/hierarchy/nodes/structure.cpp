@@ -3,7 +3,9 @@
 #include "hierarchy/nodes/structure.hpp"
 
 #include "hierarchy/nodes/edits.hpp"
+#include "hierarchy/nodes/trunk.hpp"
 #include "hierarchy/nodes/walks.hpp"
+#include "hierarchy/room.hpp"
 #include "hierarchy/ticks/tick_conversion.hpp"
 #include "hierarchy/worlds/local_solver.hpp"
 
@@ -15,9 +17,11 @@ void move_subtree(Scene& scene, std::uint32_t top, std::uint32_t new_parent) {
     NodeTable& nodes = scene.nodes;
     for_each_in_subtree(scene, top, new_parent, [&](std::uint32_t index, std::uint32_t parent) {
         const std::uint32_t old_slot = nodes.handles[index].slot;
-        nodes.handles[index].slot = scene.storage.move(old_slot, slot_at(scene, parent));
-        scene.watches.release(index);
-        ++scene.state.nodes_edited;
+        if (scene.storage.parent(old_slot) != slot_at(scene, parent)) {
+            scene.relocate(index, scene.storage.move(old_slot, slot_at(scene, parent)));
+            ++scene.state.nodes_edited;
+        }
+        note_departures(scene, 1);
         const std::size_t depth =
             parent == no_node ? 0 : nodes.links[parent].depth + std::size_t{1};
         const bool same_depth = depth == nodes.links[index].depth;
@@ -26,19 +30,36 @@ void move_subtree(Scene& scene, std::uint32_t top, std::uint32_t new_parent) {
     });
 }
 
-Error check_move(Scene& scene, std::uint32_t index, const Parent& parent) {
+/// Checks the move and makes room for it. A node of the trunk stays there, so that its tiles need
+/// not move: its new parent is hoisted instead.
+Error prepare_move(Scene& scene, std::uint32_t index, const Parent& parent) {
     const Layout& layout = scene.storage.layout;
     const std::uint32_t slot = scene.nodes.handles[index].slot;
-    const std::uint32_t old_parent = scene.storage.parent(slot);
-    if (parent.child_depth == scene.nodes.links[index].depth &&
-        layout.level_of(parent.slot) == layout.level_of(old_parent)) {
-        // The new parent is the old one's peer, so nothing moves and there can be no cycle.
-        return Error::none;
+    const Level level = layout.levels[layout.level_of(slot)];
+    const bool in_trunk = level.tile == trunk;
+    const bool keeps_level =
+        in_trunk || (level.rank == 0 ? layout.tile_of(parent.slot) == trunk
+                                     : layout.level_of(parent.slot) == level.previous);
+
+    // At the same depth there can be no cycle.
+    const bool moves_alone = keeps_level && parent.child_depth == scene.nodes.links[index].depth;
+    const Subtree subtree = moves_alone ? Subtree{} : measure(scene, index, parent.index);
+    if (subtree.holds_sought) {
+        return Error::cycle;
     }
-    const Subtree subtree = measure(scene, index, parent.index);
-    return subtree.holds_sought
-               ? Error::cycle
-               : make_room(scene, {0, subtree.size, subtree.height, parent.child_depth});
+    if (parent.child_depth + subtree.height > max_levels) {
+        return Error::level_limit;
+    }
+    if (in_trunk) {
+        if (parent.slot != 0 && !hoist(scene, parent.index)) {
+            return Error::no_memory;
+        }
+        note_departures(scene, tile_goal / 2);
+    }
+    const std::size_t moving = in_trunk ? layout.tiles[trunk].size : subtree.size;
+    return moves_alone ? Error::none
+                       : make_room(scene, {0, std::min(moving, subtree.size), subtree.height,
+                                           parent.child_depth});
 }
 
 void relink(Scene& scene, std::uint32_t index, const Parent& parent) {
@@ -110,6 +131,7 @@ Status try_destroy(Scene& scene, Node node) {
         nodes.unlink(gone, index);
         nodes.remove(gone);
         ++scene.state.nodes_edited;
+        note_departures(scene, 1);
     }
     return {};
 }
@@ -123,11 +145,12 @@ Status try_set_parent(Scene& scene, Node node, Node parent, Keep keep) {
     if (scene.storage.parent(slot) == above.slot) {
         return {};
     }
-    Error error = check_move(scene, node.index(), above);
+    Error error = prepare_move(scene, node.index(), above);
+    // The parent may have another slot by now.
     if (error == Error::none && keep == Keep::world) {
-        error = relink_keeping_world(scene, node.index(), above);
+        error = relink_keeping_world(scene, node.index(), {scene, parent});
     } else if (error == Error::none) {
-        relink(scene, node.index(), above);
+        relink(scene, node.index(), {scene, parent});
     }
     return {error, no_index, node};
 }

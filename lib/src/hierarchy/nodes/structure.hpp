@@ -26,6 +26,9 @@ struct Subtree {
 /// Walks the subtree of `top`, and looks out for the node `sought`.
 Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought);
 
+/// Gives a new node its slot. There is room for it.
+void store_new(Scene& scene, std::uint32_t index, std::uint32_t parent, const Trs& local);
+
 inline std::uint32_t slot_at(const Scene& scene, std::uint32_t index) {
     return index == no_node ? 0 : scene.nodes.handles[index].slot;
 }

@@ -68,6 +68,13 @@ public:
     /// Every node has been replaced, by `copy_from`.
     void note_replaced() { ++era_; }
 
+    /// Every node has another slot. The watches give back their memory.
+    void reset() {
+        leaders_ = {};
+        seals_ = {};
+        note_replaced();
+    }
+
     // For the owners.
 
     /// Changes when all watches become void.

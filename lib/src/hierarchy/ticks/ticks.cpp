@@ -35,12 +35,14 @@ Status end_tick(Scene& scene) noexcept {
         }
     }
     constexpr std::size_t grain = 2048;
-    scene.host.workers.for_ranges(
-        storage.locals.size(), grain, [&](std::size_t first, std::size_t count) {
-            for (std::size_t block = first; block < first + count; ++block) {
-                end_tick_of(scene, static_cast<std::uint32_t>(block));
-            }
-        });
+    const Layout& layout = storage.layout;
+    const std::size_t blocks = layout.blocks.size();
+    scene.host.workers.for_ranges(blocks, layout.pool.blocks_held() <= grain ? blocks : grain,
+                                  [&](std::size_t first, std::size_t count) {
+                                      layout.for_each_block_in_use(
+                                          first, first + count,
+                                          [&](std::uint32_t block) { end_tick_of(scene, block); });
+                                  });
     storage.history.finish_tick();
     return {};
 }
@@ -61,9 +63,10 @@ Statistics interpolate(Scene& scene, float fraction) noexcept {
     if (!evaluator.blends() || evaluator.stored_worlds() != nullptr) {
         return {};
     }
-    for (std::uint32_t block = 0; scene.double_records.in_use() && block < storage.locals.size();
-         ++block) {
-        reset_precise_ticks(scene, block, storage.history.jumping(block));
+    if (scene.double_records.in_use()) {
+        storage.layout.for_each_block_in_use([&](std::uint32_t block) {
+            reset_precise_ticks(scene, block, storage.history.jumping(block));
+        });
     }
     storage.history.begin_blend(storage.layout, storage.locals, evaluator.fraction());
     const WorldWriter writer(scene, fraction);

@@ -11,6 +11,11 @@ namespace {
 constexpr std::size_t parallel_list_length = 32'768, blocks_per_part = 256;
 static_assert(parallel_list_length >= blocks_per_part * block_size);
 
+/// The entries of `destroyed` that there is room for from the start.
+std::size_t destroyed_room(std::size_t nodes) {
+    return std::max(nodes / 16, std::min<std::size_t>(8 * nodes, 1024));
+}
+
 /// Four blocks at a time, since this is the part of a list that no other thread helps with.
 std::size_t count_bits(std::span<const Lanes> blocks) {
     std::size_t count = 0, block = 0;
@@ -45,17 +50,39 @@ std::size_t list_blocks(const Storage& storage, const NodeTable& nodes, std::siz
 
 bool ChangeLog::reserve(Allocator& allocator, std::size_t nodes) {
     return changed_.reserve(allocator, nodes) &&
-           destroyed_.reserve(allocator, std::max<std::size_t>(nodes / 8, 1024));
+           starts_.reserve(allocator, nodes >= parallel_list_length ? max_parts : 0) &&
+           destroyed_.reserve(allocator, destroyed_room(nodes));
 }
 
-void ChangeLog::note_destroyed(Allocator& allocator, const DestroyedNode& entry) {
+bool ChangeLog::shrink(std::size_t nodes) {
+    drop_unread();
     listed_ = false;
-    if (destroyed_.size() == destroyed_.capacity() && !has_reader_ && frame_start_ != 0) {
-        // Nobody seems to want the list, so it makes do with the memory that it has.
+    changed_.clear();
+    return changed_.shrink(nodes) &&
+           destroyed_.shrink(std::max(destroyed_.size(), destroyed_room(nodes)));
+}
+
+std::span<OutlineEntry> ChangeLog::lend_as_outline(std::size_t size) {
+    static_assert(sizeof(OutlineEntry) == sizeof(Node));
+    assert(size <= changed_.capacity());
+    listed_ = false;
+    changed_.clear();
+    return {reinterpret_cast<OutlineEntry*>(changed_.data()), size};
+}
+
+void ChangeLog::drop_unread() {
+    if (!has_reader_ && frame_start_ != 0) {
         std::copy(destroyed_.begin() + frame_start_, destroyed_.end(), destroyed_.begin());
         destroyed_.resize(destroyed_.size() - frame_start_);
         frame_start_ = 0;
         complete_ = false;
+    }
+}
+
+void ChangeLog::note_destroyed(Allocator& allocator, const DestroyedNode& entry) {
+    listed_ = false;
+    if (destroyed_.size() == destroyed_.capacity()) {
+        drop_unread();
     }
     if (destroyed_.size() == destroyed_.capacity()) {
         const std::size_t bound = std::max<std::size_t>(changed_.capacity(), 65'536);
@@ -69,10 +96,9 @@ void ChangeLog::note_destroyed(Allocator& allocator, const DestroyedNode& entry)
 }
 
 void ChangeLog::note_replaced(Storage& storage) {
-    for (std::size_t block = 0; block < storage.changed.size(); ++block) {
-        storage.changed[block] = storage.layout.blocks[block].live;
-    }
-    note_update(storage.changed.size() * block_size);
+    storage.layout.for_each_block_in_use(
+        [&](std::uint32_t block) { storage.changed[block] = storage.layout.blocks[block].live; });
+    note_update(storage.layout.pool.blocks_held() * block_size);
     forget_destroyed();
     complete_ = false;
 }
@@ -102,6 +128,7 @@ void ChangeLog::plan_list(const Storage& storage, const NodeTable& nodes, const 
     const bool shared =
         std::min(most_changed_, nodes.size) >= parallel_list_length && workers.threads() > 1;
     parts_ = shared ? std::min(blocks / blocks_per_part, max_parts) : 0;
+    starts_.resize(parts_);
     parts_taken_.store(0, std::memory_order_relaxed);
     parts_listed_.store(0, std::memory_order_relaxed);
     std::size_t length = shared ? 0 : list_blocks(storage, nodes, 0, blocks, changed_.data());
@@ -125,7 +152,11 @@ void ChangeLog::list_part(const Storage& storage, const NodeTable& nodes) {
 
 void ChangeLog::clear(Storage& storage) {
     if (most_changed_ != 0) {
-        std::fill(storage.changed.begin(), storage.changed.end(), Lanes{0});
+        Lanes* const changed = storage.changed.data();
+        storage.layout.for_each_stretch_in_use(0, storage.changed.size(),
+                                               [&](std::size_t first, std::size_t end) {
+                                                   std::fill(changed + first, changed + end, 0);
+                                               });
     }
     forget_destroyed();
     changed_.clear();

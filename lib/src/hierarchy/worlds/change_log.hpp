@@ -3,11 +3,11 @@
 #include "hierarchy/nodes/node_table.hpp"
 #include "jobs/workers.hpp"
 #include "memory/buffer.hpp"
+#include "storage/outline.hpp"
 #include "storage/storage.hpp"
 
 #include <orrery/reports.hpp>
 
-#include <array>
 #include <atomic>
 #include <cstring>
 #include <mutex>
@@ -19,20 +19,22 @@ template <class Visit>
 void for_each_changed_block(const Storage& storage, std::size_t first, std::size_t end,
                             Visit visit) {
     const Lanes* const changed = storage.changed.data();
-    for (std::size_t block = first; block < end;) {
-        // Eight blocks with no change are skipped in one test.
-        std::uint64_t eight[2] = {1, 1};
-        const std::size_t next = std::min(block + 8, end);
-        if (next != end) {
-            std::memcpy(eight, changed + block, sizeof eight);
-        }
-        for (; (eight[0] | eight[1]) != 0 && block < next; ++block) {
-            if (changed[block] != 0) {
-                visit(static_cast<std::uint32_t>(block), changed[block]);
+    storage.layout.for_each_stretch_in_use(first, end, [&](std::size_t block, std::size_t stop) {
+        while (block < stop) {
+            // Eight blocks with no change are skipped in one test.
+            std::uint64_t eight[2] = {1, 1};
+            const std::size_t next = std::min(block + 8, stop);
+            if (next != stop) {
+                std::memcpy(eight, changed + block, sizeof eight);
             }
+            for (; (eight[0] | eight[1]) != 0 && block < next; ++block) {
+                if (changed[block] != 0) {
+                    visit(static_cast<std::uint32_t>(block), changed[block]);
+                }
+            }
+            block = next;
         }
-        block = next;
-    }
+    });
 }
 
 /// The lists of `Changes`. An update only sets bits in `Storage::changed`; they become a list of
@@ -40,6 +42,13 @@ void for_each_changed_block(const Storage& storage, std::size_t first, std::size
 class ChangeLog {
 public:
     [[nodiscard]] bool reserve(Allocator& allocator, std::size_t nodes);
+
+    /// Gives back the room beyond `nodes`, and what may be dropped of `destroyed`.
+    [[nodiscard]] bool shrink(std::size_t nodes);
+
+    /// The list of changed nodes lasts only until a call that is not const, so such a call may
+    /// work in its memory.
+    std::span<OutlineEntry> lend_as_outline(std::size_t size);
 
     void note_destroyed(Allocator& allocator, const DestroyedNode& entry);
 
@@ -70,6 +79,9 @@ private:
 
     void forget_destroyed();
 
+    /// Drops the entries from before the last update, if nobody seems to want them.
+    void drop_unread();
+
     /// Makes a short list at once. For a long one it cuts the blocks into parts, and finds where in
     /// the list each part starts.
     void plan_list(const Storage& storage, const NodeTable& nodes, const Workers& workers);
@@ -78,7 +90,7 @@ private:
     void list_part(const Storage& storage, const NodeTable& nodes);
 
     Buffer<Node> changed_;
-    std::array<std::uint32_t, max_parts> starts_{};
+    Buffer<std::uint32_t> starts_;  ///< Of each part, in the list.
     std::size_t parts_ = 0;
     std::atomic<std::size_t> parts_taken_ = 0, parts_listed_ = 0;
 

@@ -9,7 +9,7 @@ void KeptWorlds::prepare(Allocator& allocator, std::size_t blocks, std::size_t w
     // is wanted, and when that runs short the cache starts afresh.
     constexpr std::size_t spare = 16;
     if (pages_.capacity() < std::min(blocks, 2 * wanted)) {
-        const std::size_t pages = std::min(blocks + blocks / 16, 3 * wanted) + spare;
+        const std::size_t pages = std::min(blocks + blocks / 32, 3 * wanted) + spare;
         if (pages_.reserve(allocator, pages)) {
             clear();
         }

@@ -141,7 +141,7 @@ Status write_worlds(const Scene& scene, std::span<const Node> nodes, const Matri
 }
 
 Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcept {
-    if (const Error error = check_room(out, scene.nodes.handles.size()); error != Error::none) {
+    if (const Error error = check_room(out, scene.nodes.index_count); error != Error::none) {
         return refuse(scene, "write_changed_worlds", {error});
     }
     const std::size_t nodes = [&] {

@@ -1,25 +1,24 @@
 // The update, and the origin, whose move is a change to every root.
 
 #include "hierarchy/locals/values.hpp"
+#include "hierarchy/nodes/trunk.hpp"
 #include "hierarchy/worlds/world_writer.hpp"
 #include "storage/tidy.hpp"
 
 namespace orrery::detail {
 namespace {
 
-/// Each update may move this many nodes for each one that was edited, and one tile in any case.
-constexpr std::size_t tidying_per_edit = 4;
-
-class SceneRepackListener final : public RepackListener {
+class SceneRepackHost final : public RepackHost {
 public:
-    explicit SceneRepackListener(Scene& scene) : scene_(scene) {}
+    explicit SceneRepackHost(Scene& scene) : scene_(scene) {}
 
-    void relocate(std::uint32_t node, std::uint32_t slot) override {
-        scene_.nodes.handles[node].slot = slot;
-        scene_.watches.release(node);
-        scene_.kept_worlds.drop(slot);
-        scene_.kept_blended_worlds.drop(slot);
+    Allocator& allocator() override { return scene_.host.allocator; }
+
+    std::span<OutlineEntry> outline_space(std::size_t size) override {
+        return scene_.log.lend_as_outline(size);
     }
+
+    void relocate(std::uint32_t node, std::uint32_t slot) override { scene_.relocate(node, slot); }
 
     void recompute(std::uint32_t tile) override {
         const WorldWriter writer(scene_);
@@ -42,12 +41,16 @@ Statistics update(Scene& scene) noexcept {
     pass.changed = storage.changed.data();
     Statistics statistics = sweep(storage, pass, scene.host.workers, scene.update_effort);
 
-    SceneRepackListener listener(scene);
-    statistics.nodes_reordered = tidy(storage, scene.host.allocator,
-                                      1 + tidying_per_edit * scene.state.nodes_edited, listener);
-    scene.state.nodes_edited = 0;
+    statistics.nodes_reordered = review_trunk(scene);
+    SceneRepackHost host(scene);
+    const Tidied tidied =
+        tidy(storage, host, scene.nodes.size, std::exchange(scene.state.nodes_edited, 0));
+    statistics.nodes_reordered += tidied.moved;
     storage.history.note_update();
     scene.log.note_update(statistics.nodes_updated);
+    if (tidied.newly_refused) {
+        refuse(scene, "update", {Error::no_memory});
+    }
     return statistics;
 }
 

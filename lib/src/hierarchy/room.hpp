@@ -1,0 +1,20 @@
+#pragma once
+
+#include "hierarchy/scene.hpp"
+
+namespace orrery::detail {
+
+/// A subtree that is about to be placed.
+struct Growth {
+    std::size_t new_nodes;  ///< 0 if it only moves.
+    std::size_t size, height;
+    std::size_t depth;  ///< Of its top.
+};
+
+/// Makes room for the subtree, or says which limit forbids it.
+Error make_room(Scene& scene, const Growth& growth);
+
+/// Makes room for `count` indices in every array that is kept by index.
+[[nodiscard]] bool reserve_indices(Scene& scene, std::size_t count);
+
+}  // namespace orrery::detail
