@@ -25,6 +25,11 @@ add_library(orrery_bench_suite STATIC
     harness/summary.cpp
     harness/tables.cpp
     harness/target.cpp
+    stress/layout_cases.cpp
+    stress/long_game.cpp
+    stress/memory_cases.cpp
+    stress/stress_plan.cpp
+    stress/stress_scene.cpp
     suite/edit_cases.cpp
     suite/editor.cpp
     suite/feature_cases.cpp

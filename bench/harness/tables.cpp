@@ -29,7 +29,8 @@ std::string against(const Label& label, const Label& baseline, const Results& re
         return "";
     }
     if (label.work == baseline.work) {
-        return digits(1 / ratio->median) + "x as fast as " + baseline.who;
+        return digits(1 / ratio->median) + "x as fast as " +
+               (label.shape == baseline.shape ? baseline.who : baseline.shape);
     }
     const std::string owner = label.who == baseline.who ? "" : baseline.who + "'s ";
     return digits(ratio->median) + " of " + owner + baseline.work;
@@ -58,6 +59,7 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
     }
     if (counters.contains("p99_ns")) {
         add("p99 " + duration(counters.at("p99_ns")));
+        add("worst " + duration(counters.at("max_ns")));
     }
     if (counters.contains("bytes_per_node")) {
         add(digits(counters.at("bytes_per_node")) + " bytes per node, peak " +

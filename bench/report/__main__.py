@@ -106,6 +106,11 @@ def report(summary: Summary, folder: Path) -> str:
                 picture("shares", plots.shares(summary)), table(tables.edits(summary))),
         section("Frame times under churn", "300 frames in a row from a fresh scene, on one thread.",
                 table(tables.churn(summary))),
+        section("Hitches, cliffs and decay",
+                "The baseline is the scene's full update; or else its fresh state, the ship of "
+                "2,000 parts, or one thread. bench/README.md describes the cases.",
+                picture("long_game", plots.long_game(summary)),
+                table(tables.frames(summary, tables.STRESS, "Over the baseline"))),
         section("Memory",
                 "All that the hierarchy holds from its allocator after `reserve`, a load and full "
                 "updates, with `changes()` read.", table(tables.memory(summary))),

@@ -105,6 +105,25 @@ def paced(summary: Summary) -> Sheet | None:
     return sheet
 
 
+def long_game(summary: Summary) -> Sheet | None:
+    game = summary.one(work="long-game")
+    if game is None:
+        return None
+    sheet = Sheet("Frame times through a long game",
+                  f"{game.nodes:,} nodes, which all move, on one thread. Figures respawn, shots "
+                  "stick in joints, and chunks stream in and out.", 1, panel_height=3.4)
+    panel = sheet.panels[0]
+    spell = game.counters["frames"] / 100
+    minutes = [(place + 0.5) * spell / 3600 for place in range(100)]
+    for counter, name in (("worst", f"worst of {spell:,.0f} frames"), ("median", "median")):
+        panel.plot(minutes, [game.counters[f"{counter}:{place}"] / 1e6 for place in range(100)],
+                   label=name, color=COLORS["orrery"], linewidth=2.4 if counter == "median" else 1,
+                   alpha=1 if counter == "median" else 0.55)
+    panel.set(xlabel="minutes at 60 frames a second", ylabel="milliseconds", ylim=(0, None),
+              xlim=(0, 100 * spell / 3600))
+    return sheet
+
+
 def update(summary: Summary) -> Sheet | None:
     nodes = summary.standard_nodes()
     groups = filled({

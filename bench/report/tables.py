@@ -56,6 +56,19 @@ PACED = {
     "paced-frame-spin": "The whole frame of spinning nodes",
     "paced-bare": "The bare update of a crowd",
 }
+STRESS = {
+    "stress-grow": "1,024 new nodes, with no reserve",
+    "stress-starved": "One edit, after tidying was refused memory",
+    "stress-aged": "The full update after long churn",
+    "stress-snapshot": "A snapshot, when a million nodes have come and gone",
+    "stress-changes": "The same for moving a figure and `changes`",
+    "stress-tick": "The same for moving a figure and `end_tick`",
+    "stress-ship:2000": "Move a ship of 2,000 parts among still props",
+    "stress-ship:2100": "Move one of 2,100",
+    "stress-ship:100": "Move that ship when 100 are left",
+    "stress-reparent": "Reparent the whole scene under a small parent",
+    "stress-chain": "The full update beside a chain of 5,000",
+}
 NEW_FOREST = {"frame-new-forest": "Make a `Forest`, and compose it once"}
 SAMPLING = {"sample": "Sample 64 rotation tracks, and update"}
 FEATURES = {

@@ -11,6 +11,9 @@ namespace bench {
 class CountingAllocator final : public orrery::Allocator {
 public:
     void* allocate(std::size_t bytes, std::size_t /*alignment*/) noexcept override {
+        if (refusing) {
+            return nullptr;
+        }
         try {
             void* memory = heap_.allocate(bytes);
             held += bytes;
@@ -28,6 +31,7 @@ public:
 
     std::size_t held = 0;
     std::size_t peak = 0;
+    bool refusing = false;
 
 private:
     HugePageAllocator<std::byte> heap_;

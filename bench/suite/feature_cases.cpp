@@ -58,15 +58,18 @@ Workload copy_bytes_of(const orrery::shapes::Shape& shape) {
 
 }  // namespace
 
-Case load_case(const SceneSpec& spec) {
-    return {.label = spec.label("load"),
+Case load_case(const SceneSpec& spec, std::size_t threads) {
+    return {.label = spec.label("load", "orrery", threads),
             .make =
                 [=](GroupCache& cache) {
                     const auto scene = std::make_shared<std::optional<LoadedScene>>();
-                    return Workload{
-                        .frame = [scene, &shape = spec.shape(cache)] { scene->emplace(shape); },
-                        .end = [scene](Counters&) { scene->reset(); },
-                        .items = spec.nodes()};
+                    return Workload{.frame =
+                                        [=, &shape = spec.shape(cache)] {
+                                            scene->emplace(shape,
+                                                           orrery::Options{.threads = threads});
+                                        },
+                                    .end = [scene](Counters&) { scene->reset(); },
+                                    .items = spec.nodes()};
                 },
             .baseline = spec.label("update").name(),
             .frames = 1,

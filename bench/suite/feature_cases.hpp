@@ -11,7 +11,7 @@
 namespace bench {
 
 /// "load": a new hierarchy, `reserve`, `create_many` and the first update, which sorts the storage.
-Case load_case(const SceneSpec& spec);
+Case load_case(const SceneSpec& spec, std::size_t threads);
 
 /// "memory": the bytes that a hierarchy holds after a load and a full update, with its changes
 /// read. "memory-ticks": the same, with the history for interpolation.

@@ -2,6 +2,7 @@
 
 #include "characters/sample_case.hpp"
 #include "frames/frame_plan.hpp"
+#include "stress/stress_plan.hpp"
 #include "suite/edit_cases.hpp"
 #include "suite/feature_cases.hpp"
 #include "suite/plan_builder.hpp"
@@ -30,6 +31,7 @@ public:
             plan_large(kind);
         }
         plan_edits();
+        plan_stress(*this);
         return std::move(groups);
     }
 
@@ -133,7 +135,9 @@ private:
     void add_scaling_facts(const SceneSpec& spec) {
         add(schedule_case(spec, 16));
         add(schedule_case(spec, 64));
-        add(load_case(spec));
+        for (const std::size_t threads : main_threads()) {
+            add(load_case(spec, threads));
+        }
         add(memory_case(spec));
     }
 

@@ -1,6 +1,7 @@
 #include "suite/targets.hpp"
 
 #include "frames/frame_targets.hpp"
+#include "stress/stress_plan.hpp"
 #include "suite/plan.hpp"
 #include "suite/target_terms.hpp"
 
@@ -160,7 +161,8 @@ std::vector<Target> feature_targets() {
 std::vector<Target> targets(const std::vector<Group>& groups) {
     std::vector<Target> all = frame_targets(groups);
     for (const std::vector<Target>& list :
-         {update_targets(groups), size_targets(), change_targets(groups), feature_targets()}) {
+         {update_targets(groups), size_targets(), change_targets(groups), feature_targets(),
+          stress_targets()}) {
         all.insert(all.end(), list.begin(), list.end());
     }
     return all;
