@@ -43,7 +43,6 @@ orrery_add_library(orrery orrery
     src/hierarchy/worlds/world_setters.cpp
     src/hierarchy/worlds/world_writer.cpp
     src/hierarchy/worlds/worlds.cpp
-    src/ik/geometry.cpp
     src/ik/solver.cpp
     src/jobs/bulk_copy.cpp
     src/jobs/default_executor.cpp

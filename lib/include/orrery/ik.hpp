@@ -89,9 +89,8 @@ public:
     IkSolver& operator=(const IkSolver&) = delete;
 
     /// Solves all the goals or none, those nearer the root first, whatever their order. Of two with
-    /// the same base the last wins. Goals that follow each other share the work of composing their
-    /// ancestors, so list a character's together. Allocates only for more nodes or goals than
-    /// before.
+    /// the same base the last wins. A goal costs a step for each ancestor; past 16, goals share
+    /// those steps. Allocates only for more nodes or goals than before.
     ///
     /// Fails on a dead node and on a number that is not finite. Fails with `invalid_argument` on a
     /// weight out of range, on nodes that do not lie below each other, or if an inherit flag keeps

@@ -3,7 +3,7 @@
 #include "hierarchy/nodes/walks.hpp"
 #include "hierarchy/worlds/world_evaluator.hpp"
 
-#include <cassert>
+#include <limits>
 #include <memory>
 
 namespace orrery::detail {
@@ -11,20 +11,12 @@ namespace {
 
 constexpr Affine above_roots{};
 
-Affine float_local(const Storage& storage, std::uint32_t slot) {
-    const Trs local = storage.local(slot);
-    return {scaled(to_basis(widen(local.rotation)), widen(local.scale)), widen(local.translation)};
-}
-
 Affine any_local(const Scene& scene, std::uint32_t slot) {
-    return scene.traits_at(slot) == 0 ? float_local(scene.storage, slot)
-                                      : read_local(scene, scene.storage.nodes[slot]).affine();
+    return read_local(scene, scene.storage.nodes[slot]).affine();
 }
 
 Double3 translation_of(const Scene& scene, std::uint32_t slot) {
-    return (scene.traits_at(slot) & traits::precise) != 0
-               ? read_local(scene, scene.storage.nodes[slot]).translation()
-               : widen(scene.storage.local(slot).translation);
+    return read_local(scene, scene.storage.nodes[slot]).translation();
 }
 
 /// The frame of any slot. What a node inherits of rotation and scale cannot be told from its
@@ -43,22 +35,24 @@ Affine frame_under(const Scene& scene, const Affine& parent, std::uint32_t slot)
             parent.basis * translation_of(scene, slot) + inherited_position(whole, has)};
 }
 
-}  // namespace
-
-std::uint32_t find_slot(const Scene& scene, Node node) { return scene.nodes.slot_of(node); }
-
-bool follows(const Scene& scene, std::uint32_t above, std::uint32_t slot, bool axes) {
-    std::uint8_t forbidden = axes ? traits::inheritance : traits::own_translation;
-    for (; slot != 0 && (scene.traits_at(slot) & forbidden) == 0; forbidden = traits::inheritance) {
-        slot = scene.storage.parent(slot);
-        if (slot == above) {
-            return true;
-        }
+/// Takes a lane from world space to `space`, which is not relative to the origin.
+void take_lane_to(const Scene& scene, const Affine& space, GoalLanes& goals, std::size_t lane) {
+    const std::optional<Basis> undo = inverse(space.basis);
+    if (!undo) {
+        goals.target.set(lane, {std::numeric_limits<double>::quiet_NaN(), 0, 0});
+        return;
     }
-    return false;
+    const Double3 position = space.position - scene.state.origin;
+    goals.target.set(lane, *undo * (goals.target.get(lane) - position));
+    goals.guide.set(
+        lane, *undo * (goals.guide.get(lane) - (goals.guide_is_point ? position : Double3{})));
+    goals.blur.of[lane] *=
+        (largest(undo->axes[0]) + largest(undo->axes[1]) + largest(undo->axes[2])) / 3;
 }
 
-Basis stretch_of(const Scene& scene, std::uint32_t slot) {
+}  // namespace
+
+Basis special_stretch(const Scene& scene, std::uint32_t slot) {
     const Double3 scale = widen(scene.storage.local(slot).scale);
     const Basis stretch{{{{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}}}};
     return (scene.traits_at(slot) & traits::remainder) != 0
@@ -66,47 +60,73 @@ Basis stretch_of(const Scene& scene, std::uint32_t slot) {
                : stretch;
 }
 
-Affine frame_below(const Scene& scene, std::uint32_t above, std::uint32_t slot) {
-    const Basis stretch = stretch_of(scene, above);
+Affine special_frame_below(const Scene& scene, std::uint32_t above, std::uint32_t slot) {
     Affine frame{{}, translation_of(scene, slot)};
-    slot = scene.storage.parent(slot);
-    if (slot == above) {
-        return {stretch, stretch * frame.position};
-    }
-    for (; slot != above; slot = scene.storage.parent(slot)) {
+    while ((slot = scene.storage.parent(slot)) != above) {
         assert(slot != 0);
         frame = any_local(scene, slot) * frame;
     }
-    return Affine{stretch} * frame;
+    return Affine{special_stretch(scene, above)} * frame;
 }
 
-StoredRotation rotation_of(const Scene& scene, std::uint32_t slot) {
-    const Quat rotation = scene.storage.local(slot).rotation;
-    return {rotation, (scene.traits_at(slot) & traits::precise) != 0
-                          ? read_local(scene, scene.storage.nodes[slot]).rotation()
-                          : widen(rotation)};
+DoubleQuat special_rotation(const Scene& scene, std::uint32_t slot, const DoubleQuat& if_float) {
+    const Local local = read_local(scene, scene.storage.nodes[slot]);
+    return local.precise ? local.precise->rotation : if_float;
 }
 
-void store_rotation(Scene& scene, std::uint32_t slot, const DoubleQuat& rotation) {
-    Storage& storage = scene.storage;
-    const std::uint32_t index = storage.nodes[slot];
-    const Quat narrowed = narrow(rotation);
-    assert(nearly_unit(narrowed));
-    if ((scene.traits_at(slot) & traits::precise) != 0) {
-        Local local = read_local(scene, index);
-        local.set_rotation(rotation);
-        if (store_local(scene, index, local)) {
-            storage.mark(slot);
-        }
-    } else if (LocalBlock::replace(rotation_at(storage.locals.data(), slot), &narrowed)) {
-        storage.mark(slot);
-        scene.watches.note_edit(index);
+void store_special_rotation(Scene& scene, std::uint32_t slot, const DoubleQuat& rotation) {
+    const std::uint32_t index = scene.storage.nodes[slot];
+    Local local = read_local(scene, index);
+    local.trs.rotation = narrow(rotation);
+    if (local.precise) {
+        local.precise->rotation = rotation;
+    }
+    if (store_local(scene, index, local)) {
+        scene.storage.mark(slot);
     }
 }
 
-Affine FrameReader::frame_of(std::uint32_t slot) {
-    const Affine frame = frame_under(scene_, world_of(scene_.storage.parent(slot)), slot);
-    return {frame.basis, frame.position - scene_.state.origin};
+inline std::size_t FrameReader::start_lane(GoalLanes& goals, std::size_t lane, std::uint32_t slot) {
+    const Storage& storage = scene_.storage;
+    if (!is_plain_slot(scene_, slot)) {
+        positions_.set(lane, {});
+        take_lane_to(scene_, frame_under(scene_, world_of(storage.parent(slot)), slot), goals,
+                     lane);
+        return 0;
+    }
+    positions_.set(lane, widen(storage.local(slot).translation));
+
+    // Copies, since each store of a float would make the compiler load these again.
+    const LocalBlock* const locals = storage.locals.data();
+    const ParentLink* const parents = storage.parents.data();
+    const bool all_plain = relaxed::load(scene_.state.any_special) == 0;
+    std::size_t levels = 0;
+    for (slot = parents[slot].slot();
+         slot != 0 && levels < kernel_levels && (all_plain || scene_.traits_at(slot) == 0);
+         slot = parents[slot].slot()) {
+        if (levels == levels_filled_) [[unlikely]] {
+            ancestors_[levels_filled_++] = {};
+        }
+        ancestors_[levels++].set(lane, locals[block_of(slot)].get(lane_of(slot)));
+    }
+    if (slot != 0 || scene_.state.has_origin) {
+        take_lane_to(scene_, world_of(slot), goals, lane);
+    }
+    return levels;
+}
+
+void FrameReader::to_frames(GoalLanes& goals, const std::uint32_t* slots) {
+    std::size_t levels[block_size], most = 0;
+    for (std::size_t lane = 0; lane < goals.count; ++lane) {
+        levels[lane] = start_lane(goals, lane, slots[lane]);
+        most = std::max(most, levels[lane]);
+    }
+    for (std::size_t lane = 0; lane < goals.count; ++lane) {
+        for (std::size_t level = levels[lane]; level < most; ++level) {
+            ancestors_[level].set(lane, {});
+        }
+    }
+    ik_kernels_of(scene_).descend(goals, ancestors_, most, positions_);
 }
 
 const Affine& FrameReader::world_of(std::uint32_t slot) {
@@ -118,13 +138,10 @@ const Affine& FrameReader::world_of(std::uint32_t slot) {
     }
     const Affine* world = known != 0 ? &worlds_[place_for(known)].world : &above_roots;
     descend_to(storage, slot, steps, [&](std::uint32_t step) {
-        const auto composed = [&]() -> Affine {
-            if (scene_.traits_at(step) == 0) [[likely]] {
-                return *world * float_local(storage, step);
-            }
-            return frame_under(scene_, *world, step) * Affine{any_local(scene_, step).basis};
-        };
-        world = std::construct_at(&worlds_[place_for(step)].world, composed());
+        const Affine frame = frame_under(scene_, *world, step);
+        world =
+            std::construct_at(&worlds_[place_for(step)].world,
+                              Affine{frame.basis * any_local(scene_, step).basis, frame.position});
         slots_[place_for(step)] = step;
     });
     return *world;

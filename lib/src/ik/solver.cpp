@@ -8,7 +8,6 @@
 
 #include "binding/edits.hpp"
 #include "binding/frames.hpp"
-#include "ik/geometry.hpp"
 #include "ik/turn_records.hpp"
 #include "jobs/float_mode.hpp"
 #include "maths/trigonometry.hpp"
@@ -17,6 +16,7 @@
 #include <algorithm>
 #include <new>
 #include <span>
+#include <type_traits>
 
 namespace orrery::detail {
 
@@ -91,110 +91,109 @@ bool add_records(TurnRecords& records, Allocator& allocator, const PlainAimGoal&
     return records.add(allocator, goal.base.index());
 }
 
-/// That share of a turn, the short way. Nothing if the turn is not finite.
-DoubleQuat share_of(const DoubleQuat& whole, double weight) {
-    const Double3 part{whole.x, whole.y, whole.z};
-    const double square = dot(part, part);
-    if (!finite(square + whole.w) || square < 1e-18) {
-        return {};
-    }
-    if (weight == 1) {
-        return whole;
-    }
-    const double size = std::sqrt(square);
-    const auto [sine, cosine] =
-        sine_cosine(2 * weight * arctangent(size / (1 + std::abs(whole.w))));
-    const Double3 shared = part * (sine / (whole.w < 0 ? -size : size));
-    return {shared.x, shared.y, shared.z, cosine};
-}
-
-/// A node that a goal turns, from the rotation that it had before any goal.
-class TurnedNode {
+/// The nodes that the lanes of some goals turn.
+class TurnedNodes {
 public:
-    TurnedNode(Scene& scene, TurnRecords& records, Node node)
-        : scene_(scene), record_(records[node.index()]), slot_(find_slot(scene, node)) {
-        const StoredRotation now = rotation_of(scene, slot_);
-        if (record_.node != node || !same_bits(record_.result, now.narrow)) {
-            record_.node = node;
-            record_.start = now.wide;
+    /// Returns the rotation that the node had before any goal.
+    const DoubleQuat& take(const Scene& scene, TurnRecords& records, std::size_t lane, Node node) {
+        const std::uint32_t slot = slots_[lane] = find_slot(scene, node);
+        TurnRecord& record = *(records_[lane] = &records[node.index()]);
+        if (record.node != node || !same_bits(record.result, float_rotation(scene, slot))) {
+            record.node = node;
+            record.start = wide_rotation(scene, slot);
+        }
+        return record.start;
+    }
+
+    void store(Scene& scene, const LaneRotations& results, std::size_t count) {
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            const DoubleQuat result = results.get(lane);
+            records_[lane]->result = narrow(result);
+            store_rotation(scene, slots_[lane], result);
         }
     }
 
-    std::uint32_t slot() const { return slot_; }
-    const DoubleQuat& start() const { return record_.start; }
+    const std::uint32_t* slots() const { return slots_; }
 
-    // With no turn the node gets its bits back.
+private:
+    std::uint32_t slots_[block_size];
+    TurnRecord* records_[block_size];
+};
 
-    void turn_in_frame(const DoubleQuat& turn) {
-        store(is_none(turn) ? start() : normalized(turn * start()));
+/// Gathers goals of one round, and solves them 16 at a time.
+template <class Work>
+class GoalGroup {
+public:
+    GoalGroup(Scene& scene, TurnRecords& records)
+        : scene_(scene), records_(records), frames_(scene) {}
+
+    void add(const PlainLimbGoal& goal) {
+        const std::size_t lane = start_lane(goal, goal.pole);
+        lanes_.guide_is_point = true;
+        lanes_.has_pole.of[lane] = goal.has_pole ? 1 : 0;
+        lanes_.hinge.set(lane, widen(goal.hinge));
+        lanes_.middle.set(lane, middles_.take(scene_, records_, lane, goal.middle));
+        const std::uint32_t middle = middles_.slots()[lane];
+        const Affine frame = frame_below(scene_, bases_.slots()[lane], middle);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            lanes_.axes[axis].set(lane, frame.basis.axes[axis]);
+        }
+        lanes_.upper.set(lane, frame.position);
+        lanes_.lower.set(lane, frame_below(scene_, middle, find_slot(scene_, goal.end)).position);
     }
-    void turn_in_itself(const DoubleQuat& turn) {
-        store(is_none(turn) ? start() : normalized(start() * turn));
+
+    void add(const PlainAimGoal& goal) {
+        const std::size_t lane = start_lane(goal, goal.world_up);
+        lanes_.forward.set(lane, stretched(scene_, bases_.slots()[lane], widen(goal.forward)));
+        lanes_.up.set(lane, stretched(scene_, bases_.slots()[lane], widen(goal.up)));
+        if (goal.max_angle != max_angle_) {
+            max_angle_ = goal.max_angle;
+            half_limit_ = sine_cosine(std::min<double>(max_angle_, std::numbers::pi) / 2);
+        }
+        lanes_.limit_sine.of[lane] = half_limit_.sine;
+        lanes_.limit_cosine.of[lane] = half_limit_.cosine;
+    }
+
+    bool is_full() const { return lanes_.count == block_size; }
+
+    /// Leaves the group empty.
+    void solve() {
+        frames_.to_frames(lanes_, bases_.slots());
+        if constexpr (std::is_same_v<Work, LimbLanes>) {
+            ik_kernels_of(scene_).solve_limbs(lanes_);
+            middles_.store(scene_, lanes_.middle, lanes_.count);
+        } else {
+            ik_kernels_of(scene_).solve_sights(lanes_);
+        }
+        bases_.store(scene_, lanes_.base, std::exchange(lanes_.count, 0));
     }
 
 private:
-    static bool is_none(const DoubleQuat& turn) {
-        return turn.x == 0 && turn.y == 0 && turn.z == 0;
+    template <class Goal>
+    std::size_t start_lane(const Goal& goal, const Float3& guide) {
+        const std::size_t lane = lanes_.count++;
+        lanes_.target.set(lane, widen(goal.target));
+        lanes_.guide.set(lane, widen(guide));
+        lanes_.blur.of[lane] = 0x1p-22 * largest(widen(goal.target));
+        lanes_.weight.of[lane] = goal.weight;
+        lanes_.base.set(lane, bases_.take(scene_, records_, lane, goal.base));
+        return lane;
     }
 
-    void store(const DoubleQuat& rotation) {
-        record_.result = narrow(rotation);
-        store_rotation(scene_, slot_, rotation);
-    }
-
+    Work lanes_;
     Scene& scene_;
-    TurnRecord& record_;
-    std::uint32_t slot_;
+    TurnRecords& records_;
+    FrameReader frames_;
+    TurnedNodes bases_, middles_;
+
+    /// The last aim's, which the next most often shares.
+    float max_angle_ = 0;
+    SineCosine half_limit_{0, 1};
 };
 
-/// Takes world points and directions to where geometry.hpp wants them.
-struct NodeView {
-    Double3 position;
-    Basis undo;
-    DoubleQuat unturn;
-
-    Double3 direction(const Double3& v) const { return rotated(unturn, undo * v); }
-    Double3 point(const Float3& p) const { return direction(widen(p) - position); }
-};
-
-/// Empty under a scale of zero.
-std::optional<NodeView> view_from(FrameReader& frames, const TurnedNode& node) {
-    const Affine frame = frames.frame_of(node.slot());
-    const std::optional<Basis> undo = inverse(frame.basis);
-    return undo ? std::optional(NodeView{frame.position, *undo, inverse(node.start())})
-                : std::nullopt;
-}
-
-void solve_goal(Scene& scene, TurnRecords& records, FrameReader& frames,
-                const PlainLimbGoal& goal) {
-    TurnedNode base(scene, records, goal.base), middle(scene, records, goal.middle);
-    LimbTurns turns;
-    if (const auto view = goal.weight > 0 ? view_from(frames, base) : std::nullopt) {
-        const Double3 end = frame_below(scene, middle.slot(), find_slot(scene, goal.end)).position;
-        turns = solve_limb({frame_below(scene, base.slot(), middle.slot()),
-                            rotated(middle.start(), end),
-                            rotated(middle.start(), widen(goal.hinge)), view->point(goal.target),
-                            goal.has_pole ? std::optional(view->point(goal.pole)) : std::nullopt});
-    }
-    base.turn_in_itself(share_of(turns.base, goal.weight));
-    middle.turn_in_frame(share_of(turns.middle, goal.weight));
-}
-
-void solve_goal(Scene& scene, TurnRecords& records, FrameReader& frames, const PlainAimGoal& goal) {
-    TurnedNode node(scene, records, goal.base);
-    DoubleQuat turn;
-    if (const auto view = goal.weight > 0 ? view_from(frames, node) : std::nullopt) {
-        // A target that was read as the node's position is off by its rounding, in any direction.
-        const Double3 target = widen(goal.target);
-        if (largest(target - view->position) > 0x1p-22 * largest(target)) {
-            const Basis stretch = stretch_of(scene, node.slot());
-            turn = solve_sight({stretch * widen(goal.forward), stretch * widen(goal.up),
-                                view->point(goal.target), view->direction(widen(goal.world_up)),
-                                goal.max_angle});
-        }
-    }
-    node.turn_in_itself(share_of(turn, goal.weight));
-}
+template <class Goal>
+using GroupFor =
+    GoalGroup<std::conditional_t<std::is_same_v<Goal, PlainLimbGoal>, LimbLanes, SightLanes>>;
 
 /// Checks the goals, and fills in the records and the order.
 template <class Goal>
@@ -232,21 +231,25 @@ struct GoalRound {
     const Goals<Goal>& goals;
     std::span<const std::uint64_t> order;
 
-    void solve(FrameReader& frames, std::size_t first, std::size_t count) const {
+    void solve(GroupFor<Goal>& group, std::size_t first, std::size_t count) const {
         for (const std::uint64_t entry : order.subspan(first, count)) {
             const auto position = static_cast<std::uint32_t>(entry);
             if (const Goal goal = goals[position];
                 records[goal.base.index()].last_goal == position) {
-                solve_goal(scene, records, frames, goal);
+                group.add(goal);
+            }
+            if (group.is_full()) {
+                group.solve();
             }
         }
+        group.solve();
     }
 
     static void solve_range(const void* self, std::size_t first, std::size_t count) noexcept {
         const StandardFloatMode mode;
         const auto& round = *static_cast<const GoalRound*>(self);
-        FrameReader frames(round.scene);
-        round.solve(frames, first, count);
+        GroupFor<Goal> group(round.scene, round.records);
+        round.solve(group, first, count);
     }
 };
 
@@ -259,8 +262,8 @@ Status solve_goals(Scene& scene, IkState& state, const Goals<Goal>& goals, const
     if (const Status status = plan_goals(scene, state, goals); !status) {
         return refuse(scene, call, status);
     }
-    // One reader for all the small rounds, so that goals all down a chain cost a step each.
-    FrameReader frames(scene);
+    // One group for all the small rounds, so that goals all down a chain cost a step each.
+    GroupFor<Goal> group(scene, state.data->records);
     const Buffer<std::uint64_t>& order = state.data->order;
     for (const std::uint64_t* first = order.begin(); first != order.end();) {
         const std::uint64_t* const last = std::upper_bound(first, order.end(), *first | no_index);
@@ -270,7 +273,7 @@ Status solve_goals(Scene& scene, IkState& state, const Goals<Goal>& goals, const
             parallel_for(scene, round.order.size(), std::max<std::size_t>(goal_grain, *first >> 32),
                          GoalRound<Goal>::solve_range, &round);
         } else {
-            round.solve(frames, 0, round.order.size());
+            round.solve(group, 0, round.order.size());
         }
         first = last;
     }
@@ -294,7 +297,7 @@ void restore(Scene& scene, IkState& state) noexcept {
     const StandardFloatMode mode;
     for (TurnRecord& record : state.data->records) {
         const std::uint32_t slot = find_slot(scene, std::exchange(record.node, {}));
-        if (slot != 0 && same_bits(record.result, rotation_of(scene, slot).narrow)) {
+        if (slot != 0 && same_bits(record.result, float_rotation(scene, slot))) {
             store_rotation(scene, slot, record.start);
         }
     }

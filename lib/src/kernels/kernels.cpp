@@ -31,6 +31,7 @@
 #include "kernels/doubles-inl.hpp"
 #include "kernels/fill-inl.hpp"
 #include "kernels/forest-inl.hpp"
+#include "kernels/ik-inl.hpp"
 #include "kernels/output-inl.hpp"
 #include "kernels/pick-inl.hpp"
 #include "kernels/sample-inl.hpp"
@@ -62,7 +63,8 @@ constexpr Kernels kernels_of_width{pick<D>,
                                    fill_blocks<D>,
                                    evaluate_circles<D>,
                                    wide::compose_doubles<D>,
-                                   wide::solve_poses<D>};
+                                   wide::solve_poses<D>,
+                                   &wide::ik_kernels<D>};
 
 [[maybe_unused]] constexpr Kernels widest = kernels_of_width<hn::CappedTag<float, block_size>>;
 

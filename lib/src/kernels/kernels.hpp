@@ -4,6 +4,7 @@
 #include "kernels/circles.hpp"
 #include "kernels/double_work.hpp"
 #include "kernels/forest_blocks.hpp"
+#include "kernels/ik_work.hpp"
 #include "kernels/poses.hpp"
 
 #include <orrery/instruction_set.hpp>
@@ -104,6 +105,8 @@ struct Kernels {
 
     /// Gives `locals` the translations and rotations that put their nodes at the wanted poses.
     SolveOutcome (*solve_poses)(const SolveWork& work, LocalBlock& locals);
+
+    const IkKernels* ik;
 };
 
 /// `set` if it is supported, and otherwise the best that is.

@@ -84,6 +84,14 @@ struct Thicket {
             const glm::vec3 target = random.vector(-2, 2), pole = random.vector(-9, 9);
             limbs.push_back({base, middle, end, target, pole, random.between(0, 1)});
             aims.push_back({.node = end, .target = pole, .max_angle = random.between(0, 4)});
+            if (i % 7 == 0) {
+                scene.set_precise_translation(i % 2 == 0 ? base : middle, {0.1, 0.2, 0.3});
+            } else if (i % 5 == 0) {
+                scene.set_local(base, {});
+                scene.set_local(middle, {.translation = {0, 1, 0}});
+                scene.set_local(end, {.translation = {0, i % 3, 0}});
+                limbs.back().hinge.x = static_cast<float>(i % 4);
+            }
         }
     }
 
@@ -93,8 +101,8 @@ struct Thicket {
         scene.update();
         REQUIRE(is_sound(scene));
         Hash hash;
-        for (const TwoBoneGoal& limb : limbs) {
-            hash.add(scene.world(limb.end));
+        for (const AimGoal& aim : aims) {
+            hash.add(scene.world(aim.node));
         }
         return hash.value();
     }
@@ -322,6 +330,17 @@ TEST_CASE("a precise limb reaches near a distant origin, and keeps its precision
     CHECK(is_sound(leg.scene));
 }
 
+TEST_CASE("a target that was read as a node's own position turns nothing") {
+    Random random(4);
+    for (int trial = 0; trial < 100; ++trial) {
+        Head head;
+        head.scene.set_local(head.neck,
+                             {random.vector(50, 90), random.rotation(), glm::vec3(0.01F)});
+        head.scene.set_translation(head.goal.node, random.vector(-100, 100));
+        CHECK(head.aim(head.scene.world_position(head.goal.node)) == Transform{}.rotation);
+    }
+}
+
 TEST_CASE("a bad goal refuses its whole batch, and is named") {
     Leg leg;
     leg.scene.update();
@@ -375,9 +394,18 @@ TEST_CASE("a solver changes nothing without memory, and needs none in a steady f
     CHECK((allocator.bytes_held == 0 && !allocator.misused));
 }
 
-TEST_CASE("a batch gives the same bits on any threads and instruction set, and after a rollback") {
+TEST_CASE("a batch gives the same bits in any order, on any threads or SIMD, after a rollback") {
     Thicket alone({.threads = 1, .instruction_set = InstructionSet::portable});
     const std::uint64_t expected = alone.solve();
+
+    CHECK(expected == 0x59CA1571CBA2822E);
+    for (const InstructionSet set : supported_instruction_sets()) {
+        // In another order, each goal shares its vector with other ones.
+        Thicket shuffled({.threads = 1, .instruction_set = set});
+        Random random(3);
+        shuffle(shuffled.limbs, random);
+        CHECK(shuffled.solve() == expected);
+    }
 
     ThreadExecutor executor;
     Thicket threaded({.executor = &executor});
