@@ -25,6 +25,7 @@ add_library(orrery_bench_suite STATIC
     harness/summary.cpp
     harness/tables.cpp
     harness/target.cpp
+    stress/archive_cases.cpp
     stress/layout_cases.cpp
     stress/long_game.cpp
     stress/memory_cases.cpp

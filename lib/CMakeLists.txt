@@ -2,6 +2,10 @@ orrery_find_dependency(glm glm::glm)
 orrery_find_dependency(hwy hwy::hwy)
 
 orrery_add_library(orrery orrery
+    src/archive/envelope.cpp
+    src/archive/orbits_archive.cpp
+    src/archive/scene_loading.cpp
+    src/archive/scene_saving.cpp
     src/binding/circles.cpp
     src/binding/frames.cpp
     src/binding/joints.cpp

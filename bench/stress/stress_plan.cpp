@@ -1,5 +1,6 @@
 #include "stress/stress_plan.hpp"
 
+#include "stress/archive_cases.hpp"
 #include "stress/layout_cases.hpp"
 #include "stress/long_game.hpp"
 #include "stress/memory_cases.hpp"
@@ -45,6 +46,11 @@ void plan_stress(PlanBuilder& plan) {
     add("cliffs", ship_cases(within(million)));
     add("cliffs", reparent_cases(within(standard)));
     add("cliffs", chain_cases(within(standard), plan.main_threads()));
+    for (const SceneSpec::Kind kind : {SceneSpec::Kind::crowd, SceneSpec::Kind::random}) {
+        for (const std::size_t threads : plan.main_threads()) {
+            add("archive", archive_cases(plan.capped(kind, standard), threads));
+        }
+    }
 
     // At 60 frames a second, five minutes or an hour.
     const std::size_t frames = (plan.options.full ? 216'000 : 18'000) * within(standard) / standard;
@@ -73,6 +79,9 @@ std::vector<Target> stress_targets() {
             at_most(shape + " 1M, create_many and the first update, 1 thread: over the full update",
                     shape == "crowd" ? 15 : 50, Label{"load", shape, million},
                     Label{"update", shape, million}));
+        list.push_back(at_most(shape + " 131k, loading an archive, 1 thread: over create_many", 1.1,
+                               Label{"archive-load", shape, standard},
+                               Label{"archive-create-many", shape, standard}));
     }
     list.insert(list.end(),
                 {at_most("growing to 1M with no reserve: worst frame over the full update", 0.5,

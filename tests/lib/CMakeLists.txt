@@ -61,6 +61,7 @@ endif()
 orrery_add_test(ik SOURCES ik/solver_test.cpp LIBRARIES orrery_test_model)
 
 add_subdirectory(animation)
+add_subdirectory(archive)
 if(ORRERY_BUILD_GLTF)
     add_subdirectory(gltf)
 endif()

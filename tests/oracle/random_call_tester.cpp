@@ -34,7 +34,7 @@ void RandomCallTester::step() {
         std::size_t weight;
         void (RandomCallTester::*make)();
     };
-    static constexpr std::array<Kind, 25> kinds{{
+    static constexpr std::array<Kind, 26> kinds{{
         {"create", 38, &RandomCallTester::create},
         {"create_many", 4, &RandomCallTester::create_many},
         {"clone", 6, &RandomCallTester::clone},
@@ -44,7 +44,7 @@ void RandomCallTester::step() {
         {"apply_commands", 6, &RandomCallTester::apply_commands},
         {"reserve", 1, &RandomCallTester::reserve},
         {"shrink_to_fit", 2, &RandomCallTester::shrink_to_fit},
-        {"set_one", 50, &RandomCallTester::set_one},
+        {"set_one", 48, &RandomCallTester::set_one},
         {"set_many", 8, &RandomCallTester::set_many},
         {"write_back", 8, &RandomCallTester::write_back},
         {"set_world", 6, &RandomCallTester::set_world},
@@ -58,6 +58,7 @@ void RandomCallTester::step() {
         {"interpolate", 8, &RandomCallTester::interpolate},
         {"save", 2, &RandomCallTester::save},
         {"restore", 1, &RandomCallTester::restore},
+        {"reload", 2, &RandomCallTester::reload},
         {"clear_changes", 5, &RandomCallTester::clear_changes},
         {"update", 4, &RandomCallTester::update},
     }};

@@ -124,6 +124,9 @@ private:
     void expect_turned(Node node, const glm::dquat& rotation) const;
     void expect_placed(Node node, const ModelWorld& wanted) const;
 
+    // archive_calls.cpp
+    void reload();
+
     // comparisons.cpp
     void update();
     void clear_changes();

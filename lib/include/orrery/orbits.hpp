@@ -95,6 +95,8 @@ public:
     }
 
 private:
+    friend struct detail::OrbitsAccess;
+
     detail::MotionList list_;
 };
 

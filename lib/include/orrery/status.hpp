@@ -34,6 +34,11 @@ enum class Error : std::uint8_t {
     joint_limit,  ///< The skeleton has more than `max_compact_joints` joints.
     unlike_skeleton,  ///< A joint was destroyed or reparented, or a root was moved by hand.
     wrong_skeleton,   ///< Names show that a clip or skin is for other joints: see `bound_to`.
+    not_an_archive,   ///< The bytes do not start as those of `save` do.
+    short_archive,    ///< They end early.
+    damaged_archive,  ///< They fail their checksum, go on too long or contradict themselves.
+    newer_archive,    ///< They were saved in a later version of the format.
+    wrong_archive,    ///< They are of another kind, such as `Orbits` for a `Hierarchy`.
 };
 
 /// A few words for a log or a user interface. The text is static.

@@ -32,6 +32,11 @@ const char* describe(Error error) noexcept {
         case Error::wrong_skeleton:
             return "the clip or skin was made for a skeleton whose joints lie elsewhere: use "
                    "bound_to to match them by name";
+        case Error::not_an_archive: return "not an Orrery archive";
+        case Error::short_archive: return "short archive: its end is missing";
+        case Error::damaged_archive: return "damaged archive";
+        case Error::newer_archive: return "the archive needs a newer release of Orrery";
+        case Error::wrong_archive: return "the archive holds another kind of object";
     }
     return "unknown error";
 }

@@ -64,6 +64,16 @@ void outline_scene(const Scene& scene, std::span<std::uint64_t> space,
     outliner.finish();
 }
 
+/// Drops all that goes by the old slots.
+void replace_storage(Scene& scene, Storage&& fresh) {
+    scene.storage = std::move(fresh);
+    scene.state.review_slot = 0;
+    scene.watches.reset();
+    scene.poses = {};
+    scene.kept_worlds = {};
+    scene.kept_blended_worlds = {};
+}
+
 /// Moves every node to a new storage that just holds them.
 bool lay_out_afresh(Scene& scene) {
     Allocator& allocator = scene.host.allocator;
@@ -89,12 +99,7 @@ bool lay_out_afresh(Scene& scene) {
         const std::uint32_t parent = old.nodes[old.parent(from)];
         fresh.place_copy(slot, parent == no_node ? 0 : handles[parent].slot, old, from);
     });
-    scene.storage = std::move(fresh);
-    scene.state.review_slot = 0;
-    scene.watches.reset();
-    scene.poses = {};
-    scene.kept_worlds = {};
-    scene.kept_blended_worlds = {};
+    replace_storage(scene, std::move(fresh));
     return true;
 }
 
@@ -119,6 +124,21 @@ bool reserve_indices(Scene& scene, std::size_t count) {
         return false;
     }
     scene.capacity = count;
+    return true;
+}
+
+bool take_over(Scene& scene, Scene& other) {
+    if (!scene.log.reserve(scene.host.allocator, other.capacity)) {
+        return false;
+    }
+    scene.state = other.state;
+    scene.capacity = other.capacity;
+    scene.nodes = std::move(other.nodes);
+    scene.seen = std::move(other.seen);
+    scene.remainders.swap(other.remainders);
+    scene.double_records.swap(other.double_records);
+    replace_storage(scene, std::move(other.storage));
+    scene.log.note_replaced(scene.storage);
     return true;
 }
 

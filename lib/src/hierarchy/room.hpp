@@ -17,4 +17,8 @@ Error make_room(Scene& scene, const Growth& growth);
 /// Makes room for `count` indices in every array that is kept by index.
 [[nodiscard]] bool reserve_indices(Scene& scene, std::size_t count);
 
+/// As `copy_from`, but it takes the arrays of `other`, which has the same allocator and is then fit
+/// only to be destroyed. Without memory it changes nothing.
+[[nodiscard]] bool take_over(Scene& scene, Scene& other);
+
 }  // namespace orrery::detail

@@ -72,12 +72,17 @@ public:
                 fresh[key] = (*this)[key];
             }
         }
-        std::swap(ids_, fresh.ids_);
-        std::swap(segments_, fresh.segments_);
-        fresh.allocator_ = allocator_;
-        issued_ = fresh.issued_;
-        free_ = 0;
+        swap(fresh);
         return true;
+    }
+
+    void swap(SideTable& other) noexcept {
+        std::swap(ids_, other.ids_);
+        std::swap(segments_, other.segments_);
+        std::swap(allocator_, other.allocator_);
+        std::swap(size_, other.size_);
+        std::swap(issued_, other.issued_);
+        std::swap(free_, other.free_);
     }
 
     [[nodiscard]] bool make_room_to_copy(Allocator& allocator, std::size_t keys,

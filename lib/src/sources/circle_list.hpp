@@ -16,6 +16,9 @@ public:
         return holds(index) ? nodes_[positions_[index] - 1] : Node{};
     }
 
+    /// For an index that is bound.
+    Circle circle(std::uint32_t index) const { return view()[positions_[index] - 1]; }
+
     /// For one more node, which has this index.
     [[nodiscard]] bool make_room(Allocator& allocator, std::uint32_t index);
     void add(Node node, const Circle& circle);

@@ -2,34 +2,11 @@
 #include "jobs/float_mode.hpp"
 #include "maths/algebra.hpp"
 #include "memory/heap.hpp"
-#include "sources/circle_list.hpp"
+#include "sources/motions.hpp"
 
 #include <new>
 
 namespace orrery::detail {
-
-struct Motions {
-    /// Float, then precise.
-    CircleList spins[2] = {CircleList(Channel::rotation), CircleList(Channel::precise_rotation)};
-    CircleList orbits[2] = {CircleList(Channel::translation),
-                            CircleList(Channel::precise_translation)};
-    std::size_t size = 0;
-
-    /// The node that is bound under this index, which may be of an older generation.
-    Node node(std::uint32_t index) const {
-        return Node::from_bits(
-            std::max({spins[0].node(index).bits(), spins[1].node(index).bits(),
-                      orbits[0].node(index).bits(), orbits[1].node(index).bits()}));
-    }
-
-    void remove(std::uint32_t index) {
-        size -= node(index) ? 1 : 0;
-        for (int precise = 0; precise < 2; ++precise) {
-            spins[precise].remove(index);
-            orbits[precise].remove(index);
-        }
-    }
-};
 
 namespace {
 
@@ -49,14 +26,6 @@ Error check(const PlainMotion& motion) {
 
 std::array<double, 4> components_of(const DoubleQuat& q) { return {q.x, q.y, q.z, q.w}; }
 std::array<double, 4> components_of(const Double3& v) { return {v.x, v.y, v.z, 0}; }
-
-bool make_motions(MotionList& list) {
-    if (list.motions == nullptr) {
-        void* memory = or_heap(list.allocator).allocate(sizeof(Motions), alignof(Motions));
-        list.motions = memory == nullptr ? nullptr : new (memory) Motions;
-    }
-    return list.motions != nullptr;
-}
 
 Error bind(MotionList& list, Node node, const PlainMotion& motion) {
     const StandardFloatMode mode;
@@ -92,6 +61,14 @@ Error bind(MotionList& list, Node node, const PlainMotion& motion) {
 }
 
 }  // namespace
+
+bool make_motions(MotionList& list) {
+    if (list.motions == nullptr) {
+        void* memory = or_heap(list.allocator).allocate(sizeof(Motions), alignof(Motions));
+        list.motions = memory == nullptr ? nullptr : new (memory) Motions;
+    }
+    return list.motions != nullptr;
+}
 
 Status add(const Scene& scene, MotionList& list, Node node, const PlainMotion& motion) noexcept {
     const Error error = alive(scene, node) ? bind(list, node, motion) : Error::dead_handle;

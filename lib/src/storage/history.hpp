@@ -19,6 +19,7 @@ public:
 
     /// The number of ticks that have ended.
     std::uint64_t ticks() const { return state_.ticks; }
+    void set_ticks(std::uint64_t ticks) { state_.ticks = ticks; }
 
     /// Switches the history on, with `locals` as both ticks. Every array must have room.
     void start(const Layout& layout, const Buffer<LocalBlock>& locals);

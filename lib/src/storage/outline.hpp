@@ -100,6 +100,21 @@ public:
         }
     }
 
+    /// All of the above, for ids below `count`. `id_at(i)` gives them with parents before children.
+    template <class IdAt, class Parents>
+    void run_in_order(std::uint32_t count, IdAt id_at, Parents parents, std::size_t outside_depth) {
+        for (std::uint32_t id = 0; id < count; ++id) {
+            begin(id);
+        }
+        for (std::uint32_t i = count; i-- > 0;) {
+            measure(id_at(i), parents[id_at(i)]);
+        }
+        for (std::uint32_t i = 0; i < count; ++i) {
+            list(id_at(i), parents[id_at(i)], outside_depth);
+        }
+        finish();
+    }
+
     /// From the third pass on.
     std::size_t depth(std::uint32_t id) const { return load<Listed>(id).depth; }
 

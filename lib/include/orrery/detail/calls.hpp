@@ -220,6 +220,7 @@ struct PlainMotion {
 };
 
 struct Motions;
+struct OrbitsAccess;
 
 struct MotionList {
     Allocator* allocator = nullptr;

@@ -201,16 +201,7 @@ private:
             sort_by_depth(outline);
         }
         const auto entry_at = [&](std::uint32_t i) { return in_order ? i : outline[i].place; };
-        for (std::uint32_t entry = 0; entry < count; ++entry) {
-            outliner.begin(entry);
-        }
-        for (std::uint32_t i = count; i-- > 0;) {
-            outliner.measure(entry_at(i), parents_[entry_at(i)]);
-        }
-        for (std::uint32_t i = 0; i < count; ++i) {
-            outliner.list(entry_at(i), parents_[entry_at(i)], top_.child_depth);
-        }
-        outliner.finish();
+        outliner.run_in_order(count, entry_at, parents_, top_.child_depth);
     }
 
     bool create_in_own_tiles() {

@@ -1,0 +1,36 @@
+// The state behind `Orbits`.
+#pragma once
+
+#include "sources/circle_list.hpp"
+
+#include <algorithm>
+
+namespace orrery::detail {
+
+struct Motions {
+    /// Float, then precise.
+    CircleList spins[2] = {CircleList(Channel::rotation), CircleList(Channel::precise_rotation)};
+    CircleList orbits[2] = {CircleList(Channel::translation),
+                            CircleList(Channel::precise_translation)};
+    std::size_t size = 0;
+
+    /// The node that is bound under this index, which may be of an older generation.
+    Node node(std::uint32_t index) const {
+        return Node::from_bits(
+            std::max({spins[0].node(index).bits(), spins[1].node(index).bits(),
+                      orbits[0].node(index).bits(), orbits[1].node(index).bits()}));
+    }
+
+    void remove(std::uint32_t index) {
+        size -= node(index) ? 1 : 0;
+        for (int precise = 0; precise < 2; ++precise) {
+            spins[precise].remove(index);
+            orbits[precise].remove(index);
+        }
+    }
+};
+
+/// Gives the list its `Motions`, unless it has them or there is no memory.
+[[nodiscard]] bool make_motions(MotionList& list);
+
+}  // namespace orrery::detail

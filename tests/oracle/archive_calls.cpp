@@ -1,0 +1,23 @@
+// Saving a `RandomCallTester`'s scene and loading it again. The twin is never loaded, so every
+// later call shows whether the archive held all that matters.
+#include "oracle/random_call_tester.hpp"
+
+#include <orrery/archive.hpp>
+
+namespace orrery::test {
+
+void RandomCallTester::reload() {
+    const auto bytes = orrery::save(scene_);
+    expect(bytes && *bytes == *orrery::save(twin_), "an archive depends on the edits alone");
+    if (!attempt_on_scene({}, [&](Hierarchy& scene) { return load(scene, *bytes); })) {
+        return;
+    }
+    expect(*orrery::save(scene_) == *bytes, "a loaded scene saves to the same bytes");
+    model_.restored = true;
+    for (const Node node : model_.living) {
+        model_[node].pending = model_[node].listed = Change::yes;
+        model_[node].last_world = glm::mat4(1.0F);
+    }
+}
+
+}  // namespace orrery::test
