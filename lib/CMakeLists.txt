@@ -23,10 +23,13 @@ orrery_add_library(orrery orrery
     src/hierarchy/nodes/bulk_creation.cpp
     src/hierarchy/nodes/commands.cpp
     src/hierarchy/nodes/creation.cpp
+    src/hierarchy/nodes/destruction.cpp
+    src/hierarchy/nodes/graft.cpp
     src/hierarchy/nodes/node_table.cpp
     src/hierarchy/nodes/queries.cpp
     src/hierarchy/nodes/settings.cpp
     src/hierarchy/nodes/structure.cpp
+    src/hierarchy/nodes/switching.cpp
     src/hierarchy/nodes/trunk.cpp
     src/hierarchy/refusals.cpp
     src/hierarchy/room.cpp
@@ -41,6 +44,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/worlds/output.cpp
     src/hierarchy/worlds/pose_solver.cpp
     src/hierarchy/worlds/pose_space.cpp
+    src/hierarchy/worlds/previous_worlds.cpp
     src/hierarchy/worlds/update.cpp
     src/hierarchy/worlds/world_evaluator.cpp
     src/hierarchy/worlds/world_poses.cpp

@@ -7,8 +7,10 @@ orrery_add_test(core
             hierarchy/locals/locals_test.cpp
             hierarchy/memory_test.cpp
             hierarchy/nodes/commands_test.cpp
+            hierarchy/nodes/graft_test.cpp
             hierarchy/nodes/placement_test.cpp
             hierarchy/nodes/structure_test.cpp
+            hierarchy/nodes/switching_test.cpp
             hierarchy/random_edits_test.cpp
             hierarchy/refusals_test.cpp
             hierarchy/rollback_test.cpp
@@ -20,6 +22,7 @@ orrery_add_test(core
             hierarchy/worlds/kept_worlds_test.cpp
             hierarchy/worlds/large_worlds_test.cpp
             hierarchy/worlds/output_test.cpp
+            hierarchy/worlds/previous_worlds_test.cpp
             hierarchy/worlds/world_poses_test.cpp
             hierarchy/worlds/world_setters_test.cpp
             hierarchy/worlds/worlds_test.cpp

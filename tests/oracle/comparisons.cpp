@@ -43,13 +43,14 @@ void RandomCallTester::update() {
         ModelNode& node = model_[handle];
         node.pending =
             std::max(node.pending, node.parent ? model_[node.parent].pending : Change::no);
+        node.pending = node.active ? node.pending : Change::no;
         fewest += node.pending == Change::yes ? 1 : 0;
         most += node.pending != Change::no ? 1 : 0;
     }
     for (const Node handle : top_down) {
         ModelNode& node = model_[handle];
         node.listed = std::max(node.listed, std::exchange(node.pending, Change::no));
-        node.last_world = scene_.last_world(handle);
+        node.last_world = node.active ? scene_.last_world(handle) : node.last_world;
     }
     expect(work.nodes_updated >= fewest, "an update counts every changed node");
     expect(work.nodes_updated <= most, "an update counts no unchanged node");
@@ -80,6 +81,10 @@ void RandomCallTester::check_structure(Node node) const {
     expect(lists(scene_.children(node), expected.children), "the children are the model's");
     expect(scene_.user_value(node) == expected.user_value, "the user value is kept");
     expect(scene_.inherit(node) == expected.inherit, "the inherit flags are kept");
+    expect(scene_.enabled(node) == expected.enabled && scene_.active(node) == expected.active,
+           "a node is active if it and its ancestors are enabled");
+    expect(same_if_finite(scene_.previous_world(node), expected.drawn.value_or(scene_.world(node))),
+           "previous_world is what was drawn");
 
     const ModelLocal& local = expected.local;
     expect(!local.precise || scene_.precise(node), "digits past a float's make a node precise");
@@ -150,7 +155,7 @@ void RandomCallTester::check_all_nodes() {
         path.resize(scene_.depth(node));
         path.push_back(model_.place(path.empty() ? ModelWorld{} : path.back(), node));
         levels = std::max(levels, path.size());
-        check_world(scene_.last_world(node), path.back());
+        check_world(scene_.world(node), path.back());
         if (inputs_.random.below(spacing) == 0) {
             check_twin(node);
         }
@@ -198,7 +203,13 @@ void RandomCallTester::check_output() {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const glm::mat4 world = scene_.world(nodes[i]);
         expect(same_if_finite(bulk[i], world), "bulk output has the bits of world");
-        expect(same_if_finite(mirror_[nodes[i].index()], world), "the mirror is current");
+        expect(!model_[nodes[i]].active || same_if_finite(mirror_[nodes[i].index()], world),
+               "the mirror is current");
+    }
+    expect(bool(scene_.write_worlds(nodes, buffer, {.previous = true})), "worlds are written");
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        expect(same_if_finite(bulk[i], scene_.previous_world(nodes[i])),
+               "bulk output has the bits of previous_world");
     }
 }
 

@@ -73,6 +73,7 @@ void ModelHierarchy::add(Node node, Node parent, const ModelLocal& local) {
     nodes_.resize(std::max<std::size_t>(nodes_.size(), node.index() + 1));
     (*this)[node] = {.handle = node, .parent = parent, .place = living.size(), .local = local};
     (*this)[parent].children.push_back(node);
+    (*this)[node].active = (*this)[parent].active;
     living.push_back(node);
 }
 
@@ -84,6 +85,32 @@ void ModelHierarchy::move(Node node, Node parent) {
         moved.parent = parent;
         moved.pending = Change::yes;
         moved.open_ticks = 2;
+        follow_switches(node);
+    }
+}
+
+void ModelHierarchy::move_before(Node node, Node sibling) {
+    std::vector<Node>& siblings = (*this)[(*this)[node].parent].children;
+    if (node != sibling) {
+        std::erase(siblings, node);
+        siblings.insert(std::find(siblings.begin(), siblings.end(), sibling), node);
+    }
+}
+
+void ModelHierarchy::set_enabled(Node node, bool enabled) {
+    (*this)[node].enabled = enabled;
+    follow_switches(node);
+}
+
+void ModelHierarchy::follow_switches(Node top) {
+    for (const Node handle : subtree(top)) {
+        ModelNode& node = (*this)[handle];
+        const bool active = node.enabled && (*this)[node.parent].active;
+        if (std::exchange(node.active, active) != active) {
+            node.pending = Change::yes;
+            node.listed = Change::no;
+            node.drawn.reset();
+        }
     }
 }
 

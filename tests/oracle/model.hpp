@@ -57,6 +57,9 @@ struct ModelNode {
     Inherit inherit{};
     ModelLocal local{};
     glm::mat4 last_world{1.0F};
+    bool enabled = true;
+    bool active = true;
+    std::optional<glm::mat4> drawn{};  ///< At the last `end_frame`, if it has been active since.
 
     Change pending = Change::yes;  ///< Since the last update.
     Change listed = Change::no;    ///< Since the change lists were cleared.
@@ -84,6 +87,8 @@ public:
 
     void add(Node node, Node parent, const ModelLocal& local);
     void move(Node node, Node parent);
+    void move_before(Node node, Node sibling);
+    void set_enabled(Node node, bool enabled);
     void destroy(Node node);
     void set_local(Node node, const ModelLocal& local);
     void touch(Node node, Change change);
@@ -105,6 +110,7 @@ public:
                      std::optional<double> fraction = {}) const;
 
 private:
+    void follow_switches(Node top);
     std::optional<ModelLocal> blend(const ModelNode& node, double fraction) const;
 
     ModelNode top_;

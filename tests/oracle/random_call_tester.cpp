@@ -34,17 +34,21 @@ void RandomCallTester::step() {
         std::size_t weight;
         void (RandomCallTester::*make)();
     };
-    static constexpr std::array<Kind, 26> kinds{{
+    static constexpr std::array<Kind, 30> kinds{{
         {"create", 38, &RandomCallTester::create},
         {"create_many", 4, &RandomCallTester::create_many},
         {"clone", 6, &RandomCallTester::clone},
         {"destroy", 14, &RandomCallTester::destroy},
-        {"set_parent", 40, &RandomCallTester::set_parent},
+        {"set_parent", 34, &RandomCallTester::set_parent},
+        {"move_before", 4, &RandomCallTester::move_before},
+        {"set_enabled", 6, &RandomCallTester::set_enabled},
+        {"graft", 1, &RandomCallTester::graft},
+        {"end_frame", 3, &RandomCallTester::end_frame},
         {"set_attribute", 8, &RandomCallTester::set_attribute},
         {"apply_commands", 6, &RandomCallTester::apply_commands},
         {"reserve", 1, &RandomCallTester::reserve},
         {"shrink_to_fit", 2, &RandomCallTester::shrink_to_fit},
-        {"set_one", 48, &RandomCallTester::set_one},
+        {"set_one", 40, &RandomCallTester::set_one},
         {"set_many", 8, &RandomCallTester::set_many},
         {"write_back", 8, &RandomCallTester::write_back},
         {"set_world", 6, &RandomCallTester::set_world},

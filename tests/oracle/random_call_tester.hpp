@@ -87,6 +87,9 @@ private:
     void clone();
     void destroy();
     void set_parent();
+    void move_before();
+    void set_enabled();
+    void graft();
     void set_attribute();
     void apply_commands();
     bool replay(const Command& command);
@@ -94,6 +97,7 @@ private:
     void shrink_to_fit();
     void note_create(Node node, Node parent, const Transform& local);
     void note_clone(Node copy, Node original, Node parent);
+    void note_copy(Node copy, const ModelNode& source, Node parent);
     void note_move(Node node, Node parent, Keep keep);
 
     // local_calls.cpp
@@ -116,6 +120,7 @@ private:
     void translate();
     void set_origin();
     void end_tick();
+    void end_frame();
     void teleport();
     void interpolate();
     void save();

@@ -25,10 +25,15 @@ void RandomCallTester::note_clone(Node copy, Node original, Node parent) {
     for (std::size_t i = 0; i < copies.size(); ++i) {
         const ModelNode source = model_[originals[i]];
         copy_of[source.handle.index()] = copies[i];
-        model_.add(copies[i], i == 0 ? parent : copy_of[source.parent.index()], source.local);
-        model_[copies[i]].user_value = source.user_value;
-        model_[copies[i]].inherit = source.inherit;
+        note_copy(copies[i], source, i == 0 ? parent : copy_of[source.parent.index()]);
     }
+}
+
+void RandomCallTester::note_copy(Node copy, const ModelNode& source, Node parent) {
+    model_.add(copy, parent, source.local);
+    model_[copy].user_value = source.user_value;
+    model_[copy].inherit = source.inherit;
+    model_.set_enabled(copy, source.enabled);
 }
 
 void RandomCallTester::note_move(Node node, Node parent, Keep keep) {
@@ -177,6 +182,58 @@ void RandomCallTester::set_attribute() {
                 [&](Hierarchy& scene) { return scene.set_inherit(node, inherit); })) {
         model_.touch(node, model_[node].inherit == inherit ? Change::no : Change::yes);
         model_[node].inherit = inherit;
+    }
+}
+
+void RandomCallTester::move_before() {
+    const Node node = pick();
+    Node sibling = inputs_.one_in(8) ? pick_parent() : Node{};
+    if (model_.alive(node) && !inputs_.one_in(4)) {
+        const std::vector<Node>& siblings = model_[model_[node].parent].children;
+        sibling = siblings[inputs_.below(siblings.size())];
+    }
+    ArgumentFaults faults = faults_of(node, sibling);
+    if (!faults.certain()) {
+        faults.add(sibling && model_[sibling].parent != model_[node].parent, Error::not_sibling);
+    }
+    if (attempt(faults, [&](Hierarchy& scene) { return scene.move_before(node, sibling); })) {
+        model_.move_before(node, sibling);
+    }
+}
+
+// The twin is not told, so its worlds show that the switches change none.
+void RandomCallTester::set_enabled() {
+    Node node = pick_branch();
+    const bool enabled = inputs_.one_in(2);
+    while (enabled && model_.alive(node) && !model_[node].active && model_[node].enabled) {
+        node = model_[node].parent;
+    }
+    if (attempt_on_scene(faults_of(node),
+                         [&](Hierarchy& scene) { return scene.set_enabled(node, enabled); })) {
+        model_.set_enabled(node, enabled);
+    }
+}
+
+void RandomCallTester::graft() {
+    if (!snapshot_ ||
+        model_.living.size() + snapshot_->model.living.size() > 2 * setup_.most_nodes) {
+        return;
+    }
+    const Node parent = pick_parent();
+    std::vector<Node> copies(snapshot_->scene.index_count());
+    std::vector<Node> twins(copies.size());
+    if (!attempt(ArgumentFaults().add(!model_.fits_as_parent(parent), Error::dead_handle),
+                 [&](Hierarchy& scene) {
+                     return &scene == &twin_ ? scene.graft(snapshot_->twin, parent, twins)
+                                             : scene.graft(snapshot_->scene, parent, copies);
+                 })) {
+        return;
+    }
+    expect(copies == twins, "the same edits give the same handles");
+    for (const Node original : snapshot_->model.subtree({})) {
+        const ModelNode& source = snapshot_->model[original];
+        note_copy(copies[original.index()], source,
+                  source.parent ? copies[source.parent.index()] : parent);
     }
 }
 

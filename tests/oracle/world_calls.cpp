@@ -207,7 +207,26 @@ void RandomCallTester::set_origin() {
         for (const Node root : model_[Node{}].children) {
             model_.touch(root, origin == model_.origin ? Change::no : Change::yes);
         }
+        for (const Node node : model_.living) {
+            if (std::optional<glm::mat4>& drawn = model_[node].drawn;
+                drawn && origin != model_.origin) {
+                (*drawn)[3] = {glm::dvec3((*drawn)[3]) + (model_.origin - origin), 1};
+            }
+        }
         model_.origin = origin;
+    }
+}
+
+void RandomCallTester::end_frame() {
+    const auto fraction = inputs_.one_in(3) ? std::optional(fraction_) : std::nullopt;
+    allocator_.grants_left = MeteredAllocator::plenty;
+    update();
+    expect(bool(scene_.end_frame(fraction)), "a frame ends");
+    for (const Node node : model_.living) {
+        if (model_[node].active) {
+            model_[node].drawn =
+                fraction ? scene_.interpolated_world(node, *fraction) : scene_.world(node);
+        }
     }
 }
 
@@ -249,7 +268,7 @@ void RandomCallTester::restore() {
     model_ = snapshot_->model;
     model_.restored = true;
     for (const Node node : model_.living) {
-        model_[node].listed = Change::yes;
+        model_[node].listed = model_[node].active ? Change::yes : Change::no;
     }
 }
 

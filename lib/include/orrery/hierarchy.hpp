@@ -42,6 +42,9 @@ struct WorldView {
 
     /// Multiplies each matrix from the left. Needs `MatrixFormat::columns_4x4`.
     std::optional<glm::mat4> view_projection{};
+
+    /// Gives `Hierarchy::previous_world`, for motion vectors. Not with `relative_to`.
+    bool previous = false;
 };
 
 /// A forest of transforms, in which each node's world is its parent's world times its own local.
@@ -94,6 +97,15 @@ public:
     /// does.
     Node clone(Node node, Node parent);
 
+    /// Copies all of `other`, with user values and every setting of its nodes, under `parent`, or
+    /// as roots if that is null. `nodes` needs room for `other.index_count()` handles. Entry i
+    /// receives the copy of the node whose index is i, or else a dead handle, as all do after a
+    /// refusal. The origin of `other` plays no part, and it must not be this hierarchy.
+    ///
+    /// It only reads `other`, which a loader thread may have built. If that thread has updated it
+    /// too, the copy is already laid out, and costs a few full updates of it.
+    Status graft(const Hierarchy& other, Node parent, std::span<Node> nodes);
+
     /// Destroys `node` and its subtree, in constant time for each.
     Status destroy(Node node);
 
@@ -119,12 +131,24 @@ public:
     /// an `update` costs no more than a few thousand nodes do, however large it is.
     Status set_parent(Node node, Node parent, Keep keep = Keep::local);
 
+    /// Puts `node` just before `sibling` among the children of their parent, or among the roots. A
+    /// null `sibling` puts it last. It takes constant time and changes no world.
+    Status move_before(Node node, Node sibling);
+
+    /// A disabled node and all below it are not `active`. They cost nothing in `update`, are left
+    /// out of `changes` and of culling, and their rigs are not posed. They can still be edited, and
+    /// `world` is current for them, at O(depth); `last_world` stays as it was. Nodes that become
+    /// active again are reported as changed. Costs O(subtree), and 64 bytes for each inactive node.
+    Status set_enabled(Node node, bool enabled);
+    bool enabled(Node node) const;  ///< The node's own switch.
+    bool active(Node node) const;   ///< Whether it and all its ancestors are enabled. One lookup.
+
     bool alive(Node node) const;
     Node parent(Node node) const;        ///< Null for a root.
     std::size_t depth(Node node) const;  ///< 0 for a root. One lookup.
 
-    NodeRange roots() const;                 ///< In the order in which they became roots.
-    NodeRange children(Node node) const;     ///< In the order in which they were attached.
+    NodeRange roots() const;                 ///< A new root comes last.
+    NodeRange children(Node node) const;     ///< A new child comes last.
     NodeRange ancestors(Node node) const;    ///< From the parent up to the root.
     NodeRange descendants(Node node) const;  ///< Depth first, parents first, without `node`.
 
@@ -282,6 +306,16 @@ public:
     /// in parallel, to keep a mirror current. `out` must hold `index_count()` matrices. The place
     /// of a destroyed node keeps its old matrix. It does not build that list.
     Status write_changed_worlds(const MatrixBuffer& out) const;
+
+    /// Records the worlds that this frame was drawn with: the current ones, or those at `fraction`
+    /// between the last two ticks. It first updates and interpolates, if that is still to do. The
+    /// first call allocates 48 bytes for each node, and later ones copy only what has changed.
+    Status end_frame(std::optional<float> fraction = {});
+
+    /// The world that the last `end_frame` recorded, relative to the origin as it is now. A node
+    /// that was not active then, or is not now, has not moved: it gives its current world, at
+    /// `fraction` if there is one.
+    glm::mat4 previous_world(Node node, std::optional<float> fraction = {}) const;
 
     /// What has changed since `clear_changes`. The arrays are valid until the next call that is not
     /// const. The first call after an update builds them, in parallel, which reads two bytes for

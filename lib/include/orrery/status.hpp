@@ -39,6 +39,7 @@ enum class Error : std::uint8_t {
     damaged_archive,  ///< They fail their checksum, go on too long or contradict themselves.
     newer_archive,    ///< They were saved in a later version of the format.
     wrong_archive,    ///< They are of another kind, such as `Orbits` for a `Hierarchy`.
+    not_sibling,      ///< Two nodes have different parents.
 };
 
 /// A few words for a log or a user interface. The text is static.

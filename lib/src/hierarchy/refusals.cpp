@@ -22,6 +22,7 @@ const char* describe(Error error) noexcept {
         case Error::invalid_argument: return "argument out of range";
         case Error::lost_position:
             return "a range lost its place: the nodes around it were removed";
+        case Error::not_sibling: return "not siblings: the two nodes have different parents";
         case Error::wrong_kind:
             return "wrong kind of instance: only a compact one expands, and only an ordinary one "
                    "compacts";

@@ -70,6 +70,7 @@ void replace_storage(Scene& scene, Storage&& fresh) {
     scene.state.review_slot = 0;
     scene.watches.reset();
     scene.poses = {};
+    scene.grafted_blocks = {};
     scene.kept_worlds = {};
     scene.kept_blended_worlds = {};
 }
@@ -80,11 +81,10 @@ bool lay_out_afresh(Scene& scene) {
     const Storage& old = scene.storage;
     Storage fresh;
     Buffer<std::uint64_t> space;
-    if (!space.reserve(allocator, scene.nodes.handles.size()) || !fresh.reserve(allocator, {}) ||
-        (old.history.on() && !fresh.start_history(allocator))) {
+    if (!space.reserve(allocator, scene.nodes.handles.size()) ||
+        !fresh.start_like(allocator, old)) {
         return false;
     }
-    fresh.history.assign_state(old.history);
     space.resize_for_overwrite(scene.nodes.handles.size());
     const std::span<OutlineEntry> outline = scene.log.lend_as_outline(scene.nodes.size);
     outline_scene(scene, space, outline);
@@ -106,7 +106,8 @@ bool lay_out_afresh(Scene& scene) {
 bool shrink_indices(Scene& scene) {
     const std::size_t count = scene.capacity = scene.nodes.handles.size();
     return scene.nodes.shrink(count) && scene.log.shrink(count) && scene.seen.shrink(count) &&
-           scene.remainders.shrink(count) && scene.double_records.shrink(count);
+           scene.remainders.shrink(count) && scene.double_records.shrink(count) &&
+           scene.parked_worlds.shrink(count);
 }
 
 }  // namespace
@@ -120,7 +121,8 @@ bool reserve_indices(Scene& scene, std::size_t count) {
         !scene.seen.reserve(allocator, count) ||
         (scene.watches.in_use() && !scene.watches.reserve(allocator, count)) ||
         !scene.remainders.reserve_keys(allocator, count) ||
-        !scene.double_records.reserve_keys(allocator, count)) {
+        !scene.double_records.reserve_keys(allocator, count) ||
+        !scene.parked_worlds.reserve_keys(allocator, count)) {
         return false;
     }
     scene.capacity = count;

@@ -14,6 +14,12 @@ struct Growth {
 /// Makes room for the subtree, or says which limit forbids it.
 Error make_room(Scene& scene, const Growth& growth);
 
+[[nodiscard]] inline bool make_room_for_records(Scene& scene, std::size_t remainders,
+                                                std::size_t double_records) {
+    return scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders) &&
+           scene.double_records.make_room(scene.host.allocator, scene.capacity, double_records);
+}
+
 /// Makes room for `count` indices in every array that is kept by index.
 [[nodiscard]] bool reserve_indices(Scene& scene, std::size_t count);
 

@@ -81,7 +81,8 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         !scene.nodes.level_sizes.reserve(allocator, other.nodes.level_sizes.size()) ||
         !scene.storage.make_room_to_copy(allocator, other.storage) ||
         !scene.remainders.make_room_to_copy(allocator, scene.capacity, other.remainders) ||
-        !scene.double_records.make_room_to_copy(allocator, scene.capacity, other.double_records)) {
+        !scene.double_records.make_room_to_copy(allocator, scene.capacity, other.double_records) ||
+        !scene.parked_worlds.make_room_to_copy(allocator, scene.capacity, other.parked_worlds)) {
         return refuse(scene, "copy_from", {Error::no_memory});
     }
     if (&scene != &other) {
@@ -92,6 +93,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
         scene.storage.assign(other.storage, copy);
         scene.remainders.assign(other.remainders, keys, copy);
         scene.double_records.assign(other.double_records, keys, copy);
+        scene.parked_worlds.assign(other.parked_worlds, keys, copy);
         copy.finish(scene.host.workers);
     }
     scene.kept_worlds.clear();

@@ -47,7 +47,8 @@ struct State {
     std::uint8_t any_special = 0;  ///< There has been a special slot.
     std::uint8_t any_double_child = 0;  ///< A node with a parent has had a double world.
 
-    std::size_t nodes_edited = 0;  ///< Added, moved and removed since the last update.
+    std::size_t disabled_count = 0;  ///< The nodes whose own switch is off.
+    std::size_t nodes_edited = 0;    ///< Added, moved and removed since the last update.
 
     // The review of the trunk: the steps that removals have paid for, and the slot that is next.
     std::int64_t review_credit = 0;
@@ -63,6 +64,7 @@ struct Scene {
     Storage storage;
     SideTable<Basis> remainders;
     SideTable<DoubleRecord> double_records;
+    SideTable<World> parked_worlds;  ///< `last_world` of the nodes that are off, unless identity.
     mutable ChangeLog log;
     Watches watches;
 
@@ -75,6 +77,7 @@ struct Scene {
     IndexSet seen;
     PoseSpace poses;
     KeptWorlds kept_worlds, kept_blended_worlds;
+    Buffer<std::uint32_t> grafted_blocks;  ///< By the blocks of the scene that is being grafted.
 
     /// The number of indices that every array kept by index has room for.
     std::size_t capacity = 0;
@@ -86,6 +89,21 @@ struct Scene {
     std::uint8_t traits_at(std::uint32_t slot) const {
         return storage.is_special(slot) ? nodes.links[storage.nodes[slot]].traits : 0;
     }
+
+    /// Calls `visit(block)` for the blocks in use, and for some that are free.
+    template <class Visit>
+    void for_each_block_in_parallel(const Visit& visit) const {
+        constexpr std::size_t grain = 2048;
+        const Layout& layout = storage.layout;
+        const std::size_t blocks = layout.blocks.size();
+        host.workers.for_ranges(blocks, layout.pool.blocks_held() <= grain ? blocks : grain,
+                                [&](std::size_t first, std::size_t count) {
+                                    layout.for_each_block_in_use(first, first + count, visit);
+                                });
+    }
+
+    /// Whether some stored world may be out of date.
+    bool any_stale() const { return storage.marks.any != 0 || state.disabled_count != 0; }
 
     /// After the node has moved to `slot`, with or without a mark.
     void relocate(std::uint32_t index, std::uint32_t slot) {

@@ -39,6 +39,7 @@ public:
             counted += size;
         }
         expect(linked == scene_.nodes.size, "a node cannot be reached from the roots");
+        expect(disabled_ == scene_.state.disabled_count, "the count of disabled nodes is off");
         expect(counted == scene_.nodes.size, "the counts by depth are off");
         return fault_;
     }
@@ -95,7 +96,8 @@ private:
             expect(block.level == level && block.live != 0 &&
                        layout_.blocks[block.next].previous == id,
                    "a block is out of place");
-            expect(without(storage_.marks.lanes(id) | storage_.special[id] | storage_.changed[id],
+            expect(without(storage_.marks.lanes(id) | storage_.special[id] | storage_.changed[id] |
+                               storage_.off[id],
                            block.live) == 0,
                    "a hole has a flag");
             expect(storage_.marks.lanes(id) == 0 ||
@@ -148,6 +150,11 @@ private:
                "a change in the trunk would not reach a tile");
         expect(((block.roots & lane_bit(slot)) != 0) == (parent == no_node),
                "a root is not known as one");
+        disabled_ += links.disabled ? 1 : 0;
+        expect(storage_.is_off(slot) == (links.disabled || storage_.is_off(parent_slot)),
+               "a node does not follow its switches");
+        expect(storage_.is_off(slot) || !scene_.parked_worlds.contains(index),
+               "a node that is on has a parked world");
         expect(storage_.is_special(slot) == (links.traits != 0),
                "a special node is not known as one");
         expect(((links.traits & traits::remainder) == 0 || scene_.remainders.contains(index)) &&
@@ -160,7 +167,7 @@ private:
     const Scene& scene_;
     const Storage& storage_;
     const Layout& layout_;
-    std::size_t blocks_ = 0, levels_ = 0;
+    std::size_t blocks_ = 0, levels_ = 0, disabled_ = 0;
     const char* fault_ = nullptr;
 };
 

@@ -39,12 +39,21 @@ public:
         ++size_;
     }
 
-    void erase(std::size_t entry) {
-        assert(contains(entry));
-        if ((words_[entry / 64] &= ~bit(entry)) == 0) {
-            summary_[entry / 4096] &= ~bit(entry / 64);
+    void erase(std::size_t entry) { erase_all(entry, entry + 1); }
+
+    /// The entries from `first` up to `end` are all members.
+    void erase_all(std::size_t first, std::size_t end) {
+        while (first < end) {
+            const std::size_t count = std::min(end - first, 64 - first % 64);
+            const std::uint64_t bits = ~std::uint64_t{0} >> (64 - count) << first % 64;
+            assert((word(first / 64) & bits) == bits);
+            if ((words_[first / 64] &= ~bits) == 0) {
+                summary_[first / 4096] &= ~bit(first / 64);
+            }
+            size_ -= count;
+            first += count;
         }
-        if (--size_ == 0) {
+        if (size_ == 0) {
             words_.clear();
             summary_.clear();
         }

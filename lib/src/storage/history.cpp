@@ -48,9 +48,9 @@ void History::note_stale(std::uint32_t block, Lanes lanes) {
     }
 }
 
-void History::note_jump(std::uint32_t slot) {
+void History::note_jump(std::uint32_t block, Lanes lanes) {
     if (on()) {
-        flags_[block_of(slot)].jumping |= lane_bit(slot);
+        flags_[block].jumping |= lanes;
         relaxed::raise<std::uint8_t>(state_.any_jumping, 1);
         outdate();
     }

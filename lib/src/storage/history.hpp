@@ -32,7 +32,8 @@ public:
     void note_stale(std::uint32_t slot) { note_stale(block_of(slot), lane_bit(slot)); }
 
     /// The node is new or teleported. Until the tick ends, its current local stands for both ticks.
-    void note_jump(std::uint32_t slot);
+    void note_jump(std::uint32_t block, Lanes lanes);
+    void note_jump(std::uint32_t slot) { note_jump(block_of(slot), lane_bit(slot)); }
 
     /// An update has run, and has cleared the marks that showed pending edits.
     void note_update();

@@ -45,13 +45,19 @@ std::uint32_t Layout::level_under(std::uint32_t parent, std::uint32_t slot) {
     return level_for_subtree();
 }
 
-std::uint32_t Layout::level_for_subtree() {
+void Layout::choose_tile() {
     for (; !vacant_tiles.empty(); vacant_tiles.pop()) {
         Tile& tile = tiles[vacant_tiles.back()];
         if (tile.size < tile.cut_size) {
-            return tile.first_level;
+            return;
         }
         tile.vacant = false;
+    }
+}
+
+std::uint32_t Layout::level_for_subtree() {
+    if (!vacant_tiles.empty()) {
+        return tiles[vacant_tiles.back()].first_level;
     }
     std::uint32_t& open_tile = state.open_tiles[0];
     if (open_tile == 0) {
@@ -81,20 +87,23 @@ std::uint32_t Layout::take_slot(std::uint32_t level) {
     block.live |= lane_bit(slot);
     levels[level].open_block = id;
     ++levels[level].size;
-    Tile& tile = tiles[levels[level].tile];
-    ++tile.size;
-    ++tile.arrivals;
-    tile.packed = false;
-    note_edit(levels[level].tile);
+    ++tiles[levels[level].tile].size;
+    note_misplaced(slot);
     return slot;
 }
 
-void Layout::release_slot(std::uint32_t slot) {
-    assert((blocks[block_of(slot)].live & lane_bit(slot)) != 0);
-    const std::uint32_t id = block_of(slot);
+void Layout::note_misplaced(std::uint32_t slot) {
+    const std::uint32_t tile = tile_of(slot);
+    ++tiles[tile].arrivals;
+    tiles[tile].packed = false;
+    note_edit(tile);
+}
+
+void Layout::release_slots(std::uint32_t id, Lanes lanes) {
+    assert(lanes != 0 && without(lanes, blocks[id].live) == 0);
     Block& block = blocks[id];
     const std::uint32_t level = block.level;
-    block.live = without(block.live, lane_bit(slot));
+    block.live = without(block.live, lanes);
     block.branches &= block.live;
     block.roots &= block.live;
     if (block.live == 0) {
@@ -104,9 +113,9 @@ void Layout::release_slot(std::uint32_t slot) {
         // Only then: `Room::for_nodes` counts on a new block being filled before another is added.
         levels[level].open_block = id;
     }
-    --levels[level].size;
+    levels[level].size -= count_lanes(lanes);
     const std::uint32_t tile = levels[level].tile;
-    --tiles[tile].size;
+    tiles[tile].size -= count_lanes(lanes);
     tiles[tile].packed = false;
     note_edit(tile);
     if (levels[level].rank == 0 && tile != trunk && !std::exchange(tiles[tile].vacant, true)) {

@@ -77,8 +77,8 @@ struct Tile {
 
     // What has happened to it since it was cut.
     std::uint32_t cut_size = 0;  ///< 0 if it never was.
-    std::uint32_t arrivals = 0;  ///< The nodes that it has gained, each out of order.
-    bool packed = false;         ///< It has neither gained nor lost a node.
+    std::uint32_t arrivals = 0;  ///< The nodes that it has gained or switched, each out of order.
+    bool packed = false;         ///< No node has come, gone or been switched.
     bool starved = false;        ///< Tidying it was refused memory.
 
     bool edited = false;  ///< Listed in `Layout::edited_tiles`.
@@ -142,6 +142,9 @@ struct Layout {
     /// it can stay in the trunk, or at the top of its tile, where that is allowed.
     std::uint32_t level_under(std::uint32_t parent, std::uint32_t slot = 0);
 
+    /// Chooses the one tile for all the subtrees of the next edit, since room is made for one.
+    void choose_tile();
+
     /// The level in which a new root, or a new child of the trunk, belongs.
     std::uint32_t level_for_subtree();
 
@@ -150,7 +153,11 @@ struct Layout {
     std::uint32_t level_after(std::uint32_t tile, std::uint32_t level);
 
     std::uint32_t take_slot(std::uint32_t level);
-    void release_slot(std::uint32_t slot);
+    void release_slots(std::uint32_t id, Lanes lanes);
+
+    /// The slot's node is new there, or was switched on or off, so a repacking may put it
+    /// elsewhere.
+    void note_misplaced(std::uint32_t slot);
 
     std::uint32_t add_tile();
 

@@ -36,7 +36,7 @@ public:
         for (OutlineEntry& move : moves_) {
             move.place = load<Note>(move.id).target;
         }
-        History::for_each_carried_array([&](auto& array) { carry(array); }, storage_.history);
+        storage_.for_each_optional_array([&](auto& array) { carry(array); });
         carry_nodes();
         if (cutter.hoists()) {
             host_.recompute(trunk);
@@ -56,11 +56,8 @@ private:
 
     struct Parcel {
         Trs local;
-        std::uint32_t node_and_flags;
-        std::uint32_t parent;
+        std::uint64_t node : 28, parent : 28, flags : 8;
     };
-
-    static constexpr unsigned flags_shift = 27;
 
     std::byte* space(std::uint32_t slot) const {
         return reinterpret_cast<std::byte*>(storage_.worlds.data()) + slot * sizeof(World);
@@ -98,11 +95,17 @@ private:
                 level, [&](std::uint32_t slot) { outliner.measure(slot, parent_of(slot, level)); });
         }
         for (std::uint32_t level = first; level != 0; level = levels[level].next) {
-            layout_.for_each_node(level, [&](std::uint32_t slot) {
+            const auto list = [&](std::uint32_t slot) {
                 const std::uint32_t above = level == first ? storage_.parent(slot) : 0;
                 outliner.list(slot, parent_of(slot, level),
                               above == 0 ? 0 : levels[layout_.level_of(above)].rank + 1);
+            };
+            // What is switched off comes last, so that a sweep skips it in whole blocks.
+            layout_.for_each_block(level, [&](std::uint32_t id) {
+                for_each_slot(id, without(layout_.blocks[id].live, storage_.off[id]), list);
             });
+            layout_.for_each_block(
+                level, [&](std::uint32_t id) { for_each_slot(id, storage_.off[id], list); });
         }
         outliner.finish();
     }
@@ -144,10 +147,9 @@ private:
 
     void carry_nodes() {
         for_each_move([&](std::uint32_t from, std::uint32_t to) {
-            assert(storage_.nodes[from] >> flags_shift == 0);
-            const std::uint32_t flags = storage_.flags(from);
-            store(to, Parcel{storage_.local(from), storage_.nodes[from] | flags << flags_shift,
-                             storage_.parent(from)});
+            constexpr std::uint32_t field = (1U << 28) - 1;
+            store(to, Parcel{storage_.local(from), storage_.nodes[from] & field,
+                             storage_.parent(from) & field, storage_.flags(from)});
         });
         for_each_move([&](std::uint32_t from, std::uint32_t) {
             if (storage_.nodes[from] != no_node) {
@@ -156,12 +158,11 @@ private:
         });
         for_each_move([&](std::uint32_t from, std::uint32_t to) {
             const auto parcel = load<Parcel>(to);
-            const std::uint32_t node = parcel.node_and_flags & ((1U << flags_shift) - 1);
+            const std::uint32_t node = parcel.node;
             storage_.locals[block_of(to)].set(lane_of(to), parcel.local);
             storage_.nodes[to] = node;
             storage_.set_parent(to, parcel.parent);
-            storage_.add_flags(
-                to, static_cast<Storage::SlotFlags>(parcel.node_and_flags >> flags_shift));
+            storage_.add_flags(to, parcel.flags);
             storage_.marks.blocks[block_of(to)] = Marks::written;
             if (to != from) {
                 host_.relocate(node, to);

@@ -8,10 +8,17 @@ namespace {
 // The kernel holds the offset of a world, in floats, in 32 bits.
 constexpr std::size_t max_blocks = std::size_t{1} << 24;
 
+/// The arrays that a storage has only once they are wanted.
+struct Extras {
+    bool history = false, last_frame = false;
+};
+
+Extras extras_of(const Storage& storage) { return {storage.history.on(), storage.last_frame.on()}; }
+
 // These two list every array once, as visit(length for `size`, the array of each `storage`).
 
 template <class Visit, class... Storages>
-void for_each_column(const Room& size, bool with_history, Visit visit, Storages&... storage) {
+void for_each_column(const Room& size, Extras extras, Visit visit, Storages&... storage) {
     const std::size_t slots = size.blocks * block_size;
     visit(size.blocks, storage.locals...);
     visit(slots, storage.parents...);
@@ -19,16 +26,20 @@ void for_each_column(const Room& size, bool with_history, Visit visit, Storages&
     visit(slots, storage.nodes...);
     visit(size.blocks, storage.special...);
     visit(size.blocks, storage.changed...);
+    visit(size.blocks, storage.off...);
     visit(size.blocks, storage.picked...);
     Marks::for_each_array(size, visit, storage.marks...);
-    if (with_history) {
+    if (extras.last_frame) {
+        LastFrame::for_each_array(size, visit, storage.last_frame...);
+    }
+    if (extras.history) {
         History::for_each_array(size, visit, storage.history...);
     }
 }
 
 template <class Visit, class... Storages>
-void for_each_array(const Room& size, bool with_history, Visit visit, Storages&... storage) {
-    for_each_column(size, with_history, visit, storage...);
+void for_each_array(const Room& size, Extras extras, Visit visit, Storages&... storage) {
+    for_each_column(size, extras, visit, storage...);
     visit(size.blocks, storage.layout.blocks...);
 
     visit(size.levels, storage.layout.levels...);
@@ -41,10 +52,10 @@ void for_each_array(const Room& size, bool with_history, Visit visit, Storages&.
     visit(size.tiles, storage.cuts...);
 }
 
-bool reserve_arrays(Storage& storage, Allocator& allocator, const Room& size, bool with_history) {
+bool reserve_arrays(Storage& storage, Allocator& allocator, const Room& size, Extras extras) {
     bool reserved = size.blocks <= max_blocks;
     for_each_array(
-        size, with_history,
+        size, extras,
         [&](std::size_t length, auto& array) {
             reserved = reserved && array.reserve(allocator, length);
         },
@@ -64,7 +75,12 @@ template <class Self, class Visit>
 void for_each_mask(Self& storage, std::uint32_t block, Visit visit) {
     visit(storage.special[block], 1U);
     visit(storage.changed[block], 2U);
-    unsigned bit = 2;
+    visit(storage.off[block], 4U);
+    if (storage.last_frame.on()) {
+        visit(storage.last_frame.computed[block], 8U);
+        visit(storage.last_frame.absent[block], 16U);
+    }
+    unsigned bit = 16;
     History::for_each_mask(storage.history, block, [&](auto& lanes) { visit(lanes, bit *= 2); });
 }
 
@@ -81,6 +97,7 @@ void copy_slot(Buffer<WorldBlock>& worlds, std::uint32_t to, const Buffer<WorldB
 }  // namespace
 
 bool Storage::make_room(Allocator& allocator, const Room& room) {
+    layout.choose_tile();
     const Room needed = layout.extent_after(room);
     if (needed.blocks <= capacity_.blocks && needed.levels <= capacity_.levels &&
         needed.tiles <= capacity_.tiles) [[likely]] {
@@ -96,7 +113,7 @@ bool Storage::make_room(Allocator& allocator, const Room& room) {
 
 bool Storage::reserve(Allocator& allocator, const Room& room) {
     const Room capacity = greater(greater(capacity_, room), {1, 1, 1});
-    if (!reserve_arrays(*this, allocator, capacity, history.on())) {
+    if (!reserve_arrays(*this, allocator, capacity, extras_of(*this))) {
         return false;
     }
     capacity_ = capacity;
@@ -111,10 +128,35 @@ bool Storage::reserve(Allocator& allocator, const Room& room) {
 }
 
 bool Storage::start_history(Allocator& allocator) {
-    if (!reserve(allocator, {}) || !reserve_arrays(*this, allocator, capacity_, true)) {
+    if (!reserve(allocator, {}) ||
+        !reserve_arrays(*this, allocator, capacity_, {.history = true})) {
         return false;
     }
     history.start(layout, locals);
+    return true;
+}
+
+bool Storage::start_last_frame(Allocator& allocator, LastFrame::Source source) {
+    if (!reserve(allocator, {}) ||
+        !reserve_arrays(*this, allocator, capacity_, {.last_frame = true})) {
+        return false;
+    }
+    last_frame.source = source;
+    LastFrame::for_each_array(
+        layout.extent(), [](std::size_t length, auto& array) { array.resize(length); }, last_frame);
+    store_world(last_frame.worlds.data(), 0, {});
+    for (std::size_t block = 0; block < layout.blocks.size(); ++block) {
+        last_frame.absent[block] = layout.blocks[block].live;
+    }
+    return true;
+}
+
+bool Storage::start_like(Allocator& allocator, const Storage& other) {
+    if (!reserve(allocator, {}) || (other.history.on() && !start_history(allocator)) ||
+        (other.last_frame.on() && !start_last_frame(allocator, other.last_frame.source))) {
+        return false;
+    }
+    history.assign_state(other.history);
     return true;
 }
 
@@ -134,6 +176,8 @@ void Storage::place(std::uint32_t slot, std::uint32_t node, std::uint32_t parent
     set_parent(slot, parent);
     mark(slot);
     history.note_jump(slot);
+    last_frame.note_absent(block_of(slot), lane_bit(slot));
+    off[block_of(slot)] |= is_off(parent) ? lane_bit(slot) : Lanes{0};
 }
 
 void Storage::place_copy(std::uint32_t slot, std::uint32_t parent, const Storage& other,
@@ -143,7 +187,7 @@ void Storage::place_copy(std::uint32_t slot, std::uint32_t parent, const Storage
     };
     carry(locals, other.locals);
     carry(worlds, other.worlds);
-    History::for_each_carried_array(carry, history, other.history);
+    for_each_optional_array(carry, other);
     nodes[slot] = other.nodes[from];
     set_parent(slot, parent);
     add_flags(slot, other.flags(from));
@@ -170,12 +214,11 @@ std::uint32_t Storage::move_to(std::uint32_t level, std::uint32_t slot, std::uin
     return target;
 }
 
-void Storage::remove(std::uint32_t slot) {
-    assert(slot != 0 && nodes[slot] != no_node);
-    wipe(block_of(slot), lane_bit(slot));
-    layout.release_slot(slot);
-    if (layout.blocks[block_of(slot)].live == 0) {
-        marks.blocks[block_of(slot)] = 0;
+void Storage::remove(std::uint32_t block, Lanes lanes) {
+    wipe(block, lanes);
+    layout.release_slots(block, lanes);
+    if (layout.blocks[block].live == 0) {
+        marks.blocks[block] = 0;
     }
 }
 
@@ -197,7 +240,7 @@ void Storage::list_trunk_parents(std::uint32_t tile) {
 
 bool Storage::make_room_to_copy(Allocator& allocator, const Storage& other) {
     return reserve(allocator, other.layout.extent()) &&
-           reserve_arrays(*this, allocator, capacity_, other.history.on());
+           reserve_arrays(*this, allocator, capacity_, extras_of(other));
 }
 
 void Storage::assign(const Storage& other, BulkCopy& copy) {
@@ -213,11 +256,12 @@ void Storage::assign(const Storage& other, BulkCopy& copy) {
                                        other.layout.pool.region_free(region);
                             });
     };
-    for_each_array(one_block, true, assign_array, *this, other);
+    for_each_array(one_block, {true, true}, assign_array, *this, other);
     layout.pool.assign(other.layout.pool);
     layout.state = other.layout.state;
     marks.any = other.marks.any;
     history.assign_state(other.history);
+    last_frame.source = other.last_frame.source;
     if (layout.blocks.empty()) {
         // `other` has never held a node. The next `make_room` places the first block anew.
         capacity_ = {};
@@ -230,7 +274,7 @@ void Storage::follow_layout() {
         size.tiles != marks.spans.size()) {
         nodes.resize(size.blocks * block_size, no_node);
         for_each_column(
-            size, history.on(), [](std::size_t length, auto& array) { array.resize(length); },
+            size, extras_of(*this), [](std::size_t length, auto& array) { array.resize(length); },
             *this);
     }
 }
@@ -238,7 +282,7 @@ void Storage::follow_layout() {
 void Storage::follow_layout(const Workers& workers) {
     const std::size_t known = locals.size(), blocks = layout.blocks.size();
     for_each_column(
-        one_block, history.on(),
+        one_block, extras_of(*this),
         [&](std::size_t per_block, auto& array) {
             array.resize_for_overwrite(per_block == 0 ? array.size() : per_block * blocks);
         },
@@ -247,7 +291,7 @@ void Storage::follow_layout(const Workers& workers) {
     constexpr std::size_t grain = 2048;
     workers.for_ranges(blocks - known, grain, [&](std::size_t first, std::size_t count) {
         for_each_column(
-            one_block, history.on(),
+            one_block, extras_of(*this),
             [&](std::size_t per_block, auto& array) {
                 std::uninitialized_value_construct_n(array.data() + (known + first) * per_block,
                                                      count * per_block);
@@ -300,6 +344,12 @@ void Storage::add_flags(std::uint32_t slot, SlotFlags flags) {
 
 void Storage::wipe(std::uint32_t block, Lanes lanes) {
     for_each_mask(*this, block, [&](Lanes& mask, unsigned) { mask = without(mask, lanes); });
+    if (lanes == all_lanes) {
+        std::fill_n(&parents[block * block_size], block_size, ParentLink{});
+        std::fill_n(&nodes[block * block_size], block_size, no_node);
+        marks.clear_lanes(block);
+        return;
+    }
     for_each_slot(block, lanes, [&](std::uint32_t slot) {
         parents[slot] = {};
         nodes[slot] = no_node;

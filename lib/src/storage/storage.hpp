@@ -5,6 +5,7 @@
 #include "kernels/kernels.hpp"
 #include "memory/buffer.hpp"
 #include "storage/history.hpp"
+#include "storage/last_frame.hpp"
 #include "storage/layout.hpp"
 #include "storage/marks.hpp"
 
@@ -31,15 +32,18 @@ struct Storage {
     Buffer<std::uint32_t> nodes;  ///< The index of the node in each slot.
     Buffer<Lanes> special;        ///< Those that the kernel may be unable to compute.
     Buffer<Lanes> changed;        ///< Those computed since the change list was cleared.
+    Buffer<Lanes> off;            ///< Disabled, or below one that is. Their worlds mean nothing.
     Buffer<Lanes> picked;         ///< Those that a sweep or a repacking is at; otherwise clear.
     Marks marks;
     History history;
+    LastFrame last_frame;
 
     // Working space, with room for every tile.
     Buffer<std::uint32_t> tile_list;
     Buffer<Cut> cuts;
 
-    /// A slot's bits of `special`, `changed` and the history's masks.
+    /// A slot's bits of `special`, `changed`, `off`, and the masks of the history and the last
+    /// frame.
     using SlotFlags = std::uint8_t;
 
     std::uint32_t parent(std::uint32_t slot) const { return parents[slot].slot(); }
@@ -47,6 +51,20 @@ struct Storage {
     bool is_special(std::uint32_t slot) const {
         return (relaxed::load(special[block_of(slot)]) & lane_bit(slot)) != 0;
     }
+    bool is_off(std::uint32_t slot) const { return (off[block_of(slot)] & lane_bit(slot)) != 0; }
+
+    /// Whether the stored world is out of date for a reason of the slot's own.
+    bool is_stale(std::uint32_t slot) const { return marks.slots[slot] != 0 || is_off(slot); }
+
+    /// Calls `visit(array)` for those beside `locals` and `worlds` whose entries follow their node.
+    template <class Visit, class... Others>
+    void for_each_optional_array(Visit visit, Others&... others) {
+        History::for_each_carried_array(visit, history, others.history...);
+        if (last_frame.on()) {
+            visit(last_frame.worlds, others.last_frame.worlds...);
+        }
+    }
+
     void mark(std::uint32_t slot) { marks.mark(layout, slot); }
 
     /// Makes room for `room` beside what is in use.
@@ -58,6 +76,12 @@ struct Storage {
     /// Switches the history on, with both ticks as the locals are now.
     [[nodiscard]] bool start_history(Allocator& allocator);
 
+    /// Switches the last frame on, with every node absent from it.
+    [[nodiscard]] bool start_last_frame(Allocator& allocator, LastFrame::Source source);
+
+    /// Gives a storage that has never held a node the history and the last frame of `other`, empty.
+    [[nodiscard]] bool start_like(Allocator& allocator, const Storage& other);
+
     /// Puts a new node under the slot `parent`, and returns its slot.
     std::uint32_t add(std::uint32_t node, std::uint32_t parent, const Trs& local);
 
@@ -68,7 +92,8 @@ struct Storage {
     /// As `move`, to a level that may hold a child of `parent`.
     std::uint32_t move_to(std::uint32_t level, std::uint32_t slot, std::uint32_t parent);
 
-    void remove(std::uint32_t slot);
+    void remove(std::uint32_t slot) { remove(block_of(slot), lane_bit(slot)); }
+    void remove(std::uint32_t block, Lanes lanes);
 
     /// Hands the nodes of `tile` to `target`, in the slots that they have.
     void merge(std::uint32_t tile, std::uint32_t target);
@@ -86,7 +111,7 @@ struct Storage {
     /// Puts a new node in the slot.
     void place(std::uint32_t slot, std::uint32_t node, std::uint32_t parent, const Trs& local);
 
-    /// Puts in the slot all that `other` has in `from`. Both keep a history, or neither.
+    /// Puts in the slot all that `other` has in `from`. Both have the same arrays.
     void place_copy(std::uint32_t slot, std::uint32_t parent, const Storage& other,
                     std::uint32_t from);
 

@@ -8,6 +8,8 @@
 //             all of its parents have changed                    take every lane
 //             otherwise                                          look at each lane's parent
 //
+// Lanes that are off are never picked. The kernel may still write anything to them.
+//
 // Where most blocks of a level have something to compute, the questions about blocks cost more than
 // they save. Then every lane's parent is looked at, for the count, and every block is computed.
 
@@ -119,7 +121,10 @@ private:
         const Lanes* const special = storage_.special.data();
         const Lanes* const followed = followed_;
         std::uint8_t* const block_marks = marks_.blocks.data();
+        const Lanes* const off = storage_.off.data();
         Lanes* const changed = pass_.changed;
+        Lanes* const computed = pass_.computed;
+        const std::size_t nodes_before = nodes_;
 
         const std::uint32_t first = layout_.levels[level].first_block;
         const bool no_special_roots = !pass_.special_roots || layout_.levels[level].rank != 0;
@@ -130,23 +135,26 @@ private:
                 block_marks[id] = Marks::written;
                 marks_.clear_lanes(id);
             }
-            if (blocks[id].live == all_lanes && (special[id] | followed[id]) == 0 &&
+            if (blocks[id].live == all_lanes && (special[id] | followed[id] | off[id]) == 0 &&
                 no_special_roots && queued + 1 < std::size(work_)) [[likely]] {
                 work_[queued++] = {id, all_lanes, 0};
                 ++whole_blocks;
                 if (changed != nullptr) {
                     changed[id] = all_lanes;
                 }
-            } else {
+                if (computed != nullptr) {
+                    computed[id] = all_lanes;
+                }
+            } else if (blocks[id].live != off[id]) {
                 queued_ = queued;
-                queue(id, blocks[id].live);
+                queue(id, without(blocks[id].live, off[id]));
                 queued = queued_;
             }
         }
         queued_ = queued;
         nodes_ += whole_blocks * block_size;
         blocks_ += whole_blocks;
-        return {~BlockSet{0}, 0};
+        return {nodes_ != nodes_before ? ~BlockSet{0} : 0, 0};
     }
 
     ParentLevel pick_in_level(std::uint32_t level, const ParentLevel above) {
@@ -158,7 +166,7 @@ private:
         } else {
             layout_.for_each_block(level, [&](std::uint32_t id) {
                 const Lanes lanes = pick_in_block(id, above);
-                const Lanes branches = layout_.blocks[id].branches;
+                const Lanes branches = without(layout_.blocks[id].branches, storage_.off[id]);
                 found.changed |= BlockSet{(lanes & branches) != 0} << id % 64;
                 found.still |= BlockSet{without(branches, lanes) != 0} << id % 64;
             });
@@ -179,6 +187,7 @@ private:
             lanes |= marks_.lanes(id);
             marks_.clear_lanes(id);
         }
+        lanes = without(lanes, storage_.off[id]);
         if ((lanes & block.branches) != 0) {
             storage_.picked[id] = lanes;
             block.next_picked = std::exchange(last_picked_, id);
@@ -195,6 +204,7 @@ private:
         Block* const blocks = layout_.blocks.data();
         Lanes* const picked = storage_.picked.data();
         const Lanes* const special = storage_.special.data();
+        const Lanes* const off = storage_.off.data();
 
         flush();
         unsigned changed = 0, still = 0;
@@ -209,15 +219,17 @@ private:
             pass_.kernels->pick(items, storage_.parents.data(), picked);
             for (Work& item : items) {
                 const std::uint32_t id = item.block;
-                const Lanes lanes = item.lanes | marks_.lanes(id);
+                const Lanes lanes = without(item.lanes | marks_.lanes(id), off[id]);
                 picked[id] = lanes;
                 blocks[id].next_picked = std::exchange(last_picked_, id);
                 changed |= blocks[id].branches & lanes;
-                still |= blocks[id].branches & ~unsigned{lanes};
-                item.lanes = (special[id] | followed_[id]) == 0 ? all_lanes : 0;
+                still |= without(blocks[id].branches, lanes | off[id]);
+                item.lanes = (special[id] | followed_[id]) == 0 && off[id] != blocks[id].live
+                                 ? all_lanes
+                                 : 0;
                 if (item.lanes != 0) [[likely]] {
                     count(id, lanes, count_lanes(lanes));
-                } else {
+                } else if (lanes != 0) {
                     queue(id, lanes);
                 }
                 marks_.clear_lanes(id);
@@ -248,6 +260,9 @@ private:
         if (pass_.changed != nullptr) {
             pass_.changed[block] |= lanes;
         }
+        if (pass_.computed != nullptr) {
+            pass_.computed[block] |= lanes;
+        }
     }
 
     void queue(std::uint32_t block, Lanes lanes) {
@@ -260,7 +275,7 @@ private:
         }
         // A whole block runs faster than several lanes of it, and the others keep their values.
         const Lanes special = special_lanes(block);
-        const Lanes keep = without(special, lanes);
+        const Lanes keep = without(special, lanes | storage_.off[block]);
         const bool whole = nodes > few_lanes && keep == 0 && lanes != special;
         work_[queued_++] = {block, whole ? all_lanes : without(lanes, special), keep};
         if ((special & lanes) != 0 || queued_ == std::size(work_)) {

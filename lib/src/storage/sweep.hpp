@@ -18,7 +18,10 @@ struct Pass {
     Locals locals{};
     std::span<WorldBlock> worlds{};
     Marks* marks = nullptr;
-    Lanes* changed = nullptr;  ///< If not null, gains the lanes that are computed.
+
+    // Each of these, if not null, gains the lanes that are computed.
+    Lanes* changed = nullptr;
+    Lanes* computed = nullptr;
 
     /// Computes special slots, or roots if `special_roots`, once their parents are done.
     void (*compute_special)(const void* context, std::uint32_t block, Lanes lanes) = nullptr;
@@ -29,7 +32,8 @@ struct Pass {
     const Lanes* followed = nullptr;
 };
 
-/// Computes the marked slots and their descendants, and clears the marks.
+/// Computes the marked slots and their descendants, but for those that are off, and clears the
+/// marks.
 ///
 /// How much a mark will cost is not known until its descendants have been found, and waking threads
 /// for little work loses time. So `effort_per_tile` carries a forecast from one sweep to the next.

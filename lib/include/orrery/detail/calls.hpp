@@ -31,6 +31,12 @@ ORRERY_API Scene* inert_scene() noexcept;
 ORRERY_API void delete_scene(Scene* scene) noexcept;
 ORRERY_API Status reserve(Scene& scene, std::size_t count) noexcept;
 ORRERY_API Status shrink_to_fit(Scene& scene) noexcept;
+ORRERY_API Status graft(Scene& scene, const Scene& other, Node parent,
+                        std::span<Node> nodes) noexcept;
+ORRERY_API Status move_before(Scene& scene, Node node, Node sibling) noexcept;
+ORRERY_API Status set_enabled(Scene& scene, Node node, bool enabled) noexcept;
+ORRERY_API bool enabled(const Scene& scene, Node node) noexcept;
+ORRERY_API bool active(const Scene& scene, Node node) noexcept;
 ORRERY_API Status copy_from(Scene& scene, const Scene& other) noexcept;
 ORRERY_API const char* validate(const Scene& scene) noexcept;
 
@@ -151,10 +157,14 @@ struct View {
     std::optional<float> fraction{};
     Node relative_to{};
     const Matrix4* view_projection = nullptr;
+    bool previous = false;
 };
 
 ORRERY_API Status write_worlds(const Scene& scene, std::span<const Node> nodes,
                                const MatrixBuffer& out, const View& view) noexcept;
+ORRERY_API Status end_frame(Scene& scene, std::optional<float> fraction) noexcept;
+ORRERY_API Matrix4 previous_world(const Scene& scene, Node node,
+                                  std::optional<float> fraction) noexcept;
 ORRERY_API Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcept;
 ORRERY_API Changes changes(const Scene& scene) noexcept;
 ORRERY_API void clear_changes(Scene& scene) noexcept;

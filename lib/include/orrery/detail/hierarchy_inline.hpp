@@ -45,6 +45,17 @@ inline Status Hierarchy::destroy(Node node) { return detail::destroy(*scene_, no
 
 inline Status Hierarchy::reserve(std::size_t count) { return detail::reserve(*scene_, count); }
 inline Status Hierarchy::shrink_to_fit() { return detail::shrink_to_fit(*scene_); }
+inline Status Hierarchy::graft(const Hierarchy& other, Node parent, std::span<Node> nodes) {
+    return detail::graft(*scene_, *other.scene_, parent, nodes);
+}
+inline Status Hierarchy::move_before(Node node, Node sibling) {
+    return detail::move_before(*scene_, node, sibling);
+}
+inline Status Hierarchy::set_enabled(Node node, bool enabled) {
+    return detail::set_enabled(*scene_, node, enabled);
+}
+inline bool Hierarchy::enabled(Node node) const { return detail::enabled(*scene_, node); }
+inline bool Hierarchy::active(Node node) const { return detail::active(*scene_, node); }
 
 inline Status Hierarchy::set_parent(Node node, Node parent, Keep keep) {
     return detail::set_parent(*scene_, node, parent, keep);
@@ -331,7 +342,14 @@ inline Status Hierarchy::write_worlds(std::span<const Node> nodes, const MatrixB
         view.view_projection ? detail::plain(*view.view_projection) : detail::Matrix4{};
     return detail::write_worlds(
         *scene_, nodes, out,
-        {view.fraction, view.relative_to, view.view_projection ? &left : nullptr});
+        {view.fraction, view.relative_to, view.view_projection ? &left : nullptr, view.previous});
+}
+
+inline Status Hierarchy::end_frame(std::optional<float> fraction) {
+    return detail::end_frame(*scene_, fraction);
+}
+inline glm::mat4 Hierarchy::previous_world(Node node, std::optional<float> fraction) const {
+    return detail::to_glm(detail::previous_world(*scene_, node, fraction));
 }
 
 template <class Body>

@@ -2,6 +2,7 @@
 
 #include "hierarchy/locals/ranges.hpp"
 #include "hierarchy/locals/values.hpp"
+#include "hierarchy/room.hpp"
 
 namespace orrery::detail {
 namespace {
@@ -66,8 +67,7 @@ Status write(Scene& scene, std::span<const Node> nodes, const Values& values) no
         precise += check.precise;
         start += ranges.grain;
     }
-    if (!scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders) ||
-        !scene.double_records.make_room(scene.host.allocator, scene.capacity, precise)) {
+    if (!make_room_for_records(scene, remainders, precise)) {
         return refuse(scene, call, {Error::no_memory});
     }
 

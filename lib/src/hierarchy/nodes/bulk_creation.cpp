@@ -87,12 +87,12 @@ public:
         if (!status || nodes_.empty()) {
             return status;
         }
-        const std::size_t joining = gets_own_tiles() ? 0 : nodes_.size();
+        const std::size_t joining = is_large() ? 0 : nodes_.size();
         return {make_room(scene_, {nodes_.size(), joining, height_, top_.child_depth})};
     }
 
     Status create() {
-        if (gets_own_tiles()) {
+        if (is_large()) {
             return {create_in_own_tiles() ? Error::none : Error::no_memory};
         }
         create_one_by_one();
@@ -100,13 +100,7 @@ public:
     }
 
 private:
-    bool gets_own_tiles() const {
-        // The parent has to go to the trunk, which a long path to it would make slow.
-        const Layout& layout = scene_.storage.layout;
-        return nodes_.size() >= tile_goal &&
-               (top_.slot == 0 || layout.tile_of(top_.slot) == trunk ||
-                layout.levels[layout.level_of(top_.slot)].rank < dense_height);
-    }
+    bool is_large() const { return gets_own_tiles(scene_, top_, nodes_.size()); }
 
     Status check_locals() {
         constexpr std::size_t grain = 16'384;

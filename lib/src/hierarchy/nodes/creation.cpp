@@ -4,6 +4,7 @@
 #include "hierarchy/locals/values.hpp"
 #include "hierarchy/nodes/edits.hpp"
 #include "hierarchy/nodes/structure.hpp"
+#include "hierarchy/nodes/switching.hpp"
 #include "hierarchy/nodes/walks.hpp"
 #include "hierarchy/room.hpp"
 
@@ -42,6 +43,54 @@ Node create(Scene& scene, Node parent, const Trs& local) noexcept {
     return made;
 }
 
+void copy_settings(Scene& scene, std::uint32_t copy, const Scene& source, std::uint32_t original) {
+    const Links links = source.nodes.links[original];
+    if ((links.traits & traits::remainder) != 0) {
+        scene.remainders.add(copy);
+        scene.remainders[copy] = source.remainders[original];
+    }
+    if ((links.traits & traits::double_world) != 0) {
+        scene.double_records.add(copy);
+        scene.double_records[copy] = source.double_records[original];
+    }
+    if (links.traits != 0) {
+        set_traits(scene, copy, links.traits);
+    }
+    if (links.disabled) {
+        start_disabled(scene, copy);
+    }
+}
+
+std::uint32_t copy_subtree(Scene& scene, const Parent& above, const Scene& source,
+                           std::uint32_t original_top, std::span<const Node> copies) {
+    NodeTable& nodes = scene.nodes;
+    const std::size_t top_depth = source.nodes.links[original_top].depth;
+    std::uint32_t top = no_node, last = above.index;
+    for_each_in_subtree(source, original_top, no_node, [&](std::uint32_t original, std::uint32_t) {
+        const std::size_t depth =
+            source.nodes.links[original].depth - top_depth + above.child_depth;
+        while (top != no_node && nodes.links[last].depth >= depth) {
+            last = scene.parent_of(last);
+        }
+        const std::uint32_t copy = copies.empty() ? nodes.take_index() : copies[original].index();
+        nodes.start(copy, depth);
+        store_new(scene, copy, last, source.storage.local(slot_at(source, original)));
+        nodes.user_values[copy] = source.nodes.user_values[original];
+        copy_settings(scene, copy, source, original);
+        if (top == no_node) {
+            top = copy;
+        } else {
+            nodes.link(copy, last);
+        }
+
+        last = copy;
+        return true;
+    });
+    // Only now, since the parent may lie in the subtree that was being walked.
+    nodes.link(top, above.index);
+    return top;
+}
+
 Status try_clone(Scene& scene, Node node, Node parent, Node& made) {
     made = dead_node;
     const Parent above(scene, parent);
@@ -51,48 +100,13 @@ Status try_clone(Scene& scene, Node node, Node parent, Node& made) {
     const Subtree subtree = measure(scene, node.index(), no_node);
     Error error = make_room(scene, {subtree.size, subtree.size, subtree.height, above.child_depth});
     if (error == Error::none &&
-        !(scene.remainders.make_room(scene.host.allocator, scene.capacity, subtree.remainders) &&
-          scene.double_records.make_room(scene.host.allocator, scene.capacity,
-                                         subtree.double_records))) {
+        !make_room_for_records(scene, subtree.remainders, subtree.double_records)) {
         error = Error::no_memory;
     }
     if (error != Error::none) {
         return {error, no_index, node};
     }
-
-    NodeTable& nodes = scene.nodes;
-    const std::size_t top_depth = nodes.links[node.index()].depth;
-    std::uint32_t top = no_node, last = above.index;
-    for_each_in_subtree(scene, node.index(), no_node, [&](std::uint32_t original, std::uint32_t) {
-        const std::size_t depth = nodes.links[original].depth - top_depth + above.child_depth;
-        while (top != no_node && nodes.links[last].depth >= depth) {
-            last = scene.parent_of(last);
-        }
-        const std::uint32_t copy = nodes.add(depth);
-        store_new(scene, copy, last, scene.storage.local(nodes.handles[original].slot));
-        nodes.user_values[copy] = nodes.user_values[original];
-        if (const std::uint8_t has = nodes.links[original].traits; has != 0) {
-            if ((has & traits::remainder) != 0) {
-                scene.remainders.add(copy);
-                scene.remainders[copy] = scene.remainders[original];
-            }
-            if ((has & traits::double_world) != 0) {
-                scene.double_records.add(copy);
-                scene.double_records[copy] = scene.double_records[original];
-            }
-            set_traits(scene, copy, has);
-        }
-        if (top == no_node) {
-            top = copy;
-        } else {
-            nodes.link(copy, last);
-        }
-        last = copy;
-        return true;
-    });
-    // Only now, since the parent may lie in the subtree that was being walked.
-    nodes.link(top, above.index);
-    made = nodes.node_at(top);
+    made = scene.nodes.node_at(copy_subtree(scene, above, scene, node.index(), {}));
     return {};
 }
 

@@ -4,52 +4,47 @@
 
 namespace orrery::detail {
 
-std::uint32_t NodeTable::add(std::size_t depth) {
-    assert(depth < max_levels && size < max_nodes);
-    auto index = static_cast<std::uint32_t>(handles.size());
-    if (free.empty()) {
-        handles.push({.generation = fresh_generation});
-        links.push({});
-        user_values.push(0);
-        index_count = std::max(index_count, handles.size());
-    } else {
-        index = free.take_lowest();
-        user_values[index] = 0;
-    }
-    links[index] = {.depth = static_cast<std::uint16_t>(depth)};
-    count_in(depth);
+std::uint32_t NodeTable::take_index() {
+    assert(size < max_nodes);
     ++size;
-    return index;
+    if (!free.empty()) {
+        return free.take_lowest();
+    }
+    handles.push({.generation = fresh_generation});
+    links.resize_for_overwrite(handles.size());
+    user_values.resize_for_overwrite(handles.size());
+    index_count = std::max(index_count, handles.size());
+    return static_cast<std::uint32_t>(handles.size() - 1);
 }
 
-void NodeTable::remove(std::uint32_t index) {
-    assert(links[index].first_child == no_node && "children go first");
-    count_out(links[index].depth);
-    --size;
-    handles[index].slot = 0;
-    // An index whose generations have run out is never used again, so old handles stay dead.
-    if (++handles[index].generation != 0) {
-        free.insert(index);
-        trim();
-    }
+void NodeTable::start(std::uint32_t index, std::size_t depth) {
+    assert(depth < max_levels);
+    links[index] = {.depth = static_cast<std::uint16_t>(depth)};
+    user_values[index] = 0;
+    count_in(depth);
 }
 
 void NodeTable::trim() {
+    trim_levels();
     // One index that is used over and over must not use up the generations of all the others.
     constexpr std::uint32_t half_of_generations = 1U << 31;
-    while (!handles.empty() && free.contains(handles.size() - 1) &&
-           handles.back().generation < half_of_generations) {
-        fresh_generation = std::max(fresh_generation, handles.pop().generation);
-        free.erase(handles.size());
-        links.pop();
-        user_values.pop();
+    std::size_t end = handles.size();
+    for (; end != 0 && handles[end - 1].slot == 0 &&
+           handles[end - 1].generation - 1 < half_of_generations - 1;
+         --end) {
+        fresh_generation = std::max(fresh_generation, handles[end - 1].generation);
     }
+    free.erase_all(end, handles.size());
+    handles.resize(end);
+    links.resize(end);
+    user_values.resize(end);
 }
 
 void NodeTable::set_depth(std::uint32_t index, std::size_t depth) {
     assert(depth < max_levels);
     count_in(depth);
-    count_out(links[index].depth);
+    --level_sizes[links[index].depth];
+    trim_levels();
     links[index].depth = static_cast<std::uint16_t>(depth);
 }
 
@@ -63,6 +58,13 @@ void NodeTable::link(std::uint32_t index, std::uint32_t parent) {
         links[links[first].previous].next = index;
     }
     links[first].previous = index;
+}
+
+void NodeTable::link_before(std::uint32_t index, std::uint32_t next, std::uint32_t parent) {
+    std::uint32_t& first = head(parent);
+    links[index].next = next;
+    links[index].previous = std::exchange(links[next].previous, index);
+    (first == next ? first : links[links[index].previous].next) = index;
 }
 
 void NodeTable::unlink(std::uint32_t index, std::uint32_t parent) {
@@ -108,9 +110,7 @@ void NodeTable::count_in(std::size_t depth) {
     ++level_sizes[depth];
 }
 
-void NodeTable::count_out(std::size_t depth) {
-    assert(level_sizes[depth] != 0);
-    --level_sizes[depth];
+void NodeTable::trim_levels() {
     while (!level_sizes.empty() && level_sizes.back() == 0) {
         level_sizes.pop();
     }

@@ -40,6 +40,7 @@ struct Links {
     std::uint32_t previous = no_node;
     std::uint16_t depth = 0;
     std::uint8_t traits = 0;
+    bool disabled = false;
 };
 
 /// Everything that is kept by `Node::index()` for every node. The lowest free index is taken first,
@@ -76,14 +77,38 @@ struct NodeTable {
         return parent == no_node ? first_root : links[parent].first_child;
     }
 
+    /// A free index. `start` gives it blank links and a user value, and counts it at its depth.
+    std::uint32_t take_index();
+    void start(std::uint32_t index, std::size_t depth);
+
     /// The index of a new node, which has yet to be linked and given a slot.
-    std::uint32_t add(std::size_t depth);
-    void remove(std::uint32_t index);
+    std::uint32_t add(std::size_t depth) {
+        const std::uint32_t index = take_index();
+        start(index, depth);
+        return index;
+    }
+
+    /// Frees the index of a node that nothing links to, or will. Then call `trim`.
+    void remove(std::uint32_t index) {
+        --level_sizes[links[index].depth];
+        --size;
+        handles[index].slot = 0;
+        // An index whose generations have run out is never used again, so old handles stay dead.
+        if (++handles[index].generation != 0) {
+            free.insert(index);
+        }
+    }
+
+    void trim();
+
     void set_depth(std::uint32_t index, std::size_t depth);
 
     /// Makes the node the last child of `parent`, or the last root if that is `no_node`.
     void link(std::uint32_t index, std::uint32_t parent);
     void unlink(std::uint32_t index, std::uint32_t parent);
+
+    /// Makes the node the sibling just before `next`, which is under `parent`.
+    void link_before(std::uint32_t index, std::uint32_t next, std::uint32_t parent);
 
     [[nodiscard]] bool reserve(Allocator& allocator, std::size_t indices);
 
@@ -97,9 +122,8 @@ private:
     std::uint32_t& head(std::uint32_t parent) {
         return parent == no_node ? first_root : links[parent].first_child;
     }
-    void trim();
     void count_in(std::size_t depth);
-    void count_out(std::size_t depth);
+    void trim_levels();
 };
 
 }  // namespace orrery::detail

@@ -1,8 +1,9 @@
-// Moving and destroying nodes. Each checks everything and makes room first, so none stops halfway.
+// Moving nodes. Each call checks everything and makes room first, so none stops halfway.
 
 #include "hierarchy/nodes/structure.hpp"
 
 #include "hierarchy/nodes/edits.hpp"
+#include "hierarchy/nodes/switching.hpp"
 #include "hierarchy/nodes/trunk.hpp"
 #include "hierarchy/nodes/walks.hpp"
 #include "hierarchy/room.hpp"
@@ -50,6 +51,9 @@ Error prepare_move(Scene& scene, std::uint32_t index, const Parent& parent) {
     if (parent.child_depth + subtree.height > max_levels) {
         return Error::level_limit;
     }
+    if (scene.storage.is_off(parent.slot) && !make_room_to_switch_off(scene, index)) {
+        return Error::no_memory;
+    }
     if (in_trunk) {
         if (parent.slot != 0 && !hoist(scene, parent.index)) {
             return Error::no_memory;
@@ -69,6 +73,7 @@ void relink(Scene& scene, std::uint32_t index, const Parent& parent) {
     scene.storage.mark(scene.nodes.handles[index].slot);
     scene.storage.history.note_stale(scene.nodes.handles[index].slot);
     scene.note_double_child(scene.nodes.handles[index].slot);
+    follow_switches(scene, index);
 }
 
 Error relink_keeping_world(Scene& scene, std::uint32_t index, const Parent& parent) {
@@ -111,31 +116,6 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought) {
     return subtree;
 }
 
-Status try_destroy(Scene& scene, Node node) {
-    if (!alive(scene, node)) {
-        return {Error::dead_handle, no_index, node};
-    }
-    NodeTable& nodes = scene.nodes;
-    for (std::uint32_t index = node.index(), gone = no_node; gone != node.index();) {
-        while (nodes.links[index].first_child != no_node) {
-            index = nodes.links[index].first_child;
-        }
-        gone = index;
-        index = scene.parent_of(gone);
-        scene.log.note_destroyed(scene.host.allocator,
-                                 {nodes.node_at(gone), nodes.user_values[gone]});
-        scene.watches.release(gone);
-        scene.remainders.remove(gone);
-        scene.double_records.remove(gone);
-        scene.storage.remove(nodes.handles[gone].slot);
-        nodes.unlink(gone, index);
-        nodes.remove(gone);
-        ++scene.state.nodes_edited;
-        note_departures(scene, 1);
-    }
-    return {};
-}
-
 Status try_set_parent(Scene& scene, Node node, Node parent, Keep keep) {
     const std::uint32_t slot = scene.nodes.slot_of(node);
     const Parent above(scene, parent);
@@ -155,8 +135,21 @@ Status try_set_parent(Scene& scene, Node node, Node parent, Keep keep) {
     return {error, no_index, node};
 }
 
-Status destroy(Scene& scene, Node node) noexcept {
-    return refuse_on_error(scene, "destroy", try_destroy(scene, node));
+Status move_before(Scene& scene, Node node, Node sibling) noexcept {
+    if (!alive(scene, node) || (sibling != Node{} && !alive(scene, sibling))) {
+        return refuse_on_error(scene, "move_before", alive(scene, node) ? sibling : node,
+                               Error::dead_handle);
+    }
+    const std::uint32_t parent = scene.parent_of(node.index());
+    if (sibling && scene.parent_of(sibling.index()) != parent) {
+        return refuse_on_error(scene, "move_before", sibling, Error::not_sibling);
+    }
+    if (node != sibling) {
+        scene.nodes.unlink(node.index(), parent);
+        sibling ? scene.nodes.link_before(node.index(), sibling.index(), parent)
+                : scene.nodes.link(node.index(), parent);
+    }
+    return {};
 }
 
 Status set_parent(Scene& scene, Node node, Node parent, Keep keep) noexcept {

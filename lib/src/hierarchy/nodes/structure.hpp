@@ -29,6 +29,16 @@ Subtree measure(const Scene& scene, std::uint32_t top, std::uint32_t sought);
 /// Gives a new node its slot. There is room for it.
 void store_new(Scene& scene, std::uint32_t index, std::uint32_t parent, const Trs& local);
 
+// These two copy from `source`, which may be the scene itself. There is room for the copies.
+
+/// Gives a new node the original's traits, records and switch.
+void copy_settings(Scene& scene, std::uint32_t copy, const Scene& source, std::uint32_t original);
+
+/// Returns the index of the top's copy. Unless `copies` is empty, it has an index for each
+/// original's.
+std::uint32_t copy_subtree(Scene& scene, const Parent& above, const Scene& source,
+                           std::uint32_t original_top, std::span<const Node> copies);
+
 inline std::uint32_t slot_at(const Scene& scene, std::uint32_t index) {
     return index == no_node ? 0 : scene.nodes.handles[index].slot;
 }

@@ -1,7 +1,7 @@
 #include "hierarchy/nodes/trunk.hpp"
 
-#include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/walks.hpp"
+#include "storage/cutter.hpp"
 
 #include <optional>
 
@@ -108,6 +108,13 @@ bool hoist(Scene& scene, std::uint32_t index) {
                                   layout.tile_of(parent) == trunk ? 0 : layout.level_of(parent));
     });
     return true;
+}
+
+bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size) {
+    // A long path to the parent would make the trunk slow.
+    const Layout& layout = scene.storage.layout;
+    return size >= tile_goal && (parent.slot == 0 || layout.tile_of(parent.slot) == trunk ||
+                                 layout.levels[layout.level_of(parent.slot)].rank < dense_height);
 }
 
 std::size_t review_trunk(Scene& scene) {

@@ -1,14 +1,17 @@
-// Which nodes lie in the trunk, beyond what cutting a tile decides. Neither call changes anything
+// Which nodes lie in the trunk, beyond what cutting a tile decides. No call changes anything
 // that the user can read.
 #pragma once
 
-#include "hierarchy/scene.hpp"
+#include "hierarchy/nodes/structure.hpp"
 
 namespace orrery::detail {
 
 /// Moves a node and its ancestors to the trunk, so that whole tiles can hang from it. Costs the
 /// part of its tile that shares an ancestor with it.
 [[nodiscard]] bool hoist(Scene& scene, std::uint32_t index);
+
+/// Whether `size` new nodes are to come as whole tiles, with their parent hoisted.
+bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size);
 
 /// Pays for the review after `count` nodes have left their parents.
 inline void note_departures(Scene& scene, std::size_t count) {

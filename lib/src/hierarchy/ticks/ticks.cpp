@@ -34,15 +34,7 @@ Status end_tick(Scene& scene) noexcept {
             reset_precise_ticks(scene, block, all_lanes);
         }
     }
-    constexpr std::size_t grain = 2048;
-    const Layout& layout = storage.layout;
-    const std::size_t blocks = layout.blocks.size();
-    scene.host.workers.for_ranges(blocks, layout.pool.blocks_held() <= grain ? blocks : grain,
-                                  [&](std::size_t first, std::size_t count) {
-                                      layout.for_each_block_in_use(
-                                          first, first + count,
-                                          [&](std::uint32_t block) { end_tick_of(scene, block); });
-                                  });
+    scene.for_each_block_in_parallel([&](std::uint32_t block) { end_tick_of(scene, block); });
     storage.history.finish_tick();
     return {};
 }

@@ -79,25 +79,21 @@ void ChangeLog::drop_unread() {
     }
 }
 
-void ChangeLog::note_destroyed(Allocator& allocator, const DestroyedNode& entry) {
-    listed_ = false;
-    if (destroyed_.size() == destroyed_.capacity()) {
-        drop_unread();
-    }
-    if (destroyed_.size() == destroyed_.capacity()) {
-        const std::size_t bound = std::max<std::size_t>(changed_.capacity(), 65'536);
-        if (destroyed_.size() >= bound ||
-            !destroyed_.reserve(allocator, std::min(bound, 2 * destroyed_.size()))) {
-            complete_ = false;
-            return;
-        }
-    }
-    destroyed_.push(entry);
+bool ChangeLog::make_room_for_destroyed(Allocator& allocator) {
+    drop_unread();
+    const std::size_t size = destroyed_.size();
+    const std::size_t bound = std::max<std::size_t>(changed_.capacity(), 65'536);
+    const bool made =
+        size < destroyed_.capacity() ||
+        (size < bound && destroyed_.reserve(allocator, std::min(bound, 2 * size + 1)));
+    complete_ = complete_ && made;
+    return made;
 }
 
 void ChangeLog::note_replaced(Storage& storage) {
-    storage.layout.for_each_block_in_use(
-        [&](std::uint32_t block) { storage.changed[block] = storage.layout.blocks[block].live; });
+    storage.layout.for_each_block_in_use([&](std::uint32_t block) {
+        storage.changed[block] = without(storage.layout.blocks[block].live, storage.off[block]);
+    });
     note_update(storage.layout.pool.blocks_held() * block_size);
     forget_destroyed();
     complete_ = false;

@@ -50,7 +50,12 @@ public:
     /// work in its memory.
     std::span<OutlineEntry> lend_as_outline(std::size_t size);
 
-    void note_destroyed(Allocator& allocator, const DestroyedNode& entry);
+    void note_destroyed(Allocator& allocator, const DestroyedNode& entry) {
+        listed_ = false;
+        if (destroyed_.size() < destroyed_.capacity() || make_room_for_destroyed(allocator)) {
+            destroyed_.push(entry);
+        }
+    }
 
     /// An update has computed `nodes` worlds.
     void note_update(std::size_t nodes) {
@@ -58,6 +63,9 @@ public:
         most_changed_ = std::min(most_changed_ + nodes, max_nodes);
         frame_start_ = destroyed_.size();
     }
+
+    /// Some nodes no longer count as changed.
+    void note_unlisted() { listed_ = false; }
 
     /// Every node counts as changed, and which were destroyed is not known.
     void note_replaced(Storage& storage);
@@ -77,6 +85,7 @@ public:
 private:
     static constexpr std::size_t max_parts = 256;
 
+    bool make_room_for_destroyed(Allocator& allocator);
     void forget_destroyed();
 
     /// Drops the entries from before the last update, if nobody seems to want them.

@@ -2,6 +2,7 @@
 
 #include "hierarchy/worlds/output.hpp"
 
+#include "hierarchy/worlds/previous_worlds.hpp"
 #include "hierarchy/worlds/world_evaluator.hpp"
 #include "maths/input.hpp"
 
@@ -53,6 +54,28 @@ void write_composed(const Scene& scene, std::span<const Node> nodes, const Matri
     }
 }
 
+/// Writes the runs of nodes for whose slots `stored` is true from `worlds`, and composes the
+/// others.
+template <class Stored>
+void write_partly_stored(const Scene& scene, const WorldEvaluator& evaluator,
+                         const WorldBlock* worlds, std::span<const Node> nodes,
+                         const MatrixOutput& out, std::size_t first, Stored stored) {
+    WorldCache cache(scene, evaluator);
+    const auto is_stored = [&](Node node) { return stored(scene.nodes.slot_of(node)); };
+    for (auto start = nodes.begin(); start != nodes.end();) {
+        const auto gap = std::find_if_not(start, nodes.end(), is_stored);
+        const auto end = std::find_if(gap, nodes.end(), is_stored);
+        write_stored(scene, worlds, {start, gap}, out,
+                     first + static_cast<std::size_t>(start - nodes.begin()));
+        if (gap != end) {
+            write_composed(scene, {gap, end}, out,
+                           first + static_cast<std::size_t>(gap - nodes.begin()),
+                           [&](std::uint32_t slot) { return cache.world(slot); });
+        }
+        start = end;
+    }
+}
+
 Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
                      std::span<const Node> nodes, Node to, const MatrixOutput& out) {
     const std::uint32_t frame_slot = scene.nodes.slot_of(to);
@@ -78,7 +101,7 @@ Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
 Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBuffer& buffer,
                  const View& view) {
     const MatrixOutput out = output_of(buffer, view.view_projection);
-    if (out.rows && out.left != nullptr) {
+    if ((out.rows && out.left != nullptr) || (view.previous && view.relative_to != Node{})) {
         return Error::invalid_argument;
     }
     if (const Error error = check_room(buffer, nodes.size()); error != Error::none) {
@@ -93,7 +116,10 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBu
         return write_relative(scene, evaluator, nodes, view.relative_to, out);
     }
     const WorldBlock* const worlds = evaluator.stored_worlds();
-    if (worlds != nullptr && nodes.size() <= copy_grain && out.left == nullptr) {
+    const Storage& storage = scene.storage;
+    const bool previous = view.previous && storage.last_frame.on();
+    const bool all_stored = worlds != nullptr && !previous && scene.state.disabled_count == 0;
+    if (all_stored && nodes.size() <= copy_grain && out.left == nullptr) {
         // A short copy needs neither the workers nor the floating-point mode.
         write_stored(scene, worlds, nodes, out, 0);
         return Error::none;
@@ -101,11 +127,19 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBu
     scene.host.workers.for_ranges(
         nodes.size(), worlds != nullptr ? copy_grain : cache_grain(scene),
         [&](std::size_t first, std::size_t count) {
-            if (worlds != nullptr) {
-                write_stored(scene, worlds, nodes.subspan(first, count), out, first);
+            const std::span<const Node> range = nodes.subspan(first, count);
+            if (all_stored) {
+                write_stored(scene, worlds, range, out, first);
+            } else if (previous) {
+                write_partly_stored(scene, evaluator, storage.last_frame.worlds.data(), range, out,
+                                    first,
+                                    [&](std::uint32_t slot) { return was_drawn(storage, slot); });
+            } else if (worlds != nullptr) {
+                write_partly_stored(scene, evaluator, worlds, range, out, first,
+                                    [&](std::uint32_t slot) { return !storage.is_off(slot); });
             } else {
                 WorldCache cache(scene, evaluator);
-                write_composed(scene, nodes.subspan(first, count), out, first,
+                write_composed(scene, range, out, first,
                                [&](std::uint32_t slot) { return cache.world(slot); });
             }
         });

@@ -102,12 +102,11 @@ private:
     Lanes find_in_place(std::uint32_t block, Lanes posed, Lanes ancestors) {
         Lanes in_place = 0;
         stale_ = 0;
-        const bool edits_pending = storage_.marks.any != 0;
+        const bool edits_pending = scene_.any_stale();
         for_each_slot(block, edits_pending ? posed | ancestors : posed, [&](std::uint32_t slot) {
             const std::uint32_t lane = lane_of(slot);
             World& world = old_worlds_[lane];
-            if (edits_pending &&
-                (storage_.marks.slots[slot] != 0 || (notes_[lane] & note::stale) != 0)) {
+            if (edits_pending && (storage_.is_stale(slot) || (notes_[lane] & note::stale) != 0)) {
                 stale_ |= lane_bit(slot);
                 world = compose_old_world(slot);
             } else {

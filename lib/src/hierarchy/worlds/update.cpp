@@ -2,6 +2,7 @@
 
 #include "hierarchy/locals/values.hpp"
 #include "hierarchy/nodes/trunk.hpp"
+#include "hierarchy/worlds/previous_worlds.hpp"
 #include "hierarchy/worlds/world_writer.hpp"
 #include "storage/tidy.hpp"
 
@@ -22,7 +23,9 @@ public:
 
     void recompute(std::uint32_t tile) override {
         const WorldWriter writer(scene_);
-        sweep_whole_tile(scene_.storage, writer.pass(), tile);
+        Pass pass = writer.pass();
+        pass.computed = nullptr;
+        sweep_whole_tile(scene_.storage, pass, tile);
     }
 
 private:
@@ -65,6 +68,7 @@ Status set_origin(Scene& scene, const Double3& origin) noexcept {
     if (largest(origin - scene.state.origin) == 0) {
         return {};
     }
+    shift_previous_worlds(scene, scene.state.origin - origin);
     scene.state.origin = origin;
     scene.state.has_origin = largest(origin) != 0;
     scene.state.large_world = 1;

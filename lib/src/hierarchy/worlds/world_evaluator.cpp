@@ -58,7 +58,8 @@ const WorldBlock* WorldEvaluator::stored_worlds() const {
 }
 
 World WorldEvaluator::world(std::uint32_t slot) const {
-    if (const WorldBlock* worlds = stored_worlds()) {
+    if (const WorldBlock* worlds = stored_worlds();
+        worlds != nullptr && !scene_.storage.is_off(slot)) {
         return load_world(worlds, slot);
     }
     // Compose from the highest marked node down, or from the lowest one that has a double
@@ -71,7 +72,7 @@ World WorldEvaluator::world(std::uint32_t slot) const {
             anchor = step;
             below_anchor = steps;
         }
-        if (blends_ || storage.marks.slots[step] != 0) {
+        if (blends_ || storage.is_stale(step)) {
             marked = steps + 1;
             start = storage.parent(step);
         }
@@ -161,7 +162,7 @@ World WorldCache::world(std::uint32_t slot) {
     const Storage& storage = scene_.storage;
     const std::optional<World> found =
         recent_.find(storage, slot, [&](std::optional<World>& world, std::uint32_t step) {
-            if (!world && !evaluator_.blends() && storage.marks.slots[step] == 0) {
+            if (!world && !evaluator_.blends() && !storage.is_stale(step)) {
                 return;
             }
             if (evaluator_.has_double_world(step)) {

@@ -37,7 +37,8 @@ public:
     float fraction() const { return fraction_; }
     const Locals& locals() const { return locals_; }
 
-    /// All the worlds, by slot, if they are stored and current; otherwise null.
+    /// All the worlds, by slot, if they are stored and current; otherwise null. Those of slots that
+    /// are off never are.
     const WorldBlock* stored_worlds() const;
 
     /// The bits that a pass gives, or would give. O(depth) unless `stored_worlds`.

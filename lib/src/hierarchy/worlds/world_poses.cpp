@@ -122,7 +122,7 @@ private:
     Status solve() {
         Allocator& allocator = scene_.host.allocator;
         for_tiles(0, [&](PosedTile& part) { space_.measure(scene_.storage.layout, part); });
-        if (!space_.share_out(allocator, scene_.storage.marks.any != 0,
+        if (!space_.share_out(allocator, scene_.any_stale(),
                               scene_.state.large_world != 0 ? nodes_.size() : 0)) {
             return {Error::no_memory};
         }

@@ -40,6 +40,7 @@ Pass WorldWriter::pass() const {
             .locals = evaluator_.locals(),
             .worlds = worlds_,
             .marks = evaluator_.blends() ? &storage.history.marks() : &storage.marks,
+            .computed = storage.last_frame.on() ? storage.last_frame.computed.data() : nullptr,
             .compute_special =
                 [](const void* self, std::uint32_t block, Lanes lanes) {
                     static_cast<const WorldWriter*>(self)->write_apart(block, lanes);

@@ -5,6 +5,11 @@
 namespace orrery::detail {
 namespace {
 
+/// Spares a scene with no disabled node the lookup.
+bool is_parked(const Scene& scene, std::uint32_t slot) {
+    return scene.state.disabled_count != 0 && scene.storage.is_off(slot);
+}
+
 Double3 transform_normal(const Basis& basis, const Double3& normal) {
     return normalized(cofactors(basis) * normal) * (determinant(basis) < 0 ? -1 : 1);
 }
@@ -13,7 +18,7 @@ Double3 transform_normal(const Basis& basis, const Double3& normal) {
 
 Matrix4 world(const Scene& scene, Node node) noexcept {
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    if (slot == 0 || scene.storage.marks.any == 0) {
+    if (slot == 0 || (scene.storage.marks.any == 0 && !is_parked(scene, slot))) {
         return last_world(scene, node);
     }
     const StandardFloatMode mode;
@@ -22,6 +27,10 @@ Matrix4 world(const Scene& scene, Node node) noexcept {
 
 Matrix4 last_world(const Scene& scene, Node node) noexcept {
     const std::uint32_t slot = scene.nodes.slot_of(node);
+    if (slot != 0 && is_parked(scene, slot)) {
+        const bool kept = scene.parked_worlds.contains(node.index());
+        return kept ? to_columns(scene.parked_worlds[node.index()]) : Matrix4{};
+    }
     return slot == 0 ? Matrix4{} : to_columns(load_world(scene.storage.worlds.data(), slot));
 }
 

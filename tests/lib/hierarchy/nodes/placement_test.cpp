@@ -58,6 +58,20 @@ TEST_CASE_METHOD(MeteredFixture, "a large create_many takes children before thei
     CHECK(wrong == 0);
 }
 
+TEST_CASE_METHOD(MeteredFixture,
+                 "a small create_many fits its room when many tiles have vacancies") {
+    const std::vector<Node> props = create_shape(scene, shapes::chains(65'536, 1));
+    REQUIRE(scene.shrink_to_fit());
+    for (std::size_t prop = 0; prop < props.size(); prop += 4096) {
+        scene.destroy(props[prop]);
+    }
+    create_shape(scene, shapes::chains(1, 1));
+    scene.destroy(props[1]);
+    create_shape(scene, shapes::chains(2, 8));
+    create_shape(scene, shapes::chains(16, 200));
+    CHECK(is_sound(scene));
+}
+
 TEST_CASE("threads share a large create_many, which then needs no laying out", "[threads]") {
     ThreadExecutor executor;
     Hierarchy scene({.executor = &executor});
