@@ -29,6 +29,7 @@ add_library(orrery_bench_suite STATIC
     stress/layout_cases.cpp
     stress/long_game.cpp
     stress/memory_cases.cpp
+    stress/streaming_cases.cpp
     stress/stress_plan.cpp
     stress/stress_scene.cpp
     suite/edit_cases.cpp

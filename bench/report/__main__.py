@@ -111,6 +111,8 @@ def report(summary: Summary, folder: Path) -> str:
                 "2,000 parts, or one thread. bench/README.md describes the cases.",
                 picture("long_game", plots.long_game(summary)),
                 table(tables.frames(summary, tables.STRESS, "Over the baseline"))),
+        section("Streaming, switches and last frame's worlds", "",
+                table(tables.frames(summary, tables.STREAMING, "Over the full update"))),
         section("Memory",
                 "All that the hierarchy holds from its allocator after `reserve`, a load and full "
                 "updates, with `changes()` read.", table(tables.memory(summary))),

@@ -69,6 +69,17 @@ STRESS = {
     "stress-reparent": "Reparent the whole scene under a small parent",
     "stress-chain": "The full update beside a chain of 5,000",
 }
+STREAMING = {
+    "stream-in": "Graft a chunk, and update",
+    "stream-out": "Destroy it, and update",
+    "switch-off:50": "The full update with half the figures disabled",
+    "switch-off:90": "The same with nine tenths",
+    "switch-off:100": "The same with all",
+    "switch-toggle": "Disable one figure and enable another",
+    "end-frame:1": "Move 1% of the figures, update and `end_frame`",
+    "end-frame:100": "The same for all",
+    "move-before": "Move a figure to the front of its siblings",
+}
 NEW_FOREST = {"frame-new-forest": "Make a `Forest`, and compose it once"}
 SAMPLING = {"sample": "Sample 64 rotation tracks, and update"}
 FEATURES = {

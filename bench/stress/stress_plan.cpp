@@ -4,12 +4,13 @@
 #include "stress/layout_cases.hpp"
 #include "stress/long_game.hpp"
 #include "stress/memory_cases.hpp"
+#include "stress/streaming_cases.hpp"
 #include "suite/target_terms.hpp"
 
 namespace bench {
 namespace {
 
-constexpr std::size_t reserved_nodes = 200'000, small_scene = 16'000;
+constexpr std::size_t reserved_nodes = 200'000, small_scene = 16'000, chunk_nodes = 100'032;
 
 Target counter_at_most(std::string title, double limit, const Label& label, const char* counter) {
     return {std::move(title), Bound::at_most, limit, {{{{label.name(), counter}}}}};
@@ -52,6 +53,12 @@ void plan_stress(PlanBuilder& plan) {
         }
     }
 
+    for (const auto kind : {SceneSpec::Kind::crowd, SceneSpec::Kind::random}) {
+        const SceneSpec chunk = plan.capped(kind, chunk_nodes);
+        add("streaming/" + chunk.name(), streaming_cases(chunk));
+    }
+    add("switching", switching_cases(plan.capped(SceneSpec::Kind::crowd, standard)));
+
     // At 60 frames a second, five minutes or an hour.
     const std::size_t frames = (plan.options.full ? 216'000 : 18'000) * within(standard) / standard;
     add("long-game", {long_game_case(within(standard), std::max<std::size_t>(frames, 100))});
@@ -82,6 +89,11 @@ std::vector<Target> stress_targets() {
         list.push_back(at_most(shape + " 131k, loading an archive, 1 thread: over create_many", 1.1,
                                Label{"archive-load", shape, standard},
                                Label{"archive-create-many", shape, standard}));
+        const Label full{"stream-full", shape, chunk_nodes};
+        list.push_back(at_most(shape + " 100k, graft and update: over its full update", 8,
+                               Label{"stream-in", shape, chunk_nodes}, full));
+        list.push_back(at_most(shape + " 100k, destroy and update: over its full update", 6,
+                               Label{"stream-out", shape, chunk_nodes}, full));
     }
     list.insert(list.end(),
                 {at_most("growing to 1M with no reserve: worst frame over the full update", 0.5,
