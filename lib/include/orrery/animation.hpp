@@ -5,6 +5,8 @@
 #include <orrery/animation/clip.hpp>
 #include <orrery/animation/keys.hpp>
 #include <orrery/animation/layer.hpp>
+#include <orrery/animation/playing.hpp>
+#include <orrery/animation/report.hpp>
 #include <orrery/animation/rig.hpp>
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/animation/skin.hpp>

@@ -40,6 +40,7 @@ enum class Error : std::uint8_t {
     newer_archive,    ///< They were saved in a later version of the format.
     wrong_archive,    ///< They are of another kind, such as `Orbits` for a `Hierarchy`.
     not_sibling,      ///< Two nodes have different parents.
+    node_in_use,      ///< A node is a joint of an instance already.
 };
 
 /// A few words for a log or a user interface. The text is static.

@@ -11,22 +11,34 @@ orrery_add_library(orrery_animation animation
     compact_poser.cpp
     curve_set.cpp
     fit.cpp
+    held_poses.cpp
     instance_table.cpp
     joint_nodes.cpp
     joint_rows.cpp
     joint_walk.cpp
     joint_weights.cpp
     joint_writer.cpp
+    key_signs.cpp
     mix.cpp
+    mix_curves.cpp
     mixer.cpp
+    mixer_signs.cpp
     names.cpp
     palettes.cpp
     playback.cpp
+    playback_editor.cpp
+    playback_layers.cpp
     playing.cpp
+    report.cpp
     rig.cpp
     sampler.cpp
+    sign_choice.cpp
+    sign_keeper.cpp
     skeleton.cpp
     skeleton_names.cpp
     skin.cpp
-    skin_names.cpp)
+    skin_names.cpp
+    step_events.cpp
+    step_motion.cpp
+    stride.cpp)
 target_link_libraries(orrery_animation PUBLIC orrery )

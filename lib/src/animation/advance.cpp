@@ -4,6 +4,7 @@
 
 #include "animation/joint_writer.hpp"
 #include "animation/rig_calls.hpp"
+#include "animation/sign_keeper.hpp"
 #include "memory/prefetch.hpp"
 
 #include <algorithm>
@@ -79,13 +80,14 @@ private:
         constexpr std::size_t ahead = 12;
         const StandardFloatMode mode;
         const std::span<const std::uint32_t> active = table_.active();
-        JointWriter writer(scene_, *facts_.kernels, skeleton_, table_, alone_);
+        Mixer mixer(*facts_.kernels, skeleton_, table_.held);
+        JointWriter writer(scene_, mixer, skeleton_, table_, alone_);
         for (std::size_t place = first; place < first + count; ++place) {
             if (place + ahead < first + count) {
                 prefetch(&table_.state(active[place + ahead]), 2 * cache_line);
             }
             InstanceState& instance = table_.state(active[place]);
-            const MixChange change = advance_clocks(active[place], instance);
+            const MixChange change = advance_clocks(active[place], instance, mixer);
             if (instance.row != no_index) {
                 if (const Status status = writer.write(instance, change); !status) {
                     note_refusal(place, status);
@@ -94,20 +96,25 @@ private:
         }
     }
 
-    MixChange advance_clocks(std::uint32_t index, InstanceState& instance) const {
+    MixChange advance_clocks(std::uint32_t index, InstanceState& instance, Mixer& mixer) const {
         if (instance.tick != facts_.ticks) {
-            if (PastMixes* past = table_.past(index)) {
-                Mix space;
-                past->add(instance.shown(space), instance.tick);
-            }
+            table_.remember(index);
             instance.tick = facts_.ticks;
         }
         const Playback::Progress progress =
             instance.playback.advance(instance.paused ? 0 : seconds_);
-        const bool edited = std::exchange(instance.frozen, false);
+        if (progress.lapped != 0 && instance.playback.settled != 0) {
+            SignKeeper(instance.playback, mixer, table_.blends.signs(index))
+                .follow_laps(progress.lapped);
+        }
+        const bool edited = std::exchange(instance.frozen, Frozen::no) != Frozen::no;
+        if (edited || progress.fade_moved) {
+            SignKeeper(instance.playback, mixer, table_.blends.signs(index))
+                .settle(instance.restarted);
+        }
         if (std::exchange(instance.restarted, false) || progress.fade_ended) {
             // Only now, so that setting weights in every frame touches no clip's count of owners.
-            instance.frozen_mix.clear();
+            table_.forget_frozen(index);
             return MixChange::layers;
         }
         if (edited || progress.fade_moved) {
@@ -151,7 +158,7 @@ Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
     }
     detail::Scene& state = detail::Access::scene(scene);
     const detail::SceneFacts facts = detail::scene_facts(state);
-    if (facts.ticks != 0 && table_->had_compact() && !table_->keep_past()) {
+    if (!table_->make_room_to_advance(facts)) {
         return detail::refuse_call(scene, "Rig::advance", Error::no_memory);
     }
     const Status status = detail::RigFrame(state, facts, *skeleton, *table_, seconds).run();

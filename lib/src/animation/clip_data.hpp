@@ -20,6 +20,7 @@
 
 #include "animation/assets.hpp"
 #include "animation/curve_set.hpp"
+#include "animation/key_signs.hpp"
 #include "animation/root_path.hpp"
 #include "animation/timeline.hpp"
 #include "kernels/poses.hpp"
@@ -75,6 +76,8 @@ struct ClipPage {
     std::optional<std::size_t> direct_vectors, direct_rotations;
     JointSets direct{};
     std::array<std::uint8_t, PosePage::spare> columns{};
+
+    KeySigns signs;
 
     std::vector<std::uint8_t> constant_places;
     std::vector<Float4> constants;

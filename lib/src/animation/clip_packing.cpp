@@ -184,6 +184,7 @@ public:
                     track);
             }
         }
+        page.signs = KeySigns(tracks, page.moving[rotation_part]);
         for (const auto& [kind, members] : alike) {
             add_bundles(page, members);
         }

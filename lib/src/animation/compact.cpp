@@ -6,15 +6,6 @@
 #include "animation/rig_calls.hpp"
 
 namespace orrery {
-namespace detail {
-namespace {
-
-Status refuse_unless(const Hierarchy& scene, const char* call, const Status& status) {
-    return status ? status : refuse(Access::scene(scene), call, status);
-}
-
-}  // namespace
-}  // namespace detail
 
 Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
     const detail::Scene& target = detail::Access::scene(scene);
@@ -69,7 +60,7 @@ Node Rig::socket(Hierarchy& scene, Instance instance, std::size_t joint) noexcep
             state->compact ? detail::add_joint_nodes(scene, skeleton, *table_, instance,
                                                      detail::JointMask().set(joint))
                            : Status{Error::dead_handle, static_cast<std::uint32_t>(joint), node()};
-        if (!detail::refuse_unless(scene, "Rig::socket", status)) {
+        if (!detail::refuse_on_error(detail::Access::scene(scene), "Rig::socket", status)) {
             return detail::dead_node;
         }
     }
@@ -112,7 +103,7 @@ Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {
         state->anchor = {};
         table_->rows.head(state->row).incomplete = false;
     }
-    return detail::refuse_unless(scene, "Rig::expand", status);
+    return detail::refuse_on_error(detail::Access::scene(scene), "Rig::expand", status);
 }
 
 Status Rig::compact(Hierarchy& scene, Instance instance) noexcept {
@@ -134,7 +125,7 @@ Status Rig::compact(Hierarchy& scene, Instance instance) noexcept {
         state->compact = true;
         table_->note_compact();
     }
-    return detail::refuse_unless(scene, "Rig::compact", status);
+    return detail::refuse_on_error(detail::Access::scene(scene), "Rig::compact", status);
 }
 
 }  // namespace orrery

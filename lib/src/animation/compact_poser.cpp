@@ -49,9 +49,9 @@ private:
         Waiting instances[block_size];
     };
 
-    /// The one or two mixes that the call asks for. `previous` is null unless two are blended.
+    /// The one or two mixes that the call asks for. `previous` has none unless two are blended.
     struct Mixes {
-        const Mix *latest, *previous;
+        SignedMix latest, previous;
     };
 
     Mixes mixes_of(std::uint32_t index);
@@ -86,7 +86,7 @@ CompactPoser::CompactPoser(const CompactCall& call, const PaletteOutput* output)
       kernels_(*call.facts.kernels->poses),
       pages_(call.skeleton.rest_pages.size()),
       lanes_(std::clamp<std::size_t>(std::size(poses_) / pages_ - 1, 1, kernels_.lanes)),
-      mixer_(*call.facts.kernels, call.skeleton) {
+      mixer_(*call.facts.kernels, call.skeleton, call.table.held) {
     assert(pages_ <= max_pages);
     if (output != nullptr) {
         const SkinData& skin = output->skin;
@@ -117,8 +117,8 @@ void CompactPoser::add(std::size_t number, std::uint32_t index, Node relative_to
         return;
     }
     const auto [latest, previous] = mixes_of(index);
-    const Mix::Sample* now = latest->sole_layer();
-    const Mix::Sample* before = previous != nullptr ? previous->sole_layer() : now;
+    const Mix::Sample* now = latest.mix->sole_layer();
+    const Mix::Sample* before = previous.mix != nullptr ? previous.mix->sole_layer() : now;
     const bool room_to_share = (lanes_ + 1) * pages_ <= std::size(poses_);
     if (now != nullptr && before != nullptr && now->clip == before->clip && room_to_share) {
         enqueue(queue_for(now->clip), {number, index, now->time, before->time});
@@ -144,12 +144,12 @@ void CompactPoser::finish() {
 CompactPoser::Mixes CompactPoser::mixes_of(std::uint32_t index) {
     const InstanceTable& table = call_.table;
     if (!call_.fraction || call_.facts.ticks == 0) {
-        return {&table.state(index).shown(mix_space_[0]), nullptr};
+        return {table.shown(index, mix_space_[0]), {}};
     }
-    const Mix& latest = table.shown_at_tick(index, call_.facts, fraction_ == 0, mix_space_[0]);
+    const SignedMix latest = table.shown_at_tick(index, call_.facts, fraction_ == 0, mix_space_[0]);
     const bool blends = fraction_ > 0 && fraction_ < 1;
-    return {&latest,
-            blends ? &table.shown_at_tick(index, call_.facts, true, mix_space_[1]) : nullptr};
+    return {latest,
+            blends ? table.shown_at_tick(index, call_.facts, true, mix_space_[1]) : SignedMix{}};
 }
 
 CompactPoser::Queue& CompactPoser::queue_for(const ClipData* clip) {
@@ -274,9 +274,9 @@ bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
 void CompactPoser::mix_in_full(std::uint32_t index, PosePage* pose) {
     const auto [latest, previous] = mixes_of(index);
     for (std::size_t page = 0; page < pages_; ++page) {
-        JointSets keyed = mixer_.pose(*latest, page, pose[page]);
-        if (previous != nullptr) {
-            keyed |= mixer_.pose(*previous, page, previous_);
+        JointSets keyed = mixer_.pose(latest, page, pose[page]);
+        if (previous.mix != nullptr) {
+            keyed |= mixer_.pose(previous, page, previous_);
             kernels_.blend_ticks(previous_, pose[page], fraction_, keyed);
         }
         sources_[page].posed |= keyed;

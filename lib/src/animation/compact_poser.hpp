@@ -19,7 +19,7 @@ struct CompactCall {
     std::optional<float> fraction;  ///< Finite.
 };
 
-// These take some 80 KB of stack. The caller sets the floating-point mode.
+// These take some 100 KB of stack. The caller sets the floating-point mode.
 
 /// Writes the palettes of the compact ones among `instances`, from position `first` on. `spaces` is
 /// empty, or has for each a node that is null or has an inverse.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <exception>
 #include <new>
 #include <vector>
 
@@ -53,6 +54,17 @@ template <class T>
 void make_room(HostArray<T>& array, std::size_t size) {
     if (array.capacity() < size) {
         array.reserve(std::max(size, 2 * array.size()));
+    }
+}
+
+/// Runs `grow`, and says whether there was memory for it.
+template <class Grow>
+bool try_to_grow(const Grow& grow) noexcept {
+    try {
+        grow();
+        return true;
+    } catch (const std::exception&) {
+        return false;
     }
 }
 

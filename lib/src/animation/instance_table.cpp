@@ -2,32 +2,26 @@
 
 #include <algorithm>
 #include <cassert>
-#include <exception>
 #include <utility>
 
 namespace orrery::detail {
 namespace {
 
-/// Runs `grow`, and says whether there was memory for it.
-template <class Grow>
-bool try_to_grow(const Grow& grow) noexcept {
-    try {
-        grow();
-        return true;
-    } catch (const std::exception&) {
-        return false;
-    }
-}
+/// A reserve of ordinary instances has this many for each pose that it can hold.
+constexpr std::size_t instances_per_held_pose = 16;
 
 }  // namespace
 
 InstanceTable::InstanceTable(Allocator* allocator, std::size_t joints)
     : rows(allocator, joints),
+      blends(allocator, joints),
+      held(allocator, joints),
       entries_(HostAllocator<Entry>(allocator)),
       states_(entries_.get_allocator()),
       slabs_(entries_.get_allocator()),
       active_(entries_.get_allocator()),
-      past_(entries_.get_allocator()) {}
+      past_(entries_.get_allocator()),
+      details_(entries_.get_allocator()) {}
 
 InstanceTable* InstanceTable::create(Allocator* allocator, std::size_t joints) noexcept {
     InstanceTable* table = nullptr;
@@ -51,6 +45,10 @@ bool InstanceTable::reserve(std::size_t instances, std::size_t row_count) noexce
         grow(instances);
         rows.reserve(row_count);
         past_.reserve(counts_.keeps_past ? instances : 0);
+        if (row_count != 0) {
+            blends.cover(instances, counts_.keeps_past);
+            held.reserve((row_count + instances_per_held_pose - 1) / instances_per_held_pose + 2);
+        }
     });
 }
 
@@ -66,7 +64,9 @@ bool InstanceTable::make_room_for_instance() noexcept {
 }
 
 bool InstanceTable::make_room_for_row() noexcept {
-    return try_to_grow([&] { rows.reserve_one_more(); });
+    // That is small beside a row, so it waits only where there are compact instances.
+    return try_to_grow([&] { rows.reserve_one_more(); }) &&
+           (counts_.had_compact || make_room_for_blends());
 }
 
 bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
@@ -74,6 +74,9 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
         grow(other.index_count());
         rows.reserve_to_copy(other.rows);
         past_.reserve(other.past_.size());
+        blends.reserve_to_copy(other.blends);
+        held.reserve_to_copy(other.held);
+        details_.reserve(other.details_.size());
     });
     if (has_room && this != &other) {
         for (std::size_t index = 0; index < std::max(index_count(), other.index_count()); ++index) {
@@ -89,6 +92,10 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
         counts_ = other.counts_;
         active_ = other.active_;
         past_ = other.past_;
+        blends = other.blends;
+        held = other.held;
+        details_ = other.details_;
+        relink_details();
         rows = other.rows;
         rows.unbind_all();
         needs_binding = true;
@@ -99,9 +106,113 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
 bool InstanceTable::keep_past() noexcept {
     counts_.keeps_past = counts_.keeps_past || try_to_grow([&] {
                              past_.reserve(states_.size());
+                             blends.cover(0, true);
                              past_.resize(index_count());
                          });
     return counts_.keeps_past;
+}
+
+bool InstanceTable::make_room_to_advance(const SceneFacts& scene) noexcept {
+    return (scene.ticks == 0 || !had_compact() || keep_past()) &&
+           (!blends.wanted() || make_room_for_blends());
+}
+
+bool InstanceTable::make_room_for_blends() noexcept {
+    return try_to_grow([&] { blends.cover(states_.size(), counts_.keeps_past); });
+}
+
+bool InstanceTable::make_room_for_details(std::uint32_t index) noexcept {
+    if (state(index).playback.details() != nullptr || details_.size() < details_.capacity()) {
+        return true;
+    }
+    const bool made = try_to_grow([&] { make_room(details_, details_.size() + 1); });
+    relink_details();
+    return made;
+}
+
+void InstanceTable::give_details(std::uint32_t index) noexcept {
+    if (state(index).playback.details() == nullptr) {
+        assert(details_.size() < details_.capacity());
+        state(index).playback.attach(details_.emplace_back(PlaybackDetails{index}));
+    }
+}
+
+void InstanceTable::remove_details(std::uint32_t index) noexcept {
+    if (const PlaybackDetails* own = state(index).playback.details()) {
+        PlaybackDetails& moved = details_[own - details_.data()] = details_.back();
+        state(moved.owner).playback.relink(&moved);
+        state(index).playback.relink(nullptr);
+        details_.pop_back();
+    }
+}
+
+void InstanceTable::relink_details() {
+    for (PlaybackDetails& details : details_) {
+        state(details.owner).playback.relink(&details);
+    }
+}
+
+std::uint32_t InstanceTable::take_held_pose(std::uint32_t index, std::size_t curves) noexcept {
+    std::uint32_t taken = no_index;
+    try_to_grow([&] {
+        taken = held.take(
+            index, static_cast<std::uint32_t>(curves),
+            [&](std::uint32_t owner, std::uint32_t pose) { return shows_held_pose(owner, pose); });
+    });
+    return taken;
+}
+
+bool InstanceTable::shows_held_pose(std::uint32_t index, std::uint32_t pose) const {
+    const InstanceState& instance = state(index);
+    return instance.playback.held() == pose ||
+           (instance.frozen == Frozen::mix && blends.frozen(index).get().held == pose) ||
+           (counts_.keeps_past &&
+            (past_[index].at(0).held == pose || past_[index].at(1).held == pose));
+}
+
+Playback& InstanceTable::edit(std::uint32_t index) noexcept {
+    InstanceState& instance = state(index);
+    Playback& playback = instance.playback;
+    if (instance.frozen != Frozen::no) {
+        return playback;
+    }
+    if (!playback.started()) {
+        instance.frozen = Frozen::nothing;
+    } else if (!playback.may_mix()) {
+        instance.frozen = Frozen::one_clip;
+        instance.frozen_clip = playback.layers()[0].clip;
+        instance.frozen_time = playback.time(0);
+    } else {
+        Mix mix;
+        playback.describe(mix);
+        instance.frozen = Frozen::mix;
+        blends.frozen(index).keep(mix);
+    }
+    return playback;
+}
+
+const Mix& InstanceTable::frozen_mix(std::uint32_t index, Mix& space) const {
+    const InstanceState& instance = state(index);
+    if (instance.frozen == Frozen::mix) {
+        return blends.frozen(index).get();
+    }
+    space = {};
+    if (instance.frozen == Frozen::one_clip) {
+        space.blend_count = space.layer_count = space.blend_sizes[0] = 1;
+        space.covers[0] = space.weights[0] = 1;
+        space.layers[0] = {instance.frozen_clip.get(), nullptr, instance.frozen_time};
+    }
+    return space;
+}
+
+void InstanceTable::remember(std::uint32_t index) noexcept {
+    if (counts_.keeps_past) {
+        Mix space;
+        const std::size_t place = past_[index].add(*shown(index, space).mix, state(index).tick);
+        if (state(index).frozen == Frozen::mix || state(index).playback.settled != 0) {
+            blends.remember_signs(index, place);
+        }
+    }
 }
 
 void InstanceTable::reset(std::size_t joints) noexcept {
@@ -119,7 +230,8 @@ Instance InstanceTable::add(const SceneFacts& scene) noexcept {
     counts_.first_free = std::exchange(entry.link, no_index);
     ++counts_.size;
     states_[index]->tick = scene.ticks;
-    return Instance::from_bits(std::uint64_t{++entry.generation} << 32 | index);
+    ++entry.generation;
+    return handle(index);
 }
 
 std::span<Node> InstanceTable::add_row(std::uint32_t index) noexcept {
@@ -144,9 +256,11 @@ void InstanceTable::remove_row(std::uint32_t index) noexcept {
 void InstanceTable::remove(std::uint32_t index) noexcept {
     deactivate(index);
     remove_row(index);
+    remove_details(index);
+    blends.forget(index);
     state(index) = {};
-    if (PastMixes* mixes = past(index)) {
-        *mixes = {};
+    if (counts_.keeps_past) {
+        past_[index] = {};
     }
     --counts_.size;
     // An index that has run out of generations is not used again, so no old handle comes to life.
@@ -177,15 +291,16 @@ void InstanceTable::idle_paused() noexcept {
     }
 }
 
-const Mix& InstanceTable::shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
-                                        Mix& space) const {
+SignedMix InstanceTable::shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
+                                       Mix& space) const {
     const InstanceState& instance = state(index);
     const std::uint64_t ended_before =
         scene.ticks - std::min<std::uint64_t>(scene.ticks, previous ? 2 : 1);
-    const Mix* earlier = instance.tick > ended_before && counts_.keeps_past
-                             ? past_[index].find(ended_before)
-                             : nullptr;
-    return earlier != nullptr ? *earlier : instance.shown(space);
+    if (instance.tick <= ended_before || !counts_.keeps_past || past_[index].empty()) {
+        return shown(index, space);
+    }
+    const std::size_t place = past_[index].find(ended_before);
+    return {&past_[index].at(place), blends.past_signs(index, place)};
 }
 
 void InstanceTable::grow(std::size_t capacity) {

@@ -4,10 +4,13 @@
 //     states    in slabs, where they never move: a crowd grows with no copy and little to spare
 //     active    the indices of those that `advance` visits, so that a paused one costs nothing
 //     rows      the joint nodes of those that have any
+//     blends, details, held poses: what only some need, kept apart so that the others do not pay
 #pragma once
 
 #include <orrery/animation/rig.hpp>
 
+#include "animation/blend_table.hpp"
+#include "animation/held_poses.hpp"
 #include "animation/host_array.hpp"
 #include "animation/instance_state.hpp"
 #include "animation/joint_rows.hpp"
@@ -33,6 +36,18 @@ public:
 
     /// From now on, keeps each instance's `PastMixes`.
     bool keep_past() noexcept;
+
+    /// For the past and the blends, which are kept only once they are needed.
+    bool make_room_to_advance(const SceneFacts& scene) noexcept;
+
+    bool make_room_for_details(std::uint32_t index) noexcept;
+
+    /// A pose that no instance shows, with room for `curves` curves; or `no_index`.
+    std::uint32_t take_held_pose(std::uint32_t index, std::size_t curves) noexcept;
+
+    /// Needs room, unless the instance has details already.
+    void give_details(std::uint32_t index) noexcept;
+    void remove_details(std::uint32_t index) noexcept;
 
     /// Becomes as a new table is, but keeps its memory.
     void reset(std::size_t joints) noexcept;
@@ -65,26 +80,53 @@ public:
     std::size_t size() const { return counts_.size; }
     std::size_t index_count() const { return counts_.indices; }
     std::span<const std::uint32_t> active() const { return active_; }
+    bool in_use(std::uint32_t index) const { return entries_[index].generation % 2 != 0; }
     bool is_active(std::uint32_t index) const { return entries_[index].link != no_index; }
 
-    /// Null unless the past is kept.
-    PastMixes* past(std::uint32_t index) { return counts_.keeps_past ? &past_[index] : nullptr; }
+    /// For an index that is in use.
+    Instance handle(std::uint32_t index) const {
+        return Instance::from_bits(std::uint64_t{entries_[index].generation} << 32 | index);
+    }
+
+    /// What the instance shows until the next `advance`.
+    SignedMix shown(std::uint32_t index, Mix& space) const {
+        const InstanceState& instance = state(index);
+        if (instance.frozen != Frozen::no) {
+            return {&frozen_mix(index, space), blends.signs(index)};
+        }
+        instance.playback.describe(space);
+        return {&space, blends.signs(index)};
+    }
+
+    /// The playback, for a change that is not to show before the next `advance`. Threads may call
+    /// this at once for distinct instances.
+    Playback& edit(std::uint32_t index) noexcept;
+
+    /// Lets go of the clips that the instance showed while it was frozen.
+    void forget_frozen(std::uint32_t index) noexcept {
+        state(index).frozen_clip = {};
+        blends.forget(index);
+    }
+
+    /// Adds what it shows to its past, if that is kept.
+    void remember(std::uint32_t index) noexcept;
 
     /// Whether it is known what the instance showed when the scene's last tick ended. If not, it is
     /// as a new node: what it shows now stands for both ticks.
     bool has_past(std::uint32_t index, const SceneFacts& scene) const {
-        return state(index).tick < scene.ticks ||
-               (counts_.keeps_past && past_[index].find(scene.ticks) != nullptr);
+        return state(index).tick < scene.ticks || (counts_.keeps_past && !past_[index].empty());
     }
 
     /// What the instance showed at the end of the scene's last tick, or of the one before it.
-    const Mix& shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
-                             Mix& space) const;
+    SignedMix shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
+                            Mix& space) const;
 
     void note_compact() { counts_.had_compact = true; }
     bool had_compact() const { return counts_.had_compact; }
 
     JointRows rows;
+    BlendTable blends;
+    HeldPoses held;
 
     /// The scene in which the rows were bound, and its count of broken watches at that time.
     SceneEra era{};
@@ -120,6 +162,10 @@ private:
 
     void grow(std::size_t capacity);
     void deactivate(std::uint32_t index);
+    bool make_room_for_blends() noexcept;
+    const Mix& frozen_mix(std::uint32_t index, Mix& space) const;
+    void relink_details();
+    bool shows_held_pose(std::uint32_t index, std::uint32_t pose) const;
 
     Counts counts_;
     HostArray<Entry> entries_;
@@ -127,6 +173,7 @@ private:
     HostArray<HostArray<InstanceState>> slabs_;
     HostArray<std::uint32_t> active_;
     HostArray<PastMixes> past_;
+    HostArray<PlaybackDetails> details_;
 };
 
 }  // namespace orrery::detail

@@ -18,7 +18,7 @@ public:
           table_(table),
           index_(instance.index()),
           instance_(table.state(index_)),
-          mixer_(*facts_.kernels, skeleton) {}
+          mixer_(*facts_.kernels, skeleton, table.held) {}
 
     Status add(const JointWalk& walk) {
         const Node anchor = instance_.anchor;
@@ -131,7 +131,7 @@ private:
             }
         }
         Mix space;
-        const Mix& mix = instance_.shown(space);
+        const SignedMix mix = table_.shown(index_, space);
         for (std::size_t page = 0; page < skeleton_.rest_pages.size(); ++page) {
             table_.rows.pages(instance_.row)[page].driven = mixer_.pose(mix, page, latest_);
             for_each_of_page(joints, page, [&](std::size_t joint, Node node) {
@@ -145,6 +145,7 @@ private:
         }
         RowHead& head = table_.rows.head(instance_.row);
         head.bound = false;
+        table_.rows.note_new_nodes(instance_.row);
         head.incomplete = true;
         table_.needs_binding = true;
     }

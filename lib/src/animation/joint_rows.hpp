@@ -15,6 +15,7 @@ struct RowHead {
     std::uint32_t instance = 0;  ///< Its index.
     bool bound = false;          ///< `watch` and the slots were made in the table's era.
     bool incomplete = false;     ///< A joint that is dead or null is not to be reported.
+    bool listed = false;         ///< Its nodes can be found by their indices.
     Watch watch{};
 
     /// The clip that alone posed the joints last, whose constant tracks they hold. Null if they
@@ -42,6 +43,13 @@ public:
     std::uint32_t add() noexcept;
     void remove(std::size_t row) noexcept;
     void unbind_all() noexcept;
+
+    /// The position of the first of `nodes`, which are alive or null, that a row has or that
+    /// repeats; or `no_index`. Throws if there is no memory. Only this call pays for its index.
+    std::uint32_t find_taken(const Scene& scene, std::span<const Node> nodes);
+
+    /// For a row that has been given more nodes since it was added.
+    void note_new_nodes(std::size_t row) noexcept;
 
     std::size_t size() const { return heads_.size(); }
 
@@ -83,12 +91,18 @@ private:
         visit(pages_for(joints_), rows.bound_...);
     }
 
+    void list_rows(const Scene& scene);
+
     std::size_t joints_;
+    std::size_t first_unlisted_ = 0;
     HostArray<RowHead> heads_;
     HostArray<Node> nodes_;
     HostArray<std::uint32_t> slots_, world_offsets_;
     HostArray<RowPage> pages_;
     HostArray<BoundPage> bound_;
+
+    /// By a node's index, where it was last seen in `nodes_`. Empty until `find_taken`.
+    HostArray<std::size_t> places_;
 };
 
 }  // namespace orrery::detail

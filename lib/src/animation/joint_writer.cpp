@@ -1,6 +1,5 @@
 #include "animation/joint_writer.hpp"
 
-#include "animation/sampler.hpp"
 #include "binding/edits.hpp"
 
 #include <cassert>
@@ -37,16 +36,21 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     instance.playback.describe(mix);
     const Mix::Sample* sole = mix.sole_layer();
     const ClipData* const sole_clip = sole != nullptr ? sole->clip : nullptr;
-    checks_all_ = (alone_ && head.watch.contested) || skeleton_.may_overflow || mix.may_overflow();
+    checks_all_ = (alone_ && head.watch.contested) || skeleton_.may_overflow ||
+                  mix.may_overflow() ||
+                  (mix.held != no_index && table_.held.may_overflow(mix.held));
     status_ = {};
     lost_joint_ = false;
-    if (head.written && change != MixChange::layers && sole != nullptr &&
-        sole_clip == head.sole_clip) {
-        write_moving(row, *sole);
-    } else if (head.written && change == MixChange::times) {
-        write_moving(row, mix);
+    const SignedMix signed_mix{&mix,
+                               sole == nullptr ? table_.blends.signs(head.instance) : nullptr};
+    const bool same_clip = sole != nullptr && sole_clip == head.sole_clip;
+    if (head.written &&
+        (change == MixChange::times || (same_clip && change != MixChange::layers))) {
+        for (std::size_t page = 0; page < mixer_.page_count(); ++page) {
+            store(row, page, mixer_.pose_moving(signed_mix, sole, page, pose_));
+        }
     } else {
-        write_keyed(row, mix);
+        write_keyed(row, signed_mix);
     }
     head.sole_clip = sole_clip;
     head.written = true;
@@ -54,21 +58,7 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     return status_;
 }
 
-void JointWriter::write_moving(std::uint32_t row, const Mix::Sample& layer) {
-    for (const ClipPage& tracks : layer.clip->pages) {
-        sample_moving(*kernels_.poses, *layer.clip, tracks, layer.time, pose_);
-        store(row, tracks.index, tracks.moving);
-    }
-}
-
-void JointWriter::write_moving(std::uint32_t row, const Mix& mix) {
-    for (std::size_t page = 0; page < skeleton_.rest_pages.size(); ++page) {
-        mixer_.pose(mix, page, pose_);
-        store(row, page, mix.moving(page));
-    }
-}
-
-void JointWriter::write_keyed(std::uint32_t row, const Mix& mix) {
+void JointWriter::write_keyed(std::uint32_t row, const SignedMix& mix) {
     const std::span<RowPage> pages = table_.rows.pages(row);
     for (std::size_t page = 0; page < pages.size(); ++page) {
         const JointSets keyed = mixer_.pose(mix, page, pose_);

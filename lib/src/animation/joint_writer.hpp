@@ -28,33 +28,25 @@ enum class MixChange : std::uint8_t {
 class JointWriter {
 public:
     /// With `alone`, no other thread is posing, and rows may share nodes.
-    JointWriter(Scene& scene, const Kernels& kernels, const SkeletonData& skeleton,
-                InstanceTable& table, bool alone)
-        : scene_(scene),
-          kernels_(kernels),
-          skeleton_(skeleton),
-          table_(table),
-          alone_(alone),
-          mixer_(kernels, skeleton) {}
+    JointWriter(Scene& scene, Mixer& mixer, const SkeletonData& skeleton, InstanceTable& table,
+                bool alone)
+        : scene_(scene), mixer_(mixer), skeleton_(skeleton), table_(table), alone_(alone) {}
 
     /// Returns the first refusal. The handler is told of each.
     Status write(const InstanceState& instance, MixChange change);
 
 private:
-    void write_moving(std::uint32_t row, const Mix::Sample& layer);
-    void write_moving(std::uint32_t row, const Mix& mix);
-    void write_keyed(std::uint32_t row, const Mix& mix);
+    void write_keyed(std::uint32_t row, const SignedMix& mix);
     void store(std::uint32_t row, std::size_t page, JointSets joints);
 
     Scene& scene_;
-    const Kernels& kernels_;
+    Mixer& mixer_;
     const SkeletonData& skeleton_;
     InstanceTable& table_;
     bool alone_;
     bool checks_all_ = false;
     bool lost_joint_ = false;
     Status status_{};
-    Mixer mixer_;
     PosePage pose_;
 };
 

@@ -2,6 +2,7 @@
 #include <orrery/animation/rig.hpp>
 
 #include "animation/compact_poser.hpp"
+#include "animation/fit.hpp"
 #include "animation/joint_writer.hpp"
 #include "animation/rig_calls.hpp"
 #include "animation/skin_data.hpp"
@@ -185,6 +186,9 @@ Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
     const detail::SkinData* data = detail::Assets::data(skin);
     if (data == nullptr || skin.joint_count() == 0) {
         return {};
+    }
+    if (!detail::names_fit(skin, skeleton_)) {
+        return detail::refuse_call(scene, "Rig::write_palettes", Error::wrong_skeleton);
     }
     const detail::PaletteJob job{detail::Access::scene(scene),
                                  *this,

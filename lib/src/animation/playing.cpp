@@ -1,47 +1,22 @@
-// The calls of a `Rig` that choose what an instance plays.
-#include <orrery/animation/rig.hpp>
+// The calls that choose what an instance plays.
+#include <orrery/animation/playing.hpp>
 
-#include "animation/rig_calls.hpp"
-#include "jobs/float_mode.hpp"
-#include "maths/algebra.hpp"
-
-#include <algorithm>
+#include "animation/playback_editor.hpp"
 
 namespace orrery {
 namespace {
 
+using detail::Access;
 using detail::InstanceState;
-using detail::InstanceTable;
-using detail::PlayingLayer;
+using detail::Playback;
+using detail::PlaybackEditor;
 using detail::refuse_call;
+using detail::refuse_on_error;
 using detail::state_of;
 
-/// The layers of an instance's latest blend: none if it is dead or has played nothing.
-std::span<const PlayingLayer> latest_blend(const InstanceTable* table, Instance instance) {
-    const InstanceState* state = state_of(table, instance);
-    return state != nullptr ? state->playback.latest() : std::span<const PlayingLayer>();
-}
-
-/// For a weight or a length of time.
-Error check_amount(double amount) {
-    if (!detail::finite(amount)) {
-        return Error::not_finite;
-    }
-    return amount < 0 ? Error::invalid_argument : Error::none;
-}
-
-Error check_layer(const Layer& layer, std::size_t joints) {
-    if (!detail::finite(layer.time) || !detail::finite(layer.speed)) {
-        return Error::not_finite;
-    }
-    if (layer.clip.joint_count() > joints || layer.wrap > Wrap::ping_pong) {
-        return Error::invalid_argument;
-    }
-    if (const std::size_t weights = layer.joint_weights.values().size();
-        weights != 0 && weights != joints) {
-        return Error::size_mismatch;
-    }
-    return check_amount(layer.weight);
+/// `Playback::no_layer` for a dead instance too.
+std::size_t layer_at(const InstanceState* state, std::size_t position) {
+    return state != nullptr ? state->playback.find(position) : Playback::no_layer;
 }
 
 /// For a new speed or time.
@@ -49,8 +24,7 @@ Error check_setting(const InstanceState* state, std::size_t layer, double value)
     if (state == nullptr) {
         return Error::dead_handle;
     }
-    const std::span<const PlayingLayer> layers = state->playback.latest();
-    if (layer >= layers.size() || (layer > 0 && layers[layer].synchronized)) {
+    if (layer == Playback::no_layer || state->playback.layers()[layer].follows) {
         return Error::invalid_argument;
     }
     return detail::finite(value) ? Error::none : Error::not_finite;
@@ -60,38 +34,43 @@ Error check_setting(const InstanceState* state, std::size_t layer, double value)
 
 Status Rig::play(const Hierarchy& scene, Instance instance, const Layer& layer,
                  double fade_seconds) noexcept {
-    return start(scene, "Rig::play", instance, {&layer, 1}, fade_seconds);
+    return refuse_on_error(Access::scene(scene), "Rig::play",
+                           PlaybackEditor(*this, scene, instance)
+                               .blend({&layer, 1}, fade_seconds, PlaybackEditor::From::clips));
 }
 
 Status Rig::blend(const Hierarchy& scene, Instance instance, std::span<const Layer> layers,
                   double fade_seconds) noexcept {
-    return start(scene, "Rig::blend", instance, layers, fade_seconds);
+    return refuse_on_error(Access::scene(scene), "Rig::blend",
+                           PlaybackEditor(*this, scene, instance)
+                               .blend(layers, fade_seconds, PlaybackEditor::From::clips));
 }
 
-Status Rig::start(const Hierarchy& scene, const char* call, Instance instance,
-                  std::span<const Layer> layers, double fade_seconds) noexcept {
-    const detail::StandardFloatMode mode;
-    InstanceState* const state = state_of(table_, instance);
-    if (state == nullptr) {
-        return refuse_call(scene, call, Error::dead_handle);
-    }
-    if (layers.empty() || layers.size() > max_layers) {
-        return refuse_call(scene, call, Error::invalid_argument,
-                           std::min(layers.size(), max_layers));
-    }
-    if (const Error error = check_amount(fade_seconds); error != Error::none) {
-        return refuse_call(scene, call, error);
-    }
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-        if (const Error error = check_layer(layers[i], skeleton_.joint_count());
-            error != Error::none) {
-            return refuse_call(scene, call, error, i);
-        }
-    }
-    state->edit().start(layers, fade_seconds);
-    state->restarted = true;
-    table_->update_activity(instance.index());
-    return {};
+Status fade_from_pose(Rig& rig, const Hierarchy& scene, Instance instance,
+                      std::span<const Layer> layers, double fade_seconds) noexcept {
+    return refuse_on_error(Access::scene(scene), "fade_from_pose",
+                           PlaybackEditor(rig, scene, instance)
+                               .blend(layers, fade_seconds, PlaybackEditor::From::joints));
+}
+
+Status play_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size_t position,
+                  const Layer& layer, double fade_seconds) noexcept {
+    return refuse_on_error(
+        Access::scene(scene), "play_layer",
+        PlaybackEditor(rig, scene, instance).play_layer(position, layer, fade_seconds));
+}
+
+Status fade_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size_t position,
+                  float weight, double seconds) noexcept {
+    return refuse_on_error(
+        Access::scene(scene), "fade_layer",
+        PlaybackEditor(rig, scene, instance).fade_layer(position, weight, seconds));
+}
+
+Status stop_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size_t position,
+                  double fade_seconds) noexcept {
+    return refuse_on_error(Access::scene(scene), "stop_layer",
+                           PlaybackEditor(rig, scene, instance).stop_layer(position, fade_seconds));
 }
 
 Status Rig::set_weights(const Hierarchy& scene, Instance instance,
@@ -100,18 +79,18 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
     if (state == nullptr) {
         return refuse_call(scene, "Rig::set_weights", Error::dead_handle);
     }
-    if (weights.size() != state->playback.latest().size()) {
+    if (!state->playback.takes_weights(weights.size())) {
         return refuse_call(scene, "Rig::set_weights", Error::size_mismatch);
     }
     for (std::size_t i = 0; i < weights.size(); ++i) {
-        if (const Error error = check_amount(weights[i]); error != Error::none) {
+        if (const Error error = detail::check_amount(weights[i]); error != Error::none) {
             return refuse_call(scene, "Rig::set_weights", error, i);
         }
     }
     const detail::StandardFloatMode mode;
-    const std::span<PlayingLayer> layers = state->edit().latest();
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        layers[i].weight = weights[i];
+    table_->edit(instance.index()).set_weights(weights);
+    if (state->playback.started() && state->playback.may_mix()) {
+        table_->blends.want(instance.index());
     }
     return {};
 }
@@ -119,10 +98,11 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
 Status Rig::set_speed(const Hierarchy& scene, Instance instance, double speed,
                       std::size_t layer) noexcept {
     InstanceState* const state = state_of(table_, instance);
-    if (const Error error = check_setting(state, layer, speed); error != Error::none) {
+    const std::size_t found = layer_at(state, layer);
+    if (const Error error = check_setting(state, found, speed); error != Error::none) {
         return refuse_call(scene, "Rig::set_speed", error);
     }
-    state->playback.latest()[layer].speed = speed;
+    state->playback.set_speed(found, speed);
     return {};
 }
 
@@ -130,10 +110,11 @@ Status Rig::set_time(const Hierarchy& scene, Instance instance, double time,
                      std::size_t layer) noexcept {
     const detail::StandardFloatMode mode;
     InstanceState* const state = state_of(table_, instance);
-    if (const Error error = check_setting(state, layer, time); error != Error::none) {
+    const std::size_t found = layer_at(state, layer);
+    if (const Error error = check_setting(state, found, time); error != Error::none) {
         return refuse_call(scene, "Rig::set_time", error);
     }
-    state->edit().latest()[layer].set_clock(time);
+    table_->edit(instance.index()).set_time(found, time);
     state->restarted = true;
     table_->update_activity(instance.index());
     return {};
@@ -156,13 +137,15 @@ bool Rig::paused(Instance instance) const noexcept {
 
 double Rig::time(Instance instance, std::size_t layer) const noexcept {
     const detail::StandardFloatMode mode;
-    const std::span<const PlayingLayer> layers = latest_blend(table_, instance);
-    return layer < layers.size() ? detail::clip_time(layers, layer) : 0;
+    const InstanceState* const state = state_of(table_, instance);
+    const std::size_t found = layer_at(state, layer);
+    return found != Playback::no_layer ? state->playback.time(found) : 0;
 }
 
 bool Rig::finished(Instance instance, std::size_t layer) const noexcept {
-    const std::span<const PlayingLayer> layers = latest_blend(table_, instance);
-    return layer < layers.size() && detail::reached_end(layers, layer);
+    const InstanceState* const state = state_of(table_, instance);
+    const std::size_t found = layer_at(state, layer);
+    return found != Playback::no_layer && state->playback.finished(found);
 }
 
 }  // namespace orrery

@@ -76,17 +76,22 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         refuse_call(scene, "Rig::adopt", Error::size_mismatch);
         return {};
     }
-    if (table_ && table_->rows.holds(joints.data())) {
-        refuse_call(scene, "Rig::adopt", Error::invalid_argument);
-        return {};
-    }
     for (std::size_t i = 0; i < joints.size(); ++i) {
         if (joints[i] != Node{} && !detail::alive(Access::scene(scene), joints[i])) {
             refuse_call(scene, "Rig::adopt", Error::dead_handle, i, joints[i]);
             return {};
         }
     }
-    if (!make_table() || !table_->make_room_for_instance() || !table_->make_room_for_row()) {
+    std::uint32_t taken = no_index;
+    const bool searched = make_table() && detail::try_to_grow([&] {
+                              taken = table_->rows.find_taken(Access::scene(scene), joints);
+                          });
+    if (searched && (taken != no_index || table_->rows.holds(joints.data()))) {
+        refuse_call(scene, "Rig::adopt", Error::node_in_use, taken,
+                    taken != no_index ? joints[taken] : Node{});
+        return {};
+    }
+    if (!searched || !table_->make_room_for_instance() || !table_->make_room_for_row()) {
         refuse_call(scene, "Rig::adopt", Error::no_memory);
         return {};
     }

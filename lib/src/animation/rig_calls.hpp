@@ -13,6 +13,13 @@ inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
     return refuse(Access::scene(scene), call, {error, static_cast<std::uint32_t>(index), node});
 }
 
+/// For the calls on a rig that are not its members.
+struct RigAccess {
+    /// Null while the rig has no need of one.
+    static InstanceTable* table(Rig& rig) { return rig.table_; }
+    static const InstanceTable* table(const Rig& rig) { return rig.table_; }
+};
+
 /// Null for a dead instance.
 inline InstanceState* state_of(const InstanceTable* table, Instance instance) {
     return table != nullptr ? table->find(instance) : nullptr;

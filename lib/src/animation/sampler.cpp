@@ -8,7 +8,14 @@ namespace {
 
 void copy_to_places(const Float4* values, const std::uint8_t* places, std::size_t count,
                     PosePage& out) {
-    for (std::size_t track = 0; track < count; ++track) {
+    // Eight at a time, since a blend copies hundreds and the loop itself would be half of the work.
+    std::size_t track = 0;
+    for (; track + 8 <= count; track += 8) {
+        for (std::size_t i = 0; i < 8; ++i) {
+            out.values[places[track + i]] = values[track + i];
+        }
+    }
+    for (; track < count; ++track) {
         out.values[places[track]] = values[track];
     }
 }

@@ -13,6 +13,11 @@ namespace orrery::detail {
 /// Tells the handler, and returns `status`.
 ORRERY_API Status refuse(const Scene& scene, const char* call, Status status) noexcept;
 
+/// Tells the handler if `status` is a refusal, and returns it.
+inline Status refuse_on_error(const Scene& scene, const char* call, Status status) {
+    return status ? Status{} : refuse(scene, call, status);
+}
+
 /// An entry whose local is a matrix, in a tree whose other entries have TRS.
 struct RestMatrix {
     std::uint32_t joint = 0;

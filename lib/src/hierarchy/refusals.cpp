@@ -38,6 +38,7 @@ const char* describe(Error error) noexcept {
         case Error::damaged_archive: return "damaged archive";
         case Error::newer_archive: return "the archive needs a newer release of Orrery";
         case Error::wrong_archive: return "the archive holds another kind of object";
+        case Error::node_in_use: return "the node is a joint of an instance already";
     }
     return "unknown error";
 }

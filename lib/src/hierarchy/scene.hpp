@@ -135,11 +135,6 @@ inline const Handle* successive_handles(const Scene& scene, std::span<const Node
     return alive ? handles : nullptr;
 }
 
-/// Tells the handler if `status` is a refusal, and returns it.
-inline Status refuse_on_error(const Scene& scene, const char* call, Status status) {
-    return status ? Status{} : refuse(scene, call, status);
-}
-
 inline Status refuse_on_error(const Scene& scene, const char* call, Node node, Error error) {
     return refuse_on_error(scene, call, {error, no_index, node});
 }

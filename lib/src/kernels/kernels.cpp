@@ -32,6 +32,7 @@
 #include "kernels/fill-inl.hpp"
 #include "kernels/forest-inl.hpp"
 #include "kernels/ik-inl.hpp"
+#include "kernels/mix-inl.hpp"
 #include "kernels/output-inl.hpp"
 #include "kernels/pick-inl.hpp"
 #include "kernels/sample-inl.hpp"
@@ -42,9 +43,10 @@
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr PoseKernels pose_kernels{
-    width<D>,       sample_vectors<D>, sample_rotations<D>, sample_splines<D>, find_fractions<D>,
-    mix_vectors<D>, mix_rotations<D>,  blend_ticks<D>,      compose_poses<D>,  write_palette<D>};
+constexpr PoseKernels pose_kernels{width<D>,          sample_vectors<D>,    sample_rotations<D>,
+                                   sample_splines<D>, find_fractions<D>,    mix_vectors<D>,
+                                   mix_rotations<D>,  average_rotations<D>, add_differences<D>,
+                                   blend_ticks<D>,    compose_poses<D>,     write_palette<D>};
 
 template <class D>
 constexpr Kernels kernels_of_width{pick<D>,

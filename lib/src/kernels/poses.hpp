@@ -109,6 +109,13 @@ struct Weights {
     float all = 0;
 };
 
+/// One term of an average, whose shares add up to 1.
+struct WeightedRotations {
+    const Float4* rotations;
+    JointSet negated;
+    float share;
+};
+
 /// The two keys around a time, for each of `count` tracks, and the place in a page that each track
 /// sets. Every array is read up to the next multiple of `block_size`.
 struct KeyPairs {
@@ -218,10 +225,22 @@ struct PoseKernels {
     void (*find_fractions)(const float* before, const float* after, double time, std::size_t count,
                            double* seconds, float* fractions);
 
-    /// These move each value of `pose` towards `target` by its weight, the rotations by slerp. They
-    /// go on to the next multiple of `block_size`.
+    // These four go on to the next multiple of `block_size`. A rotation whose bit is in `negated`
+    // counts as its opposite, and the signs then say which way round to go.
+
+    /// These move each value of `pose` towards `target` by its weight, the rotations by slerp.
     void (*mix_vectors)(Float4* pose, const Float4* target, Weights weights, std::size_t count);
-    void (*mix_rotations)(Float4* pose, const Float4* target, Weights weights, std::size_t count);
+    void (*mix_rotations)(Float4* pose, const Float4* target, Weights weights, JointSet negated,
+                          std::size_t count);
+
+    /// A mean that does not depend on the order of its terms, and that tends to slerp as all but
+    /// two of their shares tend to 0.
+    void (*average_rotations)(std::span<const WeightedRotations> terms, Float4* out,
+                              std::size_t count);
+
+    /// Applies an additive clip's values for one property, each by its weight.
+    void (*add_differences)(std::size_t property, Float4* pose, const Float4* differences,
+                            Weights weights, JointSet negated, std::size_t count);
 
     /// Blends two ticks into `latest`, as a hierarchy would: `joints`, and perhaps other values
     /// too.

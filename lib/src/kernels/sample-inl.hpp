@@ -1,4 +1,4 @@
-// Interpolating keys and mixing poses, with the tracks of one character side by side. Highway
+// Interpolating keys and ticks, with the tracks of one character side by side. Highway
 // includes this file once for each target.
 //
 // Each step takes as many values as a vector has lanes. They stay as they lie, in four runs of a
@@ -95,16 +95,24 @@ HWY_INLINE hn::Vec<D> spread(hn::Vec<D> weights) {
     return hn::Broadcast<Run % width<D>>(weights);
 }
 
+struct ShortWay {
+    template <class D>
+    HWY_INLINE Shares<D> operator()(D d, hn::Vec<D> cosine, hn::Vec<D> weight,
+                                    std::size_t /*first*/) const {
+        return slerp_shares(d, cosine, weight);
+    }
+};
+
 /// Only the products are transposed, and never the quaternions.
-template <class D, class WeightsFrom, class Out>
+template <class D, class WeightsFrom, class Out, class Way>
 HWY_INLINE void slerp_runs(const Float4* from, const Float4* to, const WeightsFrom weights_from,
-                           const Out out, std::size_t count) {
+                           const Out out, std::size_t count, const Way way) {
     const D d;
     for (std::size_t first = 0; first < count; first += width<D>) {
         const Quad<D> a = load_runs(d, from + first), b = load_runs(d, to + first);
         const Quad<D> products = transpose(d, {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w});
-        const auto [of_a, of_b] = slerp_shares(
-            d, (products.x + products.y) + (products.z + products.w), weights_from(d, first));
+        const auto [of_a, of_b] = way(d, (products.x + products.y) + (products.z + products.w),
+                                      weights_from(d, first), first);
         out.template store<0>(d, a.x * spread<0, D>(of_a) + b.x * spread<0, D>(of_b), first);
         out.template store<1>(d, a.y * spread<1, D>(of_a) + b.y * spread<1, D>(of_b), first);
         out.template store<2>(d, a.z * spread<2, D>(of_a) + b.z * spread<2, D>(of_b), first);
@@ -115,7 +123,8 @@ HWY_INLINE void slerp_runs(const Float4* from, const Float4* to, const WeightsFr
 /// Exact at both ends, and where the two are equal.
 template <bool MayBeOne, class D>
 HWY_INLINE hn::Vec<D> lerp(D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> weight) {
-    const auto between = a + (b - a) * weight;
+    // Not a + (b - a) * weight, which would lose the sign of a zero.
+    const auto between = a - (a - b) * weight;
     return MayBeOne ? hn::IfThenElse(weight == hn::Set(d, 1.0F), b, between) : between;
 }
 
@@ -133,11 +142,11 @@ HWY_INLINE void lerp_runs(const Float4* from, const Float4* to, const WeightsFro
     }
 }
 
-template <class D, class Out>
+template <class D, class Out, class Way = ShortWay>
 HWY_INLINE void slerp_values(const Float4* from, const Float4* to, Weights weights, Out out,
-                             std::size_t count) {
-    weights.each != nullptr ? slerp_runs<D>(from, to, EachWeight{weights.each}, out, count)
-                            : slerp_runs<D>(from, to, OneWeight{weights.all}, out, count);
+                             std::size_t count, Way way = {}) {
+    weights.each != nullptr ? slerp_runs<D>(from, to, EachWeight{weights.each}, out, count, way)
+                            : slerp_runs<D>(from, to, OneWeight{weights.all}, out, count, way);
 }
 
 template <class D, class Out>
@@ -162,16 +171,6 @@ template <class D>
 void sample_rotations(const KeyPairs& keys, PosePage& out) {
     slerp_values<D>(keys.before, keys.after, keys.fractions, AtPlaces{out.values, keys.places},
                     keys.count);
-}
-
-template <class D>
-void mix_vectors(Float4* pose, const Float4* target, Weights weights, std::size_t count) {
-    lerp_values<D>(pose, target, weights, InOrder{pose}, count);
-}
-
-template <class D>
-void mix_rotations(Float4* pose, const Float4* target, Weights weights, std::size_t count) {
-    slerp_values<D>(pose, target, weights, InOrder{pose}, count);
 }
 
 template <class D>

@@ -9,6 +9,11 @@ set_target_properties(orrery_test_twins PROPERTIES UNITY_BUILD ON)
 
 orrery_add_test(assets SOURCES derived_test.cpp names_test.cpp LIBRARIES orrery_test_twins)
 
+orrery_add_test(playing
+    SOURCES additive_test.cpp continuity_test.cpp curves_test.cpp events_test.cpp layers_test.cpp
+            root_motion_test.cpp
+    LIBRARIES orrery_test_twins)
+
 orrery_add_test(animation
     SOURCES asset_test.cpp blend_test.cpp crowd_test.cpp keyframe_test.cpp palette_test.cpp
             pose_hash_test.cpp rig_test.cpp

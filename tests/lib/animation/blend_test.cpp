@@ -5,9 +5,6 @@
 namespace orrery::animation_test {
 namespace {
 
-/// Holds joint 0 at `x`.
-Clip held_at(float x) { return clip_of({slide(0, {0}, {x})}); }
-
 /// The whole pose that `tracks` give, over `rest`.
 std::vector<Transform> reference_pose(std::vector<Transform> pose, const std::vector<Track>& tracks,
                                       double time) {

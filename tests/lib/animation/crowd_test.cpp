@@ -157,15 +157,21 @@ TEST_CASE("an instance has the same pose in a crowd as alone") {
 TEST_CASE("nodes that come to be two instances' are no longer posed in parallel") {
     test::InlineExecutor executor;
     RigFixture fixture(chain_of(64), {.executor = &executor});
-    fixture.play({.clip = clip_of({slide(0, {0}, {1})})});
     for (int count = 0; count < 200; ++count) {
         fixture.rig.play(fixture.scene, fixture.rig.spawn(fixture.scene), {});
     }
+    Hierarchy saved;
+    REQUIRE(saved.copy_from(fixture.scene));
+    fixture.hero = fixture.rig.spawn(fixture.scene);
+    fixture.play({.clip = clip_of({slide(0, {0}, {1})})});
     fixture.advance(0);
     CHECK(executor.runs == 1);
 
-    const std::span<const Node> own = fixture.rig.joints(fixture.hero);
-    fixture.hero = fixture.rig.adopt(fixture.scene, std::vector(own.begin(), own.end()));
+    // A hierarchy that is rolled back without its rig gives out the same handles again.
+    const Node first = fixture.joint();
+    REQUIRE(fixture.scene.copy_from(saved));
+    fixture.hero = fixture.rig.spawn(fixture.scene);
+    REQUIRE(fixture.joint() == first);
     fixture.play({.clip = clip_of({slide(0, {0}, {2})})});
     fixture.advance(0);
     CHECK(executor.runs == 1);

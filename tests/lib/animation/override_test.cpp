@@ -113,11 +113,8 @@ public:
             std::vector<Node> nodes(joints);
             REQUIRE(scene_.create_many({}, parents, rest, nodes));
             joints_.insert(joints_.end(), nodes.begin(), nodes.end());
-            // Within a rig the order of instances is not promised, so sharers key other properties.
             adopt(casts_[0], nodes, body % 2);
-            if (body == 0 && seed % 2 == 0) {
-                adopt(casts_[0], nodes, 1);
-            }
+            // A rig knows nothing of another's instances, so two may share nodes.
             if (body == 1) {
                 adopt(casts_[1], nodes, 1);
             }

@@ -46,6 +46,9 @@ inline Track slide(std::uint32_t joint, std::vector<float> times, const std::vec
     return track;
 }
 
+/// Holds joint 0 at `x`.
+inline Clip held_at(float x) { return clip_of({slide(0, {0}, {x})}); }
+
 inline glm::quat about_z(float degrees) {
     return glm::angleAxis(glm::radians(degrees), glm::vec3(0, 0, 1));
 }
@@ -55,6 +58,20 @@ inline Track turned(std::uint32_t joint, float degrees) {
     Track track{joint, Property::rotation};
     track.add_key(0, about_z(degrees));
     return track;
+}
+
+/// A track that turns `joint` about z, through `degrees` at even times from 0 to `seconds`.
+inline Track sweep(std::uint32_t joint, float seconds, const std::vector<float>& degrees) {
+    Track track{joint, Property::rotation};
+    for (std::size_t key = 0; key < degrees.size(); ++key) {
+        track.add_key(seconds * static_cast<float>(key) / static_cast<float>(degrees.size() - 1),
+                      about_z(degrees[key]));
+    }
+    return track;
+}
+
+inline JointWeights weights_of(const std::vector<float>& weights) {
+    return built(JointWeights::create(weights));
 }
 
 /// The distance between two unit quaternions, whatever their signs. NaN stays NaN.
@@ -78,6 +95,15 @@ struct RigFixture {
     }
     void blend(const std::vector<Layer>& layers, double fade_seconds = 0) {
         REQUIRE(rig.blend(scene, hero, layers, fade_seconds));
+    }
+    void play_layer(std::size_t position, const Layer& layer, double fade_seconds = 0) {
+        REQUIRE(orrery::play_layer(rig, scene, hero, position, layer, fade_seconds));
+    }
+    void stop_layer(std::size_t position, double fade_seconds = 0) {
+        REQUIRE(orrery::stop_layer(rig, scene, hero, position, fade_seconds));
+    }
+    void set_weights(const std::vector<float>& weights) {
+        REQUIRE(rig.set_weights(scene, hero, weights));
     }
     void advance(double seconds) { REQUIRE(rig.advance(scene, seconds)); }
 

@@ -226,6 +226,36 @@ TEST_CASE("a rig adopts nodes that exist, with gaps") {
     CHECK(fixture.rig.size() == 2);
 }
 
+TEST_CASE("a rig refuses to adopt a node that is an instance's already") {
+    RigFixture fixture(chain_of(2));
+    auto& [mutex, refusals, scene, rig, hero] = fixture;
+    const auto refused = [&fixture](Node first, Node second) {
+        const std::size_t before = fixture.rig.size();
+        return !fixture.rig.adopt(fixture.scene, std::vector{first, second}) &&
+               fixture.rig.size() == before &&
+               fixture.refusals.back().status.error == Error::node_in_use &&
+               fixture.refusals.back().status.index == 1 &&
+               fixture.refusals.back().status.node == second;
+    };
+    const Node spare = scene.create(), other = scene.create();
+    CHECK(refused(spare, fixture.joint(0)));
+    CHECK(refused(spare, spare));
+
+    const Instance spawned = rig.spawn(scene), compact = rig.spawn_compact(scene);
+    CHECK(refused({}, rig.socket(scene, compact, 0)));
+    CHECK(refused(spare, rig.socket(scene, compact, 1)));
+    REQUIRE(rig.despawn(scene, hero));
+    CHECK(refused(spare, rig.joint(spawned, 1)));
+    CHECK(refused(spare, rig.socket(scene, compact, 1)));
+
+    Rig saved;
+    REQUIRE(saved.copy_from(scene, rig));
+    CHECK(rig.adopt(scene, std::vector{spare, scene.create()}));
+    CHECK(refused(other, spare));
+    REQUIRE(rig.copy_from(scene, saved));
+    CHECK(rig.adopt(scene, std::vector{other, spare}));
+}
+
 TEST_CASE("handles follow a rig that is moved") {
     RigFixture fixture(chain_of(1));
     fixture.play({.clip = stopwatch()});

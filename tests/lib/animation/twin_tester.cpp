@@ -73,7 +73,21 @@ RandomCharacter::RandomCharacter(std::uint64_t seed, std::size_t joints, bool ma
         for (Track& track : tracks) {
             track.joint = order[track.joint];
         }
-        clips.push_back(asset_of(Clip::create(tracks)));
+        Curve curve{.number = static_cast<std::uint32_t>(random.below(curve_count))};
+        curve.add_key(0, random.between(-1, 1));
+        curve.add_key(0.5F, random.between(-1, 1));
+        const Marker markers[] = {{0, 1}, {random.between(0, 0.5F), 2}};
+        Clip clip = asset_of(asset_of(Clip::create(tracks)).with_curves({&curve, 1}));
+        clip = asset_of(clip.with_markers(markers));
+        if (clips.size() % 5 == 0) {
+            clip = asset_of(clip.as_additive());
+        } else if (clips.size() % 2 == 0) {
+            const auto root =
+                std::find(parents.begin(), parents.end(), no_parent) - parents.begin();
+            clip = asset_of(clip.with_root_motion(
+                skeleton, {.joint = static_cast<std::uint32_t>(root), .yaw = true}));
+        }
+        clips.push_back(clip);
     }
 }
 
@@ -109,7 +123,7 @@ void TwinTester::step() {
     Hierarchy& scene = game_.scene;
     const std::size_t position = input_.below(game_.twins.size());
     Twins& twins = game_.twins[position];
-    switch (input_.below(24)) {
+    switch (input_.below(28)) {
         case 0: spawn(); break;
         case 1: despawn(position); break;
         case 2:
@@ -136,7 +150,10 @@ void TwinTester::step() {
         case 18: expect(scene.end_tick()); break;
         case 19:
         case 20: compare(); break;
-        default: expect(game_.rig.advance(scene, input_.random.below(8) / 20.0));
+        case 21:
+        case 22:
+        case 23: change_layer(twins); break;
+        default: advance();
     }
 }
 
@@ -148,15 +165,106 @@ Layer TwinTester::random_layer() {
             .wrap = static_cast<Wrap>(input_.below(3)),
             .weight = input_.one_in(4) ? static_cast<float>(input_.below(4)) / 2 : 1,
             .joint_weights = input_.one_in(8) ? character_.joint_weights : JointWeights(),
-            .synchronized = input_.one_in(4)};
+            .synchronized = input_.one_in(4),
+            .paced = input_.one_in(12),
+            .range = input_.one_in(8) ? TimeRange{0, input_.random.between(0, 1)} : TimeRange{}};
 }
 
 void TwinTester::play(const Twins& twins) {
     std::vector<Layer> layers(input_.one_in(3) ? 1 + input_.below(max_layers) : 1);
     std::generate(layers.begin(), layers.end(), [&] { return random_layer(); });
     const double fade = input_.one_in(3) ? input_.random.between(0, 1) : 0;
+    const bool from_pose = input_.one_in(6);
     for (const Instance instance : {twins.ordinary, twins.other}) {
-        expect(game_.rig.blend(game_.scene, instance, layers, fade));
+        expect(from_pose ? fade_from_pose(game_.rig, game_.scene, instance, layers, fade)
+                         : game_.rig.blend(game_.scene, instance, layers, fade));
+    }
+}
+
+void TwinTester::change_layer(const Twins& twins) {
+    // In bursts, so that the fades run out of room.
+    for (std::size_t left = input_.one_in(6) ? 14 : 1; left-- > 0;) {
+        const std::size_t call = input_.below(6);
+        const std::size_t position = input_.below(input_.one_in(4) ? max_layers + 1 : 2);
+        const double fade = input_.one_in(5) ? 0 : input_.random.between(0.01F, 1);
+        const Layer layer = random_layer();
+        const auto make_call = [&, &scene = game_.scene, &rig = game_.rig](Instance instance) {
+            switch (call) {
+                case 0: return stop_layer(rig, scene, instance, position, fade);
+                case 1: return fade_layer(rig, scene, instance, position, layer.weight, fade);
+                case 2: return rig.play(scene, instance, layer, fade);
+                default: return play_layer(rig, scene, instance, position, layer, fade);
+            }
+        };
+        const auto on_both = [&] {
+            expect(make_call(twins.ordinary).error == make_call(twins.other).error,
+                   "only one twin was refused");
+        };
+        fade > 0 && left % 4 == 0 ? expect_no_jump(twins, on_both) : on_both();
+        if (input_.one_in(2)) {
+            expect(game_.rig.advance(game_.scene, 0.01));
+        }
+    }
+}
+
+void TwinTester::expect_no_jump(const Twins& twins, const std::function<void()>& fade) {
+    Hierarchy& scene = game_.scene;
+    Rig& rig = game_.rig;
+    const bool paused = rig.paused(twins.ordinary);
+    const auto pause = [&](bool value) {
+        expect(rig.set_paused(scene, twins.ordinary, value));
+        expect(rig.set_paused(scene, twins.other, value));
+    };
+    const auto pose = [&] {
+        expect(rig.advance(scene, 0));
+        std::vector<float> numbers(RandomCharacter::curve_count);
+        expect(write_curves(rig, scene, {&twins.ordinary, 1}, numbers));
+        for (const Node joint : rig.joints(twins.ordinary)) {
+            const glm::vec3 point(to_matrix(scene.local(joint)) * glm::vec4(1, 2, 3, 1));
+            numbers.insert(numbers.end(), {point.x, point.y, point.z});
+        }
+        return numbers;
+    };
+    pause(false);
+    const std::vector<float> before = pose();
+    fade();
+    const std::vector<float> after = pose();
+    pause(paused);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        expect(std::abs(after[i] - before[i]) <= 1e-3F * (1 + std::abs(before[i])),
+               "a fade made number " + std::to_string(i) + " of the pose jump");
+    }
+}
+
+void TwinTester::advance() {
+    const double seconds = input_.one_in(30) ? 20 : input_.random.below(8) / 20.0;
+    if (input_.one_in(2)) {
+        expect(game_.rig.advance(game_.scene, seconds));
+        return;
+    }
+    expect(orrery::advance(game_.rig, game_.scene, seconds, report_));
+    const auto events_of = [&](Instance instance) {
+        const std::span<const PlaybackEvent> all = report_.events();
+        const auto [first, end] =
+            std::equal_range(all.begin(), all.end(), PlaybackEvent{instance},
+                             [](const PlaybackEvent& a, const PlaybackEvent& b) {
+                                 return a.instance.index() < b.instance.index();
+                             });
+        std::vector<PlaybackEvent> own(first, end);
+        for (PlaybackEvent& event : own) {
+            expect(std::exchange(event.instance, {}) == instance && event.weight >= 0 &&
+                       event.weight <= 1 && event.offset >= 0 && event.offset <= seconds,
+                   "an event is out of bounds");
+        }
+        return own;
+    };
+    for (const Twins& twins : game_.twins) {
+        expect(report_.root_motion(twins.ordinary) == report_.root_motion(twins.other),
+               "the root motions differ");
+        expect(events_of(twins.ordinary) == events_of(twins.other), "the events differ");
+    }
+    if (seconds < 1) {
+        move_anchors(game_.rig, game_.scene, report_);
     }
 }
 
@@ -266,7 +374,15 @@ void TwinTester::compare() {
     compare_palettes(fraction_);
     for (const Twins& twins : game_.twins) {
         compare_nodes(twins, fraction_);
+        compare_curves(twins);
     }
+}
+
+void TwinTester::compare_curves(const Twins& twins) const {
+    constexpr std::size_t count = RandomCharacter::curve_count;
+    float values[2 * count];
+    expect(write_curves(game_.rig, game_.scene, std::array{twins.ordinary, twins.other}, values));
+    expect(std::equal(values, values + count, values + count), "the curves differ");
 }
 
 void TwinTester::compare_palettes(std::optional<float> fraction) {

@@ -6,6 +6,7 @@
 
 #include <orrery/animation.hpp>
 
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -20,6 +21,8 @@ struct RandomCharacter {
     std::vector<Clip> clips;
     std::vector<Skin> skins;
     JointWeights joint_weights;
+
+    static constexpr std::uint32_t curve_count = 3;
 };
 
 /// Throws `std::logic_error` at the first difference.
@@ -51,18 +54,23 @@ private:
     Layer random_layer();
     void play(const Twins& twins);
     void steer(const Twins& twins);
+    void change_layer(const Twins& twins);
+    void advance();
     void move(Node anchor);
+    void expect_no_jump(const Twins& twins, const std::function<void()>& fade);
     void give_sword(Twins& twins);
     void change_kind(const Twins& twins);
     void despawn(std::size_t position);
     void churn();
     void roll_back();
     void compare_palettes(std::optional<float> fraction);
+    void compare_curves(const Twins& twins) const;
     void compare_nodes(const Twins& twins, float fraction);
 
     const RandomCharacter& character_;
     test::InputGenerator input_;
     Game game_, saved_;
+    AdvanceReport report_;
     float fraction_ = 0.5F;
 };
 

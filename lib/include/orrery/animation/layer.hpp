@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
@@ -44,12 +45,19 @@ private:
     detail::SharedPointer<detail::WeightsData> data_;
 };
 
+/// In seconds of a clip. `start` lies in the clip, and an `end` past the clip's counts as that.
+struct TimeRange {
+    double start = 0;
+    double end = std::numeric_limits<double>::max();
+};
+
 /// A clip, and how an instance is to play it, alone or in a blend.
 ///
 /// In a blend, the layers without `joint_weights` are averaged by `weight`. If their weights add up
 /// to less than 1, the rest pose makes up the difference. Then each layer with `joint_weights` is
 /// laid over the result: a joint moves towards that layer's pose by `weight` times the joint's
-/// weight. So an arm can wave whatever the legs do.
+/// weight. So an arm can wave whatever the legs do. A layer whose clip is additive is not averaged
+/// either: it is added in its turn among those, by the same product. That counts as 1 at most.
 struct Layer {
     Clip clip{};
     double time = 0;   ///< Where to start, in seconds.
@@ -62,6 +70,15 @@ struct Layer {
     /// feet of two gaits land together. Its own `time`, `speed` and `wrap` are then not used. On
     /// the first layer this flag has no effect.
     bool synchronized = false;
+
+    /// As `synchronized`, and on any one of a blend's synchronized layers, or on its first, it sets
+    /// the pace of them all: a cycle takes the mean of their lengths, by weight. So a full run goes
+    /// at the run's pace, and not at the walk's. The first layer's `speed` scales that.
+    bool paced = false;
+
+    /// The part of the clip to play. `wrap` applies at its ends, and a `time` before its start
+    /// counts as that.
+    TimeRange range{};
 };
 
 /// The most layers in a blend.

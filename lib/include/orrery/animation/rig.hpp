@@ -18,7 +18,8 @@ namespace orrery {
 
 namespace detail {
 class InstanceTable;
-}
+struct RigAccess;
+}  // namespace detail
 
 /// The most joints that the skeleton of a compact instance may have.
 inline constexpr std::size_t max_compact_joints = 1024;
@@ -98,8 +99,9 @@ public:
     /// refusal gives a null handle.
     ORRERY_ANIMATION_API Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
 
-    /// Makes an instance from existing nodes, one for each joint, and leaves them as they are. They
-    /// must not belong to another instance. A null node is a joint that this instance lacks.
+    /// Makes an instance from existing nodes, one for each joint, and leaves them as they are. A
+    /// null node is a joint that this instance lacks. Fails with `Error::node_in_use` on a node
+    /// that repeats or is a joint of another instance of this rig.
     ORRERY_ANIMATION_API Instance adopt(const Hierarchy& scene,
                                         std::span<const Node> joints) noexcept;
 
@@ -168,13 +170,17 @@ public:
 
     /// @}
     /// @name Playing
-    /// None of these allocates, and each shows at the next `advance`. `layer` is a position in the
-    /// latest blend; after `play` there is only layer 0.
+    /// Each shows at the next `advance`. `layer` is a position in the latest blend; after `play`
+    /// there is only layer 0. `play` and `blend` may allocate, but only for a layer that is `paced`
+    /// or has a `range`, or for a fade over more than 3 blends or that makes more than 12 layers.
+    /// <orrery/animation/playing.hpp> has the calls that change one layer.
     /// @{
 
     /// Plays one clip in place of whatever was playing. During the fade the old clips play on under
-    /// it. A property that only the old clips keyed returns to the rest pose. Fails if the clip has
-    /// a joint that the skeleton lacks. Does not end a pause.
+    /// it. A property that only the old clips keyed returns to the rest pose. A fade never
+    /// moves the pose as it starts. Fails if the clip has a joint that the skeleton lacks, or, with
+    /// `Error::wrong_skeleton`, if its names show that it needs `Clip::bound_to`. Does not end a
+    /// pause.
     ORRERY_ANIMATION_API Status play(const Hierarchy& scene, Instance instance, const Layer& layer,
                                      double fade_seconds = 0) noexcept;
 
@@ -184,7 +190,8 @@ public:
                                       std::span<const Layer> layers,
                                       double fade_seconds = 0) noexcept;
 
-    /// One weight for each layer. Cheap enough to call for every instance in every frame.
+    /// One weight for each layer, though those that `play_layer` has added at the end may be left
+    /// out. Cheap enough to call for every instance in every frame.
     ORRERY_ANIMATION_API Status set_weights(const Hierarchy& scene, Instance instance,
                                             std::span<const float> weights) noexcept;
 
@@ -220,8 +227,9 @@ public:
     /// Writes the palette of `instances[i]` from place `i * skin.joint_count()` of `out` on, in
     /// parallel. It takes instances of both kinds, and poses the compact ones. Like
     /// `Hierarchy::write_worlds`, it is always current, and much faster after `update`. Fails on a
-    /// dead instance, and on a node of `view` that is dead or has no inverse. A destroyed joint
-    /// counts as identity: to hide a joint's part of a mesh, scale it to zero instead.
+    /// dead instance, on a skin that needs `Skin::bound_to`, and on a node of `view` that is dead
+    /// or has no inverse. A destroyed joint counts as identity: to hide a joint's part of a mesh,
+    /// scale it to zero instead.
     ORRERY_ANIMATION_API Status write_palettes(const Hierarchy& scene, const Skin& skin,
                                                std::span<const Instance> instances,
                                                const MatrixBuffer& out,
@@ -234,12 +242,12 @@ public:
     ORRERY_ANIMATION_API Status copy_from(const Hierarchy& scene, const Rig& other) noexcept;
 
 private:
+    friend struct detail::RigAccess;
+
     bool make_table() noexcept;
     ORRERY_ANIMATION_API detail::Matrix4 plain_joint_world(const Hierarchy& scene,
                                                            Instance instance,
                                                            std::size_t joint) const noexcept;
-    Status start(const Hierarchy& scene, const char* call, Instance instance,
-                 std::span<const Layer> layers, double fade_seconds) noexcept;
 
     Skeleton skeleton_;
     Allocator* allocator_ = nullptr;
