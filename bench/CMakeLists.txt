@@ -9,6 +9,7 @@ add_library(orrery_bench_suite STATIC
     characters/character.cpp
     characters/character_cases.cpp
     characters/crowd_driver.cpp
+    characters/gameplay_cases.cpp
     characters/gltf_character.cpp
     characters/humanoid.cpp
     characters/rig_crowd.cpp

@@ -2,22 +2,11 @@
 
 #include "suite/loaded_scene.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace bench {
 namespace {
-
-// A skin does not show them, but they are the palette of an instance whose worlds are identity.
-std::vector<Matrix> inverse_binds(const orrery::Skeleton& skeleton, const orrery::Skin& skin) {
-    const std::vector<orrery::Transform> identities(skeleton.joint_count());
-    orrery::Hierarchy scene;
-    orrery::Rig rig(value_of(orrery::Skeleton::create(skeleton.parents(), identities)));
-    const orrery::Instance instance = rig.spawn(scene);
-    std::vector<Matrix> palette(skin.joint_count());
-    require(rig.write_palettes(scene, skin, {&instance, 1},
-                               {.bytes = std::as_writable_bytes(std::span(palette))}));
-    return palette;
-}
 
 KeyedTrack keyed_track(const orrery::Track& track) {
     return {track.joint, static_cast<KeyedTrack::Property>(track.property),
@@ -34,7 +23,9 @@ Character::Character(orrery::Skeleton joints, orrery::Skin binding,
         data.rest.push_back(plain_local(skeleton.rest(joint)));
     }
     data.skin_joints.assign(skin.joints().begin(), skin.joints().end());
-    data.inverse_binds = inverse_binds(skeleton, skin);
+    for (std::size_t entry = 0; entry < skin.joint_count(); ++entry) {
+        data.inverse_binds.push_back(std::bit_cast<Matrix>(skin.inverse_bind(entry)));
+    }
     for (const std::vector<orrery::Track>& tracks : clip_tracks) {
         clips.push_back(value_of(orrery::Clip::create(tracks)));
         std::vector<KeyedTrack>& copies = data.clips.emplace_back();

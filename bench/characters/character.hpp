@@ -36,6 +36,7 @@ enum class Keys : std::uint8_t {
 
 /// A character with the proportions of public ones: 52 joints, and `mixed_clips` clips at 30 Hz
 /// that key every property. 35% of the tracks are exactly constant, and 82% are within 1e-5.
+/// These joints have names: "head", and "left " or "right " with "hip", "knee" or "ankle".
 Character humanoid(Keys keys = Keys::linear);
 
 struct CharacterFile {

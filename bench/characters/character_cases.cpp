@@ -1,6 +1,5 @@
 #include "characters/character_cases.hpp"
 
-#include "characters/rig_crowd.hpp"
 #include "suite/counting_allocator.hpp"
 #include "suite/loaded_scene.hpp"
 
@@ -38,15 +37,6 @@ Workload crowd_workload(const Character& character, std::size_t count, Playlist 
             .items = count};
 }
 
-// The instances play one clip.
-std::shared_ptr<RigCrowd> playing_crowd(const Character& character, std::size_t count,
-                                        InstanceKind kind,
-                                        const orrery::Options& options = {.threads = 1}) {
-    const auto driver = std::make_shared<CrowdDriver>(character, Playlist::one_clip,
-                                                      rig_crowd(character, kind, options), count);
-    return {driver, &dynamic_cast<RigCrowd&>(driver->crowd())};
-}
-
 Workload advance_and_update(const Character& character, std::size_t count, bool finished) {
     const auto crowd = playing_crowd(character, count, InstanceKind::ordinary);
     if (finished) {
@@ -68,6 +58,13 @@ Workload advance_and_update(const Character& character, std::size_t count, bool 
 }
 
 }  // namespace
+
+std::shared_ptr<RigCrowd> playing_crowd(const Character& character, std::size_t count,
+                                        InstanceKind kind, const orrery::Options& options) {
+    const auto driver = std::make_shared<CrowdDriver>(character, Playlist::one_clip,
+                                                      rig_crowd(character, kind, options), count);
+    return {driver, &dynamic_cast<RigCrowd&>(driver->crowd())};
+}
 
 CrowdSpec humanoid_crowd(std::size_t count, Keys keys) {
     return {"humanoid", count,

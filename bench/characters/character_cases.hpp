@@ -4,6 +4,7 @@
 
 #include "characters/character.hpp"
 #include "characters/crowd_driver.hpp"
+#include "characters/rig_crowd.hpp"
 #include "frames/frame.hpp"
 
 #include <cstddef>
@@ -23,6 +24,11 @@ struct CrowdSpec {
     /// the cube of the angle, by up to 0.14 radians at each joint.
     double nlerp_tolerance = 0.25;
 };
+
+/// Instances that play one clip, each at a phase of its own.
+std::shared_ptr<RigCrowd> playing_crowd(const Character& character, std::size_t count,
+                                        InstanceKind kind,
+                                        const orrery::Options& options = {.threads = 1});
 
 /// Of the shape "humanoid".
 CrowdSpec humanoid_crowd(std::size_t count, Keys keys = Keys::linear);

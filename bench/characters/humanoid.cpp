@@ -17,6 +17,7 @@ using orrery::shapes::Random;
 struct Body {
     std::vector<std::uint32_t> parents;
     std::vector<orrery::Transform> rest;
+    std::vector<std::string> names;
     std::vector<bool> turns;  // Whether the clips swing the joint.
     Random random{orrery::shapes::default_seed};
 
@@ -27,6 +28,7 @@ struct Body {
             const glm::quat bend = glm::angleAxis(random.between(0, link == 0 ? 2 : 0.3F), axis);
             parents.push_back(parent);
             rest.push_back({.translation = {0, bone, 0}, .rotation = bend});
+            names.emplace_back();
             turns.push_back(swings);
             parent = static_cast<std::uint32_t>(parents.size() - 1);
         }
@@ -38,14 +40,18 @@ Body humanoid_body() {
     Body body;
     const std::uint32_t hips = body.add_limb(orrery::no_parent, 1, 1, true);
     const std::uint32_t chest = body.add_limb(hips, 3, 0.13F, true);
-    body.add_limb(chest, 2, 0.1F, true);  // Neck and head.
+    const std::uint32_t head = body.add_limb(chest, 2, 0.1F, true);
+    body.names[head] = "head";
     for (int side = 0; side < 2; ++side) {
         const std::uint32_t hand = body.add_limb(chest, 4, 0.2F, true);
         for (int finger = 0; finger < 5; ++finger) {
             const std::uint32_t knuckle = body.add_limb(hand, 1, 0.08F, side == 0);
             body.add_limb(knuckle, 2, 0.03F, false);
         }
-        body.add_limb(hips, 4, 0.27F, true);
+        std::uint32_t joint = body.add_limb(hips, 4, 0.27F, true);
+        for (const char* const name : {"ankle", "knee", "hip"}) {
+            body.names[--joint] = std::string(side == 0 ? "left " : "right ") + name;
+        }
     }
     return body;
 }
@@ -159,8 +165,8 @@ Character humanoid(Keys keys) {
         }
         frames += 4;
     }
-    return {value_of(orrery::Skeleton::create(body.parents, body.rest)), rest_pose_skin(body),
-            clips};
+    const orrery::Skeleton skeleton = value_of(orrery::Skeleton::create(body.parents, body.rest));
+    return {value_of(skeleton.with_joint_names(body.names)), rest_pose_skin(body), clips};
 }
 
 }  // namespace bench

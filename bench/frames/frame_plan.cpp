@@ -1,6 +1,7 @@
 #include "frames/frame_plan.hpp"
 
 #include "characters/character_cases.hpp"
+#include "characters/gameplay_cases.hpp"
 #include "frames/hierarchy_frames.hpp"
 #include "frames/scaling_cases.hpp"
 #include "frames/scene_frames.hpp"
@@ -63,6 +64,9 @@ void plan_humanoids(PlanBuilder& plan) {
             }
             plan.add(frame_case(frame));
         }
+    }
+    for (const FrameSpec& frame : gameplay_frames(seen)) {
+        plan.add(frame_case(frame));
     }
     plan.add(finished_cases(humanoid_crowd(characters_within(plan, finished_characters, joints))));
     const CrowdSpec unseen = humanoid_crowd(characters_within(plan, unseen_characters, 1));

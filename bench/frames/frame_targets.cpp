@@ -72,6 +72,9 @@ std::vector<Target> character_targets(const std::vector<Group>& groups) {
             {{frame_time(seen("animate-timelines", who))}, {frame_time(seen("animate", who))}});
     }
     list.push_back(timelines);
+    list.push_back(
+        at_most("2,048 characters: time with IK for two feet and a head over time without", 2,
+                seen("animate-ik", "orrery"), seen("animate", "orrery")));
     list.push_back(at_most("5,000 finished clips, advance and update: over the same playing", 0.1,
                            Label{"animate-finished", "humanoid", finished_characters},
                            Label{"animate-playing", "humanoid", finished_characters}));

@@ -63,7 +63,7 @@ def report(summary: Summary, folder: Path) -> str:
                 "A frame is `advance`, `update` and `write_palettes` as 3x4. Each character stands "
                 "under its own anchor, at its own phase. In brackets: times as fast as `plain`.",
                 table(tables.against_plain(summary, tables.CHARACTERS)),
-                table(tables.character_costs(summary))),
+                table(tables.gameplay(summary)), table(tables.character_costs(summary))),
         section("Whole frames of scenes",
                 "Every local changes, and every world is written as 3x4. In brackets: times as "
                 "fast as `plain`.", table(tables.against_plain(summary, tables.SCENES)),

@@ -37,6 +37,9 @@ CHARACTERS = {
     "animate-step": "One clip of step keys",
     "animate-cubic": "One clip of cubic keys",
 }
+GAMEPLAY = {
+    "animate-ik": "Inverse kinematics for two feet and a head",
+}
 CHARACTER_COSTS = {
     "animate-playing": "`advance` and `update`, playing",
     "animate-finished": "The same, when the clips have finished",
@@ -179,6 +182,13 @@ def character_costs(summary: Summary) -> Rows:
         ["Memory of compact instances and their anchors", scene_text(figure.shape, figure.nodes),
          "", f"{figure.counters['bytes_per_instance']:,.0f} bytes"]
         for figure in summary.select(work="animate-memory")]
+
+
+def gameplay(summary: Summary) -> Rows:
+    return [["One clip, and also", "Scene", "Who", "Frame", "Each character", "Over one clip"]] + [
+        [GAMEPLAY[figure.work], scene_text(figure.shape, figure.nodes), NAMES[figure.who],
+         duration_text(figure.frame_ns), duration_text(figure.item_ns), ratio_text(figure)]
+        for figure in in_order(summary, GAMEPLAY)]
 
 
 def paced(summary: Summary) -> Rows:

@@ -31,13 +31,14 @@ public:
     }
 
     void frame() {
-        using Clock = std::chrono::steady_clock;
-        const Clock::time_point start = Clock::now();
+        using FrameClock = std::chrono::steady_clock;
+        const FrameClock::time_point start = FrameClock::now();
         edit();
         scene_.move({&world_, 1});
         require_updated(scene_.hierarchy.update(), scene_.hierarchy.size());
         scene_.hierarchy.clear_changes();
-        times_.push_back(std::chrono::duration<double, std::nano>(Clock::now() - start).count());
+        times_.push_back(
+            std::chrono::duration<double, std::nano>(FrameClock::now() - start).count());
     }
 
     void report(Counters& counters) const {

@@ -81,6 +81,25 @@ void instantiate_and_pose(const gltf::Model& model) {
     promise(scene.validate() == nullptr, "the hierarchy is sound");
 }
 
+/// A call that fails on the file's numbers gives an empty clip, which keeps these promises too.
+void derive_assets(const gltf::Model& model) {
+    const Skeleton skeleton = model.skeleton();
+    std::vector<Transform> pose = skeleton.rest_pose();
+    std::vector<float> weights(skeleton.curves().size());
+    for (const gltf::AnimationInfo& animation : model.animations()) {
+        const Clip& clip = animation.clip;
+        promise(static_cast<bool>(clip.sample_curves(clip.duration() / 3, weights)),
+                "a clip's curves are its skeleton's");
+        promise(clip.bound_to(skeleton)->unmatched().empty(), "a clip matches its own skeleton");
+        const std::uint32_t root = clip.keyed_joints().empty() ? 0 : clip.keyed_joints().front();
+        const Clip moving =
+            *clip.with_root_motion(skeleton, {.joint = root, .x = false, .yaw = true});
+        promise(moving.root_motion(0, 0).translation == glm::vec3(0), "no time gives no motion");
+        promise(moving.as_additive()->sample(1, pose).error != Error::size_mismatch,
+                "a derived clip has no new joints");
+    }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -88,7 +107,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         gltf::load_from_memory(std::as_bytes(std::span(data, size)), "fuzz",
                                {.animations = gltf::Need::optional,
                                 .skins = gltf::Need::optional,
-                                .limits = {.decoded_bytes = 1 << 18}});
+                                .limits = {.decoded_bytes = 1 << 18},
+                                .morph_weights = size % 2 == 0});
     if (!model) {
         check_plain(model.message());
         return 0;
@@ -103,5 +123,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         check_node(*model, node);
     }
     instantiate_and_pose(*model);
+    derive_assets(*model);
     return 0;
 }
