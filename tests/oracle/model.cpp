@@ -60,7 +60,10 @@ double ModelWorld::position_tolerance() const {
 }
 
 double ModelWorld::condition() const {
-    const bool invertible = specified && std::abs(glm::determinant(axes)) > 1e-30 && stretch < 1e10;
+    // Axes that lie in a line have a determinant and cofactors of rounding alone, whose ratio is
+    // small.
+    const double least = std::max(1e-30, 1e-14 * stretch * stretch * stretch);
+    const bool invertible = specified && std::abs(glm::determinant(axes)) > least && stretch < 1e10;
     return invertible ? stretch * greatest_stretch(glm::inverse(axes))
                       : std::numeric_limits<double>::infinity();
 }
