@@ -34,7 +34,7 @@ void RandomCallTester::step() {
         std::size_t weight;
         void (RandomCallTester::*make)();
     };
-    static constexpr std::array<Kind, 30> kinds{{
+    static constexpr std::array<Kind, 31> kinds{{
         {"create", 38, &RandomCallTester::create},
         {"create_many", 4, &RandomCallTester::create_many},
         {"clone", 6, &RandomCallTester::clone},
@@ -48,13 +48,14 @@ void RandomCallTester::step() {
         {"apply_commands", 6, &RandomCallTester::apply_commands},
         {"reserve", 1, &RandomCallTester::reserve},
         {"shrink_to_fit", 2, &RandomCallTester::shrink_to_fit},
-        {"set_one", 40, &RandomCallTester::set_one},
+        {"set_one", 36, &RandomCallTester::set_one},
         {"set_many", 8, &RandomCallTester::set_many},
         {"write_back", 8, &RandomCallTester::write_back},
         {"set_world", 6, &RandomCallTester::set_world},
         {"set_world_position", 8, &RandomCallTester::set_world_position},
         {"set_world_poses", 4, &RandomCallTester::set_world_poses},
         {"turn", 10, &RandomCallTester::turn},
+        {"solve_ik", 4, &RandomCallTester::solve_ik},
         {"translate", 5, &RandomCallTester::translate},
         {"set_origin", 1, &RandomCallTester::set_origin},
         {"end_tick", 12, &RandomCallTester::end_tick},

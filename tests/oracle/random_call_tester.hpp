@@ -117,6 +117,7 @@ private:
     void set_world_position();
     void set_world_poses();
     void turn();
+    void solve_ik();
     void translate();
     void set_origin();
     void end_tick();

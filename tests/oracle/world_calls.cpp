@@ -1,6 +1,8 @@
 // The calls of a `RandomCallTester` that speak of worlds, of ticks and of snapshots.
 #include "oracle/random_call_tester.hpp"
 
+#include <orrery/ik.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -175,6 +177,52 @@ void RandomCallTester::turn() {
         const glm::dquat wanted =
             kind == 0 ? turn : by_space[kind == 1 ? static_cast<std::size_t>(space) : 2];
         expect_turned(node, wanted);
+    }
+}
+
+/// Aims a node, or makes it the end of a limb.
+void RandomCallTester::solve_ik() {
+    const Node node = pick();
+    const AimGoal aim{node,
+                      inputs_.vector(),
+                      inputs_.vector(),
+                      inputs_.vector(),
+                      inputs_.vector(),
+                      inputs_.number(0, 1),
+                      inputs_.number(0, 4)};
+    TwoBoneGoal limb{.end = node,
+                     .target = aim.target,
+                     .pole = aim.up,
+                     .weight = aim.weight,
+                     .hinge = inputs_.one_in(2) ? aim.world_up : glm::vec3(0)};
+    if (model_.alive(node) && inputs_.one_in(2)) {
+        limb.middle = model_[node].parent;
+        limb.base = model_[limb.middle].parent;
+    }
+    ArgumentFaults faults = faults_of(node).inspect(aim.target).inspect(aim.up).inspect(aim.weight);
+    faults.add(aim.weight < 0 || aim.weight > 1, Error::invalid_argument);
+    if (limb.base) {
+        faults.inspect(limb.hinge)
+            .add(model_[limb.middle].inherit != Inherit{} || !model_[node].inherit.translation,
+                 Error::invalid_argument);
+    } else {
+        faults.inspect(aim.forward)
+            .inspect(aim.world_up)
+            .inspect(aim.max_angle)
+            .add(aim.forward == glm::vec3(0), Error::zero_direction)
+            .add(aim.max_angle < 0, Error::invalid_argument);
+    }
+    if (!attempt(faults, [&](Hierarchy& scene) {
+            IkSolver solver(&scene == &scene_ ? &allocator_ : nullptr);
+            return limb.base ? solver.reach(scene, {&limb, 1}) : solver.aim(scene, {&aim, 1});
+        })) {
+        return;
+    }
+    for (const Node turned : limb.base ? std::vector{limb.base, limb.middle} : std::vector{node}) {
+        const glm::dvec3 before = model_[turned].local.translation;
+        adopt_components(turned);
+        expect(model_[turned].local.translation == before, "a node turns where it stands");
+        touched_.push_back(turned);
     }
 }
 
