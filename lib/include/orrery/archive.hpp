@@ -27,9 +27,9 @@ inline Result<std::vector<std::byte>> save(const Hierarchy& scene) {
 /// what they did then, dead ones stay dead, and the same edits give the same handles and bits. Drop
 /// any handle that the saved hierarchy never gave out, as after `Hierarchy::copy_from`.
 ///
-/// The scene keeps its `Options`, but not the room that was reserved. Every node is reported as
-/// changed, and is as a new one until the next `update`: `world` is current, and `last_world` is
-/// identity.
+/// The scene keeps its `Options`, but not the room that was reserved. Every active node is reported
+/// as changed. All are as new ones: `world` is current, but `last_world` is identity until the next
+/// `update`, and none has moved since the last frame.
 ///
 /// It is all or nothing, so it needs memory for both scenes at once. `bytes` need not be aligned,
 /// and may come from anywhere: each value is checked as its setter would check it, and the memory

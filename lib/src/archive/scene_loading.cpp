@@ -6,6 +6,7 @@
 #include "hierarchy/locals/runs.hpp"
 #include "hierarchy/locals/values.hpp"
 #include "hierarchy/nodes/structure.hpp"
+#include "hierarchy/nodes/switching.hpp"
 #include "hierarchy/room.hpp"
 #include "storage/cutter.hpp"
 
@@ -227,6 +228,9 @@ private:
     }
 
     Error restore_settings(Node node, std::uint32_t flags) {
+        if ((flags & saved::disabled) != 0) {
+            start_disabled(scene_, node.index());
+        }
         const Inherit inherit{(flags & saved::own_translation) == 0,
                               (flags & saved::own_rotation) == 0, (flags & saved::own_scale) == 0};
         return inherit == Inherit{} ? Error::none : set_inherit(scene_, node, inherit).error;

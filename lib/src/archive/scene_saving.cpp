@@ -80,6 +80,7 @@ void write_detail(const Scene& scene, std::uint32_t position, std::uint32_t inde
                                 flag((has & traits::own_translation) != 0, saved::own_translation) |
                                 flag((has & traits::own_rotation) != 0, saved::own_rotation) |
                                 flag((has & traits::own_scale) != 0, saved::own_scale) |
+                                flag(scene.nodes.links[index].disabled, saved::disabled) |
                                 flag(jumps, saved::jumps) |
                                 flag(!same_bits(latest, now), saved::latest) |
                                 flag(!same_bits(previous, latest), saved::previous);
@@ -112,9 +113,10 @@ Saved save_scene(const Scene& scene) noexcept {
                              scene.nodes.fresh_generation, scene.state.large_world, history.ticks(),
                              scene.state.origin});
         write_nodes(scene, out);
-        if (history.on() || scene.state.any_special != 0) {
+        if (history.on() || scene.state.any_special != 0 || scene.state.disabled_count != 0) {
             for_each_position(scene, [&](std::uint32_t position, std::uint32_t index) {
-                if (history.on() || scene.nodes.links[index].traits != 0) {
+                const Links& links = scene.nodes.links[index];
+                if (history.on() || links.traits != 0 || links.disabled) {
                     write_detail(scene, position, index, out);
                 }
             });

@@ -139,6 +139,7 @@ bool take_over(Scene& scene, Scene& other) {
     scene.seen = std::move(other.seen);
     scene.remainders.swap(other.remainders);
     scene.double_records.swap(other.double_records);
+    scene.parked_worlds.swap(other.parked_worlds);
     replace_storage(scene, std::move(other.storage));
     scene.log.note_replaced(scene.storage);
     return true;

@@ -39,6 +39,8 @@ struct SampleScene {
         scene.set_translation(sign, {0, 3, 0});
         scene.teleport(sign);
         probe = scene.create(moon);
+        scene.set_enabled(moon, false);
+        scene.move_before(sail, moon);
         trimmed = scene.create();
         scene.destroy(trimmed);
         scene.destroy(gone);

@@ -81,7 +81,9 @@ TEST_CASE("the version 1 sample of a hierarchy loads for good") {
     CHECK(scene.index_count() == 8);
     CHECK(listed(scene.roots()) == std::vector{sample.sun, sample.planet});
     CHECK(listed(scene.descendants(sample.planet)) ==
-          std::vector{sample.moon, sample.probe, sample.sail});
+          std::vector{sample.sail, sample.moon, sample.probe});
+    CHECK(!scene.enabled(sample.moon));
+    CHECK((scene.enabled(sample.probe) && !scene.active(sample.probe)));
     CHECK(!scene.alive(sample.gone));
     CHECK(!scene.alive(sample.trimmed));
     CHECK(scene.user_value(sample.moon) == 0x0123456789ABCDEF);
