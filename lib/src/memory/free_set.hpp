@@ -39,8 +39,6 @@ public:
         ++size_;
     }
 
-    void erase(std::size_t entry) { erase_all(entry, entry + 1); }
-
     /// The entries from `first` up to `end` are all members.
     void erase_all(std::size_t first, std::size_t end) {
         while (first < end) {
@@ -53,7 +51,7 @@ public:
             size_ -= count;
             first += count;
         }
-        if (size_ == 0) {
+        if (empty()) {
             words_.clear();
             summary_.clear();
         }
@@ -66,7 +64,10 @@ public:
         }
         const std::size_t at = first_ * 64 + lowest(summary_[first_]);
         const std::size_t entry = at * 64 + lowest(words_[at]);
-        erase(entry);
+        if ((words_[at] &= words_[at] - 1) == 0) {
+            summary_[first_] &= summary_[first_] - 1;
+        }
+        --size_;
         return static_cast<std::uint32_t>(entry);
     }
 

@@ -86,7 +86,7 @@ void BlockPool::hand_over(Holding& from, Holding& to) {
 
 void BlockPool::trim() {
     while (free_.contains(groups_.size() - 1)) {
-        free_.erase(groups_.size() - 1);
+        free_.erase_all(groups_.size() - 1, groups_.size());
         groups_.pop();
     }
     extent_ = std::min(extent_, groups_.size() * group_size);

@@ -45,16 +45,6 @@ std::uint32_t Layout::level_under(std::uint32_t parent, std::uint32_t slot) {
     return level_for_subtree();
 }
 
-void Layout::choose_tile() {
-    for (; !vacant_tiles.empty(); vacant_tiles.pop()) {
-        Tile& tile = tiles[vacant_tiles.back()];
-        if (tile.size < tile.cut_size) {
-            return;
-        }
-        tile.vacant = false;
-    }
-}
-
 std::uint32_t Layout::level_for_subtree() {
     if (!vacant_tiles.empty()) {
         return tiles[vacant_tiles.back()].first_level;

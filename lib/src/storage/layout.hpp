@@ -143,7 +143,15 @@ struct Layout {
     std::uint32_t level_under(std::uint32_t parent, std::uint32_t slot = 0);
 
     /// Chooses the one tile for all the subtrees of the next edit, since room is made for one.
-    void choose_tile();
+    void choose_tile() {
+        for (; !vacant_tiles.empty(); vacant_tiles.pop()) {
+            Tile& tile = tiles[vacant_tiles.back()];
+            if (tile.size < tile.cut_size) {
+                return;
+            }
+            tile.vacant = false;
+        }
+    }
 
     /// The level in which a new root, or a new child of the trunk, belongs.
     std::uint32_t level_for_subtree();

@@ -46,27 +46,27 @@ public:
         : space_(static_cast<std::byte*>(space)), stride_(stride), outline_(outline) {}
 
     /// The first pass, in any order.
-    void begin(std::uint32_t id) { store(id, Extent{1, 1, 0, 0}); }
+    void begin(std::uint32_t id) { store(id, Extent{}); }
 
     /// The second, children before their parents.
     void measure(std::uint32_t id, std::uint32_t parent) {
         auto own = load<Extent>(id);
         // Hoisting pays if it lets threads share the subtree: if that is wide, or if much of it
         // lies beside its tallest branch.
-        const std::size_t size = own.size;
-        if (own.beside > tile_goal / 2 ||
-            (size > tile_goal / 2 && size > least_width * own.height)) {
-            own.hoisted = 1;
+        if (own.size > tile_goal / 2 && own.size > least_width * (own.levels_below + 1U))
+            [[unlikely]] {
+            own.beside = must_hoist;
             store(id, own);
         }
         if (parent != outside) {
             auto above = load<Extent>(parent);
-            const std::uint64_t beside =
-                own.height >= above.height ? above.size : above.beside + size;
-            above.beside = std::min<std::uint64_t>(beside, tile_goal) & short_field;
-            above.height = std::max<std::uint64_t>(above.height, own.height + 1U) & short_field;
-            above.size = (above.size + size) & long_field;
-            above.hoisted = above.hoisted | own.hoisted;
+            const bool tallest = own.levels_below >= above.levels_below;
+            const std::uint32_t beside = tallest ? above.size : above.beside + own.size;
+            above.beside = static_cast<std::uint16_t>(
+                own.hoisted() || above.hoisted() ? must_hoist : std::min(beside, must_hoist));
+            above.levels_below =
+                tallest ? static_cast<std::uint16_t>(own.levels_below + 1) : above.levels_below;
+            above.size += own.size;
             store(parent, above);
         }
     }
@@ -75,19 +75,20 @@ public:
     /// `outside_depth` is the node's depth if its parent is outside.
     void list(std::uint32_t id, std::uint32_t parent, std::size_t outside_depth) {
         const auto own = load<Extent>(id);
-        Listed listed{listed_ & long_field, outside_depth & short_field, 0, own.hoisted};
+        Listed listed{listed_, static_cast<std::uint16_t>(outside_depth), 0};
         if (parent == outside) {
             listed_ += own.size;
         } else {
             auto above = load<Listed>(parent);
-            listed.next = above.next;
-            listed.depth = (above.depth + 1U) & short_field;
-            listed.rank = above.hoisted != 0 ? 0 : (above.rank + 1U) & short_field;
-            above.next = (above.next + own.size) & long_field;
+            const bool top = above.next >= OutlineEntry::hoisted;
+            listed = {above.next & ~OutlineEntry::hoisted,
+                      static_cast<std::uint16_t>(above.depth + 1),
+                      static_cast<std::uint16_t>(top ? 0 : above.rank + 1)};
+            above.next += own.size;
             store(parent, above);
         }
         outline_[listed.next].id = id;
-        listed.next = (listed.next + 1U) & long_field;
+        listed.next += 1 + (own.hoisted() ? OutlineEntry::hoisted : 0);
         store(id, listed);
     }
 
@@ -96,7 +97,9 @@ public:
         assert(listed_ == outline_.size());
         for (OutlineEntry& entry : outline_) {
             const auto listed = load<Listed>(entry.id);
-            entry.place = listed.hoisted != 0 ? OutlineEntry::hoisted | listed.depth : listed.rank;
+            entry.place = listed.next >= OutlineEntry::hoisted
+                              ? OutlineEntry::hoisted | listed.depth
+                              : listed.rank;
         }
     }
 
@@ -119,25 +122,27 @@ public:
     std::size_t depth(std::uint32_t id) const { return load<Listed>(id).depth; }
 
 private:
-    static constexpr std::uint64_t long_field = (1U << 27) - 1, short_field = (1U << 17) - 1;
+    static constexpr std::uint32_t must_hoist = tile_goal / 2 + 1;
 
     struct Extent {
-        std::uint64_t size : 27, height : 17;
-        std::uint64_t
-            beside : 17;  ///< The nodes outside its tallest child's subtree, up to a tile.
-        std::uint64_t hoisted : 1;
+        std::uint32_t size = 1;
+        std::uint16_t levels_below = 0;
+        std::uint16_t beside =
+            0;  ///< The nodes outside its tallest child's subtree, to `must_hoist`.
+
+        bool hoisted() const { return beside == must_hoist; }
     };
 
     struct Listed {
-        std::uint64_t next : 27;  ///< The position of its next child.
-        std::uint64_t depth : 17, rank : 17, hoisted : 1;
+        std::uint32_t next;  ///< The position of its next child, and `OutlineEntry::hoisted`.
+        std::uint16_t depth, rank;
     };
 
     template <class T>
     T load(std::uint32_t id) const {
         static_assert(sizeof(T) == 8);
         T value;
-        std::memcpy(&value, space_ + id * stride_, sizeof value);
+        std::memcpy(static_cast<void*>(&value), space_ + id * stride_, sizeof value);
         return value;
     }
 
@@ -149,7 +154,7 @@ private:
     std::byte* space_;
     std::size_t stride_;
     std::span<OutlineEntry> outline_;
-    std::uint64_t listed_ = 0;
+    std::uint32_t listed_ = 0;
 };
 
 }  // namespace orrery::detail

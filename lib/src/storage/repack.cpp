@@ -162,7 +162,9 @@ private:
             storage_.locals[block_of(to)].set(lane_of(to), parcel.local);
             storage_.nodes[to] = node;
             storage_.set_parent(to, parcel.parent);
-            storage_.add_flags(to, parcel.flags);
+            if (parcel.flags != 0) {
+                storage_.add_flags(to, parcel.flags);
+            }
             storage_.marks.blocks[block_of(to)] = Marks::written;
             if (to != from) {
                 host_.relocate(node, to);

@@ -96,11 +96,10 @@ void copy_slot(Buffer<WorldBlock>& worlds, std::uint32_t to, const Buffer<WorldB
 
 }  // namespace
 
-bool Storage::make_room(Allocator& allocator, const Room& room) {
-    layout.choose_tile();
+bool Storage::make_exact_room(Allocator& allocator, const Room& room) {
     const Room needed = layout.extent_after(room);
     if (needed.blocks <= capacity_.blocks && needed.levels <= capacity_.levels &&
-        needed.tiles <= capacity_.tiles) [[likely]] {
+        needed.tiles <= capacity_.tiles) {
         return true;
     }
     const auto grown = [](std::size_t capacity, std::size_t count) {
@@ -268,15 +267,11 @@ void Storage::assign(const Storage& other, BulkCopy& copy) {
     }
 }
 
-void Storage::follow_layout() {
-    const Room size = layout.extent();
-    if (size.blocks != locals.size() || size.levels != marks.levels.size() ||
-        size.tiles != marks.spans.size()) {
-        nodes.resize(size.blocks * block_size, no_node);
-        for_each_column(
-            size, extras_of(*this), [](std::size_t length, auto& array) { array.resize(length); },
-            *this);
-    }
+void Storage::resize_arrays() {
+    nodes.resize(layout.blocks.size() * block_size, no_node);
+    for_each_column(
+        layout.extent(), extras_of(*this),
+        [](std::size_t length, auto& array) { array.resize(length); }, *this);
 }
 
 void Storage::follow_layout(const Workers& workers) {

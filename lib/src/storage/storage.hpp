@@ -68,7 +68,15 @@ struct Storage {
     void mark(std::uint32_t slot) { marks.mark(layout, slot); }
 
     /// Makes room for `room` beside what is in use.
-    [[nodiscard]] bool make_room(Allocator& allocator, const Room& room);
+    [[nodiscard]] bool make_room(Allocator& allocator, const Room& room) {
+        layout.choose_tile();
+        // Counted roughly first, as if nothing were free.
+        const Room size = layout.extent();
+        return (size.blocks + room.blocks + (room.tiles + 2) * group_size <= capacity_.blocks &&
+                size.levels + room.levels <= capacity_.levels &&
+                size.tiles + room.tiles <= capacity_.tiles) ||
+               make_exact_room(allocator, room);
+    }
 
     /// Makes room for `room` in all.
     [[nodiscard]] bool reserve(Allocator& allocator, const Room& room);
@@ -116,7 +124,13 @@ struct Storage {
                     std::uint32_t from);
 
     /// Gives every array the length that the layout has.
-    void follow_layout();
+    void follow_layout() {
+        const Room size = layout.extent();
+        if (size.blocks != locals.size() || size.levels != marks.levels.size() ||
+            size.tiles != marks.spans.size()) {
+            resize_arrays();
+        }
+    }
 
     /// The same after much growth: threads share the first touch of the new memory.
     void follow_layout(const Workers& workers);
@@ -129,6 +143,9 @@ struct Storage {
     void wipe(std::uint32_t block, Lanes lanes);
 
 private:
+    bool make_exact_room(Allocator& allocator, const Room& room);
+    void resize_arrays();
+
     Room capacity_;
 };
 

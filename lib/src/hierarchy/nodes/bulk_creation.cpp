@@ -21,6 +21,12 @@ Status measure_forest(std::span<const std::uint32_t> parents, std::span<Node> de
                       std::size_t& height) {
     std::fill(depths.begin(), depths.end(), Node{});
     for (std::uint32_t entry = 0; entry < parents.size(); ++entry) {
+        if (parents[entry] < entry) [[likely]] {
+            const std::uint64_t depth = depths[parents[entry]].bits() + 1;
+            depths[entry] = Node::from_bits(depth);
+            height = std::max<std::size_t>(height, depth);
+            continue;
+        }
         std::size_t unknown = 0;
         std::uint32_t above = entry;
         for (; above != no_parent && !depths[above]; above = parents[above]) {

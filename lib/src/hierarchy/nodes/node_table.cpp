@@ -4,26 +4,6 @@
 
 namespace orrery::detail {
 
-std::uint32_t NodeTable::take_index() {
-    assert(size < max_nodes);
-    ++size;
-    if (!free.empty()) {
-        return free.take_lowest();
-    }
-    handles.push({.generation = fresh_generation});
-    links.resize_for_overwrite(handles.size());
-    user_values.resize_for_overwrite(handles.size());
-    index_count = std::max(index_count, handles.size());
-    return static_cast<std::uint32_t>(handles.size() - 1);
-}
-
-void NodeTable::start(std::uint32_t index, std::size_t depth) {
-    assert(depth < max_levels);
-    links[index] = {.depth = static_cast<std::uint16_t>(depth)};
-    user_values[index] = 0;
-    count_in(depth);
-}
-
 void NodeTable::trim() {
     trim_levels();
     // One index that is used over and over must not use up the generations of all the others.
@@ -46,18 +26,6 @@ void NodeTable::set_depth(std::uint32_t index, std::size_t depth) {
     --level_sizes[links[index].depth];
     trim_levels();
     links[index].depth = static_cast<std::uint16_t>(depth);
-}
-
-void NodeTable::link(std::uint32_t index, std::uint32_t parent) {
-    std::uint32_t& first = head(parent);
-    links[index].next = no_node;
-    if (first == no_node) {
-        first = index;
-    } else {
-        links[index].previous = links[first].previous;
-        links[links[first].previous].next = index;
-    }
-    links[first].previous = index;
 }
 
 void NodeTable::link_before(std::uint32_t index, std::uint32_t next, std::uint32_t parent) {
@@ -101,13 +69,6 @@ void NodeTable::assign(const NodeTable& other, BulkCopy& copy) {
     index_count = other.index_count;
     fresh_generation = other.fresh_generation;
     first_root = other.first_root;
-}
-
-void NodeTable::count_in(std::size_t depth) {
-    if (depth >= level_sizes.size()) {
-        level_sizes.resize(depth + 1);
-    }
-    ++level_sizes[depth];
 }
 
 void NodeTable::trim_levels() {

@@ -6,6 +6,7 @@
 
 #include <orrery/node.hpp>
 
+#include <cassert>
 #include <cstdint>
 
 namespace orrery::detail {
@@ -125,5 +126,46 @@ private:
     void count_in(std::size_t depth);
     void trim_levels();
 };
+
+// Inline, since loads take these steps for each node.
+
+inline std::uint32_t NodeTable::take_index() {
+    assert(size < max_nodes);
+    ++size;
+    if (!free.empty()) {
+        return free.take_lowest();
+    }
+    handles.push({.generation = fresh_generation});
+    links.resize_for_overwrite(handles.size());
+    user_values.resize_for_overwrite(handles.size());
+    index_count = std::max(index_count, handles.size());
+    return static_cast<std::uint32_t>(handles.size() - 1);
+}
+
+inline void NodeTable::start(std::uint32_t index, std::size_t depth) {
+    assert(depth < max_levels);
+    links[index] = {.depth = static_cast<std::uint16_t>(depth)};
+    user_values[index] = 0;
+    count_in(depth);
+}
+
+inline void NodeTable::link(std::uint32_t index, std::uint32_t parent) {
+    std::uint32_t& first = head(parent);
+    links[index].next = no_node;
+    if (first == no_node) {
+        first = index;
+    } else {
+        links[index].previous = links[first].previous;
+        links[links[first].previous].next = index;
+    }
+    links[first].previous = index;
+}
+
+inline void NodeTable::count_in(std::size_t depth) {
+    if (depth >= level_sizes.size()) {
+        level_sizes.resize(depth + 1);
+    }
+    ++level_sizes[depth];
+}
 
 }  // namespace orrery::detail
