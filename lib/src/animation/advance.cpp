@@ -97,6 +97,9 @@ private:
     }
 
     MixChange advance_clocks(std::uint32_t index, InstanceState& instance, Mixer& mixer) const {
+        if (facts_.frames != 0) {
+            table_.remember_last_frame(index, facts_);
+        }
         if (instance.tick != facts_.ticks) {
             table_.remember(index);
             instance.tick = facts_.ticks;

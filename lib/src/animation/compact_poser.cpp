@@ -49,12 +49,7 @@ private:
         Waiting instances[block_size];
     };
 
-    /// The one or two mixes that the call asks for. `previous` has none unless two are blended.
-    struct Mixes {
-        SignedMix latest, previous;
-    };
-
-    Mixes mixes_of(std::uint32_t index);
+    TickMixes mixes_of(std::uint32_t index);
     Queue& queue_for(const ClipData* clip);
     void enqueue(Queue& queue, const Waiting& instance);
     void pose_queue(Queue& queue);
@@ -98,7 +93,9 @@ CompactPoser::CompactPoser(const CompactCall& call, const PaletteOutput* output)
         group_.out_stride = output->stride;
         group_.columns = output->columns;
     }
-    if (call.fraction && call.facts.ticks != 0) {
+    if (call.previous) {
+        fraction_ = call.facts.frame_fraction.value_or(1);
+    } else if (call.fraction && call.facts.ticks != 0) {
         fraction_ = std::clamp(*call.fraction, 0.0F, 1.0F);
     }
     if (fraction_ > 0 && fraction_ < 1) {
@@ -141,15 +138,12 @@ void CompactPoser::finish() {
     pose_queue(mixed_);
 }
 
-CompactPoser::Mixes CompactPoser::mixes_of(std::uint32_t index) {
-    const InstanceTable& table = call_.table;
-    if (!call_.fraction || call_.facts.ticks == 0) {
-        return {table.shown(index, mix_space_[0]), {}};
+TickMixes CompactPoser::mixes_of(std::uint32_t index) {
+    if (call_.previous) {
+        return call_.table.shown_last_frame(index, call_.facts, mix_space_);
     }
-    const SignedMix latest = table.shown_at_tick(index, call_.facts, fraction_ == 0, mix_space_[0]);
-    const bool blends = fraction_ > 0 && fraction_ < 1;
-    return {latest,
-            blends ? table.shown_at_tick(index, call_.facts, true, mix_space_[1]) : SignedMix{}};
+    return call_.fraction ? call_.table.shown_at(index, call_.facts, fraction_, mix_space_)
+                          : TickMixes{call_.table.shown(index, mix_space_[0])};
 }
 
 CompactPoser::Queue& CompactPoser::queue_for(const ClipData* clip) {
@@ -186,7 +180,7 @@ void CompactPoser::pose_queue(Queue& queue) {
     write_worlds(call_.scene, {anchors, kernels_.lanes},
                  {.bytes = std::as_writable_bytes(std::span(group_.anchors)),
                   .format = MatrixFormat::rows_3x4},
-                 {call_.fraction});
+                 {.fraction = call_.fraction, .previous = call_.previous});
 
     for (PageSources& sources : std::span(sources_, pages_)) {
         sources.posed = sources.interpolated = {};
@@ -288,7 +282,7 @@ const PosePage* CompactPoser::pose_singly(std::uint32_t index, Node relative_to)
     if (anchor == Node{} || alive(call_.scene, anchor)) {
         mix_in_full(index, poses_);
         compose_singly(call_.scene, {anchor, call_.walk.steps(), call_.skeleton.remainders, poses_},
-                       call_.fraction, relative_to);
+                       {call_.fraction, relative_to, nullptr, call_.previous});
     } else {
         // Nodes under the anchor would have gone with it, and a joint that is gone counts as
         // identity.

@@ -17,6 +17,7 @@ struct CompactCall {
     const InstanceTable& table;
     const JointWalk& walk;
     std::optional<float> fraction;  ///< Finite.
+    bool previous = false;          ///< For the scene's last frame, which there is.
 };
 
 // These take some 100 KB of stack. The caller sets the floating-point mode.

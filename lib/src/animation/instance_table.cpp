@@ -21,6 +21,7 @@ InstanceTable::InstanceTable(Allocator* allocator, std::size_t joints)
       slabs_(entries_.get_allocator()),
       active_(entries_.get_allocator()),
       past_(entries_.get_allocator()),
+      drawn_(allocator, joints),
       details_(entries_.get_allocator()) {}
 
 InstanceTable* InstanceTable::create(Allocator* allocator, std::size_t joints) noexcept {
@@ -74,6 +75,7 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
         grow(other.index_count());
         rows.reserve_to_copy(other.rows);
         past_.reserve(other.past_.size());
+        drawn_.reserve_to_copy(other.drawn_);
         blends.reserve_to_copy(other.blends);
         held.reserve_to_copy(other.held);
         details_.reserve(other.details_.size());
@@ -92,6 +94,7 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
         counts_ = other.counts_;
         active_ = other.active_;
         past_ = other.past_;
+        drawn_ = other.drawn_;
         blends = other.blends;
         held = other.held;
         details_ = other.details_;
@@ -114,7 +117,9 @@ bool InstanceTable::keep_past() noexcept {
 
 bool InstanceTable::make_room_to_advance(const SceneFacts& scene) noexcept {
     return (scene.ticks == 0 || !had_compact() || keep_past()) &&
-           (!blends.wanted() || make_room_for_blends());
+           (!blends.wanted() || make_room_for_blends()) &&
+           (scene.frames == 0 || !had_compact() ||
+            try_to_grow([&] { drawn_.cover(states_.size()); }));
 }
 
 bool InstanceTable::make_room_for_blends() noexcept {
@@ -164,7 +169,7 @@ std::uint32_t InstanceTable::take_held_pose(std::uint32_t index, std::size_t cur
 
 bool InstanceTable::shows_held_pose(std::uint32_t index, std::uint32_t pose) const {
     const InstanceState& instance = state(index);
-    return instance.playback.held() == pose ||
+    return instance.playback.held() == pose || drawn_.shows_held_pose(index, pose) ||
            (instance.frozen == Frozen::mix && blends.frozen(index).get().held == pose) ||
            (counts_.keeps_past &&
             (past_[index].at(0).held == pose || past_[index].at(1).held == pose));
@@ -258,6 +263,7 @@ void InstanceTable::remove(std::uint32_t index) noexcept {
     remove_row(index);
     remove_details(index);
     blends.forget(index);
+    drawn_.forget(index);
     state(index) = {};
     if (counts_.keeps_past) {
         past_[index] = {};
@@ -301,6 +307,38 @@ SignedMix InstanceTable::shown_at_tick(std::uint32_t index, const SceneFacts& sc
     }
     const std::size_t place = past_[index].find(ended_before);
     return {&past_[index].at(place), blends.past_signs(index, place)};
+}
+
+TickMixes InstanceTable::shown_at(std::uint32_t index, const SceneFacts& scene,
+                                  std::optional<float> fraction, Mix (&space)[2]) const {
+    if (!fraction || scene.ticks == 0) {
+        return {shown(index, space[0])};
+    }
+    const bool between = *fraction > 0 && *fraction < 1;
+    return {shown_at_tick(index, scene, *fraction == 0, space[0]),
+            between ? shown_at_tick(index, scene, true, space[1]) : SignedMix{}};
+}
+
+TickMixes InstanceTable::drawn_mixes(std::uint32_t index, const SceneFacts& scene,
+                                     Mix (&space)[2]) const {
+    // Until its next `advance`, an instance has all that it had then.
+    SceneFacts then = scene;
+    then.ticks = scene.frame_ticks;
+    return drawn_.has(index, scene.frames) ? drawn_.get(index)
+                                           : shown_at(index, then, scene.frame_fraction, space);
+}
+
+TickMixes InstanceTable::shown_last_frame(std::uint32_t index, const SceneFacts& scene,
+                                          Mix (&space)[2]) const {
+    const TickMixes drawn = drawn_mixes(index, scene, space);
+    return drawn.latest.mix->blend_count != 0 ? drawn : TickMixes{shown(index, space[0])};
+}
+
+void InstanceTable::remember_last_frame(std::uint32_t index, const SceneFacts& scene) noexcept {
+    if (drawn_.covers(index) && !drawn_.has(index, scene.frames)) {
+        Mix space[2];
+        drawn_.keep(index, scene.frames, drawn_mixes(index, scene, space));
+    }
 }
 
 void InstanceTable::grow(std::size_t capacity) {

@@ -10,6 +10,7 @@
 #include <orrery/animation/rig.hpp>
 
 #include "animation/blend_table.hpp"
+#include "animation/drawn_table.hpp"
 #include "animation/held_poses.hpp"
 #include "animation/host_array.hpp"
 #include "animation/instance_state.hpp"
@@ -17,6 +18,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace orrery::detail {
@@ -37,7 +39,7 @@ public:
     /// From now on, keeps each instance's `PastMixes`.
     bool keep_past() noexcept;
 
-    /// For the past and the blends, which are kept only once they are needed.
+    /// For the past, the last frame and the blends, which are kept only once they are needed.
     bool make_room_to_advance(const SceneFacts& scene) noexcept;
 
     bool make_room_for_details(std::uint32_t index) noexcept;
@@ -121,6 +123,16 @@ public:
     SignedMix shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
                             Mix& space) const;
 
+    /// What it shows at `fraction`, from 0 to 1, between the scene's last two ticks; or else now.
+    TickMixes shown_at(std::uint32_t index, const SceneFacts& scene, std::optional<float> fraction,
+                       Mix (&space)[2]) const;
+
+    /// What it showed when the scene's last frame ended; or now, if it had played nothing then.
+    TickMixes shown_last_frame(std::uint32_t index, const SceneFacts& scene, Mix (&space)[2]) const;
+
+    /// Keeps that, if last frames are kept, before the instance moves on.
+    void remember_last_frame(std::uint32_t index, const SceneFacts& scene) noexcept;
+
     void note_compact() { counts_.had_compact = true; }
     bool had_compact() const { return counts_.had_compact; }
 
@@ -163,6 +175,7 @@ private:
     void grow(std::size_t capacity);
     void deactivate(std::uint32_t index);
     bool make_room_for_blends() noexcept;
+    TickMixes drawn_mixes(std::uint32_t index, const SceneFacts& scene, Mix (&space)[2]) const;
     const Mix& frozen_mix(std::uint32_t index, Mix& space) const;
     void relink_details();
     bool shows_held_pose(std::uint32_t index, std::uint32_t pose) const;
@@ -173,6 +186,7 @@ private:
     HostArray<HostArray<InstanceState>> slabs_;
     HostArray<std::uint32_t> active_;
     HostArray<PastMixes> past_;
+    DrawnTable drawn_;
     HostArray<PlaybackDetails> details_;
 };
 

@@ -58,6 +58,9 @@ public:
     std::span<Node> nodes(std::size_t row) { return part(nodes_, row, joints_); }
     std::span<const Node> nodes(std::size_t row) const { return part(nodes_, row, joints_); }
     std::span<std::uint32_t> slots(std::size_t row) { return part(slots_, row, joints_); }
+    std::span<const std::uint32_t> slots(std::size_t row) const {
+        return part(slots_, row, joints_);
+    }
     std::span<std::uint32_t> world_offsets(std::size_t row) {
         return part(world_offsets_, row, joints_);
     }

@@ -31,6 +31,11 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     } else if (head.written && change == MixChange::none) {
         return {};
     }
+    // Enabling the joints breaks the watch. A paused instance has only this one chance.
+    if (head.watch.wholly_off && !instance.paused) {
+        head.written = false;
+        return {};
+    }
 
     Mix mix;
     instance.playback.describe(mix);

@@ -83,21 +83,31 @@ private:
         }
         if (walk_ && first_compact != first + count) {
             write_compact_palettes(
-                {job_.scene, facts_, skeleton_, table_, *walk_, job_.view.fraction}, output_,
-                job_.instances.first(first + count), first_compact, job_.view.relative_to);
+                {job_.scene, facts_, skeleton_, table_, *walk_, job_.view.fraction, previous()},
+                output_, job_.instances.first(first + count), first_compact, job_.view.relative_to);
         }
     }
 
     void write_ordinary(std::size_t i) const {
         const std::uint32_t row = state(i).row;
-        if (stored_ != nullptr && space(i) == Node{} && table_.era == facts_.era &&
-            row_state(job_.scene, table_, row) != WatchState::broken) {
+        if (const WorldBlock* const worlds = space(i) == Node{} ? worlds_of(row) : nullptr) {
             facts_.kernels->poses->write_palette(output_.run(
-                i, stored_->values, table_.rows.world_offsets(row).data(), WorldBlock::row_stride));
+                i, worlds->values, table_.rows.world_offsets(row).data(), WorldBlock::row_stride));
         } else {
             write_from_nodes(i, table_.rows.nodes(row));
         }
     }
+
+    /// Null unless the row's slots are known, and their worlds are stored.
+    const WorldBlock* worlds_of(std::uint32_t row) const {
+        if (table_.era != facts_.era || row_state(job_.scene, table_, row) == WatchState::broken ||
+            table_.rows.head(row).watch.partly_off) {
+            return nullptr;
+        }
+        return previous() ? drawn_worlds(job_.scene, table_.rows.slots(row)) : stored_;
+    }
+
+    bool previous() const { return job_.view.previous && facts_.frames != 0; }
 
     void write_from_nodes(std::size_t i, std::span<const Node> joints) const {
         Node nodes[palette_batch];
@@ -117,7 +127,7 @@ private:
             write_worlds(job_.scene, {nodes, run.count},
                          {.bytes = std::as_writable_bytes(std::span(worlds)),
                           .format = MatrixFormat::rows_3x4},
-                         {job_.view.fraction, space(i)});
+                         {job_.view.fraction, space(i), nullptr, job_.view.previous});
             facts_.kernels->poses->write_palette(run);
             run.binds += run.count / block_size;
             run.out += left.size() > run.count ? run.count * run.out_stride : 0;
@@ -168,7 +178,8 @@ Status try_views(const PaletteJob& job) {
     for (std::size_t i = 0; i < std::max<std::size_t>(spaces.size(), 1); ++i) {
         const Node space = spaces.empty() ? Node{} : spaces[i];
         std::byte matrix[sizeof(Matrix4)];
-        Status status = write_worlds(job.scene, {&space, 1}, {matrix}, {job.view.fraction, space});
+        Status status = write_worlds(job.scene, {&space, 1}, {matrix},
+                                     {job.view.fraction, space, nullptr, job.view.previous});
         if (!status) {
             status.index = static_cast<std::uint32_t>(i);
             return status;

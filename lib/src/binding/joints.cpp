@@ -90,7 +90,10 @@ SceneFacts scene_facts(const Scene& scene) noexcept {
             {&scene, scene.watches.era()},
             scene.watches.breaks(),
             scene.storage.history.ticks(),
-            scene.state.has_origin};
+            scene.state.has_origin,
+            scene.storage.last_frame.moment.frames,
+            scene.storage.last_frame.moment.ticks,
+            scene.storage.last_frame.moment.fraction};
 }
 
 Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
@@ -98,6 +101,7 @@ Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
                   std::span<BoundPage> pages) noexcept {
     assert(slots.size() == nodes.size() && pages.size() == pages_for(nodes.size()));
     Watch watch;
+    bool any_active = false;
     std::fill(pages.begin(), pages.end(), BoundPage{});
     for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
         slots[joint] = scene.nodes.slot_of(nodes[joint]);
@@ -108,14 +112,17 @@ Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
             pages[joint / page_joints].precise |=
                 (scene.traits_at(slots[joint]) & traits::precise) != 0 ? bit : 0;
             watch.leader = watch.leader == no_index ? nodes[joint].index() : watch.leader;
+            (scene.storage.is_off(slots[joint]) ? watch.partly_off : any_active) = true;
         }
     }
+    watch.wholly_off = watch.partly_off && !any_active;
     Watches& watches = scene.watches;
     if (watch.leader == no_index) {
         return watch;
     }
     if (!watches.in_use() && !watches.reserve(scene.host.allocator, scene.capacity)) {
-        return {watch.leader, true};
+        watch.contested = true;
+        return watch;
     }
     watch.contested = release_all(watches, owner, nodes, slots);
     bool repeats = false;

@@ -28,6 +28,10 @@ struct SceneFacts {
     std::uint32_t breaks = 0;  ///< Changes when any watch breaks.
     std::uint64_t ticks = 0;   ///< Those that have ended. 0 in a scene that does not interpolate.
     bool has_origin = false;
+
+    // Of the last `end_frame`: the frames and the ticks that had then ended, and its fraction.
+    std::uint64_t frames = 0, frame_ticks = 0;
+    std::optional<float> frame_fraction{};
 };
 
 ORRERY_API SceneFacts scene_facts(const Scene& scene) noexcept;
@@ -41,7 +45,9 @@ struct BoundPage {
 /// A character's hold on its joints.
 struct Watch {
     std::uint32_t leader = no_index;
-    bool contested = false;  ///< It took a node from a watch that was whole, or cannot be kept.
+    bool contested = false;   ///< It took a node from a watch that was whole, or cannot be kept.
+    bool partly_off = false;  ///< A joint is not active, so its stored world means nothing.
+    bool wholly_off = false;
 };
 
 enum class WatchState : std::uint8_t {

@@ -1,7 +1,9 @@
 #include "binding/poses.hpp"
 
+#include "hierarchy/worlds/previous_worlds.hpp"
 #include "hierarchy/worlds/world_evaluator.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 namespace orrery::detail {
@@ -39,10 +41,12 @@ void compose_relative(const Scene& scene, const WorldEvaluator& evaluator, const
 }
 
 void compose_in_floats(const Scene& scene, const WorldEvaluator& evaluator,
-                       const AnchoredPose& pose) {
+                       const AnchoredPose& pose, bool previous) {
     World held[JointStep::registers];
     if (pose.anchor != Node{}) {
-        held[0] = evaluator.world(scene.nodes.slot_of(pose.anchor));
+        const std::uint32_t slot = scene.nodes.slot_of(pose.anchor);
+        const WorldBlock* const drawn = previous ? drawn_worlds(scene, {&slot, 1}) : nullptr;
+        held[0] = drawn != nullptr ? load_world(drawn, slot) : evaluator.world(slot);
     }
     LocalBlock block;
     for (const JointStep& step : pose.steps) {
@@ -67,6 +71,14 @@ const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fractio
     return WorldEvaluator(scene, fraction).stored_worlds();
 }
 
+const WorldBlock* drawn_worlds(const Scene& scene, std::span<const std::uint32_t> slots) noexcept {
+    const Storage& storage = scene.storage;
+    const bool whole = storage.last_frame.on() &&
+                       std::all_of(slots.begin(), slots.end(),
+                                   [&](std::uint32_t slot) { return was_drawn(storage, slot); });
+    return whole ? storage.last_frame.worlds.data() : nullptr;
+}
+
 const PoseKernels& fastest_pose_kernels() noexcept {
     return *kernels_for(InstructionSet::best).poses;
 }
@@ -77,12 +89,11 @@ SplitMatrix split_matrix(const Matrix4& matrix, const Trs& hint) noexcept {
     return {local.trs, local.remainder};
 }
 
-void compose_singly(const Scene& scene, const AnchoredPose& pose, std::optional<float> fraction,
-                    Node relative_to) noexcept {
+void compose_singly(const Scene& scene, const AnchoredPose& pose, const View& view) noexcept {
     assert(pose.anchor == Node{} || alive(scene, pose.anchor));
-    const WorldEvaluator evaluator(scene, fraction);
-    relative_to != Node{} ? compose_relative(scene, evaluator, pose, relative_to)
-                          : compose_in_floats(scene, evaluator, pose);
+    const WorldEvaluator evaluator(scene, view.fraction);
+    view.relative_to != Node{} ? compose_relative(scene, evaluator, pose, view.relative_to)
+                               : compose_in_floats(scene, evaluator, pose, view.previous);
 }
 
 }  // namespace orrery::detail

@@ -16,6 +16,11 @@ namespace orrery::detail {
 ORRERY_API const WorldBlock* stored_worlds(const Scene& scene,
                                            std::optional<float> fraction) noexcept;
 
+/// The worlds of the last `end_frame`, if there has been one and it has all of `slots`; otherwise
+/// null.
+ORRERY_API const WorldBlock* drawn_worlds(const Scene& scene,
+                                          std::span<const std::uint32_t> slots) noexcept;
+
 /// For sampling where there is no scene to choose an instruction set.
 ORRERY_API const PoseKernels& fastest_pose_kernels() noexcept;
 
@@ -36,9 +41,9 @@ struct AnchoredPose {
 };
 
 /// As the kernel that composes poses, for all that it cannot do: remainders, roots under an origin,
-/// and a `relative_to`, which has an inverse. It gives the bits that nodes with these locals would
-/// have. The caller sets the floating-point mode.
+/// and a view with `relative_to`, which has an inverse. It gives the bits that nodes with these
+/// locals would have. The caller sets the floating-point mode.
 ORRERY_API void compose_singly(const Scene& scene, const AnchoredPose& pose,
-                               std::optional<float> fraction, Node relative_to) noexcept;
+                               const View& view) noexcept;
 
 }  // namespace orrery::detail

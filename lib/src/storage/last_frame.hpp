@@ -4,18 +4,25 @@
 #include "memory/buffer.hpp"
 #include "storage/layout.hpp"
 
+#include <optional>
+
 namespace orrery::detail {
 
 /// The worlds that the last frame was drawn with. It holds no memory until the first frame ends.
 struct LastFrame {
-    enum class Source : std::uint8_t { none, update, interpolation };
+    /// When it was drawn.
+    struct Moment {
+        std::uint64_t frames = 0;  ///< Those that have ended, this one included.
+        std::uint64_t ticks = 0;
+        std::optional<float> fraction{};  ///< If it was drawn between the last two of those ticks.
+    };
 
-    Source source = Source::none;
+    Moment moment;
     Buffer<WorldBlock> worlds;
     Buffer<Lanes> computed;  ///< By a sweep since then.
     Buffer<Lanes> absent;    ///< Made or enabled since then, and so with no world here.
 
-    bool on() const { return source != Source::none; }
+    bool on() const { return moment.frames != 0; }
 
     void note_absent(std::uint32_t block, Lanes lanes) {
         if (on()) {

@@ -135,12 +135,12 @@ bool Storage::start_history(Allocator& allocator) {
     return true;
 }
 
-bool Storage::start_last_frame(Allocator& allocator, LastFrame::Source source) {
+bool Storage::start_last_frame(Allocator& allocator, const LastFrame::Moment& moment) {
     if (!reserve(allocator, {}) ||
         !reserve_arrays(*this, allocator, capacity_, {.last_frame = true})) {
         return false;
     }
-    last_frame.source = source;
+    last_frame.moment = moment;
     LastFrame::for_each_array(
         layout.extent(), [](std::size_t length, auto& array) { array.resize(length); }, last_frame);
     store_world(last_frame.worlds.data(), 0, {});
@@ -152,7 +152,7 @@ bool Storage::start_last_frame(Allocator& allocator, LastFrame::Source source) {
 
 bool Storage::start_like(Allocator& allocator, const Storage& other) {
     if (!reserve(allocator, {}) || (other.history.on() && !start_history(allocator)) ||
-        (other.last_frame.on() && !start_last_frame(allocator, other.last_frame.source))) {
+        (other.last_frame.on() && !start_last_frame(allocator, other.last_frame.moment))) {
         return false;
     }
     history.assign_state(other.history);
@@ -260,7 +260,7 @@ void Storage::assign(const Storage& other, BulkCopy& copy) {
     layout.state = other.layout.state;
     marks.any = other.marks.any;
     history.assign_state(other.history);
-    last_frame.source = other.last_frame.source;
+    last_frame.moment = other.last_frame.moment;
     if (layout.blocks.empty()) {
         // `other` has never held a node. The next `make_room` places the first block anew.
         capacity_ = {};

@@ -85,7 +85,7 @@ struct Storage {
     [[nodiscard]] bool start_history(Allocator& allocator);
 
     /// Switches the last frame on, with every node absent from it.
-    [[nodiscard]] bool start_last_frame(Allocator& allocator, LastFrame::Source source);
+    [[nodiscard]] bool start_last_frame(Allocator& allocator, const LastFrame::Moment& moment);
 
     /// Gives a storage that has never held a node the history and the last frame of `other`, empty.
     [[nodiscard]] bool start_like(Allocator& allocator, const Storage& other);

@@ -58,6 +58,11 @@ struct PaletteView {
     /// For each instance, the node in whose space to give its palette: accurate at any distance
     /// from the origin, but slower. An empty span, or a null node, means world space.
     std::span<const Node> relative_to{};
+
+    /// The palettes as of the last `Hierarchy::end_frame`, for motion vectors. Not with
+    /// `relative_to`. In a scene that ends frames, a rig with compact instances keeps 1 KB more
+    /// for each instance, and its `advance` spends a little on each.
+    bool previous = false;
 };
 
 /// Any number of instances of one skeleton, and what each is playing.

@@ -31,8 +31,10 @@ Status end_frame(Scene& scene, std::optional<float> fraction) noexcept {
     Storage& storage = scene.storage;
     LastFrame& frame = storage.last_frame;
     const bool blends = fraction && storage.history.on();
-    const auto source = blends ? LastFrame::Source::interpolation : LastFrame::Source::update;
-    if (!frame.on() && !storage.start_last_frame(scene.host.allocator, source)) {
+    const LastFrame::Moment now{
+        frame.moment.frames + 1, storage.history.ticks(),
+        blends ? std::optional(std::clamp(*fraction, 0.0F, 1.0F)) : std::nullopt};
+    if (!frame.on() && !storage.start_last_frame(scene.host.allocator, now)) {
         return refuse(scene, "end_frame", {Error::no_memory});
     }
     update(scene);
@@ -41,7 +43,7 @@ Status end_frame(Scene& scene, std::optional<float> fraction) noexcept {
     }
     const WorldBlock* const drawn = WorldEvaluator(scene, fraction).stored_worlds();
     assert(drawn != nullptr);
-    const bool all = std::exchange(frame.source, source) != source;
+    const bool all = std::exchange(frame.moment, now).fraction.has_value() != blends;
     scene.for_each_block_in_parallel([&](std::uint32_t block) {
         if (all || (frame.computed[block] | frame.absent[block]) != 0) {
             frame.worlds[block] = drawn[block];
