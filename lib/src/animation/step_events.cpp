@@ -138,7 +138,8 @@ std::size_t step_events(const Playback& playback, double seconds, Instance insta
         const std::span events(out, finder.count());
         // Not a stable sort, which would allocate.
         std::sort(events.begin(), events.end(), [](const PlaybackEvent& a, const PlaybackEvent& b) {
-            return a.offset != b.offset ? a.offset < b.offset : a.instance < b.instance;
+            return a.offset != b.offset ? a.offset < b.offset
+                                        : a.instance.bits() < b.instance.bits();
         });
         for (PlaybackEvent& event : events) {
             event.instance = instance;

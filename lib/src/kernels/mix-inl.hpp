@@ -130,7 +130,7 @@ void average_rotations(std::span<const WeightedRotations> terms, Float4* out, st
     constexpr float cosine_terms[] = {1,           -1.0F / 2,    1.0F / 24,
                                       -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
     constexpr float sine_terms[] = {
-        1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800};
+        1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800.0F};
     const D d;
     const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
     for (std::size_t first = 0; first < count; first += width<D>) {

@@ -123,6 +123,7 @@ TEST_CASE("three layers give one rotation in all six orders") {
     std::vector<int> order{0, 1, 2};
     do {
         std::vector<Layer> layers;
+        layers.reserve(order.size());
         for (const int axis : order) {
             layers.push_back({held_in(glm::angleAxis(glm::radians(90.0F), glm::mat3(1)[axis]))});
         }

@@ -182,8 +182,8 @@ public:
     /// @{
 
     /// Plays one clip in place of whatever was playing. During the fade the old clips play on under
-    /// it. A property that only the old clips keyed returns to the rest pose. A fade never
-    /// moves the pose as it starts. Fails if the clip has a joint that the skeleton lacks, or, with
+    /// it. A property that only the old clips keyed returns to the rest pose. A fade never moves
+    /// the pose as it starts. Fails if the clip has a joint that the skeleton lacks, or, with
     /// `Error::wrong_skeleton`, if its names show that it needs `Clip::bound_to`. Does not end a
     /// pause.
     ORRERY_ANIMATION_API Status play(const Hierarchy& scene, Instance instance, const Layer& layer,
@@ -226,7 +226,8 @@ public:
     /// Moves time on by `seconds`, which may be 0 but not negative, and writes the locals of the
     /// playing instances, in parallel. A value that cannot be written is skipped and reported, as
     /// in `Hierarchy::apply`. A destroyed joint is reported once at most. `Status::index` is the
-    /// joint. Of a compact instance it poses only the sockets.
+    /// joint. Of a compact instance it poses only the sockets. For events and root motion, see
+    /// <orrery/animation/report.hpp>.
     ORRERY_ANIMATION_API Status advance(Hierarchy& scene, double seconds) noexcept;
 
     /// Writes the palette of `instances[i]` from place `i * skin.joint_count()` of `out` on, in
