@@ -50,7 +50,7 @@ struct KeyIndex {
     std::vector<std::uint32_t> rows;  ///< Positions of keys in the bundle.
     std::vector<std::uint8_t> steps;  ///< The tracks that go on by one key.
 
-    /// Of each key.
+    /// Of each key, and then `RaggedKeys::spare_times` more.
     std::vector<float> times;
 };
 

@@ -255,6 +255,7 @@ private:
                 append_key(bundle, *track, key, options_);
             }
         }
+        index.times.resize(index.times.size() + RaggedKeys::spare_times);
         bundle.timeline = clip_.timelines.size();
         clip_.timelines.emplace_back(index_keys(index, tracks, std::move(firsts)));
         return bundle;

@@ -29,8 +29,8 @@ Track unpack(const ClipContent& clip, const ClipPage& page, const Bundle& bundle
     if (const std::optional<KeyIndex>& index = bundle.ragged) {
         // The first row has where each track starts.
         const std::size_t start = index->rows[column] + 1;
-        const std::size_t end =
-            (column + 1 < bundle.width ? index->rows[column + 1] : index->times.size()) - 1;
+        const std::size_t keys = index->times.size() - RaggedKeys::spare_times;
+        const std::size_t end = (column + 1 < bundle.width ? index->rows[column + 1] : keys) - 1;
         times = std::span(index->times).subspan(start, end - start);
         first = start * per_key;
         step = 1;

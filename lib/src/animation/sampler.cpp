@@ -20,11 +20,6 @@ void copy_to_places(const Float4* values, const std::uint8_t* places, std::size_
     }
 }
 
-void interpolate_linearly(const PoseKernels& kernels, const Bundle& bundle, const KeyPairs& keys,
-                          PosePage& out) {
-    (bundle.rotations ? kernels.sample_rotations : kernels.sample_vectors)(keys, out);
-}
-
 void sample_rows(const PoseKernels& kernels, const Bundle& bundle, const KeySpan& keys,
                  PosePage& out) {
     const auto row = [&](std::size_t number) {
@@ -32,13 +27,9 @@ void sample_rows(const PoseKernels& kernels, const Bundle& bundle, const KeySpan
     };
     const std::uint8_t* const places = bundle.places.data();
     if (bundle.interpolation == Interpolation::linear) {
-        interpolate_linearly(kernels, bundle,
-                             {row(keys.reached),
-                              row(keys.reached + 1),
-                              {.all = keys.fraction},
-                              places,
-                              bundle.width},
-                             out);
+        const KeyPairs pairs{
+            row(keys.reached), row(keys.reached + 1), {.all = keys.fraction}, places, bundle.width};
+        (bundle.rotations ? kernels.sample_rotations : kernels.sample_vectors)(pairs, out);
     } else if (bundle.interpolation == Interpolation::step) {
         copy_to_places(row(keys.reached), places, bundle.width, out);
     } else {
@@ -57,14 +48,12 @@ void sample_rows(const PoseKernels& kernels, const Bundle& bundle, const KeySpan
     }
 }
 
-/// Brings the keys of some tracks of a ragged bundle side by side, for the kernels. `reached` has
+/// Brings the keys of a ragged bundle of splines side by side, for the kernels. `reached` has
 /// the position of each one's key before.
-template <bool Cubic>
-void sample_gathered(const PoseKernels& kernels, const Bundle& bundle, const KeyIndex& index,
-                     const std::uint32_t* reached, double time, PosePage& out) {
+void sample_ragged_splines(const PoseKernels& kernels, const Bundle& bundle, const KeyIndex& index,
+                           const std::uint32_t* reached, double time, PosePage& out) {
     constexpr std::size_t capacity = 4 * block_size;
-    Float4 before[capacity], after[capacity];
-    [[maybe_unused]] Float4 leaving[Cubic ? capacity : 1], arriving[Cubic ? capacity : 1];
+    Float4 before[capacity], leaving[capacity], arriving[capacity], after[capacity];
     float start[capacity], end[capacity], fractions[capacity];
     double seconds[capacity];
 
@@ -77,23 +66,14 @@ void sample_gathered(const PoseKernels& kernels, const Bundle& bundle, const Key
             const std::size_t key = reached[first + track];
             start[track] = times[key];
             end[track] = times[key + 1];
-            if constexpr (Cubic) {
-                before[track] = values[3 * key + 1];
-                leaving[track] = values[3 * key + 2];
-                arriving[track] = values[3 * key + 3];
-                after[track] = values[3 * key + 4];
-            } else {
-                before[track] = values[key];
-                after[track] = values[key + 1];
-            }
+            before[track] = values[3 * key + 1];
+            leaving[track] = values[3 * key + 2];
+            arriving[track] = values[3 * key + 3];
+            after[track] = values[3 * key + 4];
         }
         kernels.find_fractions(start, end, time, count, seconds, fractions);
         const KeyPairs keys{before, after, {fractions}, bundle.places.data() + first, count};
-        if constexpr (Cubic) {
-            kernels.sample_splines(keys, {leaving, arriving, seconds}, bundle.rotations, out);
-        } else {
-            interpolate_linearly(kernels, bundle, keys, out);
-        }
+        kernels.sample_splines(keys, {leaving, arriving, seconds}, bundle.rotations, out);
     }
 }
 
@@ -112,9 +92,11 @@ void sample_ragged(const PoseKernels& kernels, const Bundle& bundle, const KeyIn
             out.values[bundle.places[track]] = bundle.values[reached[track]];
         }
     } else if (bundle.interpolation == Interpolation::linear) {
-        sample_gathered<false>(kernels, bundle, index, reached, time, out);
+        kernels.sample_ragged({index.times.data(), bundle.values.data(), reached,
+                               bundle.places.data(), bundle.width, time},
+                              bundle.rotations, out);
     } else {
-        sample_gathered<true>(kernels, bundle, index, reached, time, out);
+        sample_ragged_splines(kernels, bundle, index, reached, time, out);
     }
 }
 

@@ -35,6 +35,7 @@
 #include "kernels/mix-inl.hpp"
 #include "kernels/output-inl.hpp"
 #include "kernels/pick-inl.hpp"
+#include "kernels/ragged-inl.hpp"
 #include "kernels/sample-inl.hpp"
 #include "kernels/skeleton-inl.hpp"
 #include "kernels/solve-inl.hpp"
@@ -43,10 +44,11 @@
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr PoseKernels pose_kernels{width<D>,          sample_vectors<D>,    sample_rotations<D>,
-                                   sample_splines<D>, find_fractions<D>,    mix_vectors<D>,
-                                   mix_rotations<D>,  average_rotations<D>, add_differences<D>,
-                                   blend_ticks<D>,    compose_poses<D>,     write_palette<D>};
+constexpr PoseKernels pose_kernels{width<D>,           sample_vectors<D>, sample_rotations<D>,
+                                   sample_splines<D>,  sample_ragged<D>,  find_fractions<D>,
+                                   mix_vectors<D>,     mix_rotations<D>,  average_rotations<D>,
+                                   add_differences<D>, blend_ticks<D>,    compose_poses<D>,
+                                   write_palette<D>};
 
 template <class D>
 constexpr Kernels kernels_of_width{pick<D>,

@@ -126,6 +126,20 @@ struct KeyPairs {
     std::size_t count;
 };
 
+/// Linear tracks that have times of their own. Each has reached one key, and the next lies after
+/// it.
+struct RaggedKeys {
+    /// The floats that are read past the last of `times`.
+    static constexpr std::size_t spare_times = 2;
+
+    const float* times;
+    const Float4* values;
+    const std::uint32_t* reached;  ///< This and `places` go by track, as in `KeyPairs`.
+    const std::uint8_t* places;
+    std::size_t count;
+    double time;
+};
+
 /// What cubic splines need beside their keys, of which each track has its own fraction.
 struct Tangents {
     const Float4* leaving;
@@ -219,6 +233,7 @@ struct PoseKernels {
     void (*sample_rotations)(const KeyPairs& keys, PosePage& out);
     void (*sample_splines)(const KeyPairs& keys, const Tangents& tangents, bool normalize,
                            PosePage& out);
+    void (*sample_ragged)(const RaggedKeys& keys, bool rotations, PosePage& out);
 
     /// For `count` tracks, each with its own two keys: the time from one to the other, and how much
     /// of that has passed at `time`. Goes on to the next multiple of `block_size`.

@@ -104,19 +104,25 @@ struct ShortWay {
 };
 
 /// Only the products are transposed, and never the quaternions.
+template <class D, class Out, class Way = ShortWay>
+HWY_INLINE void slerp_step(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weights,
+                           const Out out, std::size_t first, const Way way = {}) {
+    const Quad<D> products = transpose(d, {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w});
+    const auto [of_a, of_b] =
+        way(d, (products.x + products.y) + (products.z + products.w), weights, first);
+    out.template store<0>(d, a.x * spread<0, D>(of_a) + b.x * spread<0, D>(of_b), first);
+    out.template store<1>(d, a.y * spread<1, D>(of_a) + b.y * spread<1, D>(of_b), first);
+    out.template store<2>(d, a.z * spread<2, D>(of_a) + b.z * spread<2, D>(of_b), first);
+    out.template store<3>(d, a.w * spread<3, D>(of_a) + b.w * spread<3, D>(of_b), first);
+}
+
 template <class D, class WeightsFrom, class Out, class Way>
 HWY_INLINE void slerp_runs(const Float4* from, const Float4* to, const WeightsFrom weights_from,
                            const Out out, std::size_t count, const Way way) {
     const D d;
     for (std::size_t first = 0; first < count; first += width<D>) {
-        const Quad<D> a = load_runs(d, from + first), b = load_runs(d, to + first);
-        const Quad<D> products = transpose(d, {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w});
-        const auto [of_a, of_b] = way(d, (products.x + products.y) + (products.z + products.w),
-                                      weights_from(d, first), first);
-        out.template store<0>(d, a.x * spread<0, D>(of_a) + b.x * spread<0, D>(of_b), first);
-        out.template store<1>(d, a.y * spread<1, D>(of_a) + b.y * spread<1, D>(of_b), first);
-        out.template store<2>(d, a.z * spread<2, D>(of_a) + b.z * spread<2, D>(of_b), first);
-        out.template store<3>(d, a.w * spread<3, D>(of_a) + b.w * spread<3, D>(of_b), first);
+        slerp_step(d, load_runs(d, from + first), load_runs(d, to + first), weights_from(d, first),
+                   out, first, way);
     }
 }
 
@@ -128,17 +134,22 @@ HWY_INLINE hn::Vec<D> lerp(D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> weight) {
     return MayBeOne ? hn::IfThenElse(weight == hn::Set(d, 1.0F), b, between) : between;
 }
 
+template <bool MayBeOne, class D, class Out>
+HWY_INLINE void lerp_step(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weights,
+                          const Out out, std::size_t first) {
+    out.template store<0>(d, lerp<MayBeOne>(d, a.x, b.x, spread<0, D>(weights)), first);
+    out.template store<1>(d, lerp<MayBeOne>(d, a.y, b.y, spread<1, D>(weights)), first);
+    out.template store<2>(d, lerp<MayBeOne>(d, a.z, b.z, spread<2, D>(weights)), first);
+    out.template store<3>(d, lerp<MayBeOne>(d, a.w, b.w, spread<3, D>(weights)), first);
+}
+
 template <bool MayBeOne, class D, class WeightsFrom, class Out>
 HWY_INLINE void lerp_runs(const Float4* from, const Float4* to, const WeightsFrom weights_from,
                           const Out out, std::size_t count) {
     const D d;
     for (std::size_t first = 0; first < count; first += width<D>) {
-        const Quad<D> a = load_runs(d, from + first), b = load_runs(d, to + first);
-        const auto weights = weights_from(d, first);
-        out.template store<0>(d, lerp<MayBeOne>(d, a.x, b.x, spread<0, D>(weights)), first);
-        out.template store<1>(d, lerp<MayBeOne>(d, a.y, b.y, spread<1, D>(weights)), first);
-        out.template store<2>(d, lerp<MayBeOne>(d, a.z, b.z, spread<2, D>(weights)), first);
-        out.template store<3>(d, lerp<MayBeOne>(d, a.w, b.w, spread<3, D>(weights)), first);
+        lerp_step<MayBeOne>(d, load_runs(d, from + first), load_runs(d, to + first),
+                            weights_from(d, first), out, first);
     }
 }
 

@@ -25,6 +25,15 @@ HWY_INLINE void narrow_all(const double* numbers, float* out) {
     }
 }
 
+/// How much of `length` has passed since `start`, narrowed.
+template <class Wide>
+HWY_INLINE auto fraction_passed(Wide wide, hn::Vec<Wide> start, hn::Vec<Wide> length, double time) {
+    const auto passed = hn::Max(hn::Set(wide, time) - start, hn::Zero(wide));
+    const auto between = hn::Zero(wide) < length;
+    const auto fraction = passed / hn::IfThenElse(between, length, hn::Set(wide, 1.0));
+    return hn::DemoteTo(hn::Rebind<float, Wide>(), hn::IfThenElseZero(between, fraction));
+}
+
 template <class D>
 void find_fractions(const float* before, const float* after, double time, std::size_t count,
                     double* seconds, float* fractions) {
@@ -34,12 +43,8 @@ void find_fractions(const float* before, const float* after, double time, std::s
     for (std::size_t track = 0; track < end; track += width<Doubles<D>>) {
         const auto start = load_widened(wide, before + track);
         const auto length = load_widened(wide, after + track) - start;
-        const auto passed = hn::Max(hn::Set(wide, time) - start, hn::Zero(wide));
-        const auto between = hn::Zero(wide) < length;
-        const auto fraction = passed / hn::IfThenElse(between, length, hn::Set(wide, 1.0));
         hn::StoreU(length, wide, seconds + track);
-        hn::StoreU(hn::DemoteTo(narrow, hn::IfThenElseZero(between, fraction)), narrow,
-                   fractions + track);
+        hn::StoreU(fraction_passed(wide, start, length, time), narrow, fractions + track);
     }
 }
 
