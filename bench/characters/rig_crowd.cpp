@@ -16,6 +16,7 @@ RigCrowd::RigCrowd(const Character& character, std::span<const Local> anchors, I
     require(compact ? rig.reserve_compact(scene, count) : rig.reserve(scene, count));
     for (const Local& local : anchors) {
         const orrery::Node anchor = scene.create(to_transform(local));
+        anchor_nodes.push_back(anchor);
         instances.push_back(compact ? rig.spawn_compact(scene, anchor) : rig.spawn(scene, anchor));
     }
     scene.update();

@@ -26,6 +26,7 @@ public:
     orrery::Hierarchy scene;
     orrery::Rig rig;
     std::vector<orrery::Instance> instances;
+    std::vector<orrery::Node> anchor_nodes;
 
 private:
     orrery::Layer layer(const Cue& cue, float weight) const;

@@ -38,6 +38,8 @@ CHARACTERS = {
     "animate-cubic": "One clip of cubic keys",
 }
 GAMEPLAY = {
+    "animate-additive": "An additive layer on every joint",
+    "animate-root-motion": "Root motion and events",
     "animate-ik": "Inverse kinematics for two feet and a head",
 }
 CHARACTER_COSTS = {
