@@ -14,8 +14,8 @@ namespace {
 Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton) {
     const SkeletonData* const from = Assets::data(clip.skeleton);
     const SkeletonData* const to = Assets::data(skeleton);
-    if (std::string fault = binding_fault("clip", from, to); !fault.empty()) {
-        return Result<Clip>::failure(std::move(fault));
+    if (!has_names(from) || !has_names(to)) {
+        return Result<Clip>::failure(missing_names("clip", from));
     }
     const Matches matches = match_names(*from, *to);
     ClipTraits traits = clip;

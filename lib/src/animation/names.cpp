@@ -57,12 +57,12 @@ private:
 
     void match_by(std::string_view (*key)(std::string_view)) {
         std::map<std::string_view, Namesakes> free;
-        for (auto item = to_.order.rbegin(); item != to_.order.rend(); ++item) {
-            if (!taken_[*item]) {
-                Namesakes& namesakes = free[key(to_.table.at(*item))];
+        for (std::size_t left = to_.order.size(); left-- > 0;) {
+            if (const std::uint32_t item = to_.order[left]; !taken_[item]) {
+                Namesakes& namesakes = free[key(to_.table.at(item))];
                 ++namesakes.offered;
-                namesakes.all.push_back(*item);
-                namesakes.by_owner[to_.owners[*item]].push_back(*item);
+                namesakes.all.push_back(item);
+                namesakes.by_owner[to_.owners[item]].push_back(item);
             }
         }
         const auto for_each_unmatched = [&](const auto& visit) {
@@ -194,15 +194,10 @@ Matches match_names(const SkeletonData& from, const SkeletonData& to) {
     return matches;
 }
 
-std::string binding_fault(const char* kind, const SkeletonData* from, const SkeletonData* to) {
-    const auto has_names = [](const SkeletonData* skeleton) {
-        return skeleton != nullptr &&
-               (skeleton->joint_names.has_names() || skeleton->curve_names.has_names());
-    };
-    if (!has_names(from)) {
-        return std::string("the ") + kind + " has no joint names: `named_after` gives it some";
-    }
-    return has_names(to) ? "" : "the skeleton has no joint names: `with_joint_names` gives it some";
+std::string missing_names(const char* kind, const SkeletonData* from) {
+    return has_names(from)
+               ? "the skeleton has no joint names: `with_joint_names` gives it some"
+               : std::string("the ") + kind + " has no joint names: `named_after` gives it some";
 }
 
 std::string name_or_number(const NameTable& table, const char* kind, std::uint32_t position) {

@@ -53,9 +53,9 @@ struct Matches {
 
 Matches match_names(const SkeletonData& from, const SkeletonData& to);
 
-/// What keeps an asset that is named after `from` from being bound to `to`, or nothing. Either may
-/// be null. `kind` is "clip" or "skin".
-std::string binding_fault(const char* kind, const SkeletonData* from, const SkeletonData* to);
+/// Why a "clip" or a "skin" that is named after `from` cannot be bound, where one side has no
+/// names.
+std::string missing_names(const char* kind, const SkeletonData* from);
 
 /// The name, or for lack of one something like "joint 5".
 std::string name_or_number(const NameTable& table, const char* kind, std::uint32_t position);

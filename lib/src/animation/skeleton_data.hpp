@@ -46,6 +46,12 @@ struct SkeletonData {
     }
 };
 
+/// Takes any skeleton, null included.
+inline bool has_names(const SkeletonData* skeleton) {
+    return skeleton != nullptr &&
+           (skeleton->joint_names.has_names() || skeleton->curve_names.has_names());
+}
+
 /// Identity for a joint that has none.
 std::vector<Basis> remainders_by_joint(const SkeletonData& skeleton);
 

@@ -5,7 +5,6 @@
 #include "animation/skeleton_data.hpp"
 #include "animation/skin_data.hpp"
 
-#include <algorithm>
 #include <string>
 
 namespace orrery {
@@ -46,8 +45,8 @@ Result<Skin> bind_skin(const Skin& skin, const Skeleton& skeleton) {
     const SkinData* const data = Assets::data(skin);
     const SkeletonData* const from = data != nullptr ? Assets::data(data->skeleton) : nullptr;
     const SkeletonData* const to = Assets::data(skeleton);
-    if (std::string fault = binding_fault("skin", from, to); !fault.empty()) {
-        return Result<Skin>::failure(std::move(fault));
+    if (!has_names(from) || !has_names(to)) {
+        return Result<Skin>::failure(missing_names("skin", from));
     }
     const std::vector<std::uint32_t> matches = match_names(*from, *to).joints;
     const std::vector<StandIn> stand_ins = find_stand_ins(*from, *to, matches);

@@ -112,9 +112,9 @@ private:
     /// Not relative to the origin.
     const Affine& world_of(std::uint32_t slot);
 
-    const Scene& scene_;
     LaneVectors positions_;
     LaneLocals ancestors_[kernel_levels];
+    const Scene& scene_;
     std::size_t levels_filled_ = 0;  ///< Those of `ancestors_` in which every lane has numbers.
     std::uint32_t slots_[capacity] = {};
     Remembered worlds_[capacity];

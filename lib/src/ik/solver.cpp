@@ -125,7 +125,7 @@ template <class Work>
 class GoalGroup {
 public:
     GoalGroup(Scene& scene, TurnRecords& records)
-        : scene_(scene), records_(records), frames_(scene) {}
+        : frames_(scene), scene_(scene), records_(records) {}
 
     void add(const PlainLimbGoal& goal) {
         const std::size_t lane = start_lane(goal, goal.pole);
@@ -181,9 +181,9 @@ private:
     }
 
     Work lanes_;
+    FrameReader frames_;
     Scene& scene_;
     TurnRecords& records_;
-    FrameReader frames_;
     TurnedNodes bases_, middles_;
 
     /// The last aim's, which the next most often shares.

@@ -64,18 +64,18 @@ struct alignas(64) LaneLocals {
 
 /// What both kinds of goal have.
 struct GoalLanes {
-    std::size_t count = 0;
-
     /// A point, and a limb's pole or an aim's world up. The first is not finite if the goal cannot
     /// be solved.
     LaneVectors target, guide;
-    bool guide_is_point = false;
 
     /// How far the rounding of floats may have moved the target.
     LaneNumbers blur;
 
     LaneNumbers weight;
     LaneRotations base;  ///< The rotation to start from, and then the result.
+
+    std::size_t count = 0;
+    bool guide_is_point = false;
 };
 
 struct LimbLanes : GoalLanes {
