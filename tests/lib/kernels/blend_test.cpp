@@ -12,9 +12,7 @@ namespace {
 /// What hierarchy.hpp promises of interpolated rotations.
 constexpr double slerp_radians = 5e-6;
 
-/// Pairs of rotations at every angle short of half a turn, with either sign. Close and far pairs
-/// lie side by side, so that one vector holds both.
-/// Moves the first `count` rotations of `pose` towards those of `target`.
+/// Moves the first `count` rotations of `pose` towards those of `target`, the short way.
 void mix_rotations(const Kernels& kernels, std::vector<Quat>& pose, const std::vector<Quat>& target,
                    Weights weights, std::size_t count) {
     std::vector<Float4> mixed, towards;
@@ -22,10 +20,23 @@ void mix_rotations(const Kernels& kernels, std::vector<Quat>& pose, const std::v
         mixed.push_back(to_float4(pose[i]));
         towards.push_back(to_float4(target[i]));
     }
-    kernels.poses->mix_rotations(mixed.data(), towards.data(), weights, count);
+    for (std::size_t first = 0; first < count; first += page_joints) {
+        const std::size_t size = std::min(page_joints, count - first);
+        JointSet negated = 0;
+        for (std::size_t i = 0; i < size; ++i) {
+            const bool far_side =
+                glm::dot(doubles(pose[first + i]), doubles(target[first + i])) < 0;
+            negated |= JointSet{far_side} << i;
+        }
+        kernels.poses->mix_rotations(
+            &mixed[first], &towards[first],
+            {weights.each != nullptr ? weights.each + first : nullptr, weights.all}, negated, size);
+    }
     std::ranges::transform(mixed, pose.begin(), to_rotation);
 }
 
+/// Pairs of rotations at every angle short of half a turn, with either sign. Close and far pairs
+/// lie side by side, so that one vector holds both.
 struct RotationPairs {
     static constexpr std::size_t count = std::size_t{64} * block_size;
 
