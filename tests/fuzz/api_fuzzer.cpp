@@ -22,6 +22,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                          {.threads = 1, .instruction_set = set});
         for (int step = 0; step < 300 && twins.scripted(); ++step) {
             twins.step();
+            if (step % 32 == 31) {
+                twins.reload();
+            }
         }
         twins.compare();
         return 0;

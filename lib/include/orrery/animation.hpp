@@ -2,6 +2,7 @@
 // and the names are in `orrery`.
 #pragma once
 
+#include <orrery/animation/archive.hpp>
 #include <orrery/animation/clip.hpp>
 #include <orrery/animation/keys.hpp>
 #include <orrery/animation/layer.hpp>

@@ -32,15 +32,18 @@ enum class Error : std::uint8_t {
     lost_position,     ///< A loop's node and the siblings on both sides of it were removed.
     wrong_kind,   ///< The call is for a compact instance and got an ordinary one, or the reverse.
     joint_limit,  ///< The skeleton has more than `max_compact_joints` joints.
-    unlike_skeleton,  ///< A joint was destroyed or reparented, or a root was moved by hand.
-    wrong_skeleton,   ///< Names show that a clip or skin is for other joints: see `bound_to`.
-    not_an_archive,   ///< The bytes do not start as those of `save` do.
-    short_archive,    ///< They end early.
-    damaged_archive,  ///< They fail their checksum, go on too long or contradict themselves.
-    newer_archive,    ///< They were saved in a later version of the format.
-    wrong_archive,    ///< They are of another kind, such as `Orbits` for a `Hierarchy`.
-    not_sibling,      ///< Two nodes have different parents.
-    node_in_use,      ///< A node is a joint of an instance already.
+    unlike_skeleton,   ///< A joint was destroyed or reparented, or a root was moved by hand.
+    wrong_skeleton,    ///< Names show that a clip or skin is for other joints: see `bound_to`.
+    not_an_archive,    ///< The bytes do not start as those of `save` do.
+    short_archive,     ///< They end early.
+    damaged_archive,   ///< They fail their checksum, go on too long or contradict themselves.
+    newer_archive,     ///< They were saved in a later version of the format.
+    wrong_archive,     ///< They are of another kind, such as `Orbits` for a `Hierarchy`.
+    not_sibling,       ///< Two nodes have different parents.
+    node_in_use,       ///< A node is a joint of an instance already.
+    missing_clip,      ///< The table of clips lacks one that the rig, or its archive, plays.
+    changed_clip,      ///< A clip of the table is not the one that was saved at its position.
+    changed_skeleton,  ///< The rig's skeleton is not the one that was saved.
 };
 
 /// A few words for a log or a user interface. The text is static.

@@ -31,6 +31,10 @@ orrery_add_library(orrery_animation animation
     playing.cpp
     report.cpp
     rig.cpp
+    rig_format.cpp
+    rig_loading.cpp
+    rig_reader.cpp
+    rig_saving.cpp
     sampler.cpp
     sign_choice.cpp
     sign_keeper.cpp

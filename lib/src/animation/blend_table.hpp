@@ -68,6 +68,12 @@ public:
                                 : nullptr;
     }
 
+    void clear_signs(std::uint32_t index) {
+        if (index < covered_) {
+            std::fill_n(signs(index), pages_, Signs{});
+        }
+    }
+
     void remember_signs(std::uint32_t index, std::size_t place) {
         if (index < covered_) {
             std::copy_n(signs(index), pages_, &past_[(2 * std::size_t{index} + place) * pages_]);

@@ -55,6 +55,8 @@ public:
     const Mix& at(std::size_t place) const { return mixes_[place].get(); }
 
 private:
+    friend class RigSaver;
+
     static constexpr std::uint64_t never = UINT64_MAX;
 
     std::uint64_t ticks_[2] = {never, never};

@@ -264,6 +264,7 @@ void InstanceTable::remove(std::uint32_t index) noexcept {
     remove_details(index);
     blends.forget(index);
     drawn_.forget(index);
+    blends.clear_signs(index);
     state(index) = {};
     if (counts_.keeps_past) {
         past_[index] = {};

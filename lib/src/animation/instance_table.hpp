@@ -155,6 +155,9 @@ public:
     bool needs_binding = false;
 
 private:
+    friend class RigLoader;
+    friend class RigSaver;
+
     struct Entry {
         std::uint32_t generation = 0;  ///< Odd while the index is in use.
 

@@ -68,6 +68,9 @@ public:
         return part(world_offsets_, row, joints_);
     }
     std::span<RowPage> pages(std::size_t row) { return part(pages_, row, pages_for(joints_)); }
+    std::span<const RowPage> pages(std::size_t row) const {
+        return part(pages_, row, pages_for(joints_));
+    }
     std::span<BoundPage> bound(std::size_t row) { return part(bound_, row, pages_for(joints_)); }
 
     /// Whether `node` came from `nodes`, and so would move as the rows grow.

@@ -200,6 +200,9 @@ public:
     Members cued = 0;
 
 private:
+    friend class RigLoader;
+    friend class RigSaver;
+
     LayerDetail& detail(std::size_t layer) {
         return details_->by_member[layers_[layer].role.member];
     }

@@ -18,6 +18,13 @@ struct RigAccess {
     /// Null while the rig has no need of one.
     static InstanceTable* table(Rig& rig) { return rig.table_; }
     static const InstanceTable* table(const Rig& rig) { return rig.table_; }
+
+    /// A rig of the same skeleton and allocator, with an empty table if there is memory for one.
+    static Rig blank_like(const Rig& rig) {
+        Rig blank(rig.skeleton_, rig.allocator_);
+        blank.make_table();
+        return blank;
+    }
 };
 
 /// Null for a dead instance.

@@ -39,6 +39,9 @@ const char* describe(Error error) noexcept {
         case Error::newer_archive: return "the archive needs a newer release of Orrery";
         case Error::wrong_archive: return "the archive holds another kind of object";
         case Error::node_in_use: return "the node is a joint of an instance already";
+        case Error::missing_clip: return "a clip that is playing is not in the table of clips";
+        case Error::changed_clip: return "a clip of the table is not the one that was saved there";
+        case Error::changed_skeleton: return "the skeleton is not the one that was saved";
     }
     return "unknown error";
 }

@@ -1,5 +1,5 @@
 # The random tracks and calls, which these tests and the API fuzzer share.
-add_library(orrery_test_twins STATIC reference.cpp twin_tester.cpp)
+add_library(orrery_test_twins STATIC reference.cpp twin_archives.cpp twin_tester.cpp)
 orrery_configure(orrery_test_twins)
 target_link_libraries(orrery_test_twins PUBLIC orrery::animation orrery_test_model)
 if(NOT MSVC)

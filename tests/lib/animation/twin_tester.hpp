@@ -37,6 +37,12 @@ public:
     void step();
     void compare();
 
+    /// Saves the game and loads it again, which uses none of the input.
+    void reload();
+
+    /// A hash of its archives, poses, curves and latest events.
+    std::uint64_t fingerprint() const;
+
 private:
     struct Twins {
         Instance ordinary, other;
