@@ -39,6 +39,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/ticks/ticks.cpp
     src/hierarchy/validate.cpp
     src/hierarchy/worlds/change_log.cpp
+    src/hierarchy/worlds/culling.cpp
     src/hierarchy/worlds/kept_worlds.cpp
     src/hierarchy/worlds/local_solver.cpp
     src/hierarchy/worlds/output.cpp

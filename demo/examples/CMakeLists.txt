@@ -25,6 +25,7 @@ orrery_add_example(character orrery::animation)
 orrery_add_example(assets orrery::animation)
 orrery_add_example(ik)
 orrery_add_example(crowd orrery::animation)
+orrery_add_example(culling orrery::animation)
 if(ORRERY_BUILD_GLTF)
     orrery_add_example(gltf orrery::gltf)
     target_compile_definitions(orrery-example-gltf

@@ -61,6 +61,11 @@ else()
     set_target_properties(orrery-test-internals PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 endif()
 
+orrery_add_test(culling
+    SOURCES animation/skin_bound_test.cpp hierarchy/scene_fixture.cpp
+            hierarchy/worlds/culling_test.cpp
+    LIBRARIES orrery_test_twins)
+
 orrery_add_test(ik SOURCES ik/solver_test.cpp LIBRARIES orrery_test_model)
 
 add_subdirectory(animation)

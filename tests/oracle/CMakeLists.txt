@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 
 add_library(orrery_test_model STATIC
     ../support/compare.cpp comparisons.cpp local_calls.cpp model.cpp random_call_tester.cpp
+    cull_calls.cpp cull_reference.cpp
     structure_calls.cpp world_calls.cpp archive_calls.cpp)
 orrery_configure(orrery_test_model)
 target_include_directories(orrery_test_model PUBLIC ..)

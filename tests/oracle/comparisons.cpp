@@ -32,6 +32,7 @@ void RandomCallTester::frame() {
     check_all_nodes();
     check_changes();
     check_output();
+    check_culling();
 }
 
 void RandomCallTester::update() {

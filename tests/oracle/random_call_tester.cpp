@@ -88,6 +88,9 @@ void RandomCallTester::step() {
     if (!model_.living.empty()) {
         check_node(model_.living[inputs_.random.below(model_.living.size())]);
     }
+    if (steps_ % 8 == 0) {
+        check_culling();
+    }
     if (scene_.size() < 100) {
         expect(is_sound(scene_), "the storage is sound");
     }

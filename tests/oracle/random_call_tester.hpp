@@ -133,6 +133,9 @@ private:
     // archive_calls.cpp
     void reload();
 
+    // cull_calls.cpp
+    void check_culling();
+
     // comparisons.cpp
     void update();
     void clear_changes();

@@ -11,3 +11,4 @@
 #include <orrery/animation/rig.hpp>
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/animation/skin.hpp>
+#include <orrery/animation/skin_bound.hpp>

@@ -3,6 +3,7 @@
 
 #include <orrery/archive.hpp>
 #include <orrery/commands.hpp>
+#include <orrery/culling.hpp>
 #include <orrery/forest.hpp>
 #include <orrery/hierarchy.hpp>
 #include <orrery/ik.hpp>

@@ -19,6 +19,7 @@ orrery_add_library(orrery_animation animation
     joint_weights.cpp
     joint_writer.cpp
     key_signs.cpp
+    local_range.cpp
     mix.cpp
     mix_curves.cpp
     mixer.cpp
@@ -41,6 +42,7 @@ orrery_add_library(orrery_animation animation
     skeleton.cpp
     skeleton_names.cpp
     skin.cpp
+    skin_bound.cpp
     skin_names.cpp
     step_events.cpp
     step_motion.cpp

@@ -28,6 +28,7 @@
 #include "kernels/check-inl.hpp"
 #include "kernels/circles-inl.hpp"
 #include "kernels/compose-inl.hpp"
+#include "kernels/cull-inl.hpp"
 #include "kernels/doubles-inl.hpp"
 #include "kernels/fill-inl.hpp"
 #include "kernels/forest-inl.hpp"
@@ -61,6 +62,8 @@ constexpr Kernels kernels_of_width{pick<D>,
                                    compose_forest<D>,
                                    write_listed<D>,
                                    write_lanes<D>,
+                                   culling::cull<D>,
+                                   culling::bounds_valid<D>,
                                    all_finite<D>,
                                    surely_storable<D>,
                                    in_first_lane<D>,

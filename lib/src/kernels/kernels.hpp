@@ -2,6 +2,7 @@
 
 #include "kernels/blocks.hpp"
 #include "kernels/circles.hpp"
+#include "kernels/cull_work.hpp"
 #include "kernels/double_work.hpp"
 #include "kernels/forest_blocks.hpp"
 #include "kernels/ik_work.hpp"
@@ -78,6 +79,13 @@ struct Kernels {
     /// Writes the world of each item's lanes at `places[slot]`. `out` has no `left`.
     void (*write_lanes)(const WorldBlock* worlds, std::span<const Work> work,
                         const std::uint32_t* places, const MatrixOutput& out);
+
+    /// Gives a bit for each of the work's entries, set if it may be in view. False if a bound fails
+    /// `bounds_valid`.
+    bool (*cull)(const CullWork& work, std::uint64_t* visible);
+
+    /// Whether every bound is finite, with no negative radius and no corners out of order.
+    bool (*bounds_valid)(const Bounds& bounds);
 
     /// Whether all of `count` adjacent floats are finite.
     bool (*all_finite)(const std::byte* first, std::size_t count);
