@@ -33,6 +33,7 @@ add_library(orrery_bench_suite STATIC
     stress/streaming_cases.cpp
     stress/stress_plan.cpp
     stress/stress_scene.cpp
+    suite/cull_cases.cpp
     suite/edit_cases.cpp
     suite/editor.cpp
     suite/feature_cases.cpp

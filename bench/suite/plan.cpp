@@ -3,6 +3,7 @@
 #include "characters/sample_case.hpp"
 #include "frames/frame_plan.hpp"
 #include "stress/stress_plan.hpp"
+#include "suite/cull_cases.hpp"
 #include "suite/edit_cases.hpp"
 #include "suite/feature_cases.hpp"
 #include "suite/plan_builder.hpp"
@@ -63,6 +64,7 @@ private:
         for (const std::size_t threads : main_threads()) {
             add(sample_case(crowd, threads));
             add(write_worlds_cases(crowd, threads));
+            add(cull_cases(crowd, threads));
             add(origin_case(crowd, threads));
             add(interpolate_case(crowd, threads));
         }

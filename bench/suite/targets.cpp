@@ -2,6 +2,7 @@
 
 #include "frames/frame_targets.hpp"
 #include "stress/stress_plan.hpp"
+#include "suite/cull_cases.hpp"
 #include "suite/plan.hpp"
 #include "suite/target_terms.hpp"
 
@@ -162,7 +163,7 @@ std::vector<Target> targets(const std::vector<Group>& groups) {
     std::vector<Target> all = frame_targets(groups);
     for (const std::vector<Target>& list :
          {update_targets(groups), size_targets(), change_targets(groups), feature_targets(),
-          stress_targets()}) {
+          cull_targets(), stress_targets()}) {
         all.insert(all.end(), list.begin(), list.end());
     }
     return all;
