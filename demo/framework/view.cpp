@@ -1,6 +1,17 @@
 #include "framework/view.hpp"
 
+#include <glm/ext/matrix_transform.hpp>
+
 namespace demo {
+
+orrery::CullView View::cull_view(std::optional<float> fraction) const {
+    glm::mat4 matrix = glm::translate(eye_projection(), -eye);
+    // Reversed depth has no far plane at all, where rounding far from zero could bring one near.
+    for (int column = 0; column < 4; ++column) {
+        matrix[column].z = column == 3 ? near_depth : 0;
+    }
+    return {matrix, orrery::DepthRange::zero_to_one, fraction};
+}
 
 glm::vec3 View::ray(const glm::vec2& pixel) const {
     const glm::vec2 from_centre = pixel - size * 0.5F;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <orrery/culling.hpp>
+
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
@@ -25,7 +27,10 @@ struct View {
         return {seen.x, seen.y, -seen.z};
     }
 
-    /// False only if all of the sphere is off screen.
+    /// For `orrery::cull`.
+    orrery::CullView cull_view(std::optional<float> fraction = {}) const;
+
+    /// False only if all of the sphere is off screen. For a single thing, such as a label.
     bool sees(const glm::vec3& centre, float radius) const {
         const glm::vec3 seen = from_eye(centre);
         const glm::vec2 slope = size * (0.5F / focal_length);

@@ -33,29 +33,26 @@ void VisibleBlocks::gather(const orrery::Hierarchy& scene, std::span<const Perso
                            std::optional<float> fraction, Canvas& canvas) {
     pelvises_.clear();
     for (const Person& person : people) {
-        if (person.identity != 0) {
-            pelvises_.push_back(person.nodes.parts[body::pelvis]);
-        }
+        pelvises_.push_back(person.identity != 0 ? person.nodes.parts[body::pelvis]
+                                                 : orrery::Node{});
     }
-    worlds_.resize(pelvises_.size());
-    scene.write_worlds(pelvises_, orrery::matrix_buffer(worlds_), {.fraction = fraction});
+    visible_pelvises_.resize(people.size());
+    visible_people_.resize(people.size());
+    const orrery::Visible visible =
+        orrery::cull(scene, pelvises_, orrery::BoundingSphere{.radius = figure_reach},
+                     canvas.view.cull_view(fraction), {visible_pelvises_, visible_people_});
+    figures = visible.count;
+    worlds_.resize(figures);
+    scene.write_worlds(visible.nodes, orrery::matrix_buffer(worlds_), {.fraction = fraction});
 
-    figures = 0;
     for (BlockList* list : {&bodies, &shadows}) {
         list->blocks.clear();
         list->nodes.clear();
     }
-    auto world = worlds_.begin();
-    for (const Person& person : people) {
-        if (person.identity == 0) {
-            continue;
-        }
-        const glm::vec3 centre((*world)[3]);
-        const float scale = glm::length((*world++)[1]);
-        if (!canvas.view.sees(centre, figure_reach * scale)) {
-            continue;
-        }
-        ++figures;
+    for (std::size_t i = 0; i < figures; ++i) {
+        const Person& person = people[visible.positions[i]];
+        const glm::vec3 centre(worlds_[i][3]);
+        const float scale = glm::length(worlds_[i][1]);
         canvas.add_target(person.nodes.root, centre + glm::vec3(0, 0.25F * scale, 0), 0.6F * scale);
         const float pixels = canvas.view.pixels(centre, body::height * scale);
         add_figure(bodies, person, detail_at(pixels));

@@ -36,7 +36,9 @@ public:
     std::size_t figures = 0;
 
 private:
-    std::vector<orrery::Node> pelvises_;
+    std::vector<orrery::Node> pelvises_;  ///< One for each person.
+    std::vector<orrery::Node> visible_pelvises_;
+    std::vector<std::uint32_t> visible_people_;
     std::vector<glm::mat4> worlds_;
 };
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 
 namespace demo {
@@ -17,6 +18,9 @@ constexpr double overview_distance = 1950;
 constexpr double system_distance = 13;
 constexpr float overview_pitch = 0.72F;
 const glm::dvec3 overview_target(0, -130, 0);
+
+/// How many times as large as a star its glow may be.
+constexpr float glow_reach = 5;
 
 /// The tour spends the first part of each round far out, and the rest at a star.
 constexpr double tour_round = 30;
@@ -107,6 +111,9 @@ orrery::Node Galaxy::add_body(orrery::Node parent, const Body& body, const orrer
     }
     nodes_.push_back(node);
     bodies_.push_back(body);
+    // The ring of an orbit may be on screen while its body is not.
+    const float ring_reach = 2 * static_cast<float>(orbit.radius) / radius;
+    bounds_.push_back({.radius = body.kind == Kind::star ? glow_reach : glow_reach + ring_reach});
 
     // A million names would cost too much, so the user value is twice the body's number, plus one
     // for a pivot.
@@ -124,6 +131,14 @@ std::string Galaxy::name_of(orrery::Node node) const {
     constexpr std::array pivot_names{"system ", "planet orbit ", "moon orbit "};
     const auto kind = static_cast<std::size_t>(bodies_[value / 2 - 1].kind);
     return (value % 2 == 0 ? body_names : pivot_names)[kind] + std::to_string(value / 2);
+}
+
+void Galaxy::release(orrery::Node node) {
+    orbits_.remove(node);
+    // The user may have made its ring any size.
+    if (const std::uint64_t value = hierarchy.user_value(node); value != 0) {
+        bounds_[value / 2 - 1].radius = std::numeric_limits<float>::max();
+    }
 }
 
 void Galaxy::follow(orrery::Node node) {
@@ -173,11 +188,15 @@ void Galaxy::draw(Canvas& canvas) {
     if (show_haze_) {
         draw_haze(canvas);
     }
-    worlds_.resize(nodes_.size());
-    hierarchy.write_worlds(nodes_, {.bytes = std::as_writable_bytes(std::span(worlds_)),
-                                    .format = orrery::MatrixFormat::rows_3x4});
-    for (std::size_t place = 0; place < nodes_.size(); ++place) {
-        draw_body(canvas, place);
+    visible_nodes_.resize(nodes_.size());
+    visible_places_.resize(nodes_.size());
+    const orrery::Visible visible = orrery::cull(
+        hierarchy, nodes_, bounds_, canvas.view.cull_view(), {visible_nodes_, visible_places_});
+    worlds_.resize(visible.count);
+    hierarchy.write_worlds(visible.nodes, {.bytes = std::as_writable_bytes(std::span(worlds_)),
+                                           .format = orrery::MatrixFormat::rows_3x4});
+    for (std::size_t i = 0; i < visible.count; ++i) {
+        draw_body(canvas, visible.positions[i], worlds_[i]);
     }
 }
 
@@ -200,10 +219,9 @@ void Galaxy::draw_haze(Canvas& canvas) {
     canvas.glows.push_back({centre, 90 * scale, rgb(0xFFF3DC, 255)});
 }
 
-void Galaxy::draw_body(Canvas& canvas, std::size_t place) const {
+void Galaxy::draw_body(Canvas& canvas, std::size_t place, const Rows& rows) const {
     const View& view = canvas.view;
     const Body& body = bodies_[place];
-    const Rows& rows = worlds_[place];
     const glm::vec3 position = position_in(rows);
     const float radius = glm::length(glm::vec3(rows[0].x, rows[1].x, rows[2].x));
     const float pixels = view.pixels(position, radius);
@@ -214,22 +232,21 @@ void Galaxy::draw_body(Canvas& canvas, std::size_t place) const {
     if (show_orbits_ && body.kind != Kind::star && pixels > 2.5F) {
         draw_orbit(canvas, nodes_[place], std::min((pixels - 2.5F) / 4, 1.0F));
     }
-    if (!view.sees(position, 5 * radius)) {
-        return;
-    }
 
     const bool close = pixels > (body.kind == Kind::star ? 4 : 2.2F);
     if (close) {
         const glm::mat4 world = glm::transpose(glm::mat4(rows[0], rows[1], rows[2], {0, 0, 0, 1}));
         canvas.globes.push_back({world, body.surface, body.colour,
-                                 position_in(worlds_[body.star]) - position, nodes_[place]});
+                                 hierarchy.world_position(nodes_[body.star]) - position,
+                                 nodes_[place]});
     }
     Colour light = body.colour;
     if (body.kind == Kind::star) {
         const float closeness = std::min(pixels / 7, 1.0F);
         const float afar = exposure_ * static_cast<float>(light.alpha);
         light.alpha = static_cast<std::uint8_t>(glm::mix(afar, 255.0F, closeness));
-        canvas.glows.push_back({position, radius * (5 - 7 * closeness * (1 - closeness)), light});
+        canvas.glows.push_back(
+            {position, radius * (glow_reach - 7 * closeness * (1 - closeness)), light});
         canvas.add_target(nodes_[place], position, radius);
     } else if (!close) {
         // From afar a planet is a speck in its star's light.

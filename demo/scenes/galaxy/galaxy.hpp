@@ -23,7 +23,7 @@ public:
     void draw(Canvas& canvas) override;
     void controls() override;
     std::string name_of(orrery::Node node) const override;
-    void release(orrery::Node node) override { orbits_.remove(node); }
+    void release(orrery::Node node) override;
     void follow(orrery::Node node) override;
 
     /// Every star, followed by its planets, each followed by its moons.
@@ -49,7 +49,7 @@ private:
                           float radius, Random& random);
 
     void draw_haze(Canvas& canvas);
-    void draw_body(Canvas& canvas, std::size_t place) const;
+    void draw_body(Canvas& canvas, std::size_t place, const Rows& rows) const;
     void draw_orbit(Canvas& canvas, orrery::Node body, float strength) const;
 
     std::uint32_t seed_;
@@ -57,7 +57,10 @@ private:
     orrery::Orbits orbits_;
     std::vector<orrery::Node> nodes_;
     std::vector<Body> bodies_;
-    std::vector<Rows> worlds_;
+    std::vector<orrery::BoundingSphere> bounds_;
+    std::vector<orrery::Node> visible_nodes_;
+    std::vector<std::uint32_t> visible_places_;
+    std::vector<Rows> worlds_;  ///< Of the visible bodies.
     std::vector<orrery::Node> tour_stops_;
     double tour_time_ = 0;
     std::shared_ptr<const Image> haze_;

@@ -1,6 +1,9 @@
 #include "scenes/viewer/model_parts.hpp"
 
+#include <orrery/animation/skin_bound.hpp>
+
 #include <algorithm>
+#include <optional>
 
 namespace demo {
 namespace {
@@ -72,6 +75,53 @@ void ModelParts::pose(const orrery::Hierarchy& scene, const orrery::Rig& rig,
         palette.matrices.resize(palette.skin.joint_count() * copies.size());
         rig.write_palettes(scene, palette.skin, copies, orrery::matrix_buffer(palette.matrices));
     }
+}
+
+orrery::BoundingBox ModelParts::bound(const orrery::gltf::Model& model) const {
+    std::vector<orrery::Clip> clips;
+    for (const orrery::gltf::AnimationInfo& animation : model.animations()) {
+        clips.push_back(animation.clip);
+    }
+    std::optional<orrery::BoundingBox> all;
+    const auto include = [&](const orrery::Skin& skin,
+                             const std::vector<orrery::SkinnedVertices>& mesh) {
+        if (!mesh.empty()) {
+            const auto found = orrery::skin_bound(model.skeleton(), skin, mesh, clips);
+            const orrery::BoundingBox box = found ? *found : everywhere;
+            all = {glm::min(box.min, all.value_or(box).min),
+                   glm::max(box.max, all.value_or(box).max)};
+        }
+    };
+
+    std::vector<std::vector<orrery::SkinnedVertices>> meshes(palettes_.size());
+    for (const auto& [primitive, palette, entry] : parts_) {
+        meshes[palette].push_back(
+            palettes_[palette].rigid
+                ? orrery::SkinnedVertices{.positions = primitive->positions,
+                                          .rigid_entry = static_cast<std::uint32_t>(entry)}
+                : orrery::SkinnedVertices{primitive->positions, primitive->joints,
+                                          primitive->weights});
+    }
+    for (std::size_t palette = 0; palette < palettes_.size(); ++palette) {
+        include(palettes_[palette].skin, meshes[palette]);
+    }
+
+    const std::array<float, 3> pivot{};
+    std::vector<std::uint32_t> joints;
+    std::vector<orrery::SkinnedVertices> pivots;
+    for (const Bone& bone : bones_) {
+        pivots.push_back(
+            {.positions = {&pivot, 1}, .rigid_entry = static_cast<std::uint32_t>(joints.size())});
+        joints.push_back(bone.joint);
+    }
+    include(*orrery::Skin::create(joints), pivots);
+    if (!all) {
+        return everywhere;
+    }
+    const float shadow = std::min(all->max.y - all->min.y, everywhere.max.y);
+    const glm::vec3 margin(shadow, 0, shadow);
+    return {glm::max(all->min - margin, everywhere.min),
+            glm::min(all->max + margin, everywhere.max)};
 }
 
 glm::vec3 ModelParts::posed_vertex(const Part& part, std::size_t vertex) const {

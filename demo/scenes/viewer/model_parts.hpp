@@ -1,13 +1,14 @@
 #pragma once
 
 #include <orrery/animation/rig.hpp>
+#include <orrery/bounds.hpp>
 #include <orrery/gltf/model.hpp>
 
 #include <glm/mat3x4.hpp>
 
 #include <cstddef>
 #include <cstdint>
-
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,11 @@ struct Bone {
 /// What there is to draw in a model's default scene. It points into the model.
 class ModelParts {
 public:
+    /// A bound that is never culled.
+    static inline const orrery::BoundingBox everywhere{
+        glm::vec3(std::numeric_limits<float>::lowest()),
+        glm::vec3(std::numeric_limits<float>::max())};
+
     explicit ModelParts(const orrery::gltf::Model& model);
 
     /// Fills the palettes for `copies`, in that order.
@@ -45,6 +51,9 @@ public:
 
     /// Where the GPU will put a vertex of the first posed copy.
     glm::vec3 posed_vertex(const Part& part, std::size_t vertex) const;
+
+    /// Holds the parts and the bones in any blend of the model's clips, and room for a shadow.
+    orrery::BoundingBox bound(const orrery::gltf::Model& model) const;
 
     std::span<const Part> parts() const { return parts_; }
     std::span<const Palette> palettes() const { return palettes_; }

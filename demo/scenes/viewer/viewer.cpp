@@ -90,6 +90,7 @@ Viewer::Viewer(const Settings& settings)
     hierarchy.reserve(count * nodes);
     clip_ = opening_clip(model_.animations());
     arrange(count);
+    bounds_.assign(count, count == 1 ? ModelParts::everywhere : parts_.bound(model_));
     choose_clip(clip_, 0);
 }
 
@@ -106,6 +107,7 @@ void Viewer::add_copy() {
         hierarchy.set_user_value(joint, ++number);
     }
     copies_.push_back({stand, instance});
+    stands_.push_back(stand);
 }
 
 /// Finds the middle and the sides of a box round the first copy, over the whole of its clip.
@@ -197,15 +199,16 @@ void Viewer::play(double seconds, const Input& /*input*/) {
 
 void Viewer::find_visible(const View& view) {
     visible_copies_.clear();
-    for (const Copy& copy : copies_) {
+    visible_places_.resize(stands_.size());
+    const orrery::Visible visible =
+        orrery::cull(hierarchy, stands_, bounds_, view.cull_view(), {.positions = visible_places_});
+    for (const std::uint32_t place : visible.positions) {
+        const Copy& copy = copies_[place];
         const glm::vec3 middle = hierarchy.point_to_world(copy.stand, middle_);
-        // Another clip may carry a copy out of the box that was measured, so a single copy is never
-        // culled.
-        if (copies_.size() == 1) {
-            visible_copies_.push_back({std::numeric_limits<float>::max(), &copy});
-        } else if (view.sees(middle, size)) {
-            visible_copies_.push_back({view.pixels(middle, size), &copy});
-        }
+        // Another clip may carry a copy far from its middle, so a single one is never simplified.
+        visible_copies_.push_back(
+            {copies_.size() == 1 ? std::numeric_limits<float>::max() : view.pixels(middle, size),
+             &copy});
     }
     std::sort(
         visible_copies_.begin(), visible_copies_.end(),
@@ -290,9 +293,11 @@ std::string Viewer::name_of(orrery::Node node) const {
 }
 
 void Viewer::release(orrery::Node node) {
-    const Copy& copy = copies_[hierarchy.user_value(node) / (model_.nodes().size() + 1)];
+    const std::size_t place = hierarchy.user_value(node) / (model_.nodes().size() + 1);
+    const Copy& copy = copies_[place];
     if (node != copy.stand) {
         rig_.set_paused(hierarchy, copy.instance, true);
+        bounds_[place] = ModelParts::everywhere;
     }
 }
 

@@ -63,6 +63,9 @@ private:
     glm::vec3 middle_{0};  ///< The middle of the model, in the file's space.
     bool show_mesh_ = true;
     bool show_skeleton_ = false;
+    std::vector<orrery::Node> stands_;         ///< Those of `copies_`, as `cull` takes them.
+    std::vector<orrery::BoundingBox> bounds_;  ///< In the file's space.
+    std::vector<std::uint32_t> visible_places_;
     std::vector<VisibleCopy> visible_copies_;
     std::vector<orrery::Instance> visible_;
 };
