@@ -31,8 +31,22 @@ struct Summing {
 void sum_words(const void* context, std::size_t first, std::size_t count) noexcept {
     const auto& sums = *static_cast<const Summing*>(context);
     const Column<std::uint32_t> words = sums.words;
+    // Every eighth word has sums of its own, which a compiler keeps in vectors.
+    constexpr std::size_t lanes = 8;
+    std::uint64_t plains[lanes] = {}, runnings[lanes] = {};
+    std::size_t word = first;
+    for (; word + lanes <= first + count; word += lanes) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            plains[lane] += words[word + lane];
+            runnings[lane] += plains[lane];
+        }
+    }
     std::uint64_t plain = 0, running = 0;
-    for (std::size_t word = first; word < first + count; ++word) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        plain += plains[lane];
+        running += lanes * runnings[lane] - lane * plains[lane];
+    }
+    for (; word < first + count; ++word) {
         plain += words[word];
         running += plain;
     }
