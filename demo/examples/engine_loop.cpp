@@ -1,24 +1,29 @@
 // A small engine round Orrery: ECS components, a thread pool of its own, poses from physics, jobs
-// that create and destroy, and a mirror of the worlds such as a GPU would hold.
+// that create and destroy, a mirror of the worlds such as a GPU would hold, streaming, culling and
+// a saved game.
 //
 // Ships sail north with their radars turning. At one frame, every tenth ship sinks and each of the
-// others lights a lamp on its radar.
+// others lights a lamp on its radar. Meanwhile a loader thread builds a reef, which is then drawn.
 #include "expect.hpp"
 #include "thread_pool.hpp"
 
+#include <orrery/archive.hpp>
 #include <orrery/orrery.hpp>
+
+#include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <future>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 namespace {
 
-constexpr int ship_count = 5'000;
+constexpr int ship_count = 5'000, rock_count = 10'000;
 constexpr float step = 1.0F / 64;
 
 using Entity = std::uint64_t;  // From 1 on, since a node's user value starts as 0.
@@ -78,6 +83,17 @@ struct GpuInstance {
     std::uint32_t visible;
 };
 
+/// A row of rocks along x, one unit apart.
+orrery::Hierarchy build_reef() {
+    orrery::Hierarchy chunk({.threads = 1});
+    const orrery::Node top = chunk.create();
+    for (int i = 0; i < rock_count; ++i) {
+        chunk.create(top, {.translation = {i, 0, 0}});
+    }
+    chunk.update();  // lays it out, so that the game's thread has only to copy it
+    return chunk;
+}
+
 struct Engine {
     EngineJobs jobs;
     orrery::Hierarchy scene{{.executor = &jobs}};
@@ -87,6 +103,10 @@ struct Engine {
     std::array<orrery::Commands, 8> commands;
     std::vector<GpuInstance> mirror;
     Entity last_entity = 0;
+
+    std::future<orrery::Hierarchy> loading = std::async(std::launch::async, build_reef);
+    std::vector<orrery::Node> reef;  // its top, and then its rocks
+    std::vector<glm::mat4> worlds, previous_worlds;
 
     template <class Component>
     void add_entity(Pool<Component>& pool, orrery::Node node, const Component& component) {
@@ -123,6 +143,28 @@ struct Engine {
         for (orrery::Commands& buffer : commands) {
             buffer.apply(scene);
         }
+    }
+
+    void stream_in(orrery::Node anchor) {
+        const orrery::Hierarchy chunk = loading.get();
+        reef.resize(chunk.index_count());
+        scene.graft(chunk, anchor, reef);
+    }
+
+    /// Returns how many rocks it has drawn.
+    std::size_t draw_reef(const glm::mat4& camera) {
+        const std::span<const orrery::Node> rocks = std::span(reef).subspan(1);
+        std::vector<orrery::Node> room(rocks.size());
+        const orrery::Visible visible =
+            orrery::cull(scene, rocks, orrery::BoundingSphere{.radius = 0.25F},
+                         {.view_projection = camera}, {.nodes = room});
+        worlds.resize(visible.count);
+        previous_worlds.resize(visible.count);
+        scene.write_worlds(visible.nodes, orrery::matrix_buffer(worlds));
+        scene.write_worlds(visible.nodes, orrery::matrix_buffer(previous_worlds),
+                           {.previous = true});
+        scene.end_frame();
+        return visible.count;
     }
 
     void publish_changes() {
@@ -168,6 +210,30 @@ void check_mirror(const Engine& engine) {
     }
 }
 
+/// The camera sees x from -0.5 to 99.5.
+void check_reef(Engine& engine) {
+    orrery::Hierarchy& scene = engine.scene;
+    const glm::mat4 camera = glm::ortho(-0.5F, 99.5F, -50.0F, 50.0F, -50.0F, 50.0F);
+    const orrery::Node seabed = scene.create({.translation = {0, -10, 0}});
+    engine.stream_in(seabed);
+    scene.update();
+    expect(engine.draw_reef(camera) == 100, "a hundred rocks are in view");
+
+    scene.translate(seabed, {0, 1, 0});
+    scene.update();
+    engine.draw_reef(camera);
+    expect(engine.worlds[0][3].y - engine.previous_worlds[0][3].y == 1, "the rocks have risen");
+
+    scene.set_enabled(seabed, false);
+    expect(engine.draw_reef(camera) == 0, "a reef that is switched off is not drawn");
+
+    const orrery::Result<std::vector<std::byte>> saved = orrery::save(scene);
+    scene.destroy(engine.reef[0]);
+    expect(saved && orrery::load(scene, *saved), "the saved game loads");
+    scene.set_enabled(seabed, true);
+    expect(engine.draw_reef(camera) == 100, "the old handles name the same rocks");
+}
+
 }  // namespace
 
 int main() {
@@ -183,4 +249,5 @@ int main() {
         engine.run_frame(frame);
     }
     check_mirror(engine);
+    check_reef(engine);
 }
