@@ -25,9 +25,9 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     if (watch == WatchState::broken) {
         assert(alone_);
         bind_row(scene_, skeleton_, table_, row);
-    } else if (watch == WatchState::edited) {
+    } else if (watch != WatchState::untouched) {
         forget_edits(scene_, &instance, head.watch);
-        head.written = false;
+        head.written = head.written && watch == WatchState::turned;
     } else if (head.written && change == MixChange::none) {
         return {};
     }
@@ -49,18 +49,28 @@ Status JointWriter::write(const InstanceState& instance, MixChange change) {
     const SignedMix signed_mix{&mix,
                                sole == nullptr ? table_.blends.signs(head.instance) : nullptr};
     const bool same_clip = sole != nullptr && sole_clip == head.sole_clip;
-    if (head.written &&
-        (change == MixChange::times || (same_clip && change != MixChange::layers))) {
+    const bool steady = change == MixChange::times || (same_clip && change != MixChange::layers);
+    if (!head.written || !steady) {
+        write_keyed(row, signed_mix);
+    } else if (watch == WatchState::turned) {
+        write_turned(row, signed_mix);
+    } else {
         for (std::size_t page = 0; page < mixer_.page_count(); ++page) {
             store(row, page, mixer_.pose_moving(signed_mix, sole, page, pose_));
         }
-    } else {
-        write_keyed(row, signed_mix);
     }
     head.sole_clip = sole_clip;
     head.written = true;
     head.incomplete = head.incomplete || lost_joint_;
     return status_;
+}
+
+void JointWriter::write_turned(std::uint32_t row, const SignedMix& mix) {
+    for (std::size_t page = 0; page < mixer_.page_count(); ++page) {
+        JointSets joints = mix.mix->moving(page);
+        joints[rotation_part] |= mixer_.pose(mix, page, pose_)[rotation_part];
+        store(row, page, joints);
+    }
 }
 
 void JointWriter::write_keyed(std::uint32_t row, const SignedMix& mix) {

@@ -36,6 +36,9 @@ public:
     Status write(const InstanceState& instance, MixChange change);
 
 private:
+    /// What moves, and every keyed rotation.
+    void write_turned(std::uint32_t row, const SignedMix& mix);
+
     void write_keyed(std::uint32_t row, const SignedMix& mix);
     void store(std::uint32_t row, std::size_t page, JointSets joints);
 

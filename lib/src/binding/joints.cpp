@@ -144,12 +144,13 @@ WatchState watch_state(const Scene& scene, const void* owner, Watch watch) noexc
     }
     const std::uintptr_t news = scene.watches.seal(watch.leader) ^ seal_of(owner);
     return news == 0                 ? WatchState::untouched
+           : news == Watches::turned ? WatchState::turned
            : news == Watches::edited ? WatchState::edited
                                      : WatchState::broken;
 }
 
 void forget_edits(Scene& scene, const void* owner, Watch watch) noexcept {
-    assert(watch_state(scene, owner, watch) == WatchState::edited);
+    assert(watch_state(scene, owner, watch) != WatchState::broken);
     scene.watches.set_seal(watch.leader, seal_of(owner));
 }
 

@@ -52,12 +52,13 @@ struct Watch {
 
 enum class WatchState : std::uint8_t {
     untouched,
-    edited,  ///< The slots hold, but somebody else has set a local.
+    turned,  ///< The slots hold, but somebody else has set a rotation.
+    edited,  ///< The same, for any part of a local.
     broken,  ///< The joints have to be bound again.
 };
 
 /// Finds the slots of `nodes`, 0 for a dead one, and the `WorldBlock::offset` of each. It watches
-/// them for `owner`: an address that is a multiple of 4 and that no other character has. Without
+/// them for `owner`: an address that is a multiple of 8 and that no other character has. Without
 /// memory the watch is broken from the start.
 ORRERY_API Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
                              std::span<std::uint32_t> slots, std::span<std::uint32_t> world_offsets,
@@ -66,7 +67,7 @@ ORRERY_API Watch bind_joints(Scene& scene, const void* owner, std::span<const No
 /// For a watch of this era.
 ORRERY_API WatchState watch_state(const Scene& scene, const void* owner, Watch watch) noexcept;
 
-/// Makes an edited watch untouched again.
+/// Makes a turned or edited watch untouched again.
 ORRERY_API void forget_edits(Scene& scene, const void* owner, Watch watch) noexcept;
 
 /// Stores the given values of a page, which are valid, and marks what differs. `slots` are the

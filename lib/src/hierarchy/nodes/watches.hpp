@@ -11,6 +11,7 @@
 #include "jobs/relaxed.hpp"
 #include "memory/buffer.hpp"
 
+#include <orrery/detail/plain.hpp>
 #include <orrery/node.hpp>
 
 #include <cstdint>
@@ -22,7 +23,7 @@ namespace orrery::detail {
 class Watches {
 public:
     /// The low bits of a seal. The others are the address of its owner, which is never followed.
-    static constexpr std::uintptr_t edited = 1, broken = 2;
+    static constexpr std::uintptr_t turned = 1, edited = 3, broken = 4;
 
     bool in_use() const { return !leaders_.empty(); }
 
@@ -36,17 +37,21 @@ public:
         return true;
     }
 
+    static constexpr std::uintptr_t news_of(Channel channel) {
+        return channel == Channel::rotation ? turned : edited;
+    }
+
     // What the hierarchy reports. Threads may report at once, about distinct nodes.
 
-    /// The node's local may have changed.
-    void note_edit(std::uint32_t index) {
+    /// The node's local may have changed; with `turned`, only in its rotation.
+    void note_edit(std::uint32_t index, std::uintptr_t news = edited) {
         if (in_use() && leaders_[index] != no_leader) {
-            relaxed::set_bits(seals_[leaders_[index]], edited);
+            relaxed::set_bits(seals_[leaders_[index]], news);
         }
     }
-    void note_edits(std::span<const Node> nodes) {
+    void note_edits(std::span<const Node> nodes, std::uintptr_t news) {
         for (std::size_t i = 0; in_use() && i < nodes.size(); ++i) {
-            note_edit(nodes[i].index());
+            note_edit(nodes[i].index(), news);
         }
     }
 
