@@ -27,7 +27,7 @@ std::optional<glm::dmat3> inherited_axes(const ModelWorld& parent, Inherit inher
     if (inherit.rotation == inherit.scale) {
         return inherit.scale ? parent.axes : glm::dmat3(1);
     }
-    if (!(parent.condition() < 1 + 1e-9 && glm::determinant(parent.axes) > 0)) {
+    if (parent.flipped || !(parent.condition() < 1 + 1e-9 && glm::determinant(parent.axes) > 0)) {
         return std::nullopt;
     }
     const double scale = glm::length(parent.axes[0]);
@@ -235,6 +235,7 @@ ModelWorld ModelHierarchy::place(const ModelWorld& parent, Node node,
     // The library's slerp is a fit, whose error is about that of a step.
     const bool blended = fraction && !child.jumps;
     result.steps = parent.steps + (blended ? 2 : 1);
+    result.flipped = parent.flipped || glm::any(glm::lessThan(local->scale, glm::dvec3(0)));
     result.exact = parent.exact && local->remainder == glm::dmat3(1) &&
                    child.inherit.rotation == child.inherit.scale;
 
