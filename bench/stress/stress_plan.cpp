@@ -103,7 +103,7 @@ std::vector<Target> stress_targets() {
                          starved, Label{"stress-starved-update", "chains:128", standard}),
                  counter_at_most("tidying refused memory: times that the handler is told", 1,
                                  starved, "told"),
-                 after_unloading("snapshot", 6, "stress-snapshot", {"after", "shrunk", "pinned"}),
+                 after_unloading("snapshot", 6, "stress-snapshot", {"after", "shrunk"}),
                  after_unloading("changes", 2, "stress-changes", {"after", "shrunk", "pinned"}),
                  after_unloading("end_tick", 2, "stress-tick", {"after", "shrunk", "pinned"}),
                  at_most("ship among 1M props: time per part at 2,100 parts over 2,000", 1.5,

@@ -90,16 +90,23 @@ struct Scene {
         return storage.is_special(slot) ? nodes.links[storage.nodes[slot]].traits : 0;
     }
 
-    /// Calls `visit(block)` for the blocks in use, and for some that are free.
-    template <class Visit>
-    void for_each_block_in_parallel(const Visit& visit) const {
+    /// Calls `body(first, end)` for ranges that cover the blocks, in parallel if many are in use.
+    template <class Body>
+    void for_block_ranges(const Body& body) const {
         constexpr std::size_t grain = 2048;
         const Layout& layout = storage.layout;
         const std::size_t blocks = layout.blocks.size();
-        host.workers.for_ranges(blocks, layout.pool.blocks_held() <= grain ? blocks : grain,
-                                [&](std::size_t first, std::size_t count) {
-                                    layout.for_each_block_in_use(first, first + count, visit);
-                                });
+        host.workers.for_ranges(
+            blocks, layout.pool.blocks_held() <= grain ? blocks : grain,
+            [&](std::size_t first, std::size_t count) { body(first, first + count); });
+    }
+
+    /// Calls `visit(block)` for the blocks in use, and for some that are free.
+    template <class Visit>
+    void for_each_block_in_parallel(const Visit& visit) const {
+        for_block_ranges([&](std::size_t first, std::size_t end) {
+            storage.layout.for_each_block_in_use(first, end, visit);
+        });
     }
 
     /// Whether some stored world may be out of date.

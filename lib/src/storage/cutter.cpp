@@ -54,8 +54,11 @@ void Cutter::abandon() {
 }
 
 bool Cutter::make_room(const Room& room) {
-    wanted_ = room;
-    return storage_.make_room(allocator_, room);
+    if (storage_.make_room(allocator_, room)) {
+        return true;
+    }
+    wanted_ = layout_.extent_after(room);
+    return false;
 }
 
 bool Cutter::plan_hoisted(OutlineEntry& entry) {

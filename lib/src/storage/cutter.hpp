@@ -29,7 +29,7 @@ public:
     /// released before `fill`.
     [[nodiscard]] bool plan(std::size_t freed_groups = 0);
 
-    /// What `plan` was refused.
+    /// The room in all that `plan` was refused.
     const Room& wanted() const { return wanted_; }
 
     void abandon();

@@ -24,6 +24,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 namespace orrery::detail {
 
@@ -77,9 +78,10 @@ struct Tile {
 
     // What has happened to it since it was cut.
     std::uint32_t cut_size = 0;  ///< 0 if it never was.
-    std::uint32_t arrivals = 0;  ///< The nodes that it has gained or switched, each out of order.
-    bool packed = false;         ///< No node has come, gone or been switched.
-    bool starved = false;        ///< Tidying it was refused memory.
+    std::uint32_t arrivals =
+        0;                 ///< The nodes that it has gained or switched off, each out of order.
+    bool packed = false;   ///< No node has come, gone or been switched off.
+    bool starved = false;  ///< Tidying it was refused memory.
 
     bool edited = false;  ///< Listed in `Layout::edited_tiles`.
     bool vacant = false;  ///< Listed in `Layout::vacant_tiles`.
@@ -163,7 +165,7 @@ struct Layout {
     std::uint32_t take_slot(std::uint32_t level);
     void release_slots(std::uint32_t id, Lanes lanes);
 
-    /// The slot's node is new there, or was switched on or off, so a repacking may put it
+    /// The slot's node is new there, or was switched off, so a repacking may put it
     /// elsewhere.
     void note_misplaced(std::uint32_t slot);
 
@@ -204,6 +206,29 @@ struct Layout {
     template <class Visit>
     void for_each_block_in_use(Visit visit) const {
         for_each_block_in_use(0, blocks.size(), visit);
+    }
+
+    /// Calls `visit(block, lanes)` for each block from `first` up to `end` that has some of
+    /// `masks`.
+    template <class Visit>
+    void for_each_flagged_block(const Lanes* masks, std::size_t first, std::size_t end,
+                                Visit visit) const {
+        for_each_stretch_in_use(first, end, [&](std::size_t block, std::size_t stop) {
+            while (block < stop) {
+                // Eight blocks with no lane are skipped in one test.
+                std::uint64_t eight[2] = {1, 1};
+                const std::size_t next = std::min(block + 8, stop);
+                if (next != stop) {
+                    std::memcpy(eight, masks + block, sizeof eight);
+                }
+                for (; (eight[0] | eight[1]) != 0 && block < next; ++block) {
+                    if (masks[block] != 0) {
+                        visit(static_cast<std::uint32_t>(block), masks[block]);
+                    }
+                }
+                block = next;
+            }
+        });
     }
 
     /// Calls `visit(slot)` for each node of the level.

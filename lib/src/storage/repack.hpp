@@ -28,7 +28,7 @@ protected:
 };
 
 /// Replaces `tile` by one or more packed ones. Without memory the tile stays as it is, and this
-/// returns the room that was refused.
+/// returns the room in all that was refused.
 std::optional<Room> repack(Storage& storage, RepackHost& host, std::uint32_t tile);
 
 }  // namespace orrery::detail

@@ -282,17 +282,29 @@ void Storage::follow_layout(const Workers& workers) {
             array.resize_for_overwrite(per_block == 0 ? array.size() : per_block * blocks);
         },
         *this);
+    const auto is_written_by_caller = [&](const void* array) {
+        return array == locals.data() || array == worlds.data();
+    };
     // A huge page of worlds.
     constexpr std::size_t grain = 2048;
     workers.for_ranges(blocks - known, grain, [&](std::size_t first, std::size_t count) {
         for_each_column(
             one_block, extras_of(*this),
             [&](std::size_t per_block, auto& array) {
-                std::uninitialized_value_construct_n(array.data() + (known + first) * per_block,
-                                                     count * per_block);
+                if (!is_written_by_caller(array.data())) {
+                    std::uninitialized_value_construct_n(array.data() + (known + first) * per_block,
+                                                         count * per_block);
+                }
             },
             *this);
         std::fill_n(nodes.data() + (known + first) * block_size, count * block_size, no_node);
+        for (std::size_t id = known + first; id < known + first + count; ++id) {
+            const Block& block = layout.blocks[id];
+            if (block.level == 0 || block.next == layout.levels[block.level].first_block) {
+                std::construct_at(locals.data() + id);
+                std::construct_at(worlds.data() + id);
+            }
+        }
     });
     follow_layout();
 }

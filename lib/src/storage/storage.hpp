@@ -132,7 +132,8 @@ struct Storage {
         }
     }
 
-    /// The same after much growth: threads share the first touch of the new memory.
+    /// The same after much growth, with threads sharing the work. The caller has to write the
+    /// locals and worlds of every block that a level has taken, but for the level's last.
     void follow_layout(const Workers& workers);
 
     void set_parent(std::uint32_t slot, std::uint32_t parent);

@@ -132,7 +132,7 @@ private:
         } else if (const Room room{0, height, 0}; storage_.make_room(host_.allocator(), room)) {
             storage_.merge(id, open);
         } else {
-            starve(id, room);
+            starve(id, layout_.extent_after(room));
         }
     }
 
@@ -162,8 +162,14 @@ private:
         layout_.state.wanted = wanted;
     }
 
+    /// With what growth would add, so that an allocator that gives a little at a time does not make
+    /// each frame plan the tile anew.
+    static Room grown(const Room& room) {
+        return {room.blocks, room.levels + room.levels / 2, room.tiles + room.tiles / 2};
+    }
+
     void ask_again() {
-        if (!storage_.make_room(host_.allocator(), layout_.state.wanted)) {
+        if (!storage_.reserve(host_.allocator(), grown(layout_.state.wanted))) {
             return;
         }
         layout_.state.starved = false;

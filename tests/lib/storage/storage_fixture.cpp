@@ -92,6 +92,7 @@ void StorageFixture::relocate(std::uint32_t node, std::uint32_t new_slot) {
 }
 
 void StorageFixture::recompute(std::uint32_t repacked_tile) {
+    ++recomputed_tiles;
     sweep_whole_tile(storage, pass(), repacked_tile);
 }
 

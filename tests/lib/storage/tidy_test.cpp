@@ -96,6 +96,20 @@ TEST_CASE("after long churn a scene has few holes, and its tiles lie in runs of 
     CHECK(fixture.holds_every_node());
 }
 
+TEST_CASE("a tile that was refused memory is not planned again until there is some") {
+    StorageFixture fixture;
+    fixture.add(shapes::crowd(20'000));
+    fixture.memory.grants_left = 0;
+    for (std::uint32_t frame = 1; frame <= 5; ++frame) {
+        fixture.remove_leaf(fixture.node_count() - frame);
+        fixture.sweep();
+        CHECK(fixture.tidy() == 0);
+    }
+    CHECK(fixture.recomputed_tiles == 1);
+    fixture.memory.grants_left = test::MeteredAllocator::plenty;
+    CHECK(fixture.tidy() == 20'000 - 5);
+}
+
 TEST_CASE("tidying merges the tiles that have shrunk, and frees those that are empty") {
     for (const InstructionSet set : supported_instruction_sets()) {
         INFO(describe(set));

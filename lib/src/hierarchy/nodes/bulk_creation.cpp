@@ -204,6 +204,35 @@ private:
         outliner.run_in_order(count, entry_at, parents_, top_.child_depth);
     }
 
+    /// In depth-first order, the entries of a random tree each miss the cache several times.
+    void fetch_ahead(const OutlineEntry* entry, std::span<const OutlineEntry> outline) const {
+        constexpr std::ptrdiff_t ahead = 8;
+        if (&outline.back() - entry >= 2 * ahead) {
+            const std::uint32_t later = entry[2 * ahead].id;
+            prefetch(address(locals_, later));
+            prefetch(address(locals_, later) + sizeof(Trs) - 1);
+            prefetch(&parents_[later]);
+            prefetch(&nodes_[later]);
+            prefetch(&scene_.nodes.handles[nodes_[entry[ahead].id].index()]);
+        }
+    }
+
+    void link_all() {
+        constexpr std::size_t ahead = 16;
+        NodeTable& table = scene_.nodes;
+        const auto fetch = [&](std::size_t entry, const auto& address_for_parent) {
+            if (entry < nodes_.size() && parents_[entry] != no_parent) {
+                prefetch(address_for_parent(parents_[entry]));
+            }
+        };
+        for (std::size_t entry = 0; entry < nodes_.size(); ++entry) {
+            fetch(entry + 2 * ahead, [&](std::uint32_t above) { return &nodes_[above]; });
+            fetch(entry + ahead,
+                  [&](std::uint32_t above) { return &table.links[nodes_[above].index()]; });
+            table.link(nodes_[entry].index(), parent_of(entry));
+        }
+    }
+
     bool create_in_own_tiles() {
         if (top_.slot != 0 && !hoist(scene_, top_.index)) {
             return false;
@@ -221,10 +250,9 @@ private:
         for (std::uint32_t entry = 0; entry < nodes_.size(); ++entry) {
             nodes_[entry] = table.node_at(table.add(outliner.depth(entry)));
         }
-        for (std::size_t entry = 0; entry < nodes_.size(); ++entry) {
-            table.link(nodes_[entry].index(), parent_of(entry));
-        }
+        link_all();
         cutter.fill(scene_.host.workers, [&](const OutlineEntry& entry, std::uint32_t slot) {
+            fetch_ahead(&entry, outline);
             const std::uint32_t index = nodes_[entry.id].index();
             table.handles[index].slot = slot;
             scene_.storage.place(slot, index, slot_at(scene_, parent_of(entry.id)),

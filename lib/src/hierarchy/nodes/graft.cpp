@@ -4,8 +4,10 @@
 #include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/trunk.hpp"
 #include "hierarchy/room.hpp"
+#include "memory/prefetch.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace orrery::detail {
 namespace {
@@ -37,6 +39,11 @@ public:
         }
         add_tiles();
         take_indices(scene_, other_, copies_);
+        if (const std::size_t last = other_.nodes.size - 1;
+            other_.nodes.handles.size() == last + 1 &&
+            copies_[last].index() == copies_[0].index() + last) {
+            shift_ = copies_[0].index();
+        }
         count_levels();
         copy_links();
         for_each_level(trunk, [&](std::uint32_t level) {
@@ -59,7 +66,7 @@ public:
 
 private:
     std::uint32_t copy_of(std::uint32_t index) const {
-        return index == no_node ? no_node : copies_[index].index();
+        return index == no_node ? no_node : shift_ ? index + *shift_ : copies_[index].index();
     }
 
     /// For the levels of one of the other's tiles that hold nodes.
@@ -90,7 +97,8 @@ private:
     /// Lists them as cuts, each with the other's tile as its `first`.
     void add_tiles() {
         storage_.cuts.clear();
-        scene_.grafted_blocks.resize_for_overwrite(from_.layout.blocks.size());
+        scene_.grafted_blocks.clear();
+        scene_.grafted_blocks.resize(from_.layout.blocks.size());
         for (std::uint32_t id = trunk + 1; id < from_.layout.tiles.size(); ++id) {
             const Tile& original = from_.layout.tiles[id];
             if (original.size == 0) {
@@ -125,6 +133,12 @@ private:
         }
     }
 
+    /// Slot 0 for a node of the trunk.
+    std::uint32_t slot_for(std::uint32_t original) const {
+        const std::uint32_t block = scene_.grafted_blocks[block_of(original)];
+        return block == 0 ? 0 : block * block_size + lane_of(original);
+    }
+
     void copy_links() {
         constexpr std::size_t grain = 16'384;
         const NodeTable& from = other_.nodes;
@@ -138,6 +152,8 @@ private:
                             copy_of(links.previous),
                             static_cast<std::uint16_t>(depth_ + links.depth)};
                         scene_.nodes.user_values[copy.index()] = from.user_values[index];
+                        scene_.nodes.handles[copy.index()].slot =
+                            slot_for(from.handles[index].slot);
                     }
                 }
             });
@@ -165,6 +181,12 @@ private:
         layout.for_each_block(level, [&](std::uint32_t from) {
             const std::uint32_t block = scene_.grafted_blocks[from];
             const Lanes live = layout.blocks[from].live;
+            constexpr std::uint32_t ahead = 3;
+            if (from + ahead < from_.locals.size() && block + ahead < storage_.locals.size()) {
+                prefetch(&from_.locals[from + ahead], sizeof(LocalBlock));
+                prefetch(&storage_.locals[block + ahead], sizeof(LocalBlock));
+                prefetch(&storage_.worlds[block + ahead], sizeof(WorldBlock));
+            }
             layout_.blocks[block].live = live;
             layout_.blocks[block].branches = layout.blocks[from].branches;
             storage_.locals[block] = from_.locals[from];
@@ -184,9 +206,7 @@ private:
         BlockSet parent_blocks = 0;
         for_each_slot(from, layout_.blocks[block].live, [&](std::uint32_t original) {
             const std::uint32_t slot = block * block_size + lane_of(original);
-            const std::uint32_t index = copies_[from_.nodes[original]].index();
-            storage_.nodes[slot] = index;
-            scene_.nodes.handles[index].slot = slot;
+            storage_.nodes[slot] = copy_of(from_.nodes[original]);
             if (top) {
                 storage_.set_parent(slot, new_parent(original));
             } else {
@@ -225,6 +245,7 @@ private:
     const std::uint32_t parent_;
     const std::size_t depth_;
     const std::span<Node> copies_;
+    std::optional<std::uint32_t> shift_;  ///< If every copy's index is so much past its original's.
 };
 
 Status try_graft(Scene& scene, const Scene& other, Node parent, std::span<Node> copies) {

@@ -18,9 +18,7 @@ void flip_subtree(Scene& scene, std::uint32_t top, Visit visit) {
         const std::uint32_t slot = slot_at(scene, index);
         visit(index, slot);
         storage.off[block_of(slot)] ^= lane_bit(slot);
-        storage.layout.note_misplaced(slot);
         scene.watches.release(index);
-        ++scene.state.nodes_edited;
         return true;
     });
 }
@@ -28,6 +26,8 @@ void flip_subtree(Scene& scene, std::uint32_t top, Visit visit) {
 void switch_off(Scene& scene, std::uint32_t top) {
     Storage& storage = scene.storage;
     flip_subtree(scene, top, [&](std::uint32_t index, std::uint32_t slot) {
+        storage.layout.note_misplaced(slot);
+        ++scene.state.nodes_edited;
         scene.parked_worlds.add(index);
         scene.parked_worlds[index] = load_world(storage.worlds.data(), slot);
         storage.changed[block_of(slot)] = without(storage.changed[block_of(slot)], lane_bit(slot));

@@ -37,12 +37,13 @@ std::size_t list_blocks(const Storage& storage, const NodeTable& nodes, std::siz
     const std::uint32_t* const indices = storage.nodes.data();
     const Handle* const handles = nodes.handles.data();
     std::size_t length = 0;
-    for_each_changed_block(storage, first, end, [&](std::uint32_t block, Lanes lanes) {
-        for_each_slot(block, lanes, [&](std::uint32_t slot) {
-            assert(indices[slot] != no_node && "a hole is never changed");
-            list[length++] = make_node(indices[slot], handles[indices[slot]].generation);
+    storage.layout.for_each_flagged_block(
+        storage.changed.data(), first, end, [&](std::uint32_t block, Lanes lanes) {
+            for_each_slot(block, lanes, [&](std::uint32_t slot) {
+                assert(indices[slot] != no_node && "a hole is never changed");
+                list[length++] = make_node(indices[slot], handles[indices[slot]].generation);
+            });
         });
-    });
     return length;
 }
 

@@ -14,29 +14,6 @@
 
 namespace orrery::detail {
 
-/// Calls `visit(block, lanes)` for each block from `first` up to `end` that has changed lanes.
-template <class Visit>
-void for_each_changed_block(const Storage& storage, std::size_t first, std::size_t end,
-                            Visit visit) {
-    const Lanes* const changed = storage.changed.data();
-    storage.layout.for_each_stretch_in_use(first, end, [&](std::size_t block, std::size_t stop) {
-        while (block < stop) {
-            // Eight blocks with no change are skipped in one test.
-            std::uint64_t eight[2] = {1, 1};
-            const std::size_t next = std::min(block + 8, stop);
-            if (next != stop) {
-                std::memcpy(eight, changed + block, sizeof eight);
-            }
-            for (; (eight[0] | eight[1]) != 0 && block < next; ++block) {
-                if (changed[block] != 0) {
-                    visit(static_cast<std::uint32_t>(block), changed[block]);
-                }
-            }
-            block = next;
-        }
-    });
-}
-
 /// The lists of `Changes`. An update only sets bits in `Storage::changed`; they become a list of
 /// nodes when somebody asks for it.
 class ChangeLog {

@@ -156,12 +156,13 @@ void write_changed_blocks(const Scene& scene, std::size_t first, std::size_t cou
         scene.host.kernels.write_lanes(storage.worlds.data(), {work, std::exchange(queued, 0)},
                                        storage.nodes.data(), out);
     };
-    for_each_changed_block(storage, first, first + count, [&](std::uint32_t block, Lanes lanes) {
-        work[queued++] = {block, lanes, 0};
-        if (queued == output_run) {
-            flush();
-        }
-    });
+    storage.layout.for_each_flagged_block(storage.changed.data(), first, first + count,
+                                          [&](std::uint32_t block, Lanes lanes) {
+                                              work[queued++] = {block, lanes, 0};
+                                              if (queued == output_run) {
+                                                  flush();
+                                              }
+                                          });
     flush();
 }
 

@@ -43,12 +43,18 @@ Status end_frame(Scene& scene, std::optional<float> fraction) noexcept {
     }
     const WorldBlock* const drawn = WorldEvaluator(scene, fraction).stored_worlds();
     assert(drawn != nullptr);
-    const bool all = std::exchange(frame.moment, now).fraction.has_value() != blends;
-    scene.for_each_block_in_parallel([&](std::uint32_t block) {
-        if (all || (frame.computed[block] | frame.absent[block]) != 0) {
-            frame.worlds[block] = drawn[block];
-            frame.computed[block] = frame.absent[block] = 0;
-        }
+    if (std::exchange(frame.moment, now).fraction.has_value() != blends || now.frames == 1) {
+        storage.layout.for_each_block_in_use([&](std::uint32_t block) {
+            frame.computed[block] = storage.layout.blocks[block].live;
+        });
+    }
+    // What was absent has been computed by now, unless it is off.
+    scene.for_block_ranges([&](std::size_t first, std::size_t end) {
+        storage.layout.for_each_flagged_block(frame.computed.data(), first, end,
+                                              [&](std::uint32_t block, Lanes) {
+                                                  frame.worlds[block] = drawn[block];
+                                                  frame.computed[block] = frame.absent[block] = 0;
+                                              });
     });
     return {};
 }
