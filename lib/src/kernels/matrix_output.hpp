@@ -12,6 +12,10 @@ struct MatrixOutput {
     std::size_t stride = 0;
     bool rows = false;              ///< 3x4 rows, and not 4x4 columns.
     const Matrix4* left = nullptr;  ///< If not null, multiplies each world. Only for columns.
+
+    /// Whether `write_listed` may go past the caches. The matrices are then packed and aligned to
+    /// 16, and there is no `left`.
+    bool streams = false;
 };
 
 }  // namespace orrery::detail

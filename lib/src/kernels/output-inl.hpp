@@ -15,6 +15,7 @@
 #include "kernels/quads-inl.hpp"
 #include "memory/prefetch.hpp"
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstring>
@@ -96,6 +97,20 @@ struct AsProduct {
     }
 };
 
+/// Takes a matrix from another writer to memory that is aligned to 16, without fetching that.
+template <class Write, class D>
+struct Streamed {
+    HWY_INLINE void operator()(const float* world, std::byte* to) const {
+        constexpr std::size_t count = Write::size / sizeof(float);
+        alignas(16) float matrix[count];
+        Write{}(world, reinterpret_cast<std::byte*>(matrix));
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < count; i += width<D>) {
+            hn::Stream(hn::Load(D(), matrix + i), D(), reinterpret_cast<float*>(to) + i);
+        }
+    }
+};
+
 template <class Write>
 HWY_INLINE void write_listed_as(const Write write, const float* worlds,
                                 std::span<const std::uint32_t> offsets, std::byte* to,
@@ -117,7 +132,12 @@ void write_listed(const WorldBlock* worlds, std::span<const std::uint32_t> offse
                   const MatrixOutput& out, std::size_t first) {
     const auto* const rows = reinterpret_cast<const float*>(worlds);
     std::byte* const to = out.first + first * out.stride;
-    if (out.rows) {
+    if (out.streams) {
+        using Row = RowTag<D>;
+        out.rows ? write_listed_as(Streamed<AsRows, Row>{}, rows, offsets, to, out.stride)
+                 : write_listed_as(Streamed<AsColumns<Row>, Row>{}, rows, offsets, to, out.stride);
+        hwy::FlushStream();
+    } else if (out.rows) {
         write_listed_as(AsRows{}, rows, offsets, to, out.stride);
     } else if (out.left == nullptr) {
         write_listed_as(AsColumns<RowTag<D>>{}, rows, offsets, to, out.stride);

@@ -162,7 +162,7 @@ private:
         layout_.state.wanted = wanted;
     }
 
-    /// With what growth would add, so that an allocator that gives a little at a time does not make
+    /// With half as much again, so that an allocator that gives a little at a time does not make
     /// each frame plan the tile anew.
     static Room grown(const Room& room) {
         return {room.blocks, room.levels + room.levels / 2, room.tiles + room.tiles / 2};

@@ -12,6 +12,9 @@ namespace {
 /// The fewest matrices for which another thread is worth waking.
 constexpr std::size_t copy_grain = 4096;
 
+/// So many matrices would only push the scene out of the caches.
+constexpr std::size_t least_streamed = 65'536;
+
 /// The worlds, or the blocks of them, that go to the kernel in one call.
 constexpr std::size_t output_run = 256;
 
@@ -100,7 +103,7 @@ Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
 
 Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBuffer& buffer,
                  const View& view) {
-    const MatrixOutput out = output_of(buffer, view.view_projection);
+    MatrixOutput out = output_of(buffer, view.view_projection);
     if ((out.rows && out.left != nullptr) || (view.previous && view.relative_to != Node{})) {
         return Error::invalid_argument;
     }
@@ -119,6 +122,9 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBu
     const Storage& storage = scene.storage;
     const bool previous = view.previous && storage.last_frame.on();
     const bool all_stored = worlds != nullptr && !previous && scene.state.disabled_count == 0;
+    out.streams = all_stored && nodes.size() >= least_streamed && out.left == nullptr &&
+                  out.stride == matrix_size(buffer) &&
+                  reinterpret_cast<std::uintptr_t>(out.first) % 16 == 0;
     if (all_stored && nodes.size() <= copy_grain && out.left == nullptr) {
         // A short copy needs neither the workers nor the floating-point mode.
         write_stored(scene, worlds, nodes, out, 0);

@@ -96,6 +96,26 @@ TEST_CASE_METHOD(SceneFixture,
     CHECK(scene.changes().complete);
 }
 
+TEST_CASE("a buffer that is large enough for streaming stores gets every world") {
+    for (const InstructionSet set : supported_instruction_sets()) {
+        INFO(describe(set));
+        Hierarchy scene({.instruction_set = set});
+        const std::vector<Node> nodes = create_shape(scene, shapes::crowd(66'000));
+        scene.update();
+        std::vector<glm::mat4> columns(nodes.size());
+        std::vector<glm::mat3x4> rows(nodes.size());
+        REQUIRE(scene.write_worlds(nodes, matrix_buffer(columns)));
+        REQUIRE(scene.write_worlds(nodes, {.bytes = std::as_writable_bytes(std::span(rows)),
+                                           .format = MatrixFormat::rows_3x4}));
+        std::size_t wrong = 0;
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            const glm::mat4 world = scene.world(nodes[i]);
+            wrong += columns[i] == world && rows[i] == glm::mat3x4(glm::transpose(world)) ? 0 : 1;
+        }
+        CHECK(wrong == 0);
+    }
+}
+
 TEST_CASE("worlds are written in either format, at any stride and alignment, and nothing else is") {
     const MatrixFormat format = GENERATE(MatrixFormat::rows_3x4, MatrixFormat::columns_4x4);
     const std::size_t gap = GENERATE(0, 1, 16);
