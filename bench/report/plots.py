@@ -106,7 +106,8 @@ def paced(summary: Summary) -> Sheet | None:
 
 
 def long_game(summary: Summary) -> Sheet | None:
-    game = summary.one(work="long-game")
+    game = max(summary.select(work="long-game"), key=lambda figure: figure.counters["frames"],
+               default=None)
     if game is None:
         return None
     sheet = Sheet("Frame times through a long game",

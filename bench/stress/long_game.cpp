@@ -101,14 +101,14 @@ private:
 
 }  // namespace
 
-Case long_game_case(std::size_t nodes, std::size_t frames) {
-    return {.label = {"long-game", "world", nodes},
+Case long_game_case(const Label& label, std::size_t frames) {
+    return {.label = label,
             .make =
                 [=](GroupCache&) {
-                    const auto game = std::make_shared<Game>(nodes);
+                    const auto game = std::make_shared<Game>(label.nodes);
                     return Workload{.frame = [=] { game->frame(); },
                                     .end = [=](Counters& counters) { game->report(counters); },
-                                    .items = nodes};
+                                    .items = label.nodes};
                 },
             .frames = frames,
             .rounds = 1};

@@ -59,14 +59,20 @@ void plan_stress(PlanBuilder& plan) {
     }
     add("switching", switching_cases(plan.capped(SceneSpec::Kind::crowd, standard)));
 
-    // At 60 frames a second, five minutes or an hour.
-    const std::size_t frames = (plan.options.full ? 216'000 : 18'000) * within(standard) / standard;
-    add("long-game", {long_game_case(within(standard), std::max<std::size_t>(frames, 100))});
+    const auto add_game = [&](const std::string& length, std::size_t minutes) {
+        const std::size_t frames = minutes * 60 * 60 * within(standard) / standard;
+        add("long-game", {long_game_case({"long-game", length, within(standard)},
+                                         std::max<std::size_t>(frames, 100))});
+    };
+    add_game("five-minutes", 5);
+    if (plan.options.full) {
+        add_game("hour", 60);
+    }
 }
 
 std::vector<Target> stress_targets() {
     const Label starved{"stress-starved", "chains:128", standard};
-    const Label game{"long-game", "world", standard};
+    const Label game{"long-game", "five-minutes", standard};
     const auto ship = [](const char* parts) {
         return item_time({std::string("stress-ship:") + parts, "props", million});
     };

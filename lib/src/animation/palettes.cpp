@@ -113,7 +113,9 @@ private:
         Node nodes[palette_batch];
         std::uint32_t positions[palette_batch], offsets[palette_batch];
         alignas(World) float worlds[palette_batch * 12];
-        PaletteRun run = output_.run(i, worlds, offsets, 4);
+        PaletteRun run = output_.run(i, nullptr, nullptr, 4);
+        run.worlds = worlds;
+        run.offsets = offsets;
         run.joints = positions;
         for (std::span<const std::uint32_t> left = job_.skin.joints; !left.empty();
              left = left.subspan(run.count)) {

@@ -23,7 +23,7 @@ namespace orrery::detail::HWY_NAMESPACE {
 
 /// For each lane, the bit of the rotation that `load_quads` puts there.
 template <std::size_t Width>
-inline constexpr auto lane_bits = [] {
+static constexpr auto rotation_bits = [] {
     std::array<std::uint32_t, Width> bits{};
     for (std::size_t lane = 0; lane < Width; ++lane) {
         bits[lane] = 1U << (lane % 4 * (Width / 4) + lane / 4);
@@ -36,7 +36,7 @@ template <class D>
 HWY_INLINE hn::Vec<D> signs_of(D d, JointSet negated) {
     const hn::RebindToUnsigned<D> numbers;
     const auto chosen = hn::And(hn::Set(numbers, static_cast<std::uint32_t>(negated)),
-                                hn::LoadU(numbers, lane_bits<width<D>>.data()));
+                                hn::LoadU(numbers, rotation_bits<width<D>>.data()));
     // A lane of any one low bit has its top bit set once it is subtracted from 0.
     return hn::And(hn::BitCast(d, hn::Zero(numbers) - chosen), hn::SignBit(d));
 }
