@@ -142,29 +142,23 @@ Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits) {
     return to_clip(std::move(clip));
 }
 
-Result<Clip> make_clip(std::span<const Track> tracks, std::span<const Curve> curves,
-                       const ClipOptions& options, const Skeleton& skeleton) noexcept {
-    return build_asset<Clip>([&]() -> Result<Clip> {
-        if (!finite(options.tolerance) || options.tolerance < 0) {
-            return Result<Clip>::failure("the tolerance is negative or not finite");
-        }
-        if (std::string fault = tracks_fault(tracks); !fault.empty()) {
-            return Result<Clip>::failure(std::move(fault));
-        }
-        ClipContent clip;
-        clip.skeleton = skeleton;
-        cover_times(clip, tracks);
-        pack_tracks(clip, tracks, {.tolerance = options.tolerance});
-        return add_curves(std::move(clip), curves);
-    });
-}
-
 }  // namespace detail
 
 Result<Clip> Clip::create(std::span<const Track> tracks) noexcept { return create(tracks, {}); }
 
 Result<Clip> Clip::create(std::span<const Track> tracks, const ClipOptions& options) noexcept {
-    return detail::make_clip(tracks, {}, options, {});
+    return detail::build_asset<Clip>([&]() -> Result<Clip> {
+        if (!detail::finite(options.tolerance) || options.tolerance < 0) {
+            return Result<Clip>::failure("the tolerance is negative or not finite");
+        }
+        if (std::string fault = detail::tracks_fault(tracks); !fault.empty()) {
+            return Result<Clip>::failure(std::move(fault));
+        }
+        detail::ClipContent clip;
+        detail::cover_times(clip, tracks);
+        detail::pack_tracks(clip, tracks, {.tolerance = options.tolerance});
+        return detail::add_curves(std::move(clip), {});
+    });
 }
 
 double Clip::duration() const noexcept { return detail::content_of(*this).duration; }

@@ -175,10 +175,4 @@ std::vector<Track> unpack_tracks(const ClipContent& clip);
 /// A clip of tracks that were unpacked and changed. Fails if that made one invalid.
 Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits);
 
-/// As `Clip::create`, `with_curves` and `named_after`, with one copy of the keys.
-ORRERY_ANIMATION_API Result<Clip> make_clip(std::span<const Track> tracks,
-                                            std::span<const Curve> curves,
-                                            const ClipOptions& options,
-                                            const Skeleton& skeleton) noexcept;
-
 }  // namespace orrery::detail

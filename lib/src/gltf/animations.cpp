@@ -1,3 +1,4 @@
+
 #include "animation/clip_data.hpp"
 #include "animation/track_values.hpp"
 #include "gltf/parts.hpp"
@@ -160,7 +161,13 @@ Clip read_clip(const Reading& reading, const detail::ModelData& model, const Jso
             reading.warnings.add(channel, "is ignored: its node has no morph targets");
         }
     }
-    Result<Clip> clip = detail::make_clip(keys.tracks, keys.curves, reading.clips, model.skeleton);
+    Result<Clip> clip = Clip::create(keys.tracks, reading.clips);
+    if (clip && !keys.curves.empty()) {
+        clip = clip->with_curves(keys.curves);
+    }
+    if (clip) {
+        clip = clip->named_after(model.skeleton);
+    }
     if (!clip) {
         blame_channel(keys, animation, clip.message());
     }
