@@ -1,6 +1,8 @@
 // The comparisons of a `RandomCallTester`'s scene with its model and its twin.
 #include "oracle/random_call_tester.hpp"
 
+#include <orrery/forest.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -32,6 +34,7 @@ void RandomCallTester::frame() {
     check_all_nodes();
     check_changes();
     check_output();
+    check_forest();
     check_culling();
 }
 
@@ -193,6 +196,34 @@ void RandomCallTester::check_changes() const {
         return pairs;
     };
     expect(sorted(changes.destroyed) == sorted(model_.destroyed), "the destroyed are the model's");
+}
+
+// A forest has only TRS, so it gets the nodes that have nothing else, nor any ancestor that has.
+void RandomCallTester::check_forest() const {
+    std::vector<Node> nodes;
+    std::vector<std::uint32_t> parents, entry_of(scene_.index_count(), no_parent);
+    std::vector<Transform> locals;
+    for (const Node node : model_.subtree({})) {
+        const ModelNode& modelled = model_[node];
+        const std::uint32_t parent =
+            modelled.parent ? entry_of[modelled.parent.index()] : no_parent;
+        if ((modelled.parent ? parent != no_parent : model_.origin == glm::dvec3(0)) &&
+            !scene_.precise(node) && modelled.inherit == Inherit{} && modelled.local.known &&
+            modelled.local.remainder == glm::dmat3(1)) {
+            entry_of[node.index()] = static_cast<std::uint32_t>(nodes.size());
+            nodes.push_back(node);
+            parents.push_back(parent);
+            locals.push_back(scene_.local(node));
+        }
+    }
+    const Result<Forest> forest =
+        Forest::create(parents, {.threads = 1, .instruction_set = setup_.instruction_set});
+    std::vector<glm::mat4> worlds(nodes.size());
+    expect(forest && forest->compose(locals, matrix_buffer(worlds)), "a forest is composed");
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        expect(same_if_finite(worlds[i], scene_.world(nodes[i])),
+               "a forest has the hierarchy's bits");
+    }
 }
 
 void RandomCallTester::check_output() {

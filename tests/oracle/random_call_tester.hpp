@@ -147,6 +147,7 @@ private:
     void check_all_nodes();
     void check_changes() const;
     void check_output();
+    void check_forest() const;
 
     Setup setup_;
     InputGenerator inputs_;
