@@ -34,7 +34,7 @@ struct ModelWorld {
     double path = 0;           ///< The summed lengths of the steps from the root.
     double float_path = 0;     ///< The same, of those that may be taken in float.
     double steps = 0;
-    bool exact = true;      ///< False below a remainder, which is known only as floats.
+    bool exact = true;     ///< False below a remainder, which is known only as floats.
     bool flipped = false;  ///< A scale on the way was negative, though two such may mirror nothing.
     bool specified = true;  ///< False after overflow, and where the headers leave the value open.
 

@@ -1,4 +1,3 @@
-
 #include "animation/clip_data.hpp"
 #include "animation/track_values.hpp"
 #include "gltf/parts.hpp"
