@@ -43,6 +43,7 @@ void Application::draw_frame(double seconds) {
 
     Scene& scene = runner_.scene();
     const Stopwatch watch(scene.timings.drawing);
+    const double earlier_output = scene.timings.output;
     canvas_.begin(scene.camera.view(scene.hierarchy.origin(), window_.size_in_pixels()));
     scene.draw(canvas_);
     if (show_ui_) {
@@ -52,6 +53,7 @@ void Application::draw_frame(double seconds) {
     show_panels();
     // OpenGL draws asynchronously. Waiting for it counts its time in this frame.
     glFinish();
+    scene.timings.drawing -= scene.timings.output - earlier_output;
 }
 
 void Application::fit_gui() {

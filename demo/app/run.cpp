@@ -64,6 +64,7 @@ void print_timings(const SceneRunner& runner, const std::vector<FrameCost>& cost
     print("simulation", [](const FrameCost& cost) { return cost.parts.simulation; });
     print("animation", [](const FrameCost& cost) { return cost.parts.animation; });
     print("update", [](const FrameCost& cost) { return cost.parts.update; });
+    print("output", [](const FrameCost& cost) { return cost.parts.output; });
     print("drawing", [](const FrameCost& cost) { return cost.parts.drawing; });
     const double whole = print("frame", [](const FrameCost& cost) { return cost.whole; });
     out << std::setprecision(1) << 1000 / whole << " frames a second\n";

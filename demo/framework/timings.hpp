@@ -9,7 +9,8 @@ struct Timings {
     double simulation = 0;  ///< The scene's own logic.
     double animation = 0;   ///< Sources writing locals.
     double update = 0;      ///< `Hierarchy::update`, `end_tick` and `interpolate`.
-    double drawing = 0;
+    double output = 0;      ///< `cull`, `write_worlds` and `write_palettes`, wherever called.
+    double drawing = 0;     ///< The application leaves out whatever `Scene::draw` adds to `output`.
 };
 
 /// Adds the time from its construction to its destruction to a count of milliseconds.
