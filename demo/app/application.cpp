@@ -23,7 +23,8 @@ Input read_keys(const std::vector<SDL_Scancode>& tapped) {
     return {.move = {axis(SDL_SCANCODE_A, SDL_SCANCODE_D), axis(SDL_SCANCODE_S, SDL_SCANCODE_W)},
             .aim = {axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT),
                     axis(SDL_SCANCODE_DOWN, SDL_SCANCODE_UP)},
-            .action = down(SDL_SCANCODE_SPACE)};
+            .action = down(SDL_SCANCODE_SPACE),
+            .second_action = down(SDL_SCANCODE_F)};
 }
 
 }  // namespace
@@ -107,6 +108,11 @@ void Application::handle_events() {
         }
     }
     input_ = gui_->wants_keys() ? Input{} : read_keys(tapped);
+    if (SDL_GetMouseFocus() != nullptr && !gui_->wants_mouse() && !dragged_) {
+        glm::ivec2 place(0);
+        SDL_GetMouseState(&place.x, &place.y);
+        input_.pointer = Pointer{place, window_.size_in_points()};
+    }
 }
 
 void Application::handle_key(const SDL_Keysym& key) {
