@@ -1,17 +1,68 @@
 #include "framework/widgets.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
 
 namespace demo {
+namespace {
 
-void begin_panel(const char* name, const ImVec2& corner, float width, float most_height) {
+template <class Number>
+bool barred_slider(const char* name, ImGuiDataType type, std::span<Number> values, Number least,
+                   Number most, const char* format, Steps steps) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float stride = (ImGui::CalcItemWidth() + gap) / static_cast<float>(values.size());
+    const bool logarithmic = steps == Steps::logarithmic;
+
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0);
+    ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, 0);
+    const bool changed = ImGui::SliderScalarN(
+        name, type, values.data(), static_cast<int>(values.size()), &least, &most, format,
+        ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+    ImGui::PopStyleColor(2);
+
+    const auto scaled = [&](double value) { return logarithmic ? std::log(value) : value; };
+    const float inset = ems(0.2F);
+    const float bottom = corner.y + ImGui::GetFrameHeight();
+    float left = corner.x + inset;
+    for (const Number value : values) {
+        const double way = scaled(std::clamp(value, least, most)) - scaled(least);
+        const auto share =
+            static_cast<float>(least < most ? way / (scaled(most) - scaled(least)) : 1);
+        const float length = std::lerp(inset, stride - gap - 2 * inset, share);
+        ImGui::GetWindowDrawList()->AddRectFilled({left, bottom - std::round(ems(0.15F))},
+                                                  {left + length, bottom},
+                                                  ImGui::GetColorU32(ImGuiCol_CheckMark));
+        left += stride;
+    }
+    return changed;
+}
+
+}  // namespace
+
+bool slider(const char* name, int& value, int least, int most, const char* format, Steps steps) {
+    return barred_slider<int>(name, ImGuiDataType_S32, {&value, 1}, least, most, format, steps);
+}
+
+bool slider(const char* name, float& value, float least, float most, const char* format,
+            Steps steps) {
+    return slider(name, {&value, 1}, least, most, format, steps);
+}
+
+bool slider(const char* name, std::span<float> values, float least, float most, const char* format,
+            Steps steps) {
+    return barred_slider(name, ImGuiDataType_Float, values, least, most, format, steps);
+}
+
+void begin_panel(const char* name, const ImVec2& corner, float width, float most_height,
+                 float footer) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const float margin = ems(0.8F);
-    ImGui::SetNextWindowPos(
-        {margin + corner.x * (screen.x - 2 * margin), margin + corner.y * (screen.y - 2 * margin)},
-        ImGuiCond_Always, corner);
+    const float margin = panel_margin();
+    ImGui::SetNextWindowPos({margin + corner.x * (screen.x - 2 * margin),
+                             margin + corner.y * (screen.y - 2 * margin - footer)},
+                            ImGuiCond_Always, corner);
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::fmax(most_height, ems(3))});
     ImGui::Begin(name, nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
@@ -53,6 +104,12 @@ void show_matrix(const char* title, const glm::mat4& matrix) {
         }
     }
     ImGui::Dummy(size);
+}
+
+std::string with_unit(double value, int decimals, const char* unit) {
+    std::array<char, 48> text{};
+    std::snprintf(text.data(), text.size(), "%.*f%s", decimals, value, unit);
+    return text.data();
 }
 
 std::string with_commas(std::size_t number) {

@@ -7,6 +7,8 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <cstdint>
+#include <span>
 #include <string>
 
 namespace demo {
@@ -21,9 +23,28 @@ inline ImVec4 to_imgui(Colour colour) {
 /// Lengths are in heights of the font, so that they follow the screen's scale.
 inline float ems(float count) { return count * ImGui::GetFontSize(); }
 
-/// Starts a panel in a corner of the window: (0, 0) is top left and (1, 1) bottom right. It fits
-/// its contents, up to `most_height`. Call `ImGui::End` after it.
-void begin_panel(const char* name, const ImVec2& corner, float width, float most_height);
+/// The gap round each panel.
+inline float panel_margin() { return ems(0.8F); }
+
+/// Starts a panel in a corner of the window: (0, 0) is top left and (1, 1) bottom right, above a
+/// strip of height `footer`. It fits its contents up to `most_height`, and then scrolls. Call
+/// `ImGui::End` after it.
+void begin_panel(const char* name, const ImVec2& corner, float width, float most_height,
+                 float footer = 0);
+
+enum class Steps : std::uint8_t { linear, logarithmic };
+
+/// Use these in place of ImGui's sliders, whose handle lies across the number: here a bar runs
+/// under it. The value stays in its range, which for logarithmic steps must be positive. Each
+/// returns whether the value has changed.
+bool slider(const char* name, int& value, int least, int most, const char* format = "%d",
+            Steps steps = Steps::linear);
+bool slider(const char* name, float& value, float least, float most, const char* format,
+            Steps steps = Steps::linear);
+
+/// Several side by side.
+bool slider(const char* name, std::span<float> values, float least, float most, const char* format,
+            Steps steps = Steps::linear);
 
 /// Wraps the text, and never reads it as a format string.
 void show_text(const std::string& text, Colour colour);
@@ -33,6 +54,9 @@ void show_value(const char* name, const std::string& value);
 
 /// The three rows of an affine matrix.
 void show_matrix(const char* title, const glm::mat4& matrix);
+
+/// Such as "1.25 ms".
+std::string with_unit(double value, int decimals, const char* unit);
 
 /// Such as "1,000,000".
 std::string with_commas(std::size_t number);

@@ -78,10 +78,12 @@ void Arm::draw(Canvas& canvas) {
 
 void Arm::controls() {
     ImGui::Checkbox("Move by itself", &automatic_);
-    const bool turned = ImGui::SliderAngle("Arm", &arm_angle_, 0, 180);
-    const bool spun = ImGui::SliderAngle("Hand", &hand_angle_, -180, 180);
+    float arm_degrees = glm::degrees(arm_angle_);
+    float hand_degrees = glm::degrees(hand_angle_);
+    const bool turned = slider("Arm", arm_degrees, 0, 180, "%.0f deg");
+    const bool spun = slider("Hand", hand_degrees, -180, 180, "%.0f deg");
     if (turned || spun) {
-        set_angles(arm_angle_, hand_angle_);
+        set_angles(glm::radians(arm_degrees), glm::radians(hand_degrees));
     }
     show_matrix("Arm's local", hierarchy.local_matrix(arm));
     // The product reads best from left to right, where there is room between the other panels.

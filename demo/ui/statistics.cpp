@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
 
 namespace demo {
 namespace {
@@ -33,12 +32,6 @@ double lately(const SceneRunner& runner, double (*read)(const FrameCost&)) {
         mean += read(cost) / static_cast<double>(recent.size());
     }
     return mean;
-}
-
-std::string with_unit(double value, int decimals, const char* unit) {
-    std::array<char, 48> text{};
-    std::snprintf(text.data(), text.size(), "%.*f%s", decimals, value, unit);
-    return text.data();
 }
 
 /// The scale is logarithmic, since drawing may take a thousand times as long as the update.
