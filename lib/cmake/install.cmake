@@ -22,10 +22,13 @@ function(orrery_install_libraries export)
     install(EXPORT ${export} NAMESPACE orrery:: DESTINATION ${config_folder})
 endfunction()
 
-# Two exports, so that the core can be imported where glTF's dependencies are missing.
-orrery_install_libraries(orrery-targets orrery orrery_animation)
+# Two exports, so that the core can be imported where glTF's dependencies are missing. The C API
+# links the reader if that is built.
 if(ORRERY_BUILD_GLTF)
-    orrery_install_libraries(orrery-gltf-targets orrery_gltf)
+    orrery_install_libraries(orrery-targets orrery orrery_animation)
+    orrery_install_libraries(orrery-gltf-targets orrery_gltf orrery_c)
+else()
+    orrery_install_libraries(orrery-targets orrery orrery_animation orrery_c)
 endif()
 
 foreach(program orrery-pose orrery-demo)

@@ -18,6 +18,7 @@ namespace orrery {
 namespace detail {
 
 struct ForestData;
+struct PlainCalls;
 
 /// Transforms, as one run of values for each of their parts.
 struct TransformFields {
@@ -98,6 +99,8 @@ public:
     }
 
 private:
+    friend struct detail::PlainCalls;
+
     ORRERY_API Status compose_fields(const detail::TransformFields& locals,
                                      const MatrixBuffer& out) const noexcept;
     ORRERY_API Status compose_matrices(const detail::Values& locals,

@@ -1,3 +1,5 @@
+#include "binding/refusals.hpp"
+
 #include "hierarchy/scene.hpp"
 
 #include <bit>
@@ -53,27 +55,31 @@ Status detail::refuse(const Scene& scene, const char* call, Status status) noexc
 Status detail::refuse(const Host& host, const char* call, Status status) noexcept {
     if (host.handler) {
         host.handler({call, status});
-        return status;
-    }
-    constexpr std::uint64_t shown_in_full = 8;
-    const std::uint64_t count = host.refusals.fetch_add(1, std::memory_order_relaxed) + 1;
-    if (count <= shown_in_full || std::has_single_bit(count)) {
-        char node[32] = "", entry[32] = "", tally[64] = "";
-        if (status.node && status.node.index() < max_nodes) {
-            std::snprintf(node, sizeof node, " for node %u",
-                          static_cast<unsigned>(status.node.index()));
-        }
-        if (status.index != no_index) {
-            std::snprintf(entry, sizeof entry, " at entry %u", static_cast<unsigned>(status.index));
-        }
-        if (count >= shown_in_full) {
-            std::snprintf(tally, sizeof tally, " (refusal %llu; the next shown is %llu)",
-                          static_cast<unsigned long long>(count), 2ULL * count);
-        }
-        std::fprintf(stderr, "orrery: %s refused%s%s: %s%s\n", call, node, entry, status.message(),
-                     tally);
+    } else {
+        print_refusal(host.refusals, call, status.node, status.index, status.message());
     }
     return status;
+}
+
+void detail::print_refusal(std::atomic<std::uint64_t>& refusals, const char* call, Node node,
+                           std::uint32_t index, const char* cause) noexcept {
+    constexpr std::uint64_t shown_in_full = 8;
+    const std::uint64_t count = refusals.fetch_add(1, std::memory_order_relaxed) + 1;
+    if (count > shown_in_full && !std::has_single_bit(count)) {
+        return;
+    }
+    char subject[32] = "", entry[32] = "", tally[64] = "";
+    if (node && node.index() < max_nodes) {
+        std::snprintf(subject, sizeof subject, " for node %u", static_cast<unsigned>(node.index()));
+    }
+    if (index != no_index) {
+        std::snprintf(entry, sizeof entry, " at entry %u", static_cast<unsigned>(index));
+    }
+    if (count >= shown_in_full) {
+        std::snprintf(tally, sizeof tally, " (refusal %llu; the next shown is %llu)",
+                      static_cast<unsigned long long>(count), 2ULL * count);
+    }
+    std::fprintf(stderr, "orrery: %s refused%s%s: %s%s\n", call, subject, entry, cause, tally);
 }
 
 }  // namespace orrery

@@ -172,6 +172,7 @@ public:
 
 private:
     friend struct detail::Assets;
+    friend struct detail::PlainCalls;
 
     /// `layout` describes `locals`.
     ORRERY_ANIMATION_API Status plain_sample(double time, void* locals,

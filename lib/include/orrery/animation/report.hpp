@@ -80,6 +80,7 @@ public:
 
 private:
     friend struct detail::ReportAccess;
+    friend struct detail::PlainCalls;
 
     ORRERY_ANIMATION_API detail::Trs plain_root_motion(Instance instance) const noexcept;
 

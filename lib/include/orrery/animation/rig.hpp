@@ -249,6 +249,7 @@ public:
 
 private:
     friend struct detail::RigAccess;
+    friend struct detail::PlainCalls;
 
     bool make_table() noexcept;
     ORRERY_ANIMATION_API detail::Matrix4 plain_joint_world(const Hierarchy& scene,

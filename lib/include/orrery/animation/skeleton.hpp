@@ -22,6 +22,7 @@ class Skeleton;
 namespace detail {
 
 struct Assets;
+struct PlainCalls;
 struct SkeletonData;
 
 /// `rest` has `Channel::transform` or `Channel::matrix`.
@@ -99,6 +100,7 @@ public:
 
 private:
     friend struct detail::Assets;
+    friend struct detail::PlainCalls;
 
     ORRERY_ANIMATION_API detail::Trs plain_rest(std::size_t joint) const noexcept;
 

@@ -67,6 +67,7 @@ public:
 
 private:
     friend struct detail::Assets;
+    friend struct detail::PlainCalls;
 
     ORRERY_ANIMATION_API detail::Matrix4 plain_inverse_bind(std::size_t entry) const noexcept;
 

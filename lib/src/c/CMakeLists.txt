@@ -1,0 +1,11 @@
+orrery_add_library(orrery_c c
+    statuses.cpp)
+# Private, so that a C program needs neither glm's headers nor C++.
+target_link_libraries(orrery_c PRIVATE orrery::animation)
+set_target_properties(orrery_c PROPERTIES INTERFACE_COMPILE_FEATURES "")
+if(ORRERY_BUILD_GLTF)
+    target_link_libraries(orrery_c PRIVATE orrery::gltf)
+endif()
+
+# These files are small beside the headers that they include.
+set_target_properties(orrery_c PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
