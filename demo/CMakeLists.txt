@@ -32,15 +32,16 @@ add_library(orrery_demo STATIC
     rendering/solid_painter.cpp
     scenes/arm.cpp
     scenes/crowd/avoidance.cpp
+    scenes/crowd/block_cast.cpp
     scenes/crowd/crowd.cpp
     scenes/crowd/crowd_figures.cpp
+    scenes/crowd/footwork.cpp
     scenes/crowd/square_pass.cpp
     scenes/crowd/steering.cpp
     scenes/crowd/town/buildings.cpp
     scenes/crowd/town/furniture.cpp
     scenes/crowd/town/square_plan.cpp
     scenes/crowd/town/town_mesh.cpp
-    scenes/crowd/visible_blocks.cpp
     scenes/figure/clips.cpp
     scenes/figure/figure.cpp
     scenes/figure/figure_animator.cpp

@@ -11,7 +11,8 @@ namespace demo {
 Crowd::Crowd(const Settings& settings)
     : Scene(settings),
       steering_(settings.count, settings.seed),
-      figures_(hierarchy, settings.count, settings.seed),
+      cast_(settings.seed),
+      figures_(hierarchy, cast_, settings.count),
       pass_(steering_.square(), settings.seed) {
     tick(0);
     const float half_size = steering_.square().half_size;
@@ -44,10 +45,7 @@ void Crowd::tick(float seconds) {
         const Stopwatch watch(timings.simulation);
         steering_.advance(seconds, hierarchy);
     }
-    {
-        const Stopwatch watch(timings.animation);
-        figures_.follow_agents(hierarchy, steering_.agents(), seconds);
-    }
+    figures_.follow_agents(steering_.agents(), seconds, timings);
     const Stopwatch watch(timings.update);
     hierarchy.end_tick();
 }
@@ -57,40 +55,44 @@ std::optional<float> Crowd::fraction() const {
 }
 
 void Crowd::draw(Canvas& canvas) {
-    visible_.gather(hierarchy, people(), fraction(), canvas);
+    figures_.pose_visible(fraction(), canvas, timings);
     fountain_spray(steering_.square().obstacles.front(), time(), spray_);
     for (const Block& drop : spray_) {
-        visible_.bodies.blocks.push_back({.block = drop});
+        cast_.bodies.push_back({.block = drop});
     }
-    pass_.show(visible_, canvas);
+    pass_.show(cast_, canvas);
 }
 
 void Crowd::controls() {
     ImGui::SliderInt("ticks", &ticks_per_second, 2, 120, "%d a second",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Interpolate between ticks", &interpolating);
-    ImGui::Text("%s figures in view", with_commas(visible_.figures).c_str());
+    ImGui::Text("%s in view and posed", with_commas(figures_.seen().size()).c_str());
     ImGui::Text("%zu arrived, %zu left", steering_.arrivals(), steering_.departures());
+    ImGui::TextDisabled("Follow a figure to inspect its joints");
 }
 
-std::string Crowd::name_of(orrery::Node node) const { return figures_.name_of(hierarchy, node); }
+std::string Crowd::name_of(orrery::Node node) const { return figures_.name_of(node); }
 
 void Crowd::release(orrery::Node node) {
-    figures_.release(hierarchy, node);
+    figures_.release(node);
     // Without this the edit would not show until the next tick, which never comes during a pause.
     hierarchy.teleport(node);
 }
 
-void Crowd::follow(orrery::Node node) { camera.follow(node, std::min(camera.distance, 9.0)); }
+void Crowd::follow(orrery::Node node) {
+    figures_.expand(node);
+    camera.follow(node, std::min(camera.distance, 9.0));
+}
 
 glm::dvec3 Crowd::position_of(orrery::Node node) const {
     const glm::mat4 world =
         interpolating ? hierarchy.interpolated_world(node, static_cast<float>(since_tick_))
                       : hierarchy.world(node);
-    // The camera aims at a figure's chest, and not at its root, which is between its feet.
-    const Person* person = figures_.owner(hierarchy, node);
-    const bool whole = person != nullptr && person->nodes.root == node;
-    return glm::vec3(world * glm::vec4(0, whole ? 1.2F : 0, 0, 1));
+    // The camera aims at a figure's chest, and not at its anchor, which is between its feet.
+    const Person* person = figures_.owner(node);
+    return person != nullptr && person->anchor == node ? figures_.chest(world)
+                                                       : glm::vec3(world[3]);
 }
 
 }  // namespace demo

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "framework/scene.hpp"
+#include "scenes/crowd/block_cast.hpp"
 #include "scenes/crowd/crowd_figures.hpp"
 #include "scenes/crowd/square_pass.hpp"
 #include "scenes/crowd/steering.hpp"
-#include "scenes/crowd/visible_blocks.hpp"
 
 #include <optional>
 #include <vector>
 
 namespace demo {
 
-/// Market day in a town square. People are steered and posed in ticks of a fixed length, and
-/// drawn between the last two.
+/// Market day in a town square. People are steered in ticks of a fixed length, and those on
+/// screen are posed between the last two.
 class Crowd final : public Scene {
 public:
     explicit Crowd(const Settings& settings);
@@ -27,7 +27,11 @@ public:
 
     const Steering& steering() const { return steering_; }
     std::span<const Person> people() const { return figures_.people(); }
-    const VisibleBlocks& visible() const { return visible_; }
+    const CrowdFigures& figures() const { return figures_; }
+    const Cast& cast() const { return cast_; }
+
+    /// How far between the last two ticks the crowd is drawn, if it is interpolated.
+    std::optional<float> fraction() const;
 
     int ticks_per_second = 30;
     bool interpolating = true;
@@ -35,12 +39,11 @@ public:
 private:
     void play(double seconds, const Input& input) override;
     void tick(float seconds);
-    std::optional<float> fraction() const;
 
     Steering steering_;
+    BlockCast cast_;
     CrowdFigures figures_;
     double since_tick_ = 0;  ///< In ticks.
-    VisibleBlocks visible_;
     std::vector<Block> spray_;
     SquarePass pass_;
 };

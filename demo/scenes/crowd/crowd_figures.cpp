@@ -4,112 +4,205 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace demo {
 namespace {
 
-constexpr std::size_t outfit_count = 512;
+/// A shadow that would cover fewer pixels than this is left out.
+constexpr float least_shadow_area = 36;
 
-orrery::Transform placement_of(const Agent& agent) {
-    const float yaw = std::atan2(-agent.facing.x, -agent.facing.y);
-    return {on_ground(agent.position), glm::angleAxis(yaw, glm::vec3(0, 1, 0)),
-            glm::vec3(agent.stature)};
-}
+constexpr std::size_t people_in_a_job = 512;
 
-/// Those who carry something always hold it; of the others, some wave during some of their rests.
-float gesture_weight(const Person& person, const Agent& agent, float seconds) {
-    if (person.outfit->prop != Prop::nothing) {
-        return 1;
-    }
-    const bool waves = agent.activity == Activity::resting && agent.patience < 4 &&
-                       (agent.identity / 2 + agent.goals_reached) % 3 == 0;
-    return std::clamp(person.gesture + (waves ? 3.0F : -3.0F) * seconds, 0.0F, 1.0F);
+orrery::Transform placement_of(const Agent& agent, const orrery::Transform& stance) {
+    const glm::quat heading = about_y(std::atan2(-agent.facing.x, -agent.facing.y));
+    return {on_ground(agent.position) + heading * (agent.stature * stance.translation),
+            heading * stance.rotation, agent.stature * stance.scale};
 }
 
 }  // namespace
 
-CrowdFigures::CrowdFigures(orrery::Hierarchy& scene, std::size_t count, std::uint64_t seed)
-    : square_(scene.create()), people_(count) {
-    scene.reserve(scene.size() + count * (body::joint_count + 2));
-    animator_.rig.reserve(scene, count);
-    Random random(seed);
-    for (std::size_t i = 0; i < outfit_count; ++i) {
-        const std::size_t prop = random.chance(0.3F) ? 1 + random.below(prop_names.size() - 1) : 0;
-        outfits_.push_back(make_outfit(random.bits(), static_cast<Prop>(prop)));
-    }
+CrowdFigures::CrowdFigures(orrery::Hierarchy& scene, Cast& cast, std::size_t count)
+    : scene_(scene),
+      cast_(cast),
+      rig_(cast.skeleton),
+      square_(scene.create()),
+      chest_(glm::inverse(orrery::to_matrix(cast.stance)) * glm::vec4(0, 0.7F * cast.height, 0, 1)),
+      people_(count),
+      changes_(count),
+      anchors_(count),
+      bounds_(count),
+      visible_anchors_(count),
+      visible_people_(count) {
+    scene.reserve(scene.size() + count);
+    rig_.reserve_compact(scene, count);
 }
 
-void CrowdFigures::follow_agents(orrery::Hierarchy& scene, std::span<const Agent> agents,
-                                 float seconds) {
-    roots_.clear();
-    placements_.clear();
-    for (std::size_t i = 0; i < people_.size(); ++i) {
-        const Person& person = people_[i];
-        // A figure that the user hung on another is destroyed when that one leaves.
-        const bool lost = person.identity != 0 && !scene.alive(person.nodes.root);
-        if (lost || person.identity != agents[i].identity) {
-            replace_figure(scene, i, agents[i]);
-        }
-        if (person.identity != 0 && !person.released) {
-            roots_.push_back(person.nodes.root);
-            placements_.push_back(placement_of(agents[i]));
-        }
-    }
-    scene.set_locals(roots_, orrery::Strided<orrery::Transform>(placements_));
-
-    scene.parallel_for(people_.size(), 512, [&](std::size_t first, std::size_t count) {
-        for (std::size_t i = first; i < first + count; ++i) {
-            Person& person = people_[i];
-            if (person.identity != 0) {
-                person.gesture = gesture_weight(person, agents[i], seconds);
-                animator_.set_motion(scene, person.nodes, agents[i].speed / person.stature,
-                                     person.gesture);
+void CrowdFigures::follow_agents(std::span<const Agent> agents, float seconds, Timings& timings) {
+    {
+        const Stopwatch watch(timings.simulation);
+        driven_.clear();
+        driven_anchors_.clear();
+        for (std::size_t i = 0; i < people_.size(); ++i) {
+            const Person& person = people_[i];
+            // A figure that the user hung on another is destroyed when that one leaves.
+            const bool lost = person.identity != 0 && !scene_.alive(person.anchor);
+            if (lost || person.identity != agents[i].identity) {
+                replace_figure(i, agents[i]);
+            }
+            if (person.identity != 0 && !person.released) {
+                driven_.push_back(static_cast<std::uint32_t>(i));
+                driven_anchors_.push_back(person.anchor);
             }
         }
+        placements_.resize(driven_.size());
+        scene_.parallel_for(driven_.size(), people_in_a_job,
+                            [&](std::size_t first, std::size_t count) {
+                                for (std::size_t i = first; i < first + count; ++i) {
+                                    placements_[i] = placement_of(agents[driven_[i]], cast_.stance);
+                                    plan(driven_[i], agents[driven_[i]], seconds);
+                                }
+                            });
+    }
+    const Stopwatch watch(timings.animation);
+    scene_.set_locals(driven_anchors_, orrery::Strided<orrery::Transform>(placements_));
+    scene_.parallel_for(driven_.size(), people_in_a_job, [&](std::size_t first, std::size_t count) {
+        for (const std::uint32_t index : std::span(driven_).subspan(first, count)) {
+            apply(people_[index], changes_[index]);
+        }
     });
-    animator_.rig.advance(scene, seconds);
+    rig_.advance(scene_, seconds);
 }
 
-void CrowdFigures::replace_figure(orrery::Hierarchy& scene, std::size_t index, const Agent& agent) {
+void CrowdFigures::plan(std::size_t index, const Agent& agent, float seconds) {
+    Person& person = people_[index];
+    const Footwork before = person.footwork;
+    person.footwork.follow(cast_.strides, agent.speed / agent.stature, seconds);
+    person.footwork.weights[cast_.strides.size() + 1] = cast_.gesture(person, agent, seconds);
+    changes_[index] = {.weights = person.footwork.weights != before.weights,
+                       .pace = person.footwork.cycles_per_second != before.cycles_per_second};
+}
+
+void CrowdFigures::apply(const Person& person, Change change) {
+    if (!change.weights && !change.pace) {
+        return;
+    }
+    const std::span<const orrery::Layer> layers = cast_.layers(person);
+    if (change.weights) {
+        rig_.set_weights(scene_, person.instance,
+                         std::span(person.footwork.weights).first(layers.size()));
+    }
+    for (std::size_t gait = 0; change.pace && gait < cast_.strides.size(); ++gait) {
+        if (!layers[gait].synchronized) {
+            const float speed = person.footwork.cycles_per_second * cast_.strides[gait].seconds;
+            rig_.set_speed(scene_, person.instance, speed, gait);
+        }
+    }
+}
+
+void CrowdFigures::replace_figure(std::size_t index, const Agent& agent) {
     Person& person = people_[index];
     if (person.identity != 0) {
-        animator_.despawn(scene, person.nodes);
+        rig_.despawn(scene_, person.instance);
+        if (scene_.alive(person.anchor)) {
+            scene_.destroy(person.anchor);
+        }
     }
-    person = {.identity = agent.identity, .stature = agent.stature};
+    person = {.identity = agent.identity};
+    anchors_[index] = {};
     if (agent.identity == 0) {
         return;
     }
     Random random(agent.identity);
-    person.outfit = &outfits_[random.below(outfits_.size())];
-    person.nodes = animator_.spawn(scene, square_, *person.outfit, random.unit());
-    scene.set_user_value(person.nodes.root, index + 1);
-    for (const orrery::Node part : person.nodes.parts) {
-        if (part) {
-            scene.set_user_value(part, index + 1);
-        }
+    person.costume = static_cast<std::uint32_t>(random.bits());
+    person.anchor = anchors_[index] = scene_.create(square_);
+    person.instance = rig_.spawn_compact(scene_, person.anchor);
+    scene_.set_user_value(person.anchor, index + 1);
+    bounds_[index] = cast_.bound;
+
+    const std::span<const orrery::Layer> usual = cast_.layers(person);
+    std::vector<orrery::Layer> layers(usual.begin(), usual.end());
+    const float phase = random.unit();
+    for (orrery::Layer& layer : layers) {
+        layer.time += phase * layer.clip.duration();
     }
+    rig_.blend(scene_, person.instance, layers);
+    plan(index, agent, Footwork::fade_seconds);
+    apply(person, {.weights = true, .pace = true});
 }
 
-void CrowdFigures::release(const orrery::Hierarchy& scene, orrery::Node node) {
-    if (const Person* person = owner(scene, node)) {
+void CrowdFigures::pose_visible(std::optional<float> fraction, Canvas& canvas, Timings& timings) {
+    const View& view = canvas.view;
+    {
+        const Stopwatch watch(timings.output);
+        const orrery::Visible visible =
+            orrery::cull(scene_, anchors_, orrery::Strided<orrery::BoundingSphere>(bounds_),
+                         view.cull_view(fraction), {visible_anchors_, visible_people_});
+        visible_worlds_.resize(visible.count);
+        scene_.write_worlds(visible.nodes, orrery::matrix_buffer(visible_worlds_),
+                            {.fraction = fraction});
+    }
+    seen_.clear();
+    for (std::size_t i = 0; i < visible_worlds_.size(); ++i) {
+        const glm::vec3 centre = chest(visible_worlds_[i]);
+        const float tall = cast_.height * glm::length(visible_worlds_[i][1]) / cast_.stance.scale.y;
+        canvas.add_target(visible_anchors_[i], centre - glm::vec3(0, 0.1F * tall, 0), 0.35F * tall);
+        const float pixels = view.pixels(centre, tall);
+        const float steepness = view.eye.y / glm::distance(view.eye, centre);
+        seen_.push_back(
+            {visible_people_[i], pixels, 0.4F * pixels * pixels * steepness > least_shadow_area});
+    }
+    cast_.pose({scene_, rig_, people_, seen_, fraction}, timings);
+}
+
+void CrowdFigures::expand(orrery::Node node) {
+    const Person* person = owner(node);
+    if (person == nullptr || !rig_.is_compact(person->instance) ||
+        !rig_.expand(scene_, person->instance)) {
+        return;
+    }
+    for (const orrery::Node joint : rig_.joints(person->instance)) {
+        scene_.set_user_value(joint, scene_.user_value(node));
+    }
+    // The user may now carry a joint any distance from the anchor.
+    bounds_[person - people_.data()].radius = std::numeric_limits<float>::max();
+}
+
+void CrowdFigures::release(orrery::Node node) {
+    if (const Person* person = owner(node)) {
         people_[person - people_.data()].released = true;
-        animator_.rig.set_paused(scene, person->nodes.instance, true);
+        rig_.set_paused(scene_, person->instance, true);
     }
 }
 
-const Person* CrowdFigures::owner(const orrery::Hierarchy& scene, orrery::Node node) const {
-    const std::uint64_t number = scene.user_value(node);
-    return number == 0 ? nullptr : &people_[number - 1];
+std::vector<orrery::Layer> CrowdFigures::playing(const Person& person) const {
+    const std::span<const orrery::Layer> usual = cast_.layers(person);
+    std::vector<orrery::Layer> layers(usual.begin(), usual.end());
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+        layers[layer].time = rig_.time(person.instance, layer);
+        layers[layer].weight = person.footwork.weights[layer];
+    }
+    return layers;
 }
 
-std::string CrowdFigures::name_of(const orrery::Hierarchy& scene, orrery::Node node) const {
-    const Person* person = owner(scene, node);
+const Person* CrowdFigures::owner(orrery::Node node) const {
+    const std::uint64_t number = scene_.user_value(node);
+    return number == 0 ? nullptr : &people_[static_cast<std::size_t>(number - 1)];
+}
+
+std::string CrowdFigures::name_of(orrery::Node node) const {
+    const Person* person = owner(node);
     if (person == nullptr) {
         return "square";
     }
-    const std::size_t part = person->nodes.part_of(node);
-    return part < person->nodes.parts.size() ? part_name(*person->outfit, part)
-                                             : "figure " + std::to_string(scene.user_value(node));
+    if (node == person->anchor) {
+        return "figure " + std::to_string(scene_.user_value(node));
+    }
+    const std::span<const orrery::Node> joints = rig_.joints(person->instance);
+    const auto joint =
+        static_cast<std::size_t>(std::find(joints.begin(), joints.end(), node) - joints.begin());
+    const std::string_view name = cast_.skeleton.joint_name(joint);
+    return name.empty() ? "joint " + std::to_string(joint) : std::string(name);
 }
 
 }  // namespace demo

@@ -72,12 +72,12 @@ public:
                       {6, 4, GL_UNSIGNED_BYTE, stride, block + offsetof(Block, colour), true});
     }
 
-    void draw(const BlockList& list) {
-        if (!list.blocks.empty()) {
-            instances_.upload(list.blocks);
+    void draw(const std::vector<PlacedBlock>& blocks) {
+        if (!blocks.empty()) {
+            instances_.upload(blocks);
             array_.bind();
             glDrawElementsInstanced(GL_TRIANGLES, indices.size(), GL_UNSIGNED_SHORT, nullptr,
-                                    static_cast<GLsizei>(list.blocks.size()));
+                                    static_cast<GLsizei>(blocks.size()));
         }
     }
 
@@ -121,7 +121,7 @@ public:
     }
 
     /// From front to back, more or less, so that few pixels are shaded twice.
-    void draw(const VisibleBlocks& blocks, const View& view) {
+    void draw(const BlockCast& blocks, const View& view) {
         shadow_map_.bind(0);
         block_program_.use();
         bodies_.draw(blocks.bodies);
@@ -207,7 +207,7 @@ SquarePass::SquarePass(const SquarePlan& square, std::uint64_t seed)
 
 SquarePass::~SquarePass() = default;
 
-void SquarePass::show(const VisibleBlocks& blocks, Canvas& canvas) {
+void SquarePass::show(const BlockCast& blocks, Canvas& canvas) {
     blocks_ = &blocks;
     view_ = canvas.view;
     canvas.environment = market_day;

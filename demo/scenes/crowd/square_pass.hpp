@@ -1,9 +1,9 @@
 #pragma once
 
 #include "framework/canvas.hpp"
+#include "scenes/crowd/block_cast.hpp"
 #include "scenes/crowd/town/square_plan.hpp"
 #include "scenes/crowd/town/town_mesh.hpp"
-#include "scenes/crowd/visible_blocks.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -21,7 +21,7 @@ public:
     ~SquarePass() override;
 
     /// Sets the canvas's light, and adds this pass to it. `blocks` has to last until it is drawn.
-    void show(const VisibleBlocks& blocks, Canvas& canvas);
+    void show(const BlockCast& blocks, Canvas& canvas);
 
     void draw(bool shadow) override;
 
@@ -30,7 +30,7 @@ private:
 
     SquarePlan square_;
     std::uint64_t seed_;
-    const VisibleBlocks* blocks_ = nullptr;
+    const BlockCast* blocks_ = nullptr;
     View view_;
     std::unique_ptr<Painter> painter_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace demo {
@@ -17,17 +18,6 @@ Asset built(orrery::Result<Asset> result) {
         throw std::runtime_error(result.message());
     }
     return *std::move(result);
-}
-
-orrery::Skeleton figure_skeleton() {
-    std::array<std::uint32_t, body::joint_count> parents{};
-    std::array<orrery::Transform, body::joint_count> rest;
-    for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
-        const body::JointPlan& plan = body::joints[joint];
-        parents[joint] = plan.parent;
-        rest[joint].translation = {plan.offset[0], plan.offset[1], plan.offset[2]};
-    }
-    return built(orrery::Skeleton::create(parents, orrery::Strided<orrery::Transform>(rest)));
 }
 
 /// An arm that gestures alone keeps a little of its swing. Two arms that share a load keep none.
@@ -68,17 +58,42 @@ GaitMix mix_gaits(float speed) {
     return mix;
 }
 
-FigureAnimator::FigureAnimator() : rig(figure_skeleton()) {
-    for (std::size_t gait = 0; gait < gaits.size(); ++gait) {
-        layers_[gait] = {.clip = gait_clip(gaits[gait]), .weight = 0, .synchronized = true};
+orrery::Skeleton figure_skeleton() {
+    std::array<std::uint32_t, body::joint_count> parents{};
+    std::array<orrery::Transform, body::joint_count> rest;
+    std::array<std::string, body::joint_count> names;
+    for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
+        const body::JointPlan& plan = body::joints[joint];
+        parents[joint] = plan.parent;
+        names[joint] = plan.name;
+        rest[joint].translation = {plan.offset[0], plan.offset[1], plan.offset[2]};
     }
-    layers_[idle_layer] = {.clip = idle_clip()};
+    const orrery::Skeleton skeleton =
+        built(orrery::Skeleton::create(parents, orrery::Strided<orrery::Transform>(rest)));
+    return built(skeleton.with_joint_names(names));
+}
+
+std::array<FigureLayers, gesture_count> figure_layers() {
+    FigureLayers layers;
+    for (std::size_t gait = 0; gait < gaits.size(); ++gait) {
+        layers[gait] = {.clip = gait_clip(gaits[gait]), .weight = 0, .synchronized = gait != 0};
+    }
+    layers[idle_layer] = {.clip = idle_clip()};
+    std::array<FigureLayers, gesture_count> by_gesture;
     for (std::size_t index = 0; index < gesture_count; ++index) {
         const auto gesture = static_cast<Gesture>(index);
-        gestures_[index] = {
+        layers[gesture_layer] = {
             .clip = gesture_clip(gesture), .weight = 0, .joint_weights = arm_weights(gesture)};
+        by_gesture[index] = layers;
     }
+    return by_gesture;
 }
+
+orrery::Transform grip(Gesture gesture) {
+    return {{0, -0.05F, 0}, glm::angleAxis(-hand_pitch(gesture), glm::vec3(1, 0, 0))};
+}
+
+FigureAnimator::FigureAnimator() : rig(figure_skeleton()), layers_(figure_layers()) {}
 
 FigureNodes FigureAnimator::spawn(orrery::Hierarchy& scene, orrery::Node parent,
                                   const Outfit& outfit, float phase) {
@@ -88,15 +103,14 @@ FigureNodes FigureAnimator::spawn(orrery::Hierarchy& scene, orrery::Node parent,
     const std::span<const orrery::Node> joints = rig.joints(nodes.instance);
     std::copy(joints.begin(), joints.end(), nodes.parts.begin());
     if (outfit.prop != Prop::nothing) {
-        const glm::quat upright = glm::angleAxis(-hand_pitch(outfit.gesture), glm::vec3(1, 0, 0));
-        nodes.parts[prop_part] = scene.create(rig.joint(nodes.instance, body::right_hand),
-                                              {.translation = {0, -0.05F, 0}, .rotation = upright});
+        nodes.parts[prop_part] =
+            scene.create(rig.joint(nodes.instance, body::right_hand), grip(outfit.gesture));
     }
-    layers_[gesture_layer] = gestures_[static_cast<std::size_t>(outfit.gesture)];
-    for (orrery::Layer& layer : layers_) {
+    FigureLayers layers = layers_[static_cast<std::size_t>(outfit.gesture)];
+    for (orrery::Layer& layer : layers) {
         layer.time = phase * layer.clip.duration();
     }
-    rig.blend(scene, nodes.instance, layers_);
+    rig.blend(scene, nodes.instance, layers);
     return nodes;
 }
 
@@ -117,7 +131,7 @@ void FigureAnimator::set_motion(const orrery::Hierarchy& scene, const FigureNode
     weights[idle_layer] = mix.idle;
     weights[gesture_layer] = gesture;
     rig.set_weights(scene, nodes.instance, weights);
-    rig.set_speed(scene, nodes.instance, mix.cycles_per_second * layers_.front().clip.duration());
+    rig.set_speed(scene, nodes.instance, mix.cycles_per_second * layers_[0][0].clip.duration());
 }
 
 const char* part_name(const Outfit& outfit, std::size_t part) {

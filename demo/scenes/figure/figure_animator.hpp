@@ -38,6 +38,17 @@ struct GaitMix {
 /// poses.
 GaitMix mix_gaits(float speed);
 
+orrery::Skeleton figure_skeleton();
+
+/// The gaits, which keep in step with the first; idle; and a gesture, laid over the arms.
+using FigureLayers = std::array<orrery::Layer, gaits.size() + 2>;
+
+/// By `Gesture`. Only idle has any weight.
+std::array<FigureLayers, gesture_count> figure_layers();
+
+/// The local of a carried thing, in the right hand.
+orrery::Transform grip(Gesture gesture);
+
 /// Spawns and animates any number of block figures, on one rig. Each plays a blend of the gaits,
 /// kept in step, and of standing idle, with a gesture laid over its arms.
 class FigureAnimator {
@@ -60,8 +71,7 @@ public:
     orrery::Rig rig;
 
 private:
-    std::array<orrery::Layer, gaits.size() + 2> layers_;  ///< The gaits, idle, and a gesture.
-    std::array<orrery::Layer, gesture_count> gestures_;
+    std::array<FigureLayers, gesture_count> layers_;
 };
 
 /// "left knee", or for `prop_part` the name of the prop.

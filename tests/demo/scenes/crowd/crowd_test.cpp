@@ -5,16 +5,39 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
+#include <optional>
 
 namespace {
 
+glm::mat4 joint_world(const demo::Crowd& crowd, const demo::Person& person, std::size_t joint) {
+    return crowd.figures().rig().joint_world(crowd.hierarchy, person.instance, joint);
+}
+
 std::vector<glm::mat4> worlds_of(const demo::Crowd& crowd) {
     std::vector<glm::mat4> worlds;
-    for (const orrery::Node node : crowd.hierarchy.descendants(*crowd.hierarchy.roots().begin())) {
-        worlds.push_back(crowd.hierarchy.last_world(node));
+    for (const demo::Person& person : crowd.people()) {
+        worlds.push_back(joint_world(crowd, person, demo::body::right_hand));
     }
     return worlds;
+}
+
+/// The world of a joint, as the last frame posed it.
+std::optional<glm::mat3x4> posed_rows(const demo::Crowd& crowd, std::size_t person,
+                                      std::uint32_t joint) {
+    for (const demo::PosedBatch& batch : crowd.cast().posed()) {
+        const auto place = std::find(batch.people.begin(), batch.people.end(), person);
+        const std::span<const std::uint32_t> joints = batch.skin.joints();
+        if (place != batch.people.end()) {
+            return batch.palettes.at(
+                (place - batch.people.begin()) * joints.size() +
+                (std::find(joints.begin(), joints.end(), joint) - joints.begin()));
+        }
+    }
+    return std::nullopt;
+}
+
+const demo::BlockCast& blocks_of(const demo::Crowd& crowd) {
+    return dynamic_cast<const demo::BlockCast&>(crowd.cast());
 }
 
 void draw_crowd(demo::Crowd& crowd) {
@@ -38,32 +61,26 @@ TEST_CASE("the crowd is the same to the bit on one thread and on two, and differ
     CHECK((worlds_of(alone) != worlds_of(reseeded)));
 }
 
-TEST_CASE("the hierarchy holds a figure where each agent is, and nothing of those who left") {
+TEST_CASE("the hierarchy holds one node where each agent is, and nothing of those who left") {
     demo::Crowd crowd({.count = 200, .threads = 1});
     crowd.ticks_per_second = 5;
     crowd.advance(40);
     REQUIRE(crowd.steering().departures() > 5);
 
     std::size_t node_count = 1;
-    std::size_t carriers = 0;
     for (std::size_t i = 0; i < crowd.people().size(); ++i) {
         const demo::Agent& agent = crowd.steering().agents()[i];
         if (agent.activity == demo::Activity::away) {
             continue;
         }
-        const demo::FigureNodes& nodes = crowd.people()[i].nodes;
-        const glm::mat4 world = crowd.hierarchy.world(nodes.root);
+        const glm::mat4 world = crowd.hierarchy.world(crowd.people()[i].anchor);
         REQUIRE(glm::vec3(world[3]) == demo::on_ground(agent.position));
         REQUIRE(glm::distance(-glm::vec3(world[2]), demo::on_ground(agent.facing) * agent.stature) <
                 1e-4F);
-        node_count += 1 + demo::body::joint_count;
-        if (const orrery::Node prop = nodes.parts[demo::prop_part]) {
-            REQUIRE(crowd.name_of(crowd.hierarchy.parent(prop)) == "right hand");
-            ++carriers;
-        }
+        ++node_count;
     }
-    CHECK(carriers > 20);
-    CHECK(crowd.hierarchy.size() == node_count + carriers);
+    CHECK(crowd.hierarchy.size() == node_count);
+    CHECK(crowd.figures().rig().size() == node_count - 1);
     CHECK(crowd.hierarchy.validate() == nullptr);
 }
 
@@ -77,10 +94,10 @@ TEST_CASE("amid the crowd's turning and braking, planted feet move at a fraction
     for (int tick = 0; tick < 128; ++tick) {
         crowd.advance(1.0 / 64);
         for (std::size_t i = 0; i < soles.size(); ++i) {
-            const orrery::Node foot = crowd.people()[i].nodes.parts[demo::body::left_foot];
-            const glm::vec3 sole =
-                crowd.hierarchy.point_to_world(foot, {0, -demo::body::ankle_height, 0});
-            if (crowd.hierarchy.alive(foot) && std::max(sole.y, soles[i].y) < 0.005F) {
+            const demo::Person& person = crowd.people()[i];
+            const glm::vec3 sole = joint_world(crowd, person, demo::body::left_foot) *
+                                   glm::vec4(0, -demo::body::ankle_height, 0, 1);
+            if (person.identity != 0 && std::max(sole.y, soles[i].y) < 0.005F) {
                 slid += std::hypot(sole.x - soles[i].x, sole.z - soles[i].z);
                 walked += crowd.steering().agents()[i].speed / 64;
             }
@@ -100,7 +117,7 @@ TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the 
         return one.speed < other.speed;
     };
     const auto fastest = std::max_element(agents.begin(), agents.end(), slower) - agents.begin();
-    const orrery::Node root = crowd.people()[fastest].nodes.root;
+    const orrery::Node root = crowd.people()[fastest].anchor;
     const glm::vec3 before = crowd.hierarchy.world_position(root);
     crowd.advance(0.25);
     const glm::vec3 after = crowd.hierarchy.world_position(root);
@@ -114,11 +131,8 @@ TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the 
 
     crowd.camera.target = expected;
     draw_crowd(crowd);
-    const demo::BlockList& list = crowd.visible().bodies;
-    const orrery::Node pelvis = crowd.people()[fastest].nodes.parts[demo::body::pelvis];
-    const auto drawn = std::find(list.nodes.begin(), list.nodes.end(), pelvis);
-    REQUIRE(drawn != list.nodes.end());
-    const auto& rows = list.blocks[drawn - list.nodes.begin()].rows;
+    const glm::mat3x4 rows =
+        posed_rows(crowd, fastest, demo::body::pelvis).value_or(glm::mat3x4(0));
     CHECK(rows[0].w == Approx(expected.x).margin(1e-4));
     CHECK(rows[2].w == Approx(expected.z).margin(1e-4));
 }
@@ -129,30 +143,82 @@ TEST_CASE(
     crowd.advance(0.1);
     draw_crowd(crowd);
     const demo::View view = crowd.camera.view({0, 0, 0}, {1280, 720});
-    const std::vector<orrery::Node>& nodes = crowd.visible().bodies.nodes;
-    const std::unordered_set<orrery::Node> drawn(nodes.begin(), nodes.end());
-    for (const demo::Person& person : crowd.people()) {
-        const orrery::Node head = person.nodes.parts[demo::body::head];
-        const glm::vec4 clip =
-            view.eye_projection() * glm::vec4(crowd.hierarchy.world_position(head) - view.eye, 1);
+    for (std::size_t i = 0; i < crowd.people().size(); ++i) {
+        const glm::vec3 head(joint_world(crowd, crowd.people()[i], demo::body::head)[3]);
+        const glm::vec4 clip = view.eye_projection() * glm::vec4(head - view.eye, 1);
         if (std::max(std::abs(clip.x), std::abs(clip.y)) < clip.w) {
-            REQUIRE(drawn.contains(head));
+            REQUIRE(posed_rows(crowd, i, demo::body::head));
         } else if (clip.w < -5) {
-            REQUIRE_FALSE(drawn.contains(head));
+            REQUIRE_FALSE(posed_rows(crowd, i, demo::body::head));
         }
     }
-    CHECK(crowd.visible().figures < 1500);
+    CHECK(crowd.figures().seen().size() < 1500);
 
     crowd.camera.distance = 250;
     draw_crowd(crowd);
-    CHECK(crowd.visible().figures == 2000);
-    CHECK(nodes.size() < 3 * 2000);
+    CHECK(crowd.figures().seen().size() == 2000);
+    CHECK(blocks_of(crowd).bodies.size() < 3 * 2000);
+}
+
+TEST_CASE("what a figure is said to play gives the pose that it has") {
+    demo::Crowd crowd({.count = 60, .threads = 1});
+    crowd.advance(4);
+    orrery::Hierarchy scene({.threads = 1});
+    orrery::Rig rig(crowd.cast().skeleton);
+    const orrery::Instance twin = rig.spawn(scene);
+    for (const demo::Person& person : crowd.people()) {
+        REQUIRE(rig.blend(scene, twin, crowd.figures().playing(person)));
+        rig.advance(scene, 0);
+        for (const std::size_t joint : {demo::body::right_hand, demo::body::left_foot}) {
+            const glm::mat4 expected =
+                crowd.hierarchy.world(person.anchor) * rig.joint_world(scene, twin, joint);
+            CHECK(glm::distance(joint_world(crowd, person, joint)[3], expected[3]) < 1e-4F);
+        }
+    }
+}
+
+TEST_CASE("a carried thing is drawn upright, at the hand") {
+    demo::Crowd crowd({.count = 40, .threads = 1});
+    crowd.interpolating = false;
+    crowd.advance(1);
+    draw_crowd(crowd);
+    int count = 0;
+    for (const demo::PlacedBlock& placed : blocks_of(crowd).bodies) {
+        const auto holds = [&](const demo::Person& person) {
+            const glm::vec3 hand(joint_world(crowd, person, demo::body::right_hand)[3]);
+            return glm::distance(hand, glm::vec4(0, 0, 0, 1) * placed.rows) < 0.06F;
+        };
+        if (placed.block.part == demo::prop_part) {
+            ++count;
+            CHECK(glm::normalize(glm::vec4(0, 1, 0, 0) * placed.rows).y > 0.7F);
+            CHECK(std::any_of(crowd.people().begin(), crowd.people().end(), holds));
+        }
+    }
+    CHECK(count > 5);
+}
+
+TEST_CASE("a figure that is followed gets its joints as nodes, and an edit of one is drawn") {
+    demo::Crowd crowd({.count = 20, .threads = 1});
+    crowd.advance(1);
+    const demo::Person& person = crowd.people()[7];
+    const glm::mat4 before = joint_world(crowd, person, demo::body::head);
+    crowd.follow(person.anchor);
+    REQUIRE(crowd.hierarchy.size() == 1 + 20 + demo::body::joint_count);
+
+    demo::Editor editor;
+    editor.selected = crowd.figures().rig().joint(person.instance, demo::body::head);
+    CHECK(crowd.name_of(editor.selected) == "head");
+    CHECK(crowd.hierarchy.world(editor.selected) == before);
+    REQUIRE(editor.set_translation(crowd, {0, 5, 0}));
+    crowd.advance(1);
+    draw_crowd(crowd);
+    CHECK(posed_rows(crowd, 7, demo::body::head).value_or(glm::mat3x4(0))[1].w > 3);
 }
 
 TEST_CASE("a figure that the user has placed stays there, and shows there during a pause") {
     demo::Crowd crowd({.count = 20, .threads = 1});
     crowd.advance(0.51);
-    const orrery::Node root = crowd.people()[7].nodes.root;
+    const orrery::Node root = crowd.people()[7].anchor;
     crowd.hierarchy.set_translation(root, {1, 9, 2});
     crowd.release(root);
     crowd.advance(0);
@@ -164,7 +230,7 @@ TEST_CASE("a figure that the user has placed stays there, and shows there during
 TEST_CASE("a figure that the user has scaled keeps that size") {
     demo::Crowd crowd({.count = 20, .threads = 1});
     demo::Editor editor;
-    editor.selected = crowd.people()[7].nodes.root;
+    editor.selected = crowd.people()[7].anchor;
     REQUIRE(editor.set_scale(crowd, glm::vec3(3)));
     crowd.advance(1);
     CHECK(crowd.hierarchy.local(editor.selected).scale == glm::vec3(3));
@@ -172,17 +238,17 @@ TEST_CASE("a figure that the user has scaled keeps that size") {
 
 TEST_CASE("a figure that goes with the one it was hung on is replaced") {
     demo::Crowd crowd({.count = 20, .threads = 1});
-    REQUIRE(crowd.hierarchy.destroy(crowd.people()[3].nodes.root));
+    REQUIRE(crowd.hierarchy.destroy(crowd.people()[3].anchor));
     crowd.advance(0.5);
     for (std::size_t i = 0; i < 20; ++i) {
-        CHECK(crowd.hierarchy.world_position(crowd.people()[i].nodes.root) ==
+        CHECK(crowd.hierarchy.world_position(crowd.people()[i].anchor) ==
               demo::on_ground(crowd.steering().agents()[i].position));
     }
 }
 
 TEST_CASE("a click on a figure picks it, and the camera then keeps up with it") {
     demo::Crowd crowd({.count = 1, .threads = 1});
-    const orrery::Node root = crowd.people()[0].nodes.root;
+    const orrery::Node root = crowd.people()[0].anchor;
     crowd.camera.target = crowd.position_of(root);
     crowd.advance(0);
     demo::Canvas canvas;
