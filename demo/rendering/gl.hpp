@@ -22,7 +22,7 @@
     X(glUniformMatrix4fv) X(glUseProgram) X(glVertexAttribDivisor) X(glVertexAttribIPointer) \
     X(glVertexAttribPointer) X(glViewport) \
     X(glBindFramebuffer) X(glDeleteFramebuffers) X(glDrawBuffer) X(glFramebufferTexture2D) \
-    X(glGenFramebuffers) X(glScissor)
+    X(glCheckFramebufferStatus) X(glGenFramebuffers) X(glReadBuffer) X(glScissor)
 // clang-format on
 
 namespace demo {

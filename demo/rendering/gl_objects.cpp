@@ -79,6 +79,34 @@ void Texture::bind(int unit) const {
     glBindTexture(target_, id_);
 }
 
+DepthTarget::DepthTarget(const Texture& depths, GLsizei side) {
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &screen_);
+    glGetIntegerv(GL_VIEWPORT, viewport_.data());
+    glGenFramebuffers(1, &id_);
+    glBindFramebuffer(GL_FRAMEBUFFER, id_);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depths.id(), 0);
+    // Before OpenGL 4.1 a framebuffer is incomplete if either of these names a colour that it
+    // lacks.
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    if (const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+        status != GL_FRAMEBUFFER_COMPLETE) {
+        restore();
+        throw std::runtime_error("the driver cannot draw to a depth texture of side " +
+                                 std::to_string(side) + ": framebuffer status " +
+                                 std::to_string(status));
+    }
+    glViewport(0, 0, side, side);
+}
+
+DepthTarget::~DepthTarget() { restore(); }
+
+void DepthTarget::restore() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, static_cast<GLuint>(screen_));
+    glDeleteFramebuffers(1, &id_);
+    glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
+}
+
 void BufferTexture::bind(int unit) const {
     texture_.bind(unit);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer_.id());

@@ -5,6 +5,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -70,6 +71,20 @@ public:
 
 private:
     GLenum target_;
+};
+
+/// While it lives, drawing goes to a square depth texture in place of the screen.
+class DepthTarget : public GlObject {
+public:
+    /// Throws `std::runtime_error` if the driver cannot draw to `depths`.
+    DepthTarget(const Texture& depths, GLsizei side);
+    ~DepthTarget();
+
+private:
+    void restore() const;
+
+    GLint screen_ = 0;
+    std::array<GLint, 4> viewport_{};
 };
 
 /// An array that a shader reads with `texelFetch` from a `samplerBuffer`, a `vec4` at a time.

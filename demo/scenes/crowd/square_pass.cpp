@@ -143,29 +143,15 @@ private:
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 
-        GLint screen = 0;
-        std::array<GLint, 4> viewport{};
-        glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &screen);
-        glGetIntegerv(GL_VIEWPORT, viewport.data());
-        GLuint target = 0;
-        glGenFramebuffers(1, &target);
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
-        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
-                               shadow_map_.id(), 0);
-        glDrawBuffer(GL_NONE);
+        const DepthTarget target(shadow_map_, side);
         glClear(GL_DEPTH_BUFFER_BIT);
         // The outermost texels stay clear, and give sunshine to all that lies beyond the map.
-        glViewport(0, 0, side, side);
         glScissor(1, 1, side - 2, side - 2);
         glEnable(GL_SCISSOR_TEST);
         depth_program_.use();
         town_.bind();
         glDrawArrays(GL_TRIANGLES, 0, vertex_count);
-
         glDisable(GL_SCISSOR_TEST);
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, static_cast<GLuint>(screen));
-        glDeleteFramebuffers(1, &target);
-        glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
     }
 
     void draw_town(const View& view) {

@@ -184,6 +184,21 @@ TEST_CASE("the tank is drawn where it stands, mirrored or not, and casts a shado
     }
 }
 
+TEST_CASE("the market's paving is sunlit, but not in the shadow of the houses") {
+    CommandLine line = small_run("crowd");
+    line.settings.count = 1;
+    Application application(line);
+    Camera& camera = application.runner().scene().camera;
+    camera.pitch = 1.5F;
+    camera.distance = 70;
+    const Picture picture = picture_of(application);
+    // On the avenue, 4 m from the east wall and from the west one. The sun is in the west.
+    const glm::vec3 sunlit = colour_near(picture, pixel_of(application, {16, 0, 1.5F}), 1);
+    const glm::vec3 shaded = colour_near(picture, pixel_of(application, {-16, 0, -1.5F}), 1);
+    CHECK(sunlit.x > 0.8F);
+    CHECK(shaded.x < 0.8F * sunlit.x);
+}
+
 TEST_CASE("a file that is dropped and cannot be read leaves the scene running") {
     Application application(small_run("arm"));
     SDL_Event event{};
