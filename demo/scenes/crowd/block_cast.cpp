@@ -15,12 +15,41 @@ std::size_t detail_at(float pixels) {
                                                   [&](float least) { return pixels < least; }));
 }
 
+/// `clip` with a gesture that does not move laid over it for good. One clip is posed several times
+/// as fast as a blend.
+orrery::Clip with_hold(const orrery::Clip& clip, const orrery::Layer& hold) {
+    std::array<orrery::Transform, body::joint_count> held;
+    hold.clip.sample(0, held);
+    std::vector<orrery::Track> tracks = *clip.tracks();
+    for (orrery::Track& track : tracks) {
+        if (const float weight = hold.joint_weights.values()[track.joint]; weight > 0) {
+            orrery::Track mixed{.joint = track.joint};
+            for (std::size_t key = 0; key < track.times.size(); ++key) {
+                const float* value = &track.values[4 * key];
+                const glm::quat own(value[3], value[0], value[1], value[2]);
+                mixed.add_key(track.times[key],
+                              glm::slerp(own, held[track.joint].rotation, weight));
+            }
+            track = mixed;
+        }
+    }
+    return *orrery::Clip::create(tracks);
+}
+
 }  // namespace
 
 BlockCast::BlockCast(std::uint64_t seed) {
     skeleton = figure_skeleton();
     for (const Gait& gait : gaits) {
         strides.push_back({gait.stride, gait.stride / gait.speed});
+    }
+    for (std::size_t gesture = 0; gesture < gesture_count; ++gesture) {
+        for (orrery::Layer& layer : std::span(layers_[gesture]).first(gaits.size() + 1)) {
+            layer.synchronized = false;
+            if (static_cast<Gesture>(gesture) != Gesture::wave) {
+                layer.clip = with_hold(layer.clip, layers_[gesture].back());
+            }
+        }
     }
     height = body::height;
     // Enough for a balloon above a figure, or a shadow beside it.
@@ -59,10 +88,10 @@ std::span<const orrery::Layer> BlockCast::layers(const Person& person) const {
     return layers_[static_cast<std::size_t>(outfit(person).gesture)];
 }
 
-/// Those who carry something always hold it; of the others, some wave during some of their rests.
+/// Of those who carry nothing, some wave during some of their rests.
 float BlockCast::gesture(const Person& person, const Agent& agent, float seconds) const {
     if (outfit(person).prop != Prop::nothing) {
-        return 1;
+        return 0;
     }
     const bool waves = agent.activity == Activity::resting && agent.patience < 4 &&
                        (agent.identity / 2 + agent.goals_reached) % 3 == 0;

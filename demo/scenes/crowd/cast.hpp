@@ -10,6 +10,7 @@
 
 #include <glm/mat3x4.hpp>
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -24,7 +25,9 @@ struct Person {
     orrery::Instance instance{};
     Footwork footwork{};        ///< Its weights are those of all the layers, a gesture included.
     std::uint32_t costume = 0;  ///< A random number, by which the cast tells people apart.
-    bool released = false;      ///< Placed by the user, and left alone from then on.
+    std::bitset<orrery::max_layers>
+        in_rig{};           ///< The layers that have weight. The rig has no others.
+    bool released = false;  ///< Placed by the user, and left alone from then on.
 };
 
 /// A figure that may be on screen, known from its anchor alone.
@@ -60,7 +63,7 @@ public:
     Cast& operator=(const Cast&) = delete;
 
     /// A layer for each of `strides`, then idle, and then perhaps a gesture. The `time` of a gait
-    /// is where its cycle starts.
+    /// is where its cycle starts. None is synchronized.
     virtual std::span<const orrery::Layer> layers(const Person& person) const = 0;
 
     /// The weight that the gesture's layer is to have after `seconds`. Calls may overlap.

@@ -64,8 +64,7 @@ void Crowd::draw(Canvas& canvas) {
 }
 
 void Crowd::controls() {
-    ImGui::SliderInt("ticks", &ticks_per_second, 2, 120, "%d a second",
-                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    slider("ticks", ticks_per_second, 2, 120, "%d a second", Steps::logarithmic);
     ImGui::Checkbox("Interpolate between ticks", &interpolating);
     ImGui::Text("%s in view and posed", with_commas(figures_.seen().size()).c_str());
     ImGui::Text("%zu arrived, %zu left", steering_.arrivals(), steering_.departures());

@@ -12,7 +12,22 @@ namespace {
 /// A shadow that would cover fewer pixels than this is left out.
 constexpr float least_shadow_area = 36;
 
-constexpr std::size_t people_in_a_job = 512;
+template <class Visit>
+void for_each_index(const orrery::Hierarchy& jobs, std::size_t size, const Visit& visit) {
+    jobs.parallel_for(size, 512, [&](std::size_t first, std::size_t count) {
+        for (std::size_t i = first; i < first + count; ++i) {
+            visit(i);
+        }
+    });
+}
+
+std::bitset<orrery::max_layers> weighty(const Footwork& footwork) {
+    std::bitset<orrery::max_layers> layers;
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+        layers[layer] = footwork.weights[layer] > 0;
+    }
+    return layers;
+}
 
 orrery::Transform placement_of(const Agent& agent, const orrery::Transform& stance) {
     const glm::quat heading = about_y(std::atan2(-agent.facing.x, -agent.facing.y));
@@ -29,7 +44,6 @@ CrowdFigures::CrowdFigures(orrery::Hierarchy& scene, Cast& cast, std::size_t cou
       square_(scene.create()),
       chest_(glm::inverse(orrery::to_matrix(cast.stance)) * glm::vec4(0, 0.7F * cast.height, 0, 1)),
       people_(count),
-      changes_(count),
       anchors_(count),
       bounds_(count),
       visible_anchors_(count),
@@ -56,48 +70,91 @@ void CrowdFigures::follow_agents(std::span<const Agent> agents, float seconds, T
             }
         }
         placements_.resize(driven_.size());
-        scene_.parallel_for(driven_.size(), people_in_a_job,
-                            [&](std::size_t first, std::size_t count) {
-                                for (std::size_t i = first; i < first + count; ++i) {
-                                    placements_[i] = placement_of(agents[driven_[i]], cast_.stance);
-                                    plan(driven_[i], agents[driven_[i]], seconds);
-                                }
-                            });
+        changes_.resize(driven_.size());
+        for_each_index(scene_, driven_.size(), [&](std::size_t i) {
+            placements_[i] = placement_of(agents[driven_[i]], cast_.stance);
+            changes_[i] = plan(people_[driven_[i]], agents[driven_[i]], seconds);
+        });
     }
     const Stopwatch watch(timings.animation);
     scene_.set_locals(driven_anchors_, orrery::Strided<orrery::Transform>(placements_));
-    scene_.parallel_for(driven_.size(), people_in_a_job, [&](std::size_t first, std::size_t count) {
-        for (const std::uint32_t index : std::span(driven_).subspan(first, count)) {
-            apply(people_[index], changes_[index]);
+    for (std::size_t i = 0; i < driven_.size(); ++i) {
+        if (changes_[i] == Change::layers) {
+            set_layers(people_[driven_[i]]);
+        }
+    }
+    for_each_index(scene_, driven_.size(), [&](std::size_t i) {
+        if (changes_[i] == Change::pace || changes_[i] == Change::weights) {
+            adjust_layers(people_[driven_[i]], changes_[i]);
         }
     });
     rig_.advance(scene_, seconds);
 }
 
-void CrowdFigures::plan(std::size_t index, const Agent& agent, float seconds) {
-    Person& person = people_[index];
+CrowdFigures::Change CrowdFigures::plan(Person& person, const Agent& agent, float seconds) const {
     const Footwork before = person.footwork;
-    person.footwork.follow(cast_.strides, agent.speed / agent.stature, seconds);
-    person.footwork.weights[cast_.strides.size() + 1] = cast_.gesture(person, agent, seconds);
-    changes_[index] = {.weights = person.footwork.weights != before.weights,
-                       .pace = person.footwork.cycles_per_second != before.cycles_per_second};
+    Footwork& now = person.footwork;
+    now.follow(cast_.strides, agent.speed / agent.stature, seconds);
+    now.weights[cast_.strides.size() + 1] = cast_.gesture(person, agent, seconds);
+    if (now.weights != before.weights) {
+        return weighty(now) != person.in_rig ? Change::layers : Change::weights;
+    }
+    return now.cycles_per_second != before.cycles_per_second ? Change::pace : Change::none;
 }
 
-void CrowdFigures::apply(const Person& person, Change change) {
-    if (!change.weights && !change.pace) {
-        return;
-    }
-    const std::span<const orrery::Layer> layers = cast_.layers(person);
-    if (change.weights) {
-        rig_.set_weights(scene_, person.instance,
-                         std::span(person.footwork.weights).first(layers.size()));
-    }
-    for (std::size_t gait = 0; change.pace && gait < cast_.strides.size(); ++gait) {
-        if (!layers[gait].synchronized) {
-            const float speed = person.footwork.cycles_per_second * cast_.strides[gait].seconds;
-            rig_.set_speed(scene_, person.instance, speed, gait);
+/// A layer without weight is not sampled, but its clock would run, and be kept for each tick.
+void CrowdFigures::set_layers(Person& person) {
+    const std::span<const orrery::Layer> all = cast_.layers(person);
+    const std::bitset<orrery::max_layers> wanted = weighty(person.footwork);
+    std::array<orrery::Layer, orrery::max_layers> layers;
+    std::size_t count = 0;
+    for (std::size_t layer = 0; layer < all.size(); ++layer) {
+        if (wanted[layer]) {
+            layers[count] = all[layer];
+            layers[count].time = layer_time(person, layer);
+            layers[count++].weight = person.footwork.weights[layer];
         }
     }
+    rig_.blend(scene_, person.instance, std::span(layers).first(count));
+    person.in_rig = wanted;
+    adjust_layers(person, Change::pace);
+}
+
+void CrowdFigures::adjust_layers(const Person& person, Change change) {
+    std::array<float, orrery::max_layers> weights{};
+    std::size_t count = 0;
+    for (std::size_t layer = 0; layer < weights.size(); ++layer) {
+        if (person.in_rig[layer]) {
+            if (layer < cast_.strides.size()) {
+                rig_.set_speed(scene_, person.instance,
+                               person.footwork.cycles_per_second * cast_.strides[layer].seconds,
+                               count);
+            }
+            weights[count++] = person.footwork.weights[layer];
+        }
+    }
+    if (change == Change::weights) {
+        rig_.set_weights(scene_, person.instance, std::span(weights).first(count));
+    }
+}
+
+/// Where a layer is, or is to start: a gait in step with any that is playing, and otherwise at a
+/// place that differs from person to person.
+double CrowdFigures::layer_time(const Person& person, std::size_t layer) const {
+    const std::span<const orrery::Layer> all = cast_.layers(person);
+    const auto rig_time = [&](std::size_t of) {
+        return rig_.time(person.instance, (person.in_rig << (orrery::max_layers - of)).count());
+    };
+    if (person.in_rig[layer]) {
+        return rig_time(layer);
+    }
+    double phase = all[layer].speed * Random(person.identity).unit();
+    for (std::size_t gait = 0; std::max(gait, layer) < cast_.strides.size(); ++gait) {
+        if (person.in_rig[gait]) {
+            phase = (rig_time(gait) - all[gait].time) / cast_.strides[gait].seconds;
+        }
+    }
+    return all[layer].time + phase * all[layer].clip.duration();
 }
 
 void CrowdFigures::replace_figure(std::size_t index, const Agent& agent) {
@@ -113,22 +170,13 @@ void CrowdFigures::replace_figure(std::size_t index, const Agent& agent) {
     if (agent.identity == 0) {
         return;
     }
-    Random random(agent.identity);
-    person.costume = static_cast<std::uint32_t>(random.bits());
+    person.costume = static_cast<std::uint32_t>(agent.identity >> 32);
     person.anchor = anchors_[index] = scene_.create(square_);
     person.instance = rig_.spawn_compact(scene_, person.anchor);
     scene_.set_user_value(person.anchor, index + 1);
     bounds_[index] = cast_.bound;
-
-    const std::span<const orrery::Layer> usual = cast_.layers(person);
-    std::vector<orrery::Layer> layers(usual.begin(), usual.end());
-    const float phase = random.unit();
-    for (orrery::Layer& layer : layers) {
-        layer.time += phase * layer.clip.duration();
-    }
-    rig_.blend(scene_, person.instance, layers);
-    plan(index, agent, Footwork::fade_seconds);
-    apply(person, {.weights = true, .pace = true});
+    plan(person, agent, Footwork::fade_seconds);
+    set_layers(person);
 }
 
 void CrowdFigures::pose_visible(std::optional<float> fraction, Canvas& canvas, Timings& timings) {
@@ -179,7 +227,7 @@ std::vector<orrery::Layer> CrowdFigures::playing(const Person& person) const {
     const std::span<const orrery::Layer> usual = cast_.layers(person);
     std::vector<orrery::Layer> layers(usual.begin(), usual.end());
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-        layers[layer].time = rig_.time(person.instance, layer);
+        layers[layer].time = person.in_rig[layer] ? layer_time(person, layer) : 0;
         layers[layer].weight = person.footwork.weights[layer];
     }
     return layers;

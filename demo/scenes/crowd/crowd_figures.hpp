@@ -50,15 +50,14 @@ public:
     std::string name_of(orrery::Node node) const;
 
 private:
-    /// What a tick has changed in a figure's footwork.
-    struct Change {
-        bool weights = false;
-        bool pace = false;
-    };
+    /// What a tick has changed in a figure's footwork. Each includes those before it.
+    enum class Change : std::uint8_t { none, pace, weights, layers };
 
     void replace_figure(std::size_t index, const Agent& agent);
-    void plan(std::size_t index, const Agent& agent, float seconds);
-    void apply(const Person& person, Change change);
+    Change plan(Person& person, const Agent& agent, float seconds) const;
+    void set_layers(Person& person);
+    void adjust_layers(const Person& person, Change change);
+    double layer_time(const Person& person, std::size_t layer) const;
 
     orrery::Hierarchy& scene_;
     Cast& cast_;
@@ -68,7 +67,6 @@ private:
 
     // One of each for each person.
     std::vector<Person> people_;
-    std::vector<Change> changes_;
     std::vector<orrery::Node> anchors_;
     std::vector<orrery::BoundingSphere> bounds_;
 
@@ -76,6 +74,7 @@ private:
     std::vector<std::uint32_t> driven_;
     std::vector<orrery::Node> driven_anchors_;
     std::vector<orrery::Transform> placements_;
+    std::vector<Change> changes_;
 
     std::vector<orrery::Node> visible_anchors_;
     std::vector<std::uint32_t> visible_people_;
