@@ -3,7 +3,7 @@
 # The Debian packages that each command needs, and `need`, which installs them.
 
 library_packages=(g++ cmake ninja-build libglm-dev libhwy-dev libtbb-dev
-    libsimdjson-dev libmeshoptimizer-dev)
+    libsimdjson-dev libmeshoptimizer-dev libdraco-dev)
 pose_packages=(libcli11-dev)
 demo_packages=(libcli11-dev pkg-config libsdl2-dev libimgui-dev libstb-dev libgl-dev
     libegl1 libgl1-mesa-dri fonts-dejavu-core)

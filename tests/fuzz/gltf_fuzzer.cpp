@@ -25,12 +25,35 @@ void check_plain(std::string_view text) {
     promise(std::none_of(text.begin(), text.end(), is_control), "text is plain");
 }
 
-void check_primitive(const gltf::Primitive& primitive) {
+template <std::size_t Size>
+void check_vertices(std::span<const std::array<float, Size>> elements, std::size_t count) {
+    promise(elements.empty() || elements.size() == count, "an element for each vertex, or none");
+    for (const auto& element : elements) {
+        for (const float number : element) {
+            promise(std::isfinite(number), "vertices are finite");
+        }
+    }
+}
+
+void check_primitive(const gltf::Model& model, const gltf::Primitive& primitive) {
     const std::size_t count = primitive.positions.size();
     promise(!primitive.indices.empty() && primitive.indices.size() % 3 == 0, "whole triangles");
     promise(*std::max_element(primitive.indices.begin(), primitive.indices.end()) < count,
             "indices are in range");
-    promise(primitive.normals.empty() || primitive.normals.size() == count, "a normal each");
+    check_vertices(primitive.positions, count);
+    check_vertices(primitive.normals, count);
+    check_vertices(primitive.texture_coordinates, count);
+    check_vertices(primitive.colors, count);
+    for (const gltf::MorphTarget& target : primitive.targets) {
+        check_vertices(target.positions, count);
+        check_vertices(target.normals, primitive.normals.size());
+    }
+    if (const auto& texture = primitive.material.base_color_texture) {
+        promise(!primitive.texture_coordinates.empty(), "a texture has coordinates");
+        promise(
+            texture->image < model.images().size() && !model.images()[texture->image].bytes.empty(),
+            "a texture's image has bytes");
+    }
     promise(primitive.joints.empty() || primitive.joints.size() == count, "joints for each");
     promise(primitive.weights.size() == primitive.joints.size(), "weights go with joints");
     for (const auto& weights : primitive.weights) {
@@ -43,13 +66,14 @@ void check_node(const gltf::Model& model, const gltf::NodeInfo& node) {
     check_plain(node.name);
     promise(!node.mesh || *node.mesh < model.meshes().size(), "a node's mesh exists");
     promise(!node.skin || *node.skin < model.skins().size(), "a node's skin exists");
-    if (!node.mesh || !node.skin) {
+    if (!node.mesh) {
         return;
     }
     for (const gltf::Primitive& primitive : model.meshes()[*node.mesh].primitives) {
+        promise(primitive.targets.size() <= node.curve_count, "each morph target has a weight");
         for (const auto& joints : primitive.joints) {
-            promise(*std::max_element(joints.begin(), joints.end()) <
-                        model.skins()[*node.skin].skin.joint_count(),
+            promise(!node.skin || *std::max_element(joints.begin(), joints.end()) <
+                                      model.skins()[*node.skin].skin.joint_count(),
                     "joints are in the palette");
         }
     }
@@ -103,12 +127,17 @@ void derive_assets(const gltf::Model& model) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const bool everything = size % 8 != 0;
     const Result<gltf::Model> model =
         gltf::load_from_memory(std::as_bytes(std::span(data, size)), "fuzz",
                                {.animations = gltf::Need::optional,
                                 .skins = gltf::Need::optional,
                                 .limits = {.decoded_bytes = 1 << 18},
-                                .morph_weights = size % 2 == 0});
+                                .morph_weights = size % 16 == 0,
+                                .morph_targets = everything,
+                                .materials = everything,
+                                .vertex_colors = everything,
+                                .draco = everything});
     if (!model) {
         check_plain(model.message());
         return 0;
@@ -117,7 +146,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         check_plain(warning);
     }
     for (const gltf::Mesh& mesh : model->meshes()) {
-        std::for_each(mesh.primitives.begin(), mesh.primitives.end(), check_primitive);
+        for (const gltf::Primitive& primitive : mesh.primitives) {
+            check_primitive(*model, primitive);
+        }
+    }
+    for (const gltf::Image& image : model->images()) {
+        check_plain(image.name);
+        check_plain(image.mime_type);
+        // The sanitizer sees bytes that did not outlive the load.
+        promise(
+            std::ranges::equal(image.bytes, std::vector(image.bytes.begin(), image.bytes.end())),
+            "an image can be read");
     }
     for (const gltf::NodeInfo& node : model->nodes()) {
         check_node(*model, node);

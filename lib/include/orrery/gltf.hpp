@@ -2,5 +2,6 @@
 #pragma once
 
 #include <orrery/gltf/load.hpp>
+#include <orrery/gltf/material.hpp>
 #include <orrery/gltf/mesh.hpp>
 #include <orrery/gltf/model.hpp>

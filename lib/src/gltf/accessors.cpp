@@ -121,13 +121,20 @@ Run Accessors::locate(const Json& element, Run run) {
     return run;
 }
 
-Accessors::Layout Accessors::read_layout(const Json& accessor) {
-    const Run shape{.count = static_cast<std::size_t>(budget_.admit_elements(accessor["count"])),
+Accessors::Layout Accessors::read_shape(const Json& accessor) {
+    const Run shape{.count = budget_.admit_elements(accessor["count"]),
                     .width = read_width(accessor["type"]),
                     .component = read_component(accessor["componentType"]),
                     .normalized = accessor["normalized"].is_true()};
-    Layout result{.type = accessor["type"].text(),
-                  .dense = accessor["bufferView"] ? locate(accessor, shape) : shape};
+    return {.type = accessor["type"].text(), .dense = shape};
+}
+
+Accessors::Layout Accessors::read_layout(const Json& accessor) {
+    Layout result = read_shape(accessor);
+    const Run shape = result.dense;
+    if (accessor["bufferView"]) {
+        result.dense = locate(accessor, shape);
+    }
     if (const Json sparse = accessor["sparse"]) {
         if (sparse["count"].count() > shape.count) {
             sparse["count"].fail("is greater than the accessor's count");
@@ -145,18 +152,31 @@ Accessors::Layout Accessors::read_layout(const Json& accessor) {
     return result;
 }
 
-const Accessors::Layout& Accessors::layout(const Json& reference) {
-    const std::uint32_t position = index(reference);
-    return layouts_.get(position, [&] { return read_layout(entries_[position]); });
+Accessors::Layout Accessors::layout(const Source& source) {
+    const std::uint32_t position = index(source.reference);
+    if (source.decompressed == nullptr) {
+        return layouts_.get(position, [&] { return read_layout(entries_[position]); });
+    }
+    const Layout& shape = shapes_.get(position, [&] { return read_shape(entries_[position]); });
+    if (source.decompressed->width != shape.dense.width) {
+        source.reference.fail("is " + std::string(shape.type) +
+                              ", but its compressed elements have " +
+                              std::to_string(source.decompressed->width) + " numbers");
+    }
+    // The count and the type of number are the stream's, since encoders leave the accessor's stale.
+    Layout result{.type = shape.type, .dense = *source.decompressed};
+    result.dense.normalized = shape.dense.normalized;
+    return result;
 }
 
 bool Accessors::has_data(const Json& reference) {
-    const Layout& found = layout(reference);
+    const Layout found = layout(reference);
     return !found.dense.bytes.empty() || found.sparse_values.count > 0;
 }
 
-std::size_t Accessors::admit(const Json& reference, std::string_view type, Number number) {
-    const Layout& found = layout(reference);
+std::size_t Accessors::admit(const Source& source, std::string_view type, Number number) {
+    const Json& reference = source.reference;
+    const Layout found = layout(source);
     const Json accessor = entries_[index(reference)];
     if (found.type != type) {
         reference.fail("must be " + std::string(type) + ", but " + accessor.subject() + " is " +
@@ -165,14 +185,11 @@ std::size_t Accessors::admit(const Json& reference, std::string_view type, Numbe
     if (number == Number::whole && !is_unsigned(found.dense.component)) {
         reference.fail("must have unsigned integers, but " + accessor.subject() + " does not");
     }
-    const std::uint64_t bytes =
-        std::uint64_t{found.dense.count} * found.dense.width * decoded_number_size;
-    budget_.charge(bytes, accessor);
-    return static_cast<std::size_t>(bytes);
+    return budget_.charge(found.dense.count, found.dense.width * decoded_number_size, accessor);
 }
 
-void Accessors::decode(const Json& reference, Number number, std::span<std::byte> out) {
-    const Layout& found = layout(reference);
+void Accessors::decode(const Source& source, Number number, std::span<std::byte> out) {
+    const Layout found = layout(source);
     assert(out.size() == found.dense.count * found.dense.width * decoded_number_size);
     assert(found.sparse_indices.width == 1 &&
            found.sparse_indices.count == found.sparse_values.count);
@@ -184,9 +201,9 @@ void Accessors::decode(const Json& reference, Number number, std::span<std::byte
         unpack(element_of(found.sparse_indices, entry), Number::whole,
                reinterpret_cast<std::byte*>(&target));
         if (target >= found.dense.count) {
-            entries_[index(reference)].fail("has a sparse index of " + std::to_string(target) +
-                                            ", and a count of " +
-                                            std::to_string(found.dense.count));
+            entries_[index(source.reference)].fail("has a sparse index of " +
+                                                   std::to_string(target) + ", and a count of " +
+                                                   std::to_string(found.dense.count));
         }
         unpack(element_of(found.sparse_values, entry), number,
                out.data() + target * found.dense.width * decoded_number_size);

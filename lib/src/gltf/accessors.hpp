@@ -9,36 +9,18 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace orrery::gltf {
 
 /// The file's `accessors`: quantised, strided, sparse or without a view, all read as packed arrays.
 ///
-/// Each read takes a JSON value that holds an accessor's index, and the accessor's expected `type`.
+/// Each read takes a `Source`, and the accessor's expected `type`.
 /// It is charged to the budget, so that many references to one accessor cannot claim much. `T` is a
 /// number of 4 bytes, or an array of as many as the type has.
 class Accessors {
 public:
-    Accessors(const Json& root, Buffers& buffers, Budget& budget);
-
-    std::uint32_t index(const Json& reference) const { return reference.index_in(entries_); }
-
-    /// Whether anything but zeros is stored for it.
-    bool has_data(const Json& reference);
-
-    /// Normalised integers are scaled, and other integers converted.
-    template <class T>
-    std::vector<T> floats(const Json& reference, std::string_view type) {
-        return read<T>(reference, type, Number::real);
-    }
-
-    /// Fails unless the accessor has unsigned integers.
-    template <class T>
-    std::vector<T> integers(const Json& reference, std::string_view type) {
-        return read<T>(reference, type, Number::whole);
-    }
-
     enum class Number : std::uint8_t { real, whole };
 
     enum class Component : std::uint16_t {
@@ -60,6 +42,40 @@ public:
         bool normalized = false;
     };
 
+    /// A JSON value that holds an accessor's index.
+    struct Source {
+        Source(Json index) : reference(std::move(index)) {}
+
+        Json reference;
+
+        /// If set, takes the place of the accessor's own data. It must last as long as this class.
+        const Run* decompressed = nullptr;
+    };
+
+    /// Equal for sources that give the same array. Compressed primitives may share an accessor.
+    using Key = std::pair<std::uint32_t, const Run*>;
+
+    Accessors(const Json& root, Buffers& buffers, Budget& budget);
+
+    std::uint32_t index(const Json& reference) const { return reference.index_in(entries_); }
+    Key key(const Source& source) const { return {index(source.reference), source.decompressed}; }
+    std::string_view type(const Source& source) { return layout(source).type; }
+
+    /// Whether anything but zeros is stored for it.
+    bool has_data(const Json& reference);
+
+    /// Normalised integers are scaled, and other integers converted.
+    template <class T>
+    std::vector<T> floats(const Source& source, std::string_view type) {
+        return read<T>(source, type, Number::real);
+    }
+
+    /// Fails unless the accessor has unsigned integers.
+    template <class T>
+    std::vector<T> integers(const Source& source, std::string_view type) {
+        return read<T>(source, type, Number::whole);
+    }
+
 private:
     struct Layout {
         std::string_view type{};
@@ -69,24 +85,26 @@ private:
     };
 
     template <class T>
-    std::vector<T> read(const Json& reference, std::string_view type, Number number) {
-        std::vector<T> values(admit(reference, type, number) / sizeof(T));
-        decode(reference, number, std::as_writable_bytes(std::span(values)));
+    std::vector<T> read(const Source& source, std::string_view type, Number number) {
+        std::vector<T> values(admit(source, type, number) / sizeof(T));
+        decode(source, number, std::as_writable_bytes(std::span(values)));
         return values;
     }
 
-    const Layout& layout(const Json& reference);
+    Layout layout(const Source& source);
+    Layout read_shape(const Json& accessor);
     Layout read_layout(const Json& accessor);
     Run locate(const Json& element, Run run);
 
     /// Checks the read, and gives the bytes that it needs.
-    std::size_t admit(const Json& reference, std::string_view type, Number number);
-    void decode(const Json& reference, Number number, std::span<std::byte> out);
+    std::size_t admit(const Source& source, std::string_view type, Number number);
+    void decode(const Source& source, Number number, std::span<std::byte> out);
 
     JsonArray entries_;
     Buffers& buffers_;
     Budget& budget_;
     Memo<std::uint32_t, Layout> layouts_;
+    Memo<std::uint32_t, Layout> shapes_;  ///< Of accessors whose own data is not needed.
 };
 
 }  // namespace orrery::gltf

@@ -30,7 +30,7 @@ Interpolation read_interpolation(const Json& name) {
 /// Whether a channel is read. One that is not gets a warning.
 bool is_read(const Reading& reading, const Json& channel) {
     const std::string_view path = channel["target"]["path"].text();
-    if (path == "weights" && !reading.morph_weights) {
+    if (path == "weights" && !reading.reads_morph_weights()) {
         reading.warnings.add(channel, "is ignored: it animates morph weights");
     } else if (path == "pointer") {
         reading.warnings.add(channel, "is ignored: it uses KHR_animation_pointer");
@@ -65,8 +65,7 @@ Track read_track(const Reading& reading, std::uint32_t node, std::string_view pa
         .times = read_times(reading, sampler),
         .values = reading.accessors.floats<float>(sampler.output, rotation ? "VEC4" : "VEC3")};
     // The clip makes a copy of its own.
-    reading.budget.charge((track.times.size() + track.values.size()) * sizeof(float),
-                          sampler.output);
+    reading.budget.charge(track.times.size() + track.values.size(), sizeof(float), sampler.output);
     return track;
 }
 
@@ -76,18 +75,20 @@ void read_curves(const Reading& reading, const NodeInfo& node, const Sampler& sa
     const std::vector<float> times = read_times(reading, sampler);
     const std::vector<float> values = reading.accessors.floats<float>(sampler.output, "SCALAR");
     const std::size_t each = times.size() * detail::values_per_key(sampler.interpolation);
-    if (values.size() != each * node.curve_count) {
-        throw Unusable(sampler.output.describe(
-            "has " + std::to_string(values.size()) + " numbers, but " +
-            std::to_string(times.size()) + " keys of " + std::to_string(node.curve_count) +
-            " morph weights need " + std::to_string(each * node.curve_count)));
+    const std::uint64_t needed = std::uint64_t{each} * node.curve_count;
+    if (values.size() != needed) {
+        throw Unusable(sampler.output.describe("has " + std::to_string(values.size()) +
+                                               " numbers, but " + std::to_string(times.size()) +
+                                               " keys of " + std::to_string(node.curve_count) +
+                                               " morph weights need " + std::to_string(needed)));
     }
     // A curve with its times here, and its values again in the clip, which has the times once.
     constexpr std::size_t empty_curve_bytes = 256;
     reading.budget.charge(
-        node.curve_count * (empty_curve_bytes + (times.size() + 2 * each) * sizeof(float)) +
-            3 * times.size() * sizeof(float),
+        node.curve_count,
+        empty_curve_bytes + (times.size() + std::uint64_t{2} * each) * sizeof(float),
         sampler.output);
+    reading.budget.charge(times.size(), 3 * sizeof(float), sampler.output);
     for (std::uint32_t target = 0; target < node.curve_count; ++target) {
         Curve& curve = curves.emplace_back(Curve{node.first_curve + target, sampler.interpolation,
                                                  times, std::vector<float>(each)});
@@ -160,7 +161,7 @@ Clip read_clip(const Reading& reading, const detail::ModelData& model, const Jso
             reading.warnings.add(channel, "is ignored: its node has no morph targets");
         }
     }
-    Result<Clip> clip = Clip::create(keys.tracks, reading.clips);
+    Result<Clip> clip = Clip::create(keys.tracks, reading.options.clips);
     if (clip && !keys.curves.empty()) {
         clip = clip->with_curves(keys.curves);
     }
@@ -179,7 +180,7 @@ std::vector<AnimationInfo> read_animations(const Reading& reading, const detail:
     const JsonArray entries = reading.root["animations"].array();
     constexpr std::size_t empty_clip_bytes = 512;
     static_assert(sizeof(detail::ClipData) <= empty_clip_bytes);
-    reading.budget.charge(entries.size() * empty_clip_bytes, entries.whole());
+    reading.budget.charge(entries.size(), empty_clip_bytes, entries.whole());
     std::vector<AnimationInfo> animations;
     animations.reserve(entries.size());
     for (std::size_t index = 0; index < entries.size(); ++index) {

@@ -63,6 +63,35 @@ Bytes Buffers::slice(const Json& range) {
     return checked_range(buffer, range["byteLength"].count(), range, "buffer");
 }
 
+Bytes Buffers::decompress(const Json& view, const Json& extension) {
+    try {
+        return keep(decode_meshopt(extension, slice(extension), budget_));
+    } catch (const Unusable& fault) {
+        // The view itself names an uncompressed copy, or else a buffer that has no data.
+        try {
+            return slice(view);
+        } catch (const Unusable& second_fault) {
+            throw Unusable(std::string(fault.what()) +
+                           ", and there is no uncompressed fallback: " + second_fault.what());
+        }
+    }
+}
+
+Bytes Buffers::image(const Json& entry) {
+    const Json uri = entry["uri"];
+    if (!uri) {
+        return entry["bufferView"] ? view(entry["bufferView"]).bytes : Bytes();
+    }
+    if (!is_data_uri(uri.text())) {
+        return files_.read(uri);
+    }
+    std::optional<std::vector<std::byte>> decoded = decode_data_uri(uri.text());
+    if (!decoded) {
+        throw Unusable(uri.describe("is not a valid data URI in base64"));
+    }
+    return keep(std::move(*decoded));
+}
+
 const BufferView& Buffers::view(const Json& reference) {
     const std::uint32_t index = reference.index_in(views_);
     return fetched_views_.get(index, [&] {
@@ -73,8 +102,7 @@ const BufferView& Buffers::view(const Json& reference) {
         }
         for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
             if (const Json extension = entry["extensions"][name]) {
-                return BufferView{keep(decode_meshopt(extension, slice(extension), budget_)),
-                                  stride};
+                return BufferView{decompress(entry, extension), stride};
             }
         }
         return BufferView{slice(entry), stride};

@@ -16,8 +16,8 @@ struct BufferView {
     std::uint64_t stride = 0;  ///< 0 where elements are packed.
 };
 
-/// The file's `buffers` and `bufferViews`. Each is fetched when it is first needed, so that those
-/// of images are never touched.
+/// The file's `buffers` and `bufferViews`. Each is fetched when it is first needed, so that the
+/// others are never touched.
 class Buffers {
 public:
     /// `binary` is the chunk of a GLB.
@@ -26,7 +26,11 @@ public:
     /// The view whose index `reference` holds, decompressed. It lasts as long as this does.
     const BufferView& view(const Json& reference);
 
+    /// The bytes of an entry of `images`, from a view, a data URI or a file. They last as long.
+    Bytes image(const Json& entry);
+
 private:
+    Bytes decompress(const Json& view, const Json& extension);
     Bytes fetch(std::uint32_t index);
     Bytes slice(const Json& range);
     Bytes keep(std::vector<std::byte> bytes);

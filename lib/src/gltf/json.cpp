@@ -95,6 +95,16 @@ std::uint32_t Json::index_in(const JsonArray& entries) const {
     return static_cast<std::uint32_t>(index);
 }
 
+float Json::as_float() const {
+    const auto number = as<double>("a number");
+    // Not the greatest float itself, whose usual decimal spellings lie a little above it.
+    constexpr double rounds_to_infinity = 0x1.ffffffp127;
+    if (std::abs(number) >= rounds_to_infinity) {
+        fail("is too large for a float");
+    }
+    return static_cast<float>(number);
+}
+
 void Json::read_floats(std::span<float> floats) const {
     if (value_ == nullptr) {
         return;
@@ -105,14 +115,7 @@ void Json::read_floats(std::span<float> floats) const {
              std::to_string(entries.size()));
     }
     for (std::size_t position = 0; position < floats.size(); ++position) {
-        const Json entry = entries[position];
-        const auto number = entry.as<double>("a number");
-        // Not the greatest float itself, whose usual decimal spellings lie a little above it.
-        constexpr double rounds_to_infinity = 0x1.ffffffp127;
-        if (std::abs(number) >= rounds_to_infinity) {
-            entry.fail("is too large for a float");
-        }
-        floats[position] = static_cast<float>(number);
+        floats[position] = entries[position].as_float();
     }
 }
 

@@ -45,6 +45,9 @@ public:
     /// A position in `entries`.
     std::uint32_t index_in(const JsonArray& entries) const;
 
+    /// A number that a float can hold.
+    float float_or(float fallback) const { return *this ? as_float() : fallback; }
+
     /// An array of exactly `Size` numbers that floats can hold.
     template <std::size_t Size>
     std::array<float, Size> floats_or(std::array<float, Size> fallback) const {
@@ -71,6 +74,7 @@ private:
 
     template <class T>
     T as(std::string_view kind) const;
+    float as_float() const;
     std::string path() const;
 
     const JsonValue* value_ = nullptr;

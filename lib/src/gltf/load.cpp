@@ -38,8 +38,9 @@ void check_version(const Json& root) {
 /// Whether the extension is read, has a warning of its own, or changes only how a surface looks.
 bool is_accounted_for(std::string_view name) {
     return name == "KHR_mesh_quantization" || name == "KHR_draco_mesh_compression" ||
-           name == "KHR_lights_punctual" || name.ends_with("_meshopt_compression") ||
-           name.starts_with("KHR_materials_") || name.find("_texture_") != std::string_view::npos;
+           name == "KHR_lights_punctual" || name == "KHR_node_visibility" ||
+           name.ends_with("_meshopt_compression") || name.starts_with("KHR_materials_") ||
+           name.find("_texture_") != std::string_view::npos;
 }
 
 void warn_of_extensions(const Json& root, Warnings& warnings) {
@@ -95,12 +96,12 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
                       options.allowed_folder, budget);
     Buffers buffers(root, container.binary, files, budget);
     Accessors accessors(root, buffers, budget);
-    const Reading reading{root,          root["nodes"].array(), accessors, budget, warnings,
-                          options.clips, options.morph_weights};
+    const Reading reading{root,   root["nodes"].array(), buffers, accessors, budget, warnings,
+                          options};
 
     detail::ModelData model;
     read_nodes(reading, model);
-    if (options.morph_weights) {
+    if (reading.reads_morph_weights()) {
         read_morphs(reading, model);
     }
     model.animations =
@@ -111,7 +112,7 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
             node.skin.reset();
         }
     }
-    read_meshes(reading, options.meshes, model);
+    read_meshes(reading, model);
     model.warnings = warnings.lines(name);
     return detail::Assets::share<Model>(std::move(model));
 }

@@ -23,7 +23,8 @@ std::vector<std::size_t> palette_sizes(const detail::ModelData& model) {
 
 }  // namespace
 
-void read_meshes(const Reading& reading, Need need, detail::ModelData& model) {
+void read_meshes(const Reading& reading, detail::ModelData& model) {
+    const Need need = reading.options.meshes;
     const JsonArray entries = reading.root["meshes"].array();
     model.meshes.resize(entries.size());
     for (std::size_t index = 0; index < entries.size(); ++index) {
@@ -33,7 +34,7 @@ void read_meshes(const Reading& reading, Need need, detail::ModelData& model) {
         return;
     }
     const std::vector<std::size_t> sizes = palette_sizes(model);
-    PrimitiveReader reader(reading, model.mesh_arrays);
+    PrimitiveReader reader(reading, model);
     for (std::size_t index = 0; index < entries.size(); ++index) {
         const JsonArray primitives = entries[index]["primitives"].array();
         for (std::size_t place = 0; place < primitives.size(); ++place) {

@@ -65,25 +65,25 @@ bool is_too_new(Bytes compressed) {
 }  // namespace
 
 std::vector<std::byte> decode_meshopt(const Json& extension, Bytes compressed, Budget& budget) {
-    const auto count = static_cast<std::size_t>(budget.admit_elements(extension["count"]));
+    const std::size_t count = budget.admit_elements(extension["count"]);
     const std::uint64_t stride = extension["byteStride"].count();
     const Decoder decode = choose_decoder(extension["mode"], count, stride);
     const Filter filter = choose_filter(extension["filter"], stride);
     if (is_too_new(compressed)) {
         throw Unusable(extension.describe("needs a build with meshoptimizer 0.23 or later"));
     }
-    assert(stride > 0 && stride <= 256 && "so that the size cannot overflow");
-    budget.charge(count * stride, extension);
-    std::vector<std::byte> bytes(count * stride);
+    assert(stride > 0 && stride <= 256);
+    const auto size = static_cast<std::size_t>(stride);
+    std::vector<std::byte> bytes(budget.charge(count, size, extension));
     if (count == 0) {
         return bytes;
     }
     const auto* stream = reinterpret_cast<const unsigned char*>(compressed.data());
-    if (decode(bytes.data(), count, stride, stream, compressed.size()) != 0) {
+    if (decode(bytes.data(), count, size, stream, compressed.size()) != 0) {
         extension.fail("has compressed data that is corrupt");
     }
     if (filter != nullptr) {
-        filter(bytes.data(), count, stride);
+        filter(bytes.data(), count, size);
     }
     return bytes;
 }

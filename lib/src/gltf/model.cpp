@@ -108,6 +108,10 @@ std::span<const Mesh> Model::meshes() const noexcept {
     return entries_of(data_, &detail::ModelData::meshes);
 }
 
+std::span<const Image> Model::images() const noexcept {
+    return entries_of(data_, &detail::ModelData::images);
+}
+
 std::span<const SceneInfo> Model::scenes() const noexcept {
     return entries_of(data_, &detail::ModelData::scenes);
 }

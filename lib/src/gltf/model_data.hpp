@@ -7,7 +7,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace orrery::detail {
@@ -25,9 +27,18 @@ struct ModelData {
     std::vector<gltf::SkinInfo> skins;
 
     std::vector<gltf::Mesh> meshes;
-    std::vector<std::shared_ptr<const void>> mesh_arrays;  ///< What the primitives point into.
+    std::vector<gltf::Image> images;
+    std::vector<std::shared_ptr<const void>> arrays;  ///< What primitives and images point into.
 
     std::vector<std::string> warnings;
+
+    /// Adds to `arrays`.
+    template <class T>
+    std::span<const T> keep(std::vector<T> array) {
+        const auto kept = std::make_shared<const std::vector<T>>(std::move(array));
+        arrays.push_back(kept);
+        return *kept;
+    }
 };
 
 }  // namespace orrery::detail

@@ -61,7 +61,8 @@ void read_morphs(const Reading& reading, detail::ModelData& model) {
         // Each node has curves of its own, with a copy here and two in the skeleton.
         const Json entry = reading.nodes[index];
         const std::size_t count = targets.names.size();
-        reading.budget.charge(3 * (count * sizeof(CurveInfo) + targets.name_bytes), entry);
+        reading.budget.charge(count, 3 * sizeof(CurveInfo), entry);
+        reading.budget.charge(targets.name_bytes, 3, entry);
         if (curves.size() + count > max_nodes) {
             entry.fail("takes the morph weights past the limit of " + std::to_string(max_nodes));
         }

@@ -51,6 +51,15 @@ std::optional<std::uint32_t> optional_index(const Json& reference, const JsonArr
     return reference ? std::optional(reference.index_in(entries)) : std::nullopt;
 }
 
+bool is_hidden(const Json& node) {
+    const Json extensions = node["extensions"];
+    if (!extensions.is_object()) {
+        return false;
+    }
+    const Json visible = extensions["KHR_node_visibility"]["visible"];
+    return visible && !visible.is_true();
+}
+
 /// Gives each node's parent.
 std::vector<std::uint32_t> read_links(const Reading& reading, std::vector<NodeInfo>& nodes) {
     const JsonArray meshes = reading.root["meshes"].array();
@@ -61,7 +70,8 @@ std::vector<std::uint32_t> read_links(const Reading& reading, std::vector<NodeIn
         const Json node = reading.nodes[index];
         nodes[index] = {.name = node.name(),
                         .mesh = optional_index(node["mesh"], meshes),
-                        .skin = optional_index(node["skin"], skins)};
+                        .skin = optional_index(node["skin"], skins),
+                        .hidden = is_hidden(node)};
         const JsonArray children = node["children"].array();
         nodes[index].children.reserve(children.size());
         for (std::size_t place = 0; place < children.size(); ++place) {

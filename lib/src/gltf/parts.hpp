@@ -3,7 +3,7 @@
 //     file -> container -> JSON -------------------------------> nodes, scenes
 //                |          |
 //                +----> buffers -> buffer views -> accessors --> animations, skins, meshes
-//                        (files, data URIs)  (meshopt)
+//                (files, data URIs) (meshopt)       (Draco)
 //
 // The lower layers work on demand and once for each entry, so an entry that no part needs is
 // neither read nor checked.
@@ -25,11 +25,13 @@ namespace orrery::gltf {
 struct Reading {
     Json root;
     JsonArray nodes;
+    Buffers& buffers;
     Accessors& accessors;
     Budget& budget;
     Warnings& warnings;
-    ClipOptions clips;
-    bool morph_weights;
+    const LoadOptions& options;
+
+    bool reads_morph_weights() const { return options.morph_weights || options.morph_targets; }
 };
 
 /// Fills in the nodes, their locals, the skeleton and the scenes.
@@ -41,7 +43,7 @@ void read_morphs(const Reading& reading, detail::ModelData& model);
 std::vector<AnimationInfo> read_animations(const Reading& reading, const detail::ModelData& model);
 std::vector<SkinInfo> read_skins(const Reading& reading, const detail::ModelData& model);
 
-/// Fills in the meshes and their arrays.
-void read_meshes(const Reading& reading, Need need, detail::ModelData& model);
+/// Fills in the meshes and the images.
+void read_meshes(const Reading& reading, detail::ModelData& model);
 
 }  // namespace orrery::gltf

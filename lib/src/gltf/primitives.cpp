@@ -15,24 +15,6 @@ constexpr std::uint64_t list_mode = 4;
 constexpr std::uint64_t strip_mode = 5;
 constexpr std::uint64_t fan_mode = 6;
 
-template <std::size_t Size>
-void expect_finite(const std::vector<std::array<float, Size>>& elements, const Json& reference) {
-    for (const auto& element : elements) {
-        for (const float number : element) {
-            if (!detail::finite(number)) {
-                throw Unusable(reference.describe("has a number that is not finite"));
-            }
-        }
-    }
-}
-
-void expect_count(std::size_t count, std::size_t wanted, const Json& reference) {
-    if (count != wanted) {
-        throw Unusable(reference.describe("has " + std::to_string(count) + " elements, not " +
-                                          std::to_string(wanted)));
-    }
-}
-
 std::vector<std::uint32_t> to_triangle_list(std::vector<std::uint32_t> run, std::uint64_t mode) {
     assert(mode == list_mode || mode == strip_mode || mode == fan_mode);
     if (mode == list_mode || run.size() < 3) {
@@ -88,64 +70,63 @@ bool keep_heaviest(std::array<std::uint32_t, 4>& joints, std::array<float, 4>& w
 
 }  // namespace
 
-PrimitiveReader::PrimitiveReader(const Reading& reading,
-                                 std::vector<std::shared_ptr<const void>>& arrays)
-    : reading_(reading), arrays_(arrays), materials_(reading.root["materials"].array()) {}
+PrimitiveReader::PrimitiveReader(const Reading& reading, detail::ModelData& model)
+    : reading_(reading), model_(model), vertices_(reading, model), materials_(reading, model) {}
 
-template <class T>
-std::span<const T> PrimitiveReader::keep(std::vector<T> array) {
-    const auto kept = std::make_shared<const std::vector<T>>(std::move(array));
-    arrays_.push_back(kept);
-    return *kept;
+PrimitiveReader::Triangles PrimitiveReader::keep_triangles(std::vector<std::uint32_t> list) {
+    const auto kept = model_.keep(std::move(list));
+    return {kept, kept.empty() ? 0 : *std::max_element(kept.begin(), kept.end())};
 }
 
-PrimitiveReader::Vectors PrimitiveReader::vectors(const Json& reference) {
-    return vectors_.get(reading_.accessors.index(reference), [&] {
-        auto decoded = reading_.accessors.floats<std::array<float, 3>>(reference, "VEC3");
-        expect_finite(decoded, reference);
-        return keep(std::move(decoded));
-    });
-}
-
-const PrimitiveReader::Triangles& PrimitiveReader::triangles(const Json& entry, std::uint64_t mode,
+const PrimitiveReader::Triangles& PrimitiveReader::triangles(const Json& entry,
+                                                             const DracoMesh* draco,
+                                                             std::uint64_t mode,
                                                              std::size_t vertex_count) {
+    // Draco gives a list, even for a strip.
+    if (draco != nullptr) {
+        return triangles_.get({draco, std::nullopt, 0, list_mode}, [&] {
+            reading_.budget.charge(draco->indices.size(), sizeof(std::uint32_t), entry);
+            return keep_triangles(draco->indices);
+        });
+    }
     const Json reference = entry["indices"];
-    const TrianglesKey key = reference ? TrianglesKey(reading_.accessors.index(reference), 0, mode)
-                                       : TrianglesKey(std::nullopt, vertex_count, mode);
+    const TrianglesKey key =
+        reference ? TrianglesKey(nullptr, reading_.accessors.index(reference), 0, mode)
+                  : TrianglesKey(nullptr, std::nullopt, vertex_count, mode);
     return triangles_.get(key, [&] {
         std::vector<std::uint32_t> run;
         if (reference) {
             run = reading_.accessors.integers<std::uint32_t>(reference, "SCALAR");
         } else {
-            reading_.budget.charge(vertex_count * sizeof(std::uint32_t), entry);
+            reading_.budget.charge(vertex_count, sizeof(std::uint32_t), entry);
             run.resize(vertex_count);
             std::iota(run.begin(), run.end(), 0U);
         }
         if (mode != list_mode) {
-            reading_.budget.charge(3 * run.size() * sizeof(std::uint32_t), entry);
+            reading_.budget.charge(run.size(), 3 * sizeof(std::uint32_t), entry);
         }
-        const auto list = keep(to_triangle_list(std::move(run), mode));
-        return Triangles{list, list.empty() ? 0 : *std::max_element(list.begin(), list.end())};
+        return keep_triangles(to_triangle_list(std::move(run), mode));
     });
 }
 
-PrimitiveReader::InfluenceSet PrimitiveReader::read_set(const Json& attributes, std::size_t set) {
-    const Json weights = attributes[weight_sets[set]];
+PrimitiveReader::InfluenceSet PrimitiveReader::read_set(const Attributes& attributes,
+                                                        std::size_t set) {
+    const Accessors::Source weights = attributes[weight_sets[set]];
     InfluenceSet found{reading_.accessors.integers<std::array<std::uint32_t, 4>>(
                            attributes[joint_sets[set]], "VEC4"),
                        reading_.accessors.floats<std::array<float, 4>>(weights, "VEC4")};
-    expect_count(found.weights.size(), found.joints.size(), weights);
-    expect_finite(found.weights, weights);
+    expect_count(found.weights.size(), found.joints.size(), weights.reference);
+    expect_finite(found.weights, weights.reference);
     return found;
 }
 
-PrimitiveReader::Influences PrimitiveReader::decode_influences(const Json& attributes,
+PrimitiveReader::Influences PrimitiveReader::decode_influences(const Attributes& attributes,
                                                                std::size_t sets) {
     auto [wide, shares] = read_set(attributes, 0);
     bool lost_weights = false;
     for (std::size_t set = 1; set < sets; ++set) {
         const InfluenceSet more = read_set(attributes, set);
-        expect_count(more.joints.size(), wide.size(), attributes[joint_sets[set]]);
+        expect_count(more.joints.size(), wide.size(), attributes.accessors[joint_sets[set]]);
         for (std::size_t vertex = 0; vertex < wide.size(); ++vertex) {
             for (std::size_t place = 0; place < 4; ++place) {
                 if (keep_heaviest(wide[vertex], shares[vertex], more.joints[vertex][place],
@@ -167,25 +148,26 @@ PrimitiveReader::Influences PrimitiveReader::decode_influences(const Json& attri
         }
     }
     if (greatest > std::numeric_limits<std::uint16_t>::max()) {
-        throw Unusable(attributes[joint_sets[0]].describe("has a joint that does not fit 16 bits"));
+        throw Unusable(
+            attributes.accessors[joint_sets[0]].describe("has a joint that does not fit 16 bits"));
     }
-    return {keep(std::move(narrow)), keep(std::move(shares)), greatest, lost_weights};
+    return {model_.keep(std::move(narrow)), model_.keep(std::move(shares)), greatest, lost_weights};
 }
 
-void PrimitiveReader::add_influences(Primitive& primitive, const Json& attributes,
+void PrimitiveReader::add_influences(Primitive& primitive, const Attributes& attributes,
                                      std::size_t palette_size) {
-    std::vector<std::uint32_t> accessors;
+    const Json& listed = attributes.accessors;
+    std::vector<Accessors::Key> accessors;
     std::size_t sets = 0;
-    for (; sets < std::size(joint_sets) && attributes[joint_sets[sets]] &&
-           attributes[weight_sets[sets]];
+    for (; sets < std::size(joint_sets) && listed[joint_sets[sets]] && listed[weight_sets[sets]];
          ++sets) {
-        accessors.push_back(reading_.accessors.index(attributes[joint_sets[sets]]));
-        accessors.push_back(reading_.accessors.index(attributes[weight_sets[sets]]));
+        accessors.push_back(reading_.accessors.key(attributes[joint_sets[sets]]));
+        accessors.push_back(reading_.accessors.key(attributes[weight_sets[sets]]));
     }
-    const Json joints = attributes[joint_sets[0]];
+    const Json joints = listed[joint_sets[0]];
     if (sets == 0) {
-        if (joints || attributes[weight_sets[0]]) {
-            throw Unusable(attributes.describe("has only one of JOINTS_0 and WEIGHTS_0"));
+        if (joints || listed[weight_sets[0]]) {
+            throw Unusable(listed.describe("has only one of JOINTS_0 and WEIGHTS_0"));
         }
         return;
     }
@@ -197,10 +179,9 @@ void PrimitiveReader::add_influences(Primitive& primitive, const Json& attribute
                                        " of a skin that has " + std::to_string(palette_size)));
     }
     if (influences.lost_weights) {
-        reading_.warnings.add(attributes, "has vertices that keep only their four heaviest joints");
+        reading_.warnings.add(listed, "has vertices that keep only their four heaviest joints");
     }
-    if (const Json unread =
-            attributes[sets < std::size(joint_sets) ? joint_sets[sets] : "JOINTS_8"]) {
+    if (const Json unread = listed[sets < std::size(joint_sets) ? joint_sets[sets] : "JOINTS_8"]) {
         reading_.warnings.add(unread, "is ignored: a vertex has four joints");
     }
     assert(influences.weights.size() == influences.joints.size());
@@ -208,32 +189,35 @@ void PrimitiveReader::add_influences(Primitive& primitive, const Json& attribute
     primitive.weights = influences.weights;
 }
 
-std::array<float, 4> PrimitiveReader::base_color(const Json& material) {
-    const std::uint32_t index = material.index_in(materials_);
-    return colors_.get(index, [&] {
-        const Json entry = materials_[index];
-        const Json older_color =
-            entry["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseFactor"];
-        return entry["pbrMetallicRoughness"]["baseColorFactor"].floats_or(
-            older_color.floats_or<4>({1, 1, 1, 1}));
-    });
+void PrimitiveReader::add_looks(Primitive& primitive, const Json& entry,
+                                const Attributes& attributes) {
+    const LoadOptions& options = reading_.options;
+    const Json material = entry["material"];
+    const Surface surface = material ? materials_.read(material) : Surface();
+    primitive.base_color = surface.base_color;
+    primitive.material = surface.material;
+    if (options.materials) {
+        vertices_.add_texture_coordinates(primitive, attributes, surface.mapping);
+    }
+    if (options.vertex_colors) {
+        vertices_.add_colors(primitive, attributes);
+    }
+    if (const Json targets = entry["targets"]; targets && options.morph_targets) {
+        vertices_.add_targets(primitive, targets.array());
+    } else if (targets) {
+        reading_.warnings.add(targets, "is ignored: morph targets are not read");
+    }
 }
 
 std::optional<Primitive> PrimitiveReader::read(const Json& entry, std::size_t palette_size) {
-    const Json attributes = entry["attributes"];
-    const Json positions = attributes["POSITION"];
     const std::uint64_t mode = entry["mode"].count_or(list_mode);
-    if (mode < list_mode || mode > fan_mode || !positions) {
+    if (mode < list_mode || mode > fan_mode || !entry["attributes"]["POSITION"]) {
         reading_.warnings.add_loss(entry, "it has no triangles");
         return std::nullopt;
     }
-    // The file may hold an uncompressed copy as well.
-    if (entry["extensions"]["KHR_draco_mesh_compression"] &&
-        !reading_.accessors.has_data(positions)) {
-        throw Unusable("Draco compression (KHR_draco_mesh_compression) is not supported");
-    }
-    Primitive primitive{.positions = vectors(positions)};
-    const Triangles& found = triangles(entry, mode, primitive.positions.size());
+    const Attributes attributes = vertices_.attributes(entry);
+    Primitive primitive{.positions = vertices_.vectors(attributes["POSITION"])};
+    const Triangles& found = triangles(entry, attributes.draco, mode, primitive.positions.size());
     if (found.indices.empty()) {
         reading_.warnings.add_loss(entry, "it has no triangles");
         return std::nullopt;
@@ -244,17 +228,12 @@ std::optional<Primitive> PrimitiveReader::read(const Json& entry, std::size_t pa
                                                  std::to_string(primitive.positions.size())));
     }
     primitive.indices = found.indices;
-    if (const Json normals = attributes["NORMAL"]) {
-        primitive.normals = vectors(normals);
-        expect_count(primitive.normals.size(), primitive.positions.size(), normals);
+    if (const Accessors::Source normals = attributes["NORMAL"]; normals.reference) {
+        primitive.normals = vertices_.vectors(normals);
+        expect_count(primitive.normals.size(), primitive.positions.size(), normals.reference);
     }
     add_influences(primitive, attributes, palette_size);
-    if (const Json material = entry["material"]) {
-        primitive.base_color = base_color(material);
-    }
-    if (entry["targets"]) {
-        reading_.warnings.add(entry["targets"], "is ignored: morph targets are not read");
-    }
+    add_looks(primitive, entry, attributes);
     return primitive;
 }
 

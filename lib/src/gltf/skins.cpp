@@ -10,7 +10,7 @@ Skin read_skin(const Reading& reading, const Json& entry, const Skeleton& skelet
                Memo<std::uint32_t, Matrices>& decoded) {
     const JsonArray listed = entry["joints"].array();
     // Each joint has a matrix here and one in the skin, whether or not the file has any.
-    reading.budget.charge(listed.size() * 2 * sizeof(detail::Matrix4), entry);
+    reading.budget.charge(listed.size(), 2 * sizeof(detail::Matrix4), entry);
     std::vector<std::uint32_t> joints(listed.size());
     for (std::size_t place = 0; place < joints.size(); ++place) {
         joints[place] = listed[place].index_in(reading.nodes);

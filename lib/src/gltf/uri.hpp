@@ -1,4 +1,4 @@
-// The syntax of a buffer's `uri`.
+// The syntax of the `uri` of a buffer or an image.
 #pragma once
 
 #include <cstddef>

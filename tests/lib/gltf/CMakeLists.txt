@@ -8,7 +8,8 @@ endif()
 find_package(meshoptimizer REQUIRED)
 find_package(Threads REQUIRED)
 orrery_add_test(gltf SHARED
-    SOURCES accessors_test.cpp animations_test.cpp characters_test.cpp files_test.cpp
-            formats_test.cpp json_test.cpp limits_test.cpp meshes_test.cpp morphs_test.cpp
-            nodes_test.cpp playing_test.cpp skin_bounds_test.cpp skins_test.cpp
+    SOURCES accessors_test.cpp animations_test.cpp characters_test.cpp draco_test.cpp
+            files_test.cpp formats_test.cpp inputs_test.cpp json_test.cpp limits_test.cpp
+            materials_test.cpp meshes_test.cpp morphs_test.cpp nodes_test.cpp playing_test.cpp
+            skin_bounds_test.cpp skins_test.cpp
     LIBRARIES orrery_gltf_fixtures orrery_shapes meshoptimizer::meshoptimizer Threads::Threads)

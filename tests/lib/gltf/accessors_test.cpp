@@ -120,3 +120,23 @@ TEST_CASE("a bad accessor is refused, naming it") {
     refused(R"("componentType":5126,"type":"VEC4","count":3)",
             "animations[0].samplers[0].output must be VEC3, but accessors[1] is VEC4");
 }
+
+TEST_CASE("a view that meshoptimizer cannot decode is read from its uncompressed fallback") {
+    const std::string extension = R"(,"extensions":{"KHR_meshopt_compression":{"buffer":0,
+        "byteLength":4,"mode":"ATTRIBUTES","byteStride":12,"count":2,"filter":"OF_THE_FUTURE"}})";
+    const Draft draft =
+        Draft()
+            .floats("SCALAR", {0, 2})
+            .view(bytes_of<float>({0, 0, 0, 8, 0, 0}), extension)
+            .accessor(R"("bufferView":1,"componentType":5126,"type":"VEC3","count":2)");
+    std::string file = draft.gltf(animated_node("translation"));
+    expect_near(world_at(load(file), 1)[3], {4, 0, 0});
+
+    const auto replace = [&](std::string_view part, std::string_view with) {
+        file.replace(file.find(part), part.size(), with);
+    };
+    replace(R"("buffer":0,"byteOffset":8)", R"("buffer":1)");
+    replace(R"(}],"bufferViews")", R"(},{"byteLength":24}],"bufferViews")");
+    expect_in(try_load(file).message(),
+              "which is not supported, and there is no uncompressed fallback");
+}

@@ -130,3 +130,32 @@ TEST_CASE("a chain of 65,535 nodes is imported on a small stack") {
     CHECK(leaf_x == 65'535);
     expect_refused(chain(65'537), "nodes[65536] lies deeper than the limit of 65536 levels");
 }
+
+TEST_CASE("a size that would wrap round in 32 bits is refused") {
+    constexpr std::uint64_t no_limit = ~std::uint64_t{0};
+    const gltf::LoadOptions any_count{.limits = {.accessor_elements = no_limit}};
+    // 2^32 + 2 elements, and 2^30 + 2 of four bytes.
+    for (const char* count : {"4294967298", "1073741826"}) {
+        expect_in(try_load(zeros(count).glb(animated_node("scale")), any_count).message(),
+                  "past the limit");
+    }
+
+    // 2^16 keys of 2^16 weights, and no values.
+    const std::string weights =
+        zeros("65536")
+            .accessor(R"("componentType":5126,"type":"SCALAR","count":0)")
+            .glb(R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{"targets":[)" +
+                 repeated("{}", 65'536) + R"(]}]}],"animations":[{"samplers":[{"input":0,
+                 "output":2}],"channels":[{"sampler":0,"target":{"node":0,"path":"weights"}}]}])");
+    expect_in(try_load(weights, {.morph_weights = true}).message(), "need 4294967296");
+
+    // A view of 2^32 bytes. On 32 bits it is refused even if the caller sets no limit.
+    const std::string compressed =
+        Draft()
+            .view("data", R"(,"extensions":{"EXT_meshopt_compression":{"buffer":0,"byteLength":4,
+                "mode":"ATTRIBUTES","byteStride":256,"count":16777216}})")
+            .accessor(R"("bufferView":0,"componentType":5126,"type":"SCALAR","count":1)")
+            .glb(animated_node("scale"));
+    const std::uint64_t allowed = sizeof(std::size_t) == 4 ? no_limit : 0;
+    expect_in(try_load(compressed, {.limits = {.decoded_bytes = allowed}}).message(), past_budget);
+}

@@ -86,3 +86,22 @@ TEST_CASE("many nodes that share many morph targets are held to the budget") {
                   R"(],"meshes":[{"primitives":[{"targets":[)" + repeated("{}", 5'000) + "]}]}]");
     expect_in(try_load(file, with_morphs).message(), "takes the decoded data past the limit");
 }
+
+TEST_CASE("morph targets give their offsets, and one that is unusable moves nothing") {
+    const std::string file = Draft()
+                                 .floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0})
+                                 .floats("VEC3", {0, 0, 0, 0, 0, 0, 4, 5, 6})
+                                 .floats("VEC3", {1, 1, 1})
+                                 .glb(R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{
+        "attributes":{"POSITION":0,"NORMAL":0},"targets":[{"POSITION":2},{"POSITION":1,"NORMAL":0}]}]}])");
+    const gltf::Model model = fixtures::load(file, {.morph_targets = true});
+    CHECK(model.nodes()[0].curve_count == 2);
+    const auto targets = model.meshes()[0].primitives.at(0).targets;
+    REQUIRE((targets.size() == 2 && targets[1].positions.size() == 3));
+    CHECK(targets[1].positions[2] == std::array<float, 3>{4, 5, 6});
+    CHECK(targets[1].normals.size() == 3);
+    CHECK((targets[0].positions.empty() && targets[0].normals.empty()));
+    expect_warning(model, "targets[0].POSITION has 1 elements, not 3");
+    CHECK(
+        fixtures::load(file, {.morph_weights = true}).meshes()[0].primitives.at(0).targets.empty());
+}

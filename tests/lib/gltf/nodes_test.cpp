@@ -140,3 +140,14 @@ TEST_CASE("names are plain text") {
     CHECK(model.nodes()[1].name == "Kn\xC3\xB6\x63hel \xF0\x9F\xA6\x8A");
     expect_refused(R"({"asset":{"version":"\u001b"}})", R"(asset.version is "\u001B")");
 }
+
+TEST_CASE("a node is hidden only where KHR_node_visibility says that it is not visible") {
+    const gltf::Model model = load(gltf_with(R"("extensionsRequired":["KHR_node_visibility"],
+        "nodes":[{"children":[1],"extensions":{"KHR_node_visibility":{"visible":false}}},
+                 {"extensions":{"KHR_node_visibility":{"visible":true}}},
+                 {"extensions":{"KHR_node_visibility":{}}},{"extensions":[]}])"));
+    CHECK(model.warnings().empty());
+    for (std::size_t node = 0; node < 4; ++node) {
+        CHECK(model.nodes()[node].hidden == (node == 0));
+    }
+}

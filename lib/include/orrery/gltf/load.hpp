@@ -22,7 +22,7 @@ enum class Need : std::uint8_t {
 
 /// A file past a limit is refused before the memory is taken.
 struct Limits {
-    /// The total size of the model's file and of the buffer files that are read.
+    /// The total size of the model's file and of the buffer and image files that are read.
     std::uint64_t file_bytes = std::uint64_t{1} << 30;
 
     /// The levels of nested JSON arrays and objects that are parsed. Deeper ones are skipped, and
@@ -32,7 +32,7 @@ struct Limits {
     /// The `count` of one accessor.
     std::uint64_t accessor_elements = std::uint64_t{1} << 26;
 
-    /// Decoded keys, skins and meshes together may take `decoded_bytes`, plus
+    /// Decoded keys, skins, meshes and images together may take `decoded_bytes`, plus
     /// `decoded_bytes_per_file_byte` for each byte of the files read. So a small file cannot claim
     /// much memory.
     std::uint64_t decoded_bytes = std::uint64_t{64} << 20;
@@ -49,10 +49,11 @@ struct LoadOptions {
     Need animations = Need::required;
     Need skins = Need::required;
 
-    /// The folder that buffer paths are relative to. By default, the folder of the model's file.
+    /// The folder that the paths of buffers and images are relative to. By default, the folder of
+    /// the model's file.
     std::filesystem::path buffer_folder{};
 
-    /// A second folder that buffers may be in. Once links have been followed, a buffer file must be
+    /// A second folder that they may be in. Once links have been followed, such a file must be
     /// in or below `buffer_folder` or `allowed_folder`. Nothing is ever read from a URL.
     std::filesystem::path allowed_folder{};
 
@@ -62,10 +63,27 @@ struct LoadOptions {
     ClipOptions clips{};
 
     /// Gives each morph target of each node a curve in the skeleton, and reads the channels of
-    /// morph weights into the clips, which last as long as those do. The targets' vertices are not
-    /// read. See `NodeInfo::first_curve`.
+    /// morph weights into the clips, which last as long as those do. See `NodeInfo::first_curve`.
     bool morph_weights = false;
+
+    /// As `morph_weights`, and also reads the targets' vertices into `Primitive::targets`.
+    bool morph_targets = false;
+
+    /// Reads `Primitive::material`, `Primitive::texture_coordinates`, and the bytes of the images
+    /// that are base colours. An image that is missing or not allowed gives only a warning.
+    bool materials = false;
+
+    /// Reads `Primitive::colors`.
+    bool vertex_colors = false;
+
+    /// Decodes `KHR_draco_mesh_compression`, if `has_draco()`. Draco's working memory is held to
+    /// `limits` only by an estimate, and its decoder is large, so think before you give it files
+    /// from strangers.
+    bool draco = false;
 };
+
+/// Whether this build has the Draco library: the CMake option `ORRERY_USE_DRACO`.
+ORRERY_GLTF_API bool has_draco() noexcept;
 
 /// Reads a `.gltf` or a `.glb`, told apart by content, in time and memory linear in its size. An
 /// error names the file and the element at fault. Several threads may load at once.

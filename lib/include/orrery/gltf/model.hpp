@@ -33,6 +33,10 @@ struct NodeInfo {
     /// `first_curve + i`, for i below `curve_count`.
     std::uint32_t first_curve = 0;
     std::uint32_t curve_count = 0;
+
+    /// `KHR_node_visibility` says not to draw this node's mesh, nor those of the nodes below it,
+    /// whatever their own flags. The nodes are made and animated all the same.
+    bool hidden = false;
 };
 
 /// An entry of the file's `scenes`.
@@ -105,6 +109,9 @@ public:
     ORRERY_GLTF_API std::span<const AnimationInfo> animations() const noexcept;
     ORRERY_GLTF_API std::span<const SkinInfo> skins() const noexcept;
     ORRERY_GLTF_API std::span<const Mesh> meshes() const noexcept;
+
+    /// Empty unless meshes were read with `LoadOptions::materials`.
+    ORRERY_GLTF_API std::span<const Image> images() const noexcept;
 
     /// A file without scenes is given one that has all its roots.
     ORRERY_GLTF_API std::span<const SceneInfo> scenes() const noexcept;
