@@ -4,13 +4,11 @@ set(ORRERY_OGRE_PREFIX "" CACHE PATH "Where OGRE-Next 2.3 is installed")
 find_package(TBB REQUIRED)
 
 # The peers get every advantage that a program built for one machine has. Orrery is as shipped.
-add_library(orrery_bench_peers STATIC
-    flat.cpp plain_clip.cpp plain_crowd.cpp plain_scene.cpp pointer.cpp share_out.cpp stream.cpp)
-orrery_configure(orrery_bench_peers)
-target_include_directories(orrery_bench_peers PUBLIC ..)
-target_link_libraries(orrery_bench_peers PRIVATE glm::glm TBB::tbb)
+include(plain.cmake)
+orrery_add_plain_library(orrery_bench_peers
+    flat.cpp plain_crowd.cpp plain_scene.cpp pointer.cpp share_out.cpp stream.cpp)
+target_link_libraries(orrery_bench_peers PRIVATE TBB::tbb)
 if(NOT MSVC)
-    target_compile_options(orrery_bench_peers PRIVATE -O3 -ffp-contract=fast -fno-math-errno)
     include(CheckCXXCompilerFlag)
     check_cxx_compiler_flag(-march=native ORRERY_HAS_MARCH_NATIVE)
     if(ORRERY_HAS_MARCH_NATIVE)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace bench::tuned {
 
@@ -29,6 +30,17 @@ Vec4 turn(const Vec4& from, const Vec4& to, float share) {
         }
     }
     return unit(lerp(from, to, share));
+}
+
+/// Blends two poses, or the same joints of two. `mixed` may be either of them.
+template <Turn Method>
+void mix(const Vec4* from, const Vec4* to, float share, std::span<Vec4> mixed) {
+    for (std::size_t at = 0; at < mixed.size(); at += 3) {
+        const float sign = std::copysign(1.0F, tuned_glm::dot(from[at + 1], to[at + 1]));
+        mixed[at] = lerp(from[at], to[at], share);
+        mixed[at + 1] = turn<Method>(from[at + 1], to[at + 1] * sign, share);
+        mixed[at + 2] = lerp(from[at + 2], to[at + 2], share);
+    }
 }
 
 class PlainClip {
@@ -104,6 +116,22 @@ private:
     Pose constants_;
     std::vector<Timeline> timelines_;
     double duration_ = 0;
+};
+
+/// Scratch for sampling, into which a clip's constants are copied only when the clip changes.
+struct SampledPose {
+    const PlainClip* clip = nullptr;  ///< Whose constants the pose holds.
+    Pose pose;
+
+    template <Turn Method>
+    Vec4* sample(const PlainClip& wanted, float time) {
+        if (clip != &wanted) {
+            clip = &wanted;
+            pose = wanted.constants();
+        }
+        wanted.sample<Method>(time, pose.data());
+        return pose.data();
+    }
 };
 
 }  // namespace bench::tuned

@@ -1,5 +1,5 @@
 #include "peers/crowd.hpp"
-#include "peers/plain_clip.hpp"
+#include "peers/plain_skeleton.hpp"
 
 namespace bench {
 namespace {
@@ -8,40 +8,15 @@ using tuned::Mat4;
 using tuned::PlainClip;
 using tuned::Vec4;
 
-struct Link {
-    std::uint32_t joint;
-    std::uint32_t parent;
-};
-
-// The parent of the roots is the joint after the last.
-std::vector<Link> parents_first(const std::vector<std::uint32_t>& parents) {
-    const auto count = static_cast<std::uint32_t>(parents.size());
-    std::vector<std::vector<Link>> children(count + 1);
-    for (std::uint32_t joint = 0; joint < count; ++joint) {
-        const std::uint32_t parent = std::min(parents[joint], count);
-        children[parent].push_back({joint, parent});
-    }
-    // Breadth first, so that a product seldom waits for the one before it.
-    std::vector<Link> order = children[count];
-    for (std::size_t done = 0; done < order.size(); ++done) {
-        const std::vector<Link>& next = children[order[done].joint];
-        order.insert(order.end(), next.begin(), next.end());
-    }
-    return order;
-}
-
 template <Turn Method>
 class PlainCrowd final : public Crowd {
 public:
     PlainCrowd(const CharacterData& character, std::span<const Local> anchors)
-        : links_(parents_first(character.parents)),
-          skin_joints_(character.skin_joints),
-          worlds_(character.parents.size() + 1) {
+        : skeleton_(character.parents),
+          skin_(character.skin_joints, character.inverse_binds),
+          mixed_(3 * character.parents.size()) {
         for (const std::vector<KeyedTrack>& tracks : character.clips) {
             clips_.emplace_back(tracks, character.rest);
-        }
-        for (const Matrix& bind : character.inverse_binds) {
-            inverse_binds_.push_back(tuned::from(bind));
         }
         for (const Local& anchor : anchors) {
             states_.push_back({.anchor = tuned::local_matrix(anchor)});
@@ -69,12 +44,13 @@ public:
             }
             const Vec4* pose = advance(state.first, seconds, first_);
             if (state.share > 0) {
-                pose = mix(pose, advance(state.second, seconds, second_),
-                           static_cast<float>(state.share));
+                tuned::mix<Method>(pose, advance(state.second, seconds, second_),
+                                   static_cast<float>(state.share), mixed_);
+                pose = mixed_.data();
             }
-            compose(state.anchor, pose);
-            write(palette);
-            palette += skin_joints_.size();
+            skeleton_.compose(state.anchor, pose);
+            skin_.write(skeleton_.worlds(), palette);
+            palette += skin_.size();
         }
     }
 
@@ -87,67 +63,23 @@ private:
         double fade_rate = 0;  // What the share gains in a second.
     };
 
-    struct Scratch {
-        const PlainClip* clip = nullptr;  // Whose constants the pose holds.
-        tuned::Pose pose;
-    };
-
-    const Vec4* advance(Cue& cue, double seconds, Scratch& scratch) const {
+    const Vec4* advance(Cue& cue, double seconds, tuned::SampledPose& scratch) const {
         const PlainClip& clip = clips_[cue.clip];
         cue.time += seconds;
         if (cue.time >= clip.duration()) {
             cue.time = std::fmod(cue.time, clip.duration());
         }
-        if (scratch.clip != &clip) {
-            scratch.clip = &clip;
-            scratch.pose = clip.constants();
-        }
-        clip.sample<Method>(static_cast<float>(cue.time), scratch.pose.data());
-        return scratch.pose.data();
+        return scratch.sample<Method>(clip, static_cast<float>(cue.time));
     }
 
-    const Vec4* mix(const Vec4* from, const Vec4* to, float share) {
-        Vec4* mixed = mixed_.data();
-        for (std::size_t at = 0, end = mixed_.size(); at < end; at += 3) {
-            const float sign = std::copysign(1.0F, tuned_glm::dot(from[at + 1], to[at + 1]));
-            mixed[at] = tuned::lerp(from[at], to[at], share);
-            mixed[at + 1] = tuned::turn<Method>(from[at + 1], to[at + 1] * sign, share);
-            mixed[at + 2] = tuned::lerp(from[at + 2], to[at + 2], share);
-        }
-        return mixed;
-    }
-
-    void compose(const Mat4& anchor, const Vec4* pose) {
-        worlds_.back() = anchor;
-        // A SIMD store may alias anything, so members would be read again for each joint.
-        Mat4* worlds = worlds_.data();
-        for (const Link link : links_) {
-            const Vec4* local = pose + 3 * link.joint;
-            const tuned::Quat rotation(local[1].w, local[1].x, local[1].y, local[1].z);
-            worlds[link.joint] =
-                worlds[link.parent] *
-                tuned::local_matrix(tuned::Vec3(local[0]), rotation, tuned::Vec3(local[2]));
-        }
-    }
-
-    void write(Rows* palette) const {
-        const Mat4* worlds = worlds_.data();
-        const Mat4* bind = inverse_binds_.data();
-        for (const std::uint32_t joint : skin_joints_) {
-            tuned::store_rows(worlds[joint] * *bind++, *palette++);
-        }
-    }
-
-    std::vector<Link> links_;
-    std::vector<std::uint32_t> skin_joints_;
-    std::vector<Mat4> inverse_binds_;
+    tuned::PlainSkeleton skeleton_;
+    tuned::PlainSkin skin_;
     std::vector<PlainClip> clips_;
     std::vector<State> states_;
 
-    Scratch first_;
-    Scratch second_;
-    tuned::Pose mixed_ = tuned::Pose(3 * links_.size());
-    std::vector<Mat4> worlds_;  // The anchor's comes last.
+    tuned::SampledPose first_;
+    tuned::SampledPose second_;
+    tuned::Pose mixed_;
 };
 
 }  // namespace

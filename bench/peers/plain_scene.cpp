@@ -1,7 +1,6 @@
 #include "peers/plain_scene.hpp"
 
-#include "peers/huge_vector.hpp"
-#include "peers/tuned_glm.hpp"
+#include "peers/plain_tree.hpp"
 
 #include <algorithm>
 
@@ -10,12 +9,7 @@ namespace {
 
 class SceneLoop final : public PlainScene {
 public:
-    explicit SceneLoop(const Tree& tree) : worlds_(tree.size() + 1, tuned::Mat4(1)) {
-        // An extra identity matrix at the end is the roots' parent, so the loop needs no branch.
-        for (const std::uint32_t parent : tree.parents) {
-            parents_.push_back(std::min(parent, static_cast<std::uint32_t>(tree.size())));
-        }
-    }
+    explicit SceneLoop(const Tree& tree) : tree_(tree.parents) {}
 
     // Flattened, so that no part of glm is left as a call.
     [[gnu::flatten]] void compose(std::span<const Local> locals, std::span<Rows> worlds) override {
@@ -46,19 +40,12 @@ private:
     template <class LocalMatrix>
     void sweep(std::size_t first, std::size_t end, std::span<Rows> out,
                const LocalMatrix& local_matrix) {
-        // A SIMD store may alias anything, so members would be read again for each node.
-        const std::uint32_t* parents = parents_.data();
-        tuned::Mat4* worlds = worlds_.data();
-        for (std::size_t node = first; node < end; ++node) {
-            const tuned::Mat4 local = local_matrix(node);
-            const tuned::Mat4 world = worlds[parents[node]] * local;
-            worlds[node] = world;
+        tree_.sweep(first, end, local_matrix, [out](std::size_t node, const tuned::Mat4& world) {
             tuned::store_rows(world, out[node]);
-        }
+        });
     }
 
-    HugeVector<std::uint32_t> parents_;
-    HugeVector<tuned::Mat4> worlds_;
+    tuned::PlainTree tree_;
 };
 
 }  // namespace
