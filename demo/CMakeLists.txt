@@ -1,5 +1,5 @@
-# Folders depend one way: each includes only those after it in the list app, ui, scenes, rendering,
-# framework.
+# Folders depend one way: each includes only those after it in the list app, ui, scenes, trials,
+# baselines, rendering, framework.
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -7,6 +7,8 @@ orrery_find_dependency(meshoptimizer meshoptimizer::meshoptimizer)
 pkg_check_modules(demo_packages REQUIRED IMPORTED_TARGET sdl2 imgui stb)
 find_path(ORRERY_IMGUI_BACKENDS imgui_impl_opengl3.h
           HINTS ${demo_packages_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+
+add_subdirectory(baselines)
 
 # All but main, for the tests to link too.
 add_library(orrery_demo STATIC
@@ -35,6 +37,7 @@ add_library(orrery_demo STATIC
     scenes/crowd/block_cast.cpp
     scenes/crowd/crowd.cpp
     scenes/crowd/crowd_figures.cpp
+    scenes/crowd/crowd_trial.cpp
     scenes/crowd/footwork.cpp
     scenes/crowd/square_pass.cpp
     scenes/crowd/steering.cpp
@@ -47,6 +50,7 @@ add_library(orrery_demo STATIC
     scenes/figure/figure_animator.cpp
     scenes/figure/outfit.cpp
     scenes/galaxy/galaxy.cpp
+    scenes/galaxy/galaxy_trial.cpp
     scenes/galaxy/spiral.cpp
     scenes/scene_list.cpp
     scenes/solar.cpp
@@ -56,21 +60,28 @@ add_library(orrery_demo STATIC
     scenes/viewer/model_parts.cpp
     scenes/viewer/model_pass.cpp
     scenes/viewer/viewer.cpp
+    scenes/viewer/viewer_trial.cpp
+    trials/baseline_character.cpp
+    trials/character_trial.cpp
+    trials/trial.cpp
+    ui/comparison.cpp
     ui/editor.cpp
     ui/gui.cpp
     ui/inspector.cpp
+    ui/layout.cpp
     ui/outline.cpp
     ui/panels.cpp
     ui/scene_runner.cpp
+    ui/speed.cpp
     ui/statistics.cpp
-    ui/textbook_tree.cpp)
+    ui/thread_sweep.cpp)
 orrery_configure(orrery_demo)
 target_include_directories(orrery_demo PUBLIC .)
 target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})
 target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED
                            PRIVATE ORRERY_DEMO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_demo
-    PUBLIC orrery::gltf PkgConfig::demo_packages
+    PUBLIC orrery::gltf orrery_baselines PkgConfig::demo_packages
     PRIVATE CLI11::CLI11 meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
 
 if(NOT MSVC)

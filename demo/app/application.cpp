@@ -1,5 +1,6 @@
 #include "app/application.hpp"
 
+#include "ui/layout.hpp"
 #include "ui/panels.hpp"
 
 #include <SDL.h>
@@ -41,7 +42,13 @@ void Application::draw_frame(double seconds) {
     if (runner_.advance(seconds, input_)) {
         inspector_ = Inspector(runner_.scene());
     }
+    draw_scene();
+    if (show_ui_ && !runner_.sweeping()) {
+        runner_.comparison().step(canvas_.view, seconds);
+    }
+}
 
+void Application::draw_scene() {
     Scene& scene = runner_.scene();
     const Stopwatch watch(scene.timings.drawing);
     const double earlier_output = scene.timings.output;
@@ -54,6 +61,7 @@ void Application::draw_frame(double seconds) {
     show_panels();
     // OpenGL draws asynchronously. Waiting for it counts its time in this frame.
     glFinish();
+    scene.timings.output += canvas_.output_milliseconds;
     scene.timings.drawing -= scene.timings.output - earlier_output;
 }
 
@@ -72,9 +80,7 @@ void Application::fit_gui() {
 void Application::show_panels() {
     if (show_ui_) {
         show_labels(canvas_);
-        show_key_help(runner_.scene());
-        show_scene_panel(runner_);
-        inspector_.show(runner_.scene());
+        lay_out_panels(runner_, inspector_);
     }
     gui_->draw();
 }

@@ -24,6 +24,9 @@ public:
     /// Draws a frame that is `seconds` after the last. `Window::present` shows it.
     void draw_frame(double seconds);
 
+    /// Finishes the comparison with the baselines, for the view of the last frame.
+    void settle_comparison() { runner_.comparison().settle(canvas_.view); }
+
     bool closed() const { return closed_; }
     const Window& window() const { return window_; }
     SceneRunner& runner() { return runner_; }
@@ -33,6 +36,7 @@ private:
     void handle_events();
     void handle_key(const SDL_Keysym& key);
     void handle_mouse(const SDL_Event& event);
+    void draw_scene();
     void show_panels();
 
     // The window is first, so that its context outlives all that uses it.

@@ -23,16 +23,21 @@ std::optional<std::uint64_t> whole_number(std::string_view text, std::uint64_t l
     return value;
 }
 
+/// `where` follows the range in the message.
+std::uint64_t parse_number(const std::string& flag, const std::string& text, std::uint64_t least,
+                           std::uint64_t most, const std::string& where = {}) {
+    if (const std::optional<std::uint64_t> value = whole_number(text, least, most)) {
+        return *value;
+    }
+    throw std::runtime_error(flag + " takes a whole number from " + std::to_string(least) + " to " +
+                             std::to_string(most) + where + ", not '" + text + "'");
+}
+
 template <class Number, class Target>
 void add_number(CLI::App& app, const std::string& flag, Target& target, Number least, Number most,
                 const std::string& help) {
     const auto read = [=, &target](const std::string& text) {
-        const std::optional<std::uint64_t> value = whole_number(text, least, most);
-        if (!value) {
-            throw std::runtime_error(flag + " takes a whole number from " + std::to_string(least) +
-                                     " to " + std::to_string(most) + ", not '" + text + "'");
-        }
-        target = static_cast<Number>(*value);
+        target = static_cast<Number>(parse_number(flag, text, least, most));
     };
     app.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
@@ -72,7 +77,8 @@ std::filesystem::path parse_screenshot(const std::string& text) {
 }
 
 /// Chooses the scene, and refuses a file or a count that the scene does not take.
-void choose_scene(CommandLine& line, const std::optional<std::string>& name) {
+void choose_scene(CommandLine& line, const std::optional<std::string>& name,
+                  const std::optional<std::string>& count) {
     const std::filesystem::path& file = line.settings.file;
     if (name) {
         line.scene = &find_scene(*name);
@@ -83,8 +89,12 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name) {
     if (!file.empty() && !line.scene->needs_file) {
         throw std::runtime_error(scene + " takes no file");
     }
-    if (line.settings.count != 0 && line.scene->count.noun == nullptr) {
+    if (count && line.scene->count.noun == nullptr) {
         throw std::runtime_error(scene + " takes no --count");
+    }
+    if (count) {
+        line.settings.count = static_cast<std::size_t>(
+            parse_number("--count", *count, 1, line.scene->count.most, " in " + scene));
     }
     check_settings(*line.scene, line.settings);
 }
@@ -109,6 +119,7 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
     CommandLine line;
     Settings& settings = line.settings;
     std::optional<std::string> scene_name;
+    std::optional<std::string> count;  // Its range depends on the scene.
 
     CLI::App app("Orrery's demo: transform hierarchies to watch, and to take apart.",
                  "orrery-demo");
@@ -122,8 +133,8 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
              [&](const std::string& text) { settings.file = to_path(text); });
     add_text("--scene", "NAME", "One of those below (default: galaxy)",
              [&](const std::string& text) { scene_name = text; });
-    add_number<std::size_t>(app, "--count", settings.count, 1, orrery::max_nodes,
-                            "How many bodies, figures or copies");
+    add_text("--count", "N", "How many bodies, figures or copies",
+             [&](const std::string& text) { count = text; });
     add_number<std::size_t>(app, "--threads", settings.threads, 0, 1024,
                             "The most threads for the hierarchy (default: 0, every core)");
     add_number<std::uint32_t>(app, "--seed", settings.seed, 0,
@@ -153,7 +164,7 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
     } catch (const CLI::ParseError& error) {
         throw std::runtime_error(std::string(error.what()) + " (see --help)");
     }
-    choose_scene(line, scene_name);
+    choose_scene(line, scene_name, count);
     return line;
 }
 

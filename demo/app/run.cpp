@@ -65,9 +65,32 @@ void print_timings(const SceneRunner& runner, const std::vector<FrameCost>& cost
     print("animation", [](const FrameCost& cost) { return cost.parts.animation; });
     print("update", [](const FrameCost& cost) { return cost.parts.update; });
     print("output", [](const FrameCost& cost) { return cost.parts.output; });
+    print("(Orrery)", [](const FrameCost& cost) { return cost.parts.orrery(); });
     print("drawing", [](const FrameCost& cost) { return cost.parts.drawing; });
     const double whole = print("frame", [](const FrameCost& cost) { return cost.whole; });
     out << std::setprecision(1) << 1000 / whole << " frames a second\n";
+}
+
+void print_comparison(const Comparison& comparison, std::ostream& out) {
+    if (const std::optional<Speeds>& speeds = comparison.speeds()) {
+        out << "\nThe same work, on " << speeds->work << ", with "
+            << with_commas(speeds->rounds.back().nodes) << " nodes posed:\n";
+        for (const Turn turn : speeds->turns()) {
+            out << "  " << std::left << std::setw(24) << speeds->name_of(turn) << std::right
+                << std::setw(11) << with_unit(speeds->milliseconds(turn), 3, " ms") << std::setw(18)
+                << with_unit(speeds->nanoseconds_a_node(turn), 1, " ns a node");
+            if (turn < plain_loop) {
+                out << "   "
+                    << with_unit(speeds->ratio(turn, plain_loop), 2, "x as fast as plain, ")
+                    << with_unit(speeds->ratio(turn, textbook_tree), 2, "x as textbook");
+            }
+            out << '\n';
+        }
+        out << speeds->method() << '\n';
+    }
+    if (const char* remark = comparison.remark()) {
+        out << remark << '\n';
+    }
 }
 
 void run_fixed_steps(Application& application, const CommandLine& line, std::ostream& out) {
@@ -81,12 +104,16 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
     std::vector<FrameCost> costs;
     Picture picture;
     for (bool last = false; !last;) {
+        last = application.closed() || std::ssize(costs) + 1 == frames;
+        if (last) {
+            // Before the frame, so that its picture has the figures.
+            application.settle_comparison();
+        }
         double milliseconds = 0;
         {
             const Stopwatch watch(milliseconds);
             application.draw_frame(fixed_step);
         }
-        last = application.closed() || std::ssize(costs) + 1 == frames;
         if (last && !line.screenshot.empty()) {
             picture = application.window().capture();
         }
@@ -98,6 +125,7 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
         costs.push_back(application.runner().history().back());
     }
     print_timings(application.runner(), costs, out);
+    print_comparison(application.runner().comparison(), out);
     if (!line.screenshot.empty()) {
         picture.save_png(line.screenshot);
         out << "Saved " << line.screenshot.string() << '\n';

@@ -1,6 +1,7 @@
 #include "framework/canvas.hpp"
 
 #include "framework/angles.hpp"
+#include "framework/timings.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -50,6 +51,7 @@ void Canvas::begin(const View& frame_view) {
     overlay_lines.clear();
     labels.clear();
     passes.clear();
+    output_milliseconds = 0;
     targets_.clear();
     for (SolidBatch& solid_batch : batches_) {
         solid_batch.solids.clear();
@@ -65,9 +67,12 @@ void Canvas::add_solids(const orrery::Hierarchy& hierarchy, std::span<const orre
     to.solids.resize(to.nodes.size());
 
     const std::span added = std::span(to.solids).subspan(first);
-    hierarchy.write_worlds(nodes, {.bytes = std::as_writable_bytes(added),
-                                   .stride = sizeof(Solid),
-                                   .format = orrery::MatrixFormat::rows_3x4});
+    {
+        const Stopwatch watch(output_milliseconds);
+        hierarchy.write_worlds(nodes, {.bytes = std::as_writable_bytes(added),
+                                       .stride = sizeof(Solid),
+                                       .format = orrery::MatrixFormat::rows_3x4});
+    }
     for (std::size_t i = 0; i < added.size(); ++i) {
         added[i].colour = colours[i];
         if (!hierarchy.alive(nodes[i])) {

@@ -129,6 +129,7 @@ public:
     std::vector<LineEnd> overlay_lines;
     std::vector<Label> labels;
     std::vector<Pass*> passes;
+    double output_milliseconds = 0;  ///< What `add_solids` has spent in `write_worlds`.
 
 private:
     struct Target {

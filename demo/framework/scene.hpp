@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@
 namespace demo {
 
 class Canvas;
+class Trial;
 
 /// What a scene is built from. Changing any field but `threads` builds the scene again.
 struct Settings {
@@ -76,6 +78,13 @@ public:
 
     /// Where `node` is drawn, for the camera. A scene that interpolates overrides it.
     virtual glm::dvec3 position_of(orrery::Node node) const;
+
+    /// For timing Orrery against the baselines; see trials/trial.hpp. It may keep a reference to
+    /// the scene. Null by default.
+    virtual std::shared_ptr<Trial> make_trial() const { return nullptr; }
+
+    /// A step with which every frame does the same work, such as one tick.
+    virtual double even_step() const { return 1.0 / 60; }
 
     /// The seconds played so far. During `play` it includes the current step.
     double time() const { return time_; }

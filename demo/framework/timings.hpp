@@ -11,6 +11,9 @@ struct Timings {
     double update = 0;      ///< `Hierarchy::update`, `end_tick` and `interpolate`.
     double output = 0;      ///< `cull`, `write_worlds` and `write_palettes`, wherever called.
     double drawing = 0;     ///< The application leaves out whatever `Scene::draw` adds to `output`.
+
+    /// All that the library does, from animation to the GPU's buffer.
+    double orrery() const { return animation + update + output; }
 };
 
 /// Adds the time from its construction to its destruction to a count of milliseconds.

@@ -19,6 +19,7 @@ namespace {
 constexpr double turning_in(double days) { return 60.0 * full_turn / (days * 86'400); }
 
 constexpr double standing_distance = 6.5;
+constexpr double hand_in_sight = 200;  ///< From here the hand covers about a pixel.
 constexpr double system_overview = 4.2e11;
 constexpr Colour moon_dust = rgb(0xA3A09A);
 
@@ -193,7 +194,10 @@ void TrueScale::after_camera() {
     }
 }
 
-float TrueScale::hand_error() const {
+std::optional<float> TrueScale::hand_error() const {
+    if (camera.distance + glm::distance(camera.target, position_of(hand_)) > hand_in_sight) {
+        return std::nullopt;
+    }
     const glm::dvec3 belongs =
         hierarchy.precise_world_position(hand_) - hierarchy.precise_world_position(site_);
     const glm::dvec3 drawn =
@@ -275,7 +279,13 @@ void TrueScale::controls() {
     offer("earth", earth_);
     offer("astronaut", chest_);
     ImGui::TextDisabled("Camera: %.3g m from its target", camera.distance);
-    ImGui::TextDisabled("Hand: drawn %.3f mm off", 1000 * hand_error());
+    if (const std::optional<float> error = hand_error(); !error) {
+        ImGui::TextDisabled("Hand: too far away to see");
+    } else if (precise_) {
+        ImGui::TextDisabled("Hand: right to within %.3f mm", std::ceil(1e6 * *error) / 1000);
+    } else {
+        ImGui::TextDisabled("Hand: %.0f mm off in plain floats", 1000 * *error);
+    }
 }
 
 }  // namespace demo

@@ -4,6 +4,8 @@
 
 #include <orrery/orbits.hpp>
 
+#include <optional>
+
 namespace demo {
 
 /// The sun, the earth and the moon in metres, with an astronaut waving on the moon.
@@ -28,8 +30,9 @@ public:
 
     void set_precise(bool precise);
 
-    /// How far the hand is drawn from where it belongs beside the landing site, in metres.
-    float hand_error() const;
+    /// How far the hand is drawn from where it belongs beside the landing site, in metres. Empty
+    /// from too far away to see it: floats are exact only near the origin, which is at the camera.
+    std::optional<float> hand_error() const;
 
     orrery::Node site() const { return site_; }
     orrery::Node hand() const { return hand_; }

@@ -59,13 +59,14 @@ void set_style(float size) {
     paint(rgb(0x000000, 70), {ImGuiCol_ChildBg});
     paint(rgb(0x000000, 0), {ImGuiCol_ScrollbarBg});
     paint(rgb(0x8FA3D9, 36), {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBg});
-    paint(rgb(0x8FA3D9, 52), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_ScrollbarGrab});
+    paint(rgb(0x8FA3D9, 52),
+          {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Tab, ImGuiCol_ScrollbarGrab});
     paint(rgb(0x8FA3D9, 84),
           {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered});
     paint(rgb(0x8FA3D9, 120),
           {ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
-    paint(rgb(0xFFB547, 105), {ImGuiCol_SliderGrab});
-    paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_DragDropTarget});
+    paint(rgb(0xFFB547, 60), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    paint(accent_colour, {ImGuiCol_CheckMark, ImGuiCol_DragDropTarget, ImGuiCol_PlotHistogram});
 }
 
 }  // namespace

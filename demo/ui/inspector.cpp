@@ -15,7 +15,8 @@ constexpr const char* node_payload = "node";
 /// Deeper rows are indented no further, or their names would leave the panel.
 constexpr std::size_t deepest_indent = 9;
 
-/// The most rows that are in sight at once.
+/// How many rows are in sight at once.
+constexpr std::size_t fewest_rows = 6;
 constexpr std::size_t most_rows = 13;
 
 }  // namespace
@@ -36,35 +37,35 @@ void Inspector::select(orrery::Node node) {
     scroll_to_selection_ = true;
 }
 
-void Inspector::show(Scene& scene) {
-    begin_panel("inspector", {1, 0}, ems(18.5F), ImGui::GetIO().DisplaySize.y - ems(3.6F));
-    if (ImGui::CollapsingHeader("Inspector", ImGuiTreeNodeFlags_DefaultOpen)) {
-        show_tree(scene);
+void Inspector::show(Scene& scene, float most_height) {
+    // The tree gives way to what is under it.
+    const bool selected = scene.hierarchy.alive(editor_.selected);
+    const float tree_height = most_height - ems(selected ? 18 : 5.5F);
+    show_tree(scene, std::clamp(static_cast<std::size_t>(std::max(tree_height, 0.0F) / ems(1.3F)),
+                                fewest_rows, most_rows));
 
-        ImGui::AlignTextToFramePadding();
-        ImGui::TextDisabled("Drag, keeping");
-        for (const orrery::Keep keep : {orrery::Keep::local, orrery::Keep::world}) {
-            ImGui::SameLine();
-            if (ImGui::RadioButton(keep == orrery::Keep::local ? "local" : "world",
-                                   editor_.keep == keep)) {
-                editor_.keep = keep;
-            }
-        }
-        if (ImGui::GetDragDropPayload() != nullptr) {
-            ImGui::Button("Drop here to make a root", {-1, 0});
-            accept_drop(scene, {});
-        }
-        if (!editor_.refusal.empty()) {
-            show_text(editor_.refusal, refusal_colour);
-        }
-        if (scene.hierarchy.alive(editor_.selected)) {
-            show_selection(scene);
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("Drag, keeping");
+    for (const orrery::Keep keep : {orrery::Keep::local, orrery::Keep::world}) {
+        ImGui::SameLine();
+        if (ImGui::RadioButton(keep == orrery::Keep::local ? "local" : "world",
+                               editor_.keep == keep)) {
+            editor_.keep = keep;
         }
     }
-    ImGui::End();
+    if (ImGui::GetDragDropPayload() != nullptr) {
+        ImGui::Button("Drop here to make a root", {-1, 0});
+        accept_drop(scene, {});
+    }
+    if (!editor_.refusal.empty()) {
+        show_text(editor_.refusal, refusal_colour);
+    }
+    if (selected) {
+        show_selection(scene);
+    }
 }
 
-void Inspector::show_tree(Scene& scene) {
+void Inspector::show_tree(Scene& scene, std::size_t rows) {
     outline_.refresh(scene.hierarchy);
     std::optional<std::size_t> wanted_row;
     if (std::exchange(scroll_to_selection_, false)) {
@@ -73,8 +74,7 @@ void Inspector::show_tree(Scene& scene) {
 
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(ems(0.25F))});
     const float row_height = ImGui::GetTextLineHeightWithSpacing();
-    const float height =
-        row_height * static_cast<float>(std::min(scene.hierarchy.size(), most_rows));
+    const float height = row_height * static_cast<float>(std::min(scene.hierarchy.size(), rows));
     ImGui::BeginChild("tree", {0, height});
     if (wanted_row) {
         const float top = row_height * static_cast<float>(*wanted_row);

@@ -11,7 +11,8 @@ public:
     /// Opens the first root, and in a small scene its descendants too.
     explicit Inspector(const Scene& scene);
 
-    void show(Scene& scene);
+    /// Fills the current panel, which may grow to `most_height`.
+    void show(Scene& scene, float most_height);
 
     /// Selects `node`, and scrolls the tree to it.
     void select(orrery::Node node);
@@ -19,7 +20,7 @@ public:
     const Editor& editor() const { return editor_; }
 
 private:
-    void show_tree(Scene& scene);
+    void show_tree(Scene& scene, std::size_t rows);
     void show_row(Scene& scene, orrery::Node node);
     void accept_drop(Scene& scene, orrery::Node parent);
     void show_selection(Scene& scene);

@@ -15,6 +15,29 @@ constexpr std::array common_keys{
     KeyHelp{"- +", "speed"},    KeyHelp{"1-8", "scene"},      KeyHelp{"R", "restart"},
     KeyHelp{"H", "hide"},       KeyHelp{"Q", "quit"}};
 
+/// A few lines are in sight and the rest scroll, however much a file has to complain of.
+void show_warnings(std::span<const std::string> warnings) {
+    if (warnings.empty()) {
+        return;
+    }
+    if (warnings.size() > 1) {
+        show_text(with_commas(warnings.size()) + " warnings:", accent_colour);
+    }
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float most_height = ems(4.5F);
+    float height = -style.ItemSpacing.y;
+    for (std::size_t i = 0; i < warnings.size() && height < most_height; ++i) {
+        height +=
+            ImGui::CalcTextSize(warnings[i].c_str(), nullptr, false, width).y + style.ItemSpacing.y;
+    }
+    ImGui::BeginChild("warnings", {0, std::min(height, most_height)});
+    for (const std::string& warning : warnings) {
+        show_text(warning, accent_colour);
+    }
+    ImGui::EndChild();
+}
+
 void show_menu(SceneRunner& runner) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextColored(to_imgui(accent_colour), "O R R E R Y");
@@ -32,9 +55,7 @@ void show_menu(SceneRunner& runner) {
     if (!runner.error.empty()) {
         show_text(runner.error, refusal_colour);
     }
-    for (const std::string& warning : runner.scene().warnings) {
-        show_text(warning, accent_colour);
-    }
+    show_warnings(runner.scene().warnings);
 }
 
 void show_clock(SceneRunner& runner) {
@@ -47,8 +68,8 @@ void show_clock(SceneRunner& runner) {
     }
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
-    ImGui::SliderFloat("##speed", &runner.speed, SceneRunner::slowest, SceneRunner::fastest,
-                       "speed %.2f", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    slider("##speed", runner.speed, SceneRunner::slowest, SceneRunner::fastest, "speed %.2f",
+           Steps::logarithmic);
 }
 
 /// The scene is built again when the slider is let go, not at every step of the drag.
@@ -60,8 +81,7 @@ void show_count(SceneRunner& runner) {
     ImGuiStorage& storage = *ImGui::GetStateStorage();
     const ImGuiID dragged = ImGui::GetID("dragged count");
     int count = static_cast<int>(runner.settings().count);
-    if (ImGui::SliderInt(range.noun, &count, 1, static_cast<int>(range.most), "%d",
-                         ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
+    if (slider(range.noun, count, 1, static_cast<int>(range.most), "%d", Steps::logarithmic)) {
         storage.SetInt(dragged, count);
     }
     if (ImGui::IsItemDeactivatedAfterEdit()) {
@@ -74,7 +94,7 @@ void show_count(SceneRunner& runner) {
 void show_threads(SceneRunner& runner) {
     int threads = static_cast<int>(runner.scene().hierarchy.threads());
     const int cores = std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
-    if (ImGui::SliderInt("threads", &threads, 1, cores, "%d", ImGuiSliderFlags_AlwaysClamp)) {
+    if (slider("threads", threads, 1, std::max(cores, threads))) {
         runner.set_threads(static_cast<std::size_t>(threads));
     }
 }
@@ -114,8 +134,7 @@ void show_key_line(std::span<const KeyHelp> keys, float bottom) {
 
 }  // namespace
 
-void show_scene_panel(SceneRunner& runner) {
-    begin_panel("scene", {0, 0}, ems(18.5F), ImGui::GetIO().DisplaySize.y - ems(3.6F));
+void show_scene_controls(SceneRunner& runner) {
     ImGui::PushItemWidth(-ems(5));
     show_menu(runner);
     show_clock(runner);
@@ -125,17 +144,15 @@ void show_scene_panel(SceneRunner& runner) {
     ImGui::PushID(runner.entry().name);
     runner.scene().controls();
     ImGui::PopID();
-    if (ImGui::CollapsingHeader("Statistics", ImGuiTreeNodeFlags_DefaultOpen)) {
-        show_statistics(runner);
-    }
     ImGui::PopItemWidth();
-    ImGui::End();
 }
 
-void show_key_help(const Scene& scene) {
+float show_key_help(const Scene& scene) {
+    const float line_height = ems(2);
     const float bottom = ImGui::GetIO().DisplaySize.y - ems(0.7F);
     show_key_line(common_keys, bottom);
-    show_key_line(scene.keys(), bottom - ems(2));
+    show_key_line(scene.keys(), bottom - line_height);
+    return scene.keys().empty() ? line_height : 2 * line_height;
 }
 
 void show_labels(const Canvas& canvas) {

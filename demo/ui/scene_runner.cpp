@@ -16,9 +16,13 @@ void SceneRunner::load(Choice choice) {
     if (choice.settings.count == 0) {
         choice.settings.count = choice.entry->count.usual;
     }
-    scene_ = make_scene(*choice.entry, choice.settings);
+    std::unique_ptr<Scene> scene = make_scene(*choice.entry, choice.settings);
+    // In this order, since the old comparison refers to the old scene.
+    comparison_ = std::make_unique<Comparison>(*scene);
+    scene_ = std::move(scene);
     current_ = std::move(choice);
-    textbook_ = {};
+    last_counts_[current_.entry] = current_.settings.count;
+    sweep_.reset();
     history_.clear();
     error.clear();
     for (const std::string& warning : scene_->warnings) {
@@ -32,7 +36,7 @@ void SceneRunner::request(const SceneEntry& entry, const Settings& settings) {
 
 void SceneRunner::request(const SceneEntry& entry) {
     Settings kept = settings();
-    kept.count = 0;
+    kept.count = last_counts_[&entry];
     request(entry, kept);
 }
 
@@ -56,25 +60,22 @@ bool SceneRunner::advance(double real_seconds, const Input& input) {
     }
 
     const double paused_seconds = std::exchange(stepping_, false) ? fixed_step : 0;
-    scene_->advance(paused ? paused_seconds : real_seconds * speed, input, real_seconds);
-    run_textbook();
+    double seconds = paused ? paused_seconds : real_seconds * speed;
+    swept_frame_ = sweep_ && !sweep_->done();
+    if (swept_frame_) {
+        scene_->hierarchy.set_threads(sweep_->threads());
+        seconds = scene_->even_step();
+    }
+    scene_->advance(seconds, input, real_seconds);
     return loaded;
 }
 
-void SceneRunner::run_textbook() {
-    textbook_time_ = 0;
-    if (time_textbook && !textbook_.mirror(scene_->hierarchy)) {
-        time_textbook = false;
-        error = "this scene is too deep for a recursive update";
-    }
-    if (time_textbook) {
-        const Stopwatch watch(textbook_time_);
-        textbook_.update();
-    }
-}
-
 void SceneRunner::record(double whole_milliseconds) {
-    history_.push_back({scene_->timings, textbook_time_, whole_milliseconds});
+    if (std::exchange(swept_frame_, false) && sweep_) {
+        sweep_->record(scene_->timings.orrery(), whole_milliseconds);
+        scene_->hierarchy.set_threads(settings().threads);
+    }
+    history_.push_back({scene_->timings, whole_milliseconds});
     if (history_.size() > history_length) {
         history_.erase(history_.begin());
     }
@@ -83,6 +84,16 @@ void SceneRunner::record(double whole_milliseconds) {
 void SceneRunner::set_threads(std::size_t threads) {
     current_.settings.threads = threads;
     scene_->hierarchy.set_threads(threads);
+    if (sweeping()) {
+        sweep_.reset();
+    }
+}
+
+void SceneRunner::sweep_threads() {
+    orrery::Hierarchy& hierarchy = scene_->hierarchy;
+    hierarchy.set_threads(0);
+    sweep_.emplace(hierarchy.threads());
+    hierarchy.set_threads(settings().threads);
 }
 
 }  // namespace demo

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "scenes/scene_list.hpp"
-#include "ui/textbook_tree.hpp"
+#include "ui/comparison.hpp"
+#include "ui/thread_sweep.hpp"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,8 +19,7 @@ inline constexpr double fixed_step = 1.0 / steps_a_second;
 /// What one frame cost, in milliseconds.
 struct FrameCost {
     Timings parts;
-    double textbook = 0;  ///< The recursive update, where it was timed.
-    double whole = 0;     ///< From this frame's start to the next one's.
+    double whole = 0;  ///< From this frame's start to the next one's.
 };
 
 /// Runs one scene at a time, by a clock that can be paused, stepped and sped up.
@@ -35,7 +36,7 @@ public:
     /// `error` is set.
     void request(const SceneEntry& entry, const Settings& settings);
 
-    /// Likewise, keeping the seed, the threads and the file, but not the count.
+    /// Likewise, keeping the seed, the threads and the file, with the count that `entry` last had.
     void request(const SceneEntry& entry);
 
     /// Pauses, and makes the next `advance` move on by `fixed_step`.
@@ -48,7 +49,17 @@ public:
     /// Ends the frame, and adds it to `history`.
     void record(double whole_milliseconds);
 
+    /// Also ends a sweep that is under way.
     void set_threads(std::size_t threads);
+
+    /// Has the next frames run on 1 to all threads, by even steps, paused or not.
+    void sweep_threads();
+    bool sweeping() const { return sweep_ && !sweep_->done(); }
+
+    /// The current scene's latest, if it has had one.
+    const std::optional<ThreadSweep>& sweep() const { return sweep_; }
+
+    Comparison& comparison() const { return *comparison_; }
 
     Scene& scene() const { return *scene_; }
     const SceneEntry& entry() const { return *current_.entry; }
@@ -57,7 +68,6 @@ public:
 
     bool paused = false;
     float speed = 1;
-    bool time_textbook = false;
     std::string error;
 
 private:
@@ -67,14 +77,15 @@ private:
     };
 
     void load(Choice choice);
-    void run_textbook();
 
     Choice current_;
     std::optional<Choice> requested_;
+    std::map<const SceneEntry*, std::size_t> last_counts_;
     std::unique_ptr<Scene> scene_;
     bool stepping_ = false;
-    TextbookTree textbook_;
-    double textbook_time_ = 0;
+    std::unique_ptr<Comparison> comparison_;
+    std::optional<ThreadSweep> sweep_;
+    bool swept_frame_ = false;  ///< Whether the current frame is one of the sweep's.
     std::vector<FrameCost> history_;
 };
 

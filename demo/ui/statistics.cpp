@@ -19,8 +19,8 @@ constexpr std::array frame_series{
            [](const FrameCost& cost) { return cost.parts.simulation; }},
     Series{"animation", rgb(0xC99CFF), [](const FrameCost& cost) { return cost.parts.animation; }},
     Series{"update", accent_colour, [](const FrameCost& cost) { return cost.parts.update; }},
-    Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }},
-    Series{"textbook update", refusal_colour, [](const FrameCost& cost) { return cost.textbook; }}};
+    Series{"output", rgb(0xFF9AC1), [](const FrameCost& cost) { return cost.parts.output; }},
+    Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }}};
 
 /// The mean of the last few frames, to hold the digits still. It is not trimmed, since a slow tick
 /// rate puts all of the simulation into a few of them.
@@ -35,9 +35,9 @@ double lately(const SceneRunner& runner, double (*read)(const FrameCost&)) {
 }
 
 /// The scale is logarithmic, since drawing may take a thousand times as long as the update.
-void show_graph(const SceneRunner& runner, std::span<const Series> shown) {
+void show_graph(const SceneRunner& runner) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size(ImGui::GetContentRegionAvail().x, ems(5.5F));
+    const ImVec2 size(ImGui::GetContentRegionAvail().x, ems(4));
     const auto height_of = [&](double milliseconds) {
         const double share = (std::log10(std::clamp(milliseconds, 0.001, 500.0)) + 3.1) / 5.9;
         return corner.y + size.y * static_cast<float>(1 - share);
@@ -55,43 +55,40 @@ void show_graph(const SceneRunner& runner, std::span<const Series> shown) {
     }
 
     const float stride = (corner.x + size.x - left) / SceneRunner::history_length;
-    for (const Series& series : shown) {
-        float x = corner.x + size.x - stride * static_cast<float>(runner.history().size());
-        for (const FrameCost& cost : runner.history()) {
-            list.PathLineTo({x, height_of(series.read(cost))});
-            x += stride;
+    for (const Series& series : frame_series) {
+        const ImU32 colour = ImGui::GetColorU32(to_imgui(series.colour));
+        const std::span history = runner.history();
+        float x = corner.x + size.x - stride * static_cast<float>(history.size());
+        for (std::size_t frame = 1; frame < history.size(); ++frame, x += stride) {
+            list.AddLine({x, height_of(series.read(history[frame - 1]))},
+                         {x + stride, height_of(series.read(history[frame]))}, colour, ems(0.09F));
         }
-        list.PathStroke(ImGui::GetColorU32(to_imgui(series.colour)), 0, ems(0.09F));
     }
     ImGui::Dummy(size);
 }
 
 }  // namespace
 
-void show_statistics(SceneRunner& runner) {
-    const Scene& scene = runner.scene();
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ems(0.5F), ems(0.2F)});
-    show_value("nodes", with_commas(scene.hierarchy.size()));
-    show_value("levels", with_commas(scene.hierarchy.level_count()));
-    show_value("nodes updated", with_commas(scene.nodes_updated));
-    show_value("instruction set", orrery::describe(scene.hierarchy.instruction_set()));
-    const double whole = lately(runner, [](const FrameCost& cost) { return cost.whole; });
-    show_value("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
-
-    const auto shown = std::span(frame_series).first(runner.time_textbook ? 5 : 4);
-    show_graph(runner, shown);
-    for (const Series& series : shown) {
+void show_statistics(const SceneRunner& runner) {
+    const orrery::Hierarchy& hierarchy = runner.scene().hierarchy;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ems(0.5F), ems(0.15F)});
+    show_value("nodes", with_commas(hierarchy.size()) + " in " +
+                            with_commas(hierarchy.level_count()) +
+                            (hierarchy.level_count() == 1 ? " level" : " levels"));
+    show_value("updated", with_commas(runner.scene().nodes_updated) + " with " +
+                              orrery::describe(hierarchy.instruction_set()));
+    show_graph(runner);
+    for (const Series& series : frame_series) {
         ImGui::PushStyleColor(ImGuiCol_TextDisabled, to_imgui(series.colour));
         show_value(series.name, with_unit(lately(runner, series.read), 3, " ms"));
         ImGui::PopStyleColor();
     }
+    const double own = lately(runner, [](const FrameCost& cost) { return cost.parts.orrery(); });
+    const double whole = lately(runner, [](const FrameCost& cost) { return cost.whole; });
+    ImGui::Separator();
+    show_value("Orrery in all", with_unit(own, 3, " ms"));
+    show_value("frames a second", with_unit(whole > 0 ? 1000 / whole : 0, 0, ""));
     ImGui::PopStyleVar();
-    ImGui::Spacing();
-    ImGui::Checkbox("Time a textbook update", &runner.time_textbook);
-    if (ImGui::IsItemHovered()) {
-        ImGui::SetTooltip(
-            "A recursive walk over a copy of this scene,\none heap object to a node.");
-    }
 }
 
 }  // namespace demo

@@ -2,7 +2,7 @@ if(ORRERY_BUILD_DEMO)
     orrery_add_test(demo
         SOURCES app/application_test.cpp framework/camera_test.cpp framework/canvas_test.cpp
                 ui/editor_test.cpp ui/outline_test.cpp ui/scene_runner_test.cpp
-                ui/textbook_tree_test.cpp
+                ui/comparison_test.cpp ui/layout_test.cpp trials/trial_test.cpp
         LIBRARIES orrery_demo)
     # Mesa forgives what OpenGL 3.3 forbids, unless it is told to be such a driver.
     add_test(NAME demo-strict-gl COMMAND orrery-test-demo)

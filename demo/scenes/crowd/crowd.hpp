@@ -24,6 +24,8 @@ public:
     bool drives_scales() const override { return true; }
     void follow(orrery::Node node) override;
     glm::dvec3 position_of(orrery::Node node) const override;
+    std::shared_ptr<Trial> make_trial() const override;
+    double even_step() const override { return 1.0 / ticks_per_second; }
 
     const Steering& steering() const { return steering_; }
     std::span<const Person> people() const { return figures_.people(); }

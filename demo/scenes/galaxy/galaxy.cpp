@@ -119,7 +119,15 @@ orrery::Node Galaxy::add_body(orrery::Node parent, const Body& body, const orrer
     // for a pivot.
     hierarchy.set_user_value(node, 2 * bodies_.size());
     hierarchy.set_user_value(pivot, 2 * bodies_.size() + 1);
+    if (plans_.size() < most_trial_bodies) {
+        const auto carrier = static_cast<std::uint32_t>(hierarchy.user_value(parent) / 2);
+        plans_.push_back({carrier, orbit, spin, radius, bounds_.back().radius});
+    }
     return pivot;
+}
+
+std::shared_ptr<Trial> Galaxy::make_trial() const {
+    return make_galaxy_trial(plans_, bodies_.size());
 }
 
 std::string Galaxy::name_of(orrery::Node node) const {
@@ -188,16 +196,22 @@ void Galaxy::draw(Canvas& canvas) {
     if (show_haze_) {
         draw_haze(canvas);
     }
+    const std::span<const std::uint32_t> places = write_visible(canvas.view);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        draw_body(canvas, places[i], worlds_[i]);
+    }
+}
+
+std::span<const std::uint32_t> Galaxy::write_visible(const View& view) {
+    const Stopwatch watch(timings.output);
     visible_nodes_.resize(nodes_.size());
     visible_places_.resize(nodes_.size());
-    const orrery::Visible visible = orrery::cull(
-        hierarchy, nodes_, bounds_, canvas.view.cull_view(), {visible_nodes_, visible_places_});
+    const orrery::Visible visible = orrery::cull(hierarchy, nodes_, bounds_, view.cull_view(),
+                                                 {visible_nodes_, visible_places_});
     worlds_.resize(visible.count);
     hierarchy.write_worlds(visible.nodes, {.bytes = std::as_writable_bytes(std::span(worlds_)),
                                            .format = orrery::MatrixFormat::rows_3x4});
-    for (std::size_t i = 0; i < visible.count; ++i) {
-        draw_body(canvas, visible.positions[i], worlds_[i]);
-    }
+    return visible.positions;
 }
 
 void Galaxy::draw_haze(Canvas& canvas) {

@@ -3,6 +3,7 @@
 #include "framework/canvas.hpp"
 #include "framework/random.hpp"
 #include "framework/scene.hpp"
+#include "scenes/galaxy/galaxy_trial.hpp"
 
 #include <orrery/orbits.hpp>
 
@@ -25,6 +26,7 @@ public:
     std::string name_of(orrery::Node node) const override;
     void release(orrery::Node node) override;
     void follow(orrery::Node node) override;
+    std::shared_ptr<Trial> make_trial() const override;
 
     /// Every star, followed by its planets, each followed by its moons.
     std::span<const orrery::Node> bodies() const { return nodes_; }
@@ -48,6 +50,8 @@ private:
     orrery::Node add_body(orrery::Node parent, const Body& body, const orrery::Orbit& orbit,
                           float radius, Random& random);
 
+    /// Fills `worlds_`, and returns the place in `bodies_` of each.
+    std::span<const std::uint32_t> write_visible(const View& view);
     void draw_haze(Canvas& canvas);
     void draw_body(Canvas& canvas, std::size_t place, const Rows& rows) const;
     void draw_orbit(Canvas& canvas, orrery::Node body, float strength) const;
@@ -58,6 +62,7 @@ private:
     std::vector<orrery::Node> nodes_;
     std::vector<Body> bodies_;
     std::vector<orrery::BoundingSphere> bounds_;
+    std::vector<BodyPlan> plans_;  ///< Of the first bodies, for a trial.
     std::vector<orrery::Node> visible_nodes_;
     std::vector<std::uint32_t> visible_places_;
     std::vector<Rows> worlds_;  ///< Of the visible bodies.

@@ -26,6 +26,7 @@ public:
     std::string name_of(orrery::Node node) const override;
     void release(orrery::Node node) override;
     bool drives_scales() const override { return true; }
+    std::shared_ptr<Trial> make_trial() const override;
 
     /// Fades every copy to one of the file's animations, or else to the rest pose.
     void choose_clip(std::optional<std::size_t> clip, double fade_seconds = 0.3);

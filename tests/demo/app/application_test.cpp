@@ -214,13 +214,24 @@ TEST_CASE("with no display the demo says so, prints its timings and saves a pict
     const ScratchFolder folder;
     const Outcome outcome = run_with({"--scene", "solar", "--size", "96x64", "--no-ui"});
     CHECK(outcome.status == 0);
-    for (const char* words :
-         {"off screen", "6 nodes", "120 frames", "update", "orrery-solar.png"}) {
+    for (const char* words : {"off screen", "6 nodes", "120 frames", "update", "too small to gain",
+                              "orrery-solar.png"}) {
         CHECK(mentions(outcome.out, words));
     }
     glm::ivec2 size(0);
     CHECK(stbi_info("orrery-solar.png", &size.x, &size.y, nullptr) == 1);
     CHECK(size == glm::ivec2(96, 64));
+}
+
+TEST_CASE("--frames prints the comparison, with the threads of each contender") {
+    const Outcome outcome =
+        run_with({"--count=1500", "--threads=1", "--size=64x64", "--frames=1", "--no-ui"});
+    for (const char* words :
+         {"output", "all 1,500 bodies, with 3,001 nodes posed", "Orrery, 1 thread",
+          "plain loop, 1 thread", "textbook tree, 1 thread", "ns a node", "x as fast as plain"}) {
+        CHECK(mentions(outcome.out, words));
+    }
+    CHECK_FALSE(mentions(outcome.out, "to gain"));
 }
 
 TEST_CASE("a picture that cannot be written is an error") {
@@ -272,10 +283,12 @@ TEST_CASE("a bad command line is refused with a message that names the fault") {
         {{"--scene", "moon"}, "no scene named 'moon': choose from galaxy, solar"},
         {{"--count"}, "--count"},
         {{"--count", "0"}, "--count takes a whole number from 1"},
-        {{"--count", "-5"}, "not '-5'"},
+        {{"--count", "-5"}, "from 1 to 4000000 in the galaxy scene, not '-5'"},
+        {{"--count", "-5", "--scene", "crowd"}, "from 1 to 100000 in the crowd scene, not '-5'"},
+        {{"--count", "-5", "--scene", "arm"}, "the arm scene takes no --count"},
         {{"--count", "1e6"}, "not '1e6'"},
         {{"--count", "99999999999999999999999"}, "--count takes"},
-        {{"--count", "5000000"}, "holds at most 4000000 bodies"},
+        {{"--count", "5000000"}, "from 1 to 4000000 in the galaxy scene, not '5000000'"},
         {{"--scene", "arm", "--count", "5"}, "the arm scene takes no --count"},
         {{"--threads", "two"}, "--threads takes"},
         {{"--seed", "4294967296"}, "--seed takes"},

@@ -36,6 +36,19 @@ TEST_CASE("at true scale the hand is right to a millimetre, and jitters only wit
     CHECK(worst_error() < 0.001);
 }
 
+TEST_CASE("at true scale the hand's error is given only from where the hand can be seen") {
+    TrueScale scene({});
+    scene.advance(fixed_step);
+    CHECK_FALSE(scene.hand_error());
+    float worst = 0;
+    while (scene.time() < 14) {
+        scene.advance(fixed_step);
+        worst = std::max(worst, scene.hand_error().value_or(0));
+    }
+    CHECK(scene.hand_error());
+    CHECK(worst < 0.001F);
+}
+
 TEST_CASE("at true scale a camera that lets go on the moon is not left behind") {
     TrueScale scene({});
     play_for(scene, 14);

@@ -1,0 +1,250 @@
+#include "baselines/character_baselines.hpp"
+
+#include "baselines/dispatch.hpp"
+#include "baselines/frustum.hpp"
+#include "peers/huge_vector.hpp"
+#include "peers/plain_skeleton.hpp"
+
+#include <deque>
+#include <optional>
+#include <utility>
+
+namespace demo {
+namespace {
+
+namespace tuned = bench::tuned;
+using bench::Turn;
+using tuned::Mat4;
+using tuned::Vec4;
+
+/// As a joint's part of a pose.
+std::array<Vec4, 3> as_joint(const bench::Local& local) {
+    const auto& [t, r, s] = local;
+    return {{{t.x, t.y, t.z, 1}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z, 0}}};
+}
+
+/// One set of worlds serves every figure in turn.
+class PlainJoints {
+public:
+    explicit PlainJoints(const CharacterInput& input) : skeleton_(input.parents) {}
+
+    void resize(std::size_t /*figures*/) {}
+
+    const Mat4* compose(std::size_t /*figure*/, const Mat4& anchor, const Vec4* pose) {
+        skeleton_.compose(anchor, pose);
+        return skeleton_.worlds();
+    }
+
+private:
+    tuned::PlainSkeleton skeleton_;
+};
+
+/// Every joint of every figure is an object that holds its local and its world.
+class TextbookJoints {
+    struct Object {
+        std::array<Vec4, 3> local{};
+        Mat4 world{1};
+        std::vector<Object*> children{};
+
+        // Not inlined, or the caller's `run_tuned` would try to flatten the recursion.
+        // NOLINTNEXTLINE(misc-no-recursion): recursion is what this baseline stands for.
+        [[gnu::noinline]] void update_children() {
+            for (Object* child : children) {
+                run_tuned([&] { child->world = world * tuned::local_matrix(child->local.data()); });
+                child->update_children();
+            }
+        }
+    };
+
+    /// By joint, and then the anchor.
+    using Objects = std::vector<std::unique_ptr<Object>>;
+
+public:
+    struct Worlds {
+        const std::unique_ptr<Object>* objects;
+
+        const Mat4& operator[](std::size_t joint) const { return objects[joint]->world; }
+    };
+
+    explicit TextbookJoints(const CharacterInput& input) : parents_(input.parents) {}
+
+    void resize(std::size_t figures) {
+        while (figures_.size() < figures) {
+            Objects& objects = figures_.emplace_back(parents_.size() + 1);
+            std::generate(objects.begin(), objects.end(),
+                          [] { return std::make_unique<Object>(); });
+            for (std::size_t joint = 0; joint < parents_.size(); ++joint) {
+                const std::size_t parent = std::min<std::size_t>(parents_[joint], parents_.size());
+                objects[parent]->children.push_back(objects[joint].get());
+            }
+        }
+    }
+
+    Worlds compose(std::size_t figure, const Mat4& anchor, const Vec4* pose) {
+        const Objects& objects = figures_[figure];
+        for (const std::unique_ptr<Object>& object : std::span(objects).first(parents_.size())) {
+            object->local = {pose[0], pose[1], pose[2]};
+            pose += 3;
+        }
+        objects.back()->world = anchor;
+        objects.back()->update_children();
+        return {objects.data()};
+    }
+
+private:
+    std::span<const std::uint32_t> parents_;
+    std::vector<Objects> figures_;
+};
+
+template <class Joints, Turn Method>
+class CharacterBaseline final : public Contender {
+public:
+    explicit CharacterBaseline(const CharacterInput& input)
+        : input_(input), joints_(input), between_(3 * input.parents.size()) {
+        for (const BaselineSkin& skin : input.skins) {
+            palettes_.push_back({{skin.joints, skin.inverse_binds}, {}});
+        }
+    }
+
+    void start(std::size_t /*threads*/) override {
+        while (clips_.size() < input_.clips.size()) {
+            clips_.emplace_back(input_.clips[clips_.size()], input_.rest);
+        }
+        const std::size_t figures = input_.figures.size();
+        joints_.resize(figures);
+        kept_.resize(input_.clock.ticks_per_second == 0 ? 0 : 2 * figures);
+        for (KeptPose& kept : kept_) {
+            kept.tick.reset();
+            kept.scratch.pose.reserve(between_.size());
+        }
+        for (Palettes& palettes : palettes_) {
+            palettes.matrices.resize(figures * palettes.skin.size());
+        }
+        visible_.reserve(figures);
+        clock_ = input_.clock;
+    }
+
+    void run_frame() override {
+        clock_.pass_frame();
+        visible_.clear();
+        run_tuned([this] { pose_visible(); });
+    }
+
+    FrameOutput output() const override {
+        FrameOutput output{visible_, {}};
+        for (const auto& [skin, matrices] : palettes_) {
+            output.buffers.push_back(std::span(matrices).first(visible_.size() * skin.size()));
+        }
+        return output;
+    }
+
+private:
+    struct Palettes {
+        tuned::PlainSkin skin;
+        bench::HugeVector<bench::Rows> matrices;
+    };
+
+    struct KeptPose {
+        std::optional<std::size_t> tick;
+        tuned::SampledPose scratch;
+    };
+
+    void pose_visible() {
+        const Frustum frustum(input_.view_projection);
+        const std::size_t tick = clock_.tick;
+        const bool interpolating = input_.interpolating;
+        const float share = interpolating ? static_cast<float>(clock_.fraction) : 1;
+        const std::span<const bench::Local> earlier = input_.anchors[(tick - 1) % 2];
+        const std::span<const bench::Local> later = input_.anchors[tick % 2];
+        for (std::uint32_t figure = 0; figure < later.size(); ++figure) {
+            const std::array from = as_joint(earlier[figure]);
+            std::array anchor = as_joint(later[figure]);
+            const float radius = input_.bound * anchor[2].x;
+            if (!frustum.sees(tuned::lerp(from[0], anchor[0], share), radius * radius)) {
+                continue;
+            }
+            const Vec4* pose = pose_at(figure, tick);
+            if (interpolating) {
+                tuned::mix<Method>(from.data(), anchor.data(), share, anchor);
+                tuned::mix<Method>(pose_at(figure, tick - 1), pose, share, between_);
+                pose = between_.data();
+            }
+            const auto worlds = joints_.compose(figure, tuned::local_matrix(anchor.data()), pose);
+            for (auto& [skin, matrices] : palettes_) {
+                skin.write(worlds, matrices.data() + visible_.size() * skin.size());
+            }
+            visible_.push_back(figure);
+        }
+    }
+
+    const Vec4* pose_at(std::size_t figure, std::size_t tick) {
+        tuned::SampledPose* scratch = &first_;
+        if (!kept_.empty()) {
+            KeptPose& kept = kept_[2 * figure + tick % 2];
+            scratch = &kept.scratch;
+            if (std::exchange(kept.tick, tick) == tick) {
+                return scratch->pose.data();
+            }
+        }
+        blend(input_.figures[figure], static_cast<double>(tick) * clock_.tick_seconds(), *scratch);
+        return scratch->pose.data();
+    }
+
+    void blend(const BaselineFigure& figure, double seconds, tuned::SampledPose& result) {
+        Vec4* pose = sample(figure.averaged.front(), seconds, result);
+        float total = figure.averaged.front().weight;
+        for (const BaselineLayer& layer : std::span(figure.averaged).subspan(1)) {
+            total += layer.weight;
+            tuned::mix<Method>(pose, sample(layer, seconds, second_), layer.weight / total,
+                               result.pose);
+            result.clip = nullptr;
+        }
+        for (const auto& [layer, joints] : figure.overlays) {
+            const Vec4* over = sample(layer, seconds, second_);
+            for (const auto& [joint, weight] : joints) {
+                Vec4* local = pose + 3 * joint;
+                tuned::mix<Method>(local, over + 3 * joint, weight, {local, 3});
+            }
+            result.clip = nullptr;
+        }
+    }
+
+    Vec4* sample(const BaselineLayer& layer, double seconds, tuned::SampledPose& scratch) const {
+        double time = layer.time + layer.speed * seconds;
+        if (time >= layer.length) {
+            time = layer.length > 0 ? std::fmod(time, layer.length) : 0;
+        }
+        return scratch.sample<Method>(clips_[layer.clip], static_cast<float>(layer.start + time));
+    }
+
+    const CharacterInput& input_;
+    Joints joints_;
+    std::deque<tuned::PlainClip> clips_;  // Poses point to them.
+    TickClock clock_;
+
+    std::vector<KeptPose> kept_;  // Two for each figure, if there are ticks.
+    tuned::SampledPose first_;
+    tuned::SampledPose second_;
+    tuned::Pose between_;
+
+    std::vector<std::uint32_t> visible_;
+    std::vector<Palettes> palettes_;
+};
+
+template <class Joints>
+std::unique_ptr<Contender> make_with(Turn turn, const CharacterInput& input) {
+    if (turn == Turn::slerp) {
+        return std::make_unique<CharacterBaseline<Joints, Turn::slerp>>(input);
+    }
+    return std::make_unique<CharacterBaseline<Joints, Turn::nlerp>>(input);
+}
+
+}  // namespace
+
+std::unique_ptr<Contender> make_character_baseline(Baseline kind, Turn turn,
+                                                   const CharacterInput& input) {
+    return kind == Baseline::plain ? make_with<PlainJoints>(turn, input)
+                                   : make_with<TextbookJoints>(turn, input);
+}
+
+}  // namespace demo

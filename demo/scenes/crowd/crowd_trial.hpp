@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scenes/crowd/crowd.hpp"
+#include "trials/character_trial.hpp"
+
+namespace demo {
+
+/// Each round takes the places, clips, weights and paces that the people have then. All who are in
+/// view get the cast's largest skin.
+std::unique_ptr<Trial> make_crowd_trial(const Crowd& crowd, bench::Turn turn);
+
+}  // namespace demo
