@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <future>
@@ -78,6 +79,14 @@ struct EngineJobs final : orrery::Executor {
     void run(std::size_t tasks, orrery::Job job) noexcept override { pool.for_each(tasks, job); }
 };
 
+struct EngineProfiler final : orrery::Profiler {
+    std::atomic<int> open_zones = 0;
+
+    // Call your profiler here. What `begin_zone` returns goes to `end_zone`.
+    std::uint64_t begin_zone(const char* /*name*/) noexcept override { return ++open_zones; }
+    void end_zone(std::uint64_t /*zone*/) noexcept override { --open_zones; }
+};
+
 struct GpuInstance {
     float world[3][4];
     std::uint32_t visible;
@@ -96,7 +105,8 @@ orrery::Hierarchy build_reef() {
 
 struct Engine {
     EngineJobs jobs;
-    orrery::Hierarchy scene{{.executor = &jobs}};
+    EngineProfiler profiler;
+    orrery::Hierarchy scene{{.executor = &jobs, .profiler = &profiler}};
 
     Pool<Body> bodies;
     Pool<Radar> radars;
@@ -250,4 +260,5 @@ int main() {
     }
     check_mirror(engine);
     check_reef(engine);
+    expect(engine.profiler.open_zones == 0, "every zone has ended");
 }

@@ -3,6 +3,7 @@
 #include <orrery/allocator.hpp>
 #include <orrery/executor.hpp>
 #include <orrery/instruction_set.hpp>
+#include <orrery/profiler.hpp>
 #include <orrery/status.hpp>
 
 #include <cstddef>
@@ -32,6 +33,9 @@ struct Options {
     /// For tests and benchmarks. If the CPU lacks this set, the handler is told and the best one is
     /// used.
     InstructionSet instruction_set = InstructionSet::best;
+
+    /// If set, it is told where Orrery's work begins and ends.
+    Profiler* profiler = nullptr;
 };
 
 }  // namespace orrery

@@ -5,6 +5,8 @@
 #include "animation/joint_writer.hpp"
 #include "animation/rig_calls.hpp"
 #include "animation/sign_keeper.hpp"
+#include "binding/edits.hpp"
+#include "jobs/zone.hpp"
 #include "memory/prefetch.hpp"
 
 #include <algorithm>
@@ -150,6 +152,7 @@ private:
 }  // namespace detail
 
 Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery Rig::advance");
     if (!detail::finite(seconds) || seconds < 0) {
         return detail::refuse_call(
             scene, "Rig::advance",

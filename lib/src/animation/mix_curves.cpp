@@ -3,6 +3,8 @@
 #include <orrery/animation/playing.hpp>
 
 #include "animation/rig_calls.hpp"
+#include "binding/edits.hpp"
+#include "jobs/zone.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -154,6 +156,7 @@ void mix_curves(const Mix& mix, std::span<const CurveInfo> known, const HeldPose
 
 Status write_curves(const Rig& rig, const Hierarchy& scene, std::span<const Instance> instances,
                     std::span<float> values) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery write_curves");
     constexpr std::size_t grain = 4096;  // In curves.
     const detail::InstanceTable* const table = detail::RigAccess::table(rig);
     for (std::size_t i = 0; i < instances.size(); ++i) {

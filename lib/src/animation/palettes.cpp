@@ -6,7 +6,9 @@
 #include "animation/joint_writer.hpp"
 #include "animation/rig_calls.hpp"
 #include "animation/skin_data.hpp"
+#include "binding/edits.hpp"
 #include "binding/poses.hpp"
+#include "jobs/zone.hpp"
 #include "memory/prefetch.hpp"
 
 #include <algorithm>
@@ -196,6 +198,8 @@ Status try_views(const PaletteJob& job) {
 Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
                            std::span<const Instance> instances, const MatrixBuffer& out,
                            const PaletteView& view) const noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)),
+                            "Orrery Rig::write_palettes");
     const detail::SkinData* data = detail::Assets::data(skin);
     if (data == nullptr || skin.joint_count() == 0) {
         return {};

@@ -4,6 +4,8 @@
 #include "animation/rig_calls.hpp"
 #include "animation/skeleton_data.hpp"
 #include "animation/stride.hpp"
+#include "binding/edits.hpp"
+#include "jobs/zone.hpp"
 
 #include <utility>
 
@@ -173,6 +175,8 @@ detail::Trs AdvanceReport::plain_root_motion(Instance instance) const noexcept {
 }
 
 Status advance(Rig& rig, Hierarchy& scene, double seconds, AdvanceReport& report) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)),
+                            "Orrery advance with a report");
     using namespace detail;
     InstanceTable* const table = RigAccess::table(rig);
     const Scene& state = Access::scene(scene);
@@ -188,6 +192,7 @@ Status advance(Rig& rig, Hierarchy& scene, double seconds, AdvanceReport& report
 }
 
 Status move_anchors(const Rig& rig, Hierarchy& scene, const AdvanceReport& report) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery move_anchors");
     using namespace detail;
     const ReportData* const data = ReportAccess::data(report);
     if (data == nullptr || rig.skeleton().joint_count() == 0) {

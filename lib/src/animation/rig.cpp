@@ -4,6 +4,8 @@
 #include "animation/assets.hpp"
 #include "animation/rig_calls.hpp"
 #include "animation/skeleton_data.hpp"
+#include "binding/edits.hpp"
+#include "jobs/zone.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -145,6 +147,8 @@ std::span<const Node> Rig::joints(Instance instance) const noexcept {
 }
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)),
+                            "Orrery Rig::copy_from");
     if (other.table_) {
         if (!make_table() || !table_->copy_from(*other.table_)) {
             return refuse_call(scene, "Rig::copy_from", Error::no_memory);

@@ -4,6 +4,8 @@
 
 #include "animation/rig_calls.hpp"
 #include "animation/rig_reader.hpp"
+#include "binding/edits.hpp"
+#include "jobs/zone.hpp"
 
 namespace orrery {
 namespace detail {
@@ -255,6 +257,7 @@ private:
 
 Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
             std::span<const Clip> clips) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery load of a rig");
     using namespace detail;
     const StandardFloatMode mode;
     const Scene& state = Access::scene(scene);

@@ -2,6 +2,8 @@
 
 #include "animation/rig_calls.hpp"
 #include "animation/rig_format.hpp"
+#include "binding/edits.hpp"
+#include "jobs/zone.hpp"
 
 #include <string>
 #include <string_view>
@@ -294,6 +296,7 @@ private:
 
 Result<std::vector<std::byte>> save(const Rig& rig, const Hierarchy& scene,
                                     std::span<const Clip> clips) noexcept {
+    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery save of a rig");
     using namespace detail;
     Status status;
     Saved bytes = write_archive(Access::scene(scene), rig_archive, [&](ArchiveWriter& out) {

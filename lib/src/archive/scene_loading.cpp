@@ -290,6 +290,7 @@ private:
 }  // namespace
 
 Status load_scene(Scene& scene, std::span<const std::byte> bytes) noexcept {
+    const Zone zone = scene.host.zone("Orrery load");
     ArchiveReader in;
     Status status{in.open(scene, bytes, scene_archive)};
     if (status) {

@@ -106,6 +106,7 @@ void write_detail(const Scene& scene, std::uint32_t position, std::uint32_t inde
 }  // namespace
 
 Saved save_scene(const Scene& scene) noexcept {
+    const Zone zone = scene.host.zone("Orrery save");
     return write_archive(scene, scene_archive, [&](ArchiveWriter& out) {
         const History& history = scene.storage.history;
         out.put(SceneSummary{static_cast<std::uint32_t>(scene.nodes.index_count),

@@ -13,6 +13,9 @@ namespace orrery::detail {
 /// Tells the handler, and returns `status`.
 ORRERY_API Status refuse(const Scene& scene, const char* call, Status status) noexcept;
 
+/// Null if the host has given none.
+ORRERY_API Profiler* profiler(const Scene& scene) noexcept;
+
 /// Tells the handler if `status` is a refusal, and returns it.
 inline Status refuse_on_error(const Scene& scene, const char* call, Status status) {
     return status ? Status{} : refuse(scene, call, status);

@@ -144,6 +144,7 @@ Status try_compose(ForestData* forest, const HostLocals& locals,
     if (const Error error = check_room(out, size); error != Error::none || size == 0) {
         return {error};
     }
+    const Zone zone = forest->host.zone("Orrery Forest::compose");
     WorldBlock* const trunk = forest->trunks.take();
     if (trunk == nullptr) {
         return {Error::no_memory};

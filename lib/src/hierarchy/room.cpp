@@ -174,6 +174,7 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
 }
 
 Status shrink_to_fit(Scene& scene) noexcept {
+    const Zone zone = scene.host.zone("Orrery shrink_to_fit");
     const bool done =
         scene.storage.layout.blocks.empty() || (lay_out_afresh(scene) && shrink_indices(scene));
     return refuse_on_error(scene, "shrink_to_fit", {}, done ? Error::none : Error::no_memory);

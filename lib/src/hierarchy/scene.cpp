@@ -40,7 +40,7 @@ struct InertScene {
 
 Host::Host(Options&& options)
     : allocator(or_heap(options.allocator)),
-      workers(options.executor, options.threads),
+      workers(options.executor, options.threads, options.profiler),
       instruction_set(choose(options.instruction_set)),
       kernels(kernels_for(instruction_set)),
       handler(std::move(options.handler)) {}
@@ -76,6 +76,7 @@ void delete_scene(Scene* scene) noexcept {
 }
 
 Status copy_from(Scene& scene, const Scene& other) noexcept {
+    const Zone zone = scene.host.zone("Orrery copy_from");
     Allocator& allocator = scene.host.allocator;
     if (!reserve_indices(scene, other.nodes.handles.size()) ||
         !scene.nodes.level_sizes.reserve(allocator, other.nodes.level_sizes.size()) ||
@@ -110,6 +111,8 @@ void set_threads(Scene& scene, std::size_t threads) noexcept {
 std::size_t threads(const Scene& scene) noexcept { return scene.host.workers.threads(); }
 
 InstructionSet instruction_set(const Scene& scene) noexcept { return scene.host.instruction_set; }
+
+Profiler* profiler(const Scene& scene) noexcept { return scene.host.workers.profiler(); }
 
 void parallel_for(const Scene& scene, std::size_t size, std::size_t grain, RangeFunction function,
                   const void* context) noexcept {

@@ -28,6 +28,8 @@ namespace orrery::detail {
 struct Host {
     explicit Host(Options&& options);
 
+    Zone zone(const char* name) const { return {workers.profiler(), name}; }
+
     Allocator& allocator;
     Workers workers;
     InstructionSet instruction_set;

@@ -10,6 +10,7 @@
 #include "binding/frames.hpp"
 #include "ik/turn_records.hpp"
 #include "jobs/float_mode.hpp"
+#include "jobs/zone.hpp"
 #include "maths/trigonometry.hpp"
 #include "memory/heap.hpp"
 
@@ -283,10 +284,12 @@ Status solve_goals(Scene& scene, IkState& state, const Goals<Goal>& goals, const
 }  // namespace
 
 Status reach(Scene& scene, IkState& state, const Goals<PlainLimbGoal>& goals) noexcept {
+    const Zone zone(profiler(scene), "Orrery IkSolver::reach");
     return solve_goals(scene, state, goals, "IkSolver::reach");
 }
 
 Status aim(Scene& scene, IkState& state, const Goals<PlainAimGoal>& goals) noexcept {
+    const Zone zone(profiler(scene), "Orrery IkSolver::aim");
     return solve_goals(scene, state, goals, "IkSolver::aim");
 }
 

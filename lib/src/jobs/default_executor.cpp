@@ -1,17 +1,23 @@
 #include "jobs/default_executor.hpp"
 
 #if ORRERY_USE_TBB
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #endif
+
+#include <algorithm>
 
 namespace orrery::detail {
 
 #if ORRERY_USE_TBB
 
 std::size_t DefaultExecutor::concurrency() const noexcept {
-    return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+    // An arena keeps its width when the process is allowed fewer threads than that.
+    return std::min(
+        static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+        tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }
 
 void DefaultExecutor::run(std::size_t tasks, Job job) noexcept {

@@ -16,13 +16,14 @@ constexpr std::size_t max_tasks = 128;
 class Shares {
 public:
     Shares(std::size_t size, std::size_t grain, std::size_t tasks, Workers::Function function,
-           const void* context)
+           const void* context, Profiler* profiler)
         : size_(size),
           grain_(grain),
           ranges_((size - 1) / grain + 1),
           tasks_(tasks),
           function_(function),
-          context_(context) {
+          context_(context),
+          profiler_(profiler) {
         for (std::size_t task = 0; task < tasks; ++task) {
             new (&cursors_[task].next) std::atomic<std::size_t>(start(task));
         }
@@ -30,6 +31,7 @@ public:
 
     void work(std::size_t task) {
         assert(task < tasks_ && tasks_ <= max_tasks);
+        const Zone zone(profiler_, "Orrery task");
         for (std::size_t step = 0; step < tasks_; ++step) {
             const std::size_t owner = (task + step) % tasks_;
             const std::size_t end = start(owner + 1);
@@ -50,11 +52,14 @@ private:
         std::atomic<std::size_t> next;
     };
 
-    std::size_t start(std::size_t task) const { return ranges_ * task / tasks_; }
+    std::size_t start(std::size_t task) const {
+        return static_cast<std::size_t>(std::uint64_t{ranges_} * task / tasks_);
+    }
 
     std::size_t size_, grain_, ranges_, tasks_;
     Workers::Function function_;
     const void* context_;
+    Profiler* profiler_;
     Cursor cursors_[max_tasks];
 };
 
@@ -81,7 +86,7 @@ void Workers::run(std::size_t size, std::size_t grain, Function function,
         }
         return;
     }
-    Shares shares(size, grain, tasks, function, context);
+    Shares shares(size, grain, tasks, function, context, profiler_);
     executor_->run(
         tasks,
         Job([](void* self, std::size_t task) noexcept { static_cast<Shares*>(self)->work(task); },

@@ -3,6 +3,7 @@
 #include "jobs/default_executor.hpp"
 #include "jobs/float_mode.hpp"
 #include "jobs/relaxed.hpp"
+#include "jobs/zone.hpp"
 
 #include <orrery/executor.hpp>
 
@@ -15,8 +16,12 @@ class Workers {
 public:
     using Function = void (*)(const void* context, std::size_t first, std::size_t count) noexcept;
 
-    Workers(Executor* executor, std::size_t limit)
-        : executor_(executor != nullptr ? executor : &default_), limit_(limit) {}
+    Workers(Executor* executor, std::size_t limit, Profiler* profiler = nullptr)
+        : executor_(executor != nullptr ? executor : &default_),
+          limit_(limit),
+          profiler_(profiler) {}
+
+    Profiler* profiler() const { return profiler_; }
 
     void set_limit(std::size_t limit) { relaxed::store(limit_, limit); }
     std::size_t threads() const;
@@ -40,6 +45,7 @@ private:
     DefaultExecutor default_;
     Executor* executor_;
     std::size_t limit_;
+    Profiler* profiler_;
 };
 
 }  // namespace orrery::detail

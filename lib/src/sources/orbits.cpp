@@ -1,5 +1,6 @@
 #include "binding/edits.hpp"
 #include "jobs/float_mode.hpp"
+#include "jobs/zone.hpp"
 #include "maths/algebra.hpp"
 #include "memory/heap.hpp"
 #include "sources/motions.hpp"
@@ -88,6 +89,7 @@ std::size_t size(const MotionList& list) noexcept {
 }
 
 Status apply(Scene& scene, const MotionList& list, double time) noexcept {
+    const Zone zone(profiler(scene), "Orrery Orbits::apply");
     const char* const call = "Orbits::apply";
     if (!finite(time)) {
         return refuse(scene, call, {Error::not_finite});

@@ -17,6 +17,6 @@ orrery_add_test(playing
 orrery_add_test(animation
     SOURCES asset_test.cpp blend_test.cpp crowd_test.cpp keyframe_test.cpp palette_test.cpp
             pose_hash_test.cpp rig_test.cpp
-            clip_test.cpp compact_test.cpp override_test.cpp twin_test.cpp
+            clip_test.cpp compact_test.cpp override_test.cpp profiler_test.cpp twin_test.cpp
     LIBRARIES orrery_test_twins)
 set_target_properties(orrery-test-animation PROPERTIES UNITY_BUILD_BATCH_SIZE 7)

@@ -11,6 +11,7 @@
 #include <set>
 
 #ifdef ORRERY_TEST_TBB
+#include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 #endif
@@ -221,6 +222,15 @@ TEST_CASE("work runs in the caller's arena", "[tbb]") {
     Hierarchy scene;
     tbb::task_arena(width).execute([&] {
         CHECK(scene.threads() == static_cast<std::size_t>(width));
+        CHECK(updates_a_crowd(scene));
+    });
+}
+
+TEST_CASE("a limit on all of oneTBB's threads is a limit on a hierarchy's", "[tbb]") {
+    Hierarchy scene;
+    tbb::task_arena(2).execute([&] {
+        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 1);
+        CHECK(scene.threads() == 1);
         CHECK(updates_a_crowd(scene));
     });
 }

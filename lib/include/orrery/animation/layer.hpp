@@ -48,7 +48,7 @@ private:
 /// In seconds of a clip. `start` lies in the clip, and an `end` past the clip's counts as that.
 struct TimeRange {
     double start = 0;
-    double end = std::numeric_limits<double>::max();
+    double end = (std::numeric_limits<double>::max)();  // <windows.h> has a macro `max`.
 };
 
 /// A clip, and how an instance is to play it, alone or in a blend.

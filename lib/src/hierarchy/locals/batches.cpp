@@ -43,6 +43,7 @@ RangeCheck check_batch(const Scene& scene, std::span<const Node> nodes, const Va
 }  // namespace
 
 Status write(Scene& scene, std::span<const Node> nodes, const Values& values) noexcept {
+    const Zone zone = scene.host.zone("Orrery batch of locals");
     const char* const call = name_of(values.channel);
     if (nodes.size() != values.count) {
         return refuse(scene, call,

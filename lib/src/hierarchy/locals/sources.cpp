@@ -68,6 +68,7 @@ void write_supplied(RangeWriter& range, std::size_t first, const Values& values,
 }  // namespace
 
 Status apply(Scene& scene, const SourceView& source) noexcept {
+    const Zone zone = scene.host.zone("Orrery apply");
     Ranges ranges = ranges_of(source);
     const bool threaded =
         worth_threads(scene, ranges) && find_independent(scene, source.nodes, ranges);

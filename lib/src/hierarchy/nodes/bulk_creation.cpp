@@ -277,6 +277,7 @@ private:
 Status create_many(Scene& scene, Node parent, std::span<const std::uint32_t> parents,
                    const Values& locals, std::span<Node> nodes,
                    std::span<const RestMatrix> matrices) noexcept {
+    const Zone zone = scene.host.zone("Orrery create_many");
     NewForest forest(scene, parent, parents, locals, nodes);
     Status status = forest.check();
     status = status ? check_matrices(scene, locals, matrices) : status;

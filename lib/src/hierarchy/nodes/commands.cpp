@@ -91,6 +91,7 @@ Node record(CommandList& list, const Command& command) noexcept {
 }
 
 Status apply(Scene& scene, CommandList& list) noexcept {
+    const Zone zone = scene.host.zone("Orrery Commands::apply");
     if (list.out_of_memory) {
         clear(list);
         return refuse(scene, "Commands::apply", {Error::no_memory});

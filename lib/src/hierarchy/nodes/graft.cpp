@@ -287,6 +287,7 @@ Status try_graft(Scene& scene, const Scene& other, Node parent, std::span<Node> 
 }  // namespace
 
 Status graft(Scene& scene, const Scene& other, Node parent, std::span<Node> nodes) noexcept {
+    const Zone zone = scene.host.zone("Orrery graft");
     const Status status = try_graft(scene, other, parent, nodes);
     if (!status) {
         std::fill(nodes.begin(), nodes.end(), dead_node);

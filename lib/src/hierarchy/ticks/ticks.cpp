@@ -25,6 +25,7 @@ void end_tick_of(Scene& scene, std::uint32_t block) {
 }  // namespace
 
 Status end_tick(Scene& scene) noexcept {
+    const Zone zone = scene.host.zone("Orrery end_tick");
     Storage& storage = scene.storage;
     if (!storage.history.on()) {
         if (!storage.start_history(scene.host.allocator)) {
@@ -49,6 +50,7 @@ Status teleport(Scene& scene, Node node) noexcept {
 }
 
 Statistics interpolate(Scene& scene, float fraction) noexcept {
+    const Zone zone = scene.host.zone("Orrery interpolate");
     const StandardFloatMode mode;
     Storage& storage = scene.storage;
     const WorldEvaluator evaluator(scene, fraction);

@@ -308,6 +308,7 @@ Visible find_visible(const Scene& scene, std::span<const Node> nodes, const Boun
 
 Visible cull(const Scene& scene, std::span<const Node> nodes, const Bounds& bounds,
              const PlainCullView& view, const CullBuffers& out) noexcept {
+    const Zone zone = scene.host.zone("Orrery cull");
     const Visible visible = find_visible(scene, nodes, bounds, view, out);
     refuse_on_error(scene, "cull", visible.status);
     return visible;

@@ -176,12 +176,14 @@ void write_changed_blocks(const Scene& scene, std::size_t first, std::size_t cou
 
 Status write_worlds(const Scene& scene, std::span<const Node> nodes, const MatrixBuffer& out,
                     const View& view) noexcept {
+    const Zone zone = scene.host.zone("Orrery write_worlds");
     const Error error = write_view(scene, nodes, out, view);
     const bool names_frame = error == Error::dead_handle || error == Error::singular_parent;
     return refuse_on_error(scene, "write_worlds", names_frame ? view.relative_to : Node{}, error);
 }
 
 Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcept {
+    const Zone zone = scene.host.zone("Orrery write_changed_worlds");
     if (const Error error = check_room(out, scene.nodes.index_count); error != Error::none) {
         return refuse(scene, "write_changed_worlds", {error});
     }
@@ -202,6 +204,7 @@ Status write_changed_worlds(const Scene& scene, const MatrixBuffer& out) noexcep
 }
 
 Changes changes(const Scene& scene) noexcept {
+    const Zone zone = scene.host.zone("Orrery changes");
     return scene.log.read(scene.storage, scene.nodes, scene.host.workers, scene.mutex);
 }
 

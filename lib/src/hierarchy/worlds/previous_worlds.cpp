@@ -25,6 +25,7 @@ void shift_previous_worlds(Scene& scene, const Double3& offset) {
 }
 
 Status end_frame(Scene& scene, std::optional<float> fraction) noexcept {
+    const Zone zone = scene.host.zone("Orrery end_frame");
     if (fraction && !finite(*fraction)) {
         return refuse(scene, "end_frame", {Error::not_finite});
     }

@@ -35,6 +35,7 @@ private:
 }  // namespace
 
 Statistics update(Scene& scene) noexcept {
+    const Zone zone = scene.host.zone("Orrery update");
     Storage& storage = scene.storage;
     if (storage.marks.any == 0 && scene.state.nodes_edited == 0) {
         return {};

@@ -154,6 +154,7 @@ private:
 
 Status set_world_poses(Scene& scene, std::span<const Node> nodes, const Values& positions,
                        const Values& rotations) noexcept {
+    const Zone zone = scene.host.zone("Orrery set_world_poses");
     if (nodes.size() != positions.count || nodes.size() != rotations.count) {
         const std::size_t shortest = std::min({nodes.size(), positions.count, rotations.count});
         return refuse(scene, "set_world_poses",
