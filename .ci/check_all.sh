@@ -5,8 +5,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=.ci/packages.sh
 source .ci/packages.sh
+# shellcheck source=.ci/sources.sh
+source .ci/sources.sh
 
-all_steps=(clang asan tsan newest arm fuzz)
+all_steps=(clang asan tsan newest offline fused arm windows wasm actions fuzz)
 
 usage() {
     cat <<'END'
@@ -16,7 +18,12 @@ Usage: ./run check-all [STEP...]
   asan    the libraries' tests under AddressSanitizer and UBSan
   tsan    the core's threaded tests and animation's under ThreadSanitizer
   newest  all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
+  offline a game that fetches Orrery where no library is installed; needs Debian's package sources
+  fused   looks for fused multiply-adds in the libraries, built for processors that have them
   arm     the core's and animation's tests on 64-bit ARM, in qemu; needs Debian's package sources
+  windows static and DLL builds with MinGW-w64, and the demo, under Wine; needs the same
+  wasm    the libraries' tests as WebAssembly, under Node; needs the same, and micromamba
+  actions checks the workflow for GitHub Actions; needs micromamba
   fuzz    each fuzzer, for FUZZ_SECONDS (by default 600)
 
 With no STEP it runs them all. Each builds in build/STEP.
@@ -50,34 +57,53 @@ step_tsan() {
     build/tsan/bin/orrery-test-animation
 }
 
-step_newest() {
-    need git python3
+# Installs conda-forge's packages into build/NAME-environment, and puts its programs on the PATH.
+use_conda_forge() {
     if ! command -v micromamba >/dev/null; then
-        echo "check-all: the step 'newest' needs micromamba on the PATH" >&2
+        echo "check-all: the step '$1' needs micromamba on the PATH" >&2
         exit 1
     fi
-    export CONDA_PREFIX=$PWD/build/newest-environment
+    export CONDA_PREFIX=$PWD/build/$1-environment
     [[ -d $CONDA_PREFIX ]] ||
-        micromamba create --yes --quiet --prefix "$CONDA_PREFIX" --channel conda-forge \
-            cxx-compiler cmake ninja glm libhwy tbb-devel simdjson meshoptimizer cli11 catch2 benchmark \
-            nlohmann_json
-    export PATH=$CONDA_PREFIX/bin:$PATH CXX=$CONDA_PREFIX/bin/g++
+        micromamba create --yes --quiet --prefix "$CONDA_PREFIX" --channel conda-forge "${@:2}"
+    export PATH=$CONDA_PREFIX/bin:$PATH
+}
+
+# Runs a command of CMake's with the options that put Debian's sources in place of the downloads.
+offline() {
+    unpack_sources glm highway onetbb simdjson meshoptimizer
+    "$@" -C .ci/offline.cmake
+}
+
+step_newest() {
+    need git pkg-config python3
+    use_conda_forge newest cxx-compiler cmake ninja glm libhwy tbb-devel simdjson meshoptimizer cli11 \
+        catch2 benchmark nlohmann_json
+    export CXX=$CONDA_PREFIX/bin/g++
     test_preset newest
 }
 
-# Unpacks Debian's ARM libraries under build/, which leaves the system's own packages alone.
-unpack_arm_libraries() {
-    local state=$PWD/build/arm-packages package
-    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
-        -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
-        -o Debug::NoLocking=true)
-    mkdir -p "$state"/{lists,archives}/partial
-    touch "$state/status"
-    "${apt[@]}" update || true
-    "${apt[@]}" install --download-only --no-install-recommends \
-        libglm-dev libhwy-dev libtbb-dev catch2
-    for package in "$state"/archives/*{glm,hwy,tbb,catch2}*.deb; do
-        dpkg-deb --extract "$package" build/arm-root
+step_offline() {
+    need g++ cmake make xz-utils
+    offline cmake -S tests/consumers/bare -B build/offline -DCMAKE_BUILD_TYPE=Release
+    cmake --build build/offline --parallel "$(nproc)"
+    ctest --test-dir build/offline --no-tests=error
+}
+
+step_fused() {
+    need "${library_packages[@]}" clang
+    local compiler level folder
+    for compiler in g++ clang++; do
+        for level in v3 v4; do
+            folder=build/fused/$compiler-$level
+            cmake --preset release -B "$folder" -DORRERY_BUILD_{POSE,DEMO,BENCH}=OFF \
+                "-DCMAKE_CXX_COMPILER=$compiler" "-DCMAKE_CXX_FLAGS=-march=x86-64-$level -ffast-math"
+            cmake --build "$folder"
+            find "$folder" -name 'liborrery*.a' -exec objdump --disassemble --demangle {} + |
+                awk '/>:$/ { name = $0 } /\tvmul[ps]/ { seen = 1 }
+                     /\tvf[cn]?m(add|sub)/ { print "fused in " name; fused = 1 }
+                     END { exit fused || !seen }' | uniq
+        done
     done
 }
 
@@ -87,6 +113,49 @@ step_arm() {
     cmake --preset arm
     cmake --build build/arm --target orrery-test-{core,internals,animation}
     ctest --test-dir build/arm --no-tests=error --tests-regex '^(core|internals|animation)$'
+}
+
+step_windows() {
+    need cmake ninja-build g++-mingw-w64-x86-64-posix wine wine64 xvfb xauth libgl1 libgl1-mesa-dri \
+        catch2 libcli11-dev python3 xz-utils
+    copy_header_packages catch2 libcli11-dev
+    unpack_sources libsdl2 imgui libstb
+    cmake -S build/sources/libsdl2 -B build/windows-sdl -G Ninja --toolchain "$PWD/.ci/mingw.cmake" \
+        --install-prefix "$PWD/build/foreign-root/usr" -DCMAKE_BUILD_TYPE=None \
+        -DSDL_{SHARED,TEST,AUDIO,RENDER,DIRECTX,HIDAPI,OPENGLES,VULKAN}=OFF
+    cmake --build build/windows-sdl --target install
+
+    local compiler=x86_64-w64-mingw32-g++-posix preset
+    WINEPATH="$(dirname "$($compiler -print-file-name=libstdc++-6.dll)")"
+    WINEPATH+=";$(dirname "$($compiler -print-file-name=libwinpthread-1.dll)")"
+    export WINEPATH WINEPREFIX=$PWD/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    export LC_ALL=C.UTF-8
+    for preset in windows windows-dll; do
+        offline cmake --preset "$preset"
+        cmake --build "build/$preset"
+        # One server for all the tests: Wine's own would keep each test's output open for seconds.
+        # shellcheck disable=SC2016  # The inner shell expands it.
+        xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' bash -c '
+            mkdir -p "$WINEPREFIX" && wineserver --persistent && trap "wineserver --kill" EXIT &&
+            wineboot && ctest --test-dir "$0" --no-tests=error' "build/$preset"
+    done
+
+    # Debian's compiler is patched to avoid these, so only the flag shows that others would be safe.
+    grep -q 'kernels\.cpp' <(grep -F -- -muse-unaligned-vector-move build/windows/compile_commands.json)
+}
+
+step_wasm() {
+    need cmake ninja-build catch2 libcli11-dev python3 xz-utils
+    copy_header_packages catch2 libcli11-dev
+    use_conda_forge wasm emscripten
+    offline emcmake cmake --preset wasm
+    cmake --build build/wasm
+    ctest --test-dir build/wasm --no-tests=error
+}
+
+step_actions() {
+    use_conda_forge actions actionlint
+    actionlint .github/workflows/*.yml
 }
 
 # What a fuzzer learns is kept in build/fuzz/corpus, and an input that fails in build/fuzz.

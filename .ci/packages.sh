@@ -2,7 +2,8 @@
 # shellcheck disable=SC2034  # The lists are for the scripts that source this file.
 # The Debian packages that each command needs, and `need`, which installs them.
 
-library_packages=(g++ cmake ninja-build libglm-dev libhwy-dev libtbb-dev
+# Where one of the libraries is too old, as Ubuntu 22.04's Highway is, CMake downloads it.
+library_packages=(ca-certificates g++ cmake ninja-build libglm-dev libhwy-dev libtbb-dev
     libsimdjson-dev libmeshoptimizer-dev libdraco-dev)
 pose_packages=(libcli11-dev)
 demo_packages=(libcli11-dev pkg-config libsdl2-dev libimgui-dev libstb-dev libgl-dev

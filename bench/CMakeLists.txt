@@ -1,6 +1,5 @@
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(peers)
@@ -66,8 +65,7 @@ if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
 endif()
 set(ORRERY_BENCH_SECONDS_SUFFIX "${seconds_suffix}" PARENT_SCOPE)
 
-add_executable(orrery-bench command_line.cpp main.cpp)
-orrery_configure(orrery-bench)
+orrery_add_program(orrery-bench command_line.cpp main.cpp)
 target_link_libraries(orrery-bench PRIVATE orrery_bench_suite CLI11::CLI11)
 target_compile_definitions(orrery-bench PRIVATE
     ORRERY_BENCH_SECONDS_SUFFIX="${seconds_suffix}" ORRERY_BENCH_VERSION="${PROJECT_VERSION}")

@@ -1,13 +1,6 @@
 # Folders depend one way: each includes only those after it in the list app, ui, scenes, trials,
 # baselines, rendering, framework.
 
-find_package(PkgConfig REQUIRED)
-find_package(CLI11 REQUIRED)
-orrery_find_dependency(meshoptimizer meshoptimizer::meshoptimizer)
-pkg_check_modules(demo_packages REQUIRED IMPORTED_TARGET sdl2 imgui stb)
-find_path(ORRERY_IMGUI_BACKENDS imgui_impl_opengl3.h
-          HINTS ${demo_packages_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
-
 add_subdirectory(baselines)
 
 # All but main, for the tests to link too.
@@ -77,12 +70,11 @@ add_library(orrery_demo STATIC
     ui/thread_sweep.cpp)
 orrery_configure(orrery_demo)
 target_include_directories(orrery_demo PUBLIC .)
-target_include_directories(orrery_demo SYSTEM PRIVATE ${ORRERY_IMGUI_BACKENDS})
 target_compile_definitions(orrery_demo PUBLIC SDL_MAIN_HANDLED
                            PRIVATE ORRERY_DEMO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orrery_demo
-    PUBLIC orrery::gltf orrery_baselines PkgConfig::demo_packages
-    PRIVATE CLI11::CLI11 meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
+    PUBLIC orrery::gltf orrery_baselines orrery_imgui orrery_stb
+    PRIVATE CLI11::CLI11 meshoptimizer::meshoptimizer)
 
 if(NOT MSVC)
     # Lets loops that take square roots use SIMD.
@@ -95,6 +87,5 @@ endif()
 set_target_properties(orrery_demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
 set_source_files_properties(app/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_executable(orrery-demo main.cpp)
-orrery_configure(orrery-demo)
+orrery_add_program(orrery-demo main.cpp)
 target_link_libraries(orrery-demo PRIVATE orrery_demo)

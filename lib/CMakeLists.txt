@@ -1,6 +1,3 @@
-orrery_find_dependency(glm glm::glm)
-orrery_find_dependency(hwy hwy::hwy)
-
 orrery_add_library(orrery orrery
     src/archive/envelope.cpp
     src/archive/orbits_archive.cpp
@@ -73,10 +70,10 @@ orrery_add_library(orrery orrery
     src/storage/tidy.cpp)
 target_link_libraries(orrery PUBLIC glm::glm PRIVATE hwy::hwy)
 target_compile_definitions(orrery PRIVATE ORRERY_USE_TBB=$<BOOL:${ORRERY_USE_TBB}>)
-# Highway has this file include itself once for each instruction set.
-set_source_files_properties(src/kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway has the first include itself for each instruction set. oneTBB brings <windows.h> to the second.
+set_source_files_properties(src/kernels/kernels.cpp src/jobs/default_executor.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(ORRERY_USE_TBB)
-    orrery_find_dependency(TBB TBB::tbb)
     target_link_libraries(orrery PRIVATE TBB::tbb)
 endif()
 

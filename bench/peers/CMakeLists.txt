@@ -1,8 +1,6 @@
 option(ORRERY_BENCH_ENGINES "Benchmark OGRE-Next and OpenSceneGraph too, where they are found" ON)
 set(ORRERY_OGRE_PREFIX "" CACHE PATH "Where OGRE-Next 2.3 is installed")
 
-find_package(TBB REQUIRED)
-
 # The peers get every advantage that a program built for one machine has. Orrery is as shipped.
 include(plain.cmake)
 orrery_add_plain_library(orrery_bench_peers

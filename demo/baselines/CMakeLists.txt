@@ -1,5 +1,4 @@
 include(${PROJECT_SOURCE_DIR}/bench/peers/plain.cmake)
-orrery_find_dependency(glm glm::glm)
 
 orrery_add_plain_library(orrery_baselines character_baselines.cpp dispatch.cpp orbit_baselines.cpp)
 target_include_directories(orrery_baselines PUBLIC ..)

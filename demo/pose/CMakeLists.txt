@@ -11,6 +11,5 @@ if(NOT MSVC)
     set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
-add_executable(orrery-pose main.cpp)
-orrery_configure(orrery-pose)
+orrery_add_program(orrery-pose main.cpp)
 target_link_libraries(orrery-pose PRIVATE orrery_pose)

@@ -40,6 +40,7 @@ endforeach()
 
 install(DIRECTORY lib/include/orrery TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/pkg_config.cmake)
 
 # A static library passes its private dependencies on to whoever links it.
 set(core_dependencies glm)

@@ -3,10 +3,31 @@ function(orrery_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${ORRERY_WARNINGS_AS_ERRORS}>:/WX>)
+        # 4251: an exported class has a member from the standard library. 4324: `alignas` pads.
+        target_compile_options(${target} PRIVATE /utf-8 /bigobj /W4 /wd4251 /wd4324
+                               $<$<BOOL:${ORRERY_WARNINGS_AS_ERRORS}>:/WX>)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                -Wno-sign-conversion $<$<BOOL:${ORRERY_WARNINGS_AS_ERRORS}>:-Werror>)
+    endif()
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE NOMINMAX)
+    endif()
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # GCC spills AVX registers with aligned stores to a stack that it cannot align (bug 54412).
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
+endfunction()
+
+# A program that takes file names as arguments.
+function(orrery_add_program target)
+    add_executable(${target} ${ARGN})
+    orrery_configure(${target})
+    if(MSVC)
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/demo/windows/utf8.manifest)
+    elseif(MINGW)
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/demo/windows/utf8.rc)
     endif()
 endfunction()
 
@@ -26,6 +47,9 @@ function(orrery_add_library target name)
         POSITION_INDEPENDENT_CODE ON
         CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON)
+    if(NOT DEFINED CMAKE_DEBUG_POSTFIX)
+        set_target_properties(${target} PROPERTIES DEBUG_POSTFIX d)
+    endif()
     if(BUILD_SHARED_LIBS)
         target_compile_definitions(${target} PUBLIC ORRERY_SHARED)
         if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
@@ -34,13 +58,5 @@ function(orrery_add_library target name)
             set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
         endif()
     endif()
-    # Whatever flags a parent project sets: no fused or reordered arithmetic, for the same bits
-    # everywhere; and exceptions, since the standard library and oneTBB throw when memory runs out.
-    if(MSVC)
-        target_compile_options(${target} PRIVATE /fp:precise /EHsc
-                               $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
-    else()
-        target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                               -fexceptions)
-    endif()
+    orrery_override_flags(${target})
 endfunction()

@@ -6,6 +6,11 @@ foreach(check archive shared fetched)
                          "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endforeach()
 
+add_test(NAME consumer-configure COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/configure.sh
+                                         ${CMAKE_CURRENT_BINARY_DIR}/configure)
+set_tests_properties(consumer-configure PROPERTIES LABELS consumer ENVIRONMENT
+                     "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+
 # Never built here: it gives editors and clang-tidy the program's flags.
 add_library(orrery_consumer_program OBJECT EXCLUDE_FROM_ALL released/program.cpp)
 orrery_configure(orrery_consumer_program)

@@ -47,6 +47,14 @@ check_archive() {
     unpack_archive_of "$build"
     consume installed flag-sets "-Dorrery_ROOT=$prefix" -DWITH_FLAG_SETS=ON
 
+    # From a folder with a plain name, since pkg-config's output is split at spaces.
+    local flags
+    ln -sfn "$prefix" link
+    read -ra flags < <(PKG_CONFIG_PATH=$(echo "$work"/link/lib*/pkgconfig):${CONDA_PREFIX:-}/lib/pkgconfig \
+        pkg-config --cflags --libs orrery-gltf)
+    "$CXX" -std=c++20 -DWITH_GLTF "$here/released/program.cpp" "${flags[@]}" -o by-pkg-config
+    LD_LIBRARY_PATH=$(echo "$work"/link/lib*) ./by-pkg-config
+
     local no_gltf message
     mapfile -t no_gltf < <(without simdjson meshoptimizer)
     consume installed core-alone "-Dorrery_ROOT=$prefix" -DWITH_GLTF=OFF "${no_gltf[@]}"

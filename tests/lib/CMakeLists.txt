@@ -33,7 +33,6 @@ set_target_properties(orrery-test-core PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 # The longest test starts first.
 set_tests_properties(core PROPERTIES COST 2000)
 if(ORRERY_USE_TBB)
-    find_package(TBB REQUIRED)
     target_link_libraries(orrery-test-core PRIVATE TBB::tbb)
     target_compile_definitions(orrery-test-core PRIVATE ORRERY_TEST_TBB)
 endif()

@@ -4,12 +4,11 @@ orrery_add_library(orrery_gltf gltf
     morphs.cpp nodes.cpp primitives.cpp skins.cpp text.cpp uri.cpp vertices.cpp warnings.cpp)
 target_link_libraries(orrery_gltf PUBLIC orrery::animation)
 foreach(package IN LISTS ORRERY_GLTF_DEPENDENCIES)
-    orrery_find_dependency(${package} ${package}::${package})
     target_link_libraries(orrery_gltf PRIVATE ${package}::${package})
 endforeach()
 
 if(NOT TARGET draco::draco)
-    find_package(draco CONFIG QUIET)
+    find_package(draco 1.5.5 CONFIG QUIET)
 endif()
 set(draco_default OFF)
 if(TARGET draco::draco)

@@ -130,8 +130,9 @@ bool surely_storable(const Values& transforms) {
 
 template <class D>
 bool handles_match(const std::uint64_t* nodes, const std::uint64_t* entries, std::size_t count) {
-    const hn::CappedTag<std::uint64_t, (width<D> + 1) / 2> d;
-    constexpr std::size_t step = hn::MaxLanes(d);
+    using Pairs = hn::CappedTag<std::uint64_t, (width<D> + 1) / 2>;
+    const Pairs d;
+    constexpr std::size_t step = width<Pairs>;
     constexpr std::size_t ahead = 32 * cache_line;
     const auto one = hn::Set(d, 1);
     auto index = hn::Iota(d, static_cast<std::uint32_t>(nodes[0]));

@@ -24,6 +24,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+// CMake can check the version of a package, but not that of a parent project's target.
+static_assert(HWY_MAJOR * 10000 + HWY_MINOR * 100 + HWY_PATCH >= 10003,
+              "Orrery needs Highway 1.0.3 or later");
+
 #include "kernels/blend-inl.hpp"
 #include "kernels/check-inl.hpp"
 #include "kernels/circles-inl.hpp"
@@ -92,6 +96,8 @@ const Kernels* compiled(InstructionSet set) {
         case InstructionSet::avx512: return HWY_CHOOSE_AVX3(widest);
 #if HWY_ARCH_ARM_A64
         case InstructionSet::neon: return &HWY_STATIC_DISPATCH(widest);
+#elif HWY_ARCH_WASM && HWY_STATIC_TARGET == HWY_WASM
+        case InstructionSet::simd128: return &HWY_STATIC_DISPATCH(widest);
 #endif
         default: return nullptr;
     }
@@ -104,6 +110,7 @@ struct Supported {
     Supported() {
         add(InstructionSet::portable, true);
         add(InstructionSet::neon, true);
+        add(InstructionSet::simd128, true);
 #if HWY_ARCH_X86
         const auto targets = hwy::SupportedTargets();
         add(InstructionSet::sse4, (targets & HWY_SSE4) != 0);
@@ -148,6 +155,7 @@ const char* describe(InstructionSet set) noexcept {
         case InstructionSet::avx2: return "AVX2";
         case InstructionSet::avx512: return "AVX-512";
         case InstructionSet::neon: return "NEON";
+        case InstructionSet::simd128: return "SIMD128";
     }
     return "unknown";
 }

@@ -30,8 +30,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using OneLane = hn::CappedTag<float, 1>;
 
+// MSVC may fail to deduce the function's argument. Highway 1.0.3 has no macro, and works round
+// that.
 template <class D>
+#if defined(HWY_MAX_LANES_D)
+inline constexpr std::size_t width = HWY_MAX_LANES_D(D);
+#else
 inline constexpr std::size_t width = hn::MaxLanes(D());
+#endif
 
 /// The doubles that fill a vector of the floats `D`.
 template <class D>

@@ -31,7 +31,7 @@ if(ORRERY_BUILD_GLTF)
 endif()
 
 foreach(program demo pose bench)
-    if(TARGET orrery-${program})
+    if(TARGET orrery-${program} AND NOT CMAKE_CROSSCOMPILING)
         add_test(NAME released-${program}-flags
                  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/flags/${program}_flags.py
                          $<TARGET_FILE:orrery-${program}>)

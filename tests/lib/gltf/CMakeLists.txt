@@ -5,7 +5,6 @@ if(NOT MSVC)
     target_compile_options(orrery_gltf_fixtures PRIVATE $<$<CONFIG:Release>:-Og>)
 endif()
 
-find_package(meshoptimizer REQUIRED)
 find_package(Threads REQUIRED)
 orrery_add_test(gltf SHARED
     SOURCES accessors_test.cpp animations_test.cpp characters_test.cpp draco_test.cpp

@@ -274,7 +274,7 @@ TEST_CASE(
     std::set<std::string> names;
     for (const InstructionSet set :
          {InstructionSet::portable, InstructionSet::sse4, InstructionSet::avx2,
-          InstructionSet::avx512, InstructionSet::neon}) {
+          InstructionSet::avx512, InstructionSet::neon, InstructionSet::simd128}) {
         const bool supported = std::count(sets.begin(), sets.end(), set) == 1;
         const SceneFixture fixture({.instruction_set = set});
         CHECK(fixture.scene.instruction_set() == (supported ? set : sets.back()));
