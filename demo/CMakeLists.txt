@@ -45,14 +45,21 @@ add_library(orrery_demo STATIC
     scenes/galaxy/galaxy.cpp
     scenes/galaxy/galaxy_trial.cpp
     scenes/galaxy/spiral.cpp
+    scenes/model_drawing/detail_levels.cpp
+    scenes/model_drawing/gpu_primitive.cpp
+    scenes/model_drawing/model_painter.cpp
+    scenes/model_drawing/model_parts.cpp
+    scenes/model_drawing/model_poses.cpp
+    scenes/model_drawing/texture_images.cpp
     scenes/scene_list.cpp
     scenes/solar.cpp
     scenes/tank.cpp
     scenes/true_scale.cpp
     scenes/viewer/bones.cpp
-    scenes/viewer/model_parts.cpp
+    scenes/viewer/clip_list.cpp
     scenes/viewer/model_pass.cpp
     scenes/viewer/viewer.cpp
+    scenes/viewer/viewer_panel.cpp
     scenes/viewer/viewer_trial.cpp
     trials/baseline_character.cpp
     trials/character_trial.cpp

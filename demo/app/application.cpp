@@ -99,11 +99,9 @@ void Application::handle_events() {
         if (event.type == SDL_QUIT) {
             closed_ = true;
         } else if (event.type == SDL_DROPFILE) {
-            Settings settings = runner_.settings();
-            settings.count = 0;
-            settings.file = to_path(event.drop.file);
+            const std::filesystem::path file = to_path(event.drop.file);
             SDL_free(event.drop.file);
-            runner_.request(file_scene(), settings);
+            handle_drop(file);
         } else if (event.type == SDL_KEYDOWN && !gui_->wants_keys()) {
             tapped.push_back(event.key.keysym.scancode);
             if (event.key.repeat == 0 || event.key.keysym.sym == SDLK_n) {
@@ -119,6 +117,19 @@ void Application::handle_events() {
         SDL_GetMouseState(&place.x, &place.y);
         input_.pointer = Pointer{place, window_.size_in_points()};
     }
+}
+
+void Application::handle_drop(const std::filesystem::path& file) {
+    Settings settings = runner_.settings();
+    if (runner_.scene().takes_clips_of(file)) {
+        settings.clip_files.push_back(file);
+        runner_.request(runner_.entry(), settings);
+        return;
+    }
+    settings.count = 0;
+    settings.file = file;
+    settings.clip_files.clear();
+    runner_.request(file_scene(), settings);
 }
 
 void Application::handle_key(const SDL_Keysym& key) {

@@ -34,6 +34,7 @@ public:
 private:
     void fit_gui();
     void handle_events();
+    void handle_drop(const std::filesystem::path& file);
     void handle_key(const SDL_Keysym& key);
     void handle_mouse(const SDL_Event& event);
     void draw_scene();

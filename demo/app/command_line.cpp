@@ -89,6 +89,9 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name,
     if (!file.empty() && !line.scene->needs_file) {
         throw std::runtime_error(scene + " takes no file");
     }
+    if (!line.settings.clip_files.empty() && line.scene != &file_scene()) {
+        throw std::runtime_error(scene + " takes no --clips");
+    }
     if (count && line.scene->count.noun == nullptr) {
         throw std::runtime_error(scene + " takes no --count");
     }
@@ -131,6 +134,16 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
     };
     add_text("FILE", "", "A .gltf or .glb model to show",
              [&](const std::string& text) { settings.file = to_path(text); });
+    app.add_option_function<std::vector<std::string>>(
+           "--clips",
+           [&](const std::vector<std::string>& texts) {
+               for (const std::string& text : texts) {
+                   settings.clip_files.push_back(to_path(text));
+               }
+           },
+           "Another glTF file, whose clips the model is to play too (may be repeated)")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
     add_text("--scene", "NAME", "One of those below (default: galaxy)",
              [&](const std::string& text) { scene_name = text; });
     add_text("--count", "N", "How many bodies, figures or copies",

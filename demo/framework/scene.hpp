@@ -25,6 +25,7 @@ struct Settings {
     std::size_t threads = 0;  ///< 0 is every core.
     std::uint32_t seed = 1;
     std::filesystem::path file{};
+    std::vector<std::filesystem::path> clip_files{};  ///< With more clips for that file.
 };
 
 /// A line of the help on screen.
@@ -72,6 +73,9 @@ public:
 
     /// Whether the scene writes scales too, so that a node scaled by hand must be released.
     virtual bool drives_scales() const { return false; }
+
+    /// Whether a dropped file is to join `Settings::clip_files`, rather than be the new model.
+    virtual bool takes_clips_of(const std::filesystem::path& /*file*/) const { return false; }
 
     /// The user has clicked on `node`, or asked to follow it.
     virtual void follow(orrery::Node node) { camera.follow(node); }

@@ -13,7 +13,8 @@
     X(glCreateShader) X(glDeleteBuffers) X(glDeleteProgram) X(glDeleteShader) X(glDeleteTextures) \
     X(glDeleteVertexArrays) X(glDepthFunc) X(glDepthMask) X(glDisable) X(glDrawArrays) \
     X(glDrawArraysInstanced) X(glDrawElementsInstanced) X(glEnable) \
-    X(glEnableVertexAttribArray) X(glFinish) X(glGenBuffers) X(glGenerateMipmap) X(glGenTextures) \
+    X(glEnableVertexAttribArray) X(glFinish) X(glFrontFace) \
+    X(glGenBuffers) X(glGenerateMipmap) X(glGenTextures) \
     X(glGenVertexArrays) X(glGetError) X(glGetIntegerv) X(glGetProgramInfoLog) X(glGetProgramiv) \
     X(glGetShaderInfoLog) X(glGetShaderiv) X(glGetString) X(glGetUniformBlockIndex) \
     X(glGetUniformLocation) X(glLinkProgram) X(glReadPixels) X(glShaderSource) \

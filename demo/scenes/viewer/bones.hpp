@@ -3,7 +3,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "scenes/viewer/model_parts.hpp"
+#include "scenes/model_drawing/model_parts.hpp"
 
 #include <span>
 

@@ -1,37 +1,35 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "scenes/viewer/model_parts.hpp"
+#include "scenes/model_drawing/detail_levels.hpp"
+#include "scenes/model_drawing/model_poses.hpp"
 
-#include <array>
-#include <cstddef>
 #include <memory>
 
 namespace demo {
 
-/// How far each level of detail may stray from a mesh, as a share of its size.
-inline constexpr std::array mesh_errors{0.0F, 0.008F, 0.02F, 0.05F};
+class ModelPainter;
 
-/// Draws the posed copies of a model, skinning them on the GPU with one call for each part and
-/// level of detail.
+/// Draws the posed copies of a model in the canvas's light, and their shadows on its ground.
 class ModelPass final : public Pass {
 public:
     explicit ModelPass(const ModelParts& model);
     ~ModelPass() override;
 
+    /// Adds this pass to the canvas. `poses` has to last until it is drawn, and has the copies of
+    /// the finest level first.
+    void show(const ModelPoses& poses, const LevelCounts& copies, Canvas& canvas);
+
     void draw(bool shadow) override;
 
-    /// How many of the posed copies to draw at each level of detail. The finest come first.
-    std::array<std::size_t, mesh_errors.size()> copies{};
-
-    /// Shows each joint's skin weights in a colour of its own.
+    /// As in `ModelPainter`.
     bool colour_by_joint = false;
 
 private:
-    class Painter;
-
     const ModelParts& model_;
-    std::unique_ptr<Painter> painter_;
+    const ModelPoses* new_poses_ = nullptr;  ///< Null once they are on the GPU.
+    LevelCounts copies_{};
+    std::unique_ptr<ModelPainter> painter_;
 };
 
 }  // namespace demo

@@ -3,16 +3,10 @@
 #include "framework/random.hpp"
 #include "scenes/viewer/bones.hpp"
 
-#include <orrery/gltf/load.hpp>
-
-#include <imgui.h>
-
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
-#include <string_view>
 
 namespace demo {
 namespace {
@@ -20,53 +14,13 @@ namespace {
 constexpr std::size_t most_copied_nodes = 4'000'000;
 constexpr std::size_t most_bones_drawn = 30'000;
 
-/// The pixels by which a simplified mesh may be wrong.
-constexpr float tolerated_pixels = 2.5F;
-
-orrery::gltf::Model load_model(const std::filesystem::path& file) {
-    const orrery::Result<orrery::gltf::Model> model = orrery::gltf::load(file);
-    if (!model) {
-        throw std::runtime_error(model.message());
-    }
-    return *model;
-}
-
-/// A walk shows a character best; failing that, anything that moves.
-std::optional<std::size_t> opening_clip(std::span<const orrery::gltf::AnimationInfo> animations) {
-    const auto same_letter = [](unsigned char one, char lower) {
-        return std::tolower(one) == lower;
-    };
-    for (const std::string_view word : {"walk", "run", "idle", ""}) {
-        for (std::size_t index = 0; index < animations.size(); ++index) {
-            const std::string& name = animations[index].name;
-            const bool named = word.empty() || std::search(name.begin(), name.end(), word.begin(),
-                                                           word.end(), same_letter) != name.end();
-            if (named && animations[index].clip.duration() > 0) {
-                return index;
-            }
-        }
-    }
-    return animations.empty() ? std::nullopt : std::optional<std::size_t>(0);
-}
-
-/// Whether the model is mostly white. A model whose colours are in its textures is, since textures
-/// are not read.
-bool colourless(std::span<const Part> parts) {
-    std::size_t white = 0;
-    std::size_t coloured = 0;
-    for (const Part& part : parts) {
-        const auto& [red, green, blue, alpha] = part.primitive->base_color;
-        (std::min({red, green, blue}) > 0.7F ? white : coloured) += part.primitive->indices.size();
-    }
-    return white > 3 * coloured;
-}
-
 }  // namespace
 
 Viewer::Viewer(const Settings& settings)
     : Scene(settings),
-      model_(load_model(settings.file)),
+      model_(load_drawable(settings.file)),
       parts_(model_),
+      clips_(model_),
       pass_(parts_),
       rig_(model_.skeleton()),
       seed_(settings.seed) {
@@ -77,20 +31,25 @@ Viewer::Viewer(const Settings& settings)
         throw std::runtime_error("a model of " + std::to_string(nodes - 1) +
                                  " nodes allows at most " + std::to_string(most) + " copies");
     }
-    warnings.assign(model_.warnings().begin(), model_.warnings().end());
+    warnings = parts_.warnings();
     if (parts_.parts().empty()) {
         warnings.emplace_back(parts_.bones().empty()
                                   ? "the model's scene has no nodes to show"
                                   : "there is no mesh to draw: showing the skeleton");
     }
-    show_skeleton_ = parts_.parts().empty() || parts_.lacks_mesh() ||
-                     (count == 1 && parts_.palettes().size() > 1);
-    pass_.colour_by_joint = colourless(parts_.parts());
+    show_skeleton_ = parts_.parts().empty() || parts_.lacks_mesh();
+    for (const std::filesystem::path& file : settings.clip_files) {
+        clips_.borrow(file, warnings);
+    }
 
     hierarchy.reserve(count * nodes);
-    clip_ = opening_clip(model_.animations());
+    clip_ = clips_.opening_clip();
     arrange(count);
-    bounds_.assign(count, count == 1 ? ModelParts::everywhere : parts_.bound(model_));
+    std::vector<orrery::Clip> clips;
+    for (const ClipList::Entry& entry : clips_.entries()) {
+        clips.push_back(entry.clip);
+    }
+    bounds_.assign(count, count == 1 ? ModelParts::everywhere : parts_.bound(clips));
     choose_clip(clip_, 0);
 }
 
@@ -113,37 +72,28 @@ void Viewer::add_copy() {
 /// Finds the middle and the sides of a box round the first copy, over the whole of its clip.
 glm::vec3 Viewer::measure() {
     const orrery::Instance instance = copies_.front().instance;
-    const orrery::Clip clip = clip_ ? model_.animations()[*clip_].clip : orrery::Clip();
-    glm::vec3 low(std::numeric_limits<float>::max());
-    glm::vec3 high = -low;
-    const auto include = [&](const glm::vec3& point) {
-        if (std::isfinite(glm::dot(point, point))) {
-            low = glm::min(low, point);
-            high = glm::max(high, point);
-        }
-    };
+    const orrery::Clip clip = clips_.clip(clip_);
+    std::optional<orrery::BoundingBox> box;
     const int poses = clip.duration() > 0 ? 8 : 1;
     for (int pose = 0; pose < poses; ++pose) {
         rig_.play(hierarchy, instance, {.clip = clip, .time = clip.duration() * pose / poses});
         rig_.advance(hierarchy, 0);
         hierarchy.update();
-        parts_.pose(hierarchy, rig_, {&instance, 1});
+        poses_.write(parts_, hierarchy, rig_, {&instance, 1});
         for (const Part& part : parts_.parts()) {
-            const std::size_t vertices = part.primitive->positions.size();
-            const std::size_t step = 1 + vertices * parts_.parts().size() / 200'000;
-            for (std::size_t vertex = 0; vertex < vertices; vertex += step) {
-                include(parts_.posed_vertex(part, vertex));
+            if (parts_.shown(part)) {
+                include(box, poses_.box(part, 200'000 / parts_.parts().size()));
             }
         }
-        if (parts_.parts().empty() || parts_.lacks_mesh()) {
-            for (const Bone& bone : parts_.bones()) {
-                include(hierarchy.world_position(rig_.joint(instance, bone.joint)));
+        for (const Bone& bone : show_skeleton_ ? parts_.bones() : std::span<const Bone>()) {
+            const glm::vec3 point = hierarchy.world_position(rig_.joint(instance, bone.joint));
+            if (std::isfinite(glm::dot(point, point))) {
+                include(box, orrery::BoundingBox{point, point});
             }
         }
     }
-    const bool found = low.x <= high.x;
-    middle_ = found ? (low + high) / 2.0F : glm::vec3(0);
-    return found ? high - low : glm::vec3(0);
+    middle_ = box ? (box->min + box->max) / 2.0F : glm::vec3(0);
+    return box ? box->max - box->min : glm::vec3(0);
 }
 
 /// Places the copies in staggered rows, and aims the camera at the nearest.
@@ -182,7 +132,7 @@ void Viewer::arrange(std::size_t count) {
 
 void Viewer::choose_clip(std::optional<std::size_t> clip, double fade_seconds) {
     clip_ = clip;
-    orrery::Layer layer{.clip = clip ? model_.animations()[*clip].clip : orrery::Clip()};
+    orrery::Layer layer{.clip = clips_.clip(clip)};
     Random random(seed_);
     for (const Copy& copy : copies_) {
         rig_.set_paused(hierarchy, copy.instance, false);
@@ -200,8 +150,11 @@ void Viewer::play(double seconds, const Input& /*input*/) {
 void Viewer::find_visible(const View& view) {
     visible_copies_.clear();
     visible_places_.resize(stands_.size());
-    const orrery::Visible visible =
-        orrery::cull(hierarchy, stands_, bounds_, view.cull_view(), {.positions = visible_places_});
+    const orrery::Visible visible = [&] {
+        const Stopwatch watch(timings.output);
+        return orrery::cull(hierarchy, stands_, bounds_, view.cull_view(),
+                            {.positions = visible_places_});
+    }();
     for (const std::uint32_t place : visible.positions) {
         const Copy& copy = copies_[place];
         const glm::vec3 middle = hierarchy.point_to_world(copy.stand, middle_);
@@ -221,15 +174,10 @@ void Viewer::draw(Canvas& canvas) {
     find_visible(canvas.view);
 
     visible_.clear();
-    pass_.copies = {};
-    std::size_t level = 0;
+    LevelCounts levels{};
     const bool meshed = show_mesh_ && !parts_.parts().empty();
     for (const auto& [pixels, copy] : visible_copies_) {
-        while (level + 1 < mesh_errors.size() &&
-               mesh_errors[level + 1] * pixels < tolerated_pixels) {
-            ++level;
-        }
-        ++pass_.copies[level];
+        ++levels[detail_level(pixels)];
         if (show_skeleton_ && visible_.size() * parts_.bones().size() < most_bones_drawn) {
             (meshed ? draw_bones_as_lines : draw_bones_as_solids)(
                 canvas, hierarchy, parts_.bones(), rig_.joints(copy->instance), size);
@@ -240,45 +188,14 @@ void Viewer::draw(Canvas& canvas) {
         visible_.push_back(copy->instance);
     }
     if (meshed) {
-        parts_.pose(hierarchy, rig_, visible_);
-        canvas.passes.push_back(&pass_);
+        const Stopwatch watch(timings.output);
+        poses_.write(parts_, hierarchy, rig_, visible_);
+        pass_.show(poses_, levels, canvas);
     }
 }
 
-void Viewer::controls() {
-    ImGui::Checkbox("Mesh", &show_mesh_);
-    ImGui::SameLine();
-    ImGui::Checkbox("Skeleton", &show_skeleton_);
-    if (parts_.palettes().size() > 1) {
-        ImGui::Checkbox("Colour by joint", &pass_.colour_by_joint);
-    }
-    if (model_.animations().empty()) {
-        ImGui::TextDisabled("The file has no clips.");
-    } else {
-        clip_list();
-    }
-}
-
-void Viewer::clip_list() {
-    const std::size_t clips = model_.animations().size();
-    const float rows = std::min(static_cast<float>(clips + 1), 8.5F);
-    if (!ImGui::BeginListBox("##clips",
-                             {-1, (rows + 0.3F) * ImGui::GetTextLineHeightWithSpacing()})) {
-        return;
-    }
-    if (ImGui::Selectable("Rest pose", !clip_)) {
-        choose_clip(std::nullopt);
-    }
-    for (std::size_t index = 0; index < clips; ++index) {
-        const orrery::gltf::AnimationInfo& animation = model_.animations()[index];
-        // The name is drawn separately, since ImGui hides all that follows "##" in a label.
-        if (ImGui::Selectable(std::to_string(index).c_str(), clip_ == index)) {
-            choose_clip(index);
-        }
-        ImGui::SameLine(2 * ImGui::GetFontSize());
-        ImGui::Text("%s  %.1f s", animation.name.c_str(), animation.clip.duration());
-    }
-    ImGui::EndListBox();
+bool Viewer::takes_clips_of(const std::filesystem::path& file) const {
+    return wants_clips_ || holds_only_clips_for(file, rig_.skeleton());
 }
 
 std::string Viewer::name_of(orrery::Node node) const {

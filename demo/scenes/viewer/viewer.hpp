@@ -1,12 +1,14 @@
 #pragma once
 
 #include "framework/scene.hpp"
-#include "scenes/viewer/model_parts.hpp"
+#include "scenes/model_drawing/model_poses.hpp"
+#include "scenes/viewer/clip_list.hpp"
 #include "scenes/viewer/model_pass.hpp"
 
 #include <orrery/animation/rig.hpp>
 #include <orrery/gltf/model.hpp>
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -27,13 +29,17 @@ public:
     void release(orrery::Node node) override;
     bool drives_scales() const override { return true; }
     std::shared_ptr<Trial> make_trial() const override;
+    bool takes_clips_of(const std::filesystem::path& file) const override;
 
-    /// Fades every copy to one of the file's animations, or else to the rest pose.
+    /// Fades every copy to one of `clips`, or else to the rest pose.
     void choose_clip(std::optional<std::size_t> clip, double fade_seconds = 0.3);
     std::optional<std::size_t> clip() const { return clip_; }
 
-    /// As the last `draw` posed them, the nearest copy first.
-    const ModelParts& parts() const { return parts_; }
+    const ClipList& clips() const { return clips_; }
+    ModelParts& parts() { return parts_; }
+
+    /// As the last `draw` left them, the nearest copy first.
+    const ModelPoses& poses() const { return poses_; }
 
 private:
     struct Copy {
@@ -52,10 +58,13 @@ private:
     glm::vec3 measure();
     void arrange(std::size_t count);
     void find_visible(const View& view);
-    void clip_list();
+    void clip_controls();
+    void mesh_controls();
 
     orrery::gltf::Model model_;
     ModelParts parts_;
+    ClipList clips_;
+    ModelPoses poses_;
     ModelPass pass_;
     orrery::Rig rig_;
     std::vector<Copy> copies_;
@@ -64,6 +73,8 @@ private:
     glm::vec3 middle_{0};  ///< The middle of the model, in the file's space.
     bool show_mesh_ = true;
     bool show_skeleton_ = false;
+    bool wants_clips_ = false;  ///< Of the next file that is dropped.
+    std::array<char, 64> clip_filter_{};
     std::vector<orrery::Node> stands_;         ///< Those of `copies_`, as `cull` takes them.
     std::vector<orrery::BoundingBox> bounds_;  ///< In the file's space.
     std::vector<std::uint32_t> visible_places_;

@@ -12,12 +12,10 @@ std::shared_ptr<Trial> Viewer::make_trial() const {
         .bound = {glm::vec3((low + high) / 2.0),
                   static_cast<float>(std::fmin(glm::distance(low, high) / 2, widest_trial_bound))},
         .compact = rig_.is_compact(copies_.back().instance)};
-    for (const Palette& palette : parts_.palettes()) {
-        character.skins.push_back(palette.skin);
-    }
+    character.skins.push_back(parts_.skin());
 
     return make_character_trial(character, copies_.size(), [this](std::size_t stride) {
-        const orrery::Clip clip = clip_ ? model_.animations()[*clip_].clip : orrery::Clip();
+        const orrery::Clip clip = clips_.clip(clip_);
         TrialSnapshot snapshot;
         for (std::size_t index = 0; index < copies_.size(); index += stride) {
             const Copy& copy = copies_[index];

@@ -1,13 +1,12 @@
 #include "scenes/viewer/viewer.hpp"
 
 #include "app/application.hpp"
+#include "demo/scenes/viewer/viewing.hpp"
 #include "support/catch.hpp"
 
 #include <SDL.h>
 
-#include <algorithm>
-#include <fstream>
-#include <random>
+using namespace viewing;
 
 namespace {
 
@@ -21,7 +20,7 @@ constexpr std::string_view mast_json = R"({
           {"mesh": 0, "translation": [-6, 0, 0], "scale": [0.5, 0.5, 0.5]}],
 "skins": [{"joints": [0, 1]}],
 "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}],
-"meshes": [{"primitives": [{"mode": 5, "material": 0, EXTENSION
+"meshes": [{"primitives": [{"mode": 5, "material": 0,
                             "attributes": {"POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 2}}]}],
 "animations": [
   {"name": "Bent", "samplers": [{"input": 3, "output": 4}],
@@ -29,14 +28,14 @@ constexpr std::string_view mast_json = R"({
   {"name": "Slow Walk", "samplers": [{"input": 3, "output": 5}],
    "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],
 "accessors": [
-  {POSITIONS "componentType": 5126, "count": 4, "type": "VEC3"},
+  {"bufferView": POSITIONS, "componentType": 5126, "count": 4, "type": "VEC3"},
   {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 4, "type": "VEC4"},
   {"bufferView": 0, "byteOffset": 148, "componentType": 5121, "count": 4, "type": "VEC4"},
   {"bufferView": 0, "byteOffset": 112, "componentType": 5126, "count": 1, "type": "SCALAR"},
   {"bufferView": 0, "byteOffset": 116, "componentType": 5126, "count": 1, "type": "VEC4"},
   {"bufferView": 0, "byteOffset": 132, "componentType": 5126, "count": 1, "type": "VEC4"}],
-"bufferViews": [{"buffer": 0, "byteLength": 164}],
-"buffers": [{"uri": "mast.bin", "byteLength": 164}]
+"bufferViews": [{"buffer": 0, "byteLength": 164}, {"buffer": 1, "byteLength": 48}],
+"buffers": [{"uri": "model.bin", "byteLength": 164}, {"uri": "absent.bin", "byteLength": 48}]
 })";
 
 struct MastBuffer {
@@ -47,92 +46,40 @@ struct MastBuffer {
     std::array<std::uint8_t, 16> joints{0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
 };
 
-std::string mast(bool draco = false) {
+std::string mast(bool undecodable) {
     std::string json(mast_json);
-    json.replace(
-        json.find("EXTENSION"), 9,
-        draco ? R"("extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}},)" : "");
-    json.replace(json.find("POSITIONS"), 9, draco ? "" : R"("bufferView": 0,)");
+    json.replace(json.find("POSITIONS"), 9, undecodable ? "1" : "0");
     return json;
 }
 
-/// A model file in a temporary folder, which is removed with this object.
-class ModelFile {
-public:
-    explicit ModelFile(const std::string& json) {
-        std::filesystem::create_directory(folder_);
-        std::ofstream(path()) << json;
-        const MastBuffer buffer;
-        std::ofstream(folder_ / "mast.bin", std::ios::binary)
-            .write(reinterpret_cast<const char*>(&buffer), sizeof buffer);
-    }
-    ~ModelFile() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
-    }
-
-    std::filesystem::path path() const { return folder_ / "mast.gltf"; }
-
-private:
-    std::filesystem::path folder_ = std::filesystem::temp_directory_path() /
-                                    ("orrery-viewer-" + std::to_string(std::random_device()()));
-};
-
-demo::Canvas canvas_of(demo::Viewer& viewer) {
-    demo::Canvas canvas;
-    viewer.advance(0.1);
-    canvas.begin(viewer.camera.view({0, 0, 0}, {1280, 720}));
-    viewer.draw(canvas);
-    return canvas;
-}
-
-bool warns_of(const demo::Scene& scene, const char* words) {
-    return std::any_of(scene.warnings.begin(), scene.warnings.end(), [&](const std::string& line) {
-        return line.find(words) != std::string::npos;
-    });
-}
-
-std::string refusal_of(const demo::Settings& settings) {
-    try {
-        demo::make_scene(demo::file_scene(), settings);
-    } catch (const std::runtime_error& error) {
-        return error.what();
-    }
-    return "";
-}
+ModelFile mast_file(bool undecodable = false) { return ModelFile(mast(undecodable), MastBuffer()); }
 
 }  // namespace
 
 TEST_CASE("a model opens on its walk, standing on the ground at the viewer's size") {
-    const ModelFile file(mast());
+    const ModelFile file = mast_file();
     demo::Viewer viewer({.file = file.path()});
     CHECK(viewer.clip() == 1);
     CHECK(viewer.warnings.empty());
     const demo::Canvas canvas = canvas_of(viewer);
     CHECK(canvas.passes.size() == 1);
-    CHECK_FALSE(canvas.overlay_lines.empty());
+    CHECK(canvas.overlay_lines.empty());
 
     const demo::Part& skinned = viewer.parts().parts().front();
-    CHECK(viewer.parts().posed_vertex(skinned, 0).y == Approx(0).margin(0.02));
-    CHECK(viewer.parts().posed_vertex(skinned, 3).y == Approx(demo::Viewer::size).margin(0.02));
+    CHECK(viewer.poses().vertex(skinned, 0).y == Approx(0).margin(0.02));
+    CHECK(viewer.poses().vertex(skinned, 3).y == Approx(demo::Viewer::size).margin(0.02));
 }
 
 TEST_CASE("a dropped model is skinned on the GPU by the chosen clip, in each of its copies") {
-    const ModelFile file(mast());
+    const ModelFile file = mast_file();
     SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
     demo::Application application(
         {.scene = &demo::find_scene("arm"), .size = {640, 480}, .samples = 1});
-    SDL_Event event{};
-    event.drop.type = SDL_DROPFILE;
-    event.drop.file = SDL_strdup(file.path().string().c_str());
-    SDL_PushEvent(&event);
-    for (int frame = 0; frame < 2; ++frame) {
-        application.draw_frame(0);
-    }
+    drop(application, file);
     REQUIRE(&application.runner().entry() == &demo::file_scene());
 
     // Without the panels, which would cover the copies.
-    event = {};
+    SDL_Event event{};
     event.key.type = SDL_KEYDOWN;
     event.key.keysym.sym = SDLK_h;
     SDL_PushEvent(&event);
@@ -165,12 +112,12 @@ TEST_CASE("a dropped model is skinned on the GPU by the chosen clip, in each of 
 }
 
 TEST_CASE("a crowd of a model has all its copies, and poses only those on screen") {
-    const ModelFile file(mast());
+    const ModelFile file = mast_file();
     demo::Viewer viewer({.count = 900, .file = file.path()});
     CHECK(viewer.hierarchy.size() == 900 * 5);
     const auto posed = [&] {
         canvas_of(viewer);
-        return viewer.parts().palettes().back().matrices.size() / 2;
+        return viewer.poses().palettes.size() / 3;
     };
     CHECK(posed() > 50);
     CHECK(posed() < 800);
@@ -178,10 +125,10 @@ TEST_CASE("a crowd of a model has all its copies, and poses only those on screen
     CHECK(posed() == 900);
 }
 
-TEST_CASE("a Draco mesh shows as its skeleton, with a warning") {
-    const ModelFile file(mast(true));
+TEST_CASE("a mesh that cannot be decoded shows as its skeleton, with a warning") {
+    const ModelFile file = mast_file(true);
     demo::Viewer viewer({.file = file.path()});
-    CHECK(warns_of(viewer, "raco"));
+    CHECK(warns_of(viewer, "is left out"));
     CHECK(warns_of(viewer, "skeleton"));
     const demo::Canvas canvas = canvas_of(viewer);
     CHECK(canvas.passes.empty());
@@ -199,7 +146,7 @@ TEST_CASE("a model with no nodes shows an empty floor, and says why") {
 
 TEST_CASE("a broken model, and more copies than memory should hold, are refused by name") {
     const ModelFile broken(R"({"asset": {"version": "2.0"}, "nodes": [{"children": [9]}]})");
-    CHECK(refusal_of({.file = broken.path()}).find("mast.gltf") != std::string::npos);
+    CHECK(refusal_of({.file = broken.path()}).find("model.gltf") != std::string::npos);
 
     std::string json = R"({"asset": {"version": "2.0"}, "nodes": [{})";
     for (int node = 1; node < 999; ++node) {
@@ -208,4 +155,58 @@ TEST_CASE("a broken model, and more copies than memory should hold, are refused 
     const ModelFile large(json + "]}");
     CHECK(refusal_of({.count = 4001, .file = large.path()}) ==
           "a model of 999 nodes allows at most 4000 copies");
+}
+
+TEST_CASE("a compact copy is posed as an ordinary one is") {
+    const ModelFile file = mast_file();
+    const demo::ModelParts parts(demo::load_drawable(file.path()));
+    orrery::Hierarchy scene;
+    orrery::Rig rig(parts.model().skeleton());
+    const orrery::Instance copy =
+        GENERATE(false, true) ? rig.spawn_compact(scene) : rig.spawn(scene);
+    REQUIRE(rig.play(scene, copy, {.clip = parts.model().animations()[0].clip}));
+    REQUIRE(rig.advance(scene, 0));
+    demo::ModelPoses poses;
+    poses.write(parts, scene, rig, {&copy, 1});
+    CHECK(glm::distance(poses.vertex(parts.parts()[0], 3), glm::vec3(10, 9, 0)) < 1e-5F);
+    CHECK(glm::distance(poses.vertex(parts.parts()[1], 3), glm::vec3(-5.5F, 5, 0)) < 1e-5F);
+}
+
+TEST_CASE("the clips of another file are bound by name, listed and filtered") {
+    // The same joints in another order, and one more.
+    const auto clips_for = [](const std::string& tip) {
+        const std::string_view data = mast_json.substr(mast_json.find(R"("accessors")"));
+        std::string json = R"({"asset": {"version": "2.0"},
+            "nodes": [{"name": ")" +
+                           tip + R"("}, {"name": "flag"}, {"name": "base", "children": [0, 1]}],
+            "animations": [{"name": "Bow", "samplers": [{"input": 3, "output": 4}], "channels": [
+                {"sampler": 0, "target": {"node": 0, "path": "rotation"}},
+                {"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],)" +
+                           std::string(data);
+        return ModelFile(json.replace(json.find("POSITIONS"), 9, "0"), MastBuffer());
+    };
+    const ModelFile file = mast_file();
+    const ModelFile clips = clips_for("tip");
+    const ModelFile strangers = clips_for("top");
+    CHECK(refusal_of({.file = file.path(), .clip_files = {strangers.path()}})
+              .starts_with("model.gltf has no clip for this model"));
+
+    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    demo::Application application({.scene = &demo::file_scene(),
+                                   .settings = {.file = file.path()},
+                                   .size = {320, 240},
+                                   .samples = 1});
+    drop(application, clips);
+    auto& viewer = dynamic_cast<demo::Viewer&>(application.runner().scene());
+    CHECK(viewer.clip() == 2);
+    CHECK(warns_of(viewer, "lacks 1 of the names that its clips move, such as \"flag\""));
+    const orrery::Node stand = *viewer.hierarchy.roots().begin();
+    CHECK(glm::distance(viewer.poses().vertex(viewer.parts().parts()[0], 3),
+                        viewer.hierarchy.point_to_world(stand, {10, 9, 0})) < 1e-5F);
+    CHECK(viewer.clips().matching("b") == std::vector<std::size_t>{0, 2});
+    CHECK(viewer.clips().matching("w wALK") == std::vector<std::size_t>{1});
+
+    // A file with a mesh is a new model, which starts without those clips.
+    drop(application, file);
+    CHECK(application.runner().settings().clip_files.empty());
 }

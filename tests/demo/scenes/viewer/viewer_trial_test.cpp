@@ -27,7 +27,7 @@ TEST_CASE("a model's trial writes the viewer's own palettes, by every method", "
 
         float worst = 0;
         for (std::size_t skin = 0; skin < output.buffers.size(); ++skin) {
-            const std::vector<glm::mat3x4>& drawn = viewer.parts().palettes()[skin].matrices;
+            const std::vector<glm::mat3x4>& drawn = viewer.poses().palettes;
             REQUIRE(output.buffers[skin].size() == drawn.size());
             for (std::size_t entry = 0; entry < drawn.size(); ++entry) {
                 worst = std::max(worst, matrix_gap(output.buffers[skin][entry],
