@@ -63,7 +63,10 @@ void SignKeeper::settle(bool restarted) {
         }
         for (std::size_t i = blend.first; i < blend.end; ++i) {
             const double rising = playback_.seconds_rising(i);
-            if ((census.newcomers & member_bit(mix.roles[i].member)) != 0 &&
+            const Members member = member_bit(mix.roles[i].member);
+            // A layer that is all that its blend averages has nothing there to ease in against:
+            // the rest pose takes no part, and its signs are whatever an earlier blend left.
+            if ((census.newcomers & member) != 0 && mix.averaged(blend) != member &&
                 !mix.roles[i].additive && shares[i] <= easing_share && (rising > 0 || !restarted)) {
                 ease_in_layer(mix, blend, i, rising > 0 ? rising : easing_seconds);
             }

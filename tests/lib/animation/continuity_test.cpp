@@ -197,6 +197,24 @@ TEST_CASE("a layer that eases in takes the way round that is about to be the sho
     CHECK(same_turn(fixture.local().rotation, about_z(-10)));
 }
 
+TEST_CASE("a clip that first shows under a later fade goes the short way, whatever the rest pose") {
+    const float rest = GENERATE(0.0F, -150.0F, 150.0F);
+    const int earlier_plays = GENERATE(range(0, 5));
+    CAPTURE(rest, earlier_plays);
+    RigFixture fixture(chain_of(1, {.rotation = about_z(rest)}));
+    // Each of these is mixed with the rest pose, and leaves a sign for that behind.
+    for (int play = 0; play < earlier_plays; ++play) {
+        fixture.play({.clip = held_in(about_z(-100)), .weight = 0.9F});
+        fixture.advance(0.5);
+    }
+    fixture.play({.clip = held_in(about_z(0))});
+    fixture.play({.clip = held_in(about_z(170))}, 1.125);
+    fixture.play({.clip = held_in(about_z(100))}, 1);
+    fixture.advance(0);
+    fixture.advance(0.9);
+    CHECK(same_turn(fixture.local().rotation, about_z(0.1F * 0.8F * 170 + 0.9F * 100)));
+}
+
 TEST_CASE("many layers, additive ones and long ways have the same bits on every instruction set") {
     const RandomCharacter character(9, 70, false);
     const auto poses_with = [&](InstructionSet set) {
