@@ -38,10 +38,18 @@ add_library(orrery_demo STATIC
     scenes/crowd/town/furniture.cpp
     scenes/crowd/town/square_plan.cpp
     scenes/crowd/town/town_mesh.cpp
+    scenes/figure/actor.cpp
+    scenes/figure/butterfly.cpp
     scenes/figure/clips.cpp
     scenes/figure/figure.cpp
     scenes/figure/figure_animator.cpp
+    scenes/figure/foot_planter.cpp
+    scenes/figure/footprints.cpp
+    scenes/figure/gaze.cpp
     scenes/figure/outfit.cpp
+    scenes/figure/park.cpp
+    scenes/figure/shadow_mask.cpp
+    scenes/figure/terrain.cpp
     scenes/galaxy/galaxy.cpp
     scenes/galaxy/galaxy_trial.cpp
     scenes/galaxy/spiral.cpp

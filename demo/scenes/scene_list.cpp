@@ -34,7 +34,7 @@ constexpr std::array scene_entries{
                "Market day: everyone is steered, posed and placed.",
                make<Crowd>,
                {.noun = "figures", .usual = 2'000, .most = 100'000}},
-    SceneEntry{"figure", "Clips turn the joints, and so can you.", make<Figure>},
+    SceneEntry{"figure", "Clips, then IK, then your own turns.", make<Figure>},
     SceneEntry{"model",
                "A glTF file, skinned on the GPU.",
                make<Viewer>,

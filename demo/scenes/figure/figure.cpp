@@ -1,19 +1,22 @@
 #include "scenes/figure/figure.hpp"
 
+#include "framework/angles.hpp"
 #include "framework/canvas.hpp"
-#include "framework/random.hpp"
 #include "framework/widgets.hpp"
+#include "scenes/figure/terrain.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace demo {
 namespace {
 
-constexpr float figure_ring_radius = 7;
 constexpr float figure_top_speed = gaits.back().speed;
+constexpr float seconds_between_flinches = 8.3F;
+constexpr double longest_slice = 0.02;
 
 /// Walks, runs, walks and stands, for some seconds each.
 float speed_on_show(double time) {
@@ -21,61 +24,94 @@ float speed_on_show(double time) {
     return speeds[static_cast<std::size_t>(time / 2.5) % speeds.size()];
 }
 
-/// A lawn, with pegs along the ring and trees beyond it, against which the feet can be judged.
-void draw_park(Canvas& canvas) {
-    canvas.environment = {.to_sun = {-0.55F, 0.8F, -0.2F},
-                          .skylight = rgb(0xA5B0CE),
-                          .zenith = rgb(0x3F8FE0),
-                          .horizon = rgb(0xD9E6EE),
-                          .haze_distance = 60,
-                          .ground = Ground{.colour = rgb(0x86AD5E), .tile = 1, .mottle = 0.25F}};
-    const auto add = [&](Shape shape, glm::vec3 foot, glm::vec3 size, Colour colour) {
-        foot.y += size.y / 2;
-        if (canvas.view.sees(foot, 2 * size.y)) {
-            canvas.add_solid(glm::scale(glm::translate(glm::mat4(1), foot), size), colour, shape);
-        }
-    };
-    constexpr int pegs = 40;
-    Random random(3);
-    for (int peg = 0; peg < pegs; ++peg) {
-        const float angle = full_turn * static_cast<float>(peg) / pegs;
-        const glm::vec3 outward(std::cos(angle), 0, std::sin(angle));
-        add(Shape::cone, outward * (figure_ring_radius + 1), {0.2F, 0.3F, 0.2F},
-            peg % 2 == 0 ? rgb(0xF2703D) : rgb(0xFAF4E6));
-        const glm::vec3 tree = outward * random.between(19, 42);
-        const float size = random.between(2, 3.2F);
-        add(Shape::box, tree, {0.25F, 1, 0.25F}, rgb(0x7A563A));
-        add(Shape::cone, tree + glm::vec3(0, 0.8F, 0), {size, 1.6F * size, size},
-            to_colour(glm::vec3(0.3F, 0.56F, 0.33F) * random.between(0.85F, 1.2F)));
-    }
-}
-
 }  // namespace
 
 Figure::Figure(const Settings& settings) : Scene(settings), speed_(speed_on_show(0)) {
     dress(settings.seed, Prop::balloon);
-    camera.distance = 4.3;
-    camera.yaw = -2.35F;
-    camera.pitch = 0.16F;
-    camera.lowest_pitch = 0.02F;
+    camera.distance = 4.6;
+    camera.yaw = -2.4F;
+    camera.pitch = 0.24F;
+    camera.lowest_pitch = 0.14F;
     camera.farthest = 40;
-    camera.target = position_of(nodes_.root);
-    camera.follow(nodes_.root);
+    camera.target = position_of(nodes().root);
+    camera.follow(nodes().root);
 }
 
 void Figure::dress(std::uint64_t seed, Prop prop) {
-    const bool followed = nodes_.root && camera.followed() == nodes_.root;
-    if (nodes_.root) {
-        animator_.despawn(hierarchy, nodes_);
-    }
+    const bool followed = nodes().root && camera.followed() == nodes().root;
     seed_ = seed;
     outfit_ = make_outfit(seed, prop);
-    nodes_ = animator_.spawn(hierarchy, {}, outfit_, 0);
+    actor_.spawn(hierarchy, outfit_);
+    planter_ = {};
+    gaze_ = {};
     pinned_ = {};
     root_released_ = false;
     move_round_ring(0);
     if (followed) {
-        camera.follow(nodes_.root);
+        camera.follow(nodes().root);
+    }
+}
+
+void Figure::startle() {
+    flinches_by_itself = false;
+    actor_.flinch(hierarchy);
+}
+
+void Figure::play(double seconds, const Input& input) {
+    const Stopwatch watch(timings.animation);
+    if (!std::exchange(flinch_key_down_, input.second_action) && input.second_action) {
+        startle();
+    }
+    // The camera goes with the figure, and so does the point that is under the pointer.
+    std::optional<glm::vec3> lure;
+    if (input.pointer) {
+        lure = point_under(*input.pointer) - hierarchy.world_position(nodes().root);
+    }
+
+    // A foot is held from the moment when it is seen to land, so a long frame is played in slices.
+    const int slices = std::max(static_cast<int>(std::ceil(seconds / longest_slice)), 1);
+    const auto slice = static_cast<float>(seconds / slices);
+    for (int left = slices; left > 0; --left) {
+        steer(slice, input);
+        move_round_ring(slice);
+        butterfly_.fly(orrery::decompose(hierarchy.world(nodes().root)), lure, slice);
+        pose(slice);
+    }
+    turn_joints();
+}
+
+/// A little nearer than the figure, so that it looks out of the picture, and above the ground.
+glm::vec3 Figure::point_under(const Pointer& pointer) const {
+    const View view = camera.view(hierarchy.origin(), pointer.size);
+    const float to_head =
+        glm::distance(view.eye, hierarchy.world_position(nodes().parts[body::head]));
+    glm::vec3 reach = view.ray(pointer.place) * std::max(to_head - 1.5F, to_head / 2);
+    const auto buried = [](const glm::vec3& point) {
+        return point.y < ground_height(place_of(point)) + 0.15F;
+    };
+    for (int tries = 0; tries < 100 && buried(view.eye + reach); ++tries) {
+        reach *= 0.98F;
+    }
+    return view.eye + reach;
+}
+
+void Figure::steer(float seconds, const Input& input) {
+    if (input.move.y != 0) {
+        const float wanted = chosen_speed.value_or(speed_) + 1.5F * input.move.y * seconds;
+        chosen_speed = std::clamp(wanted, 0.0F, figure_top_speed);
+    }
+    // Gently near a standstill, where a little speed makes a large difference to the pose.
+    const float change = std::min(1.5F, 0.1F + 3 * std::sqrt(speed_)) * seconds;
+    speed_ =
+        std::clamp(chosen_speed.value_or(speed_on_show(time())), speed_ - change, speed_ + change);
+    const bool waves = input.action || (!chosen_speed && speed_ == 0);
+    wave_ = std::clamp(wave_ + (waves ? 3.0F : -3.0F) * seconds, 0.0F, 1.0F);
+    actor_.set_motion(hierarchy, speed_, outfit_.prop == Prop::nothing ? wave_ : 1);
+
+    until_flinch_ -= flinches_by_itself ? seconds : 0;
+    if (until_flinch_ < 0) {
+        until_flinch_ += seconds_between_flinches;
+        actor_.flinch(hierarchy);
     }
 }
 
@@ -83,60 +119,85 @@ void Figure::move_round_ring(float seconds) {
     if (root_released_) {
         return;
     }
-    const float turned = speed_ * seconds / figure_ring_radius;
+    const float turned = speed_ * seconds / path_radius;
     bearing_ = std::fmod(bearing_ + turned, full_turn);
-    const glm::quat rotation = glm::angleAxis(bearing_, glm::vec3(0, 1, 0));
-    hierarchy.set_local(nodes_.root, {rotation * glm::vec3(figure_ring_radius, 0, 0), rotation});
-    if (camera.followed() == nodes_.root) {
+    const glm::quat rotation = about_y(bearing_);
+    const glm::vec2 place = place_of(rotation * glm::vec3(path_radius, 0, 0));
+    hierarchy.set_local(nodes().root, {ground_point(place), rotation});
+    if (camera.followed() == nodes().root) {
         camera.yaw += turned;
     }
 }
 
-void Figure::play(double seconds, const Input& input) {
-    const auto step = static_cast<float>(seconds);
-    if (input.move.y != 0) {
-        const float wanted = chosen_speed.value_or(speed_) + 1.5F * input.move.y * step;
-        chosen_speed = std::clamp(wanted, 0.0F, figure_top_speed);
-    }
-    speed_ += std::clamp(chosen_speed.value_or(speed_on_show(time())) - speed_, -1.5F * step,
-                         1.5F * step);
-    const bool waves = input.action || (!chosen_speed && speed_ == 0);
-    wave_ = std::clamp(wave_ + (waves ? 3.0F : -3.0F) * step, 0.0F, 1.0F);
-    move_round_ring(step);
+void Figure::pose(float seconds) {
+    actor_.advance(hierarchy, seconds);
 
-    const Stopwatch watch(timings.animation);
-    animator_.set_motion(hierarchy, nodes_, speed_, outfit_.prop == Prop::nothing ? wave_ : 1);
-    animator_.rig.advance(hierarchy, seconds);
+    // A figure that the user has placed need not be anywhere near the ground.
+    if (plants_feet && !root_released_) {
+        planter_.plant(hierarchy, nodes(), actor_.contacts(), seconds);
+    } else {
+        planter_ = {};
+    }
+    if (looks) {
+        const float calm = std::clamp(1 - actor_.fright(), 0.0F, 1.0F);
+        gaze_.look(hierarchy, nodes(), butterfly_.position(), calm);
+    }
+
+    footprints_.age(seconds);
+    for (const body::Joint foot : actor_.footsteps()) {
+        if (leaves_footprints && !root_released_) {
+            footprints_.add(foot, hierarchy.world(nodes().parts[foot]));
+        }
+    }
+}
+
+void Figure::turn_joints() {
     for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
-        if (pinned_[joint]) {
-            hierarchy.set_rotation(nodes_.parts[joint], pinned_[joint]->rotation);
-            hierarchy.set_translation(nodes_.parts[joint], pinned_[joint]->translation);
+        const orrery::Node node = nodes().parts[joint];
+        if (const std::optional<orrery::Transform>& pin = pinned_[joint]) {
+            hierarchy.set_rotation(node, pin->rotation);
+            hierarchy.set_translation(node, pin->translation);
         } else {
-            hierarchy.rotate(nodes_.parts[joint],
-                             from_euler(glm::radians(turns[joint]), orrery::EulerOrder::zxy));
+            hierarchy.rotate(node, from_euler(glm::radians(turns[joint]), orrery::EulerOrder::zxy));
         }
     }
 }
 
 void Figure::draw(Canvas& canvas) {
-    draw_park(canvas);
+    park_.show(canvas, glm::vec3(position_of(nodes().root)));
+    footprints_.draw(canvas);
+    if (looks) {
+        butterfly_.draw(canvas);
+    }
+    draw_fright(canvas);
     for (const Block& block : outfit_.blocks(Detail::fine)) {
-        const orrery::Node node = nodes_.parts[block.part];
+        const orrery::Node node = nodes().parts[block.part];
         const glm::mat4 world = glm::translate(hierarchy.world(node), block.centre);
         canvas.add_solid(glm::scale(world, block.size), block.colour, Shape::box, node);
     }
-    for (const orrery::Node node : nodes_.parts) {
-        if (show_skeleton_ && node && hierarchy.parent(node) != nodes_.root) {
+    for (const orrery::Node node : nodes().parts) {
+        if (show_skeleton_ && node && hierarchy.parent(node) != nodes().root) {
             canvas.add_overlay_line(hierarchy.world_position(hierarchy.parent(node)),
                                     hierarchy.world_position(node), rgb(0xFFFFFF));
         }
     }
 }
 
+/// A fan of strokes over the head, as in a comic.
+void Figure::draw_fright(Canvas& canvas) const {
+    const float fright = actor_.fright();
+    const glm::vec3 head = hierarchy.point_to_world(nodes().parts[body::head], {0, 0.2F, 0});
+    for (int stroke = -2; fright > 0.2F && stroke <= 2; ++stroke) {
+        const glm::quat turn = about_y(camera.yaw) * about_z(0.42F * static_cast<float>(stroke));
+        const glm::vec3 size = glm::vec3(0.03F, 0.17F, 0.03F) * (fright - 0.2F);
+        canvas.add_solid(orrery::to_matrix({head + turn * glm::vec3(0, 0.48F, 0), turn, size}),
+                         rgb(0xFFE14D));
+    }
+}
+
 void Figure::controls() {
     float speed = chosen_speed.value_or(speed_);
-    if (ImGui::SliderFloat("pace", &speed, 0, figure_top_speed, "%.2f m/s",
-                           ImGuiSliderFlags_AlwaysClamp)) {
+    if (slider("pace", speed, 0, figure_top_speed, "%.2f m/s")) {
         chosen_speed = speed;
     }
     const GaitMix mix = mix_gaits(speed_);
@@ -157,11 +218,31 @@ void Figure::controls() {
     }
     ImGui::SameLine();
     ImGui::Checkbox("Skeleton", &show_skeleton_);
-    joint_sliders();
+    ImGui::Separator();
+    feature_switches();
+    if (ImGui::CollapsingHeader("Joints")) {
+        joint_sliders();
+    }
+}
+
+void Figure::feature_switches() {
+    ImGui::Checkbox("Plant the feet", &plants_feet);
+    if (plants_feet) {
+        ImGui::SameLine();
+        ImGui::TextDisabled("pelvis -%.0f cm", 100 * planter_.drop());
+    }
+    ImGui::Checkbox("Look at the pointer", &looks);
+    if (ImGui::Checkbox("Leave footprints", &leaves_footprints)) {
+        footprints_ = {};
+    }
+    ImGui::Checkbox("Flinch at times", &flinches_by_itself);
+    ImGui::SameLine();
+    if (ImGui::Button("Flinch now")) {
+        startle();
+    }
 }
 
 void Figure::joint_sliders() {
-    ImGui::Separator();
     ImGui::TextUnformatted("Pitch, yaw and roll");
     ImGui::SameLine();
     if (ImGui::SmallButton("Reset")) {
@@ -171,10 +252,7 @@ void Figure::joint_sliders() {
     ImGui::PushItemWidth(-ems(7));
     for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
         const body::JointPlan& plan = body::joints[joint];
-        float* angles = &turns[joint].x;
-        constexpr ImGuiSliderFlags clamped = ImGuiSliderFlags_AlwaysClamp;
-        if (plan.hinge ? ImGui::SliderFloat(plan.name, angles, -180, 180, "%.0f", clamped)
-                       : ImGui::SliderFloat3(plan.name, angles, -180, 180, "%.0f", clamped)) {
+        if (slider(plan.name, std::span(&turns[joint].x, plan.hinge ? 1 : 3), -180, 180, "%.0f")) {
             pinned_[joint].reset();
         }
     }
@@ -183,24 +261,25 @@ void Figure::joint_sliders() {
 
 std::span<const KeyHelp> Figure::keys() const {
     static constexpr std::array help{KeyHelp{"W S", "faster, slower"},
-                                     KeyHelp{"Space", "wave, if the hand is free"}};
+                                     KeyHelp{"Space", "wave, if the hand is free"},
+                                     KeyHelp{"F", "flinch"}};
     return help;
 }
 
 std::string Figure::name_of(orrery::Node node) const {
-    const std::size_t part = nodes_.part_of(node);
-    return part < nodes_.parts.size() ? part_name(outfit_, part) : "figure";
+    const std::size_t part = nodes().part_of(node);
+    return part < nodes().parts.size() ? part_name(outfit_, part) : "figure";
 }
 
 void Figure::release(orrery::Node node) {
-    root_released_ = root_released_ || node == nodes_.root;
-    if (const std::size_t joint = nodes_.part_of(node); joint < body::joint_count) {
+    root_released_ = root_released_ || node == nodes().root;
+    if (const std::size_t joint = nodes().part_of(node); joint < body::joint_count) {
         pinned_[joint] = hierarchy.local(node);
     }
 }
 
 glm::dvec3 Figure::position_of(orrery::Node node) const {
-    return hierarchy.point_to_world(node, {0, node == nodes_.root ? 1.3F : 0, 0});
+    return hierarchy.point_to_world(node, {0, node == nodes().root ? 1.1F : 0, 0});
 }
 
 }  // namespace demo

@@ -19,17 +19,17 @@ Footprints walk_straight(float speed, float stature, demo::body::Joint foot) {
     constexpr int steps = 1200;
     constexpr float step_seconds = 1.0F / 240;
     orrery::Hierarchy scene({.threads = 1});
-    demo::FigureAnimator animator;
-    const demo::FigureNodes nodes =
-        animator.spawn(scene, {}, demo::make_outfit(1, demo::Prop::nothing), 0.3F);
-    animator.set_motion(scene, nodes, speed, 0);
+    demo::Actor actor;
+    actor.spawn(scene, demo::make_outfit(1, demo::Prop::nothing));
+    actor.set_motion(scene, speed, 0);
+    const demo::FigureNodes& nodes = actor.nodes();
 
     Footprints prints;
     std::optional<glm::vec3> landing;
     for (int step = 1; step <= steps; ++step) {
         const float covered = stature * speed * step_seconds * static_cast<float>(step);
         scene.set_local(nodes.root, {.translation = {0, 0, -covered}, .scale = glm::vec3(stature)});
-        animator.rig.advance(scene, step_seconds);
+        actor.advance(scene, step_seconds);
         const glm::vec3 sole =
             scene.point_to_world(nodes.parts[foot], {0, -demo::body::ankle_height, 0});
         prints.lowest = std::min(prints.lowest, sole.y);
@@ -48,7 +48,7 @@ Footprints walk_straight(float speed, float stature, demo::body::Joint foot) {
 
 }  // namespace
 
-TEST_CASE("in each gait, a planted foot stays put") {
+TEST_CASE("in each gait's own clip, a planted foot stays put") {
     const demo::Gait gait = demo::gaits[GENERATE(0, 1, 2, 3)];
     const float stature = GENERATE(0.65F, 1.0F);
     const Footprints prints =
