@@ -73,7 +73,7 @@ void print_timings(const SceneRunner& runner, const std::vector<FrameCost>& cost
 
 void print_comparison(const Comparison& comparison, std::ostream& out) {
     if (const std::optional<Speeds>& speeds = comparison.speeds()) {
-        out << "\nThe same work, on " << speeds->work << ", with "
+        out << "\nThe same work, on " << speeds->work.summary << ", with "
             << with_commas(speeds->rounds.back().nodes) << " nodes posed:\n";
         for (const Turn turn : speeds->turns()) {
             out << "  " << std::left << std::setw(24) << speeds->name_of(turn) << std::right

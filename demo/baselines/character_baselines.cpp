@@ -23,6 +23,13 @@ std::array<Vec4, 3> as_joint(const bench::Local& local) {
     return {{{t.x, t.y, t.z, 1}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z, 0}}};
 }
 
+double looped(double time, double length) {
+    if (time < length) {
+        return time;
+    }
+    return length > 0 ? std::fmod(time, length) : 0;
+}
+
 /// One set of worlds serves every figure in turn.
 class PlainJoints {
 public:
@@ -122,10 +129,17 @@ public:
         }
         visible_.reserve(figures);
         clock_ = input_.clock;
+        anchors_ = input_.anchors;
+        times_[0].clear();
+        for (const BaselineClock& clock : input_.layer_clocks) {
+            times_[0].push_back(looped(clock.time, clock.length));
+        }
+        times_[1].resize(times_[0].size());
+        run_tick(1);
     }
 
     void run_frame() override {
-        clock_.pass_frame();
+        clock_.pass_frame([this](std::size_t tick) { run_tick(tick); });
         visible_.clear();
         run_tuned([this] { pose_visible(); });
     }
@@ -149,13 +163,25 @@ private:
         tuned::SampledPose scratch;
     };
 
+    void run_tick(std::size_t tick) {
+        if (clock_.ticks_per_second != 0) {
+            anchors_[tick % 2] = input_.anchors[tick % 2];
+        }
+        const double seconds = clock_.tick_seconds();
+        const double* before = times_[(tick - 1) % 2].data();
+        double* after = times_[tick % 2].data();
+        for (const BaselineClock& clock : input_.layer_clocks) {
+            *after++ = looped(*before++ + clock.speed * seconds, clock.length);
+        }
+    }
+
     void pose_visible() {
         const Frustum frustum(input_.view_projection);
         const std::size_t tick = clock_.tick;
         const bool interpolating = input_.interpolating;
         const float share = interpolating ? static_cast<float>(clock_.fraction) : 1;
-        const std::span<const bench::Local> earlier = input_.anchors[(tick - 1) % 2];
-        const std::span<const bench::Local> later = input_.anchors[tick % 2];
+        const std::span<const bench::Local> earlier = anchors_[(tick - 1) % 2];
+        const std::span<const bench::Local> later = anchors_[tick % 2];
         for (std::uint32_t figure = 0; figure < later.size(); ++figure) {
             const std::array from = as_joint(earlier[figure]);
             std::array anchor = as_joint(later[figure]);
@@ -186,21 +212,21 @@ private:
                 return scratch->pose.data();
             }
         }
-        blend(input_.figures[figure], static_cast<double>(tick) * clock_.tick_seconds(), *scratch);
+        blend(input_.figures[figure], times_[tick % 2].data(), *scratch);
         return scratch->pose.data();
     }
 
-    void blend(const BaselineFigure& figure, double seconds, tuned::SampledPose& result) {
-        Vec4* pose = sample(figure.averaged.front(), seconds, result);
+    void blend(const BaselineFigure& figure, const double* times, tuned::SampledPose& result) {
+        Vec4* pose = sample(figure.averaged.front(), times, result);
         float total = figure.averaged.front().weight;
         for (const BaselineLayer& layer : std::span(figure.averaged).subspan(1)) {
             total += layer.weight;
-            tuned::mix<Method>(pose, sample(layer, seconds, second_), layer.weight / total,
+            tuned::mix<Method>(pose, sample(layer, times, second_), layer.weight / total,
                                result.pose);
             result.clip = nullptr;
         }
         for (const auto& [layer, joints] : figure.overlays) {
-            const Vec4* over = sample(layer, seconds, second_);
+            const Vec4* over = sample(layer, times, second_);
             for (const auto& [joint, weight] : joints) {
                 Vec4* local = pose + 3 * joint;
                 tuned::mix<Method>(local, over + 3 * joint, weight, {local, 3});
@@ -209,18 +235,20 @@ private:
         }
     }
 
-    Vec4* sample(const BaselineLayer& layer, double seconds, tuned::SampledPose& scratch) const {
-        double time = layer.time + layer.speed * seconds;
-        if (time >= layer.length) {
-            time = layer.length > 0 ? std::fmod(time, layer.length) : 0;
-        }
-        return scratch.sample<Method>(clips_[layer.clip], static_cast<float>(layer.start + time));
+    Vec4* sample(const BaselineLayer& layer, const double* times,
+                 tuned::SampledPose& scratch) const {
+        return scratch.sample<Method>(clips_[layer.clip],
+                                      static_cast<float>(layer.start + times[layer.clock]));
     }
 
     const CharacterInput& input_;
     Joints joints_;
     std::deque<tuned::PlainClip> clips_;  // Poses point to them.
     TickClock clock_;
+
+    // As of the last even tick, and the last odd one.
+    std::array<std::vector<bench::Local>, 2> anchors_;
+    std::array<std::vector<double>, 2> times_;
 
     std::vector<KeptPose> kept_;  // Two for each figure, if there are ticks.
     tuned::SampledPose first_;

@@ -9,14 +9,19 @@
 
 namespace demo {
 
+/// A place in a loop.
+struct BaselineClock {
+    double time = 0;   ///< At tick 0.
+    double speed = 1;  ///< Not negative.
+    double length = 0;
+};
+
 /// A clip that loops, and how much it counts.
 struct BaselineLayer {
     std::size_t clip = 0;
-    double start = 0;   ///< Of the loop, in the clip.
-    double length = 0;  ///< Of the loop.
-    double time = 0;    ///< From `start`, at tick 0.
-    double speed = 1;   ///< Not negative.
-    float weight = 1;   ///< Positive.
+    std::size_t clock = 0;
+    double start = 0;  ///< Of the loop, in the clip.
+    float weight = 1;  ///< Positive.
 };
 
 /// As a layer with `orrery::Layer::joint_weights`.
@@ -48,10 +53,13 @@ struct TickClock {
 
     double tick_seconds() const { return 1.0 / (ticks_per_second == 0 ? 60 : ticks_per_second); }
 
-    void pass_frame() {
+    /// Calls `run_tick(number)` for each.
+    template <class RunTick>
+    void pass_frame(const RunTick& run_tick) {
         fraction += ticks_per_second == 0 ? 1 : ticks_per_second / 60.0;
-        for (; fraction >= 1; fraction -= 1) {
-            ++tick;
+        while (fraction >= 1) {
+            fraction -= 1;
+            run_tick(++tick);
         }
     }
 };
@@ -65,15 +73,16 @@ struct CharacterInput {
     /// The rest may change between rounds, but this list only grows.
     std::vector<std::vector<bench::KeyedTrack>> clips;
     std::vector<BaselineFigure> figures;
+    std::vector<BaselineClock> layer_clocks;
     std::array<std::vector<bench::Local>, 2> anchors;  ///< For even ticks, and for odd ones.
     TickClock clock;                                   ///< At the start of a round.
     bool interpolating = false;
     bench::Matrix view_projection{};
 };
 
-/// Each frame culls the anchors, and poses only the figures in view, into a buffer for each skin.
-/// A figure's clips are sampled once for a tick, and the pose is kept until two ticks have passed.
-/// `input` has to outlive the result.
+/// Each tick takes in the anchors and moves the clocks on. Each frame culls the anchors, and poses
+/// only the figures in view, into a buffer for each skin. A figure's clips are sampled once for a
+/// tick, and the pose is kept until two ticks have passed. `input` has to outlive the result.
 std::unique_ptr<Contender> make_character_baseline(Baseline kind, bench::Turn turn,
                                                    const CharacterInput& input);
 

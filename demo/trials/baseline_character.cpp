@@ -68,6 +68,7 @@ void BaselineCharacter::follow(const TrialSnapshot& snapshot, const View& view) 
     input_.interpolating = snapshot.interpolating;
     input_.view_projection = plain_matrix(view.cull_view().view_projection);
     input_.figures.clear();
+    input_.layer_clocks.clear();
     input_.anchors = {};
     for (const TrialFigure& figure : snapshot.figures) {
         input_.figures.push_back(translate(figure.layers));
@@ -105,7 +106,8 @@ BaselineFigure BaselineCharacter::translate(std::span<const orrery::Layer> layer
     }
     // What rounding leaves short of 1 is not worth a blend.
     if (total < 0.9999F) {
-        figure.averaged.push_back({.clip = number_of({}), .weight = 1 - total});
+        const orrery::Layer rest{.weight = 1 - total};
+        figure.averaged.push_back(translate(rest, rest));
     }
     return figure;
 }
@@ -115,11 +117,12 @@ BaselineLayer BaselineCharacter::translate(const orrery::Layer& layer, const orr
     const Loop loop(layer);
     const Loop led(leader);
     const double stretch = led.length > 0 ? loop.length / led.length : 0;
+    input_.layer_clocks.push_back({.time = std::max(leader.time - led.start, 0.0) * stretch,
+                                   .speed = leader.speed * stretch,
+                                   .length = loop.length});
     return {.clip = number_of(layer.clip),
+            .clock = input_.layer_clocks.size() - 1,
             .start = loop.start,
-            .length = loop.length,
-            .time = std::max(leader.time - led.start, 0.0) * stretch,
-            .speed = leader.speed * stretch,
             .weight = layer.weight};
 }
 

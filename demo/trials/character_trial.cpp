@@ -57,11 +57,7 @@ public:
     }
 
     void run_frame() override {
-        const std::size_t last_tick = clock_.tick;
-        clock_.pass_frame();
-        for (std::size_t tick = last_tick + 1; tick <= clock_.tick; ++tick) {
-            run_tick(tick, clock_.tick_seconds());
-        }
+        clock_.pass_frame([this](std::size_t tick) { run_tick(tick, clock_.tick_seconds()); });
         hierarchy_.update();
         std::optional<float> fraction;
         if (input_.interpolating) {
@@ -178,7 +174,8 @@ public:
         return {.summary = snapshot_.summary,
                 .fixed_nodes = snapshot_.figures.size(),
                 .nodes_if_visible = baseline_.input().parents.size(),
-                .frames = snapshot_.ticks_per_second == 0 ? 1 : 2};
+                .frames = snapshot_.ticks_per_second == 0 ? 1 : 2,
+                .shortcut = "nlerp, where Orrery gives slerp"};
     }
 
 private:

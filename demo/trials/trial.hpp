@@ -16,11 +16,12 @@ class Trial {
 public:
     /// The work of each frame in a round.
     struct Work {
-        std::string
-            summary;  ///< Such as "2,000 of 100,000 figures". Rounds with the same one are pooled.
+        /// Such as "2,000 of 100,000 figures". Rounds with the same one are pooled.
+        std::string summary{};
         std::size_t fixed_nodes = 0;       ///< Those that are posed whatever is in view.
         std::size_t nodes_if_visible = 0;  ///< And for each thing in view.
         int frames = 1;                    ///< How many to time, to cover whole ticks.
+        const char* shortcut = "";         ///< Of the baselines: why their matrices differ.
     };
 
     Trial() = default;

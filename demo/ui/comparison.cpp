@@ -42,11 +42,11 @@ std::string Speeds::method() const {
     const Disagreement& gap = rounds.back().gap;
     std::ostringstream text;
     text.precision(1);
-    text << "Each animates, composes, culls and writes 3x4 matrices, in a copy of its own.\n"
-         << "The baselines use glm's SIMD types, optimised, with " << baseline_instructions()
-         << ".\nEach time is the best of " << rounds.size()
-         << " rounds. The last one's matrices agreed to " << std::scientific << gap.entries
-         << ", and " << gap.culled_by_one << " things were culled differently.";
+    text << "Each animates, composes, culls and writes 3x4 matrices for 1/60 s, in its own copy.\n"
+         << "The baselines are optimised, on glm's SIMD types with " << baseline_instructions()
+         << ", and use " << work.shortcut << ".\nEach time is the best of " << rounds.size()
+         << " rounds. In the last, matrices differed by " << std::scientific << gap.entries
+         << " at most, and " << gap.culled_by_one << " things were culled differently.";
     return text.str();
 }
 
@@ -131,8 +131,8 @@ void Comparison::end_round() {
     round_.gap = {std::max(plain.culled_by_one, textbook.culled_by_one),
                   std::max(plain.entries, textbook.entries)};
 
-    if (!speeds_ || speeds_->work != work_.summary || speeds_->threads != threads_) {
-        speeds_ = Speeds{work_.summary, threads_, {}};
+    if (!speeds_ || speeds_->work.summary != work_.summary || speeds_->threads != threads_) {
+        speeds_ = Speeds{work_, threads_, {}};
     }
     std::vector<Round>& rounds = speeds_->rounds;
     if (rounds.size() == rounds_kept) {

@@ -25,7 +25,7 @@ struct Round {
 
 /// Each contender's best time in some rounds, since the rest of the machine can only add to a time.
 struct Speeds {
-    std::string work{};  ///< As `Trial::Work::summary`.
+    Trial::Work work{};
     std::size_t threads = 1;
     std::vector<Round> rounds{};  ///< At least one.
 

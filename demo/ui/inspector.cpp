@@ -38,9 +38,8 @@ void Inspector::select(orrery::Node node) {
 }
 
 void Inspector::show(Scene& scene, float most_height) {
-    // The tree gives way to what is under it.
-    const bool selected = scene.hierarchy.alive(editor_.selected);
-    const float tree_height = most_height - ems(selected ? 18 : 5.5F);
+    // Room is kept for a selection even while there is none, or a click would move the rows.
+    const float tree_height = most_height - ems(18);
     show_tree(scene, std::clamp(static_cast<std::size_t>(std::max(tree_height, 0.0F) / ems(1.3F)),
                                 fewest_rows, most_rows));
 
@@ -60,7 +59,7 @@ void Inspector::show(Scene& scene, float most_height) {
     if (!editor_.refusal.empty()) {
         show_text(editor_.refusal, refusal_colour);
     }
-    if (selected) {
+    if (scene.hierarchy.alive(editor_.selected)) {
         show_selection(scene);
     }
 }

@@ -56,7 +56,7 @@ void show_ratios(const Speeds& speeds) {
     const bool threaded = speeds.threads > 1;
     const float first_right = threaded ? right - ems(5.6F) : right;
     const ImVec4 faint = ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
-    ImGui::TextDisabled("Orrery vs");
+    ImGui::TextDisabled("speed vs");
     show_ending_at(first_right, "1 thread", faint);
     if (threaded) {
         show_ending_at(right, std::to_string(speeds.threads) + " threads", faint);
@@ -78,7 +78,7 @@ void show_ratios(const Speeds& speeds) {
 void show_comparison(const Comparison& comparison) {
     if (const std::optional<Speeds>& speeds = comparison.speeds()) {
         ImGui::BeginGroup();
-        show_text("The same work, on " + speeds->work, to_colour(glm::vec3(0.92F)));
+        show_text("The same work, on " + speeds->work.summary, to_colour(glm::vec3(0.92F)));
         show_bars(*speeds);
         ImGui::Spacing();
         show_ratios(*speeds);

@@ -95,7 +95,8 @@ public:
         // Time starts again every ten seconds, since large angles make a float sine slow and
         // coarse.
         input_.start_time = static_cast<float>(++rounds_ % 10);
-        return {.summary = summary_, .fixed_nodes = input_.nodes.size()};
+        return {
+            .summary = summary_, .fixed_nodes = input_.nodes.size(), .shortcut = "sines of floats"};
     }
 
 private:

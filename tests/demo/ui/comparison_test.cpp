@@ -74,7 +74,7 @@ TEST_CASE("rounds of different work are not pooled") {
 }
 
 TEST_CASE("a time is the best for a node posed, and a ratio is that of the times shown") {
-    const Speeds speeds{"", 8, {{{1, 4, 6, 9}, 1000}, {{2, 8, 12, 40}, 4000}, {{9, 9, 9, 9}, 500}}};
+    const Speeds speeds{{}, 8, {{{1, 4, 6, 9}, 1000}, {{2, 8, 12, 40}, 4000}, {{9, 9, 9, 9}, 500}}};
     CHECK(speeds.nanoseconds_a_node(orrery_on_one) == 2000);
     CHECK(speeds.milliseconds(orrery_on_one) == 1);
     CHECK(speeds.ratio(orrery_on_many, plain_loop) == 6);
