@@ -114,7 +114,8 @@ bool MaterialReader::fetch_image(std::uint32_t index) {
         model_.images[index].bytes = model_.keep(std::vector(bytes.begin(), bytes.end()));
         return true;
     } catch (const Unusable& fault) {
-        reading_.warnings.add_loss(entry, fault.what());
+        // A model that was copied without its folder of images lacks them all.
+        reading_.warnings.add(entry, std::string("is left out: ") + fault.what(), "lost image");
         return false;
     }
 }

@@ -2,16 +2,16 @@
 
 namespace orrery::gltf {
 
-void Warnings::add(const Json& element, std::string_view predicate) {
+void Warnings::add(const Json& element, std::string_view predicate, std::string_view kind) {
     for (Line& line : lines_) {
-        if (line.predicate == predicate) {
+        if (line.kind == kind) {
             ++line.others;
             return;
         }
     }
     constexpr std::size_t most_lines = 32;
     if (lines_.size() < most_lines) {
-        lines_.push_back({element.subject(), std::string(predicate)});
+        lines_.push_back({element.subject(), std::string(predicate), std::string(kind)});
     } else {
         ++unlisted_;
     }

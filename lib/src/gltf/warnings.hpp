@@ -13,7 +13,12 @@ namespace orrery::gltf {
 class Warnings {
 public:
     /// Elements with the same `predicate` share a line, which names the first.
-    void add(const Json& element, std::string_view predicate);
+    void add(const Json& element, std::string_view predicate) {
+        add(element, predicate, predicate);
+    }
+
+    /// Elements of the same `kind` share a line, which has the first one's `predicate`.
+    void add(const Json& element, std::string_view predicate, std::string_view kind);
 
     /// `cause` says why `what` is left out. Several with the same cause share a line.
     void add_loss(const Json& what, std::string_view cause);
@@ -25,6 +30,7 @@ private:
     struct Line {
         std::string subject;
         std::string predicate;
+        std::string kind;
         std::size_t others = 0;
     };
 

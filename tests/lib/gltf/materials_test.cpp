@@ -185,3 +185,16 @@ TEST_CASE("vertex colours of three numbers are opaque, and integers are scaled")
     CHECK(primitives[1].colors[2] == std::array{1.0F, 0.0F, 0.2F, 0.4F});
     CHECK(painted_primitive(fixtures::load(file)).colors.empty());
 }
+
+TEST_CASE("missing images share one warning, which names the first") {
+    const gltf::Model model = fixtures::load(
+        Draft().floats("VEC3", std::vector<float>(9)).glb(R"("meshes":[{"primitives":[
+            {"attributes":{"POSITION":0},"material":0},{"attributes":{"POSITION":0},"material":1}]}],
+            "materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}},
+                {"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseTexture":{"index":1}}}}],
+            "textures":[{"source":0},{"source":1}],"images":[{"uri":"a.png"},{"uri":"b.png"}])"),
+        with_looks);
+    CHECK(model.warnings().size() == 1);
+    expect_warning(model, "a.png");
+    expect_warning(model, "(and 1 more like it)");
+}

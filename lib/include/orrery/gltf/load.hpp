@@ -76,9 +76,9 @@ struct LoadOptions {
     /// Reads `Primitive::colors`.
     bool vertex_colors = false;
 
-    /// Decodes `KHR_draco_mesh_compression`, if `has_draco()`. Draco's working memory is held to
-    /// `limits` only by an estimate, and its decoder is large, so think before you give it files
-    /// from strangers.
+    /// Decodes `KHR_draco_mesh_compression`, if `has_draco()`. The meshes are held to `limits`, but
+    /// a corrupt stream can cost the Draco library time and memory beyond them. Leave this off for
+    /// files that you do not trust.
     bool draco = false;
 };
 
