@@ -7,12 +7,12 @@ namespace demo {
 std::shared_ptr<Trial> Viewer::make_trial() const {
     const glm::dvec3 low(bounds_.front().min);
     const glm::dvec3 high(bounds_.front().max);
-    TrialCharacter character{
+    const TrialCharacter character{
         .skeleton = rig_.skeleton(),
+        .skins = {parts_.skin()},
         .bound = {glm::vec3((low + high) / 2.0),
                   static_cast<float>(std::fmin(glm::distance(low, high) / 2, widest_trial_bound))},
         .compact = rig_.is_compact(copies_.back().instance)};
-    character.skins.push_back(parts_.skin());
 
     return make_character_trial(character, copies_.size(), [this](std::size_t stride) {
         const orrery::Clip clip = clips_.clip(clip_);
