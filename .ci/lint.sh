@@ -23,6 +23,7 @@ lint() {
 }
 
 lint '*.[ch]pp' clang-format --dry-run --Werror
+lint '*.[ch]' clang-format --dry-run --Werror
 lint '*.sh' shellcheck run .ci/run
 lint '*.py' flake8 --max-line-length 100
 lint '*.py' mypy --strict --ignore-missing-imports --cache-dir build/mypy

@@ -22,6 +22,8 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("lib", "demo", "bench", "tests")
 PLANTED = "PlantedFault"
+# C++ includes the C API's headers too, and they cannot take its advice.
+ADVICE_FOR_CPP = re.compile(r"\S*\.h:\d+:\d+: error: .*\[modernize-")
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,11 @@ def compiler_flags(unit: Unit) -> list[str]:
 
 def run_tidy(unit: Unit, build: Path) -> tuple[int, str]:
     with TemporaryDirectory(dir=build) as folder:
-        planted = Path(folder, "planted.cpp")
+        suffix = unit.files[0].suffix
+        planted = Path(folder, f"planted{suffix}")
         planted.write_text(f"extern int {PLANTED};\n")
         # By this name the static analyser knows to look into included sources.
-        source = Path(folder, "UnifiedSource.cpp")
+        source = Path(folder, f"UnifiedSource{suffix}")
         source.write_text("".join(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n'
                                   for file in (*unit.files, planted)))
         ours = f"^{re.escape(str(ROOT))}/({'|'.join(FOLDERS)}|{build.relative_to(ROOT)})/"
@@ -99,7 +102,7 @@ def check(unit: Unit, build: Path) -> list[str]:
     findings = [report for report in reports if PLANTED not in report]
     if status < 0 or not reports or (findings == reports and "diagnostic-error" not in output):
         findings.append(f"clang-tidy did not check the unit of {unit.files[0]}:\n{output}")
-    return findings
+    return [finding for finding in findings if not ADVICE_FOR_CPP.match(finding)]
 
 
 def main() -> int:
@@ -113,7 +116,8 @@ def main() -> int:
     print("".join(findings), end="")
 
     checked = {file for unit in units for file in unit.files}
-    for file in sorted({file for path in paths for file in path.rglob("*.cpp")} - checked):
+    sources = {file for path in paths for end in ("c", "cpp") for file in path.rglob(f"*.{end}")}
+    for file in sorted(sources - checked):
         print(f"tidy: not checked, as this build leaves it out: {file.relative_to(ROOT)}")
     print(f"tidy: {len(checked)} files in {len(units)} units, {len(findings)} findings")
     return 1 if findings else 0

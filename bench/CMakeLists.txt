@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_subdirectory(c_api)
 add_subdirectory(peers)
 
 add_library(orrery_bench_suite STATIC

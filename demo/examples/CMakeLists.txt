@@ -31,3 +31,14 @@ if(ORRERY_BUILD_GLTF)
     target_compile_definitions(orrery-example-gltf
         PRIVATE TANK_PATH="${PROJECT_SOURCE_DIR}/demo/pose/tank.gltf")
 endif()
+
+# c_api.py needs a shared library, so tests/consumers runs it.
+enable_language(C)
+add_executable(orrery-example-c_api c_api.c)
+orrery_configure(orrery-example-c_api)
+set_target_properties(orrery-example-c_api PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(orrery-example-c_api PRIVATE orrery::c)
+if(ORRERY_BUILD_TESTS)
+    add_test(NAME example-c_api
+             COMMAND orrery-example-c_api ${PROJECT_SOURCE_DIR}/demo/pose/tank.gltf)
+endif()

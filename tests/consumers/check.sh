@@ -46,6 +46,7 @@ unpack_archive_of() {
 check_archive() {
     unpack_archive_of "$build"
     consume installed flag-sets "-Dorrery_ROOT=$prefix" -DWITH_FLAG_SETS=ON
+    consume c c-consumer "-Dorrery_ROOT=$prefix" -DWITH_CXX=ON
 
     # From a folder with a plain name, since pkg-config's output is split at spaces.
     local flags
@@ -85,6 +86,7 @@ check_shared() {
 
     mapfile -t private < <(without hwy TBB simdjson meshoptimizer)
     consume installed consumer "-Dorrery_ROOT=$prefix" "${private[@]}"
+    consume c c-consumer "-Dorrery_ROOT=$prefix" "${private[@]}" -DWITH_CTYPES=ON
 }
 
 # A subproject, on a machine that has glm and Highway alone.

@@ -1,11 +1,11 @@
-"""Checks that the manual's C++ samples are quoted from the examples, and that its links resolve."""
+"""Checks that the manual's samples are quoted from the examples, and that its links resolve."""
 
 import re
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLE = re.compile(r"^ *```(?:cpp|c\+\+)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+SAMPLE = re.compile(r"^ *```(?:cpp|c\+\+|c|python)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 LINK = re.compile(r"\]\((?![a-z]+:)([^)#\s]+)")
 
@@ -32,7 +32,8 @@ def faults(page: Path, examples: list[str]) -> list[str]:
 def main() -> int:
     folder = ROOT / "demo/examples"
     compiled = re.findall(r"orrery_add_example\((\w+)", (folder / "CMakeLists.txt").read_text())
-    examples = [lines((folder / f"{name}.cpp").read_text(encoding="utf-8")) for name in compiled]
+    names = [*(f"{name}.cpp" for name in compiled), "c_api.c", "c_api.py"]
+    examples = [lines((folder / name).read_text(encoding="utf-8")) for name in names]
     pages = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")])
     found = [fault for page in pages for fault in faults(page, examples)]
     print("\n".join([*found, f"{len(pages)} pages, {len(found)} faults"]))

@@ -69,6 +69,7 @@ orrery_add_test(ik SOURCES ik/solver_test.cpp LIBRARIES orrery_test_model)
 
 add_subdirectory(animation)
 add_subdirectory(archive)
+add_subdirectory(c)
 if(ORRERY_BUILD_GLTF)
     add_subdirectory(gltf)
 endif()

@@ -82,8 +82,8 @@ enum {
 /// A few words for a log or a user interface. The text is static.
 ORRERY_C_API const char* orrery_describe(OrreryStatus status);
 
-/// All that is known of a refusal. The handler is given one. A call that takes an array or makes an
-/// asset also has one as its last parameter, which may be null, and fills it only if it is refused.
+/// All that is known of a refusal. The handler is given one. Batches, and the calls that make
+/// assets, also have one as their last parameter, which may be null, and fill it only if refused.
 typedef struct OrreryRefusal {
     OrreryStatus status;
     uint32_t index;   ///< The position of the first bad entry, or `ORRERY_NO_INDEX`.
