@@ -28,6 +28,12 @@ add_library(orrery_demo STATIC
     scenes/arm.cpp
     scenes/crowd/avoidance.cpp
     scenes/crowd/block_cast.cpp
+    scenes/crowd/character/character_cast.cpp
+    scenes/crowd/character/character_panel.cpp
+    scenes/crowd/character/handheld.cpp
+    scenes/crowd/character/mannequin.cpp
+    scenes/crowd/character/measures.cpp
+    scenes/crowd/character/roles.cpp
     scenes/crowd/crowd.cpp
     scenes/crowd/crowd_figures.cpp
     scenes/crowd/crowd_trial.cpp
@@ -55,6 +61,7 @@ add_library(orrery_demo STATIC
     scenes/galaxy/spiral.cpp
     scenes/model_drawing/detail_levels.cpp
     scenes/model_drawing/gpu_primitive.cpp
+    scenes/model_drawing/mesh_switches.cpp
     scenes/model_drawing/model_painter.cpp
     scenes/model_drawing/model_parts.cpp
     scenes/model_drawing/model_poses.cpp

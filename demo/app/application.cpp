@@ -129,7 +129,8 @@ void Application::handle_drop(const std::filesystem::path& file) {
     settings.count = 0;
     settings.file = file;
     settings.clip_files.clear();
-    runner_.request(file_scene(), settings);
+    settings.block_figures = !runner_.entry().may_take_file;
+    runner_.request(settings.block_figures ? file_scene() : runner_.entry(), settings);
 }
 
 void Application::handle_key(const SDL_Keysym& key) {

@@ -86,12 +86,13 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name,
         line.scene = &file_scene();
     }
     const std::string scene = "the " + std::string(line.scene->name) + " scene";
-    if (!file.empty() && !line.scene->needs_file) {
+    if (!file.empty() && !line.scene->needs_file && !line.scene->may_take_file) {
         throw std::runtime_error(scene + " takes no file");
     }
-    if (!line.settings.clip_files.empty() && line.scene != &file_scene()) {
-        throw std::runtime_error(scene + " takes no --clips");
+    if (!line.settings.clip_files.empty() && file.empty()) {
+        throw std::runtime_error("--clips needs a model to play them");
     }
+    line.settings.block_figures = !line.scene->may_take_file;
     if (count && line.scene->count.noun == nullptr) {
         throw std::runtime_error(scene + " takes no --count");
     }

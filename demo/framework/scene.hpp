@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,6 +27,7 @@ struct Settings {
     std::uint32_t seed = 1;
     std::filesystem::path file{};
     std::vector<std::filesystem::path> clip_files{};  ///< With more clips for that file.
+    bool block_figures = false;  ///< The crowd is not to be made of that file's character.
 };
 
 /// A line of the help on screen.
@@ -101,6 +103,9 @@ public:
 
     /// Set to the name of another scene, to have it take this one's place after the frame.
     const char* successor = nullptr;
+
+    /// Set it to have this scene built again after the frame.
+    std::optional<Settings> new_settings;
 
 protected:
     /// Edits the hierarchy, with a `Stopwatch` on `timings.simulation` or `timings.animation`.

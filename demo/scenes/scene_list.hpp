@@ -21,7 +21,8 @@ struct SceneEntry {
     const char* summary;
     std::unique_ptr<Scene> (*make)(const Settings&);
     CountRange count{};
-    bool needs_file = false;  ///< The scene that shows a FILE argument, or a dropped file.
+    bool needs_file = false;     ///< The scene that shows a FILE argument, or a dropped file.
+    bool may_take_file = false;  ///< Keeps a file that is given for it, or dropped on it.
 };
 
 /// In the order of the menu. The first is the default.

@@ -49,6 +49,10 @@ bool SceneRunner::advance(double real_seconds, const Input& input) {
     if (const char* name = std::exchange(scene_->successor, nullptr)) {
         request(find_scene(name));
     }
+    if (std::optional<Settings> wanted = std::exchange(scene_->new_settings, {})) {
+        wanted->threads = settings().threads;
+        request(entry(), *wanted);
+    }
     bool loaded = false;
     if (std::optional<Choice> choice = std::exchange(requested_, {})) {
         try {

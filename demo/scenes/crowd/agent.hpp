@@ -27,6 +27,7 @@ struct Agent {
 
     float stature = 1;  ///< Its height, where 1 is an average adult.
     float pace = 1;     ///< Its preferred speed.
+    bool runs = false;
 
     Activity activity = Activity::away;
     glm::vec2 goal{0};

@@ -121,8 +121,6 @@ void BlockCast::pose(const PoseRequest& request, Timings& timings) {
     for (std::size_t gesture = 0; gesture < gesture_count; ++gesture) {
         grips[gesture] = glm::transpose(orrery::to_matrix(grip(static_cast<Gesture>(gesture))));
     }
-    bodies.clear();
-    shadows.clear();
     std::array<std::size_t, detail_count> used{};
     for (const Sighting& sighting : request.seen) {
         const Outfit& worn = outfit(request.people[sighting.person]);
@@ -136,9 +134,9 @@ void BlockCast::pose(const PoseRequest& request, Timings& timings) {
                 list.push_back({block.part == prop_part ? held * joint : joint, block});
             }
         };
-        add(bodies, detail);
+        add(drawn.bodies, detail);
         if (sighting.casts_shadow) {
-            add(shadows, detail_at(0.55F * sighting.pixels));
+            add(drawn.shadows, detail_at(0.55F * sighting.pixels));
         }
     }
 }

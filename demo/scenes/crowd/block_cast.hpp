@@ -10,12 +10,6 @@
 
 namespace demo {
 
-/// A block and the world of its joint, by rows, as the GPU reads them.
-struct PlacedBlock {
-    glm::mat3x4 rows{1};
-    Block block{};
-};
-
 /// People made of blocks. One that looks small has fewer blocks, on fewer joints, and its shadow
 /// has fewer still.
 class BlockCast final : public Cast {
@@ -32,9 +26,6 @@ public:
     const Outfit& outfit(const Person& person) const {
         return outfits_[person.costume % outfits_.size()];
     }
-
-    std::vector<PlacedBlock> bodies;
-    std::vector<PlacedBlock> shadows;
 
 private:
     void make_skin(std::size_t detail);

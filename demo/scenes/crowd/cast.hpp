@@ -3,6 +3,7 @@
 #include "framework/canvas.hpp"
 #include "framework/timings.hpp"
 #include "scenes/crowd/agent.hpp"
+#include "scenes/crowd/draw_list.hpp"
 #include "scenes/crowd/footwork.hpp"
 
 #include <orrery/animation/rig.hpp>
@@ -25,9 +26,10 @@ struct Person {
     orrery::Instance instance{};
     Footwork footwork{};        ///< Its weights are those of all the layers, a gesture included.
     std::uint32_t costume = 0;  ///< A random number, by which the cast tells people apart.
-    std::bitset<orrery::max_layers>
-        in_rig{};           ///< The layers that have weight. The rig has no others.
-    bool released = false;  ///< Placed by the user, and left alone from then on.
+    bool released = false;      ///< Placed by the user, and left alone from then on.
+
+    /// The layers that have weight. The rig has no others.
+    std::bitset<orrery::max_layers> in_rig{};
 };
 
 /// A figure that may be on screen, known from its anchor alone.
@@ -63,7 +65,7 @@ public:
     Cast& operator=(const Cast&) = delete;
 
     /// A layer for each of `strides`, then idle, and then perhaps a gesture. The `time` of a gait
-    /// is where its cycle starts. None is synchronized.
+    /// is where its cycle starts. A layer of speed 0 holds its `time`. None is synchronized.
     virtual std::span<const orrery::Layer> layers(const Person& person) const = 0;
 
     /// The weight that the gesture's layer is to have after `seconds`. Calls may overlap.
@@ -72,12 +74,13 @@ public:
         return 0;
     }
 
-    /// Poses those who are seen, on `timings.output`, and gets them ready to be drawn.
+    /// Poses those who are seen, on `timings.output`, and adds them to `drawn`.
     virtual void pose(const PoseRequest& request, Timings& timings) = 0;
 
     /// What the last `pose` asked of the rig.
     virtual std::span<const PosedBatch> posed() const = 0;
 
+    DrawList drawn;
     orrery::Skeleton skeleton;
     std::vector<Stride> strides;  ///< From slow to fast.
 

@@ -1,19 +1,35 @@
 #include "scenes/crowd/crowd.hpp"
 
 #include "framework/widgets.hpp"
+#include "scenes/crowd/character/character_panel.hpp"
 #include "scenes/crowd/town/furniture.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace demo {
+namespace {
+
+std::unique_ptr<Cast> make_cast(const Settings& settings) {
+    if (settings.file.empty() || settings.block_figures) {
+        return std::make_unique<BlockCast>(settings.seed);
+    }
+    return std::make_unique<CharacterCast>(load_drawable(settings.file), settings.clip_files);
+}
+
+}  // namespace
 
 Crowd::Crowd(const Settings& settings)
     : Scene(settings),
+      settings_(settings),
+      cast_(make_cast(settings)),
+      character_(dynamic_cast<CharacterCast*>(cast_.get())),
       steering_(settings.count, settings.seed),
-      cast_(settings.seed),
-      figures_(hierarchy, cast_, settings.count),
+      figures_(hierarchy, *cast_, settings.count),
       pass_(steering_.square(), settings.seed) {
+    if (character_ != nullptr) {
+        suit_character();
+    }
     tick(0);
     const float half_size = steering_.square().half_size;
     camera.target = {0, 3.2F, 0};
@@ -24,6 +40,25 @@ Crowd::Crowd(const Settings& settings)
     camera.lowest_pitch = 0.03F;
     camera.nearest = 2;
     camera.farthest = 5 * half_size;
+}
+
+/// People take the speeds at which the clips were made to be played.
+void Crowd::suit_character() {
+    warnings = character_->warnings();
+    const std::vector<Stride>& strides = cast_->strides;
+    steering_.set_paces(
+        strides.empty() ? Paces{}
+                        : Paces{strides.front().speed(),
+                                std::max(strides.back().speed(), 1.25F * strides.front().speed())});
+}
+
+void Crowd::choose_clip(Role role, std::optional<std::size_t> clip) {
+    character_->choose(role, clip);
+    suit_character();
+    figures_.restart(steering_.agents());
+    // Both of the ticks that are drawn between, so that the change shows during a pause too.
+    tick(0);
+    tick(0);
 }
 
 void Crowd::play(double seconds, const Input& /*input*/) {
@@ -58,17 +93,26 @@ void Crowd::draw(Canvas& canvas) {
     figures_.pose_visible(fraction(), canvas, timings);
     fountain_spray(steering_.square().obstacles.front(), time(), spray_);
     for (const Block& drop : spray_) {
-        cast_.bodies.push_back({.block = drop});
+        cast_->drawn.bodies.push_back({.block = drop});
     }
-    pass_.show(cast_, canvas);
+    pass_.show(cast_->drawn, canvas);
 }
 
 void Crowd::controls() {
     slider("ticks", ticks_per_second, 2, 120, "%d a second", Steps::logarithmic);
     ImGui::Checkbox("Interpolate between ticks", &interpolating);
-    ImGui::Text("%s in view and posed", with_commas(figures_.seen().size()).c_str());
-    ImGui::Text("%zu arrived, %zu left", steering_.arrivals(), steering_.departures());
-    ImGui::TextDisabled("Follow a figure to inspect its joints");
+    if (bool used = character_ != nullptr;
+        !settings_.file.empty() && ImGui::Checkbox("Everyone is the file's character", &used)) {
+        new_settings = settings_;
+        new_settings->block_figures = !used;
+    }
+    if (character_ != nullptr) {
+        show_character_panel(*character_, [&](Role role, std::optional<std::size_t> clip) {
+            choose_clip(role, clip);
+        });
+    }
+    ImGui::Text("%s posed; %zu came, %zu left", with_commas(figures_.seen().size()).c_str(),
+                steering_.arrivals(), steering_.departures());
 }
 
 std::string Crowd::name_of(orrery::Node node) const { return figures_.name_of(node); }
@@ -77,6 +121,10 @@ void Crowd::release(orrery::Node node) {
     figures_.release(node);
     // Without this the edit would not show until the next tick, which never comes during a pause.
     hierarchy.teleport(node);
+}
+
+bool Crowd::takes_clips_of(const std::filesystem::path& file) const {
+    return character_ != nullptr && holds_only_clips_for(file, cast_->skeleton);
 }
 
 void Crowd::follow(orrery::Node node) {

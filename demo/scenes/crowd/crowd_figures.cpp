@@ -29,6 +29,11 @@ std::bitset<orrery::max_layers> weighty(const Footwork& footwork) {
     return layers;
 }
 
+glm::vec4 chest_of(const Cast& cast) {
+    const glm::vec3 offset = glm::vec3(0, 0.7F * cast.height, 0) - cast.stance.translation;
+    return {glm::inverse(cast.stance.rotation) * offset / cast.stance.scale, 1};
+}
+
 orrery::Transform placement_of(const Agent& agent, const orrery::Transform& stance) {
     const glm::quat heading = about_y(std::atan2(-agent.facing.x, -agent.facing.y));
     return {on_ground(agent.position) + heading * (agent.stature * stance.translation),
@@ -42,7 +47,7 @@ CrowdFigures::CrowdFigures(orrery::Hierarchy& scene, Cast& cast, std::size_t cou
       cast_(cast),
       rig_(cast.skeleton),
       square_(scene.create()),
-      chest_(glm::inverse(orrery::to_matrix(cast.stance)) * glm::vec4(0, 0.7F * cast.height, 0, 1)),
+      chest_(chest_of(cast)),
       people_(count),
       anchors_(count),
       bounds_(count),
@@ -174,9 +179,29 @@ void CrowdFigures::replace_figure(std::size_t index, const Agent& agent) {
     person.anchor = anchors_[index] = scene_.create(square_);
     person.instance = rig_.spawn_compact(scene_, person.anchor);
     scene_.set_user_value(person.anchor, index + 1);
-    bounds_[index] = cast_.bound;
+    start_playing(index, agent);
+}
+
+void CrowdFigures::start_playing(std::size_t index, const Agent& agent) {
+    Person& person = people_[index];
+    person.footwork = {};
+    person.in_rig = {};
     plan(person, agent, Footwork::fade_seconds);
     set_layers(person);
+    if (rig_.is_compact(person.instance)) {
+        bounds_[index] = cast_.bound;
+    }
+}
+
+void CrowdFigures::restart(std::span<const Agent> agents) {
+    chest_ = chest_of(cast_);
+    for (std::size_t i = 0; i < people_.size(); ++i) {
+        if (Person& person = people_[i]; person.identity != 0) {
+            person.released = false;
+            rig_.set_paused(scene_, person.instance, false);
+            start_playing(i, agents[i]);
+        }
+    }
 }
 
 void CrowdFigures::pose_visible(std::optional<float> fraction, Canvas& canvas, Timings& timings) {
@@ -200,6 +225,8 @@ void CrowdFigures::pose_visible(std::optional<float> fraction, Canvas& canvas, T
         seen_.push_back(
             {visible_people_[i], pixels, 0.4F * pixels * pixels * steepness > least_shadow_area});
     }
+    cast_.drawn.bodies.clear();
+    cast_.drawn.shadows.clear();
     cast_.pose({scene_, rig_, people_, seen_, fraction}, timings);
 }
 

@@ -27,6 +27,10 @@ public:
     /// them. `fraction` is as in `orrery::WorldView`.
     void pose_visible(std::optional<float> fraction, Canvas& canvas, Timings& timings);
 
+    /// Call it when the cast's layers or stance have changed. Figures that were released move
+    /// again.
+    void restart(std::span<const Agent> agents);
+
     /// Makes nodes of the joints of the figure that `node` belongs to, for the rest of its visit.
     void expand(orrery::Node node);
 
@@ -43,7 +47,7 @@ public:
     std::vector<orrery::Layer> playing(const Person& person) const;
 
     /// The middle of a figure's chest, given the world of its anchor.
-    glm::vec3 chest(const glm::mat4& anchor) const { return anchor * glm::vec4(chest_, 1); }
+    glm::vec3 chest(const glm::mat4& anchor) const { return anchor * chest_; }
 
     /// Null if `node` is part of no figure.
     const Person* owner(orrery::Node node) const;
@@ -55,6 +59,7 @@ private:
 
     void replace_figure(std::size_t index, const Agent& agent);
     Change plan(Person& person, const Agent& agent, float seconds) const;
+    void start_playing(std::size_t index, const Agent& agent);
     void set_layers(Person& person);
     void adjust_layers(const Person& person, Change change);
     double layer_time(const Person& person, std::size_t layer) const;
@@ -63,7 +68,7 @@ private:
     Cast& cast_;
     orrery::Rig rig_;
     orrery::Node square_;
-    glm::vec3 chest_;  ///< In an anchor's space.
+    glm::vec4 chest_;  ///< In an anchor's space.
 
     // One of each for each person.
     std::vector<Person> people_;

@@ -82,7 +82,7 @@ out vec4 result;
 void main() { result = vec4(lit, 1.0); }
 )";
 
-/// The outputs that the two vertex shaders below pass to `paving`.
+/// The outputs that the vertex shaders of the ground and of shadows pass to `paving`.
 inline constexpr const char* ground_corner = R"(
 out vec2 ground;
 out vec3 shadow_place;
@@ -94,14 +94,16 @@ void emit(vec2 place, float height) {
     shadow_place = in_shadow_map(vec3(place.x, shadow_bias, place.y));
     shaded = daylight(vec3(0.0, 1.0, 0.0), 0.0);
     sunlit = daylight(vec3(0.0, 1.0, 0.0), 1.0);
+}
+
+void emit_shadow(vec3 position) {
+    emit(position.xz - frame.to_sun.xz * (max(position.y, 0.0) / frame.to_sun.y), 0.0);
 })";
 
 /// A block's shadow is paving without the sun, so shadows that overlap are no darker.
 inline constexpr const char* block_shadow_vertex = R"(
-void main() {
-    vec3 position = corner_on(side_facing(frame.to_sun));
-    emit(position.xz - frame.to_sun.xz * (max(position.y, 0.0) / frame.to_sun.y), 0.0);
-})";
+void main() { emit_shadow(corner_on(side_facing(frame.to_sun))); }
+)";
 
 inline constexpr const char* ground_vertex = R"(
 void main() {
@@ -115,7 +117,6 @@ uniform float house_depth;
 in vec2 ground;
 in vec3 shadow_place;
 flat in vec3 shaded, sunlit;
-out vec4 result;
 
 const vec3 flagstone = vec3(0.84, 0.775, 0.66);
 const vec3 limestone = vec3(0.9, 0.855, 0.75);
@@ -152,11 +153,39 @@ vec4 paving(vec3 light) {
 })";
 
 inline constexpr const char* ground_fragment = R"(
+out vec4 result;
 void main() { result = paving(mix(shaded, sunlit, sunshine(shadow_place))); }
 )";
 
 inline constexpr const char* block_shadow_fragment = R"(
+out vec4 result;
 void main() { result = paving(shaded); }
+)";
+
+// The rest are the parts of a `ModelShading`, for a character and for its shadow.
+
+inline constexpr const char* character_vertex = R"(
+out float sun;
+
+void place_model(vec3 position, vec3 normal) {
+    gl_Position = project(position);
+    sun = sunshine(in_shadow_map(position));
+})";
+
+inline constexpr const char* character_fragment = R"(
+in float sun;
+
+vec4 shade_model(vec3 position, vec3 normal, vec3 colour) {
+    vec3 light = daylight(normal, sun) * passage_light(past_walls(position.xz));
+    return vec4(mix(colour * light, frame.horizon, haze(position)), 1.0);
+})";
+
+inline constexpr const char* character_shadow_vertex = R"(
+void place_model(vec3 position, vec3 normal) { emit_shadow(position); }
+)";
+
+inline constexpr const char* character_shadow_fragment = R"(
+vec4 shade_model(vec3 position, vec3 normal, vec3 colour) { return paving(shaded); }
 )";
 
 }  // namespace demo::square_glsl

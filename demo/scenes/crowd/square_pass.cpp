@@ -4,12 +4,15 @@
 #include "scenes/crowd/square_glsl.hpp"
 #include "scenes/crowd/town/buildings.hpp"
 #include "scenes/crowd/town/furniture.hpp"
+#include "scenes/model_drawing/model_painter.hpp"
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <optional>
 #include <string>
 
 namespace demo {
@@ -107,33 +110,59 @@ public:
 
         const float reach = square.half_size + house_depth + 25;
         const GLsizei side = reach < 120 ? 2048 : 4096;
+        const float half_size = square.half_size;
+        const float ring_radius = 0.75F * std::floor(square.obstacles.front().radius / 0.75F + 10);
+        const auto prepare = [=](const Program& program) {
+            program.use();
+            program.set("to_shadow_map", sun_projection(reach));
+            program.set("shadow_bias", 3.5F * reach / static_cast<float>(side));
+            program.set("half_size", half_size);
+            program.set("house_depth", house_depth);
+            program.set("ring_radius", ring_radius);
+        };
         for (const Program* program : {&depth_program_, &town_program_, &ground_program_,
                                        &block_program_, &block_shadow_program_}) {
-            program->use();
-            program->set("to_shadow_map", sun_projection(reach));
-            program->set("shadow_bias", 3.5F * reach / static_cast<float>(side));
-            program->set("half_size", square.half_size);
-            program->set("house_depth", house_depth);
-            program->set("ring_radius",
-                         0.75F * std::floor(square.obstacles.front().radius / 0.75F + 10));
+            prepare(*program);
         }
+        character_shading_.prepare = character_shadow_shading_.prepare = prepare;
         draw_shadow_map(side, static_cast<GLsizei>(mesh.vertices().size()));
     }
 
     /// From front to back, more or less, so that few pixels are shaded twice.
-    void draw(const BlockCast& blocks, const View& view) {
+    void draw(const DrawList& moving, const View& view) {
         shadow_map_.bind(0);
         block_program_.use();
-        bodies_.draw(blocks.bodies);
+        bodies_.draw(moving.bodies);
         draw_town(view);
         block_shadow_program_.use();
-        shadows_.draw(blocks.shadows);
+        shadows_.draw(moving.shadows);
+        if (moving.model != nullptr) {
+            draw_character_shadows(moving);
+        }
         ground_program_.use();
         no_vertices_.bind();
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        // Last, since they may be translucent.
+        if (characters_) {
+            characters_->draw(character_shading_, moving.with_shadows);
+            characters_->draw(character_shading_, moving.without_shadows,
+                              std::reduce(moving.with_shadows.begin(), moving.with_shadows.end()));
+        }
     }
 
 private:
+    void draw_character_shadows(const DrawList& moving) {
+        if (!characters_) {
+            characters_.emplace(*moving.model);
+        }
+        characters_->upload(moving.poses.palettes, moving.poses.curves);
+        LevelCounts rougher{};
+        for (std::size_t level = 0; level < rougher.size(); ++level) {
+            rougher[std::min(level + 1, rougher.size() - 1)] += moving.with_shadows[level];
+        }
+        characters_->draw(character_shadow_shading_, rougher);
+    }
+
     void draw_shadow_map(GLsizei side, GLsizei vertex_count) {
         shadow_map_.bind(0);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, side, side, 0, GL_DEPTH_COMPONENT,
@@ -179,6 +208,13 @@ private:
         square_shader(square_glsl::block_corner, square_glsl::ground_corner,
                       square_glsl::block_shadow_vertex),
         square_shader(square_glsl::paving, square_glsl::block_shadow_fragment)};
+    ModelShading character_shading_{.vertex = square_shader(square_glsl::character_vertex),
+                                    .fragment = square_shader(square_glsl::character_fragment)};
+    ModelShading character_shadow_shading_{
+        .vertex = square_shader(square_glsl::ground_corner, square_glsl::character_shadow_vertex),
+        .fragment = square_shader(square_glsl::paving, square_glsl::character_shadow_fragment),
+        .silhouette = true};
+    std::optional<ModelPainter> characters_;
     Texture shadow_map_{GL_TEXTURE_2D};
     Buffer vertices_;
     VertexArray town_;
@@ -193,8 +229,8 @@ SquarePass::SquarePass(const SquarePlan& square, std::uint64_t seed)
 
 SquarePass::~SquarePass() = default;
 
-void SquarePass::show(const BlockCast& blocks, Canvas& canvas) {
-    blocks_ = &blocks;
+void SquarePass::show(const DrawList& moving, Canvas& canvas) {
+    moving_ = &moving;
     view_ = canvas.view;
     canvas.environment = market_day;
     canvas.environment.haze_distance = 110 + 1.6F * square_.half_size + 2 * canvas.view.eye.y;
@@ -205,7 +241,7 @@ void SquarePass::draw(bool /*shadow*/) {
     if (!painter_) {
         painter_ = std::make_unique<Painter>(square_, seed_);
     }
-    painter_->draw(*blocks_, view_);
+    painter_->draw(*moving_, view_);
 }
 
 }  // namespace demo

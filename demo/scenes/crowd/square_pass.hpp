@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/canvas.hpp"
-#include "scenes/crowd/block_cast.hpp"
+#include "scenes/crowd/draw_list.hpp"
 #include "scenes/crowd/town/square_plan.hpp"
 #include "scenes/crowd/town/town_mesh.hpp"
 
@@ -11,17 +11,17 @@
 
 namespace demo {
 
-/// Draws the town, its ground and the blocks of the people in it.
+/// Draws the town, its ground and the people in it.
 ///
 /// The sun stands still, so the town's shadows are a depth map that is drawn once, and that shades
-/// the figures too. The figures' own shadows are their blocks again, flattened on to the ground.
+/// the figures too. The figures' own shadows are the figures again, flattened on to the ground.
 class SquarePass final : public Pass {
 public:
     SquarePass(const SquarePlan& square, std::uint64_t seed);
     ~SquarePass() override;
 
-    /// Sets the canvas's light, and adds this pass to it. `blocks` has to last until it is drawn.
-    void show(const BlockCast& blocks, Canvas& canvas);
+    /// Sets the canvas's light, and adds this pass to it. `moving` has to last until it is drawn.
+    void show(const DrawList& moving, Canvas& canvas);
 
     void draw(bool shadow) override;
 
@@ -30,7 +30,7 @@ private:
 
     SquarePlan square_;
     std::uint64_t seed_;
-    const BlockCast* blocks_ = nullptr;
+    const DrawList* moving_ = nullptr;
     View view_;
     std::unique_ptr<Painter> painter_;
 };

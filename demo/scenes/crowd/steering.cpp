@@ -23,15 +23,8 @@ glm::vec2 any_direction(Random& random) {
     return {std::cos(angle), std::sin(angle)};
 }
 
-Agent new_visitor(Random& random) {
-    Agent agent;
-    agent.identity = random.bits() | 1;
-    agent.random = Random(random.bits());
-    const bool child = random.chance(0.13F);
-    agent.stature = child ? random.between(0.62F, 0.74F) : random.between(0.92F, 1.08F);
-    const bool runs = random.chance(child ? 0.45F : 0.06F);
-    agent.pace = agent.stature * (runs ? random.between(2.4F, 3.4F) : random.between(0.85F, 1.4F));
-    return agent;
+float pace_ratio(const Agent& agent, const Paces& to, const Paces& from) {
+    return agent.runs ? to.run / from.run : to.walk / from.walk;
 }
 
 }  // namespace
@@ -48,6 +41,28 @@ Steering::Steering(std::size_t count, std::uint64_t seed)
           0.25F, 16 * static_cast<float>(square_.gates.size()) / static_cast<float>(count + 1))) {
     obstacle_grid_.assign({square_.obstacles, &Obstacle::centre});
     scatter();
+}
+
+Agent Steering::new_visitor() {
+    Agent agent;
+    agent.identity = random_.bits() | 1;
+    agent.random = Random(random_.bits());
+    const bool child = random_.chance(0.13F);
+    agent.stature = child ? random_.between(0.62F, 0.74F) : random_.between(0.92F, 1.08F);
+    agent.runs = random_.chance(child ? 0.45F : 0.06F);
+    const float usual = agent.runs ? random_.between(2.4F, 3.4F) : random_.between(0.85F, 1.4F);
+    agent.pace = agent.stature * usual * pace_ratio(agent, paces_, {});
+    return agent;
+}
+
+void Steering::set_paces(Paces paces) {
+    paces = {std::clamp(paces.walk, 0.3F, 2.5F), std::clamp(paces.run, 0.3F, 4.0F)};
+    for (Agent& agent : agents_) {
+        const float ratio = pace_ratio(agent, paces, paces_);
+        agent.pace *= ratio;
+        agent.speed *= ratio;
+    }
+    paces_ = paces;
 }
 
 /// One agent to a cell of a lattice, so that none starts on top of another.
@@ -70,7 +85,7 @@ void Steering::scatter() {
             continue;
         }
         Agent& agent = agents_[--wanted];
-        agent = new_visitor(random_);
+        agent = new_visitor();
         agent.position = places[i];
         choose_goal(agent);
         agent.facing = any_direction(random_);
@@ -267,7 +282,7 @@ void Steering::change_visitors() {
         })) {
         return;
     }
-    *vacant = new_visitor(random_);
+    *vacant = new_visitor();
     vacant->activity = Activity::entering;
     vacant->gate = static_cast<std::uint32_t>(gate);
     vacant->position = place;

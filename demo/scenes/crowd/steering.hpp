@@ -15,6 +15,12 @@ class Hierarchy;
 
 namespace demo {
 
+/// The mean speeds of those who walk and of those who run, for a stature of 1.
+struct Paces {
+    float walk = 1.125F;
+    float run = 2.9F;
+};
+
 /// People who come into a square, walk from goal to goal round each other and the obstacles, and
 /// leave. Each step reads the agents of the step before and writes new ones, so the result is the
 /// same on any number of threads.
@@ -27,6 +33,10 @@ public:
     /// Runs on the threads of `jobs`, in as many steps as `seconds` needs to be stable.
     void advance(float seconds, const orrery::Hierarchy& jobs);
 
+    /// For those who are here and those to come. Speeds that the steering cannot handle are
+    /// clamped.
+    void set_paces(Paces paces);
+
     const SquarePlan& square() const { return square_; }
 
     /// Always `count` of them: a newcomer takes the place of one that is `Activity::away`.
@@ -36,6 +46,7 @@ public:
     std::size_t departures() const { return departures_; }
 
 private:
+    Agent new_visitor();
     void scatter();
     void step(float seconds, const orrery::Hierarchy& jobs);
     Agent stepped(std::size_t index, float seconds) const;
@@ -48,6 +59,7 @@ private:
 
     SquarePlan square_;
     Random random_;
+    Paces paces_;
     std::vector<Agent> agents_;
     std::vector<Agent> next_;
     Grid agent_grid_;

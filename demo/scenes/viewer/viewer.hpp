@@ -59,7 +59,6 @@ private:
     void arrange(std::size_t count);
     void find_visible(const View& view);
     void clip_controls();
-    void mesh_controls();
 
     orrery::gltf::Model model_;
     ModelParts parts_;

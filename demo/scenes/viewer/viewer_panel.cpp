@@ -1,24 +1,12 @@
 // The viewer's widgets. A name from a file is never a widget's label, in which ImGui would hide all
 // that follows "##".
 #include "framework/widgets.hpp"
+#include "scenes/model_drawing/mesh_switches.hpp"
 #include "scenes/viewer/viewer.hpp"
 
 #include <imgui.h>
 
-#include <algorithm>
-
 namespace demo {
-namespace {
-
-/// A list of more rows than this scrolls, and one of clips can be filtered.
-constexpr std::size_t most_list_rows = 7;
-
-bool begin_list(std::size_t rows, float row_height) {
-    const float shown = std::min(static_cast<float>(rows), most_list_rows + 0.5F);
-    return ImGui::BeginListBox("##list", {-1, (shown + 0.3F) * row_height});
-}
-
-}  // namespace
 
 void Viewer::controls() {
     ImGui::Checkbox("Mesh", &show_mesh_);
@@ -36,7 +24,7 @@ void Viewer::controls() {
         ImGui::EndTabItem();
     }
     if (!parts_.meshes().empty() && ImGui::BeginTabItem("Meshes")) {
-        mesh_controls();
+        show_mesh_switches(parts_.meshes());
         ImGui::EndTabItem();
     }
     ImGui::EndTabBar();
@@ -73,25 +61,6 @@ void Viewer::clip_controls() {
         ImGui::EndListBox();
     }
     ImGui::Checkbox("Add the next dropped file's clips", &wants_clips_);
-}
-
-void Viewer::mesh_controls() {
-    const std::span<MeshSwitch> meshes = parts_.meshes();
-    if (!begin_list(meshes.size(), ImGui::GetFrameHeightWithSpacing())) {
-        return;
-    }
-    ImGuiListClipper rows;
-    for (rows.Begin(static_cast<int>(meshes.size())); rows.Step();) {
-        for (int row = rows.DisplayStart; row < rows.DisplayEnd; ++row) {
-            ImGui::PushID(row);
-            ImGui::Checkbox("##shown", &meshes[row].shown);
-            ImGui::SameLine();
-            ImGui::TextUnformatted(meshes[row].name.c_str());
-            meshes[row].shown = meshes[row].shown != ImGui::IsItemClicked();
-            ImGui::PopID();
-        }
-    }
-    ImGui::EndListBox();
 }
 
 }  // namespace demo

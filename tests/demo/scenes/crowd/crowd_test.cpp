@@ -36,10 +36,6 @@ std::optional<glm::mat3x4> posed_rows(const demo::Crowd& crowd, std::size_t pers
     return std::nullopt;
 }
 
-const demo::BlockCast& blocks_of(const demo::Crowd& crowd) {
-    return dynamic_cast<const demo::BlockCast&>(crowd.cast());
-}
-
 void draw_crowd(demo::Crowd& crowd) {
     demo::Canvas canvas;
     canvas.begin(crowd.camera.view({0, 0, 0}, {1280, 720}));
@@ -108,6 +104,32 @@ TEST_CASE("amid the crowd's turning and braking, planted feet move at a fraction
     CHECK(slid / walked < 0.15);
 }
 
+TEST_CASE("no foot jumps as figures start, stop and change their gait") {
+    demo::Crowd crowd({.count = 100, .threads = 1});
+    crowd.ticks_per_second = 128;
+    std::vector<glm::vec3> feet(crowd.people().size());
+    std::vector<demo::Person> before(feet.size());
+    float longest = 0;
+    int changes = 0;
+    for (int tick = 0; tick < 512; ++tick) {
+        crowd.advance(1.0 / 128);
+        for (std::size_t i = 0; i < feet.size(); ++i) {
+            const demo::Person& person = crowd.people()[i];
+            const glm::vec3 foot = glm::inverse(crowd.hierarchy.world(person.anchor)) *
+                                   joint_world(crowd, person, demo::body::left_foot)[3];
+            if (person.identity == before[i].identity && person.in_rig != before[i].in_rig) {
+                longest = std::max(longest, glm::distance(foot, feet[i]));
+                ++changes;
+            }
+            feet[i] = foot;
+            before[i] = person;
+        }
+    }
+    REQUIRE(changes > 100);
+    // A runner's foot swings at up to 6 m/s.
+    CHECK(longest < 6.0F / 128);
+}
+
 TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the next") {
     demo::Crowd crowd({.count = 50, .threads = 1});
     crowd.ticks_per_second = 4;
@@ -157,7 +179,7 @@ TEST_CASE(
     crowd.camera.distance = 250;
     draw_crowd(crowd);
     CHECK(crowd.figures().seen().size() == 2000);
-    CHECK(blocks_of(crowd).bodies.size() < 3 * 2000);
+    CHECK(crowd.cast().drawn.bodies.size() < 3 * 2000);
 }
 
 TEST_CASE("what a figure is said to play gives the pose that it has") {
@@ -183,7 +205,7 @@ TEST_CASE("a carried thing is drawn upright, at the hand") {
     crowd.advance(1);
     draw_crowd(crowd);
     int count = 0;
-    for (const demo::PlacedBlock& placed : blocks_of(crowd).bodies) {
+    for (const demo::PlacedBlock& placed : crowd.cast().drawn.bodies) {
         const auto holds = [&](const demo::Person& person) {
             const glm::vec3 hand(joint_world(crowd, person, demo::body::right_hand)[3]);
             return glm::distance(hand, glm::vec4(0, 0, 0, 1) * placed.rows) < 0.06F;
