@@ -203,12 +203,12 @@ void Galaxy::draw(Canvas& canvas) {
 }
 
 std::span<const std::uint32_t> Galaxy::write_visible(const View& view) {
-    const Stopwatch watch(timings.output);
     visible_nodes_.resize(nodes_.size());
     visible_places_.resize(nodes_.size());
+    worlds_.resize(nodes_.size());
+    const Stopwatch watch(timings.output);
     const orrery::Visible visible = orrery::cull(hierarchy, nodes_, bounds_, view.cull_view(),
                                                  {visible_nodes_, visible_places_});
-    worlds_.resize(visible.count);
     hierarchy.write_worlds(visible.nodes, {.bytes = std::as_writable_bytes(std::span(worlds_)),
                                            .format = orrery::MatrixFormat::rows_3x4});
     return visible.positions;

@@ -65,7 +65,7 @@ private:
     std::vector<BodyPlan> plans_;  ///< Of the first bodies, for a trial.
     std::vector<orrery::Node> visible_nodes_;
     std::vector<std::uint32_t> visible_places_;
-    std::vector<Rows> worlds_;  ///< Of the visible bodies.
+    std::vector<Rows> worlds_;  ///< It starts with those of the visible bodies.
     std::vector<orrery::Node> tour_stops_;
     double tour_time_ = 0;
     std::shared_ptr<const Image> haze_;
