@@ -109,11 +109,13 @@ void BlockCast::pose(const PoseRequest& request, Timings& timings) {
         batch.people.push_back(sighting.person);
         batch.instances.push_back(request.people[sighting.person].instance);
     }
-    for (PosedBatch& batch : batches_) {
-        batch.palettes.resize(batch.instances.size() * batch.skin.joint_count());
+    for (std::size_t detail = 0; detail < detail_count; ++detail) {
+        PosedBatch& batch = batches_[detail];
+        palettes_[detail].resize(batch.instances.size() * batch.skin.joint_count());
+        batch.palettes = palettes_[detail];
         const Stopwatch watch(timings.output);
         request.rig.write_palettes(request.scene, batch.skin, batch.instances,
-                                   orrery::matrix_buffer(batch.palettes),
+                                   orrery::matrix_buffer(palettes_[detail]),
                                    {.fraction = request.fraction});
     }
 

@@ -33,6 +33,7 @@ private:
     std::vector<Outfit> outfits_;
     std::array<FigureLayers, gesture_count> layers_ = figure_layers();
     std::array<PosedBatch, detail_count> batches_;
+    std::array<std::vector<glm::mat3x4>, detail_count> palettes_;
 
     /// For each detail, the place in its palette of each `Block::part`.
     std::array<std::array<std::uint8_t, prop_part + 1>, detail_count> entries_{};

@@ -53,7 +53,7 @@ struct PosedBatch {
     orrery::Skin skin{};
     std::vector<std::uint32_t> people{};
     std::vector<orrery::Instance> instances{};  ///< Of those people.
-    std::vector<glm::mat3x4> palettes{};
+    std::span<const glm::mat3x4> palettes{};
 };
 
 /// What the people of a crowd look like, and what they play.

@@ -113,6 +113,7 @@ void Crowd::controls() {
     }
     ImGui::Text("%s posed; %zu came, %zu left", with_commas(figures_.seen().size()).c_str(),
                 steering_.arrivals(), steering_.departures());
+    ImGui::TextDisabled("Follow a figure to inspect its joints");
 }
 
 std::string Crowd::name_of(orrery::Node node) const { return figures_.name_of(node); }

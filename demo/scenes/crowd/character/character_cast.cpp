@@ -80,11 +80,9 @@ void CharacterCast::choose(Role role, std::optional<std::size_t> clip) {
 
 void CharacterCast::measure() {
     warnings_ = file_warnings_;
-    Mannequin mannequin(parts);
-    const Cycles cycles{cycle_of(Role::idle, mannequin), cycle_of(Role::walk, mannequin),
-                        cycle_of(Role::run, mannequin)};
+    const Cycles cycles{cycle_of(Role::idle), cycle_of(Role::walk), cycle_of(Role::run)};
     const auto& [idle, walk, run] = cycles;
-    stand(cycles, mannequin);
+    stand(cycles);
 
     strides.clear();
     layers_.clear();
@@ -116,12 +114,12 @@ void CharacterCast::measure() {
     }
 }
 
-std::optional<Cycle> CharacterCast::cycle_of(Role role, Mannequin& mannequin) {
+std::optional<Cycle> CharacterCast::cycle_of(Role role) {
     const std::optional<std::size_t> index = chosen(role);
     if (!index) {
         return std::nullopt;
     }
-    const orrery::Result<Cycle> cycle = measure_cycle(mannequin, clips_.clip(index));
+    const orrery::Result<Cycle> cycle = measure_cycle(mannequin_, clips_.clip(index));
     if (cycle && (role == Role::idle || cycle->clip.duration() > 0)) {
         return *cycle;
     }
@@ -130,10 +128,10 @@ std::optional<Cycle> CharacterCast::cycle_of(Role role, Mannequin& mannequin) {
     return std::nullopt;
 }
 
-void CharacterCast::stand(const Cycles& cycles, Mannequin& mannequin) {
+void CharacterCast::stand(const Cycles& cycles) {
     const auto& [idle, walk, run] = cycles;
     const std::optional<Cycle>& upright = idle ? idle : walk ? walk : run;
-    upright ? mannequin.pose(upright->clip, upright->left_step) : mannequin.pose({}, 0);
+    upright ? mannequin_.pose(upright->clip, upright->left_step) : mannequin_.pose({}, 0);
 
     // A glTF model is meant to face +z, but its feet know best.
     glm::vec3 forward(0, 0, 1);
@@ -141,7 +139,7 @@ void CharacterCast::stand(const Cycles& cycles, Mannequin& mannequin) {
         forward = gait && gait->travel != glm::vec3(0) ? gait->travel : forward;
     }
     const glm::quat turn = turn_to_face(forward);
-    const auto [footing, size] = measure_build(mannequin, turn);
+    const auto [footing, size] = measure_build(mannequin_, turn);
     const float excess =
         std::max({size.x / standing_room[0], size.y / standing_room[1], size.z / standing_room[2]});
     const float scale = std::isnormal(excess) ? 1 / excess : 1;

@@ -56,8 +56,8 @@ private:
     using Cycles = std::array<std::optional<Cycle>, role_names.size()>;
 
     void measure();
-    std::optional<Cycle> cycle_of(Role role, Mannequin& mannequin);
-    void stand(const Cycles& cycles, Mannequin& mannequin);
+    std::optional<Cycle> cycle_of(Role role);
+    void stand(const Cycles& cycles);
     void add_gait(Role role, const Cycle& cycle);
     void find_bound();
 
@@ -68,6 +68,7 @@ private:
     std::array<float, role_names.size()> speeds_{};
     std::vector<orrery::Layer> layers_;
     std::vector<std::string> warnings_;
+    Mannequin mannequin_{parts};
     Handheld handheld_{parts};
     PosedBatch batch_;
     float extent_ = 1;  ///< The longest side, as a share of the height.

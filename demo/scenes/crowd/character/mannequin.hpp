@@ -18,7 +18,8 @@ public:
     /// A clip with no tracks gives the rest pose.
     void pose(const orrery::Clip& clip, double time);
 
-    /// A few thousand vertices of the meshes that are switched on: the same ones in every pose.
+    /// A few thousand vertices of the meshes that were switched on at first: the same ones in every
+    /// pose.
     std::vector<glm::vec3> surface() const;
 
     glm::vec3 joint_position(std::size_t joint) const;
@@ -30,6 +31,7 @@ private:
     orrery::Rig rig_;
     orrery::Instance instance_;
     ModelPoses poses_;
+    std::vector<const Part*> shown_;
 };
 
 }  // namespace demo

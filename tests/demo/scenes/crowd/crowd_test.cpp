@@ -28,9 +28,8 @@ std::optional<glm::mat3x4> posed_rows(const demo::Crowd& crowd, std::size_t pers
         const auto place = std::find(batch.people.begin(), batch.people.end(), person);
         const std::span<const std::uint32_t> joints = batch.skin.joints();
         if (place != batch.people.end()) {
-            return batch.palettes.at(
-                (place - batch.people.begin()) * joints.size() +
-                (std::find(joints.begin(), joints.end(), joint) - joints.begin()));
+            const auto entry = std::find(joints.begin(), joints.end(), joint) - joints.begin();
+            return batch.palettes[(place - batch.people.begin()) * joints.size() + entry];
         }
     }
     return std::nullopt;
