@@ -63,7 +63,12 @@ function(orrery_download package)
     endif()
     set_property(TARGET ${name} APPEND PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${folders}")
 
-    if(package STREQUAL "TBB")
+    if(package STREQUAL "hwy" AND EMSCRIPTEN)
+        # Emscripten refuses this after a parent's -fwasm-exceptions.
+        get_target_property(options hwy COMPILE_OPTIONS)
+        list(REMOVE_ITEM options -fno-exceptions)
+        set_target_properties(hwy PROPERTIES COMPILE_OPTIONS "${options}")
+    elseif(package STREQUAL "TBB")
         if(NOT MSVC)
             target_compile_options(tbb PRIVATE -fexceptions -frtti)  # Whatever the parent's flags.
         endif()
