@@ -210,3 +210,10 @@ TEST_CASE("the clips of another file are bound by name, listed and filtered") {
     drop(application, file);
     CHECK(application.runner().settings().clip_files.empty());
 }
+
+TEST_CASE("each --clips takes one file, and leaves the model's to the model") {
+    const std::array arguments{"orrery-demo", "--clips", "a.glb", "hero.glb", "--clips", "b.glb"};
+    const demo::Settings settings = demo::parse_command_line(arguments).settings;
+    CHECK(settings.file == "hero.glb");
+    CHECK(settings.clip_files == std::vector<std::filesystem::path>{"a.glb", "b.glb"});
+}
