@@ -31,7 +31,11 @@ set(core_packages libhwy)
 if(ORRERY_USE_TBB)
     list(APPEND core_packages tbb)
 endif()
-orrery_install_pkg_config(orrery "${PROJECT_DESCRIPTION}" STATIC_REQUIRES ${core_packages})
+# A C compiler does not link the C++ library by itself. It must follow all of Orrery's.
+set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+orrery_install_pkg_config(orrery "${PROJECT_DESCRIPTION}" STATIC_REQUIRES ${core_packages}
+                          STATIC_LIBS ${runtime})
 orrery_install_pkg_config(orrery_animation "Orrery's clips, rigs and skins" REQUIRES orrery)
 
 set(topmost orrery-animation)
@@ -46,8 +50,5 @@ if(ORRERY_BUILD_GLTF)
 endif()
 
 if(TARGET orrery_c)
-    # A C compiler does not link the C++ library by itself.
-    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-    list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
-    orrery_install_pkg_config(orrery_c "Orrery's C API" STATIC_REQUIRES ${topmost} STATIC_LIBS ${runtime})
+    orrery_install_pkg_config(orrery_c "Orrery's C API" STATIC_REQUIRES ${topmost})
 endif()

@@ -29,7 +29,7 @@ says() { [[ $output == *"$1"* ]] || fail "It does not say: $1"; }
 omits() { [[ $output != *"$1"* ]] || fail "It says: $1"; }
 
 # The project itself leaves out what it cannot build, unless that was asked for.
-lacking=(-DCMAKE_DISABLE_FIND_PACKAGE_{SDL2,benchmark,Catch2}=ON)
+lacking=(-DCMAKE_DISABLE_FIND_PACKAGE_{SDL2,benchmark,Catch2}"=ON")
 succeeds "$here/../.." "${lacking[@]}"
 says "leaving out orrery-demo, for lack of SDL2"
 says "leaving out orrery-bench, for lack of benchmark"
