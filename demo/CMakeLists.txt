@@ -48,7 +48,7 @@ add_library(orrery_demo STATIC
     scenes/figure/butterfly.cpp
     scenes/figure/clips.cpp
     scenes/figure/figure.cpp
-    scenes/figure/figure_animator.cpp
+    scenes/figure/figure_rig.cpp
     scenes/figure/foot_planter.cpp
     scenes/figure/footprints.cpp
     scenes/figure/gaze.cpp

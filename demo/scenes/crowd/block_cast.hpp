@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scenes/crowd/cast.hpp"
-#include "scenes/figure/figure_animator.hpp"
+#include "scenes/figure/figure_rig.hpp"
 
 #include <array>
 #include <cstdint>

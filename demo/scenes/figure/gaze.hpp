@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/figure/figure_animator.hpp"
+#include "scenes/figure/figure_rig.hpp"
 
 #include <orrery/ik.hpp>
 

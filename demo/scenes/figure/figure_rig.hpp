@@ -49,31 +49,6 @@ std::array<FigureLayers, gesture_count> figure_layers();
 /// The local of a carried thing, in the right hand.
 orrery::Transform grip(Gesture gesture);
 
-/// Spawns and animates any number of block figures, on one rig. Each plays a blend of the gaits,
-/// kept in step, and of standing idle, with a gesture laid over its arms.
-class FigureAnimator {
-public:
-    FigureAnimator();
-
-    /// Makes a figure that stands idle. `phase`, from 0 to 1, puts it out of step with others.
-    FigureNodes spawn(orrery::Hierarchy& scene, orrery::Node parent, const Outfit& outfit,
-                      float phase);
-
-    /// Destroys what is left of a figure, wherever its parts have been moved.
-    void despawn(orrery::Hierarchy& scene, const FigureNodes& nodes);
-
-    /// Sets the gait that keeps a figure's feet planted while its root moves forwards at `speed`,
-    /// in the root's own units. `gesture` is the weight of its gesture. Calls for distinct figures
-    /// may overlap.
-    void set_motion(const orrery::Hierarchy& scene, const FigureNodes& nodes, float speed,
-                    float gesture);
-
-    orrery::Rig rig;
-
-private:
-    std::array<FigureLayers, gesture_count> layers_;
-};
-
 /// "left knee", or for `prop_part` the name of the prop.
 const char* part_name(const Outfit& outfit, std::size_t part);
 

@@ -1,4 +1,4 @@
-#include "scenes/figure/figure_animator.hpp"
+#include "scenes/figure/figure_rig.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -91,47 +91,6 @@ std::array<FigureLayers, gesture_count> figure_layers() {
 
 orrery::Transform grip(Gesture gesture) {
     return {{0, -0.05F, 0}, glm::angleAxis(-hand_pitch(gesture), glm::vec3(1, 0, 0))};
-}
-
-FigureAnimator::FigureAnimator() : rig(figure_skeleton()), layers_(figure_layers()) {}
-
-FigureNodes FigureAnimator::spawn(orrery::Hierarchy& scene, orrery::Node parent,
-                                  const Outfit& outfit, float phase) {
-    FigureNodes nodes;
-    nodes.root = scene.create(parent);
-    nodes.instance = rig.spawn(scene, nodes.root);
-    const std::span<const orrery::Node> joints = rig.joints(nodes.instance);
-    std::copy(joints.begin(), joints.end(), nodes.parts.begin());
-    if (outfit.prop != Prop::nothing) {
-        nodes.parts[prop_part] =
-            scene.create(rig.joint(nodes.instance, body::right_hand), grip(outfit.gesture));
-    }
-    FigureLayers layers = layers_[static_cast<std::size_t>(outfit.gesture)];
-    for (orrery::Layer& layer : layers) {
-        layer.time = phase * layer.clip.duration();
-    }
-    rig.blend(scene, nodes.instance, layers);
-    return nodes;
-}
-
-void FigureAnimator::despawn(orrery::Hierarchy& scene, const FigureNodes& nodes) {
-    rig.despawn(scene, nodes.instance);
-    for (const orrery::Node node : {nodes.parts[prop_part], nodes.root}) {
-        if (scene.alive(node)) {
-            scene.destroy(node);
-        }
-    }
-}
-
-void FigureAnimator::set_motion(const orrery::Hierarchy& scene, const FigureNodes& nodes,
-                                float speed, float gesture) {
-    const GaitMix mix = mix_gaits(speed);
-    std::array<float, gesture_layer + 1> weights{};
-    std::copy(mix.weights.begin(), mix.weights.end(), weights.begin());
-    weights[idle_layer] = mix.idle;
-    weights[gesture_layer] = gesture;
-    rig.set_weights(scene, nodes.instance, weights);
-    rig.set_speed(scene, nodes.instance, mix.cycles_per_second * layers_[0][0].clip.duration());
 }
 
 const char* part_name(const Outfit& outfit, std::size_t part) {
