@@ -281,7 +281,7 @@ TEST_CASE(
         CHECK(fixture.refusals.size() == (supported ? 0 : 1));
         names.insert(describe(set));
     }
-    CHECK(names.size() == 5);
+    CHECK(names.size() == 6);
 }
 
 }  // namespace
