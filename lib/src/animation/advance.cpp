@@ -87,6 +87,7 @@ private:
         for (std::size_t place = first; place < first + count; ++place) {
             if (place + ahead < first + count) {
                 prefetch(&table_.state(active[place + ahead]), 2 * cache_line);
+                table_.prefetch_past(active[place + ahead]);
             }
             InstanceState& instance = table_.state(active[place]);
             const MixChange change = advance_clocks(active[place], instance, mixer);

@@ -22,6 +22,19 @@ constexpr auto pose_offsets = [] {
     return offsets;
 }();
 
+/// Where each lane has got to in a timeline.
+struct LaneKeys {
+    void place_in_rows(std::size_t width, KeyRows::Places& places) const {
+        for (std::size_t lane = 0; lane < block_size; ++lane) {
+            places.offsets[lane] = 4 * reached[lane] * static_cast<std::uint32_t>(width);
+            places.fractions[lane] = fractions[lane];
+        }
+    }
+
+    std::uint32_t reached[block_size];
+    float fractions[block_size];
+};
+
 class CompactPoser {
 public:
     /// `add` needs an `output`.
@@ -55,6 +68,8 @@ private:
     void pose_queue(Queue& queue);
     void sample_alike(const Queue& queue);
     bool find_key_rows(const Queue& queue, const ClipPage& tracks, PageSources& sources) const;
+    static bool find_keys(const Queue& queue, const Timeline& timeline, double Waiting::*time,
+                          LaneKeys& found);
     void mix_in_full(std::uint32_t index, PosePage* pose);
 
     const CompactCall& call_;
@@ -65,7 +80,7 @@ private:
     Mixer mixer_;
     Mix mix_space_[2];
     Queue mixed_;
-    Queue queues_[12];
+    Queue queues_[24];
     PageSources sources_[max_pages];
     PoseGroup group_{};
 
@@ -98,7 +113,8 @@ CompactPoser::CompactPoser(const CompactCall& call, const PaletteOutput* output)
     } else if (call.fraction && call.facts.ticks != 0) {
         fraction_ = std::clamp(*call.fraction, 0.0F, 1.0F);
     }
-    if (fraction_ > 0 && fraction_ < 1) {
+    group_.tick_fraction = fraction_ > 0 ? fraction_ : 1;  // At 0 there is one mix too.
+    if (group_.tick_fraction < 1) {
         // Whole pages are blended, of which only some values may have been sampled.
         previous_ = call.skeleton.rest_pages[0];
         std::fill_n(poses_, lanes_ * pages_, previous_);
@@ -207,23 +223,27 @@ void CompactPoser::sample_alike(const Queue& queue) {
     }
     for (const ClipPage& tracks : clip.pages) {
         PageSources& sources = sources_[tracks.index];
-        sources.posed = tracks.moving;
         const bool direct = find_key_rows(queue, tracks, sources);
-        for (std::size_t lane = 0; lane < queue.count && sources.interpolated != tracks.moving;
-             ++lane) {
-            const Waiting& instance = queue.instances[lane];
-            PosePage& pose = poses_[lane * pages_ + tracks.index];
+        for (std::size_t property = 0; property < property_count; ++property) {
+            sources.posed[property] = tracks.moving[property] & ~sources.interpolated[property];
+        }
+        const auto sample_posed = [&](double time, PosePage& out) {
             for (std::size_t i = 0; direct && i < tracks.bundles.size(); ++i) {
                 if (i != tracks.direct_vectors && i != tracks.direct_rotations) {
-                    sample_bundles(kernels_, clip, {&tracks.bundles[i], 1}, instance.time, pose);
+                    sample_bundles(kernels_, clip, {&tracks.bundles[i], 1}, time, out);
                 }
             }
             if (!direct) {
-                sample_moving(kernels_, clip, tracks, instance.time, pose);
+                sample_moving(kernels_, clip, tracks, time, out);
             }
+        };
+        for (std::size_t lane = 0; lane < queue.count && sources.posed != JointSets{}; ++lane) {
+            const Waiting& instance = queue.instances[lane];
+            PosePage& pose = poses_[lane * pages_ + tracks.index];
+            sample_posed(instance.time, pose);
             if (instance.previous_time != instance.time) {
-                sample_moving(kernels_, clip, tracks, instance.previous_time, previous_);
-                kernels_.blend_ticks(previous_, pose, fraction_, tracks.moving);
+                sample_posed(instance.previous_time, previous_);
+                kernels_.blend_ticks(previous_, pose, fraction_, sources.posed);
             }
         }
     }
@@ -232,8 +252,8 @@ void CompactPoser::sample_alike(const Queue& queue) {
 /// Has the kernel interpolate the page's direct tracks itself, if it can, and says whether it will.
 bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
                                  PageSources& sources) const {
-    std::size_t reached[block_size];
-    float fractions[block_size];
+    const bool between = group_.tick_fraction < 1;
+    LaneKeys latest, previous;
     std::optional<std::size_t> searched;
     for (const std::optional<std::size_t>& position :
          {tracks.direct_vectors, tracks.direct_rotations}) {
@@ -241,28 +261,41 @@ bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
             continue;
         }
         const Bundle& bundle = tracks.bundles[*position];
-        for (std::size_t lane = 0; lane < queue.count && searched != bundle.timeline; ++lane) {
-            const Waiting& instance = queue.instances[lane];
-            const KeySpan keys = queue.clip->timelines[bundle.timeline].find(instance.time);
-            reached[lane] = keys.reached;
-            fractions[lane] = keys.fraction;
-            if (keys.fraction == 1 || instance.previous_time != instance.time) {
-                return false;
-            }
+        const Timeline& timeline = queue.clip->timelines[bundle.timeline];
+        if (searched != bundle.timeline &&
+            (!find_keys(queue, timeline, &Waiting::time, latest) ||
+             (between && !find_keys(queue, timeline, &Waiting::previous_time, previous)))) {
+            return false;
         }
         searched = bundle.timeline;
         KeyRows& rows = bundle.rotations ? sources.rotations : sources.vectors;
         rows.values = bundle.values.data();
         rows.width = bundle.width;
-        for (std::size_t lane = 0; lane < kernels_.lanes; ++lane) {
-            const std::size_t taken = std::min(lane, queue.count - 1);
-            rows.offsets[lane] = static_cast<std::uint32_t>(4 * reached[taken] * bundle.width);
-            rows.fractions[lane] = fractions[taken];
+        latest.place_in_rows(bundle.width, rows.latest);
+        if (between) {
+            previous.place_in_rows(bundle.width, rows.previous);
         }
     }
     sources.interpolated = tracks.direct;
     sources.columns = tracks.columns.data();
     return searched.has_value();
+}
+
+/// Fails if a fraction rounds to 1, where the kernel's lerp is not exact.
+bool CompactPoser::find_keys(const Queue& queue, const Timeline& timeline, double Waiting::*time,
+                             LaneKeys& found) {
+    KeySpan keys;
+    for (std::size_t lane = 0; lane < block_size; ++lane) {
+        if (lane < queue.count) {
+            keys = timeline.find(queue.instances[lane].*time);
+        }
+        if (keys.fraction == 1) {
+            return false;
+        }
+        found.reached[lane] = static_cast<std::uint32_t>(keys.reached);
+        found.fractions[lane] = keys.fraction;
+    }
+    return true;
 }
 
 void CompactPoser::mix_in_full(std::uint32_t index, PosePage* pose) {
@@ -304,8 +337,12 @@ World compact_joint_world(const CompactCall& call, Instance instance, std::size_
 void write_compact_palettes(const CompactCall& call, const PaletteOutput& output,
                             std::span<const Instance> instances, std::size_t first,
                             std::span<const Node> spaces) {
+    constexpr std::size_t ahead = 8;
     CompactPoser poser(call, &output);
     for (std::size_t i = first; i < instances.size(); ++i) {
+        if (call.fraction && i + ahead < instances.size()) {
+            call.table.prefetch_past(instances[i + ahead].index());
+        }
         if (call.table.state(instances[i].index()).compact) {
             poser.add(i, instances[i].index(), spaces.empty() ? Node{} : spaces[i]);
         }

@@ -3,6 +3,7 @@
 #include "animation/mix.hpp"
 #include "animation/playback.hpp"
 #include "binding/joints.hpp"
+#include "memory/prefetch.hpp"
 
 #include <array>
 #include <cstdint>
@@ -53,6 +54,15 @@ public:
     }
 
     const Mix& at(std::size_t place) const { return mixes_[place].get(); }
+
+    /// Starts to fetch what mixes of one layer use.
+    void prefetch_sole_layers() const {
+        prefetch(this);
+        for (const KeptMix& mix : mixes_) {
+            prefetch(&mix.get());
+            prefetch(&mix.get().layers[0].time);
+        }
+    }
 
 private:
     friend class RigSaver;

@@ -113,6 +113,12 @@ public:
     /// Adds what it shows to its past, if that is kept.
     void remember(std::uint32_t index) noexcept;
 
+    void prefetch_past(std::uint32_t index) const {
+        if (counts_.keeps_past) {
+            past_[index].prefetch_sole_layers();
+        }
+    }
+
     /// Whether it is known what the instance showed when the scene's last tick ended. If not, it is
     /// as a new node: what it shows now stands for both ticks.
     bool has_past(std::uint32_t index, const SceneFacts& scene) const {

@@ -159,10 +159,15 @@ struct JointStep {
 
 /// Where each lane has got to in some linear tracks whose keys lie in rows.
 struct KeyRows {
+    struct Places {
+        std::uint32_t offsets[block_size];  ///< In floats, to the row before the lane's time.
+        float fractions[block_size];        ///< Below 1.
+    };
+
     const Float4* values;
-    std::size_t width;                  ///< The values in a row.
-    std::uint32_t offsets[block_size];  ///< In floats, to the row before the lane's time.
-    float fractions[block_size];        ///< Below 1.
+    std::size_t width;  ///< The values in a row.
+    Places latest;
+    Places previous;  ///< In the tick before, if the group is between two.
 };
 
 /// Where the locals of a page come from. Those in neither set are the same in every lane.
@@ -194,6 +199,9 @@ struct PoseGroup {
     const PosePage* poses;
     std::uint32_t pose_offsets[block_size];  ///< In floats, from `poses`.
     World anchors[block_size];
+
+    /// If below 1, the tracks that come straight from keys are blended from the tick before.
+    float tick_fraction;
 
     SkinEntries skin;
     std::byte* palettes[block_size];

@@ -57,6 +57,34 @@ HWY_INLINE TwoKeys<D> gather_keys(D d, const ScatteredRow& before, const Scatter
     }
 }
 
+/// The value of one track at each lane's time.
+template <bool Rotations, class D>
+HWY_INLINE Quad<D> sample_track(D d, const Float4* track, std::size_t row_width,
+                                const KeyRows::Places& places) {
+    const auto [a, b] = gather_keys(d, {floats(track), places.offsets},
+                                    {floats(track + row_width), places.offsets});
+    const auto fraction = hn::LoadU(d, places.fractions);
+    if constexpr (Rotations) {
+        return slerp(d, a, b, fraction);
+    } else {
+        return {lerp<false>(d, a.x, b.x, fraction), lerp<false>(d, a.y, b.y, fraction),
+                lerp<false>(d, a.z, b.z, fraction), a.w};
+    }
+}
+
+template <std::size_t Property, class D>
+HWY_INLINE Quad<D> blend_property(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weight) {
+    if constexpr (Property == rotation_part) {
+        return blend_rotations(d, a, b, weight);
+    } else if constexpr (Property == scale_part) {
+        return {blend_scales(d, a.x, b.x, weight), blend_scales(d, a.y, b.y, weight),
+                blend_scales(d, a.z, b.z, weight), b.w};
+    } else {
+        return {blend_translations(a.x, b.x, weight), blend_translations(a.y, b.y, weight),
+                blend_translations(a.z, b.z, weight), b.w};
+    }
+}
+
 /// One property of a joint, for every lane.
 template <std::size_t Property, class D>
 HWY_INLINE Quad<D> load_local(D d, const PoseGroup& group, std::size_t joint) {
@@ -66,15 +94,14 @@ HWY_INLINE Quad<D> load_local(D d, const PoseGroup& group, std::size_t joint) {
     if ((sources.interpolated[Property] & bit) != 0) {
         const KeyRows& rows = Property == rotation_part ? sources.rotations : sources.vectors;
         const Float4* const track = rows.values + sources.columns[place];
-        const auto [a, b] = gather_keys(d, {floats(track), rows.offsets},
-                                        {floats(track + rows.width), rows.offsets});
-        const auto fraction = hn::LoadU(d, rows.fractions);
-        if constexpr (Property == rotation_part) {
-            return slerp(d, a, b, fraction);
-        } else {
-            return {lerp<false>(d, a.x, b.x, fraction), lerp<false>(d, a.y, b.y, fraction),
-                    lerp<false>(d, a.z, b.z, fraction), a.w};
+        constexpr bool rotations = Property == rotation_part;
+        const Quad<D> latest = sample_track<rotations>(d, track, rows.width, rows.latest);
+        if (HWY_LIKELY(group.tick_fraction == 1)) {
+            return latest;
         }
+        return blend_property<Property>(
+            d, sample_track<rotations>(d, track, rows.width, rows.previous), latest,
+            hn::Set(d, group.tick_fraction));
     }
     if ((sources.posed[Property] & bit) != 0) {
         return gather_quads(d, ScatteredRow{floats(group.poses[joint / page_joints].values + place),

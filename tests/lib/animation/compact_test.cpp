@@ -105,6 +105,37 @@ TEST_CASE("a time whose fraction rounds to 1 gives the next key exactly, in both
     }
 }
 
+TEST_CASE(
+    "between ticks, whole groups that play one clip give the palettes of ordinary instances") {
+    const RandomCharacter character(3, 20, false);
+    const std::size_t count = 20 * character.clips.size();
+    for (const InstructionSet set : supported_instruction_sets()) {
+        Hierarchy scene({.threads = 1, .instruction_set = set});
+        Rig rig(character.skeleton);
+        std::vector<Instance> ordinary, compact;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Node anchor = scene.create();
+            ordinary.push_back(rig.spawn(scene, anchor));
+            compact.push_back(rig.spawn_compact(scene, anchor));
+            const Layer layer{.clip = character.clips[i / 20],
+                              .time = 0.07 * static_cast<double>(i % 20),
+                              .speed = static_cast<double>(i % 3)};
+            REQUIRE((rig.play(scene, ordinary.back(), layer) &&
+                     rig.play(scene, compact.back(), layer)));
+        }
+        for (int tick = 0; tick < 3; ++tick) {
+            REQUIRE(rig.advance(scene, 0.11));
+            REQUIRE(scene.end_tick());
+        }
+        for (const float fraction : {0.0F, 0.3F, 1.0F}) {
+            const Skin& skin = character.skins[0];
+            const auto expected = palettes_of(scene, rig, skin, ordinary, {fraction});
+            REQUIRE(!expected.empty());
+            CHECK((palettes_of(scene, rig, skin, compact, {fraction}) == expected));
+        }
+    }
+}
+
 TEST_CASE("a socket is one node through expand and compact, and only its ancestors stay with it") {
     CompactFixture fixture(chain_of(4, {.translation = {1, 0, 0}}));
     fixture.play({.clip = clip_of({slide(0, {0, 8}, {0, 8})})});

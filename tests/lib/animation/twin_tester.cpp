@@ -66,7 +66,7 @@ RandomCharacter::RandomCharacter(std::uint64_t seed, std::size_t joints, bool ma
     skins.push_back(asset_of(Skin::create(std::span(order).first(1 + joints / 4), binds)));
 
     clips.emplace_back();
-    while (clips.size() < 16) {
+    while (clips.size() < 32) {
         std::vector<Track> tracks =
             random_tracks(random, std::min<std::size_t>(joints, clips.size() == 1 ? 150 : 12));
         test::shuffle(order, random);
