@@ -15,16 +15,19 @@
 namespace orrery::detail {
 namespace {
 
-/// Finds the number of levels of the forest that `parents` describes, and leaves each entry's depth
-/// in it, plus one, in the bits of `depths`.
+/// Until an entry has its node, the place for its handle holds its depth in the forest, plus one.
+std::size_t held_depth(Node place) { return static_cast<std::size_t>(place.bits()); }
+
+/// Finds the number of levels of the forest that `parents` describes, and fills in each entry's
+/// `held_depth`.
 Status measure_forest(std::span<const std::uint32_t> parents, std::span<Node> depths,
                       std::size_t& height) {
     std::fill(depths.begin(), depths.end(), Node{});
     for (std::uint32_t entry = 0; entry < parents.size(); ++entry) {
         if (parents[entry] < entry) [[likely]] {
-            const std::uint64_t depth = depths[parents[entry]].bits() + 1;
+            const std::size_t depth = held_depth(depths[parents[entry]]) + 1;
             depths[entry] = Node::from_bits(depth);
-            height = std::max<std::size_t>(height, depth);
+            height = std::max(height, depth);
             continue;
         }
         std::size_t unknown = 0;
@@ -37,7 +40,7 @@ Status measure_forest(std::span<const std::uint32_t> parents, std::span<Node> de
                 return {Error::cycle, entry};
             }
         }
-        std::size_t depth = unknown + (above == no_parent ? 0 : depths[above].bits());
+        std::size_t depth = unknown + (above == no_parent ? 0 : held_depth(depths[above]));
         height = std::max(height, depth);
         for (std::uint32_t step = entry; step != above; step = parents[step]) {
             depths[step] = Node::from_bits(depth--);
@@ -152,7 +155,7 @@ private:
 
         // Until a node has its slot, its user value holds its position in the arrays.
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
-            nodes_[i] = table.node_at(table.add(top_.child_depth + nodes_[i].bits() - 1));
+            nodes_[i] = table.node_at(table.add(top_.child_depth + held_depth(nodes_[i]) - 1));
             table.user_values[nodes_[i].index()] = i;
         }
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
@@ -164,11 +167,11 @@ private:
         // What is left are the subtrees whose tops came before their parents.
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             if (ready(i)) {
-                for_each_in_subtree(scene_, nodes_[i].index(), no_node,
-                                    [&](std::uint32_t index, std::uint32_t) {
-                                        store_entry(table.user_values[index]);
-                                        return true;
-                                    });
+                for_each_in_subtree(
+                    scene_, nodes_[i].index(), no_node, [&](std::uint32_t index, std::uint32_t) {
+                        store_entry(static_cast<std::size_t>(table.user_values[index]));
+                        return true;
+                    });
             }
         }
     }
@@ -179,14 +182,14 @@ private:
             count.id = 0;
         }
         for (const Node depth : nodes_) {
-            ++outline[depth.bits() - 1].id;
+            ++outline[held_depth(depth) - 1].id;
         }
         std::uint32_t start = 0;
         for (OutlineEntry& count : outline.first(height_)) {
             start += std::exchange(count.id, start);
         }
         for (std::uint32_t entry = 0; entry < nodes_.size(); ++entry) {
-            outline[outline[nodes_[entry].bits() - 1].id++].place = entry;
+            outline[outline[held_depth(nodes_[entry]) - 1].id++].place = entry;
         }
     }
 
