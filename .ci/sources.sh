@@ -23,7 +23,8 @@ unpack_arm_libraries() {
     done
 }
 
-# Unpacks the upstream part of each source package into build/sources/PACKAGE.
+# Unpacks the upstream part of each source package into build/sources/PACKAGE. They are Debian 13's,
+# whose versions are at or near those that Orrery downloads.
 unpack_sources() {
     local state=build/source-packages package
     local apt=(private_apt "$state" -o "Dir::Etc::sourcelist=$PWD/$state/sources.list"
@@ -31,13 +32,13 @@ unpack_sources() {
     if [[ ! -f $state/sources.list ]]; then
         mkdir -p "$state"
         # shellcheck disable=SC2016  # These are apt's fields.
-        apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' \
+        apt-get indextargets --format 'deb-src $(REPO_URI) trixie main' \
             'Created-By: Packages' 'Label: Debian' | sort -u >"$state/sources.list"
     fi
     for package; do
         [[ ! -d build/sources/$package ]] || continue
         compgen -G "$state/lists/*Sources*" >/dev/null || "${apt[@]}" update
-        "${apt[@]}" source --download-only "$package"
+        "${apt[@]}" source --download-only --tar-only "$package"
         mkdir -p "build/sources/$package.new"
         tar -xf "$state/$package"_*.orig.tar.?z -C "build/sources/$package.new" --strip-components=1
         mv "build/sources/$package"{.new,}

@@ -8,6 +8,9 @@ set(orrery_hwy           hwy::hwy                     1.0.3)
 set(orrery_TBB           TBB::tbb                     2021.5)
 set(orrery_simdjson      simdjson::simdjson           3.0.1)
 set(orrery_meshoptimizer meshoptimizer::meshoptimizer 0.18)
+if(EMSCRIPTEN)
+    set(orrery_hwy hwy::hwy 1.2)  # For vectors of doubles.
+endif()
 
 # What orrery::gltf links, beyond the core.
 set(ORRERY_GLTF_DEPENDENCIES simdjson meshoptimizer)

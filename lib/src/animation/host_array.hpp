@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <exception>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -13,8 +14,6 @@ namespace orrery::detail {
 /// Lets a standard container use the host's `Allocator`, or the C++ heap if that is null.
 template <class T>
 struct HostAllocator {
-    static_assert(alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
-
     using value_type = T;
 
     // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
@@ -27,8 +26,10 @@ struct HostAllocator {
     HostAllocator(const HostAllocator<Other>& other) : host(other.host) {}
 
     T* allocate(std::size_t count) {
-        void* memory =
-            host ? host->allocate(count * size, alignof(T)) : ::operator new(count* size);
+        if (!host) {
+            return std::allocator<T>().allocate(count);
+        }
+        void* memory = host->allocate(count * size, alignof(T));
         if (!memory) {
             throw std::bad_alloc();
         }
@@ -39,7 +40,7 @@ struct HostAllocator {
         if (host) {
             host->deallocate(memory, count * size, alignof(T));
         } else {
-            ::operator delete(memory);
+            std::allocator<T>().deallocate(memory, count);
         }
     }
 

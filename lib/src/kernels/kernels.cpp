@@ -15,7 +15,9 @@
 #define HWY_COMPILE_ONLY_STATIC
 // This turns Highway's detection off, and with it a target attribute that GCC does not give to the
 // implicit constructors of structs of vectors.
+#ifndef TOOLCHAIN_MISS_SYS_AUXV_H
 #define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
 #endif
 #endif
 
@@ -27,6 +29,9 @@
 // CMake can check the version of a package, but not that of a parent project's target.
 static_assert(HWY_MAJOR * 10000 + HWY_MINOR * 100 + HWY_PATCH >= 10003,
               "Orrery needs Highway 1.0.3 or later");
+#if HWY_ARCH_WASM
+static_assert(HWY_MAJOR * 100 + HWY_MINOR >= 102, "On WebAssembly, Orrery needs Highway 1.2");
+#endif
 
 #include "kernels/blend-inl.hpp"
 #include "kernels/check-inl.hpp"

@@ -77,7 +77,7 @@ TEST_CASE("every shape matches a recursive reference in double precision") {
     CHECK(matches_reference(shapes::orbits(6000)));
     CHECK(matches_reference(shapes::wide(80)));
     CHECK(matches_reference(shapes::chains(5, 100)));
-    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+    for (std::size_t seed = 1; seed <= 12; ++seed) {
         CHECK(matches_reference(shapes::random(seed * seed * 50, seed)));
     }
 }
