@@ -8,7 +8,7 @@ source .ci/packages.sh
 # shellcheck source=.ci/sources.sh
 source .ci/sources.sh
 
-all_steps=(clang asan tsan newest offline fused arm windows wasm actions fuzz)
+all_steps=(clang asan tsan long newest offline fused arm windows wasm actions fuzz)
 
 usage() {
     cat <<'END'
@@ -17,6 +17,7 @@ Usage: ./run check-all [STEP...]
   clang   everything, built with Clang
   asan    the libraries' tests under AddressSanitizer and UBSan
   tsan    the core's threaded tests and animation's under ThreadSanitizer
+  long    the core's long runs of random edits, under AddressSanitizer and UBSan
   newest  all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
   offline a game that fetches Orrery where no library is installed; needs Debian's package sources
   fused   looks for fused multiply-adds in the libraries, built for processors that have them
@@ -26,7 +27,7 @@ Usage: ./run check-all [STEP...]
   actions checks the workflow for GitHub Actions; needs micromamba
   fuzz    each fuzzer, for FUZZ_SECONDS (by default 600)
 
-With no STEP it runs them all. Each builds in build/STEP.
+With no STEP it runs them all. They build in folders under build/.
 END
 }
 
@@ -55,6 +56,13 @@ step_tsan() {
     build/tsan/bin/orrery-test-core '[threads]'
     build/tsan/bin/orrery-test-internals '[threads]'
     build/tsan/bin/orrery-test-animation
+}
+
+step_long() {
+    need "${test_packages[@]}" "${clang_packages[@]}"
+    cmake --preset asan
+    cmake --build build/asan --target orrery-test-core
+    build/asan/bin/orrery-test-core '[long]'
 }
 
 # Installs conda-forge's packages into build/NAME-environment, and puts its programs on the PATH.

@@ -20,7 +20,7 @@ InstructionSet any_instruction_set(std::uint64_t seed) {
 }
 
 TEST_CASE("random edits agree with a simple model") {
-    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    for (std::size_t seed = 1; seed <= 40; ++seed) {
         REQUIRE_NOTHROW(test_random_calls(
             {.seed = seed, .most_nodes = seed * 8, .instruction_set = any_instruction_set(seed)},
             1000));
@@ -41,20 +41,27 @@ TEST_CASE("random edits agree with the model while memory is scarce") {
 }
 
 // Storage is split into tiles of a few thousand nodes, which updates split, repack and merge.
-TEST_CASE("random edits of large scenes agree with the model", "[threads]") {
-    const std::uint64_t seed = GENERATE(0, 1, 2, 3, 4, 5);
+void test_large_scene(std::uint64_t seed, int steps, int calls_per_frame) {
     const shapes::Shape shape = seed == 0   ? shapes::crowd(40'000)
                                 : seed == 1 ? shapes::orbits(20'000)
                                 : seed == 2 ? shapes::wide(142)
                                 : seed == 3 ? shapes::chains(48, 420)
                                             : shapes::random(20'000, seed);
     ThreadExecutor executor;
-    REQUIRE_NOTHROW(test_random_calls({.seed = 300 + seed,
-                                       .scarce_memory = seed == 5,
-                                       .most_nodes = shape.size() * 3 / 2,
-                                       .calls_per_frame = 80,
-                                       .executor = &executor},
-                                      800, shape));
+    test_random_calls({.seed = 300 + seed,
+                       .scarce_memory = seed == 5,
+                       .most_nodes = shape.size() * 3 / 2,
+                       .calls_per_frame = calls_per_frame,
+                       .executor = &executor},
+                      steps, shape);
+}
+
+TEST_CASE("random edits of large scenes agree with the model", "[threads]") {
+    REQUIRE_NOTHROW(test_large_scene(GENERATE(range(0, 6)), 160, 50));
+}
+
+TEST_CASE("long runs of random edits of large scenes agree with the model", "[.][long]") {
+    REQUIRE_NOTHROW(test_large_scene(GENERATE(range(0, 6)), 800, 80));
 }
 
 }  // namespace
