@@ -72,6 +72,9 @@ function(orrery_download package)
         if(NOT MSVC)
             target_compile_options(tbb PRIVATE -fexceptions -frtti)  # Whatever the parent's flags.
         endif()
+        if(MINGW)
+            target_compile_options(tbb PRIVATE -fno-stack-clash-protection)  # GCC bug 90458.
+        endif()
         if(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
             set_target_properties(tbb PROPERTIES
                                   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

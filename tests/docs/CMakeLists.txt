@@ -1,2 +1,2 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME manual COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_manual.py)
+add_test(NAME manual COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check_manual.py)
