@@ -153,6 +153,7 @@ std::vector<Case> chain_cases(std::size_t nodes, const std::vector<std::size_t>&
         return std::make_shared<std::shared_ptr<StressScene>>(scene);
     };
     std::vector<Case> cases;
+    cases.reserve(thread_counts.size());
     for (const std::size_t threads : thread_counts) {
         cases.push_back(
             {.label = {"stress-chain", "crowd", nodes, "orrery", threads},

@@ -65,7 +65,8 @@ std::vector<std::uint32_t> simplified(const orrery::gltf::Primitive& primitive, 
     std::vector<std::uint32_t> kept(all.size());
     // With a target of no triangles, the error alone decides how many stay. A thin part may lose
     // them all, and is then tried more finely.
-    for (float tried = std::min(error, 1.0F); tried > 0.001F; tried /= 2) {
+    float tried = std::min(error, 1.0F);
+    while (tried > 0.001F) {
         const std::size_t count =
             keep_seams ? meshopt_simplify(kept.data(), all.data(), all.size(), positions, vertices,
                                           stride, 0, tried, 0, nullptr)
@@ -79,6 +80,7 @@ std::vector<std::uint32_t> simplified(const orrery::gltf::Primitive& primitive, 
             meshopt_optimizeVertexCache(kept.data(), kept.data(), count, vertices);
             return kept;
         }
+        tried /= 2;
     }
     return {all.begin(), all.end()};
 }

@@ -81,14 +81,13 @@ private:
 };
 
 std::optional<Accessors::Component> component_of(draco::DataType type) {
-    using Component = Accessors::Component;
     switch (type) {
-        case draco::DT_INT8: return Component::int8;
-        case draco::DT_UINT8: return Component::uint8;
-        case draco::DT_INT16: return Component::int16;
-        case draco::DT_UINT16: return Component::uint16;
-        case draco::DT_UINT32: return Component::uint32;
-        case draco::DT_FLOAT32: return Component::float32;
+        case draco::DT_INT8: return Accessors::Component::int8;
+        case draco::DT_UINT8: return Accessors::Component::uint8;
+        case draco::DT_INT16: return Accessors::Component::int16;
+        case draco::DT_UINT16: return Accessors::Component::uint16;
+        case draco::DT_UINT32: return Accessors::Component::uint32;
+        case draco::DT_FLOAT32: return Accessors::Component::float32;
         default: return std::nullopt;
     }
 }

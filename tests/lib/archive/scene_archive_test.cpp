@@ -233,7 +233,8 @@ TEST_CASE("a loaded value is checked as its setter checks it") {
     CHECK(target.refuses(patched(locals_at + 24, ArchiveBody().f32({0})), Error::zero_quaternion));
     CHECK(target.refuses(patched(origin_at, ArchiveBody().f64({1e300})), Error::not_finite));
     for (const ArchiveBody& body :
-         {three_nodes().u32({0, 1}).f64({1, 0, 0, 0, 0, 0, double{infinity}}),
+         {three_nodes().u32({0, 1}).f64(
+              {1, 0, 0, 0, 0, 0, std::numeric_limits<double>::infinity()}),
           three_nodes().u32({0, 2}).f64({1, 0, 0, 0, 1, 0, 0, 0, not_a_number}),
           three_nodes(1).u32({0, 256}).f32({infinity, 0, 0, 0, 0, 0, 1, 1, 1, 1})}) {
         CHECK(target.refuses(body.sealed("TREE"), Error::not_finite));

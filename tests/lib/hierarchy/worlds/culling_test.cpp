@@ -37,7 +37,7 @@ std::vector<Node> create_awkward_scene(Hierarchy& scene, std::size_t size) {
     for (std::size_t i = 3; i < size; i += 3) {
         shape.locals[i].scale = random.vector(0.3F, 2) * glm::sign(random.vector(-1, 1));
     }
-    const std::vector<Node> nodes = create_shape(scene, shape);
+    std::vector<Node> nodes = create_shape(scene, shape);
     for (std::size_t i = 10; i < size; i += 97) {
         scene.set_local(nodes[i], random_shear(random));
     }
