@@ -12,7 +12,7 @@ def check(status: int) -> None:
         raise RuntimeError(orrery.orrery_describe(status).decode())
 
 
-check(orrery.orrery_check_version(1_000_000))
+check(orrery.orrery_check_version(1_001_000))
 scene, tank, turret = c_void_p(), c_uint64(), c_uint64()
 check(orrery.orrery_hierarchy_create(None, byref(scene)))
 check(orrery.orrery_node_create(scene, c_uint64(0), None, byref(tank)))
