@@ -41,7 +41,7 @@ TEST_CASE("random edits agree with the model while memory is scarce") {
 }
 
 // Storage is split into tiles of a few thousand nodes, which updates split, repack and merge.
-void test_large_scene(std::uint64_t seed, int steps, int calls_per_frame) {
+void test_large_scene(std::uint64_t seed, int steps, std::size_t calls_per_frame) {
     const shapes::Shape shape = seed == 0   ? shapes::crowd(40'000)
                                 : seed == 1 ? shapes::orbits(20'000)
                                 : seed == 2 ? shapes::wide(142)
