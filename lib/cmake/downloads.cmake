@@ -74,6 +74,8 @@ function(orrery_download package)
         endif()
         if(MINGW)
             target_compile_options(tbb PRIVATE -fno-stack-clash-protection)  # GCC bug 90458.
+            # oneTBB compiles with this flag, whose runtime is a library of its own before MinGW-w64 11.
+            target_link_options(tbb PUBLIC -fstack-protector-strong)
         endif()
         if(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
             set_target_properties(tbb PROPERTIES

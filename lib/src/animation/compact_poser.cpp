@@ -253,7 +253,7 @@ void CompactPoser::sample_alike(const Queue& queue) {
 bool CompactPoser::find_key_rows(const Queue& queue, const ClipPage& tracks,
                                  PageSources& sources) const {
     const bool between = group_.tick_fraction < 1;
-    LaneKeys latest, previous;
+    LaneKeys latest{}, previous{};
     std::optional<std::size_t> searched;
     for (const std::optional<std::size_t>& position :
          {tracks.direct_vectors, tracks.direct_rotations}) {
