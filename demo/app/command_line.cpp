@@ -127,6 +127,7 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
 
     CLI::App app("Orrery's demo: transform hierarchies to watch, and to take apart.",
                  "orrery-demo");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     app.footer(list_scenes());
     app.set_version_flag("--version", "orrery-demo " ORRERY_DEMO_VERSION);
     const auto add_text = [&](const char* flag, const char* kind, const char* help,

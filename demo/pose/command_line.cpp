@@ -87,6 +87,7 @@ void answer(const Request& request, std::ostream& out, std::ostream& errors) {
 
 int run(std::span<const char* const> arguments, std::ostream& out, std::ostream& errors) {
     CLI::App app("Prints the nodes of a glTF 2.0 model with their world positions.", "orrery-pose");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     Request request;
     try {
         declare_options(app, request);

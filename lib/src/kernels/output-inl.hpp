@@ -132,17 +132,18 @@ void write_listed(const WorldBlock* worlds, std::span<const std::uint32_t> offse
                   const MatrixOutput& out, std::size_t first) {
     const auto* const rows = reinterpret_cast<const float*>(worlds);
     std::byte* const to = out.first + first * out.stride;
-    if (out.streams) {
-        using Row = RowTag<D>;
+    using Row = RowTag<D>;
+    // Highway's `Stream` stores 16 bytes, even for a vector of fewer lanes.
+    if (width<Row> == 4 && out.streams) {
         out.rows ? write_listed_as(Streamed<AsRows, Row>{}, rows, offsets, to, out.stride)
                  : write_listed_as(Streamed<AsColumns<Row>, Row>{}, rows, offsets, to, out.stride);
         hwy::FlushStream();
     } else if (out.rows) {
         write_listed_as(AsRows{}, rows, offsets, to, out.stride);
     } else if (out.left == nullptr) {
-        write_listed_as(AsColumns<RowTag<D>>{}, rows, offsets, to, out.stride);
+        write_listed_as(AsColumns<Row>{}, rows, offsets, to, out.stride);
     } else {
-        write_listed_as(AsProduct<RowTag<D>>{*out.left}, rows, offsets, to, out.stride);
+        write_listed_as(AsProduct<Row>{*out.left}, rows, offsets, to, out.stride);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "scenes/solar.hpp"
 #include "scenes/tank.hpp"
 #include "support/catch.hpp"
+#include "support/display.hpp"
 
 #include <SDL.h>
 #include <stb_image.h>
@@ -17,8 +18,7 @@
 namespace demo {
 namespace {
 
-/// No test opens a window on the user's desktop.
-void hide_display() { SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1); }
+using orrery::test::hide_display;
 
 CommandLine small_run(const char* scene) {
     hide_display();
@@ -211,6 +211,10 @@ TEST_CASE("a file that is dropped and cannot be read leaves the scene running") 
 }
 
 TEST_CASE("with no display the demo says so, prints its timings and saves a picture") {
+    if (!orrery::test::can_hide_display) {
+        WARN("skipped: this system always has a display");
+        return;
+    }
     const ScratchFolder folder;
     const Outcome outcome = run_with({"--scene", "solar", "--size", "96x64", "--no-ui"});
     CHECK(outcome.status == 0);

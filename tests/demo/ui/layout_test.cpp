@@ -1,7 +1,7 @@
 #include "app/application.hpp"
 #include "support/catch.hpp"
+#include "support/display.hpp"
 
-#include <SDL.h>
 #include <imgui_internal.h>
 
 namespace demo {
@@ -18,7 +18,7 @@ std::vector<const ImGuiWindow*> panels_on_screen() {
 }
 
 TEST_CASE("panels stay apart and on screen, and no number of warnings hides the timings") {
-    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    orrery::test::hide_display();
     const auto [width, height, scene, panel_count] =
         GENERATE(std::tuple(1280, 720, "arm", 5), std::tuple(900, 600, "figure", 4),
                  std::tuple(1280, 300, "tank", 1), std::tuple(480, 640, "arm", 1),

@@ -1,13 +1,10 @@
 // Many instances at once: the same bits everywhere, memory, and rollback.
 #include "lib/animation/reference.hpp"
 #include "lib/animation/rig_fixture.hpp"
+#include "support/flush_to_zero.hpp"
 #include "support/hosts.hpp"
 
 #include <cfenv>
-
-#if defined(__x86_64__) || defined(_M_X64)
-#include <xmmintrin.h>
-#endif
 
 namespace orrery::animation_test {
 namespace {
@@ -121,15 +118,14 @@ TEST_CASE("a crowd has the same bits on any threads and instruction set, in any 
         CHECK(agrees({.threads = 1, .instruction_set = set}));
     }
 
-    std::fenv_t saved;
-    std::fegetenv(&saved);
+    // MinGW's fesetenv does not restore the rounding of SSE, so each setting is undone by itself.
     std::fesetround(FE_TOWARDZERO);
-#if defined(__x86_64__) || defined(_M_X64)
-    constexpr unsigned flush_denormals = 0x8040;
-    _mm_setcsr(_mm_getcsr() | flush_denormals);
-#endif
-    const bool agreed = agrees({.threads = 1});
-    std::fesetenv(&saved);
+    bool agreed = false;
+    {
+        const test::FlushToZero flush;
+        agreed = agrees({.threads = 1});
+    }
+    std::fesetround(FE_TONEAREST);
     CHECK(agreed);
 }
 

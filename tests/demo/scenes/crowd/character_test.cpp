@@ -1,9 +1,8 @@
 #include "app/application.hpp"
 #include "scenes/crowd/crowd.hpp"
 #include "support/catch.hpp"
+#include "support/display.hpp"
 #include "support/shared.hpp"
-
-#include <SDL.h>
 
 #include <algorithm>
 #include <cmath>
@@ -249,7 +248,7 @@ TEST_CASE("a model with no mesh cannot fill the market") {
 TEST_CASE("the command line fills the market with a character, which is drawn in its colour") {
     const WalkerFile file({});
     const std::u8string path = file.path().u8string();
-    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    orrery::test::hide_display();
     demo::Application application(demo::parse_command_line(
         std::array{"orrery-demo", reinterpret_cast<const char*>(path.c_str()), "--scene=crowd",
                    "--count=1", "--size=960x540"}));

@@ -2,6 +2,7 @@
 #include "demo/scenes/viewer/viewing.hpp"
 #include "scenes/model_drawing/detail_levels.hpp"
 #include "support/catch.hpp"
+#include "support/display.hpp"
 
 using namespace viewing;
 
@@ -64,7 +65,7 @@ struct SquaresBuffer {
 
 TEST_CASE("textures, vertex colours, alpha, morphs, sides and switches show in the picture") {
     const ModelFile file(squares_json(quartered_png), SquaresBuffer());
-    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    orrery::test::hide_display();
     demo::CommandLine line{.scene = &demo::file_scene(),
                            .settings = {.file = file.path()},
                            .size = {320, 240},

@@ -3,6 +3,7 @@
 #include "app/application.hpp"
 #include "demo/scenes/viewer/viewing.hpp"
 #include "support/catch.hpp"
+#include "support/display.hpp"
 
 #include <SDL.h>
 
@@ -72,7 +73,7 @@ TEST_CASE("a model opens on its walk, standing on the ground at the viewer's siz
 
 TEST_CASE("a dropped model is skinned on the GPU by the chosen clip, in each of its copies") {
     const ModelFile file = mast_file();
-    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    orrery::test::hide_display();
     demo::Application application(
         {.scene = &demo::find_scene("arm"), .size = {640, 480}, .samples = 1});
     drop(application, file);
@@ -191,7 +192,7 @@ TEST_CASE("the clips of another file are bound by name, listed and filtered") {
     CHECK(refusal_of({.file = file.path(), .clip_files = {strangers.path()}})
               .starts_with("model.gltf has no clip for this model"));
 
-    SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    orrery::test::hide_display();
     demo::Application application({.scene = &demo::file_scene(),
                                    .settings = {.file = file.path()},
                                    .size = {320, 240},
