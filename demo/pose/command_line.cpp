@@ -6,10 +6,12 @@
 #include <CLI/CLI.hpp>
 
 #include <cmath>
+#include <filesystem>
 #include <new>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 namespace pose {
 namespace {
@@ -22,6 +24,17 @@ struct Request {
     bool list = false;
     std::string allowed_folder;
 };
+
+/// Arguments are UTF-8, but MinGW would read a `std::string` as Latin-1.
+std::filesystem::path to_path(const std::string& argument) {
+    return std::u8string(argument.begin(), argument.end());
+}
+
+/// Empty if `argument` names a folder.
+std::string fault_of_folder(const std::string& argument) {
+    std::error_code error;
+    return is_directory(to_path(argument), error) ? "" : "there is no folder " + argument;
+}
 
 void declare_options(CLI::App& app, Request& request) {
     app.set_version_flag("--version", "orrery-pose " ORRERY_POSE_VERSION);
@@ -42,7 +55,7 @@ void declare_options(CLI::App& app, Request& request) {
     app.add_option("--allow-folder", request.allowed_folder,
                    "Let buffers lie in this folder too, besides the model's own")
         ->type_name("FOLDER")
-        ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+        ->check(fault_of_folder);
 }
 
 /// Requires only what the output needs, so that a missing buffer fails no other output.
@@ -50,7 +63,7 @@ orrery::gltf::LoadOptions load_options(const Request& request) {
     using orrery::gltf::Need;
     return {.animations = request.animation || request.list ? Need::required : Need::optional,
             .skins = request.json || request.list ? Need::required : Need::optional,
-            .allowed_folder = request.allowed_folder};
+            .allowed_folder = to_path(request.allowed_folder)};
 }
 
 void print_answer(const Request& request, const orrery::gltf::Model& model, std::ostream& out) {
@@ -69,7 +82,7 @@ void print_answer(const Request& request, const orrery::gltf::Model& model, std:
 }
 
 void answer(const Request& request, std::ostream& out, std::ostream& errors) {
-    const auto model = orrery::gltf::load(request.file, load_options(request));
+    const auto model = orrery::gltf::load(to_path(request.file), load_options(request));
     if (!model) {
         throw std::runtime_error(model.message());
     }

@@ -6,7 +6,8 @@ add_test(NAME pose-program COMMAND orrery-pose ${PROJECT_SOURCE_DIR}/demo/pose/t
 set_tests_properties(pose-program PROPERTIES PASS_REGULAR_EXPRESSION "muzzle +\\(10, 1, -3\\)")
 
 # On Windows, `main` gets these letters only if the program asks for UTF-8.
-set(foreign_name "${CMAKE_CURRENT_BINARY_DIR}/Größe 戦車/танк.gltf")
+set(foreign_folder "${CMAKE_CURRENT_BINARY_DIR}/Größe 戦車")
+set(foreign_name ${foreign_folder}/танк.gltf)
 configure_file(${PROJECT_SOURCE_DIR}/demo/pose/tank.gltf ${foreign_name} COPYONLY)
-add_test(NAME pose-foreign-name COMMAND orrery-pose ${foreign_name})
+add_test(NAME pose-foreign-name COMMAND orrery-pose ${foreign_name} --allow-folder ${foreign_folder})
 set_tests_properties(pose-foreign-name PROPERTIES PASS_REGULAR_EXPRESSION "muzzle +\\(10, 1, -3\\)")

@@ -200,6 +200,7 @@ TEST_CASE("a buffer that cannot be had stops only the output that needs it") {
     CHECK(rest.out == "[0]  (0, 0, 0)\n");
     expect_in(rest.errors, "warning");
     expect_failure({file, "--animation=0"}, 1, "outside the model's folder");
+    expect_failure({file, "--allow-folder", file}, 2, "--allow-folder: there is no folder");
     CHECK(output_of({file, "--animation=0", "--time=1", "--allow-folder",
                      (folder / ".").string()}) == "[0]  (4, 0, 0)\n");
 }
