@@ -58,6 +58,11 @@ private:
 /// Appends to a body. Throws if there is no memory.
 class ArchiveWriter {
 public:
+    ArchiveWriter() {
+        bytes_.reserve(256);  // Without spare room, GCC 15 sees an overrun in the first `put`.
+        bytes_.resize(archive_header_size);
+    }
+
     /// Makes room for `bytes` more, and the checksum. A column is valid only while this lasts.
     void reserve(std::size_t bytes) {
         bytes_.reserve(bytes_.size() + bytes + archive_checksum_size);
@@ -80,7 +85,7 @@ public:
     ORRERY_API std::vector<std::byte> seal(const Scene& scene, const ArchiveKind& kind) &&;
 
 private:
-    std::vector<std::byte> bytes_ = std::vector<std::byte>(archive_header_size);
+    std::vector<std::byte> bytes_;
 };
 
 /// Runs `write_body(writer)`, and turns a lack of memory into a refusal.

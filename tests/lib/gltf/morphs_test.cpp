@@ -25,7 +25,8 @@ Draft two_keys(const std::vector<float>& weights) {
 
 std::vector<float> weights_at(const gltf::Model& model, double time) {
     std::vector<float> weights;
-    for (const CurveInfo& curve : model.skeleton().curves()) {
+    const Skeleton skeleton = model.skeleton();
+    for (const CurveInfo& curve : skeleton.curves()) {
         weights.push_back(curve.rest);
     }
     REQUIRE(model.animations()[0].clip.sample_curves(time, weights));
