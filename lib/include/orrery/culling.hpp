@@ -87,7 +87,7 @@ ORRERY_API Visible cull(const Scene& scene, std::span<const Node> nodes, const B
 /// instruction set and number of threads.
 ///
 /// Like `write_worlds`, this is always current, is much faster after `update` or `interpolate`, and
-/// may overlap other const calls. It allocates nothing, and takes 64 KB of stack.
+/// may overlap other const calls. It allocates nothing, and takes 85 KB of stack.
 ///
 /// A refused call writes nothing, and `Status::index` is the first bad bound. The causes:
 /// - `size_mismatch`: not one bound for each node, no buffer, or a buffer shorter than `nodes`;

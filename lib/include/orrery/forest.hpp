@@ -67,7 +67,7 @@ public:
     /// matrices. A local that is not finite, or whose rotation is zero, counts as identity: every
     /// world is still written, and the status names the first such entry.
     ///
-    /// Takes 32 KB of each thread's stack. It allocates only when more calls overlap on one forest
+    /// Takes 40 KB of each thread's stack. It allocates only when more calls overlap on one forest
     /// than ever before.
     Status compose(Strided<Transform> locals, const MatrixBuffer& out) const {
         if (locals.size() == 0) {
