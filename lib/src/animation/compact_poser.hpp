@@ -20,7 +20,7 @@ struct CompactCall {
     bool previous = false;          ///< For the scene's last frame, which there is.
 };
 
-// These take some 100 KB of stack. The caller sets the floating-point mode.
+// These take up to 150 KB of stack. The caller sets the floating-point mode.
 
 /// Writes the palettes of the compact ones among `instances`, from position `first` on. `spaces` is
 /// empty, or has for each a node that is null or has an inverse.
