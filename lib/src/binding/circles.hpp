@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/circles.hpp"
+#include "kernels/hierarchy/circles.hpp"
 
 #include <orrery/detail/calls.hpp>
 

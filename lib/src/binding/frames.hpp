@@ -1,9 +1,9 @@
 // What inverse kinematics reads and writes: nodes' rotations, and the frames in which they turn, as
-// kernels/ik_work.hpp defines those. Callers set the floating-point mode.
+// kernels/ik/ik_work.hpp defines those. Callers set the floating-point mode.
 #pragma once
 
 #include "hierarchy/scene.hpp"
-#include "kernels/ik_work.hpp"
+#include "kernels/ik/ik_work.hpp"
 
 #include <cassert>
 #include <cstddef>

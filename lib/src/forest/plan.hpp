@@ -10,7 +10,7 @@
 // next entry's parent lies in it, or after the entries whose parents lie in the trunk.
 #pragma once
 
-#include "kernels/forest_blocks.hpp"
+#include "kernels/hierarchy/forest_blocks.hpp"
 #include "memory/buffer.hpp"
 
 #include <orrery/status.hpp>

@@ -1,5 +1,5 @@
-#include "animation/clip_data.hpp"
-#include "animation/track_values.hpp"
+#include "animation/assets/clip_data.hpp"
+#include "animation/assets/track_values.hpp"
 #include "gltf/parts.hpp"
 
 #include <map>

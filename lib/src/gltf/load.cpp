@@ -1,6 +1,6 @@
 #include <orrery/gltf/load.hpp>
 
-#include "animation/assets.hpp"
+#include "animation/assets/assets.hpp"
 #include "gltf/container.hpp"
 #include "gltf/files.hpp"
 #include "gltf/parts.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/skeleton_data.hpp"
+#include "animation/assets/skeleton_data.hpp"
 #include "binding/edits.hpp"
 
 #include <orrery/gltf/model.hpp>

@@ -1,4 +1,4 @@
-#include "animation/skin_data.hpp"
+#include "animation/assets/skin_data.hpp"
 #include "gltf/parts.hpp"
 
 namespace orrery::gltf {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "kernels/blocks.hpp"
-#include "kernels/circles.hpp"
-#include "kernels/cull_work.hpp"
-#include "kernels/double_work.hpp"
-#include "kernels/forest_blocks.hpp"
-#include "kernels/ik_work.hpp"
-#include "kernels/poses.hpp"
+#include "kernels/hierarchy/circles.hpp"
+#include "kernels/hierarchy/cull_work.hpp"
+#include "kernels/hierarchy/double_work.hpp"
+#include "kernels/hierarchy/forest_blocks.hpp"
+#include "kernels/ik/ik_work.hpp"
+#include "kernels/pose/poses.hpp"
 
 #include <orrery/instruction_set.hpp>
 

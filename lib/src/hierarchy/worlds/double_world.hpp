@@ -1,7 +1,7 @@
 // What a scene holds in double precision.
 #pragma once
 
-#include "kernels/double_work.hpp"
+#include "kernels/hierarchy/double_work.hpp"
 #include "maths/algebra.hpp"
 
 namespace orrery::detail {

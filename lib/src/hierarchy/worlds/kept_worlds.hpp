@@ -8,7 +8,7 @@
 
 #include "jobs/published.hpp"
 #include "jobs/relaxed.hpp"
-#include "kernels/double_work.hpp"
+#include "kernels/hierarchy/double_work.hpp"
 #include "memory/buffer.hpp"
 
 #include <cstdint>

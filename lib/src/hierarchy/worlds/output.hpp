@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/blocks.hpp"
-#include "kernels/matrix_output.hpp"
+#include "kernels/hierarchy/matrix_output.hpp"
 
 #include <orrery/matrix_buffer.hpp>
 #include <orrery/status.hpp>

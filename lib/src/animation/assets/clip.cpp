@@ -1,0 +1,205 @@
+// Checks tracks, curves and markers, and makes a clip of them.
+#include <orrery/animation/clip.hpp>
+
+#include <orrery/node.hpp>
+
+#include "animation/assets/assets.hpp"
+#include "animation/assets/clip_data.hpp"
+#include "animation/assets/track_values.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+
+namespace orrery {
+namespace detail {
+namespace {
+
+/// What is wrong with the times and values of a track or a curve, or nothing.
+template <class Keys>
+std::string keys_fault(const Keys& keys, std::size_t floats_per_value) {
+    const std::size_t count = keys.times.size();
+    if (count == 0 || count > UINT32_MAX) {
+        return count == 0 ? "no keys" : "too many keys";
+    }
+    const std::size_t floats = floats_per_value * values_per_key(keys.interpolation);
+    if (keys.values.size() != count * floats) {
+        return std::to_string(count) + " keys need " + std::to_string(count * floats) +
+               " floats, not " + std::to_string(keys.values.size());
+    }
+    for (std::size_t key = 0; key < count; ++key) {
+        const auto fault = [&](const char* text) { return "key " + std::to_string(key) + text; };
+        if (!finite(keys.times[key])) {
+            return fault(" has a time that is not finite");
+        }
+        if (key > 0 && keys.times[key] < keys.times[key - 1]) {
+            return fault(" is earlier than the key before it");
+        }
+        if (!all_finite(std::span(keys.values).subspan(key * floats, floats))) {
+            return fault(" has a value that is not finite");
+        }
+    }
+    return {};
+}
+
+/// What is wrong with a track, or nothing.
+std::string track_fault(const Track& track) {
+    if (track.property > Property::scale || track.interpolation > Interpolation::cubic_spline) {
+        return "unknown property or interpolation";
+    }
+    if (track.joint >= max_nodes) {
+        return "no skeleton has so many joints";
+    }
+    if (std::string fault = keys_fault(track, floats_per_value(track));
+        !fault.empty() || track.property != Property::rotation) {
+        return fault;
+    }
+    for (std::size_t key = 0; key < track.times.size(); ++key) {
+        if (const DoubleQuat q = wide_value(track, position_of_key(track, key)); dot(q, q) == 0) {
+            return "key " + std::to_string(key) + " is a zero quaternion";
+        }
+    }
+    return {};
+}
+
+std::string name_track(std::span<const Track> tracks, std::size_t position) {
+    const Track& track = tracks[position];
+    const char* property = track.property == Property::translation ? "translation"
+                           : track.property == Property::rotation  ? "rotation"
+                           : track.property == Property::scale     ? "scale"
+                                                                   : "a property";
+    return "track " + std::to_string(position) + " (" + property + " of joint " +
+           std::to_string(track.joint) + ")";
+}
+
+/// What is wrong with the first bad track, or nothing.
+std::string tracks_fault(std::span<const Track> tracks) {
+    std::map<std::pair<std::uint32_t, Property>, std::size_t> owners;
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+        if (const std::string fault = track_fault(tracks[i]); !fault.empty()) {
+            return name_track(tracks, i) + ": " + fault;
+        }
+        const auto [owner, is_first] = owners.try_emplace({tracks[i].joint, tracks[i].property}, i);
+        if (!is_first) {
+            return name_track(tracks, i) + ": track " + std::to_string(owner->second) +
+                   " sets the same property";
+        }
+    }
+    return {};
+}
+
+/// What is wrong with the first bad curve, or nothing.
+std::string curves_fault(std::span<const Curve> curves) {
+    std::set<std::uint32_t> numbers;
+    for (const Curve& curve : curves) {
+        const std::string fault =
+            curve.interpolation > Interpolation::cubic_spline ? "unknown interpolation"
+            : curve.number >= max_nodes                       ? "its number is too great"
+            : !numbers.insert(curve.number).second            ? "its number is given twice"
+                                                              : keys_fault(curve, 1);
+        if (!fault.empty()) {
+            return "curve " + std::to_string(curve.number) + ": " + fault;
+        }
+    }
+    return {};
+}
+
+/// Makes the clip's times cover those of some valid tracks or curves.
+template <class Keys>
+void cover_times(ClipTraits& clip, std::span<const Keys> all) {
+    for (const Keys& keys : all) {
+        const float first = keys.times.front();
+        clip.first_key_time = std::min(clip.first_key_time.value_or(first), first);
+        clip.duration = std::max<double>(clip.duration, keys.times.back());
+    }
+}
+
+Result<Clip> add_curves(ClipContent clip, std::span<const Curve> curves) {
+    if (std::string fault = curves_fault(curves); !fault.empty()) {
+        return Result<Clip>::failure(std::move(fault));
+    }
+    cover_times(clip, curves);
+    clip.curves = CurveSet(curves);
+    return to_clip(std::move(clip));
+}
+
+}  // namespace
+
+const ClipContent& content_of(const Clip& clip) {
+    static const ClipContent empty;
+    const ClipData* const data = data_of(clip);
+    return data != nullptr ? *data : empty;
+}
+
+Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits) {
+    if (std::string fault = tracks_fault(tracks); !fault.empty()) {
+        return Result<Clip>::failure("in the new clip, " + fault);
+    }
+    ClipContent clip;
+    static_cast<ClipTraits&>(clip) = std::move(traits);
+    pack_tracks(clip, tracks, {.normalized = true});
+    return to_clip(std::move(clip));
+}
+
+}  // namespace detail
+
+Result<Clip> Clip::create(std::span<const Track> tracks) noexcept { return create(tracks, {}); }
+
+Result<Clip> Clip::create(std::span<const Track> tracks, const ClipOptions& options) noexcept {
+    return detail::build_asset<Clip>([&]() -> Result<Clip> {
+        if (!detail::finite(options.tolerance) || options.tolerance < 0) {
+            return Result<Clip>::failure("the tolerance is negative or not finite");
+        }
+        if (std::string fault = detail::tracks_fault(tracks); !fault.empty()) {
+            return Result<Clip>::failure(std::move(fault));
+        }
+        detail::ClipContent clip;
+        detail::cover_times(clip, tracks);
+        detail::pack_tracks(clip, tracks, {.tolerance = options.tolerance});
+        return detail::add_curves(std::move(clip), {});
+    });
+}
+
+double Clip::duration() const noexcept { return detail::content_of(*this).duration; }
+
+double Clip::first_key_time() const noexcept {
+    return detail::content_of(*this).first_key_time.value_or(0);
+}
+
+std::span<const std::uint32_t> Clip::keyed_joints() const noexcept {
+    return detail::content_of(*this).keyed_joints;
+}
+
+Result<Clip> Clip::with_markers(std::span<const Marker> markers) const noexcept {
+    return detail::build_asset<Clip>([&]() -> Result<Clip> {
+        for (std::size_t i = 0; i < markers.size(); ++i) {
+            if (const float time = markers[i].time;
+                !detail::finite(time) || time < 0 || time > duration()) {
+                return Result<Clip>::failure("marker " + std::to_string(i) +
+                                             ": its time is not from 0 to the clip's duration");
+            }
+        }
+        detail::ClipContent clip = detail::content_of(*this);
+        clip.markers.assign(markers.begin(), markers.end());
+        std::stable_sort(clip.markers.begin(), clip.markers.end(),
+                         [](const Marker& a, const Marker& b) { return a.time < b.time; });
+        return detail::to_clip(std::move(clip));
+    });
+}
+
+std::span<const Marker> Clip::markers() const noexcept { return detail::content_of(*this).markers; }
+
+Result<Clip> Clip::with_curves(std::span<const Curve> curves) const noexcept {
+    return detail::build_asset<Clip>(
+        [&] { return detail::add_curves(detail::content_of(*this), curves); });
+}
+
+Result<std::vector<Curve>> Clip::curves() const noexcept {
+    return detail::build_asset<std::vector<Curve>>(
+        [&] { return detail::content_of(*this).curves.unpack(); });
+}
+
+std::size_t Clip::curve_count() const noexcept { return detail::content_of(*this).curves.count(); }
+
+}  // namespace orrery

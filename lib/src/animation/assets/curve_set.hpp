@@ -1,0 +1,62 @@
+// How scalar curves are stored and sampled.
+#pragma once
+
+#include <orrery/animation/keys.hpp>
+
+#include "kernels/pose/timeline.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace orrery::detail {
+
+class CurveSet {
+public:
+    CurveSet() = default;
+
+    /// Takes valid curves, in any order, whose numbers do not repeat.
+    explicit CurveSet(std::span<const Curve> curves);
+
+    /// In rising order.
+    std::span<const std::uint32_t> numbers() const { return numbers_; }
+    bool empty() const { return numbers_.empty(); }
+
+    /// The greatest number, plus one.
+    std::size_t count() const { return empty() ? 0 : std::size_t{numbers_.back()} + 1; }
+
+    /// Calls `visit(number, value)` for each curve, in rising order. The value is a double within
+    /// the range of a float, with the same bits everywhere. A curve holds its first and last values
+    /// outside its keys. Takes a finite time, in the standard floating-point mode, and allocates
+    /// nothing. Neighbours that share their times, as a mesh's morph weights do, share one search.
+    template <class Visit>
+    void sample(double time, const Visit& visit) const {
+        KeySpan keys;
+        std::size_t searched = timelines_.size();
+        for (std::size_t i = 0; i < curves_.size(); ++i) {
+            if (searched != curves_[i].timeline) {
+                searched = curves_[i].timeline;
+                keys = timelines_[searched].find(time);
+            }
+            visit(numbers_[i], curves_[i].value_at(keys));
+        }
+    }
+
+    std::vector<Curve> unpack() const;
+
+private:
+    struct Stored {
+        Interpolation interpolation;
+        std::size_t timeline;
+        std::vector<float> values;
+
+        double value_at(const KeySpan& keys) const;
+    };
+
+    std::vector<std::uint32_t> numbers_;
+    std::vector<Stored> curves_;
+    std::vector<Timeline> timelines_;
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,171 @@
+#include <orrery/animation/skeleton.hpp>
+
+#include "animation/assets/assets.hpp"
+#include "animation/assets/clip_data.hpp"
+#include "animation/assets/joint_walk.hpp"
+#include "animation/assets/skeleton_data.hpp"
+#include "binding/poses.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace orrery {
+namespace detail {
+namespace {
+
+std::string joint_fault(std::size_t joint, const std::string& fault) {
+    return "joint " + std::to_string(joint) + ": " + fault;
+}
+
+/// What keeps `parents` from being a forest, or nothing. Visits each joint once.
+std::string forest_fault(std::span<const std::uint32_t> parents) {
+    std::vector<std::uint32_t> reached_from(parents.size(), no_parent);
+    for (std::uint32_t start = 0; start < parents.size(); ++start) {
+        std::uint32_t joint = start;
+        for (; joint != no_parent && reached_from[joint] == no_parent; joint = parents[joint]) {
+            if (parents[joint] != no_parent && parents[joint] >= parents.size()) {
+                return joint_fault(joint, "its parent " + std::to_string(parents[joint]) +
+                                              " is not in the skeleton");
+            }
+            reached_from[joint] = start;
+        }
+        if (joint != no_parent && reached_from[joint] == start) {
+            return joint_fault(joint, "it is its own ancestor");
+        }
+    }
+    return {};
+}
+
+/// Checks the rest locals and gives each a TRS with a unit rotation. Returns the fault, or nothing.
+std::string settle_rest(SkeletonData& skeleton) {
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        if (joint >= skeleton.rest.size()) {
+            return joint_fault(joint, "it has a matrix, but is not in the skeleton");
+        }
+        if (!finite(matrix)) {
+            return joint_fault(joint, "its rest matrix is not finite");
+        }
+        if (!nearly_affine(matrix, affine_tolerance)) {
+            return joint_fault(joint, "the last row of its rest matrix is not (0, 0, 0, 1)");
+        }
+        skeleton.rest[joint] = decompose(matrix, Trs{});
+    }
+    for (std::size_t joint = 0; joint < skeleton.rest.size(); ++joint) {
+        auto& [t, r, s] = skeleton.rest[joint];
+        if (!finite(t) || !finite(r) || !finite(s)) {
+            return joint_fault(joint, "its rest transform is not finite");
+        }
+        if (length(widen(r)) == 0) {
+            return joint_fault(joint, "its rest rotation is a zero quaternion");
+        }
+        r = to_unit_length(r);
+    }
+    return {};
+}
+
+void fill_rest_pages(SkeletonData& skeleton) {
+    skeleton.rest_pages.resize(pages_for(skeleton.rest.size()));
+    for (std::size_t joint = 0; joint < skeleton.rest_pages.size() * page_joints; ++joint) {
+        const Trs local = joint < skeleton.rest.size() ? skeleton.rest[joint] : Trs{};
+        skeleton.rest_pages[joint / page_joints].set_local(joint % page_joints, local);
+        skeleton.may_overflow =
+            skeleton.may_overflow || std::max(largest(widen(local.translation)),
+                                              largest(widen(local.scale))) > safe_magnitude;
+    }
+    // A singular matrix can be split in many ways. A pose must go with the remainder of a node.
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        skeleton.rest_pages[joint / page_joints].set_local(
+            joint % page_joints, split_matrix(matrix, skeleton.rest[joint]).trs);
+    }
+}
+
+Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
+                                std::span<const RestMatrix> matrices,
+                                std::vector<std::string> names) {
+    if (parents.size() != rest.count) {
+        return Result<Skeleton>::failure(std::to_string(parents.size()) + " parents, but " +
+                                         std::to_string(rest.count) + " rest locals");
+    }
+    if (parents.size() > max_nodes) {
+        return Result<Skeleton>::failure("more joints than a hierarchy can hold");
+    }
+    SkeletonData skeleton;
+    skeleton.parents.assign(parents.begin(), parents.end());
+    skeleton.first_root = std::find(parents.begin(), parents.end(), no_parent) - parents.begin();
+    skeleton.rest.resize(parents.size());
+    for (std::uint32_t joint = 0; joint < parents.size(); ++joint) {
+        if (rest.channel == Channel::matrix) {
+            skeleton.matrices.push_back({joint, read<Matrix4>(address(rest, joint))});
+        } else {
+            skeleton.rest[joint] = read_transform(rest, joint);
+        }
+    }
+    skeleton.matrices.insert(skeleton.matrices.end(), matrices.begin(), matrices.end());
+
+    std::string fault = forest_fault(parents);
+    if (fault.empty()) {
+        fault = settle_rest(skeleton);
+    }
+    if (!fault.empty()) {
+        return Result<Skeleton>::failure(std::move(fault));
+    }
+    fill_rest_pages(skeleton);
+    skeleton.joint_names = NameTable(std::move(names));
+    if (parents.size() <= max_compact_joints) {
+        plan_walk(skeleton);
+    }
+    return parents.empty() ? Skeleton() : Assets::share<Skeleton>(std::move(skeleton));
+}
+
+}  // namespace
+
+std::vector<Basis> remainders_by_joint(const SkeletonData& skeleton) {
+    std::vector<Basis> remainders(skeleton.rest.size());
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        remainders[joint] = split_matrix(matrix, skeleton.rest[joint]).remainder.value_or(Basis{});
+    }
+    return remainders;
+}
+
+std::vector<std::uint32_t> parents_first(std::span<const std::uint32_t> parents) {
+    std::vector<std::uint32_t> order(parents.size()), unknown;
+    std::vector<std::uint32_t> levels(parents.size());  // From 1, or 0 while it is not known.
+    for (std::uint32_t start = 0; start < parents.size(); ++start) {
+        order[start] = start;
+        std::uint32_t joint = start;
+        for (; joint != no_parent && levels[joint] == 0; joint = parents[joint]) {
+            unknown.push_back(joint);
+        }
+        for (std::uint32_t level = joint != no_parent ? levels[joint] : 0; !unknown.empty();
+             unknown.pop_back()) {
+            levels[unknown.back()] = ++level;
+        }
+    }
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::uint32_t a, std::uint32_t b) { return levels[a] < levels[b]; });
+    return order;
+}
+
+Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
+                               std::span<const RestMatrix> matrices,
+                               std::vector<std::string> names) noexcept {
+    return build_asset<Skeleton>(
+        [&] { return build_skeleton(parents, rest, matrices, std::move(names)); });
+}
+
+Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,
+                               const Values& rest) noexcept {
+    return make_skeleton(parents, rest, {}, {});
+}
+
+}  // namespace detail
+
+std::span<const std::uint32_t> Skeleton::parents() const noexcept {
+    return data_ ? std::span(data_->parents) : std::span<const std::uint32_t>();
+}
+
+detail::Trs Skeleton::plain_rest(std::size_t joint) const noexcept {
+    return joint < joint_count() ? data_->rest[joint] : detail::Trs{};
+}
+
+}  // namespace orrery

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "animation/instances/rig_calls.hpp"
+#include "animation/pose/mixer.hpp"
+#include "jobs/float_mode.hpp"
+
+namespace orrery::detail {
+
+/// For a weight or a length of time.
+Error check_amount(double amount);
+
+/// One call that starts, fades or stops layers of an instance. Each function checks its arguments,
+/// makes room, and only then edits the playback. None tells the handler.
+class PlaybackEditor {
+public:
+    PlaybackEditor(Rig& rig, const Hierarchy& scene, Instance instance)
+        : scene_(Access::scene(scene)),
+          skeleton_(rig.skeleton()),
+          table_(RigAccess::table(rig)),
+          state_(state_of(table_, instance)),
+          index_(instance.index()) {}
+
+    /// What a new blend fades in over.
+    enum class From : std::uint8_t { clips, joints };
+
+    Status blend(std::span<const Layer> layers, double fade_seconds, From from);
+    Status play_layer(std::size_t position, const Layer& layer, double fade_seconds);
+    Status fade_layer(std::size_t position, float weight, double seconds);
+    Status stop_layer(std::size_t position, double fade_seconds);
+
+private:
+    Error check_call(std::size_t position, double seconds) const;
+    Error check_layer(const Layer& layer) const;
+
+    // These give `no_index` if there is no memory.
+
+    /// Holds the pose that lies under the latest `count` blends.
+    std::uint32_t hold_blends(std::size_t count);
+
+    /// Holds the pose of the joints, as far as the shown clips or `layers` key it.
+    std::uint32_t hold_joints(std::span<const Layer> layers);
+
+    /// Takes a pose, and gives it the curves of `mix`.
+    std::uint32_t hold_curves(const Mix& mix);
+
+    void read_joints(std::size_t page, const JointSets& keyed, PosePage& out) const;
+
+    /// With `repose`, a paused instance is posed once.
+    Status finish(bool repose);
+
+    const StandardFloatMode mode_;
+    const Scene& scene_;
+    const Skeleton& skeleton_;
+    InstanceTable* table_;
+    InstanceState* state_;
+    std::uint32_t index_;
+};
+
+}  // namespace orrery::detail

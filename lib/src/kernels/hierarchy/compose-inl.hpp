@@ -1,0 +1,245 @@
+// world = parent's world * T * R * S, with one node in each lane. Highway includes this file once
+// for each target.
+//
+//     translations, scales  -- plain loads --.
+//     rotations             -- transpose ----+--> product -- transpose --> worlds
+//     parents' world rows   -- transpose ----'
+//
+// Parents may lie anywhere, so the order of the nodes in a level matters to speed alone. One node
+// at a time is the same code with vectors of one lane, which is why it gives the same bits. A
+// `place` is a position in a vector of the whole block, as blocks.hpp shows.
+
+#if defined(ORRERY_COMPOSE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ORRERY_COMPOSE_INL
+#undef ORRERY_COMPOSE_INL
+#else
+#define ORRERY_COMPOSE_INL
+#endif
+
+#include "kernels/kernels.hpp"
+#include "kernels/simd/blend-inl.hpp"
+#include "kernels/simd/product-inl.hpp"
+#include "kernels/simd/quads-inl.hpp"
+#include "memory/prefetch.hpp"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace orrery::detail::HWY_NAMESPACE {
+
+/// Parents that lie as the lanes of their children do, from `first` on.
+template <std::size_t RowStride>
+struct ParentsInStep {
+    const float* first;
+
+    template <class D>
+    HWY_INLINE Quad<D> row(D d, std::size_t number) const {
+        return load_quads(d, first + number * RowStride, WorldBlock::offset(4));
+    }
+};
+
+/// One row of the worlds that lie at `offsets`, in floats, from `first`.
+struct ScatteredRow {
+    const float* first;
+    const std::uint32_t* offsets;
+
+    HWY_INLINE const float* operator()(std::size_t place) const { return first + offsets[place]; }
+};
+
+/// Parents that lie anywhere.
+template <class D>
+struct ScatteredParents {
+    /// Reads the links before any store, which the compiler must assume could change them.
+    HWY_INLINE ScatteredParents(const float* all_worlds, const ParentLink* links)
+        : worlds(all_worlds) {
+        HWY_UNROLL(16)
+        for (std::size_t place = 0; place < width<D>; ++place) {
+            offsets[place] = links[to_lane(place)].offset();
+        }
+    }
+
+    HWY_INLINE Quad<D> row(D d, std::size_t number) const {
+        return gather_quads(d, ScatteredRow{worlds + number * WorldBlock::row_stride, offsets});
+    }
+
+    const float* worlds;
+    std::uint32_t offsets[width<D>];
+};
+
+/// Whether the parents of a block's lanes are the same lanes of one other block, as they are along
+/// the spines and fingers of a crowd.
+template <class D>
+HWY_INLINE bool in_step(const ParentLink* links) {
+    alignas(64) static constexpr std::uint32_t offsets[block_size] = {
+        0, 4, 8, 12, 48, 52, 56, 60, 96, 100, 104, 108, 144, 148, 152, 156};
+    static_assert(offsets[block_size - 1] == WorldBlock::offset(block_size - 1));
+    const hn::RebindToUnsigned<D> d;
+    const auto* const given = reinterpret_cast<const std::uint32_t*>(links);
+    auto strays = hn::Zero(d);
+    for (std::size_t lane = 0; lane < block_size; lane += width<D>) {
+        strays = hn::Or(
+            strays, hn::Load(d, given + lane) - hn::Load(d, offsets + lane) - hn::Set(d, given[0]));
+    }
+    return hn::AllTrue(d, strays == hn::Zero(d));
+}
+
+/// Multiplies one vector of locals, from `place` on, by `parents`, into `out`.
+template <std::size_t RowStride, class D, class Parents>
+HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
+                              const Parents& parents, float* out) {
+    const RotationMatrix<D> rotation =
+        rotation_matrix(d, load_quads(d, floats(local.rotations + to_lane(place)), block_size));
+    HWY_UNROLL(3)
+    for (std::size_t row = 0; row < 3; ++row) {
+        store_quads(d,
+                    world_row(d, parents.row(d, row), rotation, local.translations[0] + place,
+                              local.scales[0] + place),
+                    out + row * RowStride, WorldBlock::offset(4));
+    }
+}
+
+inline void compose_one(const LocalBlock& block, std::uint32_t lane, const World& parent,
+                        World& world) {
+    compose_lanes<4>(OneLane(), block, to_place(lane), ParentsInStep<4>{parent.rows[0]},
+                     world.rows[0]);
+}
+
+/// The arrays of one call, and for an interpolation the space to blend in.
+template <bool Blend>
+struct Composer {
+    Locals locals;
+    LocalBlock* blended;
+    const ParentLink* parents;
+    float* worlds;
+    std::size_t last_block;
+
+    HWY_INLINE void fetch_block(std::size_t block) const {
+        if constexpr (Blend) {
+            prefetch(locals.previous + block, sizeof(LocalBlock));
+        }
+        prefetch(locals.latest + block, sizeof(LocalBlock));
+        prefetch(worlds + block * block_size * 12, sizeof(WorldBlock));
+        prefetch(parents + block * block_size);
+    }
+
+    HWY_INLINE void fetch_lanes(const Work item) const {
+        if constexpr (Blend) {
+            prefetch(locals.previous + item.block, sizeof(LocalBlock));
+        }
+        prefetch(locals.latest + item.block, offsetof(LocalBlock, rotations));
+        for (std::uint32_t lanes = item.lanes; lanes != 0; lanes &= lanes - 1) {
+            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+            const std::size_t slot = std::size_t{item.block} * block_size + lane;
+            prefetch(locals.latest[item.block].rotations + lane);
+            prefetch(worlds + WorldBlock::offset(slot), 3 * cache_line);
+            prefetch(worlds + parents[slot].offset(), 3 * cache_line);
+        }
+    }
+
+    template <class D>
+    HWY_INLINE void blend(D d, std::size_t block, std::size_t place) const {
+        if constexpr (Blend) {
+            blend_lanes(d, locals.previous[block], locals.latest[block], place, locals.fraction,
+                        *blended);
+        }
+    }
+
+    template <bool InStep = false, class D>
+    HWY_INLINE void compose(D d, std::size_t block, std::size_t place) const {
+        constexpr std::size_t stride = WorldBlock::row_stride;
+        const std::size_t lane = to_lane(place);
+        const ParentLink* const links = parents + block * block_size + lane;
+        const LocalBlock& local = Blend ? *blended : locals.latest[block];
+        float* const out = worlds + block * block_size * 12 + WorldBlock::offset(lane);
+        if constexpr (InStep || width<D> == 1) {
+            compose_lanes<stride>(d, local, place, ParentsInStep<stride>{worlds + links->offset()},
+                                  out);
+        } else {
+            compose_lanes<stride>(d, local, place, ScatteredParents<D>(worlds, links), out);
+        }
+    }
+
+    template <bool InStep, class D>
+    HWY_INLINE void compose_block(D d, std::size_t block) const {
+        HWY_UNROLL(2)
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            compose<InStep>(d, block, place);
+        }
+    }
+};
+
+/// The lanes of a block's first vector.
+template <class D>
+constexpr std::uint32_t first_vector_lanes() {
+    std::uint32_t lanes = 0;
+    for (std::size_t place = 0; place < width<D>; ++place) {
+        lanes |= 1U << to_lane(place);
+    }
+    return lanes;
+}
+
+template <class D, bool Blend>
+HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        const std::uint32_t in_vector = first_vector_lanes<D>() << to_lane(place);
+        std::uint32_t lanes = item.lanes & in_vector;
+        const bool several = (lanes & (lanes - 1)) != 0;
+        if (several && (item.keep & in_vector) == 0) {
+            composer.blend(D(), item.block, place);
+            composer.compose(D(), item.block, place);
+            continue;
+        }
+        for (; lanes != 0; lanes &= lanes - 1) {
+            const std::size_t single = to_place(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
+            composer.blend(OneLane(), item.block, single);
+            composer.compose(OneLane(), item.block, single);
+        }
+    }
+}
+
+template <class D, bool Blend>
+HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const Work> work) {
+    // The hardware does not follow loads that skip about within a block, even along a run of them.
+    constexpr std::size_t ahead = 6;
+    const Composer<Blend> composer = arrays;
+    for (std::size_t i = 0; i < work.size(); ++i) {
+        const Work item = work[i];
+        if (i + ahead < work.size()) {
+            const Work later = work[i + ahead];
+            later.lanes == all_lanes ? composer.fetch_block(later.block)
+                                     : composer.fetch_lanes(later);
+        } else if (item.lanes == all_lanes) {
+            // The next call most often goes on where this one ends.
+            composer.fetch_block(HWY_MIN(item.block + ahead, composer.last_block));
+        }
+        if (item.lanes != all_lanes) {
+            compose_some_lanes<D>(arrays, item);
+            continue;
+        }
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            composer.blend(D(), item.block, place);
+        }
+        if (4 < width<D> && in_step<D>(composer.parents + std::size_t{item.block} * block_size)) {
+            composer.template compose_block<true>(D(), item.block);
+        } else {
+            composer.template compose_block<false>(D(), item.block);
+        }
+    }
+}
+
+template <class D>
+void compose(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
+             std::span<WorldBlock> worlds) {
+    auto* const rows = reinterpret_cast<float*>(worlds.data());
+    if (locals.previous == nullptr) {
+        compose_blocks<D, false>({locals, nullptr, parents, rows, worlds.size() - 1}, work);
+    } else {
+        LocalBlock blended;
+        compose_blocks<D, true>({locals, &blended, parents, rows, worlds.size() - 1}, work);
+    }
+}
+
+}  // namespace orrery::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
