@@ -8,24 +8,25 @@ source .ci/packages.sh
 # shellcheck source=.ci/sources.sh
 source .ci/sources.sh
 
-all_steps=(clang asan tsan long newest offline fused arm windows wasm actions fuzz)
+all_steps=(clang asan tsan long released newest offline fused arm windows wasm actions fuzz)
 
 usage() {
     cat <<'END'
 Usage: ./run check-all [STEP...]
 
-  clang   everything, built with Clang
-  asan    the libraries' tests under AddressSanitizer and UBSan
-  tsan    the core's threaded tests and animation's under ThreadSanitizer
-  long    the core's long runs of random edits, under AddressSanitizer and UBSan
-  newest  all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
-  offline a game that fetches Orrery where no library is installed; needs Debian's package sources
-  fused   looks for fused multiply-adds in the libraries, built for processors that have them
-  arm     the core's and animation's tests on 64-bit ARM, in qemu; needs Debian's package sources
-  windows static and DLL builds with MinGW-w64, and the demo, under Wine; needs the same
-  wasm    the libraries' tests as WebAssembly, under Node; needs the same, and micromamba
-  actions checks the workflow for GitHub Actions; needs micromamba
-  fuzz    each fuzzer, for FUZZ_SECONDS (by default 600)
+  clang    everything, built with Clang
+  asan     the libraries' tests under AddressSanitizer and UBSan
+  tsan     the core's threaded tests and animation's under ThreadSanitizer
+  long     the core's long runs of random edits, under AddressSanitizer and UBSan
+  released the last release's examples and command lines, with today's build; needs git's history
+  newest   all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
+  offline  a game that fetches Orrery where no library is installed; needs Debian's package sources
+  fused    looks for fused multiply-adds in the libraries, built for processors that have them
+  arm      the core's and animation's tests on 64-bit ARM, in qemu; needs Debian's package sources
+  windows  static and DLL builds with MinGW-w64, and the demo, under Wine; needs the same
+  wasm     the libraries' tests as WebAssembly, under Node; needs the same, and micromamba
+  actions  checks the workflow for GitHub Actions; needs micromamba
+  fuzz     each fuzzer, for FUZZ_SECONDS (by default 600)
 
 With no STEP it runs them all. They build in folders under build/.
 END
@@ -63,6 +64,26 @@ step_long() {
     cmake --preset asan
     cmake --build build/asan --target orrery-test-core
     build/asan/bin/orrery-test-core '[long]'
+}
+
+# Programs that were written for the release, as they were then.
+step_released() {
+    need "${test_packages[@]}" git
+    local release=52cd5ce work=$PWD/build/released example flags program
+    cmake --preset test
+    cmake --build build/test
+    rm -rf "$work"
+    cmake --install build/test --prefix "$work"
+    git archive "$release" demo/examples demo/pose/tank.gltf tests/consumers/released | tar -xC "$work"
+    read -ra flags < <(PKG_CONFIG_PATH=$(echo "$work"/lib*/pkgconfig) pkg-config --cflags --libs orrery-gltf)
+    for example in "$work"/demo/examples/*.cpp; do
+        c++ -std=c++20 -pthread "-DTANK_PATH=\"$work/demo/pose/tank.gltf\"" "$example" "${flags[@]}" \
+            -o "${example%.cpp}"
+        "${example%.cpp}"
+    done
+    for program in demo pose bench; do
+        python3 -B "$work/tests/consumers/released/flags/${program}_flags.py" "build/test/bin/orrery-$program"
+    done
 }
 
 # Installs conda-forge's packages into build/NAME-environment, and puts its programs on the PATH.

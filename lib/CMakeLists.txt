@@ -6,6 +6,7 @@ orrery_add_library(orrery orrery
     src/binding/circles.cpp
     src/binding/frames.cpp
     src/binding/joints.cpp
+    src/binding/line_up.cpp
     src/binding/poses.cpp
     src/forest/compose.cpp
     src/forest/forest.cpp

@@ -9,6 +9,12 @@ function(orrery_override_flags target)
         return()
     endif()
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    # So that a stack which is too small faults at its guard page. MSVC and MinGW always probe.
+    include(CheckCXXCompilerFlag)
+    check_cxx_compiler_flag("-Werror -fstack-clash-protection" ORRERY_HAS_STACK_PROBES)
+    if(ORRERY_HAS_STACK_PROBES AND NOT WIN32)
+        target_compile_options(${target} PRIVATE -fstack-clash-protection)
+    endif()
     # GCC's vectoriser fuses in spite of -ffp-contract=off, wherever the processor can. The kernels
     # turn their instruction sets on by attribute, so they lose nothing here.
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "bench" / "report"))
 from summary import Summary  # noqa: E402
 
 BENCH, AWKWARD_SUMMARY = sys.argv[1:3]
-TANK = Path(__file__).parents[1] / "consumers" / "released" / "tank.gltf"
+TANK = Path(__file__).parents[2] / "demo" / "pose" / "tank.gltf"
 ONE_CASE = "--benchmark_filter=^load/crowd/256/"
 
 

@@ -12,7 +12,7 @@ set_tests_properties(consumer-configure PROPERTIES LABELS consumer ENVIRONMENT
                      "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 
 # Never built here: it gives editors and clang-tidy the program's flags.
-add_library(orrery_consumer_program OBJECT EXCLUDE_FROM_ALL released/program.cpp)
+add_library(orrery_consumer_program OBJECT EXCLUDE_FROM_ALL program.cpp)
 orrery_configure(orrery_consumer_program)
 target_link_libraries(orrery_consumer_program PRIVATE orrery::gltf)
 target_compile_definitions(orrery_consumer_program PRIVATE WITH_GLTF)

@@ -53,7 +53,7 @@ check_archive() {
     ln -sfn "$prefix" link
     read -ra flags < <(PKG_CONFIG_PATH=$(echo "$work"/link/lib*/pkgconfig):${CONDA_PREFIX:-}/lib/pkgconfig \
         pkg-config --cflags --libs orrery-gltf)
-    "$CXX" -std=c++20 -DWITH_GLTF "$here/released/program.cpp" "${flags[@]}" -o by-pkg-config
+    "$CXX" -std=c++20 -DWITH_GLTF "$here/program.cpp" "${flags[@]}" -o by-pkg-config
     LD_LIBRARY_PATH=$(echo "$work"/link/lib*) ./by-pkg-config
 
     local no_gltf message

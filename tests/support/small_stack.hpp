@@ -10,12 +10,12 @@
 
 namespace orrery::test {
 
-/// Runs `body` on a stack of 256 KiB; or, where that cannot be chosen, on the caller's.
+/// Runs `body` on a stack of 64 KiB; or, where that cannot be chosen, on the caller's.
 inline void on_small_stack(std::function<void()> body) {
 #if __has_include(<pthread.h>)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    REQUIRE(pthread_attr_setstacksize(&attributes, 256 * 1024) == 0);
+    REQUIRE(pthread_attr_setstacksize(&attributes, 64 * 1024) == 0);
     const auto start = [](void* function) -> void* {
         (*static_cast<std::function<void()>*>(function))();
         return nullptr;

@@ -7,6 +7,7 @@
 #include <orrery/animation/keys.hpp>
 #include <orrery/animation/layer.hpp>
 #include <orrery/animation/playing.hpp>
+#include <orrery/animation/poser.hpp>
 #include <orrery/animation/report.hpp>
 #include <orrery/animation/rig.hpp>
 #include <orrery/animation/skeleton.hpp>

@@ -40,6 +40,7 @@
 #include <orrery/c/model.h>
 #include <orrery/c/node.h>
 #include <orrery/c/playing.h>
+#include <orrery/c/poser.h>
 #include <orrery/c/rig.h>
 #include <orrery/c/skeleton.h>
 #include <orrery/c/skin.h>

@@ -32,7 +32,7 @@ enum class Error : std::uint8_t {
     lost_position,     ///< A loop's node and the siblings on both sides of it were removed.
     wrong_kind,   ///< The call is for a compact instance and got an ordinary one, or the reverse.
     joint_limit,  ///< The skeleton has more than `max_compact_joints` joints.
-    unlike_skeleton,   ///< A joint was destroyed or reparented, or a root was moved by hand.
+    unlike_skeleton,   ///< No call gives this.
     wrong_skeleton,    ///< Names show that a clip or skin is for other joints: see `bound_to`.
     not_an_archive,    ///< The bytes do not start as those of `save` do.
     short_archive,     ///< They end early.

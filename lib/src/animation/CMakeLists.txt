@@ -1,20 +1,20 @@
 orrery_add_library(orrery_animation animation
+    archive/plan_reading.cpp
     archive/rig_format.cpp
     archive/rig_loading.cpp
     archive/rig_reader.cpp
     archive/rig_saving.cpp
     assets/clip.cpp
     assets/clip_additive.cpp
+    assets/clip_keys.cpp
     assets/clip_names.cpp
-    assets/clip_packing.cpp
     assets/clip_root_motion.cpp
+    assets/clip_rows.cpp
     assets/clip_sampling.cpp
-    assets/clip_tracks.cpp
     assets/curve_set.cpp
     assets/fit.cpp
-    assets/joint_walk.cpp
+    assets/joint_order.cpp
     assets/joint_weights.cpp
-    assets/key_signs.cpp
     assets/names.cpp
     assets/skeleton.cpp
     assets/skeleton_names.cpp
@@ -23,7 +23,6 @@ orrery_add_library(orrery_animation animation
     bounds/local_range.cpp
     bounds/skin_bound.cpp
     instances/advance.cpp
-    instances/compact.cpp
     instances/instance_table.cpp
     instances/joint_nodes.cpp
     instances/joint_rows.cpp
@@ -32,19 +31,17 @@ orrery_add_library(orrery_animation animation
     instances/playing.cpp
     instances/report.cpp
     instances/rig.cpp
+    instances/row_binding.cpp
     playback/held_poses.cpp
-    playback/mix.cpp
+    playback/plan.cpp
+    playback/plan_record.cpp
     playback/playback.cpp
     playback/playback_layers.cpp
     playback/step_events.cpp
     playback/step_motion.cpp
-    playback/stride.cpp
-    pose/compact_poser.cpp
-    pose/mix_curves.cpp
-    pose/mixer.cpp
-    pose/mixer_signs.cpp
-    pose/palettes.cpp
-    pose/sampler.cpp
-    pose/sign_choice.cpp
-    pose/sign_keeper.cpp)
+    pose/curves.cpp
+    pose/palette_writer.cpp
+    pose/poser.cpp
+    pose/programs.cpp
+    pose/signs.cpp)
 target_link_libraries(orrery_animation PUBLIC orrery)

@@ -95,6 +95,7 @@ Error ArchiveReader::open(const Scene& scene, std::span<const std::byte> archive
         return Error::wrong_archive;
     }
     rest_ = summed.subspan(archive_header_size);
+    version_ = header.version;
     return header.version > kind.version ? Error::newer_archive : Error::none;
 }
 

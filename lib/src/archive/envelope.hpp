@@ -126,10 +126,13 @@ public:
 
     /// Whether more was asked for than there is.
     bool overrun() const { return overrun_; }
+    std::uint32_t version() const { return version_; }
+
     bool more() const { return !rest_.empty() && !overrun_; }
 
 private:
     std::span<const std::byte> rest_;
+    std::uint32_t version_ = 0;
     bool overrun_ = false;
 };
 

@@ -79,7 +79,7 @@ inline void store_rotation(Scene& scene, std::uint32_t slot, const DoubleQuat& r
         store_special_rotation(scene, slot, rotation);
     } else if (LocalBlock::replace(rotation_at(storage.locals.data(), slot), &narrowed)) {
         storage.mark(slot);
-        scene.watches.note_edit(storage.nodes[slot], Watches::turned);
+        scene.watches.note_edit(storage.nodes[slot]);
     }
 }
 

@@ -1,10 +1,9 @@
 // Keeping the slots of a character's joints, and writing poses straight into them.
+
 #pragma once
 
-#include "kernels/kernels.hpp"
-#include "maths/algebra.hpp"
-
-#include <orrery/detail/calls.hpp>
+#include "binding/edits.hpp"
+#include "hierarchy/scene.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -12,87 +11,139 @@
 
 namespace orrery::detail {
 
-/// Slots that were found in one era of a scene mean nothing in another. The address is never
-/// followed.
-struct SceneEra {
-    const void* scene = nullptr;
-    std::uint32_t number = 0;
-
-    friend bool operator==(const SceneEra&, const SceneEra&) = default;
+/// How many of a scene's ticks and frames have ended.
+struct SceneTime {
+    std::uint64_t ticks = 0;  ///< 0 in a scene that does not interpolate.
+    LastFrame::Moment frame{};
 };
 
-/// What holds for a scene throughout one call of a rig.
-struct SceneFacts {
-    const Kernels* kernels = nullptr;
-    SceneEra era{};
-    std::uint32_t breaks = 0;  ///< Changes when any watch breaks.
-    std::uint64_t ticks = 0;   ///< Those that have ended. 0 in a scene that does not interpolate.
-    bool has_origin = false;
+inline SceneTime time_of(const Scene& scene) {
+    return {scene.storage.history.ticks(), scene.storage.last_frame.moment};
+}
 
-    // Of the last `end_frame`: the frames and the ticks that had then ended, and its fraction.
-    std::uint64_t frames = 0, frame_ticks = 0;
-    std::optional<float> frame_fraction{};
-};
+inline const PoseKernels& pose_kernels_of(const Scene& scene) { return *scene.host.kernels.poses; }
 
-ORRERY_API SceneFacts scene_facts(const Scene& scene) noexcept;
+inline bool is_alive(const Scene& scene, Node node) { return scene.nodes.slot_of(node) != 0; }
 
-/// What is known of one page of bound joints.
-struct BoundPage {
-    JointSet alive = 0;
-    JointSet precise = 0;  ///< These need `store_checked`.
-};
+/// Changes whenever a node dies.
+inline std::uint64_t destruction_count(const Scene& scene) { return scene.state.destructions; }
 
-/// A character's hold on its joints.
-struct Watch {
+/// What holds for a character's joints until its watch breaks.
+struct BoundJoints {
+    Node anchor{};  ///< The parent of the first root that lives.
     std::uint32_t leader = no_index;
-    bool contested = false;   ///< It took a node from a watch that was whole, or cannot be kept.
-    bool partly_off = false;  ///< A joint is not active, so its stored world means nothing.
-    bool wholly_off = false;
+    bool contested = false;  ///< It took a node from a watch that was whole, or cannot be kept.
+    bool any_dead = false, any_root_alive = false;
+    bool any_off = false, any_on = false;  ///< An inactive joint's stored world means nothing.
+    /// They all live, are linked as in the skeleton under one anchor, and have plain float locals.
+    bool regular = true;
 };
 
 enum class WatchState : std::uint8_t {
     untouched,
-    turned,  ///< The slots hold, but somebody else has set a rotation.
-    edited,  ///< The same, for any part of a local.
+    edited,  ///< The slots hold, but somebody else has set a local.
     broken,  ///< The joints have to be bound again.
 };
 
-/// Finds the slots of `nodes`, 0 for a dead one, and the `WorldBlock::offset` of each. It watches
-/// them for `owner`: an address that is a multiple of 8 and that no other character has. Without
-/// memory the watch is broken from the start.
-ORRERY_API Watch bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
-                             std::span<std::uint32_t> slots, std::span<std::uint32_t> world_offsets,
-                             std::span<BoundPage> pages) noexcept;
+/// Finds the slots of `nodes`, 0 for a dead or null one, and watches them for `owner`: an address
+/// that is a multiple of 4. Without memory the watch is broken from the start.
+ORRERY_API BoundJoints bind_joints(Scene& scene, const void* owner, std::span<const Node> nodes,
+                                   std::span<const std::uint32_t> parents,
+                                   std::span<std::uint32_t> slots) noexcept;
 
-/// For a watch of this era.
-ORRERY_API WatchState watch_state(const Scene& scene, const void* owner, Watch watch) noexcept;
+inline WatchState watch_state(const Scene& scene, const void* owner, const BoundJoints& joints) {
+    if (joints.leader == no_index || joints.contested) {
+        return joints.contested ? WatchState::broken : WatchState::untouched;
+    }
+    const std::uintptr_t news =
+        scene.watches.state(joints.leader) ^ reinterpret_cast<std::uintptr_t>(owner);
+    return news == 0                 ? WatchState::untouched
+           : news == Watches::edited ? WatchState::edited
+                                     : WatchState::broken;
+}
 
-/// Makes a turned or edited watch untouched again.
-ORRERY_API void forget_edits(Scene& scene, const void* owner, Watch watch) noexcept;
+/// Before the owner binds the same nodes again, so that it does not contest them with itself.
+inline void end_watch(Scene& scene, const void* owner, const BoundJoints& joints) {
+    if (joints.leader != no_index && watch_state(scene, owner, joints) != WatchState::broken) {
+        scene.watches.set_state(joints.leader, Watches::broken);
+    }
+}
 
-/// Stores the given values of a page, which are valid, and marks what differs. `slots` are the
-/// page's. The joints are alive and not precise. No watch is told. Threads may store to distinct
-/// nodes at once.
-ORRERY_API void store_pose(Scene& scene, const PosePage& pose, const JointSets& joints,
-                           const std::uint32_t* slots) noexcept;
+/// Makes an edited watch untouched again.
+inline void forget_edits(Scene& scene, const void* owner, const BoundJoints& joints) {
+    scene.watches.set_state(joints.leader, reinterpret_cast<std::uintptr_t>(owner));
+}
+
+/// A living node is claimed while some instance is to destroy it, so that no other will.
+inline bool is_claimed(const Scene& scene, Node node) {
+    return scene.nodes.links[node.index()].claimed;
+}
+
+inline void set_claimed(Scene& scene, std::span<const Node> nodes, bool claimed) {
+    for (const Node node : nodes) {
+        if (scene.nodes.slot_of(node) != 0) {
+            scene.nodes.links[node.index()].claimed = claimed;
+        }
+    }
+}
+
+/// Such a joint needs `store_checked`.
+inline bool is_precise_slot(const Scene& scene, std::uint32_t slot) {
+    return (scene.traits_at(slot) & traits::precise) != 0;
+}
+
+/// The lanes of the block that have nodes, if it is lined; otherwise none.
+inline Lanes lined_lanes(const Scene& scene, std::uint32_t block) {
+    const Block& found = scene.storage.layout.blocks[block];
+    return found.lined ? found.live : 0;
+}
+
+/// Moves a character whose joints are regular, with what it carries, to one lane of `blocks`. They
+/// go by place, and are lined, or 0 where one is to be added. It does nothing if that would cost
+/// more than it gains, or if there is no memory. It may break other watches than the character's.
+ORRERY_API void line_up(Scene& scene, std::span<const Node> nodes,
+                        std::span<const std::uint32_t> parents, std::span<const SkeletonRun> runs,
+                        std::uint32_t lane, std::span<std::uint32_t> blocks) noexcept;
+
+// These two store valid values in living joints that are not precise, and mark what differs. No
+// watch is told. Threads may store to distinct nodes at once. `slots` go by joint.
+
+ORRERY_API void store_pose(Scene& scene, const PoseRun& pose, const SkeletonRun& run,
+                           const JointSets& joints, const std::uint32_t* slots) noexcept;
+
+/// No other thread may touch the blocks.
+ORRERY_API void store_in_blocks(Scene& scene, BlockPoses& poses) noexcept;
+
+/// As `Hierarchy::teleport`, between ticks alone.
+ORRERY_API void skip_tick_blend(Scene& scene, std::uint32_t slot) noexcept;
 
 /// Stores one value with all the checks of a setter, but tells no handler.
 ORRERY_API Error store_checked(Scene& scene, Node node, std::size_t property,
-                               const Float4& value) noexcept;
+                               const Quat& value) noexcept;
 
-/// For a living node.
-ORRERY_API bool has_remainder(const Scene& scene, Node node) noexcept;
+/// Whether a living node has just this local and remainder, which may be null, and no other
+/// setting.
+ORRERY_API bool has_only(const Scene& scene, Node node, const Trs& local,
+                         const Basis* remainder) noexcept;
 
-/// Leaves a living node its TRS in floats, with `remainder` or, if that is null, none. There is
-/// room for the remainder.
-ORRERY_API void reset_extras(Scene& scene, Node node, const Basis* remainder) noexcept;
+/// Whether a living node inherits all and is enabled.
+ORRERY_API bool follows_parent(const Scene& scene, Node node) noexcept;
 
-/// Gives a node that is not precise locals for the last two ticks, so that it does not jump.
-ORRERY_API void backdate(Scene& scene, Node node, const Trs& previous, const Trs& latest) noexcept;
+/// A joint that is to become a node, with the past that it has had as none.
+struct NewJoint {
+    Trs local;
+    const Basis* remainder;
+    std::optional<Trs> previous_tick, latest_tick;  ///< Both or neither.
+    std::optional<Trs> last_frame;
+    bool jumps;  ///< In the tick that is under way.
+};
 
-/// Makes sure that `count` nodes can be created, under any parents, and `remainders` of them be
+/// Makes sure that `count` joints can be created, under any parents, and `remainders` of them be
 /// given a remainder. `deepest` is the greatest depth that one will have.
-ORRERY_API Error make_room_for_nodes(Scene& scene, std::size_t count, std::size_t deepest,
-                                     std::size_t remainders) noexcept;
+ORRERY_API Error make_room_for_joints(Scene& scene, std::size_t count, std::size_t deepest,
+                                      std::size_t remainders) noexcept;
+
+/// There is room for it. The caller sets the floating-point mode.
+ORRERY_API Node create_joint(Scene& scene, Node parent, const NewJoint& joint) noexcept;
 
 }  // namespace orrery::detail

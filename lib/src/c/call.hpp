@@ -12,6 +12,7 @@
 #include "c/reporter.hpp"
 #include "c/statuses.hpp"
 
+#include <orrery/c/playing.h>
 #include <orrery/matrix_buffer.hpp>
 #include <orrery/result.hpp>
 
@@ -30,6 +31,8 @@ namespace orrery::c {
 /// The size that a struct which can grow had in its first release. Specialise it when one grows.
 template <class Struct>
 inline constexpr std::size_t first_size = sizeof(Struct);
+template <>
+inline constexpr std::size_t first_size<OrreryLayer> = offsetof(OrreryLayer, phase);
 
 class Call {
 public:

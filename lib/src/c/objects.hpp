@@ -58,6 +58,7 @@ struct OrreryReport {
 
     orrery::c::HostAllocator allocator;
     orrery::AdvanceReport value;
+    bool listed = false;  ///< For a call that takes many, while it looks for repeats.
 };
 
 namespace orrery::c {
@@ -72,6 +73,11 @@ static_assert(sizeof(Instance) == sizeof(OrreryInstance) &&
 static_assert(ORRERY_DEAD_NODE == detail::dead_node.bits());
 
 inline Instance instance_of(OrreryInstance instance) { return Instance::from_bits(instance); }
+
+inline std::span<const Instance> instances_of(Call& call, const OrreryInstance* instances,
+                                              std::size_t count) {
+    return call.array(reinterpret_cast<const Instance*>(instances), count);
+}
 
 /// Hands over the node or the instance that a call made, and gives the cause if it made none.
 template <class Handle>

@@ -23,7 +23,8 @@ Layer layer_of(Call& call, const OrreryLayer* given) {
                 layer.joint_weights != nullptr ? layer.joint_weights->value : JointWeights(),
             .synchronized = layer.synchronized != 0,
             .paced = layer.paced != 0,
-            .range = {layer.range_start, layer.range_end}};
+            .range = {layer.range_start, layer.range_end},
+            .phase = static_cast<float>(layer.phase)};
 }
 
 /// The layers of one blend, held without allocating.

@@ -10,15 +10,12 @@ using namespace orrery::c;
 
 namespace {
 
-std::span<const Instance> instances_of(Call& call, const OrreryInstance* instances, size_t count) {
-    return call.array(reinterpret_cast<const Instance*>(instances), count);
-}
-
 OrreryEvent event_of(const PlaybackEvent& event) {
     using Kind = PlaybackEvent::Kind;
     static_assert(static_cast<int>(Kind::marker) == ORRERY_EVENT_MARKER &&
                   static_cast<int>(Kind::loop) == ORRERY_EVENT_LOOP &&
-                  static_cast<int>(Kind::end) == ORRERY_EVENT_END);
+                  static_cast<int>(Kind::end) == ORRERY_EVENT_END &&
+                  static_cast<int>(Kind::interrupted) == ORRERY_EVENT_INTERRUPTED);
     return {.instance = event.instance.bits(),
             .kind = static_cast<OrreryEventKind>(event.kind),
             .marker = event.marker,
@@ -110,6 +107,12 @@ OrreryStatus orrery_rig_despawn(OrreryRig* rig, OrreryHierarchy* scene, OrreryIn
     });
 }
 
+OrreryStatus orrery_rig_release(OrreryRig* rig, OrreryHierarchy* scene, OrreryInstance instance) {
+    return Call(__func__, scene).need(rig).run([&] {
+        return rig->value.release(scene->value, instance_of(instance));
+    });
+}
+
 OrreryStatus orrery_rig_expand(OrreryRig* rig, OrreryHierarchy* scene, OrreryInstance instance) {
     return Call(__func__, scene).need(rig).run([&] {
         return rig->value.expand(scene->value, instance_of(instance));
@@ -150,6 +153,13 @@ OrreryStatus orrery_rig_socket(OrreryRig* rig, OrreryHierarchy* scene, OrreryIns
     });
 }
 
+OrreryStatus orrery_rig_drop_socket(OrreryRig* rig, OrreryHierarchy* scene, OrreryInstance instance,
+                                    uint32_t joint) {
+    return Call(__func__, scene).need(rig).run([&] {
+        return rig->value.drop_socket(scene->value, instance_of(instance), joint);
+    });
+}
+
 OrreryStatus orrery_rig_joint_world(const OrreryRig* rig, const OrreryHierarchy* scene,
                                     OrreryInstance instance, uint32_t joint, OrreryMat4* world) {
     return Call(__func__, scene).need(rig, world).run([&] {
@@ -179,6 +189,13 @@ OrreryStatus orrery_report_events(const OrreryReport* report, OrreryEvent* event
     });
 }
 
+OrreryStatus orrery_report_ended(const OrreryReport* report, OrreryInstance* instances,
+                                 size_t capacity, size_t* count) {
+    return Call(__func__).need(report).list(instances, capacity, count).run([&] {
+        write_list(report->value.ended(), instances, capacity, count, std::mem_fn(&Instance::bits));
+    });
+}
+
 OrreryStatus orrery_report_root_motion(const OrreryReport* report, OrreryInstance instance,
                                        OrreryTransform* motion) {
     return Call(__func__).need(report, motion).run([&] {
@@ -200,22 +217,6 @@ OrreryStatus orrery_rig_advance(OrreryRig* rig, OrreryHierarchy* scene, double s
     return Call(__func__, scene, refusal).need(rig).run([&] {
         return report != nullptr ? advance(rig->value, scene->value, seconds, report->value)
                                  : rig->value.advance(scene->value, seconds);
-    });
-}
-
-OrreryStatus orrery_rig_write_palettes(const OrreryRig* rig, const OrreryHierarchy* scene,
-                                       const OrrerySkin* skin, const OrreryInstance* instances,
-                                       size_t count, const OrreryMatrixBuffer* out,
-                                       const OrreryPaletteView* view, OrreryRefusal* refusal) {
-    Call call(__func__, scene, refusal);
-    const std::span<const Instance> list = instances_of(call.need(rig, skin), instances, count);
-    const MatrixBuffer buffer = call.buffer(out);
-    const OrreryPaletteView wanted = call.read(view);
-    const std::span<const Node> spaces =
-        call.nodes(wanted.relative_to, wanted.relative_to != nullptr ? count : 0);
-    return call.run([&] {
-        return rig->value.write_palettes(scene->value, skin->value, list, buffer,
-                                         {fraction_of(wanted), spaces, wanted.previous != 0});
     });
 }
 

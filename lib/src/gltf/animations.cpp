@@ -161,12 +161,9 @@ Clip read_clip(const Reading& reading, const detail::ModelData& model, const Jso
             reading.warnings.add(channel, "is ignored: its node has no morph targets");
         }
     }
-    Result<Clip> clip = Clip::create(keys.tracks, reading.options.clips);
+    Result<Clip> clip = detail::make_clip(keys.tracks, reading.options.clips, model.skeleton);
     if (clip && !keys.curves.empty()) {
         clip = clip->with_curves(keys.curves);
-    }
-    if (clip) {
-        clip = clip->named_after(model.skeleton);
     }
     if (!clip) {
         blame_channel(keys, animation, clip.message());

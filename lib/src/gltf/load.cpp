@@ -114,7 +114,7 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
     }
     read_meshes(reading, model);
     model.warnings = warnings.lines(name);
-    return detail::Assets::share<Model>(std::move(model));
+    return detail::Assets::share<Model>(std::make_shared<detail::ModelData>(std::move(model)));
 }
 
 constexpr const char* out_of_memory = "there is not enough memory to load it";

@@ -170,14 +170,16 @@ void read_nodes(const Reading& reading, detail::ModelData& model) {
     read_scenes(reading, find_roots(reading.nodes, model.nodes, parents), model);
     read_locals(reading, model);
     std::vector<std::string> names;
+    std::vector<bool> mesh_leaves;  // Clips and skins seldom have these.
     names.reserve(model.nodes.size());
     for (const NodeInfo& node : model.nodes) {
         names.push_back(node.name);
+        mesh_leaves.push_back(node.mesh && node.children.empty());
     }
     Result<Skeleton> skeleton = detail::make_skeleton(
         parents,
         {detail::Channel::transform, model.locals.data(), model.locals.size(), sizeof(detail::Trs)},
-        model.matrices, std::move(names));
+        model.matrices, std::move(names), mesh_leaves);
     if (!skeleton) {
         reading.nodes.whole().fail("cannot be used: " + skeleton.message());
     }

@@ -68,7 +68,7 @@ void outline_scene(const Scene& scene, std::span<std::uint64_t> space,
 void replace_storage(Scene& scene, Storage&& fresh) {
     scene.storage = std::move(fresh);
     scene.state.review_slot = 0;
-    scene.watches.reset();
+    scene.watches = {};
     scene.poses = {};
     scene.grafted_blocks = {};
     scene.kept_worlds = {};
@@ -133,7 +133,7 @@ bool take_over(Scene& scene, Scene& other) {
     if (!scene.log.reserve(scene.host.allocator, other.capacity)) {
         return false;
     }
-    scene.state = other.state;
+    replace_state(scene, other.state);
     scene.capacity = other.capacity;
     scene.nodes = std::move(other.nodes);
     scene.seen = std::move(other.seen);

@@ -89,7 +89,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
     if (&scene != &other) {
         BulkCopy copy;
         const std::size_t keys = std::max(scene.nodes.handles.size(), other.nodes.handles.size());
-        scene.state = other.state;
+        replace_state(scene, other.state);
         scene.nodes.assign(other.nodes, copy);
         scene.storage.assign(other.storage, copy);
         scene.remainders.assign(other.remainders, keys, copy);
@@ -99,7 +99,7 @@ Status copy_from(Scene& scene, const Scene& other) noexcept {
     }
     scene.kept_worlds.clear();
     scene.kept_blended_worlds.clear();
-    scene.watches.note_replaced();
+    scene.watches.clear();
     scene.log.note_replaced(scene.storage);
     return {};
 }

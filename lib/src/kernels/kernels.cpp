@@ -44,21 +44,16 @@ static_assert(HWY_MAJOR * 100 + HWY_MINOR >= 102, "On WebAssembly, Orrery needs 
 #include "kernels/hierarchy/pick-inl.hpp"
 #include "kernels/hierarchy/solve-inl.hpp"
 #include "kernels/ik/ik-inl.hpp"
-#include "kernels/pose/mix-inl.hpp"
-#include "kernels/pose/ragged-inl.hpp"
+#include "kernels/pose/alone-inl.hpp"
 #include "kernels/pose/sample-inl.hpp"
-#include "kernels/pose/skeleton-inl.hpp"
-#include "kernels/pose/spline-inl.hpp"
 #include "kernels/simd/blend-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr PoseKernels pose_kernels{width<D>,           sample_vectors<D>, sample_rotations<D>,
-                                   sample_splines<D>,  sample_ragged<D>,  find_fractions<D>,
-                                   mix_vectors<D>,     mix_rotations<D>,  average_rotations<D>,
-                                   add_differences<D>, blend_ticks<D>,    compose_poses<D>,
-                                   write_palette<D>};
+constexpr PoseKernels pose_kernels{width<D>,        width<D> * 5 / 8 + 1, sample<D>,
+                                   blend_ticks<D>,  compose_group<D>,     compose_alone<D>,
+                                   write_stored<D>, write_entry<D>,       store_blocks<D>};
 
 template <class D>
 constexpr Kernels kernels_of_width{pick<D>,

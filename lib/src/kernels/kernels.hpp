@@ -6,7 +6,7 @@
 #include "kernels/hierarchy/double_work.hpp"
 #include "kernels/hierarchy/forest_blocks.hpp"
 #include "kernels/ik/ik_work.hpp"
-#include "kernels/pose/poses.hpp"
+#include "kernels/pose/pose_work.hpp"
 
 #include <orrery/instruction_set.hpp>
 

@@ -50,7 +50,7 @@ void History::note_stale(std::uint32_t block, Lanes lanes) {
 
 void History::note_jump(std::uint32_t block, Lanes lanes) {
     if (on()) {
-        flags_[block].jumping |= lanes;
+        relaxed::set_bits(flags_[block].jumping, lanes);
         relaxed::raise<std::uint8_t>(state_.any_jumping, 1);
         outdate();
     }

@@ -32,6 +32,7 @@ public:
     void note_stale(std::uint32_t slot) { note_stale(block_of(slot), lane_bit(slot)); }
 
     /// The node is new or teleported. Until the tick ends, its current local stands for both ticks.
+    /// Threads may call this at once.
     void note_jump(std::uint32_t block, Lanes lanes);
     void note_jump(std::uint32_t slot) { note_jump(block_of(slot), lane_bit(slot)); }
 

@@ -71,11 +71,22 @@ std::uint32_t Layout::level_after(std::uint32_t tile, std::uint32_t level) {
 std::uint32_t Layout::take_slot(std::uint32_t level) {
     assert(level != 0 && "level 0 stands for none");
     const std::uint32_t id = block_with_hole(level);
-    Block& block = blocks[id];
-    const std::uint32_t slot =
-        id * block_size + static_cast<std::uint32_t>(std::countr_one(block.live));
-    block.live |= lane_bit(slot);
     levels[level].open_block = id;
+    return take_lane(id, static_cast<std::uint32_t>(std::countr_one(blocks[id].live)));
+}
+
+std::uint32_t Layout::open_lined_tile() {
+    if (state.lined_tile == 0 || tiles[state.lined_tile].blocks * block_size >= tile_goal) {
+        state.lined_tile = add_tile();
+        tiles[state.lined_tile].lined = true;
+    }
+    return state.lined_tile;
+}
+
+std::uint32_t Layout::take_lane(std::uint32_t id, std::uint32_t lane) {
+    const std::uint32_t slot = id * block_size + lane, level = blocks[id].level;
+    assert((blocks[id].live & lane_bit(slot)) == 0);
+    blocks[id].live |= lane_bit(slot);
     ++levels[level].size;
     ++tiles[levels[level].tile].size;
     note_misplaced(slot);
@@ -99,7 +110,7 @@ void Layout::release_slots(std::uint32_t id, Lanes lanes) {
     if (block.live == 0) {
         unlink(id);
         free_block(id, levels[level].tile);
-    } else if (blocks[levels[level].open_block].live == all_lanes) {
+    } else if (!block.lined && !has_open_hole(levels[level].open_block)) {
         // Only then: `Room::for_nodes` counts on a new block being filled before another is added.
         levels[level].open_block = id;
     }
@@ -138,7 +149,8 @@ void Layout::trim(std::uint32_t tile) {
     if (had_levels && trimmed.last_level == 0 && tile != trunk) {
         free_tiles.push(tile);
         trimmed.cut_size = 0;
-        trimmed.starved = false;
+        trimmed.starved = trimmed.lined = false;
+        state.lined_tile = state.lined_tile == tile ? 0 : state.lined_tile;
         std::replace(state.open_tiles.begin(), state.open_tiles.end(), tile, std::uint32_t{0});
     }
 }
@@ -179,7 +191,7 @@ std::uint32_t Layout::block_with_hole(std::uint32_t level) {
     const Level& searched = levels[level];
     std::uint32_t block = searched.open_block;
     for (int step = 0; step < max_steps && searched.size < searched.blocks * block_size; ++step) {
-        if (blocks[block].live != all_lanes) {
+        if (has_open_hole(block)) {
             return block;
         }
         block = blocks[block].next;

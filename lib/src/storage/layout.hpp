@@ -12,6 +12,9 @@
 // that core's cache, and waits for no other. Order within a level means nothing: a new node takes
 // any hole, and no edit has to sort.
 //
+// In a lined tile, order does matter: each lined block holds the same joint of up to 16 characters,
+// and only `take_lane` fills its holes. What the joints carry lies in other blocks of that tile.
+//
 // All tiles share one pool of blocks and one of levels. Block 0 and level 0 mean "none"; slot 0,
 // whose world is always identity, stands as the parent of every root.
 #pragma once
@@ -57,6 +60,7 @@ struct Block {
     Lanes live = 0;
     Lanes branches = 0;  ///< Those that have, or once had, a child.
     Lanes roots = 0;
+    bool lined = false;
     BlockSet parent_blocks = 0;
 };
 
@@ -82,6 +86,7 @@ struct Tile {
         0;                 ///< The nodes that it has gained or switched off, each out of order.
     bool packed = false;   ///< No node has come, gone or been switched off.
     bool starved = false;  ///< Tidying it was refused memory.
+    bool lined = false;
 
     bool edited = false;  ///< Listed in `Layout::edited_tiles`.
     bool vacant = false;  ///< Listed in `Layout::vacant_tiles`.
@@ -106,7 +111,8 @@ struct Layout {
         /// own, or 0. The first also takes new subtrees, whose height is not known.
         std::array<std::uint32_t, height_classes> open_tiles{};
 
-        std::size_t peak_size = 0;  ///< The most nodes that tidying has seen.
+        std::uint32_t lined_tile = 0;  ///< The one that takes new characters, or 0.
+        std::size_t peak_size = 0;     ///< The most nodes that tidying has seen.
 
         bool starved = false;  ///< Tidying was refused `wanted`, and has not had it since.
         Room wanted{};
@@ -148,7 +154,7 @@ struct Layout {
     void choose_tile() {
         for (; !vacant_tiles.empty(); vacant_tiles.pop()) {
             Tile& tile = tiles[vacant_tiles.back()];
-            if (tile.size < tile.cut_size) {
+            if (tile.size < tile.cut_size && !tile.lined) {
                 return;
             }
             tile.vacant = false;
@@ -162,7 +168,14 @@ struct Layout {
     /// missing.
     std::uint32_t level_after(std::uint32_t tile, std::uint32_t level);
 
+    /// The lined tile that has room for more blocks.
+    std::uint32_t open_lined_tile();
+
     std::uint32_t take_slot(std::uint32_t level);
+
+    /// For a hole of a block.
+    std::uint32_t take_lane(std::uint32_t id, std::uint32_t lane);
+
     void release_slots(std::uint32_t id, Lanes lanes);
 
     /// The slot's node is new there, or was switched off, so a repacking may put it
@@ -248,6 +261,9 @@ struct Layout {
     }
 
 private:
+    bool has_open_hole(std::uint32_t id) const {
+        return blocks[id].live != all_lanes && !blocks[id].lined;
+    }
     std::uint32_t block_with_hole(std::uint32_t level);
     void link(std::uint32_t block, std::uint32_t level);
     void unlink(std::uint32_t block);

@@ -206,7 +206,10 @@ std::uint32_t Storage::move_to(std::uint32_t level, std::uint32_t slot, std::uin
         set_parent(slot, parent);
         return slot;
     }
-    const std::uint32_t target = layout.take_slot(level);
+    return move_into(layout.take_slot(level), slot, parent);
+}
+
+std::uint32_t Storage::move_into(std::uint32_t target, std::uint32_t slot, std::uint32_t parent) {
     follow_layout();
     place_copy(target, parent, *this, slot);
     remove(slot);

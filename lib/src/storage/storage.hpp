@@ -100,6 +100,9 @@ struct Storage {
     /// As `move`, to a level that may hold a child of `parent`.
     std::uint32_t move_to(std::uint32_t level, std::uint32_t slot, std::uint32_t parent);
 
+    /// The same, to a slot that has just been taken.
+    std::uint32_t move_into(std::uint32_t target, std::uint32_t slot, std::uint32_t parent);
+
     void remove(std::uint32_t slot) { remove(block_of(slot), lane_bit(slot)); }
     void remove(std::uint32_t block, Lanes lanes);
 

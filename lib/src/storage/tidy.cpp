@@ -83,7 +83,7 @@ private:
             }
             if (needs_repacking(id)) {
                 repack_tile(id);
-            } else if (!is_open(id) && too_small(id)) {
+            } else if (!is_open(id) && !layout_.tiles[id].lined && too_small(id)) {
                 merge(id);
             }
         }
@@ -97,11 +97,15 @@ private:
         const std::size_t size = tile.size, height = layout_.height(id);
         const bool open = is_open(id);
         // Even when packed, each level ends in a partial block, and the tile in a partial group.
-        const std::size_t allowed = open || height > dense_height
-                                        ? (height + group_size) * block_size + size / nodes_per_hole
+        const std::size_t partial = (height + group_size) * block_size;
+        // Repacking takes a lined tile's characters out of step, so it waits until half are gone.
+        const std::size_t allowed = tile.lined ? partial + size
+                                    : open || height > dense_height
+                                        ? partial + size / nodes_per_hole
                                         : size / loose_density;
         return size > std::size_t{2} * std::max(tile_goal, tile.cut_size) ||
-               holes(tile) > allowed || (!open && tile.arrivals * nodes_per_arrival > size);
+               holes(tile) > allowed ||
+               (!open && !tile.lined && tile.arrivals * nodes_per_arrival > size);
     }
 
     bool too_small(std::uint32_t id) const {
@@ -148,7 +152,8 @@ private:
         for (std::uint32_t id = trunk + 1; id < layout_.tiles.size(); ++id) {
             const Tile& tile = layout_.tiles[id];
             if (tile.size != 0 && holes(tile) * its_size > its_holes * tile.size && !tile.starved &&
-                layout_.height(id) <= dense_height && !is_open(id)) {
+                layout_.height(id) <= dense_height && !is_open(id) &&
+                id != layout_.state.lined_tile) {
                 loosest = id;
                 its_holes = holes(tile);
                 its_size = tile.size;

@@ -7,7 +7,7 @@ include(FetchContent)
 FetchContent_Declare(orrery SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 FetchContent_MakeAvailable(orrery)
 
-add_executable(program ../released/program.cpp)
+add_executable(program ../program.cpp)
 target_link_libraries(program PRIVATE orrery::orrery orrery::animation orrery::gltf)
 target_compile_definitions(program PRIVATE WITH_GLTF)
 add_test(NAME program COMMAND program)

@@ -12,7 +12,7 @@ set(ORRERY_USE_TBB OFF)
 FetchContent_Declare(orrery GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
 FetchContent_MakeAvailable(orrery)
 
-add_executable(program ../released/program.cpp)
+add_executable(program ../program.cpp)
 target_link_libraries(program PRIVATE orrery::orrery orrery::animation)
 add_test(NAME program COMMAND program)
 

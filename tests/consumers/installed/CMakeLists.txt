@@ -14,7 +14,7 @@ else()
 endif()
 
 function(add_program name)
-    add_executable(${name} ../released/program.cpp)
+    add_executable(${name} ../program.cpp)
     target_link_libraries(${name} PRIVATE orrery::orrery orrery::animation)
     target_compile_options(${name} PRIVATE -Wall -Wextra -Werror ${ARGN})
     add_test(NAME ${name} COMMAND ${name})

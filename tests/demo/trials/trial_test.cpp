@@ -48,6 +48,13 @@ orrery::Clip turning_clip(std::uint32_t joint, const glm::quat& end, float secon
     return *orrery::Clip::create({&track, 1});
 }
 
+/// There and back in `seconds`, so that it ends as it begins.
+orrery::Clip swinging_clip(std::uint32_t joint, const glm::quat& furthest, float seconds) {
+    std::vector<orrery::Track> tracks = *turning_clip(joint, furthest, seconds / 2).tracks();
+    tracks[0].add_key(seconds, glm::identity<glm::quat>());
+    return *orrery::Clip::create(tracks);
+}
+
 const View from_the_front{.eye = {0, 0, 20}, .size = {100, 100}, .focal_length = 100};
 
 TEST_CASE("every contender puts a hand where its clip has it, between two ticks") {
@@ -69,11 +76,10 @@ TEST_CASE("every contender puts a hand where its clip has it, between two ticks"
 }
 
 TEST_CASE("the baselines give Orrery's palettes for blends, overlays, ranges and any ticks") {
-    const orrery::Clip raise = turning_clip(3, about_z(1), 0.5F);
-    const orrery::Clip twist = turning_clip(0, about_y(2), 0.3F);
+    const orrery::Clip raise = swinging_clip(3, about_z(1), 0.5F);
+    const orrery::Clip twist = swinging_clip(0, about_y(2), 0.3F);
     const orrery::Clip unseen = turning_clip(1, about_x(1), 0.2F);
     const auto on_arm = *orrery::JointWeights::create(std::array{0.0F, 1.0F, 0.0F, 0.8F});
-    // These clips jump where they loop, so no tick falls just there.
     const std::vector<std::vector<orrery::Layer>> blends{
         {{.clip = raise, .time = 0.451}},
         {{.clip = twist, .time = 0.101, .speed = 1.5, .weight = 0.6F}},
@@ -81,7 +87,7 @@ TEST_CASE("the baselines give Orrery's palettes for blends, overlays, ranges and
          {.clip = twist, .weight = 0.7F, .synchronized = true}},
         {{.clip = twist, .time = 0.001},
          {.clip = raise, .time = 0.301, .weight = 0.5F, .joint_weights = on_arm}},
-        {{.clip = unseen, .weight = 0}, {.clip = raise, .time = 0.38, .range = {0.2, 0.4}}},
+        {{.clip = unseen, .weight = 0}, {.clip = raise, .time = 0.38, .range = {0.1, 0.4}}},
         {{}}};
 
     const bool compact = GENERATE(false, true);

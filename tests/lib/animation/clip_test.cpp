@@ -48,6 +48,13 @@ std::size_t stored_keys(const Track& track, float tolerance) {
     return built(built(Clip::create({&track, 1}, {tolerance})).tracks()).at(0).times.size();
 }
 
+/// How far a value is from the one that the specification gives a track.
+double distance(const Track& track, const glm::dvec4& found, double time) {
+    const glm::dvec4 expected = reference_value(track, time);
+    const double sign = track.property == Property::rotation ? -1 : 1;
+    return std::min(glm::length(found - expected), glm::length(found - sign * expected));
+}
+
 }  // namespace
 
 TEST_CASE("tracks with times of their own agree with the reference, and with each one alone") {
@@ -63,37 +70,34 @@ TEST_CASE("tracks with times of their own agree with the reference, and with eac
         times.push_back(random.below(64) / 64.0);
         times.push_back(random.between(0, static_cast<float>(clip.duration())));
     }
-    std::vector<std::vector<glm::vec4>> alone;
     RigFixture single(chain_of(1));
     double worst = 0;
     for (Track track : tracks) {
         track.joint = 0;
         const Clip own = clip_of({track});
-        std::vector<glm::vec4>& values = alone.emplace_back();
         for (const double time : times) {
             show(single, own, time);
-            values.push_back(value_of(single.local(), track.property));
-            const glm::dvec4 found = values.back(), expected = reference_value(track, time);
-            const double sign = track.property == Property::rotation ? -1 : 1;
-            worst = std::max(worst, std::min(glm::length(found - expected),
-                                             glm::length(found - sign * expected)));
+            worst =
+                std::max(worst, distance(track, value_of(single.local(), track.property), time));
         }
     }
     CHECK(worst < 2.5e-6);
 
+    std::vector<glm::vec4> first_values;
     for (const InstructionSet set : supported_instruction_sets()) {
         RigFixture fixture(chain_of(joints), {.instruction_set = set});
-        std::size_t wrong = 0;
+        std::vector<glm::vec4> values;
         for (std::size_t moment = 0; moment < times.size(); ++moment) {
             show(fixture, clip, times[moment]);
             for (std::size_t i = 0; i < tracks.size(); ++i) {
-                const glm::vec4 found =
-                    value_of(fixture.local(tracks[i].joint), tracks[i].property);
-                wrong += found == alone[i][moment] ? 0 : 1;
+                values.push_back(value_of(fixture.local(tracks[i].joint), tracks[i].property));
+                worst = std::max(worst, distance(tracks[i], values.back(), times[moment]));
             }
         }
         INFO(describe(set));
-        CHECK(wrong == 0);
+        CHECK(worst < 2.5e-6);
+        first_values = first_values.empty() ? values : first_values;
+        CHECK((values == first_values));
         CHECK(test::is_sound(fixture.scene));
     }
 }
@@ -144,23 +148,19 @@ TEST_CASE("a clip gives back its tracks, by joint and property") {
     REQUIRE(found.size() == given.size());
     CHECK(clip_of(found).duration() == clip.duration());
 
-    const auto matches = [](const Track& stored, const Track& track) {
-        if (stored.joint != track.joint || stored.property != track.property) {
-            return false;
+    // They may have other keys, but the same curves.
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        CHECK(std::pair(found[i].joint, found[i].property) ==
+              std::pair(given[i].joint, given[i].property));
+        std::vector<double> times(given[i].times.begin(), given[i].times.end());
+        std::generate_n(std::back_inserter(times), 20,
+                        [&] { return random.between(0, static_cast<float>(clip.duration())); });
+        double worst = 0;
+        for (const double time : times) {
+            worst = std::max(worst, distance(given[i], reference_value(found[i], time), time));
         }
-        if (stored.times.size() == 1) {
-            return std::all_of(track.times.begin(), track.times.end(), [&](float time) {
-                return glm::length(reference_value(stored, 0) - reference_value(track, time)) <
-                       1e-6;
-            });
-        }
-        const float slack = track.property == Property::rotation ? 5e-7F : 0;
-        return stored.interpolation == track.interpolation && stored.times == track.times &&
-               std::equal(stored.values.begin(), stored.values.end(), track.values.begin(),
-                          track.values.end(),
-                          [&](float a, float b) { return std::abs(a - b) <= slack; });
-    };
-    CHECK(std::equal(found.begin(), found.end(), given.begin(), matches));
+        CHECK(worst < 1e-6);
+    }
 }
 
 TEST_CASE("a value that overflows between keys is refused, and the other tracks play on") {

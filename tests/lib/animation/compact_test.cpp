@@ -160,20 +160,21 @@ TEST_CASE("a socket is one node through expand and compact, and only its ancesto
     CHECK(fixture.scene.alive(fixture.anchor));
 }
 
-TEST_CASE("compact drops all that was set by hand on the joints that it keeps") {
+TEST_CASE("compact keeps all that was set by hand") {
     test::Random random(3);
     const std::vector rest{glm::mat4(1), test::random_shear(random), glm::mat4(1), glm::mat4(1)};
     CompactFixture fixture(built(Skeleton::create(std::vector{no_parent, 0U, 1U, 2U}, rest)));
-    const glm::mat4 expected = fixture.rig.joint_world(fixture.scene, fixture.hero, 3);
     const Node socket = fixture.rig.socket(fixture.scene, fixture.hero, 3);
 
     REQUIRE(fixture.rig.expand(fixture.scene, fixture.hero));
     REQUIRE(fixture.scene.set_local(fixture.joint(1), random.transform()));
     REQUIRE(fixture.scene.set_local(fixture.joint(2), test::random_shear(random)));
     REQUIRE(fixture.scene.set_precise_translation(socket, {0.1, 0.2, 0.3}));
+    const glm::mat4 expected = fixture.scene.world(socket);
     REQUIRE(fixture.rig.compact(fixture.scene, fixture.hero));
     CHECK(test::same_bits(fixture.scene.world(socket), expected));
-    CHECK(!fixture.scene.precise(socket));
+    CHECK(test::same_bits(fixture.rig.joint_world(fixture.scene, fixture.hero, 3), expected));
+    CHECK(fixture.scene.precise(socket));
 }
 
 TEST_CASE("a joint whose rest matrix is singular is the same in both kinds of instance") {
@@ -208,9 +209,8 @@ TEST_CASE("a socket of a new instance does not swing in from the rest pose") {
     CHECK(fixture.scene.interpolated_world(socket, 0.5F)[3].x == 8);
 }
 
-TEST_CASE("after reserve_compact, the first instance to become compact blends on between ticks") {
+TEST_CASE("the first instance to become compact blends on between ticks") {
     RigFixture fixture(chain_of(1));
-    REQUIRE(fixture.rig.reserve_compact(fixture.scene, 1));
     fixture.play({.clip = clip_of({slide(0, {0, 8}, {0, 8})})});
     for (int tick = 0; tick < 3; ++tick) {
         fixture.advance(1);
@@ -267,20 +267,19 @@ TEST_CASE("a call that does not fit a compact instance is refused, and changes n
                      [&] { return bool(f.rig.compact(f.scene, f.hero)); });
 }
 
-TEST_CASE("an instance that is unlike its skeleton stays ordinary, and the joint is named") {
-    CompactFixture f(chain_of(3));
+TEST_CASE("compact moves nothing of an instance that is unlike its skeleton") {
+    CompactFixture f(chain_of(4, {.translation = {1, 0, 0}, .scale = glm::vec3(2)}));
     REQUIRE(f.rig.expand(f.scene, f.hero));
-    const int fault = GENERATE(0, 1, 2, 3);
-    const std::uint32_t joint = fault == 0 ? 0 : 2;
-    switch (fault) {
-        case 0: f.scene.set_translation(f.joint(0), {1, 0, 0}); break;
+    switch (GENERATE(0, 1, 2, 3)) {
+        case 0: f.scene.set_translation(f.joint(0), {5, 0, 0}); break;
         case 1: f.scene.destroy(f.joint(2)); break;
         case 2: f.scene.set_parent(f.joint(2), f.joint(0)); break;
         default: f.scene.set_inherit(f.joint(2), {.scale = false});
     }
-    f.expect_refusal("Rig::compact", Error::unlike_skeleton,
-                     [&] { return bool(f.rig.compact(f.scene, f.hero)); });
-    CHECK(f.refusals[0].status.index == joint);
+    const Skin skin = built(Skin::create(std::vector{0U, 1U, 2U, 3U}));
+    const auto before = palettes_of(f.scene, f.rig, skin, {&f.hero, 1});
+    REQUIRE(f.rig.compact(f.scene, f.hero));
+    CHECK((palettes_of(f.scene, f.rig, skin, {&f.hero, 1}) == before));
 }
 
 TEST_CASE("the calls for compact instances are all or nothing when memory runs out") {
@@ -345,7 +344,7 @@ TEST_CASE("a compact instance takes at most 1,200 bytes with its anchor") {
     Rig rig(chain_of(200), &memory);
     if (reserves) {
         REQUIRE(scene.reserve(count));
-        REQUIRE(rig.reserve_compact(scene, count));
+        REQUIRE(rig.reserve_compact(scene, count, 1));
     }
     for (std::size_t i = 0; i < count; ++i) {
         rig.play(scene, rig.spawn_compact(scene, scene.create()), layer);
@@ -362,6 +361,7 @@ TEST_CASE("a steady frame of a compact crowd allocates nothing") {
     test::MeteredAllocator memory;
     Hierarchy scene({.threads = 1, .allocator = &memory});
     Rig rig(character.skeleton, &memory);
+    REQUIRE(rig.reserve_compact(scene, 50));
     const std::vector<Instance> crowd = spawn_crowd(scene, rig, character, 50);
     REQUIRE(scene.alive(rig.socket(scene, crowd[1], 7)));
     REQUIRE(rig.expand(scene, crowd[2]));

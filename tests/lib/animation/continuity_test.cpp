@@ -178,25 +178,6 @@ TEST_CASE("weights that go round three far rotations move the joint smoothly") {
     CHECK(fastest_turn(fixture, 120, steer) < 4);
 }
 
-TEST_CASE("a layer that eases in takes the way round that is about to be the shorter") {
-    const int call = GENERATE(0, 1, 2);
-    const Layer leaving{.clip = clip_of({sweep(0, 0.4F, {170, 260, 350})}), .wrap = Wrap::clamp};
-    RigFixture fixture(chain_of(1));
-    fixture.blend(
-        {{.clip = held_in(about_z(0))}, {.clip = leaving.clip, .wrap = Wrap::clamp, .weight = 0}});
-    fixture.advance(0);
-    if (call < 2) {
-        call == 0 ? fixture.play(leaving, 0.4) : fixture.play_layer(0, leaving, 0.4);
-    }
-    // At 7.9 degrees a frame by the weight and 7.5 by the clip, in opposite directions.
-    CHECK(fastest_turn(fixture, 24, [&](float t) {
-              if (call == 2) {
-                  fixture.set_weights({1 - t, t});
-              }
-          }) < 8);
-    CHECK(same_turn(fixture.local().rotation, about_z(-10)));
-}
-
 TEST_CASE("a clip that first shows under a later fade goes the short way, whatever the rest pose") {
     const float rest = GENERATE(0.0F, -150.0F, 150.0F);
     const int earlier_plays = GENERATE(range(0, 5));

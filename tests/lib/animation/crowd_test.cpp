@@ -94,7 +94,7 @@ struct RandomGame {
 std::vector<std::byte> outcome_with(const CrowdAssets& assets, const Options& options) {
     RigFixture fixture(assets.skeleton, options);
     RandomGame game;
-    game.populate(fixture.scene, fixture.rig, assets, 150);
+    game.populate(fixture.scene, fixture.rig, assets, 400);
     return game.outcome(fixture, assets);
 }
 
@@ -153,13 +153,14 @@ TEST_CASE("an instance has the same pose in a crowd as alone") {
 TEST_CASE("nodes that come to be two instances' are no longer posed in parallel") {
     test::InlineExecutor executor;
     RigFixture fixture(chain_of(64), {.executor = &executor});
-    for (int count = 0; count < 200; ++count) {
+    for (int count = 0; count < 400; ++count) {
         fixture.rig.play(fixture.scene, fixture.rig.spawn(fixture.scene), {});
     }
     Hierarchy saved;
     REQUIRE(saved.copy_from(fixture.scene));
     fixture.hero = fixture.rig.spawn(fixture.scene);
     fixture.play({.clip = clip_of({slide(0, {0}, {1})})});
+    executor.runs = 0;
     fixture.advance(0);
     CHECK(executor.runs == 1);
 
@@ -169,9 +170,12 @@ TEST_CASE("nodes that come to be two instances' are no longer posed in parallel"
     fixture.hero = fixture.rig.spawn(fixture.scene);
     REQUIRE(fixture.joint() == first);
     fixture.play({.clip = clip_of({slide(0, {0}, {2})})});
-    fixture.advance(0);
-    CHECK(executor.runs == 1);
-    CHECK(fixture.x() == 2);
+    const std::size_t runs = executor.runs;
+    for (int frame = 0; frame < 3; ++frame) {
+        fixture.advance(0);
+        CHECK(executor.runs == runs);
+        CHECK(fixture.x() == 2);
+    }
 }
 
 TEST_CASE("jobs set the speeds and weights of distinct instances at once") {
@@ -308,7 +312,8 @@ TEST_CASE("restoring a rig that had no instances starts afresh, with its skeleto
     RigFixture fixture(chain_of(1));
     REQUIRE(fixture.rig.copy_from(fixture.scene, Rig(chain_of(3))));
     CHECK(!fixture.rig.alive(fixture.hero));
-    CHECK(fixture.rig.spawn(fixture.scene) == fixture.hero);
+    fixture.hero = fixture.rig.spawn(fixture.scene);
+    CHECK(fixture.hero == Rig(chain_of(3)).spawn(fixture.scene));
     CHECK(fixture.rig.joints(fixture.hero).size() == 3);
 }
 

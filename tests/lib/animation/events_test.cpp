@@ -138,8 +138,8 @@ TEST_CASE("a step whose report gets no memory is refused, and a steady one needs
         memory.grants_left = 2;
         CHECK(advance(fixture.rig, fixture.scene, 0.75, report).error == Error::no_memory);
         CHECK(fixture.rig.time(fixture.hero) == 0);
-        memory.grants_left = 1;
-        for (int step = 0; step < 8; ++step) {
+        for (int step = 0; step < 12; ++step) {
+            memory.grants_left = step < 4 ? test::MeteredAllocator::plenty : 0;
             REQUIRE(advance(fixture.rig, fixture.scene, 0.25, report));
         }
         CHECK(report.events().size() == 1);

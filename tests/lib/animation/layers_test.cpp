@@ -168,7 +168,7 @@ TEST_CASE("a character gets up from where physics left it") {
     fixture.advance(0.5);
     CHECK(fixture.x() == 3);
     CHECK(same_turn(fixture.local().rotation, about_z(50)));
-    CHECK(fixture.x(1) == 9);
+    CHECK(fixture.x(1) == 4.5F);  // No clip keys it, so it is half way back to rest.
 }
 
 TEST_CASE("a range of a clip loops, runs back or ends") {

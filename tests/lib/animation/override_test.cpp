@@ -26,7 +26,10 @@ std::vector<Track> stepped_tracks(test::Random& random, std::size_t joints,
             const bool constant = random.below(2) == 0;
             Transform value = random.transform();
             for (const float time : {0.0F, 0.25F, 0.5F, 1.0F}) {
+                const glm::quat before = value.rotation;
                 value = constant ? value : random.transform();
+                // A clip would put them on one side.
+                value.rotation *= glm::dot(before, value.rotation) < 0 ? -1.0F : 1.0F;
                 property == Property::rotation
                     ? track.add_key(time, value.rotation)
                     : track.add_key(time,
@@ -40,7 +43,8 @@ std::vector<Track> stepped_tracks(test::Random& random, std::size_t joints,
 /// An instance as the manual describes it, which poses its nodes through the setters.
 struct ModelInstance {
     void advance(Hierarchy& scene, const Skeleton& skeleton, double seconds) {
-        if (tracks == nullptr || (paused && !restarted)) {
+        ended = ended || !scene.alive(nodes[0]);
+        if (ended || (paused && !restarted)) {
             return;
         }
         restarted = false;
@@ -76,7 +80,7 @@ struct ModelInstance {
     std::size_t repertoire = 0;
     const std::vector<Track>* tracks = nullptr;
     double time = 0;
-    bool loops = false, paused = false, restarted = false;
+    bool loops = false, paused = false, restarted = false, ended = false;
     std::set<std::pair<std::uint32_t, Property>> driven{};
 };
 
@@ -127,7 +131,8 @@ public:
     void step() {
         Cast& cast = casts_[random_.below(4) == 0 ? 1 : 0];
         ModelInstance& model = cast.models[random_.below(cast.models.size())];
-        switch (random_.below(16)) {
+        REQUIRE(cast.rig.alive(model.handle) != model.ended);
+        switch (model.ended ? 2 + random_.below(14) : random_.below(16)) {
             case 0: play(cast.rig, model); break;
             case 1:
                 model.paused = random_.below(4) == 0;
@@ -286,10 +291,17 @@ private:
         std::vector<glm::mat4> palette(skin_.joint_count()), worlds = palette;
         for (const Cast& cast : casts_) {
             for (const ModelInstance& model : cast.models) {
+                if (model.ended) {
+                    continue;
+                }
                 REQUIRE(cast.rig.write_palettes(scene_, skin_, {&model.handle, 1},
                                                 matrix_buffer(palette)));
                 REQUIRE(mirror_.write_worlds(model.nodes, matrix_buffer(worlds)));
-                REQUIRE((palette == worlds));
+                for (std::size_t joint = 0; joint < palette.size(); ++joint) {
+                    REQUIRE((mirror_.alive(model.nodes[joint])
+                                 ? palette[joint] == worlds[joint]
+                                 : glm::mat3(palette[joint]) == glm::mat3(0)));
+                }
             }
         }
     }

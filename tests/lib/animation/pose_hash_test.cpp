@@ -150,8 +150,11 @@ enum class Mix : std::uint8_t {
     clip_under_joint_weights,
     fade_between_clips,
     fade_from_rest_pose,
+    three_clips,
+    additive_clip,
+    long_way_round,
 };
-constexpr std::size_t mix_count = 7;
+constexpr std::size_t mix_count = 10;
 
 void start_mix(shapes::Random& random, Hierarchy& scene, Rig& rig, Instance instance, Mix mix,
                std::array<Layer, 2> layers, const JointWeights& joint_weights) {
@@ -181,6 +184,29 @@ void start_mix(shapes::Random& random, Hierarchy& scene, Rig& rig, Instance inst
             break;
         case Mix::fade_from_rest_pose:
             REQUIRE(rig.play(scene, instance, layers[0], fade_seconds));
+            break;
+        case Mix::three_clips:
+            REQUIRE(rig.blend(
+                scene, instance,
+                std::array{layers[0], layers[1], Layer{.clip = layers[0].clip, .weight = share}}));
+            break;
+        case Mix::additive_clip:
+            layers[1].clip = built(layers[1].clip.as_additive());
+            layers[1].weight = share;
+            REQUIRE(rig.blend(scene, instance, layers));
+            break;
+        case Mix::long_way_round:
+            // From 150 degrees apart to 270, with quaternions that need no sine to be worked out.
+            layers[0] = {
+                clip_of({{0, Property::rotation, Interpolation::linear, {0}, {0, 0, 0, 1}}})};
+            layers[1] = {.clip = clip_of({{0,
+                                           Property::rotation,
+                                           Interpolation::linear,
+                                           {0, 0.5F},
+                                           {0, 0, 4, 1, 0, 0, 1, -1}}}),
+                         .wrap = Wrap::clamp,
+                         .weight = share};
+            REQUIRE(rig.blend(scene, instance, layers));
             break;
     }
 }
@@ -245,10 +271,10 @@ void expect_pinned_hashes(const Options& options) {
     }
     hash_palettes(MatrixFormat::rows_3x4, 12);
 
-    // Recorded from the first release, on x86-64. A change to either breaks users' replays, so it
-    // has to be deliberate, and announced.
-    CHECK(locals.value() == 0x3990471BB3E60516);
-    CHECK(palettes.value() == 0x0E1B26A697607FE6);
+    // Recorded on x86-64. A change to either breaks users' replays, so it has to be deliberate, and
+    // announced.
+    CHECK(locals.value() == 0xABBFF10515975E1A);
+    CHECK(palettes.value() == 0xA5B8E46EAF2D0A59);
 }
 
 TEST_CASE("every platform and instruction set gives one hash of poses and one of palettes") {

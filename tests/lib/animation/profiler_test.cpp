@@ -70,8 +70,8 @@ TEST_CASE("a profiler sees each call of a frame, and each thread's share", "[thr
     scene.update();
     REQUIRE(scene.write_worlds(nodes, matrix_buffer(worlds)));
 
-    CHECK(log.on_caller == ZoneNames{"Orrery batch of locals", "Orrery Rig::advance",
-                                     "Orrery update", "Orrery write_worlds"});
+    CHECK(log.on_caller == ZoneNames{"Orrery batch of locals", "Orrery advance", "Orrery update",
+                                     "Orrery write_worlds"});
     CHECK(log.on_others.size() >= 2);
     CHECK(log.on_others == ZoneNames(log.on_others.size(), "Orrery task"));
     CHECK(log.nested);

@@ -182,7 +182,7 @@ TEST_CASE("an instance destroyed through the hierarchy is silent, and spares its
     REQUIRE(fixture.scene.destroy(fixture.joint()));
     const Node heir = fixture.scene.create();
     fixture.advance(1);
-    REQUIRE(fixture.rig.despawn(fixture.scene, fixture.hero));
+    CHECK(!fixture.rig.alive(fixture.hero));
     CHECK(fixture.refusals.empty());
     CHECK(fixture.scene.alive(heir));
     CHECK(fixture.scene.local(heir) == Transform{});

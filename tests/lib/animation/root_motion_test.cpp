@@ -59,11 +59,33 @@ TEST_CASE("root motion adds up through loops, blends and fades, in one step or m
         walker.play({}, 0.3);
         CHECK(same_place(walker.walk(1, steps), {2, 0, 0}));
     }
-    SECTION("a blend, which an overlay leaves alone") {
+    SECTION("a blend, which an overlay that spares the root leaves alone") {
         walker.blend({{.clip = stride_of(2), .weight = 3},
                       {stride_of(6)},
-                      {.clip = stride_of(50), .joint_weights = weights_of({1})}});
+                      {.clip = stride_of(50), .joint_weights = weights_of({0})}});
         CHECK(same_place(walker.walk(1.5, steps), {4.5F, 0, 0}));
+    }
+    SECTION("a weight of a quarter, with the rest pose for the remainder") {
+        walker.play({.clip = stride_of(8), .weight = 0.25F});
+        CHECK(same_place(walker.walk(1.5, steps), {3, 0, 0}));
+    }
+    SECTION("an overlay, by the weight with which it shows at the root") {
+        walker.blend({{}, {.clip = stride_of(3), .joint_weights = weights_of({1})}});
+        CHECK(same_place(walker.walk(1, steps), {3, 0, 0}));
+        walker.blend({{stride_of(5)}, {.clip = stride_of(0), .joint_weights = weights_of({1})}});
+        CHECK(same_place(walker.walk(1, steps), {3, 0, 0}));
+        walker.blend({{stride_of(4)},
+                      {.clip = stride_of(8), .weight = 0.5F, .joint_weights = weights_of({0.5F})}});
+        CHECK(same_place(walker.walk(1, steps), {8, 0, 0}));
+    }
+    SECTION("more fades at once than there is room for") {
+        const Clip walk = stride_of(2);
+        walker.play({walk});
+        for (int fade = 0; fade < 10; ++fade) {
+            walker.play({walk}, 2);
+            walker.walk(0.1, steps);
+        }
+        CHECK(glm::distance(walker.walk(0, 1), {2, 0, 0}) < 1e-4F);
     }
     SECTION("a fade") {
         walker.play({stride_of(1)});

@@ -3,4 +3,4 @@ orrery_add_test(archive
             ../hierarchy/scene_fixture.cpp
     LIBRARIES orrery_test_twins)
 target_compile_definitions(orrery-test-archive
-    PRIVATE ORRERY_ARCHIVE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/version1")
+    PRIVATE ORRERY_ARCHIVE_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")

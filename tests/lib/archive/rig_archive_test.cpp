@@ -42,13 +42,14 @@ struct RigTarget : SampleAssets, SceneFixture {
     Status status;
 };
 
-TEST_CASE("the version 1 sample of a rig loads for good") {
-    const SampleRig sample;
+TEST_CASE("the sample of each version of a rig loads for good") {
+    const int version = GENERATE(1, 2);
     const SampleAssets assets;
     Hierarchy scene;
     Rig rig(assets.skeleton);
-    REQUIRE(load(scene, read_sample("rig_scene.bin")));
-    REQUIRE(load(rig, scene, read_sample("rig.bin"), assets.clips));
+    REQUIRE(load(scene, read_sample("rig_scene.bin", version)));
+    REQUIRE(load(rig, scene, read_sample("rig.bin", version), assets.clips));
+    const SampleHandles sample(version == 1 ? 1 : 1432220577);
     const auto place = [&](Instance instance, std::size_t joint = 0) {
         return glm::dvec3(rig.joint_world(scene, instance, joint)[3]);
     };
@@ -169,7 +170,7 @@ TEST_CASE("a rig's archive that no calls could have made is refused") {
     CHECK(refuses(clock_at + 16, ArchiveBody().f64({infinity}), Error::not_finite));
     CHECK(refuses(role_at + 8, ArchiveBody().f32({-1}), Error::invalid_argument));
     CHECK(target.refuses(one_instance().u32({0}).sealed("RIGS"), Error::damaged_archive));
-    CHECK(target.refuses(one_instance().sealed("RIGS", 2), Error::newer_archive));
+    CHECK(target.refuses(one_instance().sealed("RIGS", 3), Error::newer_archive));
     CHECK(target.refuses(read_sample("scene.bin"), Error::wrong_archive));
 }
 

@@ -1,4 +1,4 @@
-// The edits that made version1/rig.bin and rig_scene.bin.
+// The edits that made each version's rig.bin and rig_scene.bin.
 #pragma once
 
 #include <orrery/animation.hpp>
@@ -28,6 +28,17 @@ struct SampleAssets {
     Skeleton skeleton = *Skeleton::create(std::array{no_parent, 0U}, std::vector<Transform>(2));
     std::vector<Clip> clips{sliding_clip(0, 0, 2), sliding_clip(0, 10, 10), sliding_clip(1, 4, 8),
                             turned_clip(0.8F, 0.6F), turned_clip(0.8F, -0.6F)};
+};
+
+/// The handles that a sample's edits were given.
+struct SampleHandles {
+    explicit SampleHandles(std::uint64_t generation) : first(generation << 32) {}
+
+    std::uint64_t first;
+    Instance fading = Instance::from_bits(first), gone = Instance::from_bits(first + 1),
+             layered = Instance::from_bits(first + 2), rising = Instance::from_bits(first + 3),
+             idle = Instance::from_bits(first + 4);
+    Node socket = Node::from_bits(std::uint64_t{1} << 32 | 5);
 };
 
 struct SampleRig : SampleAssets {

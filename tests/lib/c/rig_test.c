@@ -27,6 +27,8 @@ static void instances_are_spawned_adopted_and_despawned(void) {
     CHECK(!orrery_rig_alive(rig, adopted) && orrery_rig_alive(rig, second) &&
           !orrery_node_alive(scene, joints[0]));
     GIVES(ORRERY_ERROR_DEAD_HANDLE, orrery_rig_spawn(rig, scene, joints[0], &second));
+    OK(orrery_rig_release(NEED(rig), NEED(scene), stage.hero));
+    CHECK(!orrery_rig_alive(rig, stage.hero) && orrery_hierarchy_size(scene) == 5);
     GIVES(ORRERY_ERROR_NODE_LIMIT, orrery_rig_reserve(rig, scene, SIZE_MAX));
     destroy_stage(stage);
 }
@@ -53,6 +55,9 @@ static void compact_instances_have_no_nodes_until_asked(void) {
     OK(orrery_rig_compact(NEED(rig), NEED(scene), stage.hero));
     CHECK(orrery_rig_joint(rig, extra, 1) == hand && orrery_rig_is_compact(rig, stage.hero) &&
           !orrery_rig_is_compact(rig, extra));
+    OK(orrery_rig_compact(rig, scene, extra));
+    OK(orrery_rig_drop_socket(NEED(rig), NEED(scene), extra, 1));
+    CHECK(orrery_hierarchy_size(scene) == 1);
     destroy_stage(stage);
 }
 
@@ -128,7 +133,7 @@ static void a_step_reports_events_root_motion_and_curves(void) {
     CHECK(is_vec3(motion.translation, 8, 0, 0) && is_at(stage.scene, stage.anchor, 8, 0, 10) &&
           is_near(level, 12.5));
 
-    // Layer 1 is fading out when it ends.
+    // Layer 1 is stopped before its end.
     layer = layer_of(clips[0]);
     layer.wrap = ORRERY_WRAP_CLAMP;
     layer.time = 0.875;
@@ -136,12 +141,66 @@ static void a_step_reports_events_root_motion_and_curves(void) {
     OK(orrery_rig_stop_layer(stage.rig, stage.scene, stage.hero, 1, 1));
     OK(orrery_rig_advance(stage.rig, stage.scene, 0.2, report, NULL));
     OK(orrery_report_events(report, events, 2, &count));
-    CHECK(count == 1 && events[0].kind == ORRERY_EVENT_END && events[0].layer == 1 &&
-          events[0].fading_out);
+    CHECK(count == 1 && events[0].kind == ORRERY_EVENT_INTERRUPTED && events[0].layer == 1);
+
+    OrreryInstance ended;
+    OK(orrery_node_destroy(stage.scene, stage.anchor));
+    OK(orrery_rig_advance(stage.rig, stage.scene, 0.2, report, NULL));
+    OK(orrery_report_ended(NEED(report), NEED(&ended), 1, NEED(&count)));
+    CHECK(count == 1 && ended == stage.hero);
     orrery_report_destroy(report);
     for (size_t i = 0; i < 4; ++i) {
         orrery_clip_destroy(clips[i]);
     }
+    destroy_stage(stage);
+}
+
+static void a_poser_takes_many_rigs_at_once(void) {
+    const Stage stage = make_stage();
+    OrreryClip* const slide = make_slide(0, 0, 8);
+    OrreryLayer layers[] = {layer_of(slide), layer_of(slide)};
+    const uint32_t root = 0;
+    OrrerySkin* skin;
+    OrreryPoser* poser;
+    OrreryRig* rigs[2] = {stage.rig};
+    OrreryReport* reports[2];
+    OrreryInstance extra;
+    OK(orrery_skin_create(&root, 1, NULL, ORRERY_PACKED, &skin, NULL));
+    OK(orrery_poser_create(NULL, NEED(&poser)));
+    OK(orrery_rig_create(orrery_rig_skeleton(stage.rig), NULL, &rigs[1]));
+    OK(orrery_report_create(NULL, &reports[0]));
+    OK(orrery_rig_spawn_compact(rigs[1], stage.scene, ORRERY_NULL_NODE, &extra));
+    OK(orrery_rig_play(stage.rig, stage.scene, stage.hero, layers, 0));
+    layers[0].weight = 0;
+    layers[1].synchronized = 1;
+    layers[1].phase = 0.5;
+    OK(orrery_rig_blend(rigs[1], stage.scene, extra, layers, 2, 0, NULL));
+
+    OrreryRefusal refusal;
+    size_t count;
+    reports[1] = reports[0];
+    GIVES(ORRERY_ERROR_INVALID_ARGUMENT,
+          orrery_poser_advance(poser, stage.scene, rigs, 2, 1, reports, &refusal));
+    CHECK(refusal.index == 1);
+    OK(orrery_report_create(NULL, &reports[1]));
+    OK(orrery_poser_advance(NEED(poser), NEED(stage.scene), NEED(rigs), 2, 0.75, reports, NULL));
+    OK(orrery_report_events(reports[1], NULL, 0, &count));
+    CHECK(count == 1);
+
+    OrreryMat4 first[1], second[1];
+    OK(orrery_poser_write(
+        NEED(poser), NEED(stage.scene),
+        (OrreryPaletteRequest[]){
+            {NEED(stage.rig), NEED(skin), NEED(&stage.hero), 1, BUFFER(first), NULL},
+            {rigs[1], skin, &extra, 1, BUFFER(second), NULL}},
+        2, NULL));
+    CHECK(has_translation(first, 6, 0, 10) && has_translation(second, 2, 0, 0));
+    orrery_poser_destroy(poser);
+    orrery_report_destroy(reports[0]);
+    orrery_report_destroy(reports[1]);
+    orrery_rig_destroy(rigs[1]);
+    orrery_skin_destroy(skin);
+    orrery_clip_destroy(slide);
     destroy_stage(stage);
 }
 
@@ -164,5 +223,6 @@ void test_rigs(void) {
     compact_instances_have_no_nodes_until_asked();
     palettes_are_worlds_times_inverse_binds();
     a_step_reports_events_root_motion_and_curves();
+    a_poser_takes_many_rigs_at_once();
     a_copy_of_a_rig_takes_its_skeleton();
 }

@@ -12,7 +12,7 @@ static void structs_that_can_grow_end_without_padding(void) {
                              ENDS_WITH(OrreryCullView, relative_to),
                              ENDS_WITH(OrreryExecutor, run),
                              ENDS_WITH(OrreryGltfOptions, max_decoded_bytes_per_file_byte),
-                             ENDS_WITH(OrreryLayer, range_end),
+                             ENDS_WITH(OrreryLayer, phase),
                              ENDS_WITH(OrreryModelAnimation, clip),
                              ENDS_WITH(OrreryModelImage, bytes),
                              ENDS_WITH(OrreryModelInfo, skeleton),

@@ -1,3 +1,4 @@
+#include "kernels/pose/pose_work.hpp"
 #include "lib/kernels/reference.hpp"
 #include "support/catch.hpp"
 #include "support/compare.hpp"
@@ -11,29 +12,6 @@ namespace {
 
 /// What hierarchy.hpp promises of interpolated rotations.
 constexpr double slerp_radians = 5e-6;
-
-/// Moves the first `count` rotations of `pose` towards those of `target`, the short way.
-void mix_rotations(const Kernels& kernels, std::vector<Quat>& pose, const std::vector<Quat>& target,
-                   Weights weights, std::size_t count) {
-    std::vector<Float4> mixed, towards;
-    for (std::size_t i = 0; i < pose.size(); ++i) {
-        mixed.push_back(to_float4(pose[i]));
-        towards.push_back(to_float4(target[i]));
-    }
-    for (std::size_t first = 0; first < count; first += page_joints) {
-        const std::size_t size = std::min(page_joints, count - first);
-        JointSet negated = 0;
-        for (std::size_t i = 0; i < size; ++i) {
-            const bool far_side =
-                glm::dot(doubles(pose[first + i]), doubles(target[first + i])) < 0;
-            negated |= JointSet{far_side} << i;
-        }
-        kernels.poses->mix_rotations(
-            &mixed[first], &towards[first],
-            {weights.each != nullptr ? weights.each + first : nullptr, weights.all}, negated, size);
-    }
-    std::ranges::transform(mixed, pose.begin(), to_rotation);
-}
 
 /// Pairs of rotations at every angle short of half a turn, with either sign. Close and far pairs
 /// lie side by side, so that one vector holds both.
@@ -59,9 +37,31 @@ struct RotationPairs {
         }
     }
 
-    std::vector<Quat> slerped(const Kernels& kernels, Weights with) const {
-        std::vector<Quat> out = from;
-        mix_rotations(kernels, out, to, with, count);
+    /// Each pair's weight, as a step that blends by joint gives it.
+    std::vector<Quat> slerped(const Kernels& kernels, const float* each, float all) const {
+        std::vector<Quat> out;
+        for (std::size_t first = 0; first < count; first += run_joints) {
+            ClipRun poses[2];
+            SkeletonRun run;
+            JointSet signs[2] = {};
+            for (std::size_t lane = 0; lane < run_joints; ++lane) {
+                const Quat p = from[first + lane], q = to[first + lane];
+                poses[0].constants.set_value(rotation_part, lane, p);
+                poses[1].constants.set_value(rotation_part, lane, q);
+                signs[1] |= glm::dot(doubles(p), doubles(q)) < 0 ? joint_bit(lane) : JointSet{0};
+                run.joints[lane] = static_cast<std::uint32_t>(first + lane);
+            }
+            poses[0].keyed[rotation_part] = poses[1].keyed[rotation_part] = run.present = 0xFFFF;
+            const ProgramStep steps[] = {
+                {{}, &poses[0], 1, 1, nullptr, 0, Operation::start, 0, false},
+                {{}, &poses[1], 1, all, each, 0, Operation::blend, 0, false}};
+            const Program program{steps, 2, 0, signs};
+            PoseRun pose;
+            kernels.poses->sample({&program, 1}, run, run.present, &pose);
+            for (std::size_t lane = 0; lane < run_joints; ++lane) {
+                out.push_back(pose.value(rotation_part, lane));
+            }
+        }
         return out;
     }
 };
@@ -73,7 +73,7 @@ bool same_rotation_bytes(std::span<const Quat> a, std::span<const Quat> b) {
 TEST_CASE("slerp turns at a steady rate, the short way round, and keeps unit length") {
     const RotationPairs pairs;
     for (const InstructionSet set : supported_instruction_sets()) {
-        const std::vector<Quat> out = pairs.slerped(kernels_for(set), {pairs.weights.data()});
+        const std::vector<Quat> out = pairs.slerped(kernels_for(set), pairs.weights.data(), 1);
         for (std::size_t i = 0; i < RotationPairs::count; ++i) {
             INFO(describe(set) << ", pair " << i);
             REQUIRE(radians_between(out[i], slerp_of(pairs.from[i], pairs.to[i],
@@ -86,30 +86,13 @@ TEST_CASE("slerp turns at a steady rate, the short way round, and keeps unit len
 TEST_CASE("slerp has the same bits on every set, with one weight or many") {
     const RotationPairs pairs;
     const std::vector<float> alike(RotationPairs::count, 0.3F);
-    const std::vector<Quat> expected = pairs.slerped(portable_kernels(), {pairs.weights.data()});
-    const std::vector<Quat> expected_alike = pairs.slerped(portable_kernels(), {alike.data()});
+    const std::vector<Quat> expected = pairs.slerped(portable_kernels(), pairs.weights.data(), 1);
+    const std::vector<Quat> expected_alike = pairs.slerped(portable_kernels(), alike.data(), 1);
     for (const InstructionSet set : supported_instruction_sets()) {
         INFO(describe(set));
         const Kernels& kernels = kernels_for(set);
-        CHECK(same_rotation_bytes(pairs.slerped(kernels, {pairs.weights.data()}), expected));
-        CHECK(same_rotation_bytes(pairs.slerped(kernels, {.all = 0.3F}), expected_alike));
-    }
-}
-
-TEST_CASE("slerp of any count writes nothing past the end of the last block") {
-    const RotationPairs pairs;
-    const std::vector<Quat> expected = pairs.slerped(portable_kernels(), {.all = 0.3F});
-    const std::vector<Quat> blank(pairs.from.begin(),
-                                  pairs.from.begin() + std::ptrdiff_t{4} * block_size);
-    for (const InstructionSet set : supported_instruction_sets()) {
-        for (std::size_t count = 0; count <= std::size_t{3} * block_size; ++count) {
-            INFO(describe(set) << ", " << count << " rotations");
-            std::vector<Quat> out = blank;
-            mix_rotations(kernels_for(set), out, pairs.to, {.all = 0.3F}, count);
-            const std::size_t end = (count + block_size - 1) / block_size * block_size;
-            CHECK(same_rotation_bytes({out.data(), count}, {expected.data(), count}));
-            CHECK(same_rotation_bytes(std::span(out).subspan(end), std::span(blank).subspan(end)));
-        }
+        CHECK(same_rotation_bytes(pairs.slerped(kernels, pairs.weights.data(), 1), expected));
+        CHECK(same_rotation_bytes(pairs.slerped(kernels, nullptr, 0.3F), expected_alike));
     }
 }
 

@@ -77,9 +77,9 @@ public:
         return keyed_joints().empty() ? 0 : std::size_t{keyed_joints().back()} + 1;
     }
 
-    /// A copy of the tracks as they are stored, by joint and property: rotations are of unit length
-    /// unless they are a spline's, and a constant track has one key, at its last time. Fails
-    /// without memory.
+    /// A copy of the tracks, by joint and property. They have the curves that were given, but
+    /// perhaps other keys: tracks take on each other's times, rotations that are no spline's are of
+    /// unit length and on one side, and a constant track has one key. Fails without memory.
     ORRERY_ANIMATION_API Result<std::vector<Track>> tracks() const noexcept;
 
     /// Sets the properties that the clip keys in `locals`, which goes by joint, and leaves the

@@ -67,8 +67,9 @@ struct Layer {
     JointWeights joint_weights{};
 
     /// Keeps this layer at the same fraction of its clip as the blend's first layer, so that the
-    /// feet of two gaits land together. Its own `time`, `speed` and `wrap` are then not used. On
-    /// the first layer this flag has no effect.
+    /// feet of two gaits land together. Its own `time` and `wrap` are then not used, and of its
+    /// `speed` only the sign: a negative one runs backwards. On the first layer this flag has no
+    /// effect.
     bool synchronized = false;
 
     /// As `synchronized`, and on any one of a blend's synchronized layers, or on its first, it sets
@@ -77,11 +78,16 @@ struct Layer {
     bool paced = false;
 
     /// The part of the clip to play. `wrap` applies at its ends, and a `time` before its start
-    /// counts as that.
+    /// counts as that. A loop from 0 starts at the clip's first key, if that is no more than one
+    /// step of its keys later.
     TimeRange range{};
+
+    /// The share of a cycle by which a synchronized layer is ahead of the first: 0.5 for a gait
+    /// that starts on the other foot.
+    float phase = 0;
 };
 
 /// The most layers in a blend.
-inline constexpr std::size_t max_layers = 6;
+inline constexpr std::size_t max_layers = 12;
 
 }  // namespace orrery

@@ -4,8 +4,7 @@
 //     orrery::play_layer(rig, scene, hero, 1, {.clip = slash, .joint_weights = arm}, 0.1);
 //     orrery::stop_layer(rig, scene, hero, 1, 0.2);  // later; the legs never noticed
 //
-// These are edits of the rig, and fail as `Rig::blend` does. They may allocate: the first of them
-// on an instance takes a record that it keeps until it plays something else with no fade. A
+// These are edits of the rig, and fail as `Rig::blend` does. They may allocate as that does. A
 // `position` is below `max_layers`, and is what `Rig::time` and its like call `layer`.
 #pragma once
 
@@ -40,8 +39,8 @@ ORRERY_ANIMATION_API Status stop_layer(Rig& rig, const Hierarchy& scene, Instanc
                                        std::size_t position, double fade_seconds = 0) noexcept;
 
 /// As `Rig::blend`, but the fade starts from the locals that the joints have now, held still, and
-/// the old clips stop at once: to get up from a ragdoll. What neither the old nor the new clips key
-/// stays as you set it. Does not end a pause.
+/// the old clips stop at once: to get up from a ragdoll. Translations and rotations that no clip
+/// keys return to rest, except those of roots. Scales that none keys stay. Does not end a pause.
 ORRERY_ANIMATION_API Status fade_from_pose(Rig& rig, const Hierarchy& scene, Instance instance,
                                            std::span<const Layer> layers,
                                            double fade_seconds) noexcept;

@@ -14,7 +14,6 @@ namespace orrery {
 
 namespace detail {
 struct ReportData;
-struct ReportAccess;
 }  // namespace detail
 
 /// The most times that one layer's loop is reported to start again in one step. Of a step that is
@@ -27,6 +26,9 @@ struct PlaybackEvent {
         marker,  ///< It has reached one of its clip's markers, or started on one.
         loop,    ///< It has started again, or with `Wrap::ping_pong` turned round.
         end,     ///< With `Wrap::clamp`, it has reached the end that it runs towards.
+        /// With `Wrap::clamp`, it was replaced or stopped before its end, since the last step. This
+        /// comes in place of `end`, with no `time` or `weight`.
+        interrupted,
     };
 
     Instance instance{};
@@ -71,15 +73,18 @@ public:
     /// weight 0 have events too. Valid until the next step; the rig may be edited meanwhile.
     ORRERY_ANIMATION_API std::span<const PlaybackEvent> events() const noexcept;
 
+    /// The instances that this step has ended, because their anchors or their roots were destroyed.
+    ORRERY_ANIMATION_API std::span<const Instance> ended() const noexcept;
+
     /// How the instance has moved, in its own space before the step: its anchor's new local is the
-    /// old one times this. The layers that are averaged count by their weights, and overlays not at
-    /// all. Identity for an instance that did not play.
+    /// old one times this. Each layer counts by the weight with which it shows at its root-motion
+    /// joint. Identity for an instance that did not play.
     Transform root_motion(Instance instance) const {
         return detail::to_glm(plain_root_motion(instance));
     }
 
 private:
-    friend struct detail::ReportAccess;
+    friend struct detail::ReportData;
     friend struct detail::PlainCalls;
 
     ORRERY_ANIMATION_API detail::Trs plain_root_motion(Instance instance) const noexcept;

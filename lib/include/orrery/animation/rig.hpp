@@ -55,13 +55,13 @@ struct PaletteView {
     /// As `WorldView::fraction`.
     std::optional<float> fraction{};
 
-    /// For each instance, the node in whose space to give its palette: accurate at any distance
-    /// from the origin, but slower. An empty span, or a null node, means world space.
+    /// For each instance, the node in whose space to give its palette, which is then accurate at
+    /// any distance from the origin. Its own anchor is as fast as world space, and any other node
+    /// many times slower. An empty span, or a null node, means world space.
     std::span<const Node> relative_to{};
 
     /// The palettes as of the last `Hierarchy::end_frame`, for motion vectors. Not with
-    /// `relative_to`. In a scene that ends frames, a rig with compact instances keeps 1 KB more
-    /// for each instance, and its `advance` spends a little on each.
+    /// `relative_to`.
     bool previous = false;
 };
 
@@ -77,7 +77,8 @@ struct PaletteView {
 /// until the next call.
 ///
 /// **The hierarchy.** A rig keeps no pointer to it: give every call the same one, or a copy. You
-/// may destroy joints through it, and the other joints play on. The nodes outlive the rig.
+/// may destroy joints through it, and the other joints play on. An instance whose anchor or roots
+/// are destroyed ends at the next `advance`. The nodes outlive the rig.
 ///
 /// **Failure.** As in `Hierarchy`, whose handler is told of each refusal.
 ///
@@ -105,16 +106,21 @@ public:
     ORRERY_ANIMATION_API Instance spawn(Hierarchy& scene, Node parent = {}) noexcept;
 
     /// Makes an instance from existing nodes, one for each joint, and leaves them as they are. A
-    /// null node is a joint that this instance lacks. Fails with `Error::node_in_use` on a node
-    /// that repeats or is a joint of another instance of this rig.
+    /// joint whose node is null is posed for palettes alone, as a compact instance's are. Fails
+    /// with `Error::node_in_use` on a node that repeats or is a joint of another instance of this
+    /// rig.
     ORRERY_ANIMATION_API Instance adopt(const Hierarchy& scene,
                                         std::span<const Node> joints) noexcept;
 
     /// Ends the instance, and destroys those of its joints that are left, adopted ones too, with
-    /// all that they carry.
+    /// all that they carry. If it adopted joints of another rig's instance, it destroys none.
     ORRERY_ANIMATION_API Status despawn(Hierarchy& scene, Instance instance) noexcept;
 
-    /// Makes room for `count` instances in all. Their nodes need `Hierarchy::reserve`.
+    /// Ends the instance, and leaves its nodes as they are.
+    ORRERY_ANIMATION_API Status release(Hierarchy& scene, Instance instance) noexcept;
+
+    /// Makes room for `count` instances in all, each with `max_layers` layers, counting those that
+    /// are fading out. Their nodes need `Hierarchy::reserve`.
     ORRERY_ANIMATION_API Status reserve(const Hierarchy& scene, std::size_t count) noexcept;
 
     ORRERY_ANIMATION_API bool alive(Instance instance) const noexcept;
@@ -131,30 +137,34 @@ public:
 
     /// @}
     /// @name Compact instances
-    /// A compact instance has no joint nodes, so `joints` is empty for it and `joint` is dead. It
-    /// takes about 1 KB whatever its skeleton, or 2 KB in a scene that interpolates, and is posed
-    /// only when `write_palettes` or `joint_world` asks, to the bits that an ordinary one would
-    /// have.
+    /// Of a compact instance's joints only the sockets are nodes, so `joints` is empty for it and
+    /// `joint` is dead. It is posed only when a palette or `joint_world` asks, to the bits that an
+    /// ordinary one would have.
     /// @{
 
     /// Makes a compact instance that stands at the world of `anchor`, or at the world's zero if
-    /// that is null. The anchor stays yours: move it, and destroy it after `despawn`. Fails as
+    /// that is null. The anchor stays yours, to move and to destroy. Fails as
     /// `spawn` does, and on a skeleton of more than `max_compact_joints` joints.
     ORRERY_ANIMATION_API Instance spawn_compact(const Hierarchy& scene, Node anchor = {}) noexcept;
 
-    /// Makes room for `count` instances in all, if they are compact and have no sockets. From this
-    /// call or its first compact instance on, a rig keeps the last two ticks of its instances. So
-    /// call it early if you interpolate, or the first `compact` jumps ahead by up to two ticks.
-    ORRERY_ANIMATION_API Status reserve_compact(const Hierarchy& scene, std::size_t count) noexcept;
+    /// Makes room for `count` instances in all, if they are compact, have no sockets, and play no
+    /// more than `layers` layers each, counting those that are fading out.
+    ORRERY_ANIMATION_API Status reserve_compact(const Hierarchy& scene, std::size_t count,
+                                                std::size_t layers = 4) noexcept;
 
     ORRERY_ANIMATION_API bool is_compact(Instance instance) const noexcept;
 
-    /// A node that follows the joint, to carry things; the same one in every call, and through
-    /// `expand` and `compact`. For an ordinary instance it is the joint itself. For a compact one
-    /// it is made on demand, with a node for each joint above it, and `advance` then poses those.
-    /// Do not edit them: the palettes would not follow. A refusal gives a dead node.
+    /// The joint as a node, to carry things or to be edited; the same one in every call, and
+    /// through `expand` and `compact`. For a compact instance it is made on demand, with a node for
+    /// each joint above it. Those are then as an ordinary instance's joints: `advance` poses them,
+    /// and palettes show what you or an `IkSolver` make of them. A refusal gives a dead node.
     ORRERY_ANIMATION_API Node socket(Hierarchy& scene, Instance instance,
                                      std::size_t joint) noexcept;
+
+    /// Gives a socket up. A compact instance then loses the joint nodes that no other socket needs,
+    /// unless they carry a node or were reparented, disabled or given an inherit flag.
+    ORRERY_ANIMATION_API Status drop_socket(Hierarchy& scene, Instance instance,
+                                            std::size_t joint) noexcept;
 
     /// The current world of a joint, for either kind; identity if there is no such joint. For a
     /// compact instance each call samples the clips, so read many joints with `write_palettes`.
@@ -167,17 +177,16 @@ public:
     /// `Error::wrong_kind`.
     ORRERY_ANIMATION_API Status expand(Hierarchy& scene, Instance instance) noexcept;
 
-    /// The reverse. The parent of the roots becomes the anchor. Joints that are sockets or carry a
-    /// node stay, with those above them, and the others are destroyed. The pose is that of the
-    /// clips: what you have set by hand is dropped. Fails with `Error::unlike_skeleton`, naming the
-    /// joint, if one is dead, reparented or has an inherit flag, or is a root that you have moved.
+    /// The reverse, which moves nothing. The parent of the roots becomes the anchor. Joints that
+    /// are not as the clips have them become sockets. Sockets and the joints that carry a node
+    /// stay, with those above them, and the others are destroyed.
     ORRERY_ANIMATION_API Status compact(Hierarchy& scene, Instance instance) noexcept;
 
     /// @}
     /// @name Playing
     /// Each shows at the next `advance`. `layer` is a position in the latest blend; after `play`
-    /// there is only layer 0. `play` and `blend` may allocate, but only for a layer that is `paced`
-    /// or has a `range`, or for a fade over more than 3 blends or that makes more than 12 layers.
+    /// there is only layer 0. `play` and `blend` allocate for more layers than the instance has had
+    /// or was reserved for, and for a fade over more than 3 blends.
     /// <orrery/animation/playing.hpp> has the calls that change one layer.
     /// @{
 
@@ -234,8 +243,8 @@ public:
     /// parallel. It takes instances of both kinds, and poses the compact ones. Like
     /// `Hierarchy::write_worlds`, it is always current, and much faster after `update`. Fails on a
     /// dead instance, on a skin that needs `Skin::bound_to`, and on a node of `view` that is dead
-    /// or has no inverse. A destroyed joint counts as identity: to hide a joint's part of a mesh,
-    /// scale it to zero instead.
+    /// or has no inverse. A destroyed joint shrinks to a point, at its nearest living ancestor.
+    /// For several skins, views or rigs, `Poser` is faster.
     ORRERY_ANIMATION_API Status write_palettes(const Hierarchy& scene, const Skin& skin,
                                                std::span<const Instance> instances,
                                                const MatrixBuffer& out,
@@ -252,6 +261,8 @@ private:
     friend struct detail::PlainCalls;
 
     bool make_table() noexcept;
+    Status make_room(const Hierarchy& scene, std::size_t count, std::size_t rows,
+                     std::size_t layers) noexcept;
     ORRERY_ANIMATION_API detail::Matrix4 plain_joint_world(const Hierarchy& scene,
                                                            Instance instance,
                                                            std::size_t joint) const noexcept;

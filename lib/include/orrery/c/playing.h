@@ -22,7 +22,7 @@ typedef uint32_t OrreryWrap;
 enum { ORRERY_WRAP_LOOP = 0, ORRERY_WRAP_CLAMP = 1, ORRERY_WRAP_PING_PONG = 2 };
 
 /// The most layers in a blend.
-#define ORRERY_MAX_LAYERS 6
+#define ORRERY_MAX_LAYERS 12
 
 /// `orrery::Layer`: a clip, and how an instance is to play it. A speed and a weight of zero mean
 /// what they say, so start from `orrery_layer_init`.
@@ -41,6 +41,7 @@ typedef struct OrreryLayer {
     double speed;             ///< Negative runs backwards.
     double range_start;       ///< The part of the clip to play, in seconds.
     double range_end;         ///< An end past the clip's counts as that.
+    double phase;  ///< The share of a cycle by which a synchronized layer is ahead of the first.
 } OrreryLayer;
 
 /// Sets `layer` to loop the whole of `clip`, at a speed and a weight of 1. `struct_size` is

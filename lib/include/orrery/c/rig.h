@@ -60,13 +60,18 @@ ORRERY_C_API OrreryStatus orrery_rig_spawn(OrreryRig* rig, OrreryHierarchy* scen
 ORRERY_C_API OrreryStatus orrery_rig_spawn_compact(OrreryRig* rig, const OrreryHierarchy* scene,
                                                    OrreryNode anchor, OrreryInstance* instance);
 
-/// Makes an instance from existing nodes, one for each joint. A null node is a joint that it lacks.
+/// Makes an instance from existing nodes, one for each joint. A null one is posed for palettes
+/// alone.
 ORRERY_C_API OrreryStatus orrery_rig_adopt(OrreryRig* rig, const OrreryHierarchy* scene,
                                            const OrreryNode* joints, size_t count,
                                            OrreryInstance* instance, OrreryRefusal* refusal);
 
 /// Ends the instance, and destroys its joints with all that they carry.
 ORRERY_C_API OrreryStatus orrery_rig_despawn(OrreryRig* rig, OrreryHierarchy* scene,
+                                             OrreryInstance instance);
+
+/// Ends the instance, and leaves its nodes as they are.
+ORRERY_C_API OrreryStatus orrery_rig_release(OrreryRig* rig, OrreryHierarchy* scene,
                                              OrreryInstance instance);
 
 /// These two change an instance's kind. Its handle, clocks and sockets stay.
@@ -86,10 +91,14 @@ ORRERY_C_API OrreryNode orrery_rig_joint(const OrreryRig* rig, OrreryInstance in
 ORRERY_C_API OrreryStatus orrery_rig_joints(const OrreryRig* rig, OrreryInstance instance,
                                             OrreryNode* nodes, size_t capacity, size_t* count);
 
-/// A node that follows the joint, to carry things, for either kind of instance.
+/// The joint as a node, to carry things or to be edited, for either kind of instance.
 ORRERY_C_API OrreryStatus orrery_rig_socket(OrreryRig* rig, OrreryHierarchy* scene,
                                             OrreryInstance instance, uint32_t joint,
                                             OrreryNode* node);
+
+/// Gives a socket up. A compact instance then loses the joint nodes that nothing else needs.
+ORRERY_C_API OrreryStatus orrery_rig_drop_socket(OrreryRig* rig, OrreryHierarchy* scene,
+                                                 OrreryInstance instance, uint32_t joint);
 
 /// The current world of a joint, for either kind; identity if there is no such joint.
 ORRERY_C_API OrreryStatus orrery_rig_joint_world(const OrreryRig* rig, const OrreryHierarchy* scene,
@@ -111,9 +120,10 @@ ORRERY_C_API void orrery_report_destroy(OrreryReport* report);
 
 typedef uint32_t OrreryEventKind;
 enum {
-    ORRERY_EVENT_MARKER = 0,  ///< A layer has reached one of its clip's markers.
-    ORRERY_EVENT_LOOP = 1,    ///< It has started again, or turned round.
-    ORRERY_EVENT_END = 2      ///< With `ORRERY_WRAP_CLAMP`, it has reached its end.
+    ORRERY_EVENT_MARKER = 0,      ///< A layer has reached one of its clip's markers.
+    ORRERY_EVENT_LOOP = 1,        ///< It has started again, or turned round.
+    ORRERY_EVENT_END = 2,         ///< With `ORRERY_WRAP_CLAMP`, it has reached its end,
+    ORRERY_EVENT_INTERRUPTED = 3  ///< or was replaced or stopped before that.
 };
 
 typedef struct OrreryEvent {
@@ -130,6 +140,10 @@ typedef struct OrreryEvent {
 /// A list: by instance, and for each in the order in which they happened.
 ORRERY_C_API OrreryStatus orrery_report_events(const OrreryReport* report, OrreryEvent* events,
                                                size_t capacity, size_t* count);
+
+/// A list of the instances that the step has ended, because their anchors or roots were destroyed.
+ORRERY_C_API OrreryStatus orrery_report_ended(const OrreryReport* report, OrreryInstance* instances,
+                                              size_t capacity, size_t* count);
 
 /// How the instance has moved: its anchor's new local is the old one times this.
 ORRERY_C_API OrreryStatus orrery_report_root_motion(const OrreryReport* report,

@@ -1,7 +1,5 @@
 #include "animation/archive/rig_format.hpp"
 
-#include "animation/pose/sampler.hpp"
-
 namespace orrery::detail {
 
 Probe::Probe(const SkeletonData* skeleton) {
@@ -10,22 +8,20 @@ Probe::Probe(const SkeletonData* skeleton) {
     }
 }
 
-Probe::Probe(const Kernels& kernels, const ClipData& clip) {
-    for (const ClipPage& page : clip.pages) {
-        PosePage pose{};
-        for (std::size_t joint = 0; joint < page_joints; ++joint) {
-            pose.set_local(joint, {});
-        }
-        copy_constants(page, pose);
+Probe::Probe(const ClipData& clip) {
+    for (const ClipRun& run : clip.rows->runs) {
         // Sevenths, which seldom fall on a key at which a track jumps.
         for (const std::size_t moment : {1, 3, 6}) {
-            sample_moving(*kernels.poses, clip, page,
-                          clip.duration * static_cast<double>(moment) / 7, pose);
-            for_each_joint(
-                page.keyed[translation_part] | page.keyed[rotation_part] | page.keyed[scale_part],
-                [&](std::size_t joint) {
-                    add(pose.local(joint), moment * (page.index * page_joints + joint + 1));
-                });
+            PoseRun pose =
+                sample_run(*clip.rows, run, clip.duration * static_cast<double>(moment) / 7);
+            for_each_bit(run.keyed.any(), [&](std::size_t lane) {
+                for (std::size_t property = 0; property < property_count; ++property) {
+                    if ((run.keyed[property] & joint_bit(lane)) == 0) {
+                        pose.set_value(property, lane, identity_run.value(property, lane));
+                    }
+                }
+                add(pose.local(lane), moment * (clip.joint_at(run.index * run_joints + lane) + 1));
+            });
         }
     }
 }

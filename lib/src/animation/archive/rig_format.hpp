@@ -1,7 +1,6 @@
 // The body of a rig's archive. docs/saving.md has every field.
 //
-//     summary | skeleton | indices | for each living instance: its record, nodes, playback and
-//     mixes
+//     summary | skeleton | indices | for each living instance: its record, nodes, playback, plans
 //
 // A clip, a set of joint weights or a held pose is described where it is first referred to.
 #pragma once
@@ -9,19 +8,27 @@
 #include "animation/assets/clip_data.hpp"
 #include "animation/assets/skeleton_data.hpp"
 #include "archive/envelope.hpp"
-#include "kernels/kernels.hpp"
+
+#include <orrery/animation/layer.hpp>
 
 namespace orrery::detail {
 
-inline constexpr ArchiveKind rig_archive{{'R', 'I', 'G', 'S'}, 1};
+inline constexpr ArchiveKind rig_archive{{'R', 'I', 'G', 'S'}, 2};
+
+/// Sets of joints are saved by number, so many to a word.
+inline constexpr std::size_t page_joints = 64;
+
+constexpr std::size_t pages_for(std::size_t joints) {
+    return (joints + page_joints - 1) / page_joints;
+}
 
 struct RigSummary {
-    static constexpr std::uint32_t had_compact = 1, keeps_past = 2, all = 3;
+    static constexpr std::uint32_t all = 3;
 
     std::uint32_t joints = 0;
     std::uint32_t index_count = 0;
     std::uint32_t first_free = no_index;
-    std::uint32_t flags = 0;
+    std::uint32_t flags = 0;        ///< They say nothing that the instances do not.
     std::uint32_t held_curves = 0;  ///< Of every held pose, since all take the room of the widest.
 };
 
@@ -32,33 +39,33 @@ struct SavedIndex {
 
 struct SavedInstance {
     static constexpr std::uint32_t compact = 1, paused = 2, restarted = 4, has_nodes = 8,
-                                   incomplete = 16, frozen = 32, all = 63;
+                                   loss_reported = 16, shows_mix = 32, borrowed = 64, all = 127;
 
     std::uint32_t flags = 0;
-    std::uint32_t past_mixes = 0;
+    std::uint32_t past_plans = 0;
     std::uint64_t anchor = 0;
     std::uint64_t tick = 0;
 };
 
 struct SavedPlayback {
-    static constexpr std::uint32_t fading = 1, detailed = 2, all = 3;
+    static constexpr std::uint32_t detailed = 2, first_interrupted = 4,
+                                   all = (first_interrupted << max_layers) - 1;
 
     std::uint32_t flags = 0;
     std::uint32_t settled = 0, cued = 0;
     std::uint32_t given = 0, positions = 0;
 };
 
-/// How a layer starts, in a playback and in a mix.
 struct SavedRole {
     static constexpr std::uint32_t late = 1, replaced = 2, all = 3;
 
-    std::uint32_t member = 0;
+    std::uint32_t id = 0;
     std::uint32_t flags = 0;
     float weight = 0;
 };
 
 struct SavedClock {
-    static constexpr std::uint32_t wrap = 3, follows = 4, all = 7;
+    static constexpr std::uint32_t wrap = 3, follows = 4, reversed = 8, all = 15;
 
     std::uint32_t position = 0;
     std::uint32_t flags = 0;
@@ -75,6 +82,12 @@ struct SavedDetail {
     std::uint32_t flags = 0;
 };
 
+struct SavedStep {
+    std::uint32_t operation = 0, following = 0, id = 0;
+    float weight = 0;
+    double time = 0;
+};
+
 struct SavedClip {
     double duration = 0;
     std::uint32_t additive = 0;
@@ -84,7 +97,7 @@ struct SavedClip {
 
 static_assert(sizeof(RigSummary) == 20 && sizeof(SavedIndex) == 8 && sizeof(SavedInstance) == 24 &&
               sizeof(SavedPlayback) == 20 && sizeof(SavedRole) == 12 && sizeof(SavedClock) == 24 &&
-              sizeof(SavedDetail) == 48 && sizeof(SavedClip) == 40);
+              sizeof(SavedDetail) == 48 && sizeof(SavedStep) == 24 && sizeof(SavedClip) == 40);
 
 /// Tells one asset from another by where its poses take a point. Not a hash of its keys, which a
 /// later release may round otherwise, and would then refuse every archive.
@@ -92,7 +105,7 @@ class Probe {
 public:
     /// Null is a skeleton with no joints.
     explicit Probe(const SkeletonData* skeleton);
-    Probe(const Kernels& kernels, const ClipData& clip);
+    explicit Probe(const ClipData& clip);
 
     const Double3& sum() const { return sum_; }
     bool matches(const Double3& saved) const;

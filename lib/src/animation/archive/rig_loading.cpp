@@ -14,10 +14,11 @@ class RigLoader : RigReader {
 public:
     /// `table` is new.
     RigLoader(ArchiveReader& in, const Skeleton& skeleton, std::span<const Clip> clips,
-              const Kernels& kernels, InstanceTable& table)
-        : RigReader(in, skeleton, clips, kernels, table.held),
+              const SceneTime& time, InstanceTable& table)
+        : RigReader(in, skeleton, clips, table.held),
           table_(table),
-          joints_(skeleton.joint_count()) {}
+          joints_(skeleton.joint_count()),
+          time_(time) {}
 
     Status run() {
         try {
@@ -44,12 +45,11 @@ private:
         const auto is_free = [&](std::uint32_t index) {
             return indices[index].generation % 2 == 0 && indices[index].generation != 0;
         };
-        table_.grow(indices.size());
+        std::vector<InstanceTable::Entry> entries;
         std::size_t free = 0;
         for (std::uint32_t index = 0; index < indices.size(); ++index) {
             require(is_free(index) || indices[index].next_free == no_index);
-            table_.entries_[index] = {indices[index].generation, indices[index].next_free};
-            table_.counts_.size += table_.in_use(index) ? 1 : 0;
+            entries.push_back({indices[index].generation, indices[index].next_free});
             free += is_free(index) ? 1 : 0;
         }
         std::uint32_t next = summary.first_free;
@@ -57,56 +57,76 @@ private:
             require(next < indices.size() && is_free(next));
         }
         require(next == no_index);
-        table_.counts_.indices = summary.index_count;
-        table_.counts_.first_free = summary.first_free;
-        table_.counts_.had_compact = has(summary, RigSummary::had_compact);
-        require(!has(summary, RigSummary::keeps_past) || table_.keep_past(), Error::no_memory);
+        table_.restore(entries, summary.first_free);
     }
 
     void read_instance() {
         begin_instance(index_);
         const auto saved = take_flagged<SavedInstance>();
-        InstanceState& state = table_.state(index_);
-        state.compact = has(saved, SavedInstance::compact);
-        state.paused = has(saved, SavedInstance::paused);
-        state.restarted = has(saved, SavedInstance::restarted);
-        state.anchor = Node::from_bits(saved.anchor);
-        state.tick = saved.tick;
-        require(state.compact ? table_.had_compact()
-                              : has(saved, SavedInstance::has_nodes) && saved.anchor == 0);
-        require(!state.compact || joints_ <= max_compact_joints, Error::joint_limit);
-        require(saved.tick <= most_ticks &&
-                saved.past_mixes <= (table_.counts_.keeps_past ? 2 : 0));
+        InstanceState::Settings& own = table_.state(index_).own;
+        own.compact = has(saved, SavedInstance::compact);
+        own.paused = has(saved, SavedInstance::paused);
+        own.restarted = has(saved, SavedInstance::restarted);
+        own.edited = true;
+        own.anchor = Node::from_bits(saved.anchor);
+        require(own.compact || (has(saved, SavedInstance::has_nodes) && saved.anchor == 0));
+        require(!own.compact || joints_ <= max_compact_joints, Error::joint_limit);
+        require(saved.tick <= most_ticks && saved.past_plans <= 2);
         if (has(saved, SavedInstance::has_nodes)) {
             read_nodes();
-            table_.rows.head(state.row).incomplete = has(saved, SavedInstance::incomplete);
+            table_.rows.head(own.row).loss_reported = has(saved, SavedInstance::loss_reported);
+            table_.rows.head(own.row).borrowed = has(saved, SavedInstance::borrowed);
         }
-
-        read_playback(state.playback);
-        for (std::uint32_t i = 0; i < saved.past_mixes; ++i) {
-            const auto tick = take<std::uint64_t>();
-            require(tick <= most_ticks);
-            const std::size_t place = table_.past_[index_].add(read_mix(), tick);
-            read_signs();
-            table_.blends.remember_signs(index_, place);
-        }
-        if (has(saved, SavedInstance::frozen)) {
-            make_room_to_blend();
-            table_.blends.frozen(index_).keep(read_mix());
-            state.frozen = Frozen::mix;
-        }
-        read_signs();
-        table_.update_activity(index_);
+        read_playback(table_.state(index_).playback);
+        read_plans(saved);
+        table_.update_playing(index_);
     }
 
-    void make_room_to_blend() {
-        table_.blends.cover(index_ + std::size_t{1}, table_.counts_.keeps_past);
+    /// Shows each plan in its turn, as if the ticks passed again.
+    void read_plans(const SavedInstance& saved) {
+        InstanceState& state = table_.state(index_);
+        SceneTime time = time_;
+        time.ticks = std::max<std::uint64_t>(time.ticks, saved.past_plans);
+        require(table_.keep_plans(PlanRecord::plans_for(time)), Error::no_memory);
+        for (std::uint32_t i = 0; i <= saved.past_plans; ++i) {
+            const bool is_past = i < saved.past_plans;
+            time.ticks = is_past ? take<std::uint64_t>() : saved.tick;
+            require(time.ticks <= most_ticks);
+            i == 0 ? state.plans.clear(time) : state.plans.catch_up(time);
+            if (!is_version_1()) {
+                show(state, take_plan());
+            } else {
+                show(state, is_past || has(saved, SavedInstance::shows_mix)
+                                ? take_mix()
+                                : take_signs_for(state.playback));
+            }
+        }
+    }
+
+    void show(InstanceState& state, const LoadedPlan& plan) {
+        const Playback& playback = state.playback;
+        const std::size_t steps =
+            steps_for(playback.layers.size(), playback.blend_count, playback.oldest_fades());
+        require(table_.make_room_to_play(index_, {0, std::max(steps, plan.steps.size())}),
+                Error::no_memory);
+        state.plans.replace({plan.steps, plan.held});
+        for (std::size_t run = 0; run < runs_for(joints_); ++run) {
+            const auto set = [&](std::size_t i) {
+                return plan.sets[i].empty() ? JointSet{0} : plan.sets[i][run];
+            };
+            for (std::size_t step = 0; step < plan.steps.size(); ++step) {
+                state.plans.signs(run)[step] = set(step);
+            }
+            state.plans.add_jumps(run, set(plan.steps.size()));
+        }
     }
 
     void read_nodes() {
         const Column<std::uint64_t> handles = column<std::uint64_t>(joints_);
         require(table_.make_room_for_row(), Error::no_memory);
-        const std::span<Node> nodes = table_.add_row(index_);
+        const std::uint32_t row = table_.rows.add();
+        table_.give_row(index_, row);
+        const std::span<Node> nodes = table_.rows.nodes(row);
         sorted_.clear();
         for (std::size_t joint = 0; joint < joints_; ++joint) {
             nodes[joint] = Node::from_bits(handles[joint]);
@@ -115,9 +135,14 @@ private:
         std::sort(sorted_.begin(), sorted_.end());
         require(std::adjacent_find(sorted_.begin(), sorted_.end()) == sorted_.end(),
                 Error::node_in_use);
-        const std::span<RowPage> pages = table_.rows.pages(table_.state(index_).row);
-        for (std::size_t page = 0; page < pages.size(); ++page) {
-            pages[page] = {take_properties(page), take_joints(page)};
+        RowRun* const runs = table_.rows.runs(row);
+        for (std::size_t page = 0; page < pages_for(joints_); ++page) {
+            for (std::size_t property = 0; property < property_count; ++property) {
+                take_joints(page, [&](std::size_t run, JointSet bit) {
+                    runs[run].driven[property] |= bit;
+                });
+            }
+            take_joints(page, [&](std::size_t run, JointSet bit) { runs[run].sockets |= bit; });
         }
     }
 
@@ -130,125 +155,79 @@ private:
 
     void read_playback(Playback& playback) {
         const auto saved = take_flagged<SavedPlayback>();
-        require((saved.settled | saved.cued) < member_bit(Mix::member_count));
-        if (has(saved, SavedPlayback::detailed)) {
-            require(saved.given <= saved.positions && saved.positions <= max_layers);
-            require(table_.make_room_for_details(index_), Error::no_memory);
-            table_.give_details(index_);
-            playback.details_->given = saved.given;
-            playback.details_->positions = saved.positions;
-        }
-        Mix shape{};
-        take_blends(shape);
-        playback.settled = saved.settled;
-        playback.cued = saved.cued;
-        playback.fading_ = has(saved, SavedPlayback::fading);
-        playback.held_ = shape.held;
-        playback.serial_ = shape.serial;
-        playback.blend_count_ = shape.blend_count;
-        playback.layer_count_ = shape.layer_count;
-        for (std::size_t blend = 0; blend < shape.blend_count; ++blend) {
+        const bool detailed = has(saved, SavedPlayback::detailed);
+        playback.settled = to_ids(saved.settled);
+        playback.cued = to_ids(saved.cued);
+        playback.interrupted =
+            static_cast<std::uint16_t>(saved.flags / SavedPlayback::first_interrupted);
+        take_blends(playback);
+        require(saved.given <= saved.positions && saved.positions <= max_layers);
+        playback.given_positions =
+            detailed ? static_cast<std::uint8_t>(saved.given) : playback.blend_sizes[0];
+        playback.positions =
+            detailed ? static_cast<std::uint8_t>(saved.positions) : playback.blend_sizes[0];
+        for (Fade& fade : std::span(playback.fades).first(playback.blend_count)) {
             const auto [elapsed, seconds] = take<std::array<double, 2>>();
-            playback.fades_[blend] = checked_fade(elapsed, seconds);
-            playback.blend_sizes_[blend] = shape.blend_sizes[blend];
+            fade = checked_fade(elapsed, seconds);
         }
-        require(playback.fading_
-                    ? playback.started()
-                    : shape.blend_count <= 1 && shape.held == no_index && playback.fade(0).ended());
-        for (std::size_t layer = 0; layer < shape.layer_count; ++layer) {
-            const LayerStart start = take_layer(shape, layer);
-            shape.roles[layer] = start.role;
-            read_layer(playback, layer, start);
+        for (std::size_t layer = 0; layer < playback.layers.size(); ++layer) {
+            take_layer(playback, layer);
+            read_clock(playback.layers[layer], detailed);
+            playback.paced = playback.paced || playback.layers[layer].paced;
         }
-        shape.for_each_blend([&](const Mix::Blend& blend) { check_positions(playback, blend); });
-        if (playback.settled != 0 || (playback.started() && playback.may_mix())) {
-            make_room_to_blend();
-        }
+        playback.for_each_blend([&](const Playback::Blend& blend) {
+            check_positions(
+                std::span(playback.layers).subspan(blend.first, blend.end - blend.first));
+        });
+        require(playback.blend_count != 0 || playback.held == no_index);
+        playback.changing =
+            playback.unrest() > 0 || playback.blend_count > 1 || playback.held != no_index;
+        playback.align_followers();
     }
 
-    void read_layer(Playback& playback, std::size_t layer, const LayerStart& start) {
+    void read_clock(PlayingLayer& layer, bool detailed) {
         const auto saved = take_flagged<SavedClock>();
-        const auto wrap = static_cast<Wrap>(saved.flags & SavedClock::wrap);
-        require(saved.position < max_layers && wrap <= Wrap::ping_pong);
-        require(finite(saved.speed) && finite(saved.clock), Error::not_finite);
-        playback.layers_[layer] = {.clip = SharedPointer(start.clip),
-                                   .joint_weights = SharedPointer(start.joint_weights),
-                                   .clock = saved.clock,
-                                   .speed = saved.speed,
-                                   .weight = start.weight,
-                                   .wrap = wrap,
-                                   .follows = has(saved, SavedClock::follows),
-                                   .role = start.role,
-                                   .position = static_cast<std::uint8_t>(saved.position)};
-        if (playback.details() != nullptr) {
-            const auto more = take_flagged<SavedDetail>();
-            for (const double amount :
-                 {more.start, more.length, more.ramp_seconds, double{more.target}}) {
-                require_amount(amount);
-            }
-            require(more.length <= playback.layers_[layer].duration() - more.start);
-            playback.detail(layer) = {.start = more.start,
-                                      .length = more.length,
-                                      .entry = checked_fade(more.entry_elapsed, more.entry_seconds),
-                                      .ramp_seconds = more.ramp_seconds,
-                                      .target = more.target,
-                                      .stopping = has(more, SavedDetail::stopping),
-                                      .paced = has(more, SavedDetail::paced)};
+        const double duration = layer.clip.get() != nullptr ? layer.clip.get()->duration : 0;
+        const SavedDetail more =
+            detailed ? take_flagged<SavedDetail>() : SavedDetail{.length = duration};
+        layer.phase = is_version_1() ? 0 : take<float>();
+        for (const double amount : {more.start, more.length, more.ramp_seconds, double{more.target},
+                                    double{layer.phase}}) {
+            require_amount(amount);
         }
-        require(saved.clock == wrap_clock(saved.clock, playback.range(layer).length, wrap));
+        require(finite(saved.speed) && finite(saved.clock), Error::not_finite);
+        layer.wrap = static_cast<Wrap>(saved.flags & SavedClock::wrap);
+        require(saved.position < max_layers && layer.wrap <= Wrap::ping_pong && layer.phase <= 1 &&
+                more.length <= duration - more.start &&
+                saved.clock == wrap_clock(saved.clock, more.length, layer.wrap));
+        layer.position = static_cast<std::uint8_t>(saved.position);
+        layer.clock = saved.clock;
+        layer.speed = saved.speed;
+        layer.follows = has(saved, SavedClock::follows);
+        layer.reversed = has(saved, SavedClock::reversed);
+        layer.start = more.start;
+        layer.length = more.length;
+        layer.entry = checked_fade(more.entry_elapsed, more.entry_seconds);
+        layer.ramp_seconds = more.ramp_seconds;
+        layer.target = more.target;
+        layer.stopping = has(more, SavedDetail::stopping);
+        layer.paced = has(more, SavedDetail::paced);
     }
 
-    /// Layers lie by position, each after those that it replaces, and a follower has a timekeeper.
-    static void check_positions(const Playback& playback, const Mix::Blend& blend) {
-        const auto layers = playback.layers().subspan(blend.first, blend.end - blend.first);
-        require(playback.details() != nullptr || !layers.empty());
+    /// A blend's layers lie by position, each after those that it replaces, and a follower has a
+    /// leader.
+    static void check_positions(std::span<const PlayingLayer> layers) {
         for (std::size_t i = 0; i < layers.size(); ++i) {
             const std::size_t position = layers[i].position;
             const std::size_t next = i + 1 < layers.size() ? layers[i + 1].position : max_layers;
-            require(layers[i].role.replaced ? next == position : next > position);
-            require(playback.details() != nullptr || position == i);
+            require(layers[i].replaced ? next == position : next > position);
             require(!layers[i].follows || (position != 0 && layers[0].position == 0));
         }
     }
 
-    /// The reader and the caller's table own its assets.
-    Mix read_mix() {
-        Mix mix{};
-        take_blends(mix);
-        for (float& cover : std::span(mix.covers, mix.blend_count)) {
-            cover = take<float>();
-            require(cover >= 0 && cover <= 1);
-        }
-        for (std::size_t layer = 0; layer < mix.layer_count; ++layer) {
-            const LayerStart start = take_layer(mix, layer);
-            mix.roles[layer] = start.role;
-            mix.weights[layer] = start.weight;
-            mix.layers[layer] = {start.clip, start.joint_weights, take<double>()};
-            require_amount(mix.layers[layer].time);
-        }
-        if (mix.sole_layer() == nullptr && (mix.layer_count != 0 || mix.held != no_index)) {
-            make_room_to_blend();
-        }
-        return mix;
-    }
-
-    /// As the instance's current ones.
-    void read_signs() {
-        const auto members = take<Members>();
-        require(members < member_bit(Mix::member_count));
-        if (members != 0) {
-            make_room_to_blend();
-        }
-        table_.blends.clear_signs(index_);
-        for_each_joint(members, [&](std::size_t member) {
-            for (Signs& page : std::span(table_.blends.signs(index_), pages_for(joints_))) {
-                page[member] = take<JointSet>();
-            }
-        });
-    }
-
     InstanceTable& table_;
     std::size_t joints_;
+    SceneTime time_;
     std::uint32_t index_ = no_index;  ///< Of the instance that is being read.
     std::vector<Node> sorted_;
 };
@@ -268,10 +247,8 @@ Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
     Rig loaded = RigAccess::blank_like(rig);
     Status status{Error::no_memory};
     if (InstanceTable* const table = RigAccess::table(loaded)) {
-        try_to_grow([&] {
-            status =
-                RigLoader(in, rig.skeleton(), clips, *scene_facts(state).kernels, *table).run();
-        });
+        try_to_grow(
+            [&] { status = RigLoader(in, rig.skeleton(), clips, time_of(state), *table).run(); });
     }
     if (!status || in.more()) {
         return refuse(state, "load", status ? Status{Error::damaged_archive} : status);

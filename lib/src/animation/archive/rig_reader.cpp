@@ -5,19 +5,8 @@
 namespace orrery::detail {
 
 RigReader::RigReader(ArchiveReader& in, const Skeleton& skeleton, std::span<const Clip> clips,
-                     const Kernels& kernels, HeldPoses& held)
-    : in_(in),
-      skeleton_(skeleton),
-      clips_(clips),
-      kernels_(kernels),
-      held_(held),
-      described_(clips.size()) {}
-
-JointSet RigReader::take_joints(std::size_t page) {
-    const auto joints = take<JointSet>();
-    require((joints & ~Assets::data(skeleton_)->joints_of(page)) == 0);
-    return joints;
-}
+                     HeldPoses& held)
+    : in_(in), skeleton_(skeleton), clips_(clips), held_(held), described_(clips.size()) {}
 
 RigSummary RigReader::take_summary() {
     const auto summary = take_flagged<RigSummary>();
@@ -35,36 +24,46 @@ void RigReader::begin_instance(std::uint32_t index) {
     first_own_held_ = held_count_;
 }
 
-void RigReader::take_blends(Mix& mix) {
+void RigReader::take_blends(Playback& playback) {
     const auto [count, serial] = take<std::array<std::uint32_t, 2>>();
-    require(count <= Mix::max_blends && serial < Mix::max_blends);
-    mix.blend_count = static_cast<std::uint8_t>(count);
-    mix.serial = static_cast<std::uint8_t>(serial);
-    for (std::uint8_t& size : std::span(mix.blend_sizes, count)) {
+    require(count <= max_blends && serial < max_blends);
+    playback.blend_count = static_cast<std::uint8_t>(count);
+    playback.serial = static_cast<std::uint8_t>(serial);
+    std::size_t layers = 0;
+    for (std::uint8_t& size : std::span(playback.blend_sizes).first(count)) {
         const auto saved = take<std::uint32_t>();
-        require(saved <= Mix::layer_capacity - mix.layer_count);
+        require(saved <= layer_capacity - layers);
         size = static_cast<std::uint8_t>(saved);
-        mix.layer_count += size;
+        layers += size;
     }
-    mix.held = take_held();
+    playback.layers.resize(layers);
+    playback.held = take_held();
 }
 
-RigReader::LayerStart RigReader::take_layer(const Mix& mix, std::size_t layer) {
+void RigReader::take_layer(Playback& playback, std::size_t layer) {
     const auto saved = take_flagged<SavedRole>();
-    const ClipData* const clip = take_clip();
-    const WeightsData* const weights = take_weights();
-    const bool additive = clip != nullptr && clip->additive;
-    const Role role{static_cast<std::uint8_t>(saved.member & 0xF), additive || weights != nullptr,
-                    additive, (saved.flags & SavedRole::late) != 0,
-                    (saved.flags & SavedRole::replaced) != 0};
+    PlayingLayer& own = playback.layers[layer];
+    own.clip = SharedPointer(take_clip());
+    own.joint_weights = SharedPointer(take_weights());
+    own.id = static_cast<std::uint8_t>(saved.id);
+    own.late = (saved.flags & SavedRole::late) != 0;
+    own.replaced = (saved.flags & SavedRole::replaced) != 0;
+    own.weight = saved.weight;
     require_amount(saved.weight);
-    require(saved.member < Mix::layer_capacity && (role.overlay || !role.late));
-    for (const Role earlier : std::span(mix.roles, layer)) {
-        require(earlier.member != role.member);
+    require(saved.id < (is_version_1() ? version_1_layers : layer_capacity) &&
+            (own.is_overlay() || !own.late));
+    for (const PlayingLayer& earlier : std::span(playback.layers).first(layer)) {
+        require(earlier.id != own.id);
     }
-    mix.for_each_blend(
-        [&](const Mix::Blend& blend) { require(!role.replaced || layer + 1 != blend.end); });
-    return {role, saved.weight, clip, weights};
+    playback.for_each_blend(
+        [&](const Playback::Blend& blend) { require(!own.replaced || layer + 1 != blend.end); });
+}
+
+IdSet RigReader::to_ids(std::uint32_t saved) const {
+    require(saved < id_bit(is_version_1() ? version_1_layers + max_blends : base_id + 1));
+    return is_version_1()
+               ? saved % id_bit(version_1_layers) | saved >> version_1_layers << layer_capacity
+               : saved;
 }
 
 const ClipData* RigReader::take_clip() {
@@ -81,13 +80,15 @@ const ClipData* RigReader::take_clip() {
         if (!names_fit(clips_[position], skeleton_)) {
             throw ArchiveFault{Error::wrong_skeleton, position};
         }
-        const Probe probe(kernels_, *clip);
+        const Probe probe(*clip);
         const SavedClip own = describe_clip(*clip, probe);
         if (saved.duration != own.duration || saved.additive != own.additive ||
             saved.keyed_joints != own.keyed_joints || !probe.matches(saved.probe) ||
             clips_[position].joint_count() > skeleton_.joint_count()) {
             throw ArchiveFault{Error::changed_clip, position};
         }
+        require(Assets::data(skeleton_) == nullptr || prepare_for(*clip, *Assets::data(skeleton_)),
+                Error::no_memory);
         described_[position] = true;
     }
     return clip;
@@ -118,34 +119,60 @@ std::uint32_t RigReader::take_held() {
     }
     require(number <= held_count_ - first_own_held_);
     const std::uint32_t held = first_own_held_ + number;
-    if (held == held_count_) {
-        const Column<float> curves = column<float>(held_curves_);
-        // The pool is new, so it gives its poses in order.
-        held_count_ =
-            1 + held_.take(instance_, held_curves_,
-                           [&](std::uint32_t, std::uint32_t pose) { return pose < held; });
-        assert(held_count_ == held + 1);
-        for (std::size_t i = 0; i < curves.size(); ++i) {
-            require(finite(curves[i]), Error::not_finite);
-            held_.curves(held)[i] = curves[i];
-        }
-        for (std::size_t page = 0; page < pages_for(skeleton_.joint_count()); ++page) {
-            take_held_page(held, page);
+    if (held != held_count_) {
+        return held;
+    }
+    const Column<std::uint32_t> numbers = column<std::uint32_t>(is_version_1() ? 0 : held_curves_);
+    const Column<float> values = column<float>(held_curves_);
+    // The pool is new, so it gives its poses in order.
+    held_count_ = 1 + held_.take(instance_, held_curves_,
+                                 [&](std::uint32_t, std::uint32_t pose) { return pose < held; });
+    assert(held_count_ == held + 1);
+    for (std::uint32_t i = 0; i < held_curves_; ++i) {
+        require(finite(values[i]), Error::not_finite);
+        if (const std::uint32_t curve = is_version_1() ? i : numbers[i]; curve != no_index) {
+            require(curve < max_nodes && (is_version_1() || i == 0 || numbers[i - 1] < curve));
+            held_.add_curve(held, {curve, values[i]});
         }
     }
+    if (!is_version_1()) {
+        const HeldMotion motion{take<RootStep>(), take<std::uint32_t>()};
+        require(finite(motion.per_second.translation) && finite(motion.per_second.turn),
+                Error::not_finite);
+        require(motion.joint == 0 || motion.joint < skeleton_.joint_count());
+        held_.set_motion(held, motion);
+    }
+    take_held_joints(held);
     return held;
 }
 
-void RigReader::take_held_page(std::uint32_t held, std::size_t page) {
-    const HeldPage facts{take_properties(page), take<JointSet>()};
-    PosePage pose{};
-    for_each_joint(Assets::data(skeleton_)->joints_of(page), [&](std::size_t joint) {
-        const auto [translation, rotation, scale] = take<Trs>();
-        require(finite(translation) && finite(rotation) && finite(scale), Error::not_finite);
-        require(length(widen(rotation)) != 0, Error::zero_quaternion);
-        pose.set_local(joint, {translation, to_unit_length(rotation), scale});
-    });
-    held_.store(held, page, pose, facts);
+void RigReader::take_held_joints(std::uint32_t held) {
+    const std::size_t joints = skeleton_.joint_count();
+    std::vector<ClipRun> runs(runs_for(joints));
+    std::vector<JointSet> negated(runs.size());
+    for (std::size_t page = 0; page < pages_for(joints); ++page) {
+        for (std::size_t property = 0; property < property_count; ++property) {
+            take_joints(page,
+                        [&](std::size_t run, JointSet bit) { runs[run].keyed[property] |= bit; });
+        }
+        if (is_version_1()) {
+            take_joints(page, [&](std::size_t run, JointSet bit) { negated[run] |= bit; });
+        }
+        for (std::size_t joint = page * page_joints;
+             joint < std::min(joints, (page + 1) * page_joints); ++joint) {
+            const auto [translation, rotation, scale] = take<Trs>();
+            require(finite(translation) && finite(rotation) && finite(scale), Error::not_finite);
+            require(length(widen(rotation)) != 0, Error::zero_quaternion);
+            const std::uint32_t place = Assets::data(skeleton_)->places[joint];
+            const Quat q = to_unit_length(rotation);
+            const bool flips = (negated[place / run_joints] & joint_bit(place)) != 0;
+            runs[place / run_joints].constants.set_local(
+                place % run_joints, {translation, flips ? Quat{-q.x, -q.y, -q.z, -q.w} : q, scale});
+        }
+    }
+    for (std::uint32_t run = 0; run < runs.size(); ++run) {
+        held_.store(held, run, runs[run].constants, runs[run].keyed);
+    }
 }
 
 }  // namespace orrery::detail

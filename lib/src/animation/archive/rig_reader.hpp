@@ -4,7 +4,7 @@
 
 #include "animation/archive/rig_format.hpp"
 #include "animation/playback/held_poses.hpp"
-#include "animation/playback/mix.hpp"
+#include "animation/playback/plan.hpp"
 
 #include <vector>
 
@@ -15,18 +15,18 @@ struct ArchiveFault {
     std::uint32_t index = no_index;
 };
 
+/// A plan that an instance shows or has shown. The reader and the caller's table own its assets.
+struct LoadedPlan {
+    std::vector<Step> steps;
+    std::uint32_t held = no_index;
+    /// For each step, and then for the joints that have jumped: a set for each run, or nothing.
+    std::vector<std::vector<JointSet>> sets;
+};
+
 class RigReader {
 public:
-    /// What a layer has both in a playback and in a mix.
-    struct LayerStart {
-        Role role;
-        float weight;
-        const ClipData* clip;
-        const WeightsData* joint_weights;
-    };
-
     RigReader(ArchiveReader& in, const Skeleton& skeleton, std::span<const Clip> clips,
-              const Kernels& kernels, HeldPoses& held);
+              HeldPoses& held);
 
     static void require(bool holds, Error error = Error::damaged_archive) {
         if (!holds) {
@@ -59,11 +59,18 @@ public:
         return value;
     }
 
-    /// Joints of one page, which the skeleton has.
-    JointSet take_joints(std::size_t page);
-    JointSets take_properties(std::size_t page) {
-        return {{take_joints(page), take_joints(page), take_joints(page)}};
+    /// Calls `visit(run, bit)` for each joint in a set of one page.
+    template <class Visit>
+    void take_joints(std::size_t page, const Visit& visit) {
+        for (auto joints = take<std::uint64_t>(); joints != 0; joints &= joints - 1) {
+            const std::size_t joint = page * page_joints + std::countr_zero(joints);
+            require(joint < skeleton_.joint_count());
+            const std::uint32_t place = Assets::data(skeleton_)->places[joint];
+            visit(place / run_joints, joint_bit(place));
+        }
     }
+
+    bool is_version_1() const { return in_.version() == 1; }
 
     /// Also compares the skeleton that follows it with the rig's.
     RigSummary take_summary();
@@ -71,22 +78,35 @@ public:
     /// The held poses that are read from now on are this instance's.
     void begin_instance(std::uint32_t index);
 
-    /// Sets the counts, the serial and the held pose.
-    void take_blends(Mix& mix);
+    /// Gives a blank playback its blends, their layers at their defaults, and its held pose.
+    void take_blends(Playback& playback);
 
-    /// The next layer of `mix`, whose earlier ones have their roles.
-    LayerStart take_layer(const Mix& mix, std::size_t layer);
+    /// What a layer is, apart from its clock. The earlier ones have been read.
+    void take_layer(Playback& playback, std::size_t layer);
+
+    /// Version 1 has one id for the rest pose of each blend straight after those of its 12 layers.
+    IdSet to_ids(std::uint32_t saved) const;
+
+    // In plan_reading.cpp.
+
+    LoadedPlan take_plan();
+
+    /// For version 1, which saves layers in place of steps, and their signs by id.
+    LoadedPlan take_mix();
+    LoadedPlan take_signs_for(const Playback& playback);
 
 private:
+    static constexpr std::size_t version_1_layers = 12;
+
     const ClipData* take_clip();
     const WeightsData* take_weights();
     std::uint32_t take_held();
-    void take_held_page(std::uint32_t held, std::size_t page);
+    void take_held_joints(std::uint32_t held);
+    std::vector<JointSet> take_set();
 
     ArchiveReader& in_;
     const Skeleton& skeleton_;
     std::span<const Clip> clips_;
-    const Kernels& kernels_;
     HeldPoses& held_;
 
     std::vector<bool> described_;  ///< By position in `clips_`.

@@ -18,7 +18,7 @@ public:
     RigSaver(const Rig& rig, const Scene& scene, std::span<const Clip> clips, ArchiveWriter& out)
         : skeleton_(rig.skeleton()),
           table_(RigAccess::table(rig)),
-          kernels_(*scene_facts(scene).kernels),
+          ticks_(time_of(scene).ticks),
           out_(out),
           pages_(pages_for(skeleton_.joint_count())) {
         for (std::uint32_t position = 0; position < clips.size(); ++position) {
@@ -34,8 +34,7 @@ public:
         }
         out_.put(Probe(Assets::data(skeleton_)).sum());
         for (std::uint32_t index = 0; index < summary.index_count; ++index) {
-            const auto [generation, link] = table_->entries_[index];
-            out_.put(SavedIndex{generation, table_->in_use(index) ? no_index : link});
+            out_.put(SavedIndex{table_->entry(index).generation, table_->entry(index).next_free});
         }
         for (std::uint32_t index = 0; index < summary.index_count; ++index) {
             if (table_->in_use(index)) {
@@ -56,21 +55,21 @@ private:
 
     static std::uint32_t flag(bool set, std::uint32_t bit) { return set ? bit : 0; }
 
-    /// Calls `visit(place)` for each of the instance's past mixes, the older first.
+    /// Calls `visit(ticks before its own, plan)` for each that the instance may still show, the
+    /// oldest first.
     template <class Visit>
-    void for_each_past(std::uint32_t index, Visit visit) const {
-        if (table_->counts_.keeps_past) {
-            const PastMixes& past = table_->past_[index];
-            for (const std::size_t place : {past.newer_ ^ 1, past.newer_}) {
-                if (past.ticks_[place] != PastMixes::never) {
-                    visit(place);
-                }
-            }
+    void for_each_plan(std::uint32_t index, const Visit& visit) const {
+        const PlanRecord& plans = table_->state(index).plans;
+        const PlanRecord::Slots slots = plans.slots();
+        const std::uint8_t latest = slots[PlanRecord::latest_tick],
+                           previous = slots[PlanRecord::previous_tick];
+        if (previous != latest && plans.tick() == ticks_) {
+            visit(2, plans.plan(previous));
         }
-    }
-
-    float rest_curve(std::size_t number) const {
-        return number < skeleton_.curves().size() ? skeleton_.curves()[number].rest : 0;
+        if (latest != PlanRecord::absent && ticks_ - plans.tick() <= 1) {
+            visit(1, plans.plan(latest));
+        }
+        visit(0, plans.current());
     }
 
     RigSummary summarize() {
@@ -79,148 +78,137 @@ private:
             return {joints};
         }
         const auto measure = [&](std::uint32_t held) {
-            const auto curves =
-                held != no_index ? table_->held.curves(held) : std::span<const float>();
-            for (std::size_t i = held_curves_; i < curves.size(); ++i) {
-                held_curves_ = same_bits(curves[i], rest_curve(i)) ? held_curves_ : i + 1;
-            }
+            held_curves_ = std::max(held_curves_, table_->held.curves(held).size());
         };
         for (std::uint32_t index = 0; index < table_->index_count(); ++index) {
-            Mix space;
-            measure(table_->state(index).playback.held());
-            measure(table_->shown(index, space).mix->held);
-            for_each_past(index,
-                          [&](std::size_t place) { measure(table_->past_[index].at(place).held); });
+            measure(table_->state(index).playback.held);
+            for_each_plan(index, [&](std::uint32_t, const KeptPlan& plan) { measure(plan.held); });
         }
-        const auto& counts = table_->counts_;
-        return {joints, counts.indices, counts.first_free,
-                flag(counts.had_compact, RigSummary::had_compact) |
-                    flag(counts.keeps_past, RigSummary::keeps_past),
+        return {joints, static_cast<std::uint32_t>(table_->index_count()), table_->first_free(), 0,
                 static_cast<std::uint32_t>(held_curves_)};
     }
 
     void write_instance(std::uint32_t index) {
         const InstanceState& state = table_->state(index);
-        const bool has_nodes = state.row != no_index, frozen = state.frozen != Frozen::no;
-        SavedInstance saved{flag(state.compact, SavedInstance::compact) |
-                                flag(state.paused, SavedInstance::paused) |
-                                flag(state.restarted, SavedInstance::restarted) |
+        const bool has_nodes = state.own.row != no_index;
+        const RowHead head = has_nodes ? table_->rows.head(state.own.row) : RowHead{};
+        SavedInstance saved{flag(state.own.compact, SavedInstance::compact) |
+                                flag(state.own.paused, SavedInstance::paused) |
+                                flag(state.own.restarted, SavedInstance::restarted) |
                                 flag(has_nodes, SavedInstance::has_nodes) |
-                                flag(has_nodes && table_->rows.head(state.row).incomplete,
-                                     SavedInstance::incomplete) |
-                                flag(frozen, SavedInstance::frozen),
-                            0, state.anchor.bits(), state.tick};
-        for_each_past(index, [&](std::size_t) { ++saved.past_mixes; });
+                                flag(head.loss_reported, SavedInstance::loss_reported) |
+                                flag(head.borrowed, SavedInstance::borrowed),
+                            0, state.own.anchor.bits(), state.plans.tick()};
+        for_each_plan(index, [&](std::uint32_t age, const KeptPlan&) {
+            saved.past_plans += age != 0 ? 1 : 0;
+        });
         out_.put(saved);
         if (has_nodes) {
-            write_nodes(state.row);
+            write_nodes(state.own.row);
         }
-
         held_.clear();
         write_playback(state.playback);
-        for_each_past(index, [&](std::size_t place) {
-            const PastMixes& past = table_->past_[index];
-            out_.put(past.ticks_[place]);
-            write_mix(past.at(place));
-            write_signs(signed_members(past.at(place)), table_->blends.past_signs(index, place));
+        for_each_plan(index, [&](std::uint32_t age, const KeptPlan& plan) {
+            if (age != 0) {
+                out_.put(saved.tick - std::min<std::uint64_t>(age, saved.tick));
+            }
+            write_plan(plan);
         });
-        if (Mix space; frozen) {
-            write_mix(*table_->shown(index, space).mix);
+    }
+
+    /// One page of a set, which `of_run(run)` gives.
+    template <class OfRun>
+    std::uint64_t to_page(std::size_t page, const OfRun& of_run) const {
+        std::uint64_t bits = 0;
+        for_each_joint(page, [&](std::size_t joint, std::uint32_t place) {
+            bits |= std::uint64_t{(of_run(place / run_joints) & joint_bit(place)) != 0}
+                    << joint % page_joints;
+        });
+        return bits;
+    }
+
+    /// Calls `visit(joint, place)`.
+    template <class Visit>
+    void for_each_joint(std::size_t page, const Visit& visit) const {
+        for (std::size_t joint = page * page_joints;
+             joint < std::min(skeleton_.joint_count(), (page + 1) * page_joints); ++joint) {
+            visit(joint, Assets::data(skeleton_)->places[joint]);
         }
-        // Of every member: one that is easing in may be compared with one that does not count.
-        write_signs(member_bit(Mix::member_count) - 1, table_->blends.signs(index));
     }
 
     void write_nodes(std::uint32_t row) {
         for (const Node node : table_->rows.nodes(row)) {
             out_.put(node.bits());
         }
-        for (const RowPage& page : table_->rows.pages(row)) {
-            out_.put(page.driven);
-            out_.put(page.sockets);
+        const RowRun* const runs = table_->rows.runs(row);
+        for (std::size_t page = 0; page < pages_; ++page) {
+            for (std::size_t property = 0; property < property_count; ++property) {
+                out_.put(
+                    to_page(page, [&](std::size_t run) { return runs[run].driven[property]; }));
+            }
+            out_.put(to_page(page, [&](std::size_t run) { return runs[run].sockets; }));
         }
-    }
-
-    /// Of a playback or a mix.
-    void write_blends(std::span<const std::uint8_t> sizes, std::uint32_t serial,
-                      std::uint32_t held) {
-        out_.put(std::array{static_cast<std::uint32_t>(sizes.size()), serial});
-        for (const std::uint32_t size : sizes) {
-            out_.put(size);
-        }
-        write_held(held);
-    }
-
-    void write_layer(Role role, float weight, const ClipData* clip, const WeightsData* weights) {
-        out_.put(SavedRole{
-            role.member,
-            flag(role.late, SavedRole::late) | flag(role.replaced, SavedRole::replaced), weight});
-        write_clip(clip);
-        write_weights(weights);
     }
 
     void write_playback(const Playback& playback) {
-        const PlaybackDetails* const details = playback.details();
-        out_.put(
-            SavedPlayback{flag(playback.fading_, SavedPlayback::fading) |
-                              flag(details != nullptr, SavedPlayback::detailed),
-                          playback.settled, playback.cued,
-                          static_cast<std::uint32_t>(details != nullptr ? details->given : 0),
-                          static_cast<std::uint32_t>(details != nullptr ? details->positions : 0)});
-        write_blends(std::span(playback.blend_sizes_).first(playback.blend_count()),
-                     playback.serial_, playback.held());
-        for (std::size_t blend = 0; blend < playback.blend_count(); ++blend) {
-            const auto [elapsed, seconds] = playback.fade(blend);
-            out_.put(std::array{std::min(elapsed, seconds), seconds});
+        out_.put(SavedPlayback{
+            SavedPlayback::detailed | playback.interrupted * SavedPlayback::first_interrupted,
+            playback.settled, playback.cued, playback.given_positions, playback.positions});
+        out_.put(std::array<std::uint32_t, 2>{playback.blend_count, playback.serial});
+        for (const std::uint32_t size :
+             std::span(playback.blend_sizes).first(playback.blend_count)) {
+            out_.put(size);
         }
-        for (const PlayingLayer& layer : playback.layers()) {
-            write_layer(layer.role, layer.weight, layer.clip.get(), layer.joint_weights.get());
-            out_.put(SavedClock{
-                layer.position,
-                static_cast<std::uint32_t>(layer.wrap) | flag(layer.follows, SavedClock::follows),
-                layer.clock, layer.speed});
-            if (details != nullptr) {
-                const LayerDetail& more = details->by_member[layer.role.member];
-                out_.put(SavedDetail{more.start, more.length, more.entry.elapsed,
-                                     more.entry.seconds, more.ramp_seconds, more.target,
-                                     flag(more.stopping, SavedDetail::stopping) |
-                                         flag(more.paced, SavedDetail::paced)});
+        write_held(playback.held);
+        for (const Fade& fade : std::span(playback.fades).first(playback.blend_count)) {
+            out_.put(std::array{fade.elapsed, fade.seconds});
+        }
+        for (const PlayingLayer& layer : playback.layers) {
+            out_.put(SavedRole{
+                layer.id,
+                flag(layer.late, SavedRole::late) | flag(layer.replaced, SavedRole::replaced),
+                layer.weight});
+            write_clip(layer.clip.get());
+            write_weights(layer.joint_weights.get());
+            out_.put(SavedClock{layer.position,
+                                static_cast<std::uint32_t>(layer.wrap) |
+                                    flag(layer.follows, SavedClock::follows) |
+                                    flag(layer.reversed, SavedClock::reversed),
+                                layer.clock, layer.speed});
+            out_.put(SavedDetail{layer.start, layer.length, layer.entry.elapsed,
+                                 layer.entry.seconds, layer.ramp_seconds, layer.target,
+                                 flag(layer.stopping, SavedDetail::stopping) |
+                                     flag(layer.paced, SavedDetail::paced)});
+            out_.put(layer.phase);
+        }
+    }
+
+    void write_plan(const KeptPlan& plan) {
+        out_.put(static_cast<std::uint32_t>(plan.steps.size()));
+        write_held(plan.held);
+        for (const Step& step : plan.steps) {
+            out_.put(SavedStep{static_cast<std::uint32_t>(step.operation), step.following, step.id,
+                               step.weight, step.time});
+            write_clip(step.clip);
+            write_weights(step.joint_weights);
+        }
+        const auto set = [&](std::size_t i) {
+            return [&, i](std::size_t run) {
+                return i < plan.steps.size() ? plan.row(run)[i] : plan.jumps(run);
+            };
+        };
+        std::uint64_t with_sets = 0;
+        for (std::size_t i = 0; i <= plan.steps.size(); ++i) {
+            for (const SkeletonRun& run : table_->skeleton().runs) {
+                with_sets |= std::uint64_t{(set(i)(run.index) & run.present) != 0} << i;
             }
         }
-    }
-
-    void write_mix(const Mix& mix) {
-        write_blends({mix.blend_sizes, mix.blend_count}, mix.serial, mix.held);
-        for (const float cover : std::span(mix.covers, mix.blend_count)) {
-            out_.put(cover);
-        }
-        for (std::size_t i = 0; i < mix.layer_count; ++i) {
-            write_layer(mix.roles[i], mix.weights[i], mix.layers[i].clip,
-                        mix.layers[i].joint_weights);
-            out_.put(mix.layers[i].time);
-        }
-    }
-
-    /// Of a past mix. The signs of the others are never read, and are left from earlier mixes.
-    static Members signed_members(const Mix& mix) {
-        const bool keys_nothing =
-            mix.held == no_index && mix.layer_count == 1 && mix.layers[0].clip == nullptr;
-        return keys_nothing || mix.sole_layer() != nullptr ? 0 : mix.census(0).active;
-    }
-
-    void write_signs(Members members, const Signs* signs) {
-        Members negating = 0;
-        for (std::size_t page = 0; signs != nullptr && page < pages_; ++page) {
-            for_each_joint(members, [&](std::size_t member) {
-                negating |= signs[page][member] != 0 ? member_bit(member) : 0;
-            });
-        }
-        out_.put(negating);
-        for_each_joint(negating, [&](std::size_t member) {
-            for (const Signs& page : std::span(signs, pages_)) {
-                out_.put(page[member]);
+        out_.put(with_sets);
+        for (; with_sets != 0; with_sets &= with_sets - 1) {
+            for (std::size_t page = 0; page < pages_; ++page) {
+                out_.put(to_page(page, set(std::countr_zero(with_sets))));
             }
-        });
+        }
     }
 
     void write_clip(const ClipData* clip) {
@@ -232,7 +220,7 @@ private:
         }
         out_.put(found->second.position);
         if (!std::exchange(found->second.described, true)) {
-            out_.put(describe_clip(*clip, Probe(kernels_, *clip)));
+            out_.put(describe_clip(*clip, Probe(*clip)));
         }
     }
 
@@ -264,28 +252,30 @@ private:
         if (!write_reference(held_, held, no_index)) {
             return;
         }
-        const std::span<const float> curves = table_->held.curves(held);
-        for (std::size_t i = 0; i < held_curves_; ++i) {
-            out_.put(i < curves.size() ? curves[i] : rest_curve(i));
-        }
+        std::vector<HeldCurve> curves(held_curves_, {no_index});
+        std::ranges::copy(table_->held.curves(held), curves.begin());
+        std::ranges::for_each(curves, [&](const HeldCurve& curve) { out_.put(curve.number); });
+        std::ranges::for_each(curves, [&](const HeldCurve& curve) { out_.put(curve.value); });
+        out_.put(table_->held.head(held).motion.per_second);
+        out_.put(table_->held.head(held).motion.joint);
+        const std::span<const ClipRun> runs = table_->held.runs(held);
         for (std::size_t page = 0; page < pages_; ++page) {
-            const SkeletonData& skeleton = *Assets::data(skeleton_);
-            out_.put(table_->held.page(held, page).keyed);
-            out_.put(table_->held.page(held, page).negated);
-            PosePage pose = skeleton.rest_pages[page];
-            table_->held.load(held, page, pose);
-            for_each_joint(skeleton.joints_of(page),
-                           [&](std::size_t joint) { out_.put(pose.local(joint)); });
+            for (std::size_t property = 0; property < property_count; ++property) {
+                out_.put(to_page(page, [&](std::size_t run) { return runs[run].keyed[property]; }));
+            }
+            for_each_joint(page, [&](std::size_t, std::uint32_t place) {
+                out_.put(runs[place / run_joints].constants.local(place % run_joints));
+            });
         }
     }
 
     const StandardFloatMode mode_;
     const Skeleton& skeleton_;
     const InstanceTable* table_;
-    const Kernels& kernels_;
+    std::uint64_t ticks_;
     ArchiveWriter& out_;
     std::size_t pages_;
-    std::size_t held_curves_ = 0;  ///< Beyond these, every held curve is at rest.
+    std::size_t held_curves_ = 0;  ///< The most that a held pose has.
     bool lacks_clip_ = false;
     std::unordered_map<const ClipData*, TableEntry> clips_;
     std::unordered_map<std::string_view, std::uint32_t> weights_;

@@ -32,9 +32,9 @@ struct Assets {
     }
 
     template <class Asset, class Data>
-    static Asset share(Data data) {
+    static Asset share(std::shared_ptr<Data> data) {
         Asset asset;
-        asset.data_ = std::make_shared<const Data>(std::move(data));
+        asset.data_ = std::move(data);
         return asset;
     }
 };
@@ -50,6 +50,16 @@ Result<Asset> build_asset(const Build& build) noexcept {
         return Result<Asset>::failure("no memory");
     }
 }
+
+/// Tells unlike things apart, alike on every platform.
+struct Digest {
+    void add(std::uint64_t number) {
+        value = (value + number + 1) * 0x9E3779B97F4A7C15;
+        value ^= value >> 32;
+    }
+
+    std::uint64_t value = 0;
+};
 
 inline bool all_finite(std::span<const float> numbers) {
     return std::all_of(numbers.begin(), numbers.end(), [](float x) { return finite(x); });

@@ -108,11 +108,47 @@ std::string curves_fault(std::span<const Curve> curves) {
 /// Makes the clip's times cover those of some valid tracks or curves.
 template <class Keys>
 void cover_times(ClipTraits& clip, std::span<const Keys> all) {
+    const std::optional<float> first_before = clip.first_key_time;
     for (const Keys& keys : all) {
         const float first = keys.times.front();
         clip.first_key_time = std::min(clip.first_key_time.value_or(first), first);
         clip.duration = std::max<double>(clip.duration, keys.times.back());
     }
+    if (clip.first_key_time == first_before) {
+        return;
+    }
+    // Many exporters number their frames from 1, and a loop from 0 would stand still for a frame.
+    const double first = clip.first_key_time.value_or(0);
+    double second = clip.duration;
+    for (const Keys& keys : all) {
+        const auto later = std::upper_bound(keys.times.begin(), keys.times.end(), first);
+        second = later != keys.times.end() ? std::min<double>(second, *later) : second;
+    }
+    clip.loop_start = first > 0 && first <= 1.01 * (second - first) ? first : 0;
+}
+
+/// Takes prepared tracks.
+Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
+    ClipContent clip;
+    static_cast<ClipTraits&>(clip) = std::move(traits);
+    clip.rows = pack_tracks(tracks, Assets::data(clip.skeleton), clip);
+    std::set<std::uint32_t> joints;
+    for (const Track& track : tracks) {
+        joints.insert(track.joint);
+        clip.may_overflow = clip.may_overflow || may_overflow(track);
+        Digest digest{track.joint};
+        for (const float number : track.values) {
+            digest.add(std::bit_cast<std::uint32_t>(std::abs(number)));
+        }
+        clip.digest += digest.value;
+    }
+    clip.keyed_joints.assign(joints.begin(), joints.end());
+    return to_clip(std::move(clip));
+}
+
+/// For a change to a clip's traits that its rows do not depend on.
+Clip with_own_rows(ClipContent clip) {
+    return clip.rows ? to_clip(std::move(clip)) : pack_clip({}, std::move(clip));
 }
 
 Result<Clip> add_curves(ClipContent clip, std::span<const Curve> curves) {
@@ -121,7 +157,7 @@ Result<Clip> add_curves(ClipContent clip, std::span<const Curve> curves) {
     }
     cover_times(clip, curves);
     clip.curves = CurveSet(curves);
-    return to_clip(std::move(clip));
+    return with_own_rows(std::move(clip));
 }
 
 }  // namespace
@@ -132,14 +168,35 @@ const ClipContent& content_of(const Clip& clip) {
     return data != nullptr ? *data : empty;
 }
 
-Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits) {
+Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options,
+                       const Skeleton& skeleton) noexcept {
+    return build_asset<Clip>([&]() -> Result<Clip> {
+        if (!finite(options.tolerance) || options.tolerance < 0) {
+            return Result<Clip>::failure("the tolerance is negative or not finite");
+        }
+        if (std::string fault = tracks_fault(tracks); !fault.empty()) {
+            return Result<Clip>::failure(std::move(fault));
+        }
+        ClipTraits traits;
+        traits.skeleton = skeleton;
+        cover_times(traits, tracks);
+        std::vector<Track> prepared(tracks.begin(), tracks.end());
+        for (Track& track : prepared) {
+            prepare_keys(track, options.tolerance, false);
+        }
+        merge_times(prepared, Assets::data(skeleton));
+        return pack_clip(prepared, std::move(traits));
+    });
+}
+
+Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits) {
     if (std::string fault = tracks_fault(tracks); !fault.empty()) {
         return Result<Clip>::failure("in the new clip, " + fault);
     }
-    ClipContent clip;
-    static_cast<ClipTraits&>(clip) = std::move(traits);
-    pack_tracks(clip, tracks, {.normalized = true});
-    return to_clip(std::move(clip));
+    for (Track& track : tracks) {
+        prepare_keys(track, 0, true);
+    }
+    return pack_clip(tracks, std::move(traits));
 }
 
 }  // namespace detail
@@ -147,18 +204,12 @@ Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits) {
 Result<Clip> Clip::create(std::span<const Track> tracks) noexcept { return create(tracks, {}); }
 
 Result<Clip> Clip::create(std::span<const Track> tracks, const ClipOptions& options) noexcept {
-    return detail::build_asset<Clip>([&]() -> Result<Clip> {
-        if (!detail::finite(options.tolerance) || options.tolerance < 0) {
-            return Result<Clip>::failure("the tolerance is negative or not finite");
-        }
-        if (std::string fault = detail::tracks_fault(tracks); !fault.empty()) {
-            return Result<Clip>::failure(std::move(fault));
-        }
-        detail::ClipContent clip;
-        detail::cover_times(clip, tracks);
-        detail::pack_tracks(clip, tracks, {.tolerance = options.tolerance});
-        return detail::add_curves(std::move(clip), {});
-    });
+    return detail::make_clip(tracks, options, {});
+}
+
+Result<std::vector<Track>> Clip::tracks() const noexcept {
+    return detail::build_asset<std::vector<Track>>(
+        [&] { return detail::unpack_tracks(detail::content_of(*this)); });
 }
 
 double Clip::duration() const noexcept { return detail::content_of(*this).duration; }
@@ -184,7 +235,7 @@ Result<Clip> Clip::with_markers(std::span<const Marker> markers) const noexcept 
         clip.markers.assign(markers.begin(), markers.end());
         std::stable_sort(clip.markers.begin(), clip.markers.end(),
                          [](const Marker& a, const Marker& b) { return a.time < b.time; });
-        return detail::to_clip(std::move(clip));
+        return detail::with_own_rows(std::move(clip));
     });
 }
 

@@ -55,7 +55,7 @@ Result<Clip> subtract(const ClipContent& clip, ClipTraits traits, const Referenc
     std::erase_if(
         tracks, [](const Track& track) { return all_finite(track.values) && adds_nothing(track); });
     traits.additive = true;
-    return repack_clip(tracks, std::move(traits));
+    return repack_clip(std::move(tracks), std::move(traits));
 }
 
 /// What is wrong with a reference pose, or nothing.

@@ -1,87 +1,54 @@
-// How a clip is stored.
-//
-// A track that never changes is one value, and is not sampled. The others of a page form bundles,
-// whose tracks are interpolated alike, side by side in SIMD. Where they share their key times, the
-// keys lie in rows, and one search finds two runs of values:
-//
-//                 track 0   track 1   track 2 ...
-//       key 0   [   q         q         q       ]
-//       key 1   [   q         q         q       ]  <- before
-//       key 2   [   q         q         q       ]  <- after
-//
-// Tracks with times of their own form a ragged bundle. It keeps each track's keys together, and
-// still needs one search: in the merged times, whose `KeyIndex` tells where each track has got to.
-//
-// In both, the first and last keys stand twice, so that a time outside the keys has two to lie
-// between. A cubic spline has three values to a key: in-tangent, value and out-tangent.
-#pragma once
+// How a clip is stored. kernels/pose/key_rows.hpp shows its keys.
 
-#include <orrery/animation/clip.hpp>
+#pragma once
 
 #include "animation/assets/assets.hpp"
 #include "animation/assets/curve_set.hpp"
-#include "animation/assets/key_signs.hpp"
 #include "animation/assets/root_path.hpp"
-#include "kernels/pose/poses.hpp"
-#include "kernels/pose/timeline.hpp"
+#include "animation/assets/skeleton_data.hpp"
+#include "kernels/pose/key_rows.hpp"
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
+#include <orrery/animation/clip.hpp>
+
+#include <atomic>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace orrery::detail {
 
-/// The most tracks in a bundle: the translations and scales of a page.
-inline constexpr std::size_t max_bundle_width = 2 * page_joints;
-
-/// For each span of a ragged bundle's merged times, the key that each track has last reached. A
-/// full row for every span would take memory by the square, so a span has a row and a few steps
-/// from it.
-struct KeyIndex {
-    struct Span {
-        std::size_t row;                    ///< Where its row starts in `rows`.
-        std::size_t first_step, last_step;  ///< In `steps`.
-    };
-
-    std::vector<Span> spans;          ///< By the number of merged times that have been reached.
-    std::vector<std::uint32_t> rows;  ///< Positions of keys in the bundle.
-    std::vector<std::uint8_t> steps;  ///< The tracks that go on by one key.
-
-    /// Of each key, and then `RaggedKeys::spare_times` more.
-    std::vector<float> times;
+/// How the two ends of a loop differ, in one run.
+struct LoopEnds {
+    JointSet opposed = 0;  ///< The rotation ends as the opposite quaternion, as after a whole turn.
+    JointSet apart = 0;    ///< The joint has to jump back.
 };
 
-struct Bundle {
-    Interpolation interpolation = Interpolation::linear;
-    bool rotations = false;
-    std::size_t width = 0;  ///< The number of tracks.
-    std::size_t timeline = 0;
-    std::vector<std::uint8_t> places;  ///< In a `PosePage`, for each track. Padded for the kernels.
-    std::vector<Float4> values;  ///< Padded too. Rotations are of unit length, except in splines.
-    std::optional<KeyIndex> ragged;
-};
+/// A clip's tracks, with their joints in the order of one skeleton.
+struct ClipRows {
+    ClipRows() = default;
+    ClipRows(const ClipRows&) = delete;
+    ClipRows& operator=(const ClipRows&) = delete;
+    ~ClipRows() { delete reordered.load(); }
 
-struct ClipPage {
-    std::size_t index = 0;
-    JointSets keyed{};
-    JointSets moving{};           ///< Those of `keyed` that are in a bundle.
-    std::vector<Bundle> bundles;  ///< Those that share a timeline follow each other.
+    /// These, or the same tracks in another order; null if those have not been made.
+    const ClipRows* in_order_of(const SkeletonData& skeleton) const {
+        const ClipRows* rows = this;
+        while (rows != nullptr && rows->order_digest != skeleton.order_digest) {
+            rows = rows->reordered.load(std::memory_order_acquire);
+        }
+        return rows;
+    }
 
-    /// The linear tracks of one bundle of vectors and one of rotations, both in rows, can be
-    /// interpolated by the kernel that composes. These are those bundles' positions, their tracks,
-    /// and by place in the page each one's column.
-    std::optional<std::size_t> direct_vectors, direct_rotations;
-    JointSets direct{};
-    std::array<std::uint8_t, PosePage::spare> columns{};
-
-    KeySigns signs;
-
-    std::vector<std::uint8_t> constant_places;
-    std::vector<Float4> constants;
-    std::vector<float> constant_ends;  ///< The time of each one's last key.
+    std::uint64_t order_digest = 0, rest_digest = 0;  ///< Those of that skeleton, or 0.
+    std::vector<ClipRun> runs;                        ///< Those that have a track.
+    std::vector<KeyTable> tables;  ///< The first is the main one, and has no splines.
+    std::vector<OtherStrip> other_strips;
+    std::vector<LoopEnds> whole_loop;  ///< For each of `runs`.
+    /// The time of each constant track's last key, by run, property and lane.
+    std::vector<float> constant_ends;
+    mutable std::atomic<const ClipRows*> reordered = nullptr;
 };
 
 /// All of a clip but its tracks. A derived clip starts from a copy of this.
@@ -90,6 +57,9 @@ struct ClipTraits {
 
     /// Empty if the clip never had a key.
     std::optional<float> first_key_time;
+
+    /// Where a loop of the whole clip starts: at its first key, if that is within one step of 0.
+    double loop_start = 0;
 
     /// The tracks hold differences, and the ordinary sampler gives those. With a weight w a layer
     /// applies them as
@@ -116,22 +86,15 @@ struct ClipTraits {
 };
 
 struct ClipContent : ClipTraits {
+    /// In the order of `skeleton`, or else by joint. Never null.
+    std::shared_ptr<const ClipRows> rows;
     std::vector<std::uint32_t> keyed_joints;  ///< In rising order.
+    std::uint64_t digest = 0;   ///< Of its tracks, whatever the signs of their rotations.
+    bool may_overflow = false;  ///< Some value is so large that interpolating it could overflow.
 
-    /// Some value is so large that interpolating it could overflow.
-    bool may_overflow = false;
-
-    std::vector<Timeline> timelines;
-    std::vector<ClipPage> pages;  ///< Those that have a track, in order.
-
-    /// Null if the page has no track.
-    const ClipPage* find_page(std::size_t index) const {
-        if (index < pages.size() && pages[index].index == index) {
-            return &pages[index];
-        }
-        const auto found = std::partition_point(
-            pages.begin(), pages.end(), [&](const ClipPage& page) { return page.index < index; });
-        return found != pages.end() && found->index == index ? &*found : nullptr;
+    std::uint32_t joint_at(std::size_t place) const {
+        const SkeletonData* const order = Assets::data(skeleton);
+        return order != nullptr ? order->joint_at(place) : static_cast<std::uint32_t>(place);
     }
 };
 
@@ -148,31 +111,48 @@ inline const ClipData* data_of(const Clip& clip) {
     return static_cast<const ClipData*>(Assets::data(clip));
 }
 
-/// Takes any clip.
+/// Takes any clip. Without data it has no rows.
 const ClipContent& content_of(const Clip& clip);
-
-/// Takes any clip, null included.
-inline const ClipPage* page_of(const ClipData* clip, std::size_t index) {
-    return clip != nullptr ? clip->find_page(index) : nullptr;
-}
 
 /// Up to this size, no sum of a few values overflows.
 inline constexpr double safe_magnitude = 1e37;
 
-struct PackOptions {
-    float tolerance = 0;
+/// As `Clip::create` and then `named_after`, for a skeleton that has the tracks' joints.
+ORRERY_ANIMATION_API Result<Clip> make_clip(std::span<const Track> tracks,
+                                            const ClipOptions& options,
+                                            const Skeleton& skeleton) noexcept;
 
-    /// The rotations come from a clip, and would change in their last bits if normalised again.
-    bool normalized = false;
-};
+/// A clip of tracks that were unpacked and changed. Fails if that made one invalid.
+Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits);
 
-/// Gives `clip`, which has no tracks, these valid ones.
-void pack_tracks(ClipContent& clip, std::span<const Track> tracks, const PackOptions& options);
+// In clip_keys.cpp. They take valid tracks.
+
+/// Folds a track that stays within `tolerance` to one key, and gives a rotation's keys the lengths
+/// and signs that a `KeyTable` needs. Those of a clip have their lengths already.
+void prepare_keys(Track& track, float tolerance, bool from_clip);
+
+bool may_overflow(const Track& track);
+
+/// Gives prepared tracks each other's times, with the same curves, as far as memory allows.
+void merge_times(std::span<Track> tracks, const SkeletonData* order);
+
+// In clip_rows.cpp.
+
+/// Takes prepared tracks. `order` may be null.
+std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const SkeletonData* order,
+                                      const ClipTraits& traits);
 
 /// By joint and property.
 std::vector<Track> unpack_tracks(const ClipContent& clip);
 
-/// A clip of tracks that were unpacked and changed. Fails if that made one invalid.
-Result<Clip> repack_clip(std::span<const Track> tracks, ClipTraits traits);
+/// Makes sure that the clip has rows in the skeleton's order. False if there is no memory.
+bool prepare_for(const ClipData& clip, const SkeletonData& skeleton) noexcept;
+
+// In clip_sampling.cpp.
+
+/// The values of one of the clip's runs. What it does not key is as its constants are.
+PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time);
+
+LoopEnds compare_ends(const ClipRows& rows, const ClipRun& run, double start, double end);
 
 }  // namespace orrery::detail

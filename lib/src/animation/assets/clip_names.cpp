@@ -21,6 +21,12 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton) {
     ClipTraits traits = clip;
     traits.skeleton = skeleton;
     traits.unmatched.clear();
+    if (traits.root_motion) {
+        std::uint32_t& joint = traits.root_motion->joint;
+        const std::uint32_t match =
+            joint < matches.joints.size() ? matches.joints[joint] : no_index;
+        joint = match != no_index ? match : static_cast<std::uint32_t>(to->first_root);
+    }
 
     for (const std::uint32_t joint : clip.keyed_joints) {
         if (matches.joints[joint] == no_index) {
@@ -51,7 +57,7 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton) {
         return Result<Clip>::failure("the skeleton has none of the clip's names, such as " +
                                      traits.unmatched.front());
     }
-    return repack_clip(tracks, std::move(traits));
+    return repack_clip(std::move(tracks), std::move(traits));
 }
 
 }  // namespace
@@ -64,9 +70,10 @@ Result<Clip> Clip::named_after(const Skeleton& skeleton) const noexcept {
                                          " joints, but the skeleton has " +
                                          std::to_string(skeleton.joint_count()));
         }
-        detail::ClipContent clip = detail::content_of(*this);
-        clip.skeleton = skeleton;
-        return detail::to_clip(std::move(clip));
+        detail::ClipTraits traits = detail::content_of(*this);
+        traits.skeleton = skeleton;
+        return detail::repack_clip(detail::unpack_tracks(detail::content_of(*this)),
+                                   std::move(traits));
     });
 }
 

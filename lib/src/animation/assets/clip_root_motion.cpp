@@ -168,7 +168,7 @@ public:
             take_translation(*translation, first);
         }
         pivot_ = parent_ * first;
-        return {CurveSet(curves_), pivot_};
+        return {CurveSet(curves_), pivot_, {0, 1, 0}, options_.joint};
     }
 
     bool is_finite() const {
@@ -213,7 +213,8 @@ private:
             double at[RootPath::part_count] = {};
             path.sample(track.times[key], [&](std::uint32_t i, double value) { at[i] = value; });
             const Double3 left = times({at[RootPath::x], at[RootPath::y], at[RootPath::z]}, kept);
-            set_vector(track, key, first + undo_ * yawed(left, -at[RootPath::yaw]));
+            set_vector(track, key,
+                       first + undo_ * turned(left, Double3{0, 1, 0} * -at[RootPath::yaw]));
         }
     }
 
@@ -227,7 +228,6 @@ private:
 /// The world of a joint's parent at the clip's first keys. Fails if that moves.
 Result<Affine> parent_world(const SkeletonData& skeleton, std::vector<Track>& tracks,
                             std::uint32_t joint) {
-    const std::vector<Basis> remainders = remainders_by_joint(skeleton);
     Affine world;
     for (joint = skeleton.parents[joint]; joint != no_parent; joint = skeleton.parents[joint]) {
         Trs local = skeleton.rest_local(joint);
@@ -249,7 +249,7 @@ Result<Affine> parent_world(const SkeletonData& skeleton, std::vector<Track>& tr
                     narrow(wide_vector(*track, first));
             }
         }
-        world = to_affine(local, remainders[joint]) * world;
+        world = to_affine(local, skeleton.remainder_of(joint)) * world;
     }
     return world;
 }
@@ -296,7 +296,7 @@ Result<Clip> Clip::with_root_motion(const Skeleton& skeleton,
         if (!taker.is_finite()) {
             return Result<Clip>::failure("the root motion is too large for a float");
         }
-        return repack_clip(tracks, std::move(traits));
+        return repack_clip(std::move(tracks), std::move(traits));
     });
 }
 
@@ -312,7 +312,7 @@ detail::Trs Clip::plain_root_motion(double from, double to) const noexcept {
     }
     const detail::RootStep step = clip.root_motion->between(std::clamp(from, 0.0, clip.duration),
                                                             std::clamp(to, 0.0, clip.duration));
-    return {detail::narrow(step.translation), detail::narrow(detail::turn(step.yaw, {0, 1, 0}))};
+    return {detail::narrow(step.translation), detail::narrow(detail::rotation_by(step.turn))};
 }
 
 }  // namespace orrery

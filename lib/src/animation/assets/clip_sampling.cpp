@@ -1,7 +1,7 @@
 // Samples a clip with no hierarchy.
 #include <orrery/animation/clip.hpp>
 
-#include "animation/pose/sampler.hpp"
+#include "animation/assets/clip_data.hpp"
 #include "binding/poses.hpp"
 
 #include <algorithm>
@@ -14,23 +14,21 @@ namespace {
 /// Calls `visit(joint, property, value)` for each track.
 template <class Visit>
 void sample_tracks(const ClipData& clip, double time, const Visit& visit) {
-    const PoseKernels& kernels = fastest_pose_kernels();
-    PosePage pose;
-    for (const ClipPage& page : clip.pages) {
-        copy_constants(page, pose);
-        sample_moving(kernels, clip, page, time, pose);
+    for (const ClipRun& run : clip.rows->runs) {
+        const PoseRun pose = sample_run(*clip.rows, run, time);
         for (std::size_t property = 0; property < property_count; ++property) {
-            for_each_joint(page.keyed[property], [&](std::size_t joint) {
-                visit(page.index * page_joints + joint, property, pose.of(property)[joint]);
+            for_each_bit(run.keyed[property], [&](std::size_t lane) {
+                visit(clip.joint_at(run.index * run_joints + lane), property,
+                      pose.value(property, lane));
             });
         }
     }
 }
 
 void write_property(std::byte* local, const Values& layout, std::size_t property,
-                    const Float4& value) {
+                    const Quat& value) {
     if (property == rotation_part) {
-        const Float4 ordered = layout.w_first ? Float4{value.w, value.x, value.y, value.z} : value;
+        const Quat ordered = layout.w_first ? Quat{value.w, value.x, value.y, value.z} : value;
         std::memcpy(local + layout.rotation_offset, &ordered, sizeof(Quat));
     } else {
         std::memcpy(local + (property == scale_part ? layout.scale_offset : 0), &value,
@@ -46,6 +44,45 @@ Error check_sampling(double time, std::size_t needed, std::size_t given) {
 }
 
 }  // namespace
+
+PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time) {
+    const ProgramStep step{{rows.tables[0], time}, &run, 1,    1, nullptr, time,
+                           Operation::start,       0,    false};
+    const JointSet signs = 0;
+    const Program program{&step, 1, 0, &signs};
+    PoseRun pose;
+    fastest_pose_kernels().sample({&program, 1}, {.index = run.index}, 0xFFFF, &pose);
+    return pose;
+}
+
+LoopEnds compare_ends(const ClipRows& rows, const ClipRun& run, double start, double end) {
+    const auto at = [&](double share) {
+        return sample_run(rows, run, share == 1 ? end : start + (end - start) * share);
+    };
+    // Not evenly spaced, where a clip of several cycles would be back at its start.
+    const PoseRun poses[] = {at(0), at(1), at(0.29), at(0.62)};
+    LoopEnds ends;
+    for (std::size_t property = 0; property < property_count; ++property) {
+        for_each_bit(run.moving[property], [&](std::size_t lane) {
+            const DoubleQuat first = widen(poses[0].value(property, lane));
+            const auto is_opposed = [&](std::size_t pose) {
+                return property == rotation_part &&
+                       dot(first, widen(poses[pose].value(property, lane))) < 0;
+            };
+            const auto distance = [&](std::size_t pose) {
+                return length(
+                    widen(poses[pose].value(property, lane)) * (is_opposed(pose) ? -1 : 1) - first);
+            };
+            // Loops are often closed by eye, and blending across a small gap hides it.
+            const double small =
+                0.5 * std::max(distance(2), distance(3)) + 1e-4 * (1 + length(first));
+            ends.opposed |= is_opposed(1) ? joint_bit(lane) : JointSet{0};
+            ends.apart |= distance(1) > small ? joint_bit(lane) : JointSet{0};
+        });
+    }
+    return ends;
+}
+
 }  // namespace detail
 
 Status Clip::plain_sample(double time, void* locals, const detail::Values& layout) const noexcept {
@@ -58,14 +95,14 @@ Status Clip::plain_sample(double time, void* locals, const detail::Values& layou
     }
     time = std::clamp(time, 0.0, clip->duration);
     if (clip->may_overflow) {
-        sample_tracks(*clip, time, [&](std::size_t joint, std::size_t, const Float4& value) {
-            if (!finite(to_vector(value)) && joint < status.index) {
+        sample_tracks(*clip, time, [&](std::size_t joint, std::size_t, const Quat& value) {
+            if (!finite(value) && joint < status.index) {
                 status = {Error::not_finite, static_cast<std::uint32_t>(joint)};
             }
         });
     }
     if (status) {
-        sample_tracks(*clip, time, [&](std::size_t joint, std::size_t part, const Float4& value) {
+        sample_tracks(*clip, time, [&](std::size_t joint, std::size_t part, const Quat& value) {
             write_property(static_cast<std::byte*>(locals) + joint * layout.stride, layout, part,
                            value);
         });

@@ -36,9 +36,9 @@ std::vector<Curve> CurveSet::unpack() const {
     return curves;
 }
 
-double CurveSet::Stored::value_at(const KeySpan& keys) const {
+double CurveSet::Stored::value_at(const KeySpan& keys, const Timeline& times) const {
     const std::size_t per_key = values_per_key(interpolation);
-    const float* const key = &values[(std::max<std::size_t>(keys.reached, 1) - 1) * per_key];
+    const float* const key = &values[keys.key * per_key];
     const double before = key[per_key / 2], t = keys.fraction;
     if (t == 0 || interpolation == Interpolation::step) {
         return before;
@@ -48,7 +48,7 @@ double CurveSet::Stored::value_at(const KeySpan& keys) const {
     }
     const double u = 1 - t, leaving = key[2], arriving = key[3], after = key[4];
     const double value = before + (after - before) * (t * t * (3 - 2 * t)) +
-                         keys.seconds * t * u * (leaving * u - arriving * t);
+                         times.seconds_after(keys.key) * t * u * (leaving * u - arriving * t);
     constexpr double greatest = std::numeric_limits<float>::max();
     return std::clamp(value, -greatest, greatest);
 }

@@ -39,7 +39,7 @@ public:
                 searched = curves_[i].timeline;
                 keys = timelines_[searched].find(time);
             }
-            visit(numbers_[i], curves_[i].value_at(keys));
+            visit(numbers_[i], curves_[i].value_at(keys, timelines_[searched]));
         }
     }
 
@@ -51,7 +51,7 @@ private:
         std::size_t timeline;
         std::vector<float> values;
 
-        double value_at(const KeySpan& keys) const;
+        double value_at(const KeySpan& keys, const Timeline& times) const;
     };
 
     std::vector<std::uint32_t> numbers_;

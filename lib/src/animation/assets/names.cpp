@@ -1,5 +1,6 @@
 #include "animation/assets/names.hpp"
 
+#include "animation/assets/assets.hpp"
 #include "animation/assets/skeleton_data.hpp"
 
 #include <orrery/status.hpp>
@@ -127,15 +128,13 @@ std::vector<std::uint32_t> in_order(std::size_t count) {
 }  // namespace
 
 NameTable::NameTable(std::vector<std::string> names) : names_(std::move(names)) {
-    // FNV-1a, with a value that is no byte after each name.
-    const auto absorb = [this](std::uint64_t value) {
-        digest_ = (digest_ ^ value) * 0x100000001B3;
-    };
+    Digest digest;
     for (std::uint32_t position = 0; position < names_.size(); ++position) {
         for (const char letter : names_[position]) {
-            absorb(static_cast<unsigned char>(letter));
+            digest.add(static_cast<unsigned char>(letter));
         }
-        absorb(0x100);
+        digest.add(0x100);  // No letter has this value.
+        digest_ = digest.value;
         if (!names_[position].empty()) {
             sorted_.push_back(position);
         }

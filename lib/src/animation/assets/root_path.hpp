@@ -6,24 +6,28 @@
 
 namespace orrery::detail {
 
-/// A character's move in its own space: along `translation`, and then a turn of `yaw` radians about
-/// y. So its new local is its old one times T(translation) * Ry(yaw). `yaw` is not wrapped.
+/// A character's move in its own space: along `translation`, and then a turn about `turn`, by its
+/// length in radians. So its new local is its old one times T(translation) * R(turn).
 struct RootStep {
     Double3 translation{};
-    double yaw = 0;
+    Double3 turn{};  ///< Not wrapped.
 };
 
-inline Double3 yawed(const Double3& v, double yaw) {
-    if (yaw == 0) {
-        return v;
-    }
-    const auto [sine, cosine] = sine_cosine(yaw);
-    return {v.x * cosine + v.z * sine, v.y, v.z * cosine - v.x * sine};
+inline DoubleQuat rotation_by(const Double3& vector) {
+    return largest(vector) == 0 ? DoubleQuat{} : turn(length(vector), normalized(vector));
 }
 
-/// One step after another, as across the end of a loop.
+inline Double3 turned(const Double3& v, const Double3& turn) {
+    return largest(turn) == 0 ? v : to_basis(rotation_by(turn)) * v;
+}
+
+/// One step after another about the same axis, as across the end of a loop.
 inline RootStep followed_by(const RootStep& first, const RootStep& second) {
-    return {first.translation + yawed(second.translation, first.yaw), first.yaw + second.yaw};
+    return {first.translation + turned(second.translation, first.turn), first.turn + second.turn};
+}
+
+inline RootStep add_scaled(const RootStep& sum, const RootStep& step, double share) {
+    return {sum.translation + step.translation * share, sum.turn + step.turn * share};
 }
 
 struct RootPath {
@@ -37,13 +41,15 @@ struct RootPath {
     /// Where the joint is at its first key. The character turns about the joint, not its own
     /// origin.
     Double3 pivot{};
+    Double3 up{0, 1, 0};  ///< The axis of the yaw, of unit length.
+    std::uint32_t joint = 0;
 
     /// From the first key to a time.
     RootStep at(double time) const {
         double parts[part_count] = {};
         curves.sample(time, [&](std::uint32_t part, double value) { parts[part] = value; });
-        return {Double3{parts[x], parts[y], parts[z]} + (pivot - yawed(pivot, parts[yaw])),
-                parts[yaw]};
+        return {Double3{parts[x], parts[y], parts[z]} + (pivot - turned(pivot, up * parts[yaw])),
+                up * parts[yaw]};
     }
 
     /// From one finite time of the clip to another, forwards or backwards, with no wrapping. Steps
@@ -51,7 +57,8 @@ struct RootPath {
     /// floating-point mode. Allocates nothing, and calls no libm.
     RootStep between(double from, double to) const {
         const RootStep start = at(from), end = at(to);
-        return {yawed(end.translation - start.translation, -start.yaw), end.yaw - start.yaw};
+        return {turned(end.translation - start.translation, start.turn * -1),
+                end.turn - start.turn};
     }
 };
 

@@ -2,7 +2,6 @@
 
 #include "animation/assets/assets.hpp"
 #include "animation/assets/clip_data.hpp"
-#include "animation/assets/joint_walk.hpp"
 #include "animation/assets/skeleton_data.hpp"
 #include "binding/poses.hpp"
 
@@ -63,25 +62,39 @@ std::string settle_rest(SkeletonData& skeleton) {
     return {};
 }
 
-void fill_rest_pages(SkeletonData& skeleton) {
-    skeleton.rest_pages.resize(pages_for(skeleton.rest.size()));
-    for (std::size_t joint = 0; joint < skeleton.rest_pages.size() * page_joints; ++joint) {
-        const Trs local = joint < skeleton.rest.size() ? skeleton.rest[joint] : Trs{};
-        skeleton.rest_pages[joint / page_joints].set_local(joint % page_joints, local);
+void fill_rest_pose(SkeletonData& skeleton) {
+    std::vector<Trs> locals = skeleton.rest;
+    // A singular matrix can be split in many ways. A pose must go with the remainder of a node.
+    for (const auto& [joint, matrix] : skeleton.matrices) {
+        const SplitMatrix split = split_matrix(matrix, skeleton.rest[joint]);
+        locals[joint] = split.trs;
+        if (split.remainder) {
+            skeleton.remainders.emplace_back(joint, *split.remainder);
+        }
+    }
+    std::sort(skeleton.remainders.begin(), skeleton.remainders.end(),
+              [](const auto& a, const auto& b) { return a.first < b.first; });
+    Digest digest{skeleton.order_digest};
+    for (std::size_t joint = 0; joint < locals.size(); ++joint) {
+        const Trs& local = locals[joint];
+        const std::size_t place = skeleton.places[joint];
+        skeleton.runs[place / run_joints].rest.set_local(place % run_joints, local);
         skeleton.may_overflow =
             skeleton.may_overflow || std::max(largest(widen(local.translation)),
                                               largest(widen(local.scale))) > safe_magnitude;
+        digest.add(skeleton.parents[joint]);
+        for (const std::uint32_t bits :
+             std::bit_cast<std::array<std::uint32_t, local_numbers>>(local)) {
+            digest.add(bits);
+        }
     }
-    // A singular matrix can be split in many ways. A pose must go with the remainder of a node.
-    for (const auto& [joint, matrix] : skeleton.matrices) {
-        skeleton.rest_pages[joint / page_joints].set_local(
-            joint % page_joints, split_matrix(matrix, skeleton.rest[joint]).trs);
-    }
+    skeleton.rest_digest = digest.value;
 }
 
 Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
                                 std::span<const RestMatrix> matrices,
-                                std::vector<std::string> names) {
+                                std::vector<std::string> names,
+                                const std::vector<bool>& seldom_posed) {
     if (parents.size() != rest.count) {
         return Result<Skeleton>::failure(std::to_string(parents.size()) + " parents, but " +
                                          std::to_string(rest.count) + " rest locals");
@@ -109,23 +122,15 @@ Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Va
     if (!fault.empty()) {
         return Result<Skeleton>::failure(std::move(fault));
     }
-    fill_rest_pages(skeleton);
+    order_joints(skeleton, seldom_posed);
+    fill_rest_pose(skeleton);
     skeleton.joint_names = NameTable(std::move(names));
-    if (parents.size() <= max_compact_joints) {
-        plan_walk(skeleton);
-    }
-    return parents.empty() ? Skeleton() : Assets::share<Skeleton>(std::move(skeleton));
+    return parents.empty()
+               ? Skeleton()
+               : Assets::share<Skeleton>(std::make_shared<SkeletonData>(std::move(skeleton)));
 }
 
 }  // namespace
-
-std::vector<Basis> remainders_by_joint(const SkeletonData& skeleton) {
-    std::vector<Basis> remainders(skeleton.rest.size());
-    for (const auto& [joint, matrix] : skeleton.matrices) {
-        remainders[joint] = split_matrix(matrix, skeleton.rest[joint]).remainder.value_or(Basis{});
-    }
-    return remainders;
-}
 
 std::vector<std::uint32_t> parents_first(std::span<const std::uint32_t> parents) {
     std::vector<std::uint32_t> order(parents.size()), unknown;
@@ -147,15 +152,15 @@ std::vector<std::uint32_t> parents_first(std::span<const std::uint32_t> parents)
 }
 
 Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
-                               std::span<const RestMatrix> matrices,
-                               std::vector<std::string> names) noexcept {
+                               std::span<const RestMatrix> matrices, std::vector<std::string> names,
+                               const std::vector<bool>& seldom_posed) noexcept {
     return build_asset<Skeleton>(
-        [&] { return build_skeleton(parents, rest, matrices, std::move(names)); });
+        [&] { return build_skeleton(parents, rest, matrices, std::move(names), seldom_posed); });
 }
 
 Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,
                                const Values& rest) noexcept {
-    return make_skeleton(parents, rest, {}, {});
+    return make_skeleton(parents, rest, {}, {}, {});
 }
 
 }  // namespace detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <orrery/animation/rig.hpp>
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/detail/plain.hpp>
 
@@ -20,12 +21,18 @@ struct SkeletonData {
     std::vector<Trs> rest;             ///< Rotations are of unit length.
     std::vector<RestMatrix> matrices;  ///< The joints that were given as matrices.
     std::size_t first_root = 0;
-    std::vector<PosePage> rest_pages;  ///< As new nodes have it; identity after the last joint.
-    bool may_overflow = false;         ///< As a clip's.
+    bool may_overflow = false;  ///< As a clip's.
 
-    /// For compact instances, and so empty past `max_compact_joints`: the joints depth first.
-    std::vector<JointStep> steps;
-    std::vector<Basis> remainders;
+    /// The joints by place. Their rest pose is as new nodes have it.
+    std::vector<SkeletonRun> runs;
+    std::vector<std::uint32_t> places;  ///< By joint.
+    std::size_t registers = 0;          ///< Those that the runs use.
+    /// The remainders of the joints that have one, by rising joint.
+    std::vector<std::pair<std::uint32_t, Basis>> remainders;
+
+    /// Equal for skeletons whose joints have the same places, and 0 if those are their numbers.
+    std::uint64_t order_digest = 0;
+    std::uint64_t rest_digest = 0;  ///< The same for the places, the parents and the rest pose.
 
     NameTable joint_names;
 
@@ -36,15 +43,40 @@ struct SkeletonData {
 
     /// The local that goes with the joint's remainder.
     Trs rest_local(std::size_t joint) const {
-        return rest_pages[joint / page_joints].local(joint % page_joints);
+        return runs[places[joint] / run_joints].rest.local(places[joint] % run_joints);
     }
 
-    /// Those that the skeleton has, of a page.
-    JointSet joints_of(std::size_t page) const {
-        const std::size_t count = rest.size() - page * page_joints;
-        return count >= page_joints ? ~JointSet{0} : (JointSet{1} << count) - 1;
+    std::uint32_t joint_at(std::size_t place) const {
+        return runs[place / run_joints].joints[place % run_joints];
+    }
+
+    /// Null if the joint has none.
+    const Basis* remainder_of(std::uint32_t joint) const {
+        const auto found =
+            std::partition_point(remainders.begin(), remainders.end(),
+                                 [&](const auto& entry) { return entry.first < joint; });
+        return found != remainders.end() && found->first == joint ? &found->second : nullptr;
+    }
+
+    /// Adds a joint and its ancestors to `sets`, which go by run and hold the ancestors of all
+    /// theirs.
+    void add_with_ancestors(std::uint32_t joint, JointSet* sets) const {
+        for (; joint != no_parent && !contains(sets, joint); joint = parents[joint]) {
+            sets[places[joint] / run_joints] |= joint_bit(places[joint]);
+        }
+    }
+
+    bool contains(const JointSet* sets, std::uint32_t joint) const {
+        return (sets[places[joint] / run_joints] & joint_bit(places[joint])) != 0;
     }
 };
+
+/// A set of joints for each run of a skeleton that compact instances may have.
+using JointMask = std::array<JointSet, runs_for(max_compact_joints)>;
+
+/// Gives a valid skeleton its runs, but for their rest pose. `seldom_posed` is empty, or tells the
+/// joints that had best come last.
+void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed);
 
 /// Takes any skeleton, null included.
 inline bool has_names(const SkeletonData* skeleton) {
@@ -52,11 +84,10 @@ inline bool has_names(const SkeletonData* skeleton) {
            (skeleton->joint_names.has_names() || skeleton->curve_names.has_names());
 }
 
-/// Identity for a joint that has none.
-std::vector<Basis> remainders_by_joint(const SkeletonData& skeleton);
-
-inline Affine to_affine(const Trs& local, const Basis& remainder) {
-    return {scaled(to_basis(widen(local.rotation)), widen(local.scale)) * remainder,
+/// A null `remainder` is none.
+inline Affine to_affine(const Trs& local, const Basis* remainder) {
+    return {scaled(to_basis(widen(local.rotation)), widen(local.scale)) *
+                (remainder != nullptr ? *remainder : Basis{}),
             widen(local.translation)};
 }
 
@@ -64,10 +95,11 @@ inline Affine to_affine(const Trs& local, const Basis& remainder) {
 std::vector<std::uint32_t> parents_first(std::span<const std::uint32_t> parents);
 
 /// As `make_skeleton`, with `matrices` in place of some entries of `rest`. `names` is empty, or has
-/// one for each joint.
+/// one for each joint; and so is `seldom_posed`, which is as for `order_joints`.
 ORRERY_ANIMATION_API Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,
                                                     const Values& rest,
                                                     std::span<const RestMatrix> matrices,
-                                                    std::vector<std::string> names) noexcept;
+                                                    std::vector<std::string> names,
+                                                    const std::vector<bool>& seldom_posed) noexcept;
 
 }  // namespace orrery::detail

@@ -19,7 +19,8 @@ Result<Skeleton> Skeleton::with_joint_names(std::span<const std::string> names) 
         }
         detail::SkeletonData skeleton = *data_;
         skeleton.joint_names = detail::NameTable({names.begin(), names.end()});
-        return detail::Assets::share<Skeleton>(std::move(skeleton));
+        return detail::Assets::share<Skeleton>(
+            std::make_shared<detail::SkeletonData>(std::move(skeleton)));
     });
 }
 
@@ -55,7 +56,8 @@ Result<Skeleton> Skeleton::with_curves(std::span<const CurveInfo> curves) const 
             skeleton.curve_joints.push_back(curve.joint.value_or(no_parent));
         }
         skeleton.curve_names = detail::NameTable(std::move(names));
-        return detail::Assets::share<Skeleton>(std::move(skeleton));
+        return detail::Assets::share<Skeleton>(
+            std::make_shared<detail::SkeletonData>(std::move(skeleton)));
     });
 }
 

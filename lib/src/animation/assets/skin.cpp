@@ -4,34 +4,34 @@
 #include "animation/assets/skin_data.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 
 namespace orrery {
 namespace detail {
 namespace {
 
-void fill_bind_blocks(SkinData& skin) {
-    skin.bind_blocks.resize((skin.joints.size() + block_size - 1) / block_size);
-    for (std::size_t lane = 0; lane < skin.bind_blocks.size() * block_size; ++lane) {
-        const std::size_t entry = std::min(lane, skin.joints.size() - 1);
-        skin.padded_joints.push_back(skin.joints[entry]);
-        for (std::size_t number = 0; number < 12; ++number) {
-            skin.bind_blocks[lane / block_size].numbers[number / 4][number % 4][lane % block_size] =
-                skin.inverse_binds[entry].rows[number / 4][number % 4];
+Skin share_skin(SkinData given) {
+    const auto skin = std::make_shared<SkinData>(std::move(given));
+    const std::vector<std::uint32_t>& joints = skin->joints;
+    skin->by_joint.resize(joints.size());
+    std::iota(skin->by_joint.begin(), skin->by_joint.end(), 0U);
+    std::stable_sort(skin->by_joint.begin(), skin->by_joint.end(),
+                     [&](std::uint32_t a, std::uint32_t b) { return joints[a] < joints[b]; });
+    if (skin->joints_needed <= max_compact_joints) {
+        skin->first_entries.assign(skin->joints_needed, SkinEntries::none);
+        skin->next_entries.resize(joints.size());
+        for (auto entry = static_cast<std::uint32_t>(joints.size()); entry-- > 0;) {
+            skin->next_entries[entry] = std::exchange(skin->first_entries[joints[entry]], entry);
         }
     }
-}
-
-void index_by_joint(SkinData& skin) {
-    const std::size_t count = skin.joints.size();
-    skin.first_entries.resize(skin.joints_needed, SkinEntries::none);
-    skin.next_entries.resize(count);
-
-    for (std::size_t entry = count; entry-- > 0;) {
-        skin.used[skin.joints[entry]] = true;
-        skin.next_entries[entry] = std::exchange(skin.first_entries[skin.joints[entry]],
-                                                 static_cast<std::uint32_t>(entry));
+    skin->entries = {joints, skin->inverse_binds.data(), skin->first_entries,
+                     skin->next_entries.data()};
+    if (const SkeletonData* skeleton = Assets::data(skin->skeleton);
+        skeleton != nullptr && skeleton->parents.size() <= max_compact_joints) {
+        skin->needed = needed_joints(*skin, *skeleton);
     }
+    return Assets::share<Skin>(skin);
 }
 
 Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
@@ -65,14 +65,18 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
         skin.inverse_binds.push_back(from_columns(matrix));
         skin.joints_needed = std::max<std::size_t>(skin.joints_needed, joints[i] + 1);
     }
-    fill_bind_blocks(skin);
-    if (skin.joints_needed <= max_compact_joints) {
-        index_by_joint(skin);
-    }
-    return Assets::share<Skin>(std::move(skin));
+    return share_skin(std::move(skin));
 }
 
 }  // namespace
+
+JointMask needed_joints(const SkinData& skin, const SkeletonData& skeleton) {
+    JointMask needed{};
+    for (const std::uint32_t joint : skin.joints) {
+        skeleton.add_with_ancestors(joint, needed.data());
+    }
+    return needed;
+}
 
 Result<Skin> make_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
                        const Skeleton& skeleton, std::vector<std::string> unmatched) noexcept {
@@ -89,6 +93,19 @@ Result<Skin> make_skin(std::span<const std::uint32_t> joints,
 
 std::span<const std::uint32_t> Skin::joints() const noexcept {
     return data_ ? std::span(data_->joints) : std::span<const std::uint32_t>();
+}
+
+Result<Skin> Skin::named_after(const Skeleton& skeleton) const noexcept {
+    return detail::build_asset<Skin>([&]() -> Result<Skin> {
+        detail::SkinData skin = data_ ? *data_ : detail::SkinData();
+        if (skin.joints_needed > skeleton.joint_count()) {
+            return Result<Skin>::failure("the skin needs " + std::to_string(skin.joints_needed) +
+                                         " joints, but the skeleton has " +
+                                         std::to_string(skeleton.joint_count()));
+        }
+        skin.skeleton = skeleton;
+        return detail::share_skin(std::move(skin));
+    });
 }
 
 detail::Matrix4 Skin::plain_inverse_bind(std::size_t entry) const noexcept {

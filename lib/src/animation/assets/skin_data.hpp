@@ -2,7 +2,8 @@
 
 #include <orrery/animation/skin.hpp>
 
-#include "animation/assets/joint_walk.hpp"
+#include "animation/assets/skeleton_data.hpp"
+#include "kernels/pose/pose_work.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -15,16 +16,15 @@ struct SkinData {
     std::vector<std::uint32_t> joints;
     std::vector<World> inverse_binds;
 
-    /// The same two, as a `PaletteRun` has them.
-    std::vector<std::uint32_t> padded_joints;
-    std::vector<BindBlock> bind_blocks;
-
     std::size_t joints_needed = 0;  ///< The greatest of `joints`, plus one.
 
-    /// For compact instances, and so only if no joint is past their limit.
-    JointMask used;
-    std::vector<std::uint32_t> first_entries, next_entries;  ///< As in `SkinEntries`.
+    /// As in `SkinEntries`, but empty if some joint is past the limit of compact instances.
+    std::vector<std::uint32_t> first_entries, next_entries;
+    std::vector<std::uint32_t> by_joint;  ///< The entries, sorted by their joints.
+    SkinEntries entries{};
 
+    /// The joints that it needs of `skeleton`, if that has no more than compact instances may.
+    JointMask needed{};
     Skeleton skeleton;  ///< The one that it is named after, which has all its joints; or empty.
     std::vector<std::string> unmatched;
 };
@@ -34,30 +34,7 @@ ORRERY_ANIMATION_API Result<Skin> make_skin(std::span<const std::uint32_t> joint
                                             const Values& inverse_binds, const Skeleton& skeleton,
                                             std::vector<std::string> unmatched) noexcept;
 
-/// The palettes of one call, in the caller's buffer.
-struct PaletteOutput {
-    std::byte* palette(std::size_t number) const {
-        return out + number * skin.joints.size() * stride;
-    }
-
-    /// All of one palette, from worlds that lie at `offsets` by joint.
-    PaletteRun run(std::size_t number, const float* worlds, const std::uint32_t* offsets,
-                   std::size_t row_stride) const {
-        return {.worlds = worlds,
-                .offsets = offsets,
-                .joints = skin.padded_joints.data(),
-                .row_stride = row_stride,
-                .binds = skin.bind_blocks.data(),
-                .count = skin.joints.size(),
-                .out = palette(number),
-                .out_stride = stride,
-                .columns = columns};
-    }
-
-    const SkinData& skin;
-    std::byte* out;
-    std::size_t stride;
-    bool columns;
-};
+/// The joints of the skin and their ancestors, in a skeleton that compact instances may have.
+JointMask needed_joints(const SkinData& skin, const SkeletonData& skeleton);
 
 }  // namespace orrery::detail

@@ -1,4 +1,4 @@
-// Gives a skin names, and binds it by them to another skeleton.
+// Binds a skin by its names to another skeleton.
 #include <orrery/animation/skin.hpp>
 
 #include "animation/assets/assets.hpp"
@@ -20,13 +20,12 @@ struct StandIn {
 /// By joint of `from`. Only those that have no match are given one.
 std::vector<StandIn> find_stand_ins(const SkeletonData& from, const SkeletonData& to,
                                     std::span<const std::uint32_t> matches) {
-    const Affine root =
-        to_affine(to.rest_local(to.first_root), remainders_by_joint(to)[to.first_root]);
+    const Affine root = to_affine(to.rest_local(to.first_root),
+                                  to.remainder_of(static_cast<std::uint32_t>(to.first_root)));
     const StandIn above_roots{
         static_cast<std::uint32_t>(to.first_root),
         seen_from(root.position, inverse(root.basis).value_or(Basis{}), Affine{})};
 
-    const std::vector<Basis> remainders = remainders_by_joint(from);
     std::vector<StandIn> stand_ins(matches.size());
     for (const std::uint32_t joint : parents_first(from.parents)) {
         if (matches[joint] == no_index) {
@@ -34,8 +33,8 @@ std::vector<StandIn> find_stand_ins(const SkeletonData& from, const SkeletonData
             const StandIn above = parent == no_parent           ? above_roots
                                   : matches[parent] != no_index ? StandIn{matches[parent]}
                                                                 : stand_ins[parent];
-            stand_ins[joint] = {
-                above.joint, above.offset * to_affine(from.rest_local(joint), remainders[joint])};
+            stand_ins[joint] = {above.joint, above.offset * to_affine(from.rest_local(joint),
+                                                                      from.remainder_of(joint))};
         }
     }
     return stand_ins;
@@ -79,19 +78,6 @@ Result<Skin> bind_skin(const Skin& skin, const Skeleton& skeleton) {
 
 }  // namespace
 }  // namespace detail
-
-Result<Skin> Skin::named_after(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Skin>([&]() -> Result<Skin> {
-        detail::SkinData skin = data_ ? *data_ : detail::SkinData();
-        if (skin.joints_needed > skeleton.joint_count()) {
-            return Result<Skin>::failure("the skin needs " + std::to_string(skin.joints_needed) +
-                                         " joints, but the skeleton has " +
-                                         std::to_string(skeleton.joint_count()));
-        }
-        skin.skeleton = skeleton;
-        return detail::Assets::share<Skin>(std::move(skin));
-    });
-}
 
 Result<Skin> Skin::bound_to(const Skeleton& skeleton) const noexcept {
     return detail::build_asset<Skin>([&] { return detail::bind_skin(*this, skeleton); });

@@ -144,9 +144,10 @@ class PoseBox {
 public:
     PoseBox(const SkeletonData& skeleton, std::vector<JointBall> balls)
         : parents_(skeleton.parents), balls_(std::move(balls)) {
-        const std::vector<Basis> remainders = remainders_by_joint(skeleton);
         for (std::size_t joint = 0; joint < parents_.size(); ++joint) {
-            rest_.emplace_back(skeleton.rest_local(joint), remainders[joint]);
+            const Basis* const remainder = skeleton.remainder_of(static_cast<std::uint32_t>(joint));
+            rest_.emplace_back(skeleton.rest_local(joint),
+                               remainder != nullptr ? *remainder : Basis{});
         }
         include(rest_);
     }

@@ -1,135 +1,235 @@
-// `Rig::advance`: binds the joints whose slots may have changed, on one thread, and then moves the
-// clocks and poses the joint nodes of the active instances, in parallel.
-#include <orrery/animation/rig.hpp>
+// A step of some rigs. One thread binds the joints whose slots may have changed, and makes all the
+// room that is needed. Then all move the clocks, make the plans and pose the joint nodes.
 
 #include "animation/instances/joint_writer.hpp"
+#include "animation/instances/report_data.hpp"
 #include "animation/instances/rig_calls.hpp"
-#include "animation/pose/sign_keeper.hpp"
-#include "binding/edits.hpp"
+#include "animation/instances/work_shares.hpp"
+#include "animation/pose/signs.hpp"
 #include "jobs/zone.hpp"
-#include "memory/prefetch.hpp"
+
+#include <orrery/animation/poser.hpp>
 
 #include <algorithm>
 #include <mutex>
-#include <utility>
 
 namespace orrery {
 namespace detail {
 namespace {
 
-/// The least work in a range, in joints to pose, and what the clocks of an instance count as.
-constexpr std::size_t advance_grain = 4096, clock_effort = 3;
+/// In about nanoseconds: for the clocks of an instance, and for posing a joint node.
+constexpr std::size_t clock_cost = 24, joint_cost = 2;
 
-/// Returns whether some rows share nodes, and so must be posed in order.
-bool bind_active_rows(Scene& scene, const SceneFacts& facts, const SkeletonData& skeleton,
-                      InstanceTable& table) {
-    if (table.era != facts.era) {
-        table.rows.unbind_all();
-    } else if (!table.needs_binding && table.breaks == facts.breaks &&
-               watch_state(scene, table.witness.owner, table.witness.watch) != WatchState::broken) {
-        return false;
-    }
-    bool contested = false;
-    table.witness = {};
-    for (std::uint32_t row = 0; row < table.rows.size(); ++row) {
-        const RowHead& head = table.rows.head(row);
-        if (!table.is_active(head.instance)) {
-            continue;
-        }
-        if (row_state(scene, table, row) == WatchState::broken) {
-            bind_row(scene, skeleton, table, row);
-            contested = contested || head.watch.contested;
-        }
-        if (head.watch.leader != no_index) {
-            table.witness = {&table.state(head.instance), head.watch};
-        }
-    }
-    table.era = facts.era;
-    table.breaks = scene_facts(scene).breaks;
-    table.needs_binding = contested;
-    return contested;
-}
-
-class RigFrame {
+class Advance {
 public:
-    RigFrame(Scene& scene, const SceneFacts& facts, const SkeletonData& skeleton,
-             InstanceTable& table, double seconds)
-        : scene_(scene),
-          facts_(facts),
-          skeleton_(skeleton),
-          table_(table),
-          seconds_(seconds),
-          alone_(bind_active_rows(scene, facts, skeleton, table)) {}
+    Advance(std::span<Rig* const> rigs, Scene& scene, double seconds,
+            std::span<AdvanceReport> reports)
+        : rigs_(rigs), scene_(scene), time_(time_of(scene)), seconds_(seconds), reports_(reports) {}
+
+    /// Changes nothing that shows.
+    Status prepare() {
+        const Status status = check();
+        if (status) {
+            bind();
+        }
+        if (status && try_to_grow([&] { make_room(); })) {
+            return {};
+        }
+        for (AdvanceReport& report : reports_) {
+            if (ReportData* const data = ReportData::of(report)) {
+                data->clear();
+            }
+        }
+        return status ? Status{Error::no_memory} : status;
+    }
 
     Status run() {
-        const std::size_t count = table_.active().size();
-        const std::size_t effort =
-            std::min(count, table_.rows.size()) * skeleton_.rest.size() + count * clock_effort;
-        const std::size_t grain =
-            alone_ || effort <= 2 * advance_grain ? count : advance_grain / (effort / count);
-        parallel_for(
-            scene_, count, grain,
-            [](const void* self, std::size_t first, std::size_t size) noexcept {
-                static_cast<const RigFrame*>(self)->advance_range(first, size);
-            },
-            this);
+        for_each_table([&](std::size_t rig, InstanceTable& table) { remove_ending(rig, table); });
+        in_batches(true, [&](std::size_t rig, std::size_t first, std::size_t end) {
+            advance_batches(rig, first, end);
+        });
         return refusal_;
     }
 
 private:
-    void advance_range(std::size_t first, std::size_t count) const {
-        // Far enough for an instance that only has its clocks moved.
-        constexpr std::size_t ahead = 12;
-        const StandardFloatMode mode;
-        const std::span<const std::uint32_t> active = table_.active();
-        Mixer mixer(*facts_.kernels, skeleton_, table_.held);
-        JointWriter writer(scene_, mixer, skeleton_, table_, alone_);
-        for (std::size_t place = first; place < first + count; ++place) {
-            if (place + ahead < first + count) {
-                prefetch(&table_.state(active[place + ahead]), 2 * cache_line);
-                table_.prefetch_past(active[place + ahead]);
+    template <class Visit>
+    void for_each_table(const Visit& visit) const {
+        for (std::size_t rig = 0; rig < rigs_.size(); ++rig) {
+            if (InstanceTable* const table = RigAccess::table(*rigs_[rig])) {
+                visit(rig, *table);
             }
-            InstanceState& instance = table_.state(active[place]);
-            const MixChange change = advance_clocks(active[place], instance, mixer);
-            if (instance.row != no_index) {
-                if (const Status status = writer.write(instance, change); !status) {
-                    note_refusal(place, status);
+        }
+    }
+
+    Status check() const {
+        if (!finite(seconds_) || seconds_ < 0) {
+            return {finite(seconds_) ? Error::invalid_argument : Error::not_finite};
+        }
+        if (!reports_.empty() && reports_.size() != rigs_.size()) {
+            return {Error::size_mismatch};
+        }
+        std::uint32_t good = 0;
+        for (; good < rigs_.size() && rigs_[good] != nullptr; ++good) {
+            if (InstanceTable* const table = RigAccess::table(*rigs_[good]);
+                table != nullptr && std::exchange(table->listed, true)) {
+                break;
+            }
+        }
+        for (Rig* const rig : rigs_.first(good)) {
+            if (InstanceTable* const table = RigAccess::table(*rig)) {
+                table->listed = false;
+            }
+        }
+        return good == rigs_.size() ? Status{} : Status{Error::invalid_argument, good};
+    }
+
+    void bind() {
+        JointRows::Binding outcome;
+        for_each_table(
+            [&](std::size_t, InstanceTable& table) { table.rows.bind(scene_, true, outcome); });
+        if (outcome.moved) {
+            for_each_table([&](std::size_t, InstanceTable& table) {
+                table.rows.bind(scene_, false, outcome);
+            });
+        }
+        for_each_table(
+            [&](std::size_t, InstanceTable& table) { table.find_ending(scene_, outcome.lost); });
+        alone_ = outcome.contested;
+    }
+
+    void make_room() {
+        for_each_table([&](std::size_t, InstanceTable& table) {
+            if (!table.keep_plans(PlanRecord::plans_for(time_))) {
+                throw std::bad_alloc();
+            }
+        });
+        if (reports_.empty()) {
+            return;
+        }
+        for (std::size_t rig = 0; rig < rigs_.size(); ++rig) {
+            ReportData::prepare(reports_[rig], RigAccess::table(*rigs_[rig]));
+        }
+        in_batches(false, [&](std::size_t rig, std::size_t first, std::size_t end) {
+            for (std::size_t batch = first; batch < end; ++batch) {
+                report_of(rig)->survey(*RigAccess::table(*rigs_[rig]), batch, seconds_);
+            }
+        });
+        for_each_table([&](std::size_t rig, InstanceTable& table) {
+            report_of(rig)->make_room_for_events(table);
+        });
+    }
+
+    ReportData* report_of(std::size_t rig) const {
+        return reports_.empty() ? nullptr : ReportData::of(reports_[rig]);
+    }
+
+    /// What is left of their nodes stays.
+    void remove_ending(std::size_t rig, InstanceTable& table) {
+        for (std::uint32_t index = 0; table.ending_count() != 0; ++index) {
+            if (table.entry(index).ending) {
+                if (ReportData* const report = report_of(rig)) {
+                    report->ended.push_back(table.handle(index));
                 }
+                release_instance(scene_, table, index);
             }
         }
     }
 
-    MixChange advance_clocks(std::uint32_t index, InstanceState& instance, Mixer& mixer) const {
-        if (facts_.frames != 0) {
-            table_.remember_last_frame(index, facts_);
+    /// Calls `visit(rig, first, end)` for ranges of batches. Batch i has the instances of 16
+    /// indices, and if `poses` also the rows of group i.
+    template <class Visit>
+    void in_batches(bool poses, const Visit& visit) {
+        WorkUnit units[512];
+        for (std::size_t first = 0; first < rigs_.size(); first += std::size(units)) {
+            const std::span<WorkUnit> some(units, std::min(std::size(units), rigs_.size() - first));
+            for (std::size_t i = 0; i < some.size(); ++i) {
+                const InstanceTable* const table = RigAccess::table(*rigs_[first + i]);
+                const std::size_t batches =
+                    table != nullptr ? (table->index_count() + block_size - 1) / block_size : 0;
+                const std::size_t cost =
+                    batches == 0 ? 0
+                                 : table->size() * clock_cost +
+                                       (poses ? table->rows.size() *
+                                                    table->skeleton().parents.size() * joint_cost
+                                              : 0);
+                some[i] = {static_cast<std::uint32_t>(batches),
+                           static_cast<std::uint32_t>(1 + (batches > 1 ? cost / batches : cost)),
+                           0};
+            }
+            share_work(scene_, some, poses && alone_, [&](const WorkShare& share) {
+                share.for_each([&](std::size_t unit, std::size_t from, std::size_t to) {
+                    visit(first + unit, from, to);
+                });
+            });
         }
-        if (instance.tick != facts_.ticks) {
-            table_.remember(index);
-            instance.tick = facts_.ticks;
-        }
-        const Playback::Progress progress =
-            instance.playback.advance(instance.paused ? 0 : seconds_);
-        if (progress.lapped != 0 && instance.playback.settled != 0) {
-            SignKeeper(instance.playback, mixer, table_.blends.signs(index))
-                .follow_laps(progress.lapped);
-        }
-        const bool edited = std::exchange(instance.frozen, Frozen::no) != Frozen::no;
-        if (edited || progress.fade_moved) {
-            SignKeeper(instance.playback, mixer, table_.blends.signs(index))
-                .settle(instance.restarted);
-        }
-        if (std::exchange(instance.restarted, false) || progress.fade_ended) {
-            // Only now, so that setting weights in every frame touches no clip's count of owners.
-            table_.forget_frozen(index);
-            return MixChange::layers;
-        }
-        if (edited || progress.fade_moved) {
-            return MixChange::amounts;
-        }
-        return progress.clock_moved ? MixChange::times : MixChange::none;
     }
 
-    void note_refusal(std::size_t place, const Status& status) const {
+    void advance_batches(std::size_t rig, std::size_t first, std::size_t end) {
+        InstanceTable& table = *RigAccess::table(*rigs_[rig]);
+        ReportData* const report = report_of(rig);
+        ProgramList programs(pose_kernels_of(scene_), table.skeleton());
+        const auto last =
+            static_cast<std::uint32_t>(std::min(end * block_size, table.index_count()));
+        for (auto index = static_cast<std::uint32_t>(first * block_size);
+             table.rows.size() != table.size() && index < last; ++index) {
+            if (const InstanceTable::Entry& entry = table.entry(index);
+                entry.playing && !entry.has_row) {
+                fetch_ahead(table, index);
+                move_on(table, index, report, programs);
+            }
+        }
+        for (std::size_t group = first; group < std::min(end, table.rows.groups().size());
+             ++group) {
+            JointWriter writer(scene_, table, programs, group, alone_);
+            for_each_slot(static_cast<std::uint32_t>(group), table.rows.groups()[group].used,
+                          [&](std::uint32_t row) {
+                              if (const std::uint32_t index = table.rows.head(row).instance;
+                                  table.entry(index).playing) {
+                                  fetch_ahead(table, index);
+                                  writer.add(row, move_on(table, index, report, programs));
+                              }
+                          });
+            if (const Status status = writer.finish(); !status) {
+                note_refusal({rig, group}, status);
+            }
+        }
+    }
+
+    static void fetch_ahead(const InstanceTable& table, std::uint32_t index) {
+        constexpr std::uint32_t ahead = 6;
+        if (index + 2 * ahead < table.index_count()) {
+            prefetch(&table.state(index + 2 * ahead), 3 * cache_line);
+            const InstanceState& later = table.state(index + ahead);
+            prefetch(later.playback.layers.data(), 2 * cache_line);
+            later.plans.prefetch_current();
+        }
+    }
+
+    PlanChange move_on(InstanceTable& table, std::uint32_t index, ReportData* report,
+                       ProgramList& programs) const {
+        auto& [own, plans, playback] = table.state(index);
+        if (report != nullptr) {
+            report->write_events(table, index, seconds_);
+        }
+        plans.catch_up(time_);
+        const Playback::Progress progress = playback.advance(own.paused ? 0 : seconds_);
+        if (progress.lapped != 0) {
+            follow_laps(plans, playback, progress, table.skeleton(), time_.ticks != 0);
+        }
+        if (!own.edited && !progress.weights_moved) {
+            for (Step& step : plans.steps()) {
+                step.time = step.layer != Step::no_layer ? playback.layers[step.layer].time() : 0;
+            }
+            return progress.clocks_moved ? PlanChange::times : PlanChange::none;
+        }
+        replan(plans, playback, table.held, table.skeleton(), programs);
+        own.edited = false;
+        const bool restarted = std::exchange(own.restarted, false);
+        table.update_playing(index);
+        return restarted || progress.dropped ? PlanChange::layers : PlanChange::weights;
+    }
+
+    void note_refusal(std::pair<std::size_t, std::size_t> place, const Status& status) {
         const std::lock_guard lock(mutex_);
         if (refusal_ || place < refused_place_) {
             refusal_ = status;
@@ -137,40 +237,42 @@ private:
         }
     }
 
+    std::span<Rig* const> rigs_;
     Scene& scene_;
-    const SceneFacts& facts_;
-    const SkeletonData& skeleton_;
-    InstanceTable& table_;
+    SceneTime time_;
     double seconds_;
-    bool alone_;
+    std::span<AdvanceReport> reports_;
+    bool alone_ = false;
 
-    mutable std::mutex mutex_;
-    mutable Status refusal_{};
-    mutable std::size_t refused_place_ = 0;
+    std::mutex mutex_;
+    Status refusal_{};
+    std::pair<std::size_t, std::size_t> refused_place_{};
 };
+
+Status advance_rigs(const char* call, std::span<Rig* const> rigs, Hierarchy& hierarchy,
+                    double seconds, std::span<AdvanceReport> reports) {
+    Scene& scene = Access::scene(hierarchy);
+    const Zone zone(profiler(scene), "Orrery advance");
+    const StandardFloatMode mode;
+    Advance step(rigs, scene, seconds, reports);
+    const Status status = step.prepare();
+    return status ? step.run() : refuse(scene, call, status);
+}
 
 }  // namespace
 }  // namespace detail
 
 Status Rig::advance(Hierarchy& scene, double seconds) noexcept {
-    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery Rig::advance");
-    if (!detail::finite(seconds) || seconds < 0) {
-        return detail::refuse_call(
-            scene, "Rig::advance",
-            detail::finite(seconds) ? Error::invalid_argument : Error::not_finite);
-    }
-    const detail::SkeletonData* skeleton = detail::Assets::data(skeleton_);
-    if (!table_ || table_->active().empty() || !skeleton) {
-        return {};
-    }
-    detail::Scene& state = detail::Access::scene(scene);
-    const detail::SceneFacts facts = detail::scene_facts(state);
-    if (!table_->make_room_to_advance(facts)) {
-        return detail::refuse_call(scene, "Rig::advance", Error::no_memory);
-    }
-    const Status status = detail::RigFrame(state, facts, *skeleton, *table_, seconds).run();
-    table_->idle_paused();
-    return status;
+    return detail::advance_rigs("Rig::advance", std::array{this}, scene, seconds, {});
+}
+
+Status advance(Rig& rig, Hierarchy& scene, double seconds, AdvanceReport& report) noexcept {
+    return detail::advance_rigs("advance", std::array{&rig}, scene, seconds, {&report, 1});
+}
+
+Status advance(std::span<Rig* const> rigs, Hierarchy& scene, double seconds,
+               std::span<AdvanceReport> reports) noexcept {
+    return detail::advance_rigs("advance", rigs, scene, seconds, reports);
 }
 
 }  // namespace orrery

@@ -1,202 +1,175 @@
 // The instances of a rig.
 //
-//     entries   by Instance::index(): the generation, and where the state lies
-//     states    in slabs, where they never move: a crowd grows with no copy and little to spare
-//     active    the indices of those that `advance` visits, so that a paused one costs nothing
+//     entries   by Instance::index(): the generation, and whether `advance` has to look further
+//     states    by the same: what the instance plays, and the plans that it shows
 //     rows      the joint nodes of those that have any
-//     blends, details, held poses: what only some need, kept apart so that the others do not pay
+
 #pragma once
 
-#include <orrery/animation/rig.hpp>
-
-#include "animation/instances/blend_table.hpp"
-#include "animation/instances/drawn_table.hpp"
-#include "animation/instances/instance_state.hpp"
 #include "animation/instances/joint_rows.hpp"
 #include "animation/playback/held_poses.hpp"
-#include "memory/host_array.hpp"
-
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
+#include "animation/playback/plan_record.hpp"
 
 namespace orrery::detail {
 
+/// One instance, of either kind. What a palette needs comes first.
+struct alignas(cache_line) InstanceState {
+    explicit InstanceState(Allocator* allocator) : plans(allocator), playback(allocator) {}
+
+    struct Settings {
+        Node anchor{};                 ///< Of a compact instance.
+        std::uint32_t row = no_index;  ///< Of its joint nodes, if it has any.
+        bool compact = false;
+        bool paused = false;
+        bool edited = false;     ///< Its playback has been changed since the last `advance`,
+        bool restarted = false;  ///< and in its layers or their times.
+    };
+
+    Settings own;
+    PlanRecord plans;
+    Playback playback;
+};
+
 class InstanceTable {
 public:
-    /// Null if there is no memory.
-    static InstanceTable* create(Allocator* allocator, std::size_t joints) noexcept;
+    struct Entry {
+        std::uint32_t generation = 0;  ///< Odd while the index is in use.
+        std::uint32_t next_free = no_index;
+        bool playing = false;  ///< It has layers, and is not paused or has to be posed once.
+        bool has_row = false;
+        bool ending = false;  ///< Its anchor or its roots are dead.
+    };
+
+    /// The layers, and the steps of their plan, that an instance has room for.
+    struct Room {
+        std::size_t layers = 0, steps = 0;
+
+        friend bool operator==(const Room&, const Room&) = default;
+    };
+
+    struct Reserve {
+        std::size_t instances = 0, rows = 0;
+        Room each{};
+
+        Reserve joined_with(const Reserve& other) const {
+            return {
+                std::max(instances, other.instances),
+                std::max(rows, other.rows),
+                {std::max(each.layers, other.each.layers), std::max(each.steps, other.each.steps)}};
+        }
+
+        friend bool operator==(const Reserve&, const Reserve&) = default;
+    };
+
+    /// Null if there is no memory. The skeleton must outlive the table.
+    static InstanceTable* create(Allocator* allocator, const Skeleton& skeleton) noexcept;
     static void destroy(InstanceTable* table) noexcept;
 
-    // These fail, and change nothing, if there is no memory.
+    // These fail, and change nothing that shows, if there is no memory.
 
-    bool reserve(std::size_t instances, std::size_t row_count) noexcept;
+    bool reserve(const Reserve& wanted, const SceneTime& time) noexcept;
     bool make_room_for_instance() noexcept;
     bool make_room_for_row() noexcept;
+    bool make_room_to_play(std::uint32_t index, Room room) noexcept;
     bool copy_from(const InstanceTable& other) noexcept;
 
-    /// From now on, keeps each instance's `PastMixes`.
-    bool keep_past() noexcept;
-
-    /// For the past, the last frame and the blends, which are kept only once they are needed.
-    bool make_room_to_advance(const SceneFacts& scene) noexcept;
-
-    bool make_room_for_details(std::uint32_t index) noexcept;
+    /// For the plans of the past, which are kept once the scene has ticks or ends frames.
+    bool keep_plans(std::size_t plans) noexcept {
+        return plans <= counts_.plans_kept || keep_more_plans(plans);
+    }
 
     /// A pose that no instance shows, with room for `curves` curves; or `no_index`.
     std::uint32_t take_held_pose(std::uint32_t index, std::size_t curves) noexcept;
 
-    /// Needs room, unless the instance has details already.
-    void give_details(std::uint32_t index) noexcept;
-    void remove_details(std::uint32_t index) noexcept;
-
     /// Becomes as a new table is, but keeps its memory.
-    void reset(std::size_t joints) noexcept;
+    void reset(const Skeleton& skeleton) noexcept;
 
-    /// These two need room.
-    Instance add(const SceneFacts& scene) noexcept;
-    std::span<Node> add_row(std::uint32_t index) noexcept;
+    /// Gives a new table these indices, with blank states. Throws if there is no memory.
+    void restore(std::span<const Entry> entries, std::uint32_t first_free);
 
-    /// Gives an instance the row that was added last.
+    /// Needs room.
+    Instance add(const SceneTime& time) noexcept;
+
     void give_row(std::uint32_t index, std::uint32_t row) noexcept;
-
     void remove_row(std::uint32_t index) noexcept;
     void remove(std::uint32_t index) noexcept;
 
-    /// Puts an instance on the active list or takes it off, as its state now asks.
-    void update_activity(std::uint32_t index) noexcept;
-
-    /// After a frame: idles the paused instances that were active in order to be posed once.
-    void idle_paused() noexcept;
-
-    /// Null for a dead instance.
-    InstanceState* find(Instance instance) const {
-        const auto generation = static_cast<std::uint32_t>(instance.bits() >> 32);
-        const bool lives = generation % 2 != 0 && instance.index() < index_count() &&
-                           entries_[instance.index()].generation == generation;
-        return lives ? states_[instance.index()] : nullptr;
+    /// After a change to the instance's layers or to its pause.
+    void update_playing(std::uint32_t index) {
+        const InstanceState& instance = states_[index];
+        entries_[index].playing =
+            instance.playback.blend_count != 0 && (!instance.own.paused || instance.own.restarted);
     }
 
-    InstanceState& state(std::uint32_t index) const { return *states_[index]; }
-    std::size_t size() const { return counts_.size; }
-    std::size_t index_count() const { return counts_.indices; }
-    std::span<const std::uint32_t> active() const { return active_; }
+    /// Flags the instances whose anchors or roots have died. The rows are bound.
+    void find_ending(const Scene& scene, bool rows_lost_joints) noexcept;
+    std::size_t ending_count() const { return counts_.ending; }
+
+    /// Null for a dead instance.
+    InstanceState* find(Instance instance) {
+        return lives(instance) ? &states_[instance.index()] : nullptr;
+    }
+    const InstanceState* find(Instance instance) const {
+        return lives(instance) ? &states_[instance.index()] : nullptr;
+    }
+
+    InstanceState& state(std::uint32_t index) { return states_[index]; }
+    const InstanceState& state(std::uint32_t index) const { return states_[index]; }
+    const Entry& entry(std::uint32_t index) const { return entries_[index]; }
     bool in_use(std::uint32_t index) const { return entries_[index].generation % 2 != 0; }
-    bool is_active(std::uint32_t index) const { return entries_[index].link != no_index; }
 
     /// For an index that is in use.
     Instance handle(std::uint32_t index) const {
         return Instance::from_bits(std::uint64_t{entries_[index].generation} << 32 | index);
     }
 
-    /// What the instance shows until the next `advance`.
-    SignedMix shown(std::uint32_t index, Mix& space) const {
-        const InstanceState& instance = state(index);
-        if (instance.frozen != Frozen::no) {
-            return {&frozen_mix(index, space), blends.signs(index)};
-        }
-        instance.playback.describe(space);
-        return {&space, blends.signs(index)};
+    /// That of a compact instance; or the parent of an ordinary one's first root that lives.
+    Node anchor_of(const Scene& scene, std::uint32_t index) const {
+        const InstanceState::Settings& own = states_[index].own;
+        return own.compact ? own.anchor
+               : rows.state_of(scene, own.row) != WatchState::broken
+                   ? rows.head(own.row).bound.anchor
+                   : find_anchor(scene, own.row);
     }
 
-    /// The playback, for a change that is not to show before the next `advance`. Threads may call
-    /// this at once for distinct instances.
-    Playback& edit(std::uint32_t index) noexcept;
-
-    /// Lets go of the clips that the instance showed while it was frozen.
-    void forget_frozen(std::uint32_t index) noexcept {
-        state(index).frozen_clip = {};
-        blends.forget(index);
-    }
-
-    /// Adds what it shows to its past, if that is kept.
-    void remember(std::uint32_t index) noexcept;
-
-    void prefetch_past(std::uint32_t index) const {
-        if (counts_.keeps_past) {
-            past_[index].prefetch_sole_layers();
-        }
-    }
-
-    /// Whether it is known what the instance showed when the scene's last tick ended. If not, it is
-    /// as a new node: what it shows now stands for both ticks.
-    bool has_past(std::uint32_t index, const SceneFacts& scene) const {
-        return state(index).tick < scene.ticks || (counts_.keeps_past && !past_[index].empty());
-    }
-
-    /// What the instance showed at the end of the scene's last tick, or of the one before it.
-    SignedMix shown_at_tick(std::uint32_t index, const SceneFacts& scene, bool previous,
-                            Mix& space) const;
-
-    /// What it shows at `fraction`, from 0 to 1, between the scene's last two ticks; or else now.
-    TickMixes shown_at(std::uint32_t index, const SceneFacts& scene, std::optional<float> fraction,
-                       Mix (&space)[2]) const;
-
-    /// What it showed when the scene's last frame ended; or now, if it had played nothing then.
-    TickMixes shown_last_frame(std::uint32_t index, const SceneFacts& scene, Mix (&space)[2]) const;
-
-    /// Keeps that, if last frames are kept, before the instance moves on.
-    void remember_last_frame(std::uint32_t index, const SceneFacts& scene) noexcept;
-
-    void note_compact() { counts_.had_compact = true; }
-    bool had_compact() const { return counts_.had_compact; }
+    std::size_t size() const { return counts_.size; }
+    std::size_t index_count() const { return entries_.size(); }
+    std::uint32_t first_free() const { return counts_.first_free; }
+    const Reserve& reserved() const { return reserved_; }
+    const SkeletonData& skeleton() const { return *skeleton_; }
 
     JointRows rows;
-    BlendTable blends;
     HeldPoses held;
-
-    /// The scene in which the rows were bound, and its count of broken watches at that time.
-    SceneEra era{};
-    std::uint32_t breaks = 0;
-
-    /// One watch that was whole then. A new scene can have the address and the counts of the one
-    /// before it, but not this.
-    struct {
-        const void* owner = nullptr;
-        Watch watch{};
-    } witness;
-
-    /// An active row may be unbound, or share its nodes with another.
-    bool needs_binding = false;
+    bool listed = false;  ///< For a call that takes many rigs, while it looks for repeats.
 
 private:
-    friend class RigLoader;
-    friend class RigSaver;
-
-    struct Entry {
-        std::uint32_t generation = 0;  ///< Odd while the index is in use.
-
-        /// The position in `active_`, or `no_index`. While the index is free, the next free one.
-        std::uint32_t link = no_index;
-    };
-
     struct Counts {
-        std::uint32_t size = 0, indices = 0;
+        std::uint32_t size = 0, ending = 0;
         std::uint32_t first_free = no_index;
-        bool paused_are_active = false;
-        bool had_compact = false;
-        bool keeps_past = false;
+        std::size_t plans_kept = 1;
     };
 
-    InstanceTable(Allocator* allocator, std::size_t joints);
+    InstanceTable(Allocator* allocator, const Skeleton& skeleton);
+
+    bool lives(Instance instance) const {
+        const auto generation = static_cast<std::uint32_t>(instance.bits() >> 32);
+        return instance.index() < entries_.size() &&
+               entries_[instance.index()].generation == generation && generation % 2 != 0;
+    }
 
     void grow(std::size_t capacity);
-    void deactivate(std::uint32_t index);
-    bool make_room_for_blends() noexcept;
-    TickMixes drawn_mixes(std::uint32_t index, const SceneFacts& scene, Mix (&space)[2]) const;
-    const Mix& frozen_mix(std::uint32_t index, Mix& space) const;
-    void relink_details();
-    bool shows_held_pose(std::uint32_t index, std::uint32_t pose) const;
+    bool keep_more_plans(std::size_t plans) noexcept;
+    void reserve_each(std::size_t plans);
+    void clear(InstanceState& instance);
+    Node find_anchor(const Scene& scene, std::uint32_t row) const;
 
+    const SkeletonData* skeleton_;
     Counts counts_;
     HostArray<Entry> entries_;
-    HostArray<InstanceState*> states_;
-    HostArray<HostArray<InstanceState>> slabs_;
-    HostArray<std::uint32_t> active_;
-    HostArray<PastMixes> past_;
-    DrawnTable drawn_;
-    HostArray<PlaybackDetails> details_;
+    HostArray<InstanceState> states_;  ///< Beyond the entries, those that room was made for.
+    Reserve reserved_;
+    /// The scene in which the anchors were last found alive, which is never followed, and when.
+    std::pair<const Scene*, std::uint64_t> anchors_checked_{};
 };
 
 }  // namespace orrery::detail

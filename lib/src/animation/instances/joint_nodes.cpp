@@ -1,230 +1,322 @@
-#include "animation/instances/joint_nodes.hpp"
+// Compact instances, and the joints of them that are nodes.
+//
+// A socket is a real joint node, under real nodes for the joints above it. `advance` poses those as
+// it does an ordinary instance's, and palettes read them back. So expanding only adds the nodes
+// that are missing, and compacting removes those that the clips can stand in for.
 
-#include "animation/pose/mixer.hpp"
+#include "animation/instances/rig_calls.hpp"
+#include "animation/pose/programs.hpp"
 
 #include <algorithm>
 
-namespace orrery::detail {
+namespace orrery {
+namespace detail {
 namespace {
 
 /// Adds and removes the joint nodes of one instance, whose skeleton may be a compact one's.
 class JointNodes {
 public:
-    JointNodes(Hierarchy& scene, const SkeletonData& skeleton, InstanceTable& table,
-               Instance instance)
+    JointNodes(Hierarchy& scene, InstanceTable& table, Instance instance)
         : scene_(Access::scene(scene)),
-          facts_(scene_facts(scene_)),
-          skeleton_(skeleton),
+          time_(time_of(scene_)),
+          skeleton_(table.skeleton()),
           table_(table),
           index_(instance.index()),
-          instance_(table.state(index_)),
-          mixer_(*facts_.kernels, skeleton, table.held) {}
+          own_(table.state(index_).own),
+          programs_(pose_kernels_of(scene_), skeleton_) {}
 
-    Status add(const JointWalk& walk) {
-        const Node anchor = instance_.anchor;
-        if (anchor != Node{} && !alive(scene_, anchor)) {
-            return {Error::dead_handle, no_index, anchor};
+    /// Gives nodes to `wanted`, which has the ancestors of all its joints. A dead joint is made
+    /// again with `revive`; otherwise it stays dead, and so are the new ones under it.
+    Status add(const JointMask& wanted, bool revive) {
+        if (own_.anchor != Node{} && !alive(scene_, own_.anchor)) {
+            return {Error::dead_handle, no_index, own_.anchor};
         }
-        JointMask added;
-        if (const Error error = make_room(walk, added); error != Error::none) {
+        JointMask missing{};
+        if (const Error error = make_room(wanted, revive, missing); error != Error::none) {
             return {error};
         }
-        const std::span<Node> nodes =
-            instance_.row == no_index ? table_.add_row(index_) : this->nodes();
-        for (const JointStep& step : walk.steps()) {
-            if (added[step.joint]) {
-                nodes[step.joint] =
-                    create(scene_, parent_of(step.joint, anchor), skeleton_.rest[step.joint]);
+        if (own_.row == no_index) {
+            table_.give_row(index_, table_.rows.add());
+        }
+        for (const SkeletonRun& run : skeleton_.runs) {
+            if (missing[run.index] != 0) {
+                create_joints(run, missing[run.index]);
             }
         }
-        show_pose(added);
+        table_.rows.note_new_nodes(own_.row);
         return {};
     }
 
-    Status remove_unneeded() {
-        const std::span<Node> nodes = this->nodes();
-        const auto root = std::find_if(
-            skeleton_.steps.begin(), skeleton_.steps.end(), [&](const JointStep& step) {
-                return step.parent_register == 0 && nodes[step.joint] != Node{};
-            });
-        const Node anchor =
-            root != skeleton_.steps.end() ? parent(scene_, nodes[root->joint]) : Node{};
-        for (std::uint32_t joint = 0; joint < nodes.size(); ++joint) {
-            if (nodes[joint] != Node{} && !is_like_skeleton(joint, anchor)) {
-                return {Error::unlike_skeleton, joint, nodes[joint]};
-            }
-        }
-        const JointWalk needed(skeleton_, sockets_and_carriers());
-        if (const Error error = make_room_for_shear(needed); error != Error::none) {
-            return {error};
-        }
-        JointMask kept;
-        for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
-            kept[joint] = needed.visits(joint) && nodes[joint] != Node{};
-            if (!kept[joint]) {
-                if (alive(scene_, nodes[joint])) {
-                    destroy(scene_, nodes[joint]);
+    /// Makes sockets of the joints that are not as the clips would have them.
+    void keep_edited_joints() {
+        const Program program = programs_.add(table_.state(index_).plans.current(), table_.held);
+        const bool skipped = table_.rows.head(own_.row).skipped;
+        for (const SkeletonRun& run : skeleton_.runs) {
+            PoseRun pose;
+            programs_.sample(program, run, run.present, pose);
+            RowRun& sets = table_.rows.runs(own_.row)[run.index];
+            for_each_bit(run.present, [&](std::size_t lane) {
+                const std::uint32_t joint = run.joints[lane];
+                const Node node = nodes()[joint];
+                // Disabled joints have an older pose, which is nobody's edit.
+                for (std::size_t property = 0; skipped && property < property_count; ++property) {
+                    if ((sets.driven[property] & joint_bit(lane)) != 0) {
+                        store_checked(scene_, node, property, pose.value(property, lane));
+                    }
                 }
-                nodes[joint] = {};
+                if (node != Node{} &&
+                    !(alive(scene_, node) &&
+                      has_only(scene_, node, pose.local(lane), skeleton_.remainder_of(joint)))) {
+                    sets.sockets |= joint_bit(lane);
+                }
+            });
+        }
+    }
+
+    void remove_unneeded() {
+        const JointMask needed = needed_joints();
+        const bool borrowed = table_.rows.head(own_.row).borrowed;
+        for (std::uint32_t joint = 0; joint < nodes().size(); ++joint) {
+            if (!skeleton_.contains(needed.data(), joint)) {
+                if (const Node node = std::exchange(nodes()[joint], {});
+                    alive(scene_, node) && !borrowed) {
+                    destroy(scene_, node);
+                }
             }
         }
-        kept.any() ? show_pose(kept) : table_.remove_row(index_);
-        instance_.anchor = anchor;
-        return {};
+        needed != JointMask{} ? table_.rows.note_new_nodes(own_.row) : table_.remove_row(index_);
     }
 
 private:
-    std::span<Node> nodes() { return table_.rows.nodes(instance_.row); }
+    std::span<Node> nodes() { return table_.rows.nodes(own_.row); }
 
-    Node parent_of(std::size_t joint, Node anchor) {
-        return skeleton_.parents[joint] == no_parent ? anchor : nodes()[skeleton_.parents[joint]];
+    Node parent_of(std::size_t joint) {
+        return skeleton_.parents[joint] == no_parent ? own_.anchor
+                                                     : nodes()[skeleton_.parents[joint]];
     }
 
-    /// Finds the joints of `walk` that have no node, and makes room for them.
-    Error make_room(const JointWalk& walk, JointMask& missing) {
-        std::size_t depths[JointStep::registers] = {
-            instance_.anchor ? depth(scene_, instance_.anchor) + 1 : 0};
-        std::size_t deepest = 0, remainders = 0;
-        for (const JointStep& step : walk.steps()) {
-            const Node node = instance_.row != no_index ? nodes()[step.joint] : Node{};
-            missing[step.joint] = !alive(scene_, node);
-            const std::size_t own =
-                missing[step.joint] ? depths[step.parent_register] : depth(scene_, node);
-            depths[step.own_register] = own + 1;
-            deepest = std::max(deepest, own);
-            remainders += missing[step.joint] && step.remainder != 0 ? 1 : 0;
-        }
-        if (instance_.row == no_index && !table_.make_room_for_row()) {
-            return Error::no_memory;
-        }
-        return missing.any() ? make_room_for_nodes(scene_, missing.count(), deepest, remainders)
-                             : Error::none;
-    }
-
-    /// A joint that was set by hand may have lost the remainder that the skeleton gives it.
-    Error make_room_for_shear(const JointWalk& walk) {
-        const auto lost =
-            std::count_if(walk.steps().begin(), walk.steps().end(), [&](JointStep step) {
-                const Node node = nodes()[step.joint];
-                return step.remainder != 0 && node != Node{} && !has_remainder(scene_, node);
-            });
-        return lost != 0 ? make_room_for_nodes(scene_, 0, 0, lost) : Error::none;
-    }
-
-    template <class Visit>
-    void for_each_of_page(const JointMask& joints, std::size_t page, Visit visit) {
-        for_each_joint(skeleton_.joints_of(page), [&](std::size_t joint) {
-            if (joints[page * page_joints + joint]) {
-                visit(joint, nodes()[page * page_joints + joint]);
-            }
-        });
-    }
-
-    /// Sets the whole locals of `joints` to what the instance shows, now and in the last two
-    /// ticks, and has the row bound anew.
-    void show_pose(const JointMask& joints) {
-        for (const JointStep& step : skeleton_.steps) {
-            if (joints[step.joint]) {
-                reset_extras(
-                    scene_, nodes()[step.joint],
-                    step.remainder != 0 ? &skeleton_.remainders[step.remainder - 1] : nullptr);
-            }
-        }
-        Mix space;
-        const SignedMix mix = table_.shown(index_, space);
-        for (std::size_t page = 0; page < skeleton_.rest_pages.size(); ++page) {
-            table_.rows.pages(instance_.row)[page].driven = mixer_.pose(mix, page, latest_);
-            for_each_of_page(joints, page, [&](std::size_t joint, Node node) {
-                for (std::size_t property = 0; property < property_count; ++property) {
-                    store_checked(scene_, node, property, latest_.of(property)[joint]);
+    Error make_room(const JointMask& wanted, bool revive, JointMask& missing) {
+        std::size_t depths[PoseGroup::registers] = {own_.anchor ? depth(scene_, own_.anchor) + 1
+                                                                : 0};
+        std::size_t count = 0, deepest = 0, remainders = 0;
+        for (const SkeletonRun& run : skeleton_.runs) {
+            for_each_bit(wanted[run.index] & run.present, [&](std::size_t lane) {
+                const Node node = own_.row != no_index ? nodes()[run.joints[lane]] : Node{};
+                const bool lives = alive(scene_, node);
+                const std::size_t own =
+                    lives ? depth(scene_, node) : depths[run.parent_registers[lane]];
+                depths[run.own_registers[lane]] = own + 1;
+                if (node == Node{} || (revive && !lives)) {
+                    missing[run.index] |= joint_bit(lane);
+                    ++count;
+                    deepest = std::max(deepest, own);
+                    remainders += skeleton_.remainder_of(run.joints[lane]) != nullptr ? 1 : 0;
                 }
             });
         }
-        if (facts_.ticks != 0 && table_.has_past(index_, facts_)) {
-            give_past(joints);
+        if (own_.row == no_index && !table_.make_room_for_row()) {
+            return Error::no_memory;
         }
-        RowHead& head = table_.rows.head(instance_.row);
-        head.bound = false;
-        table_.rows.note_new_nodes(instance_.row);
-        head.incomplete = true;
-        table_.needs_binding = true;
+        return count != 0 ? make_room_for_joints(scene_, count, deepest, remainders) : Error::none;
     }
 
-    void give_past(const JointMask& joints) {
-        Mix space;
-        for (std::size_t page = 0; page < skeleton_.rest_pages.size(); ++page) {
-            mixer_.pose(table_.shown_at_tick(index_, facts_, true, space), page, previous_);
-            mixer_.pose(table_.shown_at_tick(index_, facts_, false, space), page, latest_);
-            for_each_of_page(joints, page, [&](std::size_t joint, Node node) {
-                backdate(scene_, node, previous_.local(joint), latest_.local(joint));
-            });
-        }
+    PoseRun pose_at(const SkeletonRun& run, std::optional<float> fraction, bool last_frame) {
+        PoseRun pose;
+        programs_.truncate();
+        programs_.sample(
+            programs_.add(ShownPlans(table_.state(index_).plans, time_, fraction, last_frame),
+                          table_.held),
+            run, run.present, pose);
+        return pose;
     }
 
-    bool is_like_skeleton(std::size_t joint, Node anchor) {
-        const Node node = nodes()[joint];
-        if (!alive(scene_, node) || parent(scene_, node) != parent_of(joint, anchor) ||
-            inherit(scene_, node) != Inherit{}) {
-            return false;
+    /// In the pose that the instance shows, with the past that it has shown.
+    void create_joints(const SkeletonRun& run, JointSet joints) {
+        const InstanceState& state = table_.state(index_);
+        const PlanRecord::Slots slots = state.plans.slots_at(time_);
+        const bool had_tick = slots[PlanRecord::latest_tick] != PlanRecord::absent;
+        const bool had_frame = slots[PlanRecord::frame_latest] != PlanRecord::absent;
+        const PoseRun now = pose_at(run, {}, false);
+        const PoseRun previous = had_tick ? pose_at(run, 0.0F, false) : now,
+                      latest = had_tick ? pose_at(run, 1.0F, false) : now;
+        const PoseRun drawn = had_frame ? pose_at(run, {}, true) : now;
+        const JointSet jumping = slots[PlanRecord::now] != slots[PlanRecord::latest_tick]
+                                     ? state.plans.current().jumps(run.index)
+                                     : 0;
+        for_each_bit(joints, [&](std::size_t lane) {
+            const std::uint32_t joint = run.joints[lane];
+            const auto local_if = [&](bool had, const PoseRun& pose) {
+                return had ? std::optional(pose.local(lane)) : std::nullopt;
+            };
+            const Node parent = parent_of(joint);
+            nodes()[joint] =
+                parent != Node{} && !alive(scene_, parent)
+                    ? dead_node
+                    : create_joint(scene_, parent,
+                                   {now.local(lane), skeleton_.remainder_of(joint),
+                                    local_if(had_tick, previous), local_if(had_tick, latest),
+                                    local_if(had_frame, drawn), (jumping & joint_bit(lane)) != 0});
+        });
+        // What the shown plan keys has to return to rest, even if an edit has dropped its clips.
+        KeyedJoints shown(state.playback, table_.held, skeleton_, run.index);
+        for (const Step& step : state.plans.current().steps) {
+            shown.add(step.clip, skeleton_, run.index);
         }
-        if (skeleton_.parents[joint] != no_parent) {
-            return parent_of(joint, anchor) != Node{};
+        if (const std::uint32_t held = state.plans.current().held; held != no_index) {
+            shown.keyed |= table_.held.runs(held)[run.index].keyed;
         }
-        // A character that was placed by its root would leap back to its anchor.
-        const JointSets& driven = table_.rows.pages(instance_.row)[joint / page_joints].driven;
-        const auto keyed = [&](std::size_t property) {
-            return (driven[property] >> joint % page_joints & 1) != 0;
-        };
-        const Trs now = local(scene_, node);
-        const Trs rest = skeleton_.rest_pages[joint / page_joints].local(joint % page_joints);
-        return (keyed(translation_part) || same_bits(now.translation, rest.translation)) &&
-               (keyed(rotation_part) || same_bits(now.rotation, rest.rotation)) &&
-               (keyed(scale_part) || same_bits(now.scale, rest.scale));
+        table_.rows.runs(own_.row)[run.index].driven |= shown.keyed & joints;
     }
 
-    JointMask sockets_and_carriers() {
-        const std::span<const Node> nodes = this->nodes();
+    /// The sockets, the joints that carry a node or do not simply follow their parents, and the
+    /// ancestors of those.
+    JointMask needed_joints() {
         std::uint16_t joints_below[max_compact_joints] = {};
-        for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
-            if (nodes[joint] != Node{} && skeleton_.parents[joint] != no_parent) {
+        const auto is_linked = [&](std::size_t joint) {
+            const bool has_parent_node =
+                skeleton_.parents[joint] == no_parent || parent_of(joint) != Node{};
+            return alive(scene_, nodes()[joint]) && has_parent_node &&
+                   parent(scene_, nodes()[joint]) == parent_of(joint);
+        };
+        for (std::size_t joint = 0; joint < nodes().size(); ++joint) {
+            if (skeleton_.parents[joint] != no_parent && is_linked(joint)) {
                 ++joints_below[skeleton_.parents[joint]];
             }
         }
-        JointMask joints;
-        for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
+        JointMask needed{};
+        for (std::uint32_t joint = 0; joint < nodes().size(); ++joint) {
+            const Node node = nodes()[joint];
             std::size_t children = 0;
-            for (Cursor child = start(scene_, Walk::children, nodes[joint]);
-                 child.current && children <= joints_below[joint]; advance(scene_, child)) {
+            for (Cursor child = start(scene_, Walk::children, node);
+                 node && child.current && children <= joints_below[joint]; advance(scene_, child)) {
                 ++children;
             }
-            const JointSet sockets = table_.rows.pages(instance_.row)[joint / page_joints].sockets;
-            joints[joint] =
-                children > joints_below[joint] || (sockets >> joint % page_joints & 1) != 0;
+            const std::size_t place = skeleton_.places[joint];
+            if ((table_.rows.runs(own_.row)[place / run_joints].sockets & joint_bit(place)) != 0 ||
+                children > joints_below[joint] ||
+                (alive(scene_, node) && !(is_linked(joint) && follows_parent(scene_, node)))) {
+                skeleton_.add_with_ancestors(joint, needed.data());
+            }
         }
-        return joints;
+        return needed;
     }
 
     const StandardFloatMode mode_;
     Scene& scene_;
-    SceneFacts facts_;
+    SceneTime time_;
     const SkeletonData& skeleton_;
     InstanceTable& table_;
     std::uint32_t index_;
-    InstanceState& instance_;
-    Mixer mixer_;
-    PosePage previous_, latest_;
+    InstanceState::Settings& own_;
+    ProgramList programs_;
 };
 
+void set_socket(InstanceTable& table, std::uint32_t row, std::size_t joint, bool is_socket) {
+    const std::size_t place = table.skeleton().places[joint];
+    JointSet& sockets = table.rows.runs(row)[place / run_joints].sockets;
+    sockets = is_socket ? sockets | joint_bit(place) : without(sockets, joint_bit(place));
+}
+
+Error check_joint(const InstanceState* state, const Skeleton& skeleton, std::size_t joint) {
+    return state == nullptr                  ? Error::dead_handle
+           : joint >= skeleton.joint_count() ? Error::invalid_argument
+                                             : Error::none;
+}
+
 }  // namespace
+}  // namespace detail
 
-Status add_joint_nodes(Hierarchy& scene, const SkeletonData& skeleton, InstanceTable& table,
-                       Instance instance, const JointMask& joints) {
-    return JointNodes(scene, skeleton, table, instance).add({skeleton, joints});
+Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
+    const detail::Scene& target = detail::Access::scene(scene);
+    if (anchor != Node{} && !detail::alive(target, anchor)) {
+        detail::refuse_call(scene, "Rig::spawn_compact", Error::dead_handle, no_index, anchor);
+        return {};
+    }
+    const bool too_large = skeleton_.joint_count() > max_compact_joints;
+    if (too_large || size() == max_nodes || !make_table() || !table_->make_room_for_instance()) {
+        detail::refuse_call(scene, "Rig::spawn_compact",
+                            too_large             ? Error::joint_limit
+                            : size() == max_nodes ? Error::node_limit
+                                                  : Error::no_memory);
+        return {};
+    }
+    const Instance instance = table_->add(detail::time_of(target));
+    table_->state(instance.index()).own = {.anchor = anchor, .compact = true};
+    return instance;
 }
 
-Status remove_joint_nodes(Hierarchy& scene, const SkeletonData& skeleton, InstanceTable& table,
-                          Instance instance) {
-    return JointNodes(scene, skeleton, table, instance).remove_unneeded();
+bool Rig::is_compact(Instance instance) const noexcept {
+    const detail::InstanceState* state = detail::state_of(table_, instance);
+    return state != nullptr && state->own.compact;
 }
 
-}  // namespace orrery::detail
+Node Rig::socket(Hierarchy& scene, Instance instance, std::size_t joint) noexcept {
+    using namespace detail;
+    const InstanceState* state = state_of(table_, instance);
+    Status status{check_joint(state, skeleton_, joint)};
+    const auto node = [&] {
+        return state->own.row != no_index ? table_->rows.nodes(state->own.row)[joint] : Node{};
+    };
+    if (status && !detail::alive(Access::scene(scene), node())) {
+        status = {Error::dead_handle, static_cast<std::uint32_t>(joint), node()};
+        if (state->own.compact) {
+            JointMask wanted{};
+            table_->skeleton().add_with_ancestors(static_cast<std::uint32_t>(joint), wanted.data());
+            status = JointNodes(scene, *table_, instance).add(wanted, true);
+        }
+    }
+    if (!refuse_on_error(Access::scene(scene), "Rig::socket", status)) {
+        return dead_node;
+    }
+    set_socket(*table_, state->own.row, joint, true);
+    return node();
+}
+
+Status Rig::drop_socket(Hierarchy& scene, Instance instance, std::size_t joint) noexcept {
+    const detail::InstanceState* state = detail::state_of(table_, instance);
+    if (const Error error = detail::check_joint(state, skeleton_, joint); error != Error::none) {
+        return detail::refuse_call(scene, "Rig::drop_socket", error);
+    }
+    if (state->own.row != no_index) {
+        detail::set_socket(*table_, state->own.row, joint, false);
+        if (state->own.compact) {
+            detail::JointNodes(scene, *table_, instance).remove_unneeded();
+        }
+    }
+    return {};
+}
+
+Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {
+    detail::InstanceState* state = detail::state_of(table_, instance);
+    if (state == nullptr || !state->own.compact) {
+        return detail::refuse_call(scene, "Rig::expand",
+                                   state == nullptr ? Error::dead_handle : Error::wrong_kind);
+    }
+    detail::JointMask all;
+    all.fill(0xFFFF);
+    const Status status = detail::JointNodes(scene, *table_, instance).add(all, false);
+    if (status) {
+        state->own.compact = false;
+        state->own.anchor = {};
+    }
+    return detail::refuse_on_error(detail::Access::scene(scene), "Rig::expand", status);
+}
+
+Status Rig::compact(Hierarchy& scene, Instance instance) noexcept {
+    detail::InstanceState* state = detail::state_of(table_, instance);
+    if (state == nullptr || state->own.compact) {
+        return detail::refuse_call(scene, "Rig::compact",
+                                   state == nullptr ? Error::dead_handle : Error::wrong_kind);
+    }
+    if (skeleton_.joint_count() > max_compact_joints) {
+        return detail::refuse_call(scene, "Rig::compact", Error::joint_limit);
+    }
+    state->own.anchor = table_->anchor_of(detail::Access::scene(scene), instance.index());
+    state->own.compact = true;
+    detail::JointNodes joints(scene, *table_, instance);
+    joints.keep_edited_joints();
+    joints.remove_unneeded();
+    return {};
+}
+
+}  // namespace orrery

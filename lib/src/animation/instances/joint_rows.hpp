@@ -1,77 +1,74 @@
 // The joint nodes of a rig's instances: a row for each ordinary instance, and for each compact one
-// that has a socket. Rows are packed, so removing one moves the last into its place.
+// that has a socket. Sixteen successive rows are a group, whose joints can lie side by side in the
+// scene's blocks, each row in a lane. So a row never moves, and the lowest free one is taken first.
+
 #pragma once
 
-#include "animation/assets/clip_data.hpp"
+#include "animation/assets/skeleton_data.hpp"
 #include "binding/joints.hpp"
 #include "memory/host_array.hpp"
 
-#include <functional>
 #include <span>
+#include <unordered_map>
 
 namespace orrery::detail {
 
 struct RowHead {
+    BoundJoints bound{};
     std::uint32_t instance = 0;  ///< Its index.
-    bool bound = false;          ///< `watch` and the slots were made in the table's era.
-    bool incomplete = false;     ///< A joint that is dead or null is not to be reported.
-    bool listed = false;         ///< Its nodes can be found by their indices.
-    Watch watch{};
-
-    /// The clip that alone posed the joints last, whose constant tracks they hold. Null if they
-    /// have to be written in full. Never followed.
-    const ClipData* sole_clip = nullptr;
+    bool is_bound =
+        false;  ///< `bound` and the slots were found in the scene that the rows last saw.
     bool written = false;  ///< The joints hold the shown pose, unless the watch says otherwise.
+    bool skipped = false;  ///< They were disabled in the last `advance`, and so were not posed.
+    bool whole = false;    ///< Every joint is a node.
+    bool borrowed =
+        false;  ///< It was adopted from another instance, which is to destroy its nodes.
+    bool loss_reported = false;
 };
 
-/// What a row keeps for each page of joints.
-struct RowPage {
-    JointSets driven{};    ///< What the instance's clips keyed when it was last posed.
-    JointSet sockets = 0;  ///< Those that `Rig::socket` has given out.
+/// What a row keeps for each run of joints.
+struct RowRun {
+    JointSets driven{};    ///< What the instance's clips keyed when it was last posed,
+    JointSets moving{};    ///< and what of that changes with time.
+    JointSet sockets = 0;  ///< Those that stay nodes in a compact instance.
+    // From when it was bound:
+    JointSet nodes = 0;   ///< Those that are not null,
+    JointSet alive = 0;   ///< of those, the living ones,
+    JointSet direct = 0;  ///< of those, the ones that are not precise,
+    JointSet lined =
+        0;  ///< and of those, the ones that lie in the row's lane of its group's blocks.
+};
+
+struct RowGroup {
+    Lanes used = 0;
+    Lanes lined = 0;         ///< The rows that have some joint lined.
+    bool changed = false;    ///< A row has been bound or removed since `lined` was found.
+    bool was_lined = false;  ///< It has been lined up before.
 };
 
 class JointRows {
 public:
-    JointRows(Allocator* allocator, std::size_t joints);
+    JointRows(Allocator* allocator, const SkeletonData& skeleton);
+
+    // In joint_rows.cpp.
 
     /// These throw if there is no memory, and then change nothing.
     void reserve(std::size_t count);
     void reserve_one_more();
     void reserve_to_copy(const JointRows& other);
 
+    void copy_from(const JointRows& other) noexcept;
+
     /// Adds a row of null nodes, for which there is room, and returns its number.
     std::uint32_t add() noexcept;
-    void remove(std::size_t row) noexcept;
-    void unbind_all() noexcept;
+    void remove(std::uint32_t row) noexcept;
+
+    /// For a row that has been given other nodes.
+    void note_new_nodes(std::uint32_t row) noexcept;
 
     /// The position of the first of `nodes`, which are alive or null, that a row has or that
     /// repeats; or `no_index`. Throws if there is no memory. Only this call pays for its index.
-    std::uint32_t find_taken(const Scene& scene, std::span<const Node> nodes);
-
-    /// For a row that has been given more nodes since it was added.
-    void note_new_nodes(std::size_t row) noexcept;
-
-    std::size_t size() const { return heads_.size(); }
-
-    RowHead& head(std::size_t row) { return heads_[row]; }
-    const RowHead& head(std::size_t row) const { return heads_[row]; }
-    std::span<Node> nodes(std::size_t row) { return part(nodes_, row, joints_); }
-    std::span<const Node> nodes(std::size_t row) const { return part(nodes_, row, joints_); }
-    std::span<std::uint32_t> slots(std::size_t row) { return part(slots_, row, joints_); }
-    std::span<const std::uint32_t> slots(std::size_t row) const {
-        return part(slots_, row, joints_);
-    }
-    std::span<std::uint32_t> world_offsets(std::size_t row) {
-        return part(world_offsets_, row, joints_);
-    }
-    std::span<const std::uint32_t> world_offsets(std::size_t row) const {
-        return part(world_offsets_, row, joints_);
-    }
-    std::span<RowPage> pages(std::size_t row) { return part(pages_, row, pages_for(joints_)); }
-    std::span<const RowPage> pages(std::size_t row) const {
-        return part(pages_, row, pages_for(joints_));
-    }
-    std::span<BoundPage> bound(std::size_t row) { return part(bound_, row, pages_for(joints_)); }
+    std::uint32_t find_taken(std::span<const Node> nodes);
 
     /// Whether `node` came from `nodes`, and so would move as the rows grow.
     bool holds(const Node* node) const {
@@ -79,36 +76,82 @@ public:
         return !before(node, nodes_.data()) && before(node, nodes_.data() + nodes_.size());
     }
 
+    // In row_binding.cpp.
+
+    struct Binding {
+        bool contested = false;  ///< Some rows may share nodes, and so must be posed in order.
+        bool moved = false;      ///< Nodes have been lined up, which may have broken any watch.
+        bool lost = false;       ///< Some row has a dead joint that it had not.
+    };
+
+    /// Binds the rows whose slots may have changed; and with `may_move`, lines them up.
+    void bind(Scene& scene, bool may_move, Binding& outcome);
+
+    void bind_row(Scene& scene, std::uint32_t row);
+
+    WatchState state_of(const Scene& scene, std::uint32_t row) const {
+        return &scene == scene_ && heads_[row].is_bound
+                   ? watch_state(scene, this, heads_[row].bound)
+                   : WatchState::broken;
+    }
+
+    std::size_t size() const { return size_; }
+    std::span<const RowGroup> groups() const { return groups_; }
+    RowHead& head(std::size_t row) { return heads_[row]; }
+    const RowHead& head(std::size_t row) const { return heads_[row]; }
+
+    // These two go by joint.
+    std::span<Node> nodes(std::size_t row) { return {nodes_.data() + row * joints_, joints_}; }
+    std::span<const Node> nodes(std::size_t row) const {
+        return {nodes_.data() + row * joints_, joints_};
+    }
+    std::span<const std::uint32_t> slots(std::size_t row) const {
+        return {slots_.data() + row * joints_, joints_};
+    }
+
+    RowRun* runs(std::size_t row) { return runs_.data() + row * run_count_; }
+    const RowRun* runs(std::size_t row) const { return runs_.data() + row * run_count_; }
+
+    /// By place, the group's block, or 0. Those of the next group follow, or at least a run of
+    /// them.
+    const std::uint32_t* blocks(std::size_t group) const {
+        return blocks_.data() + group * run_count_ * run_joints;
+    }
+
 private:
-    template <class Array>
-    static auto part(Array& array, std::size_t row, std::size_t length)
-        -> decltype(std::span(array)) {
-        return std::span(array).subspan(row * length, length);
-    }
-
-    /// Calls `visit(entries in a row, the array of each of `rows`)` for every array.
+    /// Calls `visit(entries for `count` rows, the array of each of `rows`)` for every array.
     template <class Visit, class... Rows>
-    void for_each_array(Visit visit, Rows&... rows) const {
-        visit(std::size_t{1}, rows.heads_...);
-        visit(joints_, rows.nodes_...);
-        visit(joints_, rows.slots_...);
-        visit(joints_, rows.world_offsets_...);
-        visit(pages_for(joints_), rows.pages_...);
-        visit(pages_for(joints_), rows.bound_...);
+    void for_each_array(std::size_t count, Visit visit, Rows&... rows) const {
+        const std::size_t groups = (count + block_size - 1) / block_size;
+        visit(count, rows.heads_...);
+        visit(count * joints_, rows.nodes_...);
+        visit(count * joints_, rows.slots_...);
+        visit(count * run_count_, rows.runs_...);
+        visit(groups, rows.groups_...);
+        visit(groups != 0 ? (groups * run_count_ + 1) * run_joints : 0, rows.blocks_...);
     }
 
-    void list_rows(const Scene& scene);
+    void list_new_rows();
+    void find_blocks(const Scene& scene, std::size_t group);
+    bool line_up_group(Scene& scene, std::size_t group);
 
-    std::size_t joints_;
-    std::size_t first_unlisted_ = 0;
+    const SkeletonData* skeleton_;
+    std::size_t joints_, run_count_;
+    std::size_t size_ = 0;
+    std::size_t first_open_ = 0;    ///< The groups before this one are full.
+    const Scene* scene_ = nullptr;  ///< In which the rows were bound. Never followed.
     HostArray<RowHead> heads_;
     HostArray<Node> nodes_;
-    HostArray<std::uint32_t> slots_, world_offsets_;
-    HostArray<RowPage> pages_;
-    HostArray<BoundPage> bound_;
+    HostArray<std::uint32_t> slots_;
+    HostArray<RowRun> runs_;
+    HostArray<RowGroup> groups_;
+    HostArray<std::uint32_t> blocks_;
 
-    /// By a node's index, where it was last seen in `nodes_`. Empty until `find_taken`.
-    HostArray<std::size_t> places_;
+    /// Where each node was last seen in `nodes_`, but for those of the rows in the range below.
+    std::unordered_map<Node, std::size_t, std::hash<Node>, std::equal_to<>,
+                       HostAllocator<std::pair<const Node, std::size_t>>>
+        listed_;
+    std::size_t first_unlisted_ = 0, end_unlisted_ = 0;
 };
 
 }  // namespace orrery::detail

@@ -1,110 +1,148 @@
 #include "animation/instances/joint_writer.hpp"
 
-#include "binding/edits.hpp"
-
-#include <cassert>
-#include <utility>
+#include <algorithm>
 
 namespace orrery::detail {
 
-void bind_row(Scene& scene, const SkeletonData& skeleton, InstanceTable& table, std::uint32_t row) {
-    JointRows& rows = table.rows;
-    RowHead& head = rows.head(row);
-    head.watch = bind_joints(scene, &table.state(head.instance), rows.nodes(row), rows.slots(row),
-                             rows.world_offsets(row), rows.bound(row));
-    head.bound = true;
-    head.written = false;
-    // A character that was destroyed whole is not reported joint by joint.
-    head.incomplete = head.incomplete || rows.slots(row)[skeleton.first_root] == 0;
-}
+namespace {
 
-Status JointWriter::write(const InstanceState& instance, MixChange change) {
-    const std::uint32_t row = instance.row;
-    RowHead& head = table_.rows.head(row);
-    const WatchState watch = row_state(scene_, table_, row);
+/// With fewer rows than this, single lanes cost less than whole blocks.
+constexpr std::uint32_t least_block_rows = 4;
+
+}  // namespace
+
+void JointWriter::add(std::uint32_t row, PlanChange change) {
+    RowHead& head = rows_.head(row);
+    const InstanceState& instance = table_.state(head.instance);
+    const WatchState watch = rows_.state_of(scene_, row);
     if (watch == WatchState::broken) {
         assert(alone_);
-        bind_row(scene_, skeleton_, table_, row);
-    } else if (watch != WatchState::untouched) {
-        forget_edits(scene_, &instance, head.watch);
-        head.written = head.written && watch == WatchState::turned;
-    } else if (head.written && change == MixChange::none) {
-        return {};
+        rows_.bind_row(scene_, row);
+    } else if (watch == WatchState::edited) {
+        forget_edits(scene_, &rows_, head.bound);
+        change = std::max(change, PlanChange::weights);
     }
+    change = head.written ? change : PlanChange::layers;
     // Enabling the joints breaks the watch. A paused instance has only this one chance.
-    if (head.watch.wholly_off && !instance.paused) {
-        head.written = false;
-        return {};
+    head.skipped = head.bound.any_off && !head.bound.any_on && !instance.own.paused;
+    head.written = !head.skipped;
+    if (change == PlanChange::none || !head.written) {
+        return;
     }
+    const KeptPlan plan = instance.plans.current();
+    lanes_[lane_of(row)] = {change, (alone_ && head.bound.contested) || may_overflow(plan)};
+    lane_programs_[lane_of(row)] = programs_.add(plan, table_.held);
+    waiting_ |= lane_bit(row);
+    for (std::size_t run = 0; plan.has_jumps && run < skeleton_.runs.size(); ++run) {
+        for_each_bit(plan.jumps(run) & rows_.runs(row)[run].alive, [&](std::size_t lane) {
+            skip_tick_blend(scene_, rows_.slots(row)[skeleton_.runs[run].joints[lane]]);
+        });
+    }
+    // Binding one row may take nodes from another, and the later of the two is to win.
+    if (!programs_.has_room(max_steps) || alone_) {
+        write_waiting();
+    }
+}
 
-    Mix mix;
-    instance.playback.describe(mix);
-    const Mix::Sample* sole = mix.sole_layer();
-    const ClipData* const sole_clip = sole != nullptr ? sole->clip : nullptr;
-    checks_all_ = (alone_ && head.watch.contested) || skeleton_.may_overflow ||
-                  mix.may_overflow() ||
-                  (mix.held != no_index && table_.held.may_overflow(mix.held));
-    status_ = {};
-    lost_joint_ = false;
-    const SignedMix signed_mix{&mix,
-                               sole == nullptr ? table_.blends.signs(head.instance) : nullptr};
-    const bool same_clip = sole != nullptr && sole_clip == head.sole_clip;
-    const bool steady = change == MixChange::times || (same_clip && change != MixChange::layers);
-    if (!head.written || !steady) {
-        write_keyed(row, signed_mix);
-    } else if (watch == WatchState::turned) {
-        write_turned(row, signed_mix);
-    } else {
-        for (std::size_t page = 0; page < mixer_.page_count(); ++page) {
-            store(row, page, mixer_.pose_moving(signed_mix, sole, page, pose_));
-        }
-    }
-    head.sole_clip = sole_clip;
-    head.written = true;
-    head.incomplete = head.incomplete || lost_joint_;
+Status JointWriter::finish() {
+    write_waiting();
     return status_;
 }
 
-void JointWriter::write_turned(std::uint32_t row, const SignedMix& mix) {
-    for (std::size_t page = 0; page < mixer_.page_count(); ++page) {
-        JointSets joints = mix.mix->moving(page);
-        joints[rotation_part] |= mixer_.pose(mix, page, pose_)[rotation_part];
-        store(row, page, joints);
-    }
+bool JointWriter::may_overflow(const KeptPlan& plan) const {
+    return skeleton_.may_overflow ||
+           (plan.held != no_index && table_.held.head(plan.held).may_overflow) ||
+           std::any_of(plan.steps.begin(), plan.steps.end(), [](const Step& step) {
+               return step.clip != nullptr && step.clip->may_overflow;
+           });
 }
 
-void JointWriter::write_keyed(std::uint32_t row, const SignedMix& mix) {
-    const std::span<RowPage> pages = table_.rows.pages(row);
-    for (std::size_t page = 0; page < pages.size(); ++page) {
-        const JointSets keyed = mixer_.pose(mix, page, pose_);
+void JointWriter::write_waiting() {
+    for (std::size_t run = 0; waiting_ != 0 && run < skeleton_.runs.size(); ++run) {
+        write_run(skeleton_.runs[run]);
+    }
+    for_each_slot(static_cast<std::uint32_t>(group_), std::exchange(lost_, 0),
+                  [&](std::uint32_t row) { rows_.head(row).loss_reported = true; });
+    waiting_ = 0;
+    programs_.truncate();
+}
+
+inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t run) {
+    const std::size_t row = group_ * block_size + lane;
+    RowRun& sets = rows_.runs(row)[run];
+    JointSets joints = lanes_[lane].change == PlanChange::times ? sets.moving : sets.driven;
+    if (lanes_[lane].change == PlanChange::layers) {
         // What is no longer keyed is written one last time, and so at rest.
-        JointSets joints = std::exchange(pages[page].driven, keyed);
-        joints |= keyed;
-        store(row, page, joints);
+        const KeyedJoints now(table_.state(rows_.head(row).instance).playback, table_.held,
+                              skeleton_, run);
+        joints |= sets.driven = now.keyed;
+        sets.moving = now.moving;
     }
+    return joints & sets.nodes;
 }
 
-void JointWriter::store(std::uint32_t row, std::size_t page, JointSets joints) {
-    const BoundPage bound = table_.rows.bound(row)[page];
-    const JointSet direct = checks_all_ ? 0 : bound.alive & ~bound.precise;
-    const JointSet attempted = table_.rows.head(row).incomplete ? bound.alive : ~JointSet{0};
-    const std::size_t first = page * page_joints;
+void JointWriter::write_run(const SkeletonRun& run) {
+    const std::size_t first = group_ * block_size;
+    const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
+    JointSets strays[block_size], in_step{};
+    JointSet needed = 0;
+    Lanes with_strays = 0;
+    if (in_blocks) {
+        std::memset(poses_.joints, 0, sizeof poses_.joints);
+    }
+    for_each_slot(0, waiting_, [&](std::uint32_t lane) {
+        const JointSets joints = joints_to_write(lane, run.index);
+        const JointSet lined =
+            in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
+        for (std::size_t property = 0; property < property_count; ++property) {
+            poses_.joints[property][to_place(lane)] = joints[property] & lined;
+        }
+        in_step |= joints & lined;
+        needed |= joints.any();
+        strays[lane] = joints & static_cast<JointSet>(~lined);
+        with_strays |= strays[lane].any() != 0 ? lane_bit(lane) : Lanes{0};
+    });
+    // One call for each stretch of successive lanes.
+    for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {
+        const int lane = std::countr_zero(left), count = std::countr_one(left >> lane);
+        pose_kernels_of(scene_).sample(std::span(lane_programs_ + lane, count), run, needed,
+                                       poses_.poses + lane);
+        left &= ~0U << (lane + count);
+    }
+    if (in_step.any() != 0) {
+        poses_.any = in_step;
+        poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
+        store_in_blocks(scene_, poses_);
+    }
+    for_each_slot(0, with_strays, [&](std::uint32_t lane) {
+        const JointSet direct =
+            lanes_[lane].checked ? 0 : rows_.runs(first + lane)[run.index].direct;
+        store_pose(scene_, poses_.poses[lane], run, strays[lane] & direct,
+                   rows_.slots(first + lane).data());
+        if (without(strays[lane].any(), direct) != 0) {
+            write_checked(lane, run, strays[lane] & static_cast<JointSet>(~direct));
+        }
+    });
+}
+
+void JointWriter::write_checked(std::uint32_t lane, const SkeletonRun& run,
+                                const JointSets& joints) {
+    const std::size_t row = group_ * block_size + lane;
+    const JointSet attempted =
+        rows_.head(row).loss_reported ? rows_.runs(row)[run.index].alive : 0xFFFF;
     for (std::size_t property = 0; property < property_count; ++property) {
-        for_each_joint(joints[property] & attempted & ~direct, [&](std::size_t joint) {
-            const Node node = table_.rows.nodes(row)[first + joint];
-            if (const Error error =
-                    store_checked(scene_, node, property, pose_.of(property)[joint]);
+        for_each_bit(joints[property] & attempted, [&](std::size_t place) {
+            const std::uint32_t joint = run.joints[place];
+            const Node node = rows_.nodes(row)[joint];
+            if (const Error error = store_checked(scene_, node, property,
+                                                  poses_.poses[lane].value(property, place));
                 error != Error::none) {
-                const Status refusal =
-                    refuse(scene_, "Rig::advance",
-                           {error, static_cast<std::uint32_t>(first + joint), node});
+                const Status refusal = refuse(scene_, "Rig::advance", {error, joint, node});
                 status_ = status_ || refusal.index < status_.index ? refusal : status_;
-                lost_joint_ = lost_joint_ || error == Error::dead_handle;
+                lost_ |= error == Error::dead_handle ? lane_bit(lane) : Lanes{0};
             }
         });
-        joints[property] &= direct;
     }
-    store_pose(scene_, pose_, joints, table_.rows.slots(row).data() + first);
 }
 
 }  // namespace orrery::detail

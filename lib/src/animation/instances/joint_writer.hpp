@@ -1,56 +1,58 @@
 #pragma once
 
 #include "animation/instances/instance_table.hpp"
-#include "animation/pose/mixer.hpp"
+#include "animation/pose/programs.hpp"
 
 namespace orrery::detail {
 
-/// Finds the slots of a row's joints. They will next be written in full.
-void bind_row(Scene& scene, const SkeletonData& skeleton, InstanceTable& table, std::uint32_t row);
+/// How an instance's plan has changed in one `advance`.
+enum class PlanChange : std::uint8_t { none, times, weights, layers };
 
-/// Whether the row's slots hold, in a scene of the table's era.
-inline WatchState row_state(const Scene& scene, const InstanceTable& table, std::uint32_t row) {
-    const RowHead& head = table.rows.head(row);
-    return head.bound ? watch_state(scene, &table.state(head.instance), head.watch)
-                      : WatchState::broken;
-}
-
-/// How an instance's mix has changed in one `advance`.
-enum class MixChange : std::uint8_t {
-    none,
-    times,
-    amounts,  ///< Weights or fades.
-    layers,
-};
-
-/// Writes poses to joint nodes, and no more of each than may have changed. It is one thread's work
-/// space.
+/// Writes the poses of a group of rows to their nodes, and no more of each than may have changed.
+/// It is one thread's working space.
 class JointWriter {
 public:
     /// With `alone`, no other thread is posing, and rows may share nodes.
-    JointWriter(Scene& scene, Mixer& mixer, const SkeletonData& skeleton, InstanceTable& table,
+    JointWriter(Scene& scene, InstanceTable& table, ProgramList& programs, std::size_t group,
                 bool alone)
-        : scene_(scene), mixer_(mixer), skeleton_(skeleton), table_(table), alone_(alone) {}
+        : scene_(scene),
+          table_(table),
+          rows_(table.rows),
+          skeleton_(table.skeleton()),
+          programs_(programs),
+          group_(group),
+          alone_(alone) {}
 
-    /// Returns the first refusal. The handler is told of each.
-    Status write(const InstanceState& instance, MixChange change);
+    /// Writes the row now, or by the end of `finish`. It leaves the programs room for another plan.
+    void add(std::uint32_t row, PlanChange change);
+
+    /// Returns the first refusal. The handler has been told of each.
+    Status finish();
 
 private:
-    /// What moves, and every keyed rotation.
-    void write_turned(std::uint32_t row, const SignedMix& mix);
+    struct Lane {
+        PlanChange change;
+        bool checked;  ///< Each value has to go through a setter's checks.
+    };
 
-    void write_keyed(std::uint32_t row, const SignedMix& mix);
-    void store(std::uint32_t row, std::size_t page, JointSets joints);
+    bool may_overflow(const KeptPlan& plan) const;
+    void write_waiting();
+    JointSets joints_to_write(std::uint32_t lane, std::size_t run);
+    void write_run(const SkeletonRun& run);
+    void write_checked(std::uint32_t lane, const SkeletonRun& run, const JointSets& joints);
 
     Scene& scene_;
-    Mixer& mixer_;
-    const SkeletonData& skeleton_;
     InstanceTable& table_;
+    JointRows& rows_;
+    const SkeletonData& skeleton_;
+    ProgramList& programs_;
+    std::size_t group_;
     bool alone_;
-    bool checks_all_ = false;
-    bool lost_joint_ = false;
+    Lanes waiting_ = 0, lost_ = 0;
     Status status_{};
-    PosePage pose_;
+    Lane lanes_[block_size];
+    Program lane_programs_[block_size];
+    BlockPoses poses_;
 };
 
 }  // namespace orrery::detail

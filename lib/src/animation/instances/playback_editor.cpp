@@ -1,9 +1,12 @@
 #include "animation/instances/playback_editor.hpp"
 
 #include "animation/assets/fit.hpp"
-#include "animation/pose/mix_curves.hpp"
+#include "animation/playback/step.hpp"
+#include "animation/pose/curves.hpp"
+#include "animation/pose/signs.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace orrery::detail {
 
@@ -27,24 +30,24 @@ Status PlaybackEditor::blend(std::span<const Layer> layers, double fade_seconds,
             return {error, i};
         }
     }
-    const bool detailed = std::any_of(layers.begin(), layers.end(), needs_details);
-    if (detailed && !table_->make_room_for_details(index_)) {
+    Playback& playback = state_->playback;
+    const bool fades = fade_seconds > 0;
+    const std::size_t kept =
+        !fades || from == From::joints ? 0 : playback.blends_that_fit(layers.size(), 1);
+    const std::size_t staying = std::accumulate(
+        playback.blend_sizes.begin(), playback.blend_sizes.begin() + kept, std::size_t{0});
+    const bool holds = fades && (from == From::joints || kept < playback.blend_count);
+    const bool oldest_fades = holds || (kept == 0 ? fades : playback.oldest_fades());
+    if (!make_room(staying + layers.size(), kept + 1, oldest_fades, layers)) {
         return {Error::no_memory};
     }
-    const std::size_t kept =
-        from == From::joints ? 0 : state_->playback.blends_that_fit(layers.size(), 1);
-    if (fade_seconds > 0 && (from == From::joints || kept < state_->playback.blend_count())) {
+    if (holds) {
         const std::uint32_t held = from == From::joints ? hold_joints(layers) : hold_blends(kept);
         if (held == no_index) {
             return {Error::no_memory};
         }
-        table_->edit(index_).hold_under(kept, held);
-    }
-    Playback& playback = table_->edit(index_);
-    if (detailed) {
-        table_->give_details(index_);
-    } else if (fade_seconds == 0) {
-        table_->remove_details(index_);
+        playback.interrupt(~0U);
+        playback.hold_under(kept, held);
     }
     playback.start(layers, fade_seconds);
     return finish(true);
@@ -56,26 +59,26 @@ Status PlaybackEditor::play_layer(std::size_t position, const Layer& layer, doub
             return {error};
         }
     }
-    const Playback& before = state_->playback;
+    Playback& playback = state_->playback;
     const bool has_length = std::min(layer.range.end, layer.clip.duration()) > layer.range.start;
     if (position == 0
-            ? before.has_followers() && !has_length
-            : (layer.synchronized || layer.paced) && before.find(0) == Playback::no_layer) {
+            ? playback.has_followers() && !has_length
+            : (layer.synchronized || layer.paced) && playback.find(0) == Playback::no_layer) {
         return {Error::invalid_argument};
     }
-    if (!table_->make_room_for_details(index_)) {
+    const std::size_t more =
+        fade_seconds > 0 || playback.find(position) == Playback::no_layer ? 1 : 0;
+    const std::size_t kept = playback.blends_that_fit(more, 0);
+    const bool holds = kept < playback.blend_count;
+    if (!make_room(std::min(playback.layers.size() + more, layer_capacity), playback.blend_count,
+                   holds || playback.oldest_fades(), {&layer, 1})) {
         return {Error::no_memory};
     }
-    const bool adds = fade_seconds > 0 || before.find(position) == Playback::no_layer;
-    const std::size_t kept = before.blends_that_fit(adds ? 1 : 0, 0);
-    const bool holds = kept < before.blend_count();
-    const std::uint32_t held = holds ? hold_blends(kept) : no_index;
-    if (holds && held == no_index) {
-        return {Error::no_memory};
-    }
-    Playback& playback = table_->edit(index_);
-    table_->give_details(index_);
     if (holds) {
+        const std::uint32_t held = hold_blends(kept);
+        if (held == no_index) {
+            return {Error::no_memory};
+        }
         kept == 0 ? playback.restart_from(held, fade_seconds) : playback.hold_under(kept, held);
     }
     playback.start_layer(position, layer, fade_seconds);
@@ -89,12 +92,10 @@ Status PlaybackEditor::fade_layer(std::size_t position, float weight, double sec
         }
     }
     const std::size_t layer = state_->playback.find(position);
-    if (layer == Playback::no_layer || !table_->make_room_for_details(index_)) {
-        return {layer == Playback::no_layer ? Error::invalid_argument : Error::no_memory};
+    if (layer == Playback::no_layer) {
+        return {Error::invalid_argument};
     }
-    Playback& playback = table_->edit(index_);
-    table_->give_details(index_);
-    playback.fade_layer(layer, weight, seconds);
+    state_->playback.fade_layer(layer, weight, seconds);
     return finish(false);
 }
 
@@ -103,12 +104,7 @@ Status PlaybackEditor::stop_layer(std::size_t position, double fade_seconds) {
         error != Error::none || state_->playback.find(position) == Playback::no_layer) {
         return {error};
     }
-    if (!table_->make_room_for_details(index_)) {
-        return {Error::no_memory};
-    }
-    Playback& playback = table_->edit(index_);
-    table_->give_details(index_);
-    playback.stop_layer(position, fade_seconds);
+    state_->playback.stop_layer(position, fade_seconds);
     return finish(true);
 }
 
@@ -121,7 +117,8 @@ Error PlaybackEditor::check_call(std::size_t position, double seconds) const {
 
 Error PlaybackEditor::check_layer(const Layer& layer) const {
     const auto [start, end] = layer.range;
-    if (!finite(layer.time) || !finite(layer.speed) || !finite(start) || !finite(end)) {
+    if (!finite(layer.time) || !finite(layer.speed) || !finite(layer.phase) || !finite(start) ||
+        !finite(end)) {
         return Error::not_finite;
     }
     if (!names_fit(layer.clip, skeleton_)) {
@@ -139,82 +136,90 @@ Error PlaybackEditor::check_layer(const Layer& layer) const {
     return check_amount(layer.weight);
 }
 
+bool PlaybackEditor::make_room(std::size_t layers, std::size_t blends, bool oldest_fades,
+                               std::span<const Layer> added) {
+    const auto is_prepared = [&](const Layer& layer) {
+        return data_of(layer.clip) == nullptr ||
+               prepare_for(*data_of(layer.clip), table_->skeleton());
+    };
+    return std::all_of(added.begin(), added.end(), is_prepared) &&
+           table_->make_room_to_play(index_, {layers, steps_for(layers, blends, oldest_fades)});
+}
+
 std::uint32_t PlaybackEditor::hold_blends(std::size_t count) {
-    Playback& playback = state_->playback;
-    Mix mix;
-    playback.describe(mix);
-    const Members newcomers = mix.census(playback.settled).newcomers;
-    mix.uncover(count);
-    const std::uint32_t held = hold_curves(mix);
-    const SkeletonData* const skeleton = Assets::data(skeleton_);
-    if (held == no_index || skeleton == nullptr) {
+    const Playback& playback = state_->playback;
+    const Plan plan(playback, 0, count);
+    const std::uint32_t held = hold_curves_of(plan.view());
+    if (held == no_index) {
         return held;
     }
-    Mixer mixer(*scene_facts(scene_).kernels, *skeleton, table_->held);
-    const Signs* const shown = table_->blends.signs(index_);
-    for (std::size_t page = 0; page < skeleton->rest_pages.size(); ++page) {
-        // A copy, since the instance shows its own until the next `advance`.
-        Signs signs = shown != nullptr ? shown[page] : Signs{};
-        if (newcomers != 0) {
-            mixer.choose_signs(mix, newcomers, page, signs);
-        }
-        PosePage pose;
-        const HeldPage facts = mixer.pose_to_hold(mix, signs, page, pose);
-        table_->held.store(held, page, pose, facts);
+    const SkeletonData& skeleton = table_->skeleton();
+    const std::size_t first = std::accumulate(playback.blend_sizes.begin(),
+                                              playback.blend_sizes.begin() + count, std::size_t{0});
+    ProgramList programs(pose_kernels_of(scene_), skeleton);
+    SignChooser chooser(programs, table_->held, plan.view(), state_->plans.current(),
+                        playback.settled);
+    for (const SkeletonRun& run : skeleton.runs) {
+        table_->held.store(held, run.index, chooser.signed_pose(run),
+                           KeyedJoints(playback, table_->held, skeleton, run.index, first).keyed);
     }
-    table_->edit(index_).settled &= ~newcomers;
+    // The clips stop, but the character must not lose pace under the fade.
+    if (const std::optional<std::uint32_t> joint = moving_joint(playback, table_->held)) {
+        constexpr double moment = 1.0 / 60;
+        table_->held.set_motion(
+            held, {add_scaled({}, step_motion(playback, table_->held, moment, count), 1 / moment),
+                   *joint});
+    }
     return held;
 }
 
 std::uint32_t PlaybackEditor::hold_joints(std::span<const Layer> layers) {
-    Mix space;
-    const SignedMix shown = table_->shown(index_, space);
-    const std::uint32_t held = hold_curves(*shown.mix);
-    const SkeletonData* const skeleton = Assets::data(skeleton_);
-    if (held == no_index || skeleton == nullptr) {
+    const KeptPlan shown = state_->plans.current();
+    const std::uint32_t held = hold_curves_of(shown);
+    if (held == no_index) {
         return held;
     }
-    Mixer mixer(*scene_facts(scene_).kernels, *skeleton, table_->held);
-    for (std::size_t page = 0; page < skeleton->rest_pages.size(); ++page) {
-        PosePage pose;
-        JointSets keyed = mixer.pose(shown, page, pose);
+    const SkeletonData& skeleton = table_->skeleton();
+    const std::uint32_t row = state_->own.row;
+    ProgramList programs(pose_kernels_of(scene_), skeleton);
+    const Program program = programs.add(shown, table_->held);
+    for (const SkeletonRun& run : skeleton.runs) {
+        KeyedJoints joints(state_->playback, table_->held, skeleton, run.index);
         for (const Layer& layer : layers) {
-            if (const ClipPage* tracks = page_of(data_of(layer.clip), page)) {
-                keyed |= tracks->keyed;
+            joints.add(data_of(layer.clip), skeleton, run.index);
+        }
+        joints.keyed |= row != no_index ? table_->rows.runs(row)[run.index].driven : JointSets{};
+        PoseRun pose;
+        programs.sample(program, run, 0xFFFF, pose);
+        for_each_bit(row != no_index ? run.present : 0, [&](std::size_t lane) {
+            const Node node = table_->rows.nodes(row)[run.joints[lane]];
+            if (!alive(scene_, node)) {
+                return;
             }
-        }
-        if (!state_->compact) {
-            read_joints(page, keyed, pose);
-        }
-        table_->held.store(held, page, pose, {keyed});
+            // Physics moves what no clip keys too. But a root may be how the character is placed.
+            if (skeleton.parents[run.joints[lane]] != no_parent) {
+                joints.keyed |= JointSets{{joint_bit(lane), joint_bit(lane), 0}};
+            }
+            pose.set_local(lane, local(scene_, node));
+        });
+        table_->held.store(held, run.index, pose, joints.keyed);
     }
     return held;
 }
 
-void PlaybackEditor::read_joints(std::size_t page, const JointSets& keyed, PosePage& out) const {
-    const std::span<const Node> nodes = table_->rows.nodes(state_->row).subspan(page * page_joints);
-    for_each_joint(keyed[translation_part] | keyed[rotation_part] | keyed[scale_part],
-                   [&](std::size_t joint) {
-                       if (alive(scene_, nodes[joint])) {
-                           out.set_local(joint, local(scene_, nodes[joint]));
-                       }
-                   });
-}
-
-std::uint32_t PlaybackEditor::hold_curves(const Mix& mix) {
-    const std::uint32_t held = table_->take_held_pose(index_, curve_count(mix, table_->held));
+std::uint32_t PlaybackEditor::hold_curves_of(const PlanView& plan) {
+    const std::uint32_t held =
+        table_->take_held_pose(index_, most_keyed_curves(plan, table_->held));
     if (held != no_index) {
-        mix_curves(mix, skeleton_.curves(), table_->held, table_->held.curves(held));
+        hold_curves(plan, table_->held, skeleton_.curves(), held);
     }
     return held;
 }
 
 Status PlaybackEditor::finish(bool repose) {
-    state_->restarted = state_->restarted || repose;
-    if (state_->playback.may_mix()) {
-        table_->blends.want(index_);
-    }
-    table_->update_activity(index_);
+    state_->own.edited = true;
+    state_->own.restarted = state_->own.restarted || repose;
+    table_->update_playing(index_);
     return {};
 }
 

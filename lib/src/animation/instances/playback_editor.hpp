@@ -1,7 +1,6 @@
 #pragma once
 
 #include "animation/instances/rig_calls.hpp"
-#include "animation/pose/mixer.hpp"
 #include "jobs/float_mode.hpp"
 
 namespace orrery::detail {
@@ -32,18 +31,20 @@ private:
     Error check_call(std::size_t position, double seconds) const;
     Error check_layer(const Layer& layer) const;
 
+    /// For a playback that will have so many layers and blends, and for the clips of `added`.
+    bool make_room(std::size_t layers, std::size_t blends, bool oldest_fades,
+                   std::span<const Layer> added);
+
     // These give `no_index` if there is no memory.
 
     /// Holds the pose that lies under the latest `count` blends.
     std::uint32_t hold_blends(std::size_t count);
 
-    /// Holds the pose of the joints, as far as the shown clips or `layers` key it.
+    /// Holds the pose that shows, to fade to `layers` from.
     std::uint32_t hold_joints(std::span<const Layer> layers);
 
-    /// Takes a pose, and gives it the curves of `mix`.
-    std::uint32_t hold_curves(const Mix& mix);
-
-    void read_joints(std::size_t page, const JointSets& keyed, PosePage& out) const;
+    /// Takes a pose, and gives it the curves of `plan`.
+    std::uint32_t hold_curves_of(const PlanView& plan);
 
     /// With `repose`, a paused instance is posed once.
     Status finish(bool repose);

@@ -1,7 +1,9 @@
-// The calls that choose what an instance plays.
+// The calls that choose what an instance plays, and those that read it back.
 #include <orrery/animation/playing.hpp>
 
 #include "animation/instances/playback_editor.hpp"
+#include "animation/pose/curves.hpp"
+#include "jobs/zone.hpp"
 
 namespace orrery {
 namespace {
@@ -24,7 +26,7 @@ Error check_setting(const InstanceState* state, std::size_t layer, double value)
     if (state == nullptr) {
         return Error::dead_handle;
     }
-    if (layer == Playback::no_layer || state->playback.layers()[layer].follows) {
+    if (layer == Playback::no_layer || state->playback.layers[layer].follows) {
         return Error::invalid_argument;
     }
     return detail::finite(value) ? Error::none : Error::not_finite;
@@ -79,7 +81,8 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
     if (state == nullptr) {
         return refuse_call(scene, "Rig::set_weights", Error::dead_handle);
     }
-    if (!state->playback.takes_weights(weights.size())) {
+    if (weights.size() < state->playback.given_positions ||
+        weights.size() > state->playback.positions) {
         return refuse_call(scene, "Rig::set_weights", Error::size_mismatch);
     }
     for (std::size_t i = 0; i < weights.size(); ++i) {
@@ -87,11 +90,8 @@ Status Rig::set_weights(const Hierarchy& scene, Instance instance,
             return refuse_call(scene, "Rig::set_weights", error, i);
         }
     }
-    const detail::StandardFloatMode mode;
-    table_->edit(instance.index()).set_weights(weights);
-    if (state->playback.started() && state->playback.may_mix()) {
-        table_->blends.want(instance.index());
-    }
+    state->playback.set_weights(weights);
+    state->own.edited = true;
     return {};
 }
 
@@ -102,7 +102,7 @@ Status Rig::set_speed(const Hierarchy& scene, Instance instance, double speed,
     if (const Error error = check_setting(state, found, speed); error != Error::none) {
         return refuse_call(scene, "Rig::set_speed", error);
     }
-    state->playback.set_speed(found, speed);
+    state->playback.layers[found].speed = speed;
     return {};
 }
 
@@ -114,9 +114,9 @@ Status Rig::set_time(const Hierarchy& scene, Instance instance, double time,
     if (const Error error = check_setting(state, found, time); error != Error::none) {
         return refuse_call(scene, "Rig::set_time", error);
     }
-    table_->edit(instance.index()).set_time(found, time);
-    state->restarted = true;
-    table_->update_activity(instance.index());
+    state->playback.set_time(found, time);
+    state->own.edited = state->own.restarted = true;
+    table_->update_playing(instance.index());
     return {};
 }
 
@@ -125,27 +125,61 @@ Status Rig::set_paused(const Hierarchy& scene, Instance instance, bool paused) n
     if (state == nullptr) {
         return refuse_call(scene, "Rig::set_paused", Error::dead_handle);
     }
-    state->paused = paused;
-    table_->update_activity(instance.index());
+    // Joints that were disabled have yet to be given the pose at which it stops.
+    InstanceState::Settings& own = state->own;
+    if (!std::exchange(own.paused, paused) && paused && own.row != no_index &&
+        table_->rows.head(own.row).skipped) {
+        own.edited = own.restarted = true;
+    }
+    table_->update_playing(instance.index());
     return {};
 }
 
 bool Rig::paused(Instance instance) const noexcept {
     InstanceState* const state = state_of(table_, instance);
-    return state != nullptr && state->paused;
+    return state != nullptr && state->own.paused;
 }
 
 double Rig::time(Instance instance, std::size_t layer) const noexcept {
     const detail::StandardFloatMode mode;
     const InstanceState* const state = state_of(table_, instance);
     const std::size_t found = layer_at(state, layer);
-    return found != Playback::no_layer ? state->playback.time(found) : 0;
+    return found != Playback::no_layer ? state->playback.layers[found].time() : 0;
 }
 
 bool Rig::finished(Instance instance, std::size_t layer) const noexcept {
     const InstanceState* const state = state_of(table_, instance);
     const std::size_t found = layer_at(state, layer);
     return found != Playback::no_layer && state->playback.finished(found);
+}
+
+Status write_curves(const Rig& rig, const Hierarchy& scene, std::span<const Instance> instances,
+                    std::span<float> values) noexcept {
+    using namespace detail;
+    const Zone zone(profiler(Access::scene(scene)), "Orrery write_curves");
+    const InstanceTable* const table = RigAccess::table(rig);
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+        if (state_of(table, instances[i]) == nullptr) {
+            return refuse_call(scene, "write_curves", Error::dead_handle, i);
+        }
+    }
+    if (instances.empty() || values.empty()) {
+        return {};
+    }
+    if (values.size() % instances.size() != 0) {
+        return refuse_call(scene, "write_curves", Error::size_mismatch);
+    }
+    constexpr std::size_t grain = 4096;  // In curves.
+    const std::size_t each = values.size() / instances.size();
+    scene.parallel_for(
+        instances.size(), grain / each + 1, [&](std::size_t first, std::size_t count) {
+            const StandardFloatMode mode;
+            for (std::size_t i = first; i < first + count; ++i) {
+                mix_curves(table->state(instances[i].index()).plans.current(), table->held,
+                           rig.skeleton().curves(), values.subspan(i * each, each));
+            }
+        });
+    return {};
 }
 
 }  // namespace orrery

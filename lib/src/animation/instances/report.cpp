@@ -1,125 +1,90 @@
 // Filling an `AdvanceReport`, and applying its root motion.
-#include <orrery/animation/report.hpp>
 
-#include "animation/assets/skeleton_data.hpp"
+#include "animation/instances/report_data.hpp"
 #include "animation/instances/rig_calls.hpp"
-#include "animation/playback/stride.hpp"
-#include "binding/edits.hpp"
+#include "animation/playback/step.hpp"
 #include "jobs/zone.hpp"
 
-#include <utility>
+#include <algorithm>
 
 namespace orrery {
 namespace detail {
 
-struct ReportData {
-    struct Entry {
-        Instance instance;  ///< Null for one that did not play.
-        RootStep motion;
-        std::size_t events_end = 0;  ///< At first, the number of its events.
+ReportData::ReportData(Allocator* allocator)
+    : entries(HostAllocator<Entry>(allocator)),
+      motions(entries.get_allocator()),
+      batch_starts(entries.get_allocator()),
+      events(entries.get_allocator()),
+      ended(entries.get_allocator()) {}
+
+void ReportData::prepare(AdvanceReport& report, const InstanceTable* table) {
+    if (report.data_ == nullptr) {
+        report.data_ = new (HostAllocator<ReportData>(report.allocator_).allocate(1))
+            ReportData(report.allocator_);
+    }
+    ReportData& data = *report.data_;
+    const std::size_t count = table != nullptr ? table->index_count() : 0;
+    const auto fit = [](auto& array, std::size_t size) {
+        make_room(array, size);
+        array.resize(size);
     };
+    fit(data.entries, count);
+    fit(data.motions, count);
+    fit(data.batch_starts, (count + batch - 1) / batch);
+    data.ended.clear();
+    data.ended.reserve(count != 0 ? data.entries.capacity() : 0);
+    data.events.clear();
+}
 
-    explicit ReportData(Allocator* allocator)
-        : entries(HostAllocator<Entry>(allocator)), events(entries.get_allocator()) {}
+void ReportData::clear() {
+    entries.clear();
+    events.clear();
+    ended.clear();
+}
 
-    HostArray<Entry> entries;  ///< By `Instance::index`.
-    HostArray<PlaybackEvent> events;
-};
-
-struct ReportAccess {
-    /// Null if it has never been filled.
-    static const ReportData* data(const AdvanceReport& report) { return report.data_; }
-
-    /// Throws if there is no memory.
-    static ReportData& make_data(AdvanceReport& report) {
-        if (report.data_ == nullptr) {
-            report.data_ = new (HostAllocator<ReportData>(report.allocator_).allocate(1))
-                ReportData(report.allocator_);
+void ReportData::survey(const InstanceTable& table, std::size_t number, double seconds) {
+    std::size_t total = 0;
+    const auto end = static_cast<std::uint32_t>(std::min((number + 1) * batch, entries.size()));
+    for (auto index = static_cast<std::uint32_t>(number * batch); index < end; ++index) {
+        Entry& entry = entries[index] = {0, total};
+        const InstanceTable::Entry& own = table.entry(index);
+        if (seconds == 0 || !own.playing || own.ending || table.state(index).own.paused) {
+            continue;
         }
-        return *report.data_;
-    }
-
-    static void clear(AdvanceReport& report) {
-        if (report.data_ != nullptr) {
-            report.data_->entries.clear();
-            report.data_->events.clear();
+        const Playback& playback = table.state(index).playback;
+        total += entry.event_count = step_events(playback, seconds, {}, nullptr);
+        if (moving_joint(playback, table.held)) {
+            motions[index] = step_motion(playback, table.held, seconds);
+            entry.generation = own.generation;
         }
     }
-};
+    batch_starts[number] = total;
+}
+
+void ReportData::make_room_for_events(const InstanceTable& table) {
+    std::size_t total = 0;
+    for (std::size_t& start : batch_starts) {
+        total += std::exchange(start, total);
+    }
+    // Events come in bursts, so room for one an instance saves most later growth. What a step of an
+    // hour took is given back.
+    const std::size_t room = std::max(total, table.size());
+    if (room > events.capacity() || events.capacity() > 32 * room + max_reported_laps) {
+        HostArray<PlaybackEvent> fitting(events.get_allocator());
+        fitting.reserve(room > events.capacity() ? std::max(room, 2 * events.capacity()) : room);
+        events.swap(fitting);
+    }
+    events.resize(total);
+}
+
+void ReportData::write_events(const InstanceTable& table, std::uint32_t index, double seconds) {
+    if (const Entry& entry = entries[index]; entry.event_count != 0) {
+        step_events(table.state(index).playback, seconds, table.handle(index),
+                    &events[batch_starts[index / batch] + entry.first_event]);
+    }
+}
 
 namespace {
-
-/// Counts each instance's events, and then, with room for all, writes them in their places.
-class ReportFiller {
-public:
-    ReportFiller(const Scene& scene, const InstanceTable& table, double seconds, ReportData& report)
-        : scene_(scene), table_(table), seconds_(seconds), report_(report) {}
-
-    /// Throws if there is no memory.
-    void fill() {
-        make_room(report_.entries, table_.index_count());
-        report_.entries.resize(table_.index_count());
-        in_parallel<&ReportFiller::survey>();
-        std::size_t total = 0;
-        for (ReportData::Entry& entry : report_.entries) {
-            entry.events_end = total += entry.events_end;
-        }
-        // Events come in bursts, so room for one an instance saves most later growth.
-        if (const std::size_t room = std::max(total, table_.size());
-            room > report_.events.capacity()) {
-            report_.events.reserve(std::max(room, 2 * report_.events.capacity()));
-        }
-        report_.events.resize(total);
-        if (total != 0) {
-            in_parallel<&ReportFiller::write_events>();
-        }
-    }
-
-private:
-    template <void (ReportFiller::*Visit)(std::uint32_t) const>
-    void in_parallel() const {
-        constexpr std::size_t grain = 512;
-        parallel_for(
-            scene_, report_.entries.size(), grain,
-            [](const void* self, std::size_t first, std::size_t count) noexcept {
-                const StandardFloatMode mode;
-                for (std::size_t index = first; index < first + count; ++index) {
-                    (static_cast<const ReportFiller*>(self)->*Visit)(
-                        static_cast<std::uint32_t>(index));
-                }
-            },
-            this);
-    }
-
-    void survey(std::uint32_t index) const {
-        ReportData::Entry& entry = report_.entries[index] = {};
-        if (table_.in_use(index) && table_.is_active(index) && !table_.state(index).paused) {
-            const Playback& playback = table_.state(index).playback;
-            entry = {table_.handle(index), step_motion(playback, seconds_),
-                     step_events(playback, seconds_, {}, nullptr)};
-        }
-    }
-
-    void write_events(std::uint32_t index) const {
-        const std::size_t first = index != 0 ? report_.entries[index - 1].events_end : 0;
-        if (const ReportData::Entry& entry = report_.entries[index]; entry.events_end != first) {
-            step_events(table_.state(index).playback, seconds_, entry.instance,
-                        &report_.events[first]);
-        }
-    }
-
-    const Scene& scene_;
-    const InstanceTable& table_;
-    double seconds_;
-    ReportData& report_;
-};
-
-/// Null if there is none.
-Node anchor_of(const Rig& rig, const Scene& scene, const InstanceState& state, Instance instance) {
-    return state.compact
-               ? state.anchor
-               : parent(scene, rig.joint(instance, Assets::data(rig.skeleton())->first_root));
-}
 
 /// The hierarchy reports a refusal.
 Status move_anchor(Scene& scene, Node anchor, const RootStep& motion) {
@@ -130,11 +95,11 @@ Status move_anchor(Scene& scene, Node anchor, const RootStep& motion) {
         widen(local_matrix(scene, anchor)).basis * motion.translation;
     const Status moved = is_precise ? set_precise_translation(scene, anchor, place)
                                     : set_translation(scene, anchor, narrow(place));
-    if (!moved || motion.yaw == 0) {
+    if (!moved || largest(motion.turn) == 0) {
         return moved;
     }
     // A mirrored character turns the other way.
-    const DoubleQuat yaw = reflect(turn(motion.yaw, {0, 1, 0}), signs(old.scale));
+    const DoubleQuat yaw = reflect(rotation_by(motion.turn), signs(old.scale));
     return is_precise ? set_precise_rotation(scene, anchor, precise_rotation(scene, anchor) * yaw)
                       : set_rotation(scene, anchor, narrow(normalized(widen(old.rotation) * yaw)));
 }
@@ -163,56 +128,43 @@ std::span<const PlaybackEvent> AdvanceReport::events() const noexcept {
     return data_ != nullptr ? data_->events : std::span<const PlaybackEvent>();
 }
 
+std::span<const Instance> AdvanceReport::ended() const noexcept {
+    return data_ != nullptr ? data_->ended : std::span<const Instance>();
+}
+
 detail::Trs AdvanceReport::plain_root_motion(Instance instance) const noexcept {
-    if (data_ == nullptr || instance.index() >= data_->entries.size() ||
-        data_->entries[instance.index()].instance != instance) {
+    if (data_ == nullptr || !instance || instance.index() >= data_->entries.size() ||
+        data_->entries[instance.index()].generation != instance.bits() >> 32) {
         return {};
     }
     const detail::StandardFloatMode mode;
-    const detail::RootStep& motion = data_->entries[instance.index()].motion;
-    return {detail::narrow(motion.translation),
-            detail::narrow(detail::turn(motion.yaw, {0, 1, 0}))};
-}
-
-Status advance(Rig& rig, Hierarchy& scene, double seconds, AdvanceReport& report) noexcept {
-    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)),
-                            "Orrery advance with a report");
-    using namespace detail;
-    InstanceTable* const table = RigAccess::table(rig);
-    const Scene& state = Access::scene(scene);
-    if (table == nullptr || !finite(seconds) || seconds <= 0 || rig.skeleton().joint_count() == 0) {
-        ReportAccess::clear(report);
-    } else if (!table->make_room_to_advance(scene_facts(state)) || !try_to_grow([&] {
-                   ReportFiller(state, *table, seconds, ReportAccess::make_data(report)).fill();
-               })) {
-        ReportAccess::clear(report);
-        return refuse_call(scene, "advance", Error::no_memory);
-    }
-    return rig.advance(scene, seconds);
+    const detail::RootStep& motion = data_->motions[instance.index()];
+    return {detail::narrow(motion.translation), detail::narrow(detail::rotation_by(motion.turn))};
 }
 
 Status move_anchors(const Rig& rig, Hierarchy& scene, const AdvanceReport& report) noexcept {
-    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)), "Orrery move_anchors");
     using namespace detail;
-    const ReportData* const data = ReportAccess::data(report);
-    if (data == nullptr || rig.skeleton().joint_count() == 0) {
-        return {};
-    }
-    const StandardFloatMode mode;
     Scene& target = Access::scene(scene);
+    const Zone zone(profiler(target), "Orrery move_anchors");
+    const ReportData* const data = ReportData::of(report);
+    const InstanceTable* const table = RigAccess::table(rig);
+    const StandardFloatMode mode;
     Status first_refusal;
-    for (const auto& [instance, motion, events_end] : data->entries) {
-        const InstanceState* const state = state_of(RigAccess::table(rig), instance);
-        if (state == nullptr || (largest(motion.translation) == 0 && motion.yaw == 0)) {
+    for (std::uint32_t index = 0; data != nullptr && index < data->entries.size(); ++index) {
+        const RootStep& motion = data->motions[index];
+        const auto instance =
+            Instance::from_bits(std::uint64_t{data->entries[index].generation} << 32 | index);
+        if (state_of(table, instance) == nullptr ||
+            (largest(motion.translation) == 0 && largest(motion.turn) == 0)) {
             continue;
         }
-        const Node anchor = anchor_of(rig, target, *state, instance);
+        const Node anchor = table->anchor_of(target, index);
         const Status status =
             alive(target, anchor)
                 ? move_anchor(target, anchor, motion)
-                : refuse_call(scene, "move_anchors", Error::dead_handle, instance.index(), anchor);
+                : refuse_call(scene, "move_anchors", Error::dead_handle, index, anchor);
         if (first_refusal && !status) {
-            first_refusal = {status.error, instance.index(), anchor};
+            first_refusal = {status.error, index, anchor};
         }
     }
     return first_refusal;

@@ -17,6 +17,7 @@ using detail::Access;
 using detail::InstanceState;
 using detail::InstanceTable;
 using detail::refuse_call;
+using detail::refuse_on_error;
 using detail::state_of;
 
 /// Makes all the nodes, or none. The hierarchy reports a refusal.
@@ -46,7 +47,7 @@ Rig& Rig::operator=(Rig&& other) noexcept {
 
 bool Rig::make_table() noexcept {
     if (!table_) {
-        table_ = InstanceTable::create(allocator_, skeleton_.joint_count());
+        table_ = InstanceTable::create(allocator_, skeleton_);
     }
     return table_ != nullptr;
 }
@@ -68,8 +69,9 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
         table_->rows.remove(spare);
         return {};
     }
-    const Instance instance = table_->add(detail::scene_facts(Access::scene(scene)));
+    const Instance instance = table_->add(detail::time_of(Access::scene(scene)));
     table_->give_row(instance.index(), spare);
+    detail::set_claimed(Access::scene(scene), table_->rows.nodes(spare), true);
     return instance;
 }
 
@@ -85,9 +87,8 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         }
     }
     std::uint32_t taken = no_index;
-    const bool searched = make_table() && detail::try_to_grow([&] {
-                              taken = table_->rows.find_taken(Access::scene(scene), joints);
-                          });
+    const bool searched =
+        make_table() && detail::try_to_grow([&] { taken = table_->rows.find_taken(joints); });
     if (searched && (taken != no_index || table_->rows.holds(joints.data()))) {
         refuse_call(scene, "Rig::adopt", Error::node_in_use, taken,
                     taken != no_index ? joints[taken] : Node{});
@@ -97,10 +98,13 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         refuse_call(scene, "Rig::adopt", Error::no_memory);
         return {};
     }
-    const Instance instance = table_->add(detail::scene_facts(Access::scene(scene)));
-    std::copy(joints.begin(), joints.end(), table_->add_row(instance.index()).begin());
-    table_->rows.head(table_->state(instance.index()).row).incomplete =
-        std::find(joints.begin(), joints.end(), Node{}) != joints.end();
+    const Instance instance = table_->add(detail::time_of(Access::scene(scene)));
+    const std::uint32_t row = table_->rows.add();
+    table_->give_row(instance.index(), row);
+    std::copy(joints.begin(), joints.end(), table_->rows.nodes(row).begin());
+    table_->rows.head(row).borrowed = std::any_of(joints.begin(), joints.end(), [&](Node node) {
+        return node != Node{} && detail::is_claimed(Access::scene(scene), node);
+    });
     return instance;
 }
 
@@ -109,8 +113,10 @@ Status Rig::despawn(Hierarchy& scene, Instance instance) noexcept {
     if (state == nullptr) {
         return refuse_call(scene, "Rig::despawn", Error::dead_handle);
     }
-    for (const Node node :
-         state->row != no_index ? table_->rows.nodes(state->row) : std::span<Node>()) {
+    const std::uint32_t row = state->own.row;
+    for (const Node node : row != no_index && !table_->rows.head(row).borrowed
+                               ? table_->rows.nodes(row)
+                               : std::span<Node>()) {
         if (detail::alive(Access::scene(scene), node)) {
             detail::destroy(Access::scene(scene), node);
         }
@@ -119,13 +125,51 @@ Status Rig::despawn(Hierarchy& scene, Instance instance) noexcept {
     return {};
 }
 
+Status Rig::release(Hierarchy& scene, Instance instance) noexcept {
+    if (!alive(instance)) {
+        return refuse_call(scene, "Rig::release", Error::dead_handle);
+    }
+    detail::release_instance(Access::scene(scene), *table_, instance.index());
+    return {};
+}
+
 Status Rig::reserve(const Hierarchy& scene, std::size_t count) noexcept {
     if (count > max_nodes / std::max<std::size_t>(skeleton_.joint_count(), 1)) {
         return refuse_call(scene, "Rig::reserve", Error::node_limit);
     }
-    if (!make_table() || !table_->reserve(count, count)) {
-        return refuse_call(scene, "Rig::reserve", Error::no_memory);
+    return refuse_on_error(Access::scene(scene), "Rig::reserve",
+                           make_room(scene, count, count, max_layers));
+}
+
+Status Rig::reserve_compact(const Hierarchy& scene, std::size_t count,
+                            std::size_t layers) noexcept {
+    if (count > max_nodes || layers > detail::layer_capacity) {
+        return refuse_call(scene, "Rig::reserve_compact",
+                           count > max_nodes ? Error::node_limit : Error::invalid_argument);
     }
+    return refuse_on_error(Access::scene(scene), "Rig::reserve_compact",
+                           make_room(scene, count, 0, layers));
+}
+
+Status Rig::make_room(const Hierarchy& scene, std::size_t count, std::size_t rows,
+                      std::size_t layers) noexcept {
+    if (!make_table()) {
+        return {Error::no_memory};
+    }
+    // In a second table, so that a refusal gives back what it got.
+    Rig roomy = detail::RigAccess::blank_like(*this);
+    const std::size_t blends = std::clamp<std::size_t>(layers, 1, detail::max_blends);
+    const InstanceTable::Reserve wanted = table_->reserved().joined_with(
+        {count, rows, {layers, detail::steps_for(layers, blends, true)}});
+    if (wanted == table_->reserved()) {
+        return {};
+    }
+    if (roomy.table_ == nullptr ||
+        !roomy.table_->reserve(wanted, detail::time_of(Access::scene(scene))) ||
+        !roomy.table_->copy_from(*table_)) {
+        return {Error::no_memory};
+    }
+    std::swap(table_, roomy.table_);
     return {};
 }
 
@@ -143,7 +187,8 @@ Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
 
 std::span<const Node> Rig::joints(Instance instance) const noexcept {
     const InstanceState* state = state_of(table_, instance);
-    return state != nullptr && !state->compact ? table_->rows.nodes(state->row) : std::span<Node>();
+    return state != nullptr && !state->own.compact ? table_->rows.nodes(state->own.row)
+                                                   : std::span<Node>();
 }
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
@@ -154,7 +199,7 @@ Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
             return refuse_call(scene, "Rig::copy_from", Error::no_memory);
         }
     } else if (table_) {
-        table_->reset(other.skeleton_.joint_count());
+        table_->reset(other.skeleton_);
     }
     skeleton_ = other.skeleton_;
     return {};

@@ -27,8 +27,18 @@ struct RigAccess {
     }
 };
 
+/// Ends an instance, and leaves its nodes to whoever wants them.
+inline void release_instance(Scene& scene, InstanceTable& table, std::uint32_t index) {
+    if (const std::uint32_t row = table.state(index).own.row;
+        row != no_index && !table.rows.head(row).borrowed) {
+        set_claimed(scene, table.rows.nodes(row), false);
+    }
+    table.remove(index);
+}
+
 /// Null for a dead instance.
-inline InstanceState* state_of(const InstanceTable* table, Instance instance) {
+template <class Table>
+auto* state_of(Table* table, Instance instance) {
     return table != nullptr ? table->find(instance) : nullptr;
 }
 

@@ -1,39 +1,44 @@
 #include "animation/playback/held_poses.hpp"
-
 #include "animation/assets/clip_data.hpp"
+
+#include <algorithm>
 
 namespace orrery::detail {
 
-HeldPoses::HeldPoses(Allocator* allocator, std::size_t joints)
-    : joints_(joints),
+HeldPoses::HeldPoses(Allocator* allocator, std::size_t runs)
+    : run_count_(runs),
       heads_(HostAllocator<Head>(allocator)),
-      pages_(heads_.get_allocator()),
-      values_(heads_.get_allocator()),
+      runs_(heads_.get_allocator()),
       curves_(heads_.get_allocator()) {}
 
 void HeldPoses::reserve(std::size_t count) {
     if (count > heads_.size()) {
-        pages_.reserve(count * pages_for(joints_));
-        values_.reserve(count * property_count * joints_);
+        runs_.reserve(count * run_count_);
         curves_.reserve(count * curve_room_);
         heads_.reserve(count);
-        pages_.resize(count * pages_for(joints_));
-        values_.resize(count * property_count * joints_);
+        runs_.resize(count * run_count_);
         curves_.resize(count * curve_room_);
         heads_.resize(count);
     }
 }
 
 void HeldPoses::reserve_to_copy(const HeldPoses& other) {
-    pages_.reserve(other.pages_.size());
-    values_.reserve(other.values_.size());
+    runs_.reserve(other.runs_.size());
     curves_.reserve(other.curves_.size());
     heads_.reserve(other.heads_.size());
 }
 
+void HeldPoses::copy_from(const HeldPoses& other) noexcept {
+    const std::size_t count = heads_.size();
+    *this = other;
+    if (count * run_count_ <= runs_.capacity() && count * curve_room_ <= curves_.capacity()) {
+        reserve(count);
+    }
+}
+
 void HeldPoses::make_room_for_curves(std::size_t count) {
     if (count > curve_room_) {
-        HostArray<float> wider(heads_.size() * count, 0, curves_.get_allocator());
+        HostArray<HeldCurve> wider(heads_.size() * count, curves_.get_allocator());
         for (std::uint32_t pose = 0; pose < heads_.size(); ++pose) {
             std::copy(curves(pose).begin(), curves(pose).end(), &wider[pose * count]);
         }
@@ -42,26 +47,14 @@ void HeldPoses::make_room_for_curves(std::size_t count) {
     }
 }
 
-void HeldPoses::store(std::uint32_t pose, std::size_t page, const PosePage& values,
-                      const HeldPage& facts) {
-    pages_[pose * pages_for(joints_) + page] = facts;
-    for (std::size_t property = 0; property < property_count; ++property) {
-        for_each_joint(facts.keyed[property], [&](std::size_t joint) {
-            const Float4& value = values.of(property)[joint];
-            values_[place(pose, page, property) + joint] = value;
-            if (const Float3 vector = to_vector(value);
-                !finite(vector) || largest(widen(vector)) > safe_magnitude) {
-                heads_[pose].may_overflow = true;
-            }
-        });
-    }
-}
-
-void HeldPoses::load(std::uint32_t pose, std::size_t page, PosePage& out) const {
-    for (std::size_t property = 0; property < property_count; ++property) {
-        const Float4* const values = &values_[place(pose, page, property)];
-        for_each_joint(this->page(pose, page).keyed[property],
-                       [&](std::size_t joint) { out.of(property)[joint] = values[joint]; });
+void HeldPoses::store(std::uint32_t pose, std::uint32_t run, const PoseRun& values,
+                      const JointSets& keyed) {
+    runs_[pose * run_count_ + run] = {values, run, keyed};
+    for (const auto& lanes : values.numbers) {
+        heads_[pose].may_overflow =
+            heads_[pose].may_overflow || !std::all_of(lanes, lanes + run_joints, [](float x) {
+                return std::abs(x) <= safe_magnitude;
+            });
     }
 }
 

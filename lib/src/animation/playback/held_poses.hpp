@@ -1,90 +1,100 @@
 // Poses that stand still under a fade: what a ragdoll left, or what older fades had come to when a
 // new one needed their room.
+
 #pragma once
 
-#include "kernels/pose/poses.hpp"
+#include "animation/assets/root_path.hpp"
+#include "kernels/pose/key_rows.hpp"
 #include "memory/host_array.hpp"
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
 
 namespace orrery::detail {
 
-struct HeldPage {
-    JointSets keyed{};     ///< What counts as keyed while the pose shows. The others are at rest.
-    JointSet negated = 0;  ///< As in `Signs`.
+struct HeldCurve {
+    std::uint32_t number = 0;
+    float value = 0;
+};
+
+/// The root motion that a held pose goes on giving.
+struct HeldMotion {
+    RootStep per_second{};
+    std::uint32_t joint = 0;
 };
 
 /// A pool whose poses are never given back: one is free when its owner no longer shows it.
 class HeldPoses {
 public:
-    HeldPoses(Allocator* allocator, std::size_t joints);
+    struct Head {
+        std::uint32_t owner = 0;
+        std::uint32_t curve_count = 0;
+        bool may_overflow = false;  ///< As a clip's.
+        HeldMotion motion{};
+    };
+
+    HeldPoses(Allocator* allocator, std::size_t runs);
 
     /// These throw if there is no memory, and then change nothing.
     void reserve(std::size_t count);
     void reserve_to_copy(const HeldPoses& other);
 
-    /// A free pose for the instance `owner`. `shows(instance, pose)` tells whether one is in use.
-    /// Throws as above.
+    /// Keeps the poses that it has room for.
+    void copy_from(const HeldPoses& other) noexcept;
+
+    /// A free pose for the instance `owner`, with room for `curves` curves. `shows(instance, pose)`
+    /// tells whether one is in use. Throws as above.
     template <class Shows>
-    std::uint32_t take(std::uint32_t owner, std::uint32_t curves, const Shows& shows) {
+    std::uint32_t take(std::uint32_t owner, std::size_t curves, const Shows& shows) {
         make_room_for_curves(curves);
         // On from the last one taken, since those just behind it are the likeliest to be in use.
-        for (std::size_t left = heads_.size(); left > 0; --left) {
+        std::size_t left = heads_.size();
+        for (; left > 0; --left) {
             next_ = next_ + 1 < heads_.size() ? next_ + 1 : 0;
             if (!shows(heads_[next_].owner, next_)) {
-                heads_[next_] = {owner, curves};
-                return next_;
+                break;
             }
         }
-        const auto first_new = static_cast<std::uint32_t>(heads_.size());
-        reserve(2 * heads_.size() + 1);
-        next_ = first_new;
-        heads_[next_] = {owner, curves};
+        if (left == 0) {
+            const auto first_new = static_cast<std::uint32_t>(heads_.size());
+            reserve(2 * heads_.size() + 1);
+            next_ = first_new;
+        }
+        heads_[next_] = {owner};
         return next_;
     }
 
-    void store(std::uint32_t pose, std::size_t page, const PosePage& values, const HeldPage& facts);
+    /// `values` is the whole run. `keyed` is what counts as keyed while the pose shows.
+    void store(std::uint32_t pose, std::uint32_t run, const PoseRun& values,
+               const JointSets& keyed);
 
-    /// Sets the keyed values in `out`.
-    void load(std::uint32_t pose, std::size_t page, PosePage& out) const;
-
-    const HeldPage& page(std::uint32_t pose, std::size_t page) const {
-        return pages_[pose * pages_for(joints_) + page];
+    /// By rising number, within the room that was asked for. The other curves are at rest.
+    void add_curve(std::uint32_t pose, const HeldCurve& curve) {
+        curves_[pose * curve_room_ + heads_[pose].curve_count++] = curve;
     }
 
-    /// The values of its first curves. The others are at rest.
-    std::span<float> curves(std::uint32_t pose) {
-        return std::span(curves_).subspan(pose * curve_room_, heads_[pose].curves);
-    }
-    std::span<const float> curves(std::uint32_t pose) const {
-        return std::span(curves_).subspan(pose * curve_room_, heads_[pose].curves);
+    void set_motion(std::uint32_t pose, const HeldMotion& motion) { heads_[pose].motion = motion; }
+
+    const Head& head(std::uint32_t pose) const { return heads_[pose]; }
+    std::span<const ClipRun> runs(std::uint32_t pose) const {
+        return std::span(runs_).subspan(pose * run_count_, run_count_);
     }
 
-    /// As a clip's.
-    bool may_overflow(std::uint32_t pose) const { return heads_[pose].may_overflow; }
+    /// Empty for no pose.
+    std::span<const HeldCurve> curves(std::uint32_t pose) const {
+        return pose < heads_.size()
+                   ? std::span(curves_).subspan(pose * curve_room_, heads_[pose].curve_count)
+                   : std::span<const HeldCurve>();
+    }
 
 private:
-    struct Head {
-        std::uint32_t owner = 0;
-        std::uint32_t curves = 0;
-        bool may_overflow = false;
-    };
-
     void make_room_for_curves(std::size_t count);
 
-    std::size_t place(std::uint32_t pose, std::size_t page, std::size_t property) const {
-        return (pose * property_count + property) * joints_ + page * page_joints;
-    }
-
-    std::size_t joints_;
+    std::size_t run_count_;
     std::size_t curve_room_ = 0;  ///< For each pose.
     std::uint32_t next_ = 0;
     HostArray<Head> heads_;
-    HostArray<HeldPage> pages_;
-    HostArray<Float4> values_;
-    HostArray<float> curves_;
+    HostArray<ClipRun> runs_;
+    HostArray<HeldCurve> curves_;
 };
 
 }  // namespace orrery::detail

@@ -1,11 +1,12 @@
+// The part of `Playback` that moves its clocks and fades.
+
 #include "animation/playback/playback.hpp"
 
 #include <algorithm>
-#include <cassert>
-#include <cmath>
 #include <limits>
 
 namespace orrery::detail {
+
 namespace {
 
 /// From 0 up to, but not including, `period`; or 0.
@@ -19,6 +20,16 @@ double wrap_into(double time, double period) {
     return wrapped >= 0 && wrapped < period ? wrapped : 0;
 }
 
+double wrap_quickly(double time, const PlayingLayer& layer) {
+    return time >= 0 && time < layer.length ? time : wrap_clock(time, layer.length, layer.wrap);
+}
+
+double following_clock(const PlayingLayer& follower, const PlayingLayer& leader, double clock) {
+    const double phase = leader.length > 0 ? clock / leader.length : 0;
+    return wrap_quickly(
+        ((follower.reversed ? 1 - phase : phase) + follower.phase) * follower.length, follower);
+}
+
 }  // namespace
 
 double wrap_clock(double time, double length, Wrap wrap) {
@@ -26,247 +37,171 @@ double wrap_clock(double time, double length, Wrap wrap) {
                                : wrap_into(time, wrap == Wrap::loop ? length : 2 * length);
 }
 
-bool needs_details(const Layer& layer) {
-    return layer.paced || layer.range.start != 0 || layer.range.end < layer.clip.duration();
+double PlayingLayer::clock_at(double time) const {
+    const bool stops_at_start = start > 0 && !(time < 0 && skips_lead_in());
+    return wrap_clock(stops_at_start ? std::max(time - start, 0.0) : time, length, wrap);
 }
 
-void Playback::start(std::span<const Layer> layers, double fade_seconds) {
-    if (fade_seconds == 0) {
-        hold_under(0, no_index);
+double Stride::count_turns(const PlayingLayer& layer) const {
+    if (layer.wrap == Wrap::clamp || layer.length == 0) {
+        return 0;
     }
-    assert(blends_that_fit(layers.size(), 1) == blend_count_);
-    add_blend(fade_seconds);
-    for (std::size_t position = 0; position < layers.size(); ++position) {
-        insert(position, position, layers[position]);
-    }
-    if (details_ != nullptr) {
-        details_->given = details_->positions = layers.size();
-    }
-}
-
-void Playback::add_blend(double fade_seconds) {
-    for (std::size_t blend = blend_count_++; blend > 0; --blend) {
-        blend_sizes_[blend] = blend_sizes_[blend - 1];
-        fades_[blend] = fades_[blend - 1];
-    }
-    blend_sizes_[0] = 0;
-    fades_[0] = {.seconds = fade_seconds};
-    fading_ = fade_seconds != 0;
-    serial_ = static_cast<std::uint8_t>((serial_ + 1) % Mix::max_blends);
-    settled &= ~member_bit(Mix::layer_capacity + serial_);
-}
-
-std::size_t Playback::blends_that_fit(std::size_t layers, std::size_t blends) const {
-    std::size_t count = 0;
-    for (; count < blend_count_ && count + blends < Mix::max_blends; ++count) {
-        layers += blend_sizes_[count];
-        if (layers > Mix::layer_capacity) {
-            break;
-        }
-    }
-    return count;
-}
-
-void Playback::hold_under(std::size_t count, std::uint32_t held) {
-    while (blend_count_ > count) {
-        drop_oldest();
-    }
-    held_ = held;
-}
-
-void Playback::drop_oldest() {
-    const std::uint8_t size = std::exchange(blend_sizes_[--blend_count_], 0);
-    layer_count_ -= size;
-    std::fill_n(layers_.begin() + layer_count_, size, PlayingLayer{});
+    constexpr double most = 0x1p52;
+    const double period = layer.wrap == Wrap::loop ? layer.length : 2 * layer.length;
+    const double periods = std::floor(std::clamp((from + travel - to) / period, -most, most) + 0.5);
+    const auto returning = [&](double clock) { return clock >= layer.length ? 1 : 0; };
+    const double count = std::abs(
+        layer.wrap == Wrap::loop ? periods : 2 * periods + returning(to) - returning(from));
+    return count > 0 ? count : 0;  // Not NaN.
 }
 
 Playback::Progress Playback::advance(double seconds) {
     Progress progress;
-    if (details_ != nullptr) {
-        advance_details(seconds, progress);
-    } else {
-        for (std::size_t i = 0; i < layer_count_; ++i) {
-            move_clock(i, layers_[i].speed * seconds, layers_[i].duration(), progress);
+    Strides strides;
+    begin(strides);
+    for_each_slice(seconds, unsteady_pace(), [&](double from, double to) {
+        stride(strides, from, to);
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            PlayingLayer& layer = layers[i];
+            const Stride& way = strides[i];
+            progress.clocks_moved = progress.clocks_moved || way.to != way.from;
+            layer.clock = way.to;
+            // A follower's travel adds up only to rounding.
+            if (layer.wrap == Wrap::loop &&
+                std::abs(way.from + way.travel - way.to) > layer.length / 2) {
+                const auto laps = static_cast<std::uint64_t>(way.turns(layer));
+                progress.lapped |= laps != 0 ? id_bit(layer.id) : 0;
+                progress.oddly ^= laps % 2 != 0 ? id_bit(layer.id) : 0;
+            }
         }
-    }
-    if (fading_) {
+    });
+    if (changing) {
         advance_fades(seconds, progress);
     }
-    cued = seconds > 0 ? 0 : cued;
+    if (seconds > 0) {
+        cued = interrupted = 0;
+    }
     return progress;
 }
 
-inline void Playback::move_clock(std::size_t layer, double by, double length, Progress& progress) {
-    PlayingLayer& playing = layers_[layer];
-    const double moved = playing.clock + by;
-    double clock = moved;
-    if (!(moved >= 0 && moved < length)) {
-        clock = wrap_clock(moved, length, playing.wrap);
-        if (playing.wrap == Wrap::loop && length > 0) {
-            const double pairs = (moved - clock) / (2 * length) + 0.25;
-            progress.lapped |=
-                pairs - std::floor(pairs) >= 0.5 ? member_bit(playing.role.member) : 0;
+void Playback::stride(Strides& strides, double from, double to) const {
+    std::size_t leader = 0;
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        const PlayingLayer& layer = layers[i];
+        Stride& way = strides[i];
+        way.from = way.to;
+        if (layer.follows) {
+            const double length = layers[leader].length;
+            way.travel = length > 0 ? strides[leader].travel / length *
+                                          (layer.reversed ? -layer.length : layer.length)
+                                    : 0;
+            way.to = following_clock(layer, layers[leader], strides[leader].to);
+        } else {
+            leader = layer.position == 0 ? i : leader;
+            way.travel =
+                (paced && layer.position == 0 ? paced_rate(i, (from + to) / 2) : layer.speed) *
+                (to - from);
+            way.to = wrap_quickly(way.from + way.travel, layer);
         }
     }
-    progress.clock_moved = progress.clock_moved || clock != playing.clock;
-    playing.clock = clock;
 }
 
-void Playback::advance_details(double seconds, Progress& progress) {
-    for (std::size_t i = 0; i < layer_count_; ++i) {
-        move_clock(i, rate(i, seconds) * seconds, detail(i).length, progress);
-    }
-    for (std::size_t i = 0; i < layer_count_; ++i) {
-        LayerDetail& more = detail(i);
-        progress.fade_moved = progress.fade_moved || more.ramp_seconds > 0 || !more.entry.ended();
-        layers_[i].weight = weight_in(i, seconds);
-        more.ramp_seconds = std::max(more.ramp_seconds - seconds, 0.0);
-        more.entry.elapsed = std::min(more.entry.elapsed + seconds, more.entry.seconds);
-    }
-    progress.fade_ended = progress.fade_moved && erase_finished();
-}
-
-void Playback::advance_fades(double seconds, Progress& progress) {
-    progress.fade_moved = true;
-    for (std::size_t blend = 0; blend < blend_count_; ++blend) {
-        fades_[blend].elapsed += seconds;
-        if (fades_[blend].ended()) {
-            progress.fade_ended =
-                progress.fade_ended || blend + 1 < blend_count_ || held_ != no_index;
-            hold_under(blend + 1, no_index);
-        }
-    }
-    fading_ = !fades_[0].ended();
-}
-
-float Playback::weight_in(std::size_t layer, double later) const {
-    const LayerDetail& more = detail(layer);
-    const double weight = layers_[layer].weight;
-    if (more.ramp_seconds == 0) {
-        return layers_[layer].weight;
-    }
-    return later >= more.ramp_seconds
-               ? more.target
-               : static_cast<float>(weight + (more.target - weight) * (later / more.ramp_seconds));
-}
-
-void Playback::describe_all(Mix& mix) const {
-    mix.blend_count = blend_count_;
-    mix.layer_count = layer_count_;
-    std::copy(blend_sizes_.begin(), blend_sizes_.end(), mix.blend_sizes);
-    mix.serial = serial_;
-    mix.held = held_;
-    for (std::size_t i = 0; i < layer_count_; ++i) {
-        const PlayingLayer& layer = layers_[i];
-        const bool simple = details_ == nullptr && !layer.follows && layer.wrap != Wrap::ping_pong;
-        mix.roles[i] = layer.role;
-        mix.weights[i] = layer.weight;
-        mix.layers[i] = {layer.clip.get(), layer.joint_weights.get(),
-                         simple ? layer.clock : time(i)};
-    }
-    mix.covers[0] = 1;
-    if (fading_ || details_ != nullptr) {
-        forecast(mix, 0);
-    }
-}
-
-void Playback::forecast(Mix& mix, double later) const {
-    for (std::size_t blend = 0; blend < blend_count_; ++blend) {
-        mix.covers[blend] = fades_[blend].cover(later);
-    }
-    float uncovered = 1;
-    for (std::size_t i = details_ != nullptr ? layer_count_ : 0; i-- > 0;) {
-        const float cover = detail(i).entry.cover(later);
-        uncovered = layers_[i].role.replaced ? uncovered : 1;
-        mix.weights[i] = weight_in(i, later) * (cover * uncovered);
-        uncovered *= 1 - cover;
-    }
-}
-
-Mix::Blend Playback::blend_of(std::size_t layer) const {
-    Mix::Blend blend{0, 0, blend_sizes_[0]};
-    while (blend.end <= layer) {
-        blend = {blend.number + 1, blend.end, blend.end + blend_sizes_[blend.number + 1]};
-    }
-    return blend;
-}
-
-std::size_t Playback::timekeeper(std::size_t layer) const {
-    if (!layers_[layer].follows) {
-        return layer;
-    }
-    std::size_t first = blend_of(layer).first;
-    while (layers_[first].role.replaced) {
-        ++first;
-    }
-    assert(layers_[first].position == 0);
-    return first;
-}
-
-double Playback::rate(std::size_t layer, double seconds) const {
-    const double speed = layers_[layer].speed;
-    if (details_ == nullptr || layers_[layer].position != 0) {
-        return speed;
-    }
-    Mix mix;
-    forecast(mix, seconds / 2);
-    bool paced = false;
+double Playback::paced_rate(std::size_t leader, double later) const {
+    bool sets_pace = false;
     double total = 0, lengths = 0;
-    const Mix::Blend blend = blend_of(layer);
-    for (std::size_t i = blend.first; i < blend.end; ++i) {
-        if (i == layer || layers_[i].follows) {
-            const double weight = layers_[i].role.overlay ? 0 : mix.weights[i];
-            paced = paced || detail(i).paced;
+    for (std::size_t i = leader, end = blend_of(leader).end; i < end; ++i) {
+        if (i == leader || layers[i].follows) {
+            const double weight = layers[i].is_overlay() ? 0 : weight_at(i, later);
+            sets_pace = sets_pace || layers[i].paced;
             total += weight;
-            lengths += weight * detail(i).length;
+            lengths += weight * layers[i].length;
         }
     }
     // A cycle takes the mean of the lengths.
-    return paced && lengths > 0 ? speed * (detail(layer).length * total / lengths) : speed;
+    const double speed = layers[leader].speed;
+    return sets_pace && lengths > 0 ? speed * (layers[leader].length * total / lengths) : speed;
+}
+
+void Playback::advance_fades(double seconds, Progress& progress) {
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        PlayingLayer& layer = layers[i];
+        layer.weight = ramped_weight(i, seconds);
+        layer.ramp_seconds = std::max(layer.ramp_seconds - seconds, 0.0);
+        layer.entry.advance(seconds);
+    }
+    progress.weights_moved = true;
+    progress.dropped = erase_finished();
+    for (std::size_t blend = 0; blend < blend_count; ++blend) {
+        fades[blend].advance(seconds);
+        if (fades[blend].ended()) {
+            progress.dropped = progress.dropped || blend + 1 < blend_count || held != no_index;
+            hold_under(blend + 1, no_index);
+        }
+    }
+    changing = unrest() > 0;
+}
+
+float Playback::ramped_weight(std::size_t layer, double later) const {
+    const PlayingLayer& own = layers[layer];
+    if (own.ramp_seconds == 0) {
+        return own.weight;
+    }
+    return later >= own.ramp_seconds
+               ? own.target
+               : static_cast<float>(own.weight +
+                                    (double{own.target} - own.weight) * (later / own.ramp_seconds));
+}
+
+float Playback::changing_weight(std::size_t layer, double later) const {
+    float cover = layers[layer].entry.cover(later);
+    for (std::size_t i = layer; layers[i++].replaced;) {
+        cover *= 1 - layers[i].entry.cover(later);
+    }
+    return ramped_weight(layer, later) * cover;
+}
+
+double Playback::unrest() const {
+    double seconds = fades[0].left();
+    for (const PlayingLayer& layer : layers) {
+        seconds = std::max({seconds, layer.entry.left(), layer.ramp_seconds});
+    }
+    return seconds;
 }
 
 double Playback::lifetime(std::size_t layer) const {
     double seconds = std::numeric_limits<double>::infinity();
     for (std::size_t newer = blend_of(layer).number; newer-- > 0;) {
-        seconds = std::min(seconds, fades_[newer].left());
+        seconds = std::min(seconds, fades[newer].left());
     }
-    for (std::size_t i = layer; layers_[i++].role.replaced;) {
-        seconds = std::min(seconds, detail(i).entry.left());
+    for (std::size_t i = layer; layers[i++].replaced;) {
+        seconds = std::min(seconds, layers[i].entry.left());
     }
-    return details_ != nullptr && detail(layer).stopping
-               ? std::min(seconds, detail(layer).ramp_seconds)
-               : seconds;
+    return layers[layer].stopping ? std::min(seconds, layers[layer].ramp_seconds) : seconds;
 }
 
-double Playback::unrest() const {
-    double seconds = fading_ ? fades_[0].left() : 0;
-    for (std::size_t i = 0; i < layer_count_; ++i) {
-        seconds = std::max(seconds, seconds_rising(i));
+Playback::Blend Playback::blend_of(std::size_t layer) const {
+    Blend blend{0, 0, blend_sizes[0]};
+    while (blend.end <= layer) {
+        blend = {blend.number + 1, blend.end, blend.end + blend_sizes[blend.number + 1]};
     }
-    return seconds;
+    return blend;
 }
 
-void Playback::set_time(std::size_t layer, double time) {
-    PlayingLayer& playing = layers_[layer];
-    const auto [start, length] = range(layer);
-    const double clock = wrap_clock(time - start, length, playing.wrap);
-    cued |= time != this->time(layer) ? member_bit(playing.role.member) : 0;
-    playing.clock = clock;
+std::size_t Playback::leader_of(std::size_t layer) const {
+    for (const bool follows = layers[layer].follows; follows && layers[layer].position != 0;) {
+        --layer;
+    }
+    return layer;
 }
 
-double Playback::time_at(std::size_t layer, double clock) const {
-    const std::size_t keeper = timekeeper(layer);
-    const double length = range(keeper).length;
-    const double folded = clock <= length ? clock : 2 * length - clock;
-    const ClipSpan own = range(layer);
-    return own.start + (keeper == layer ? folded : length > 0 ? folded / length * own.length : 0);
-}
-
-bool Playback::finished(std::size_t layer) const {
-    const std::size_t keeper = timekeeper(layer);
-    const PlayingLayer& playing = layers_[keeper];
-    return playing.wrap == Wrap::clamp &&
-           playing.clock == (playing.speed < 0 ? 0 : range(keeper).length);
+void Playback::align_followers() {
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        if (PlayingLayer& layer = layers[i]; layer.follows) {
+            const PlayingLayer& leader = layers[leader_of(i)];
+            layer.wrap = leader.wrap;
+            layer.clock = following_clock(layer, leader, leader.clock);
+        }
+    }
 }
 
 }  // namespace orrery::detail

@@ -1,33 +1,29 @@
 #pragma once
 
-#include <orrery/animation/layer.hpp>
+#include "animation/assets/clip_data.hpp"
+#include "memory/host_array.hpp"
 
-#include "animation/playback/mix.hpp"
+#include <orrery/animation/layer.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <cstdint>
+#include <cmath>
 #include <span>
 
 namespace orrery::detail {
 
-/// A `Layer` that is playing.
-struct PlayingLayer {
-    double duration() const { return clip.get() != nullptr ? clip.get()->duration : 0; }
+/// The most layers and blends that an instance plays at once, those that are fading out included.
+inline constexpr std::size_t layer_capacity = 2 * max_layers, max_blends = 4;
+static_assert(layer_capacity <= max_terms);
 
-    SharedPointer<ClipData> clip{};
-    SharedPointer<WeightsData> joint_weights{};
+/// Whatever a plan samples has an id, which it keeps while it plays: a layer has one below
+/// `layer_capacity`, and the rest pose has one for each blend. The last is for what lies under all.
+inline constexpr std::uint8_t base_id = layer_capacity + max_blends;
 
-    /// From the start of its range. Wrapped, but for ping-pong not yet folded back.
-    double clock = 0;
-    double speed = 1;
-    float weight = 1;
-    Wrap wrap = Wrap::loop;
-    bool follows = false;  ///< It goes by the clock of the layer at position 0.
-    Role role{};
-    std::uint8_t position = 0;  ///< By which the caller knows it.
-};
+/// Bit i is id i.
+using IdSet = std::uint32_t;
+
+constexpr IdSet id_bit(std::size_t id) { return IdSet{1} << id; }
 
 struct Fade {
     double elapsed = 0;
@@ -35,224 +31,240 @@ struct Fade {
 
     double left() const { return seconds - elapsed; }
     bool ended() const { return elapsed >= seconds; }
+    void advance(double by) { elapsed = std::min(elapsed + by, seconds); }
 
     /// From 0 to 1, `later` seconds from now.
-    float cover(double later = 0) const {
+    float cover(double later) const {
         return elapsed + later >= seconds ? 1.0F : static_cast<float>((elapsed + later) / seconds);
     }
-};
-
-/// What few layers need.
-struct LayerDetail {
-    double start = 0, length = 0;  ///< Its range.
-    Fade entry{};                  ///< Over the layers that it replaces, if any.
-    double ramp_seconds = 0;       ///< Until its weight is `target`. 0 if that is not changing.
-    float target = 0;
-    bool stopping = false;
-    bool paced = false;
-};
-
-struct PlaybackDetails {
-    std::uint32_t owner = 0;  ///< The index of its instance.
-
-    /// The positions that the latest blend had when it started, and that it has had since.
-    std::size_t given = 0, positions = 0;
-
-    std::array<LayerDetail, Mix::layer_capacity> by_member{};
-};
-
-/// The part of a clip that a layer plays.
-struct ClipSpan {
-    double start = 0, length = 0;
 };
 
 /// A clock for any time in a range of `length`.
 double wrap_clock(double time, double length, Wrap wrap);
 
-/// Whether a layer can only play on a playback that has details.
-bool needs_details(const Layer& layer);
+/// A `Layer` that is playing. What a steady clock needs comes first.
+struct PlayingLayer {
+    /// The place in its clip when its clock is at `at`.
+    double time_at(double at) const { return start + (at <= length ? at : 2 * length - at); }
+    double time() const { return time_at(clock); }
 
-/// What one instance is playing: the latest blend, and under it those that it is fading in over, in
-/// the order that `Mix` shows. In a blend the layers lie by position, each after those that it is
-/// replacing. What a single clip needs comes first, to lie in few cache lines.
+    /// The clock for a time in its clip.
+    double clock_at(double time) const;
+
+    /// Whether its range starts late only because its clip's keys do.
+    bool skips_lead_in() const {
+        return wrap == Wrap::loop && start > 0 && start == clip.get()->loop_start;
+    }
+
+    bool is_additive() const { return clip.get() != nullptr && clip.get()->additive; }
+    bool is_overlay() const { return joint_weights.get() != nullptr || is_additive(); }
+
+    /// From the start of its range. Wrapped, but for ping-pong not yet folded back.
+    double clock = 0;
+    double speed = 1;
+    double start = 0, length = 0;  ///< Its range.
+    float weight = 1;
+    Wrap wrap = Wrap::loop;     ///< A follower has its leader's.
+    std::uint8_t position = 0;  ///< By which the caller knows it.
+    std::uint8_t id = 0;
+    bool follows : 1 = false;   ///< Its clock goes by that of its leader, the layer at position 0.
+    bool reversed : 1 = false;  ///< It follows backwards.
+    bool paced : 1 = false;
+    bool late : 1 =
+        false;  ///< An overlay that came during its blend's fade, and has no part in it.
+    bool replaced : 1 = false;  ///< It is giving way to the next layer.
+    bool stopping : 1 = false;
+    SharedPointer<ClipData> clip{};
+    SharedPointer<WeightsData> joint_weights{};
+
+    float phase = 0;          ///< Of a follower, from 0 to below 1.
+    float target = 0;         ///< The weight that it is moving to.
+    double ramp_seconds = 0;  ///< Until it has that; 0 if its weight is not changing.
+    Fade entry{};             ///< Over the layers that it replaces, if any.
+};
+
+/// The way of a layer's clock during some time.
+struct Stride {
+    double from, to;
+    double travel;  ///< Signed, and not wrapped.
+
+    /// How often it passes an end of the layer's range: a whole number, and not negative.
+    double turns(const PlayingLayer& layer) const {
+        return from + travel == to && layer.wrap != Wrap::ping_pong ? 0 : count_turns(layer);
+    }
+
+    double count_turns(const PlayingLayer& layer) const;
+};
+
+using Strides = std::array<Stride, layer_capacity>;
+
+/// What one instance is playing: the latest blend, and under it those that it is fading in over.
 ///
-/// A `layer` is an index among all the layers. Arguments are valid.
-class Playback {
-public:
-    /// What `advance` has done.
-    struct Progress {
-        bool clock_moved = false;
-        bool fade_moved = false;
-        bool fade_ended = false;  ///< It has taken layers, or a held pose, with it.
-        Members lapped = 0;       ///< Their loops have started again an odd number of times.
+///     blends:  [ latest    | older | oldest ]     each covers those to its right as it fades in
+///     layers:  [ 0   1   2 | 0     | 0   1  ]     by position, each after those that it replaces
+///
+/// A `layer` is an index among all the layers. Arguments are valid, and `layers` has room.
+struct Playback {
+    /// Where the layers of one blend lie.
+    struct Blend {
+        std::size_t number, first, end;
     };
 
-    static constexpr std::size_t no_layer = Mix::layer_capacity;
+    /// What `advance` has done.
+    struct Progress {
+        bool clocks_moved = false, weights_moved = false;
+        bool dropped = false;  ///< Layers, or a held pose, have faded out.
+        IdSet lapped = 0;      ///< Their loops have started again,
+        IdSet oddly = 0;       ///< and these an odd number of times.
+    };
 
-    // In playback.cpp: blends, and time.
+    static constexpr std::size_t no_layer = layer_capacity;
 
-    /// Takes 1 to `max_layers` layers. With a fade, there is room for them.
-    void start(std::span<const Layer> layers, double fade_seconds);
+    explicit Playback(Allocator* allocator) : layers(HostAllocator<PlayingLayer>(allocator)) {}
 
-    /// How many of the latest blends can stay beside `layers` more layers in `blends` more blends.
-    std::size_t blends_that_fit(std::size_t layers, std::size_t blends) const;
-
-    /// Puts a held pose in place of all but the latest `count` blends.
-    void hold_under(std::size_t count, std::uint32_t held);
+    // In playback.cpp: time.
 
     Progress advance(double seconds);
 
-    /// The mix as it is now. Valid while this keeps its layers.
-    void describe(Mix& mix) const;
-
-    /// Gives a described mix the weights and covers that it will have in `later` seconds.
-    void forecast(Mix& mix, double later) const;
-
-    void set_time(std::size_t layer, double time);
-    void set_speed(std::size_t layer, double speed) { layers_[layer].speed = speed; }
-
-    /// The place in its clip.
-    double time(std::size_t layer) const {
-        return time_at(layer, layers_[timekeeper(layer)].clock);
+    /// Strides that have come to where the clocks are.
+    void begin(Strides& strides) const {
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            strides[i].to = layers[i].clock;
+        }
     }
 
-    /// The same, when its timekeeper's clock is at `clock`.
-    double time_at(std::size_t layer, double clock) const;
+    /// Takes strides on, from `from` to `to` seconds from now.
+    void stride(Strides& strides, double from, double to) const;
 
-    /// Whether it has stopped at an end of its range.
-    bool finished(std::size_t layer) const;
-
-    /// The layer whose clock this one goes by.
-    std::size_t timekeeper(std::size_t layer) const;
-
-    /// How fast a timekeeper's clock runs during the next `seconds`.
-    double rate(std::size_t layer, double seconds) const;
-
-    /// The seconds until it has faded out and is dropped; infinite if it is staying.
-    double lifetime(std::size_t layer) const;
-
-    /// The seconds until its own fades have brought it to its weight.
-    double seconds_rising(std::size_t layer) const {
-        return details_ != nullptr
-                   ? std::max(detail(layer).entry.left(), detail(layer).ramp_seconds)
-                   : 0;
+    /// Calls `visit(from, to)` for parts of the next `seconds`. What depends on the weights is
+    /// worked out in short slices up to `fine_until`, so that a long step ends where short ones do.
+    template <class Visit>
+    static void for_each_slice(double seconds, double fine_until, const Visit& visit) {
+        constexpr double slices_per_second = 60, most_slices = 1024;
+        const double fine = std::min(fine_until, seconds);
+        const double slices =
+            fine > 0 ? std::clamp(std::floor(fine * slices_per_second), 1.0, most_slices) : 0;
+        for (int slice = 0; slice < slices; ++slice) {
+            visit(fine * (slice / slices), fine * ((slice + 1) / slices));
+        }
+        if (fine < seconds || slices == 0) {
+            visit(fine, seconds);
+        }
     }
+
+    bool oldest_fades() const { return blend_count != 0 && !fades[blend_count - 1].ended(); }
 
     /// The seconds until no weight or cover changes any more.
     double unrest() const;
 
+    /// The same for the rates of the clocks.
+    double unsteady_pace() const {
+        const auto is_paced = [](const PlayingLayer& layer) -> bool { return layer.paced; };
+        return paced && changing && std::any_of(layers.begin(), layers.end(), is_paced) ? unrest()
+                                                                                        : 0;
+    }
+
+    /// A layer's weight in `later` seconds, with its own fades but not its blend's.
+    float weight_at(std::size_t layer, double later) const {
+        return changing ? changing_weight(layer, later) : layers[layer].weight;
+    }
+
+    /// The seconds until it has faded out and is dropped; infinite if it is staying.
+    double lifetime(std::size_t layer) const;
+
+    /// The layer whose clock this one goes by.
+    std::size_t leader_of(std::size_t layer) const;
+
+    /// Whether a leader would have stopped at an end of its range with this clock.
+    bool ends_at(std::size_t leader, double clock) const {
+        const PlayingLayer& layer = layers[leader];
+        return layer.wrap == Wrap::clamp && clock == (layer.speed < 0 ? 0 : layer.length);
+    }
+
+    bool finished(std::size_t layer) const {
+        return ends_at(leader_of(layer), layers[leader_of(layer)].clock);
+    }
+
     /// Whether it is still what its position names.
     bool is_current(std::size_t layer) const {
-        return layer < blend_sizes_[0] && !layers_[layer].role.replaced &&
-               (details_ == nullptr || !detail(layer).stopping);
+        return layer < blend_sizes[0] && !layers[layer].replaced && !layers[layer].stopping;
     }
 
-    ClipSpan range(std::size_t layer) const {
-        return details_ != nullptr ? ClipSpan{detail(layer).start, detail(layer).length}
-                                   : ClipSpan{0, layers_[layer].duration()};
+    /// Gives every follower its leader's wrap, and the clock that goes with its leader's.
+    void align_followers();
+
+    /// Calls `visit(blend)` for each, from the oldest to the latest.
+    template <class Visit>
+    void for_each_blend(const Visit& visit) const {
+        std::size_t end = layers.size();
+        for (std::size_t number = blend_count; number-- > 0; end -= blend_sizes[number]) {
+            visit(Blend{number, end - blend_sizes[number], end});
+        }
     }
 
-    // In playback_layers.cpp: single layers of the latest blend. Those that fade need details.
+    std::uint8_t rest_id(std::size_t blend) const {
+        return static_cast<std::uint8_t>(layer_capacity +
+                                         (serial + max_blends - blend) % max_blends);
+    }
 
-    /// `no_layer` if there is none.
+    // In playback_layers.cpp: edits.
+
+    /// Starts a blend of 1 to `max_layers` layers. With a fade, there is room for it.
+    void start(std::span<const Layer> given, double fade_seconds);
+
+    /// How many of the latest blends can stay beside `more_layers` in `more_blends`.
+    std::size_t blends_that_fit(std::size_t more_layers, std::size_t more_blends) const;
+
+    /// Puts a held pose, or none, in place of all but the latest `count` blends.
+    void hold_under(std::size_t count, std::uint32_t pose);
+
+    /// Drops all that is fading out, and fades the latest blend in from a held pose for at least
+    /// `fade_seconds`.
+    void restart_from(std::uint32_t pose, double fade_seconds);
+
+    /// In the latest blend; `no_layer` if there is none.
     std::size_t find(std::size_t position) const;
-
-    bool takes_weights(std::size_t count) const {
-        return details_ != nullptr ? count >= details_->given && count <= details_->positions
-                                   : count == blend_sizes_[0];
-    }
-    void set_weights(std::span<const float> weights);
 
     /// Whether some layer of the latest blend goes by the clock of position 0.
     bool has_followers() const;
 
-    /// Drops all that is fading out, and fades the latest blend in from `held` for at least
-    /// `fade_seconds`.
-    void restart_from(std::uint32_t held, double fade_seconds);
-
-    void start_layer(std::size_t position, const Layer& layer, double fade_seconds);
+    void start_layer(std::size_t position, const Layer& given, double fade_seconds);
     void fade_layer(std::size_t layer, float weight, double seconds);
     void stop_layer(std::size_t position, double fade_seconds);
+    void set_weights(std::span<const float> weights);
+    void set_time(std::size_t layer, double time);
 
-    /// Gives it details, which lie elsewhere, in place of none.
-    void attach(PlaybackDetails& details);
+    /// Notes that the current layers at `positions`, a bit for each, are about to be replaced.
+    void interrupt(std::uint32_t positions);
 
-    /// For details that have moved or are gone.
-    void relink(PlaybackDetails* details) { details_ = details; }
-    const PlaybackDetails* details() const { return details_; }
-
-    bool started() const { return blend_count_ != 0; }
-    std::size_t blend_count() const { return blend_count_; }
-    std::span<const PlayingLayer> layers() const { return std::span(layers_).first(layer_count_); }
-    const Fade& fade(std::size_t blend) const { return fades_[blend]; }
-    std::uint32_t held() const { return held_; }
-
-    /// False only if its mix has no need of `Signs`.
-    bool may_mix() const {
-        return layer_count_ != 1 || fading_ || details_ != nullptr || layers_[0].role.overlay ||
-               layers_[0].weight < full_weight;
-    }
-
-    /// The members that have signs.
-    Members settled = 0;
-
-    /// Those whose time was set since time last passed.
-    Members cued = 0;
+    HostArray<PlayingLayer> layers;
+    std::uint8_t blend_count = 0;
+    std::array<std::uint8_t, max_blends> blend_sizes{};
+    bool changing = false;    ///< A fade may be under way, of a blend or of a layer.
+    bool paced = false;       ///< A layer may be.
+    std::uint8_t serial = 0;  ///< Of the latest blend.
+    /// The positions that the latest blend had when it started, and that it has had since.
+    std::uint8_t given_positions = 0, positions = 0;
+    /// A bit for each position whose clamped layer was cut short since time last passed.
+    std::uint16_t interrupted = 0;
+    IdSet cued = 0;     ///< Those whose time was set since time last passed.
+    IdSet settled = 0;  ///< Those that have signs in the plan which is shown.
+    /// The pose that lies under the oldest blend, in `HeldPoses`; or none, for the rest pose.
+    std::uint32_t held = no_index;
+    std::array<Fade, max_blends> fades{};
 
 private:
-    friend class RigLoader;
-    friend class RigSaver;
-
-    LayerDetail& detail(std::size_t layer) {
-        return details_->by_member[layers_[layer].role.member];
-    }
-    const LayerDetail& detail(std::size_t layer) const {
-        return details_->by_member[layers_[layer].role.member];
-    }
-
-    Mix::Blend blend_of(std::size_t layer) const;
-
-    /// A timekeeper's clock as a share of its range, for one of `wrap` to take over.
-    double phase_for(std::size_t layer, Wrap wrap) const;
-
-    float weight_in(std::size_t layer, double later) const;
-    void move_clock(std::size_t layer, double by, double length, Progress& progress);
-    void advance_details(double seconds, Progress& progress);
+    float changing_weight(std::size_t layer, double later) const;
+    float ramped_weight(std::size_t layer, double later) const;
+    double paced_rate(std::size_t leader, double later) const;
+    Blend blend_of(std::size_t layer) const;
     void advance_fades(double seconds, Progress& progress);
-    void describe_all(Mix& mix) const;
     void add_blend(double fade_seconds);
-
-    /// Adds a layer to the latest blend.
-    void insert(std::size_t layer, std::size_t position, const Layer& given);
+    /// Whether a layer that has reported its place is where `given` starts.
+    bool carries_on(const Layer& given) const;
+    void insert(std::size_t layer, std::size_t position, const Layer& given, bool is_cued);
     void erase(std::size_t layer);
-    void erase_replaced(std::size_t layer);
     bool erase_finished();
-    void drop_oldest();
-
-    std::uint32_t held_ = no_index;
-    PlaybackDetails* details_ = nullptr;
-    std::uint8_t blend_count_ = 0;
-    std::uint8_t layer_count_ = 0;
-    std::array<std::uint8_t, Mix::max_blends> blend_sizes_{};
-    std::uint8_t serial_ = 0;
-    bool fading_ = false;  ///< If not, there is one blend at most, and it covers everything.
-    std::array<PlayingLayer, Mix::layer_capacity> layers_{};
-    std::array<Fade, Mix::max_blends> fades_{};
 };
-
-inline void Playback::describe(Mix& mix) const {
-    if (layer_count_ != 1 || fading_ || details_ != nullptr || layers_[0].wrap == Wrap::ping_pong) {
-        describe_all(mix);
-        return;
-    }
-    const PlayingLayer& layer = layers_[0];
-    mix.blend_count = mix.layer_count = mix.blend_sizes[0] = 1;
-    mix.serial = serial_;
-    mix.held = no_index;
-    mix.covers[0] = 1;
-    mix.roles[0] = layer.role;
-    mix.weights[0] = layer.weight;
-    mix.layers[0] = {layer.clip.get(), layer.joint_weights.get(), layer.clock};
-}
 
 }  // namespace orrery::detail

@@ -1,77 +1,93 @@
 // The events of one step. A stride is a run of legs, each from one time of the clip to another. A
 // leg has the markers at its end but not those at its start, which the leg before it had; unless it
 // starts with a jump, as when a layer starts or a loop starts again.
-#include "animation/playback/stride.hpp"
+
+#include "animation/playback/step.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <iterator>
 
 namespace orrery::detail {
+
 namespace {
+
+using Kind = PlaybackEvent::Kind;
 
 class EventFinder {
 public:
-    EventFinder(const Playback& playback, double seconds, PlaybackEvent* out)
-        : playback_(playback), seconds_(seconds), out_(out) {}
+    EventFinder(const Playback& playback, PlaybackEvent* out) : playback_(playback), out_(out) {}
 
     std::size_t count() const { return count_; }
 
-    void add_layer(std::size_t layer) {
-        const std::size_t keeper = playback_.timekeeper(layer);
-        const PlayingLayer& timing = playback_.layers()[keeper];
-        const ClipData* const clip = playback_.layers()[layer].clip.get();
-        markers_ = clip != nullptr ? clip->markers : std::span<const Marker>();
-        const double rate = playback_.rate(keeper, seconds_);
-        const double keeper_length = playback_.range(keeper).length;
-        const double moved = timing.clock + rate * seconds_;
-        if (markers_.empty() && timing.wrap != Wrap::ping_pong && moved > 0 &&
-            moved < keeper_length) {
+    void add_interruptions() {
+        for_each_bit(playback_.interrupted, [&](std::size_t position) {
+            add({.kind = Kind::interrupted,
+                 .fading_out = true,
+                 .layer = static_cast<std::uint8_t>(position)});
+        });
+    }
+
+    /// For the slice of the step from `from` to `to`.
+    void add_layer(std::size_t index, const Strides& strides, double from, double to) {
+        const PlayingLayer& layer = playback_.layers[index];
+        const Stride& stride = strides[index];
+        markers_ =
+            layer.clip.get() != nullptr ? layer.clip.get()->markers : std::span<const Marker>();
+        const double moved = stride.from + stride.travel;
+        if (markers_.empty() && layer.wrap == Wrap::loop &&
+            std::abs(moved - stride.to) < layer.length / 2) {
             return;
         }
-        const Stride stride(playback_, layer, timing.clock, rate * seconds_);
-        layer_ = layer;
-        lifetime_ = playback_.lifetime(layer);
-        pace_ =
-            keeper_length > 0 ? std::abs(rate) * ((stride.end - stride.start) / keeper_length) : 0;
-        travelled_ = offset_ = 0;
-
-        // A follower jumps when its timekeeper does.
-        const bool cued = (playback_.cued & (member_bit(playback_.layers()[layer].role.member) |
-                                             member_bit(timing.role.member))) != 0;
-        add_legs(stride, cued);
-        const double goal = timing.speed < 0 ? 0 : keeper_length;
-        if (stride.wrap == Wrap::clamp && stride.next_clock == goal &&
-            (cued || timing.clock != goal)) {
-            add(PlaybackEvent::Kind::end, stride.to, 0);
+        layer_ = index;
+        pace_ = std::abs(stride.travel) / (to - from);
+        travelled_ = 0;
+        offset_ = from_ = from;
+        to_ = to;
+        // A follower jumps when its leader does.
+        const std::size_t leader = playback_.leader_of(index);
+        const bool cued =
+            from == 0 &&
+            (playback_.cued & (id_bit(layer.id) | id_bit(playback_.layers[leader].id))) != 0;
+        add_legs(layer, stride, cued);
+        // One that is no longer current has been reported as interrupted.
+        if (playback_.ends_at(leader, strides[leader].to) && playback_.is_current(index) &&
+            (cued || !playback_.ends_at(leader, strides[leader].from))) {
+            add_at(Kind::end, layer.time_at(stride.to), 0);
         }
     }
 
 private:
-    void add_legs(const Stride& stride, bool jumped) {
+    void add_legs(const PlayingLayer& layer, const Stride& stride, bool jumped) {
         // An even number is left out, so that a ping-pong ends on the right leg.
         constexpr double most = max_reported_laps;
-        const double excess = 2 * std::ceil(std::max(stride.turns - most, 0.0) / 2);
-        const auto turns = static_cast<std::size_t>(
-            std::min(stride.wrap == Wrap::loop ? stride.turns : stride.turns - excess, most));
-        double from = stride.from;
-        bool forwards = stride.forwards;
+        const double all = stride.turns(layer),
+                     excess = 2 * std::ceil(std::max(all - most, 0.0) / 2);
+        const auto turns =
+            static_cast<std::size_t>(std::min(layer.wrap == Wrap::loop ? all : all - excess, most));
+        const double start = layer.start, end = start + layer.length;
+        double from = layer.time_at(stride.from);
+        bool forwards =
+            (stride.travel >= 0) == (layer.wrap != Wrap::ping_pong || stride.from < layer.length);
         for (std::size_t turn = 0; turn < turns; ++turn) {
-            const double edge = forwards ? stride.end : stride.start;
+            const double edge = forwards ? end : start;
             add_leg(from, edge, jumped);
-            add(PlaybackEvent::Kind::loop, edge, 0);
-            jumped = stride.wrap == Wrap::loop;
-            from = !jumped ? edge : forwards ? stride.start : stride.end;
+            add_at(Kind::loop, edge, 0);
+            jumped = layer.wrap == Wrap::loop;
+            from = !jumped ? edge : forwards ? start : end;
             forwards = forwards == jumped;
         }
-        add_leg(from, stride.to, jumped);
+        add_leg(from, layer.time_at(stride.to), jumped);
     }
 
     void add_leg(double from, double to, bool jumped) {
-        // Compared as they are stored, so that a time of 0.1 has reached a marker at 0.1F.
+        // Compared as they are stored, so that a time of 0.1 has reached a marker at 0.1F. Those in
+        // a lead-in that the loop skips count as lying at its start.
+        const PlayingLayer& layer = playback_.layers[layer_];
         const auto first_at = [&](double time) {
-            return std::partition_point(
-                markers_.begin(), markers_.end(),
-                [&](const Marker& marker) { return marker.time < static_cast<float>(time); });
+            const auto sought =
+                static_cast<float>(time == layer.start && layer.skips_lead_in() ? 0 : time);
+            return std::partition_point(markers_.begin(), markers_.end(),
+                                        [&](const Marker& marker) { return marker.time < sought; });
         };
         const auto first_after = [&](double time) {
             return std::partition_point(
@@ -79,8 +95,9 @@ private:
                 [&](const Marker& marker) { return marker.time <= static_cast<float>(time); });
         };
         const auto add_marker = [&](const Marker& marker) {
-            const double ahead = std::min(std::abs(marker.time - from), std::abs(to - from));
-            add(PlaybackEvent::Kind::marker, marker.time, ahead, marker.id);
+            const double time = std::max<double>(marker.time, layer.start);
+            add_at(Kind::marker, marker.time, std::min(std::abs(time - from), std::abs(to - from)),
+                   marker.id);
         };
         if (from <= to) {
             std::for_each(jumped ? first_at(from) : first_after(from), first_after(to), add_marker);
@@ -92,48 +109,63 @@ private:
     }
 
     /// `ahead` is in seconds of the clip, from the end of the legs so far.
-    void add(PlaybackEvent::Kind kind, double time, double ahead, std::uint32_t marker = 0) {
-        offset_ = std::clamp(pace_ > 0 ? (travelled_ + ahead) / pace_ : 0, offset_, seconds_);
-        if (offset_ > lifetime_) {
-            return;
+    void add_at(Kind kind, double time, double ahead, std::uint32_t marker = 0) {
+        offset_ = std::clamp(from_ + (pace_ > 0 ? (travelled_ + ahead) / pace_ : 0), offset_, to_);
+        if (offset_ <= playback_.lifetime(layer_)) {
+            add({.kind = kind,
+                 .fading_out = !playback_.is_current(layer_),
+                 .layer = playback_.layers[layer_].position,
+                 .marker = marker,
+                 .weight = out_ != nullptr ? share() : 0,
+                 .time = time,
+                 .offset = offset_});
         }
+    }
+
+    void add(PlaybackEvent event) {
         if (out_ != nullptr) {
-            Mix mix;
-            playback_.describe(mix);
-            playback_.forecast(mix, offset_);
             // Until they are sorted, the handle holds the order in which they were found.
-            out_[count_] = {.instance = Instance::from_bits(count_),
-                            .kind = kind,
-                            .fading_out = !playback_.is_current(layer_),
-                            .layer = playback_.layers()[layer_].position,
-                            .marker = marker,
-                            .weight = static_cast<float>(layer_shares(mix)[layer_]),
-                            .time = time,
-                            .offset = offset_};
+            event.instance = Instance::from_bits(count_);
+            out_[count_] = event;
         }
         ++count_;
     }
 
+    float share() const {
+        const Plan plan(playback_, offset_);
+        const std::span<const Step> steps = plan.view().steps;
+        const auto own = std::find_if(steps.begin(), steps.end(),
+                                      [&](const Step& step) { return step.layer == layer_; });
+        return own != steps.end()
+                   ? static_cast<float>(shares_at(steps, std::nullopt)[own - steps.begin()])
+                   : 0;
+    }
+
     const Playback& playback_;
-    double seconds_;
     PlaybackEvent* out_;
     std::size_t count_ = 0;
 
     std::size_t layer_ = 0;
     std::span<const Marker> markers_;
-    double lifetime_ = 0;
     double pace_ = 0;  ///< Seconds of its clip for each second of the step.
-    double travelled_ = 0, offset_ = 0;
+    double from_ = 0, to_ = 0, travelled_ = 0, offset_ = 0;
 };
 
 }  // namespace
 
 std::size_t step_events(const Playback& playback, double seconds, Instance instance,
                         PlaybackEvent* out) {
-    EventFinder finder(playback, seconds, out);
-    for (std::size_t layer = 0; layer < playback.layers().size(); ++layer) {
-        finder.add_layer(layer);
-    }
+    EventFinder finder(playback, out);
+    finder.add_interruptions();
+    // The very strides of `Playback::advance`, so that each begins where the last one ended.
+    Strides strides;
+    playback.begin(strides);
+    Playback::for_each_slice(seconds, playback.unsteady_pace(), [&](double from, double to) {
+        playback.stride(strides, from, to);
+        for (std::size_t layer = 0; layer < playback.layers.size(); ++layer) {
+            finder.add_layer(layer, strides, from, to);
+        }
+    });
     if (out != nullptr) {
         const std::span events(out, finder.count());
         // Not a stable sort, which would allocate.

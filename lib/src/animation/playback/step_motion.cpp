@@ -1,15 +1,13 @@
-// The root motion of one step.
-#include "animation/playback/stride.hpp"
+// The root motion of one step: each layer's, by the share with which it shows at its root-motion
+// joint.
+
+#include "animation/playback/step.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace orrery::detail {
-namespace {
 
-/// Layers that turn, or whose weights change, are blended in slices of about this many seconds, so
-/// that a long step ends where many short ones would. A very long one has longer slices.
-constexpr double motion_slice = 1.0 / 60, most_motion_slices = 1024;
+namespace {
 
 RootStep repeated(RootStep step, std::uint64_t times) {
     RootStep all;
@@ -20,95 +18,82 @@ RootStep repeated(RootStep step, std::uint64_t times) {
     return all;
 }
 
-RootStep along(const RootPath& path, const Stride& stride) {
+RootStep along(const RootPath& path, const PlayingLayer& layer, const Stride& stride) {
+    const double from = layer.time_at(stride.from), to = layer.time_at(stride.to);
     // A ping-pong retraces its steps.
-    if (stride.turns == 0 || stride.wrap != Wrap::loop) {
-        return path.between(stride.from, stride.to);
+    const double laps = layer.wrap == Wrap::loop ? stride.turns(layer) : 0;
+    if (laps == 0) {
+        return path.between(from, to);
     }
-    const double entry = stride.forwards ? stride.start : stride.end;
-    const double exit = stride.forwards ? stride.end : stride.start;
-    const RootStep laps =
-        repeated(path.between(entry, exit), static_cast<std::uint64_t>(stride.turns) - 1);
-    return followed_by(followed_by(path.between(stride.from, exit), laps),
-                       path.between(entry, stride.to));
+    const double start = layer.start, end = start + layer.length;
+    const double entry = stride.travel >= 0 ? start : end, exit = stride.travel >= 0 ? end : start;
+    const RootStep whole =
+        repeated(path.between(entry, exit), static_cast<std::uint64_t>(laps) - 1);
+    return followed_by(followed_by(path.between(from, exit), whole), path.between(entry, to));
 }
 
-class MotionBlender {
-public:
-    MotionBlender(const Playback& playback, double seconds) : playback_(playback) {
-        const std::span<const PlayingLayer> layers = playback.layers();
-        for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-            const ClipData* const clip = layers[layer].clip.get();
-            if (clip != nullptr && clip->root_motion && !layers[layer].role.overlay) {
-                const std::size_t keeper = playback.timekeeper(layer);
-                movers_[count_++] = {layer, &*clip->root_motion, layers[keeper].clock,
-                                     playback.rate(keeper, seconds)};
-            }
-        }
-    }
+const RootPath* path_of(const ClipData* clip) {
+    return clip != nullptr && clip->root_motion ? &*clip->root_motion : nullptr;
+}
 
-    bool moves() const { return count_ != 0; }
-    const RootStep& total() const { return total_; }
-
-    /// Adds the motion between two moments of the step.
-    void add(double from, double to, bool sliced) {
-        if (from == to) {
-            return;
+RootStep slice_motion(const Playback& playback, const HeldPoses& held, const PlanView& plan,
+                      const Strides& strides, double seconds) {
+    RootStep sum;
+    std::array<double, max_steps> shares;
+    std::optional<std::uint32_t> shares_joint;
+    const auto share = [&](std::size_t step, std::uint32_t joint) {
+        if (std::exchange(shares_joint, joint) != joint) {
+            shares = shares_at(plan.steps, joint);
         }
-        const double slices =
-            sliced ? std::clamp(std::floor((to - from) / motion_slice), 1.0, most_motion_slices)
-                   : 1;
-        const double slice = (to - from) / slices;
-        Mix mix;
-        playback_.describe(mix);
-        for (int number = 0; number < slices; ++number) {
-            playback_.forecast(mix, from + (number + 0.5) * slice);
-            const auto shares = layer_shares(mix);
-            RootStep blended;
-            for (Mover& mover : std::span(movers_, count_)) {
-                const Stride stride(playback_, mover.layer, mover.clock, mover.rate * slice);
-                mover.clock = stride.next_clock;
-                if (const double share = shares[mover.layer]; share > 0) {
-                    const RootStep step = along(*mover.path, stride);
-                    blended = {blended.translation + step.translation * share,
-                               blended.yaw + step.yaw * share};
-                }
-            }
-            total_ = followed_by(total_, blended);
-        }
-    }
-
-private:
-    struct Mover {
-        std::size_t layer;
-        const RootPath* path;
-        double clock, rate;
+        return shares[step];
     };
-
-    const Playback& playback_;
-    Mover movers_[Mix::layer_capacity];
-    std::size_t count_ = 0;
-    RootStep total_;
-};
+    if (plan.held != no_index) {
+        const HeldMotion& motion = held.head(plan.held).motion;
+        sum = add_scaled(sum, motion.per_second, share(0, motion.joint) * seconds);
+    }
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+        const Step& step = plan.steps[i];
+        if (const RootPath* path = path_of(step.clip);
+            path != nullptr && share(i, path->joint) > 0) {
+            sum = add_scaled(sum, along(*path, playback.layers[step.layer], strides[step.layer]),
+                             shares[i]);
+        }
+    }
+    return sum;
+}
 
 }  // namespace
 
-RootStep step_motion(const Playback& playback, double seconds) {
-    MotionBlender blender(playback, seconds);
-    if (blender.moves()) {
-        const double steady_from = std::min(playback.unrest(), seconds);
-        blender.add(0, steady_from, true);
-        if (steady_from < seconds) {
-            Mix mix;
-            playback.describe(mix);
-            playback.forecast(mix, seconds);
-            const auto shares = layer_shares(mix);
-            blender.add(steady_from, seconds,
-                        std::any_of(shares.begin(), shares.begin() + mix.layer_count,
-                                    [](double share) { return share > 0 && share < 1; }));
+std::optional<std::uint32_t> moving_joint(const Playback& playback, const HeldPoses& held) {
+    for (const PlayingLayer& layer : playback.layers) {
+        if (const RootPath* path = path_of(layer.clip.get())) {
+            return path->joint;
         }
     }
-    return blender.total();
+    return playback.held != no_index ? std::optional(held.head(playback.held).motion.joint)
+                                     : std::nullopt;
+}
+
+RootStep step_motion(const Playback& playback, const HeldPoses& held, double seconds,
+                     std::size_t hidden) {
+    RootStep total;
+    Strides strides;
+    playback.begin(strides);
+    // Layers that turn have to be blended in slices even if their weights are steady.
+    const Plan last(playback, seconds, hidden);
+    const bool alone = last.view().steps.size() == 1 && last.view().steps[0].weight == 1;
+    Playback::for_each_slice(
+        seconds, alone ? playback.unrest() : seconds, [&](double from, double to) {
+            playback.stride(strides, from, to);
+            const PlanView steady = last.view();
+            total = followed_by(
+                total,
+                playback.changing
+                    ? slice_motion(playback, held, Plan(playback, (from + to) / 2, hidden).view(),
+                                   strides, to - from)
+                    : slice_motion(playback, held, steady, strides, to - from));
+        });
+    return total;
 }
 
 }  // namespace orrery::detail

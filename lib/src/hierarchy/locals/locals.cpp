@@ -82,7 +82,7 @@ inline Error write_in_place(Scene& scene, std::uint32_t index, std::uint32_t slo
     }
     if (changed) {
         storage.mark(slot);
-        scene.watches.note_edit(index, Watches::news_of(Part));
+        scene.watches.note_edit(index);
     }
     return Error::none;
 }

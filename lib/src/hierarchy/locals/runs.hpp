@@ -47,7 +47,7 @@ void write_run(Scene& scene, std::span<const Node> nodes, const Values& values, 
                Refused refused) {
     const bool as_given = route != Route::checked;
     if (as_given) {
-        scene.watches.note_edits(nodes, Watches::news_of(values.channel));
+        scene.watches.note_edits(nodes);
     }
     std::size_t i =
         route == Route::successive ? store_in_slot_order(scene, nodes.front().index(), values) : 0;

@@ -4,6 +4,7 @@
 
 #include "hierarchy/nodes/edits.hpp"
 #include "hierarchy/nodes/trunk.hpp"
+#include "hierarchy/nodes/walks.hpp"
 #include "memory/prefetch.hpp"
 
 namespace orrery::detail {
@@ -21,7 +22,7 @@ public:
         const std::size_t before = nodes_.size;
         const std::uint32_t slot = nodes_.handles[top].slot;
         nodes_.unlink(top, scene_.parent_of(top));
-        if (layout_.tile_of(slot) == trunk) {
+        if (layout_.tile_of(slot) == trunk && !is_small(top)) {
             pick_by_levels(slot);
             free_picked();
         } else {
@@ -33,10 +34,21 @@ public:
             storage_.remove(block, std::exchange(storage_.picked[block], 0));
         }
         scene_.state.nodes_edited += before - nodes_.size;
+        ++scene_.state.destructions;
         note_departures(scene_, before - nodes_.size);
     }
 
 private:
+    /// As the anchor of a lined character is, although it lies in the trunk.
+    bool is_small(std::uint32_t top) const {
+        constexpr std::size_t most = tile_goal / 16;
+        std::size_t size = 0;
+        for (std::uint32_t index = top; index != no_node && ++size <= most;) {
+            index = next_in_subtree(scene_, top, index);
+        }
+        return size <= most;
+    }
+
     void pick(std::uint32_t block, Lanes lanes) {
         if (storage_.picked[block] == 0) {
             layout_.blocks[block].next_picked = std::exchange(last_picked_, block);

@@ -41,7 +41,8 @@ struct Links {
     std::uint32_t previous = no_node;
     std::uint16_t depth = 0;
     std::uint8_t traits = 0;
-    bool disabled = false;
+    bool disabled : 1 = false;
+    bool claimed : 1 = false;  ///< It is a joint that some instance will destroy.
 };
 
 /// Everything that is kept by `Node::index()` for every node. The lowest free index is taken first,

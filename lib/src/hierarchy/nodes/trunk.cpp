@@ -54,26 +54,19 @@ bool lives_in_trunk(const Storage& storage, std::uint32_t slot) {
            storage.layout.tile_of(slot) == trunk;
 }
 
-/// The room for the subtree of a node of the trunk, if it is small and has no other such node.
+/// The room for the subtree of a node of the trunk, if it is small, and has no other such node
+/// and no lined one.
 std::optional<Room> room_to_leave_trunk(Scene& scene, std::uint32_t top) {
     const Buffer<Links>& links = scene.nodes.links;
     std::size_t size = 0, height = 0;
-    // By hand, since it has to stop in the middle of a list of siblings.
-    for (std::uint32_t index = top; index != no_node;) {
+    for (std::uint32_t index = top; index != no_node; index = next_in_subtree(scene, top, index)) {
         --scene.state.review_credit;
         if (++size == least_trunk_subtree ||
+            scene.storage.layout.blocks[block_of(slot_at(scene, index))].lined ||
             (index != top && lives_in_trunk(scene.storage, slot_at(scene, index)))) {
             return std::nullopt;
         }
         height = std::max(height, std::size_t{1} + links[index].depth - links[top].depth);
-        if (links[index].first_child != no_node) {
-            index = links[index].first_child;
-            continue;
-        }
-        while (index != top && links[index].next == no_node) {
-            index = scene.parent_of(index);
-        }
-        index = index == top ? no_node : links[index].next;
     }
     return Room::for_nodes(size, height);
 }

@@ -28,6 +28,18 @@ void for_each_in_subtree(const Scene& scene, std::uint32_t top, std::uint32_t pa
     }
 }
 
+/// The node after `index` in the subtree of `top`, depth first; or `no_node`.
+inline std::uint32_t next_in_subtree(const Scene& scene, std::uint32_t top, std::uint32_t index) {
+    const Buffer<Links>& links = scene.nodes.links;
+    if (links[index].first_child != no_node) {
+        return links[index].first_child;
+    }
+    while (index != top && links[index].next == no_node) {
+        index = scene.parent_of(index);
+    }
+    return index == top ? no_node : links[index].next;
+}
+
 /// Calls `visit(slot)` for the last `count` slots of the path that ends at `slot`, from the top
 /// down.
 template <class Visit>

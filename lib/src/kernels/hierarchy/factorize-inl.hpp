@@ -45,12 +45,6 @@ HWY_INLINE hn::Vec<D> sum_of_squares(const Quad<D>& q) {
 }
 
 template <class D>
-HWY_INLINE Quad<D> either(hn::Mask<D> first, const Quad<D>& a, const Quad<D>& b) {
-    return {hn::IfThenElse(first, a.x, b.x), hn::IfThenElse(first, a.y, b.y),
-            hn::IfThenElse(first, a.z, b.z), hn::IfThenElse(first, a.w, b.w)};
-}
-
-template <class D>
 HWY_INLINE Quad<D> over_length(D d, const Quad<D>& q, hn::Vec<D> squares) {
     const auto factor = hn::Set(d, 1.0) / hn::Sqrt(squares);
     return {q.x * factor, q.y * factor, q.z * factor, q.w * factor};

@@ -1,5 +1,5 @@
-// Mixing whole poses, with the joints of one character side by side. Highway includes this file
-// once for each target.
+// Mixing poses, with the joints of one character in the lanes. Where two poses agree, the result
+// has their bits. Highway includes this file once for each target.
 //
 // Two keys are interpolated the short way round. Two poses are not: as they move they may pass half
 // a turn apart, where the short way changes sides and the result would leap. So the caller chooses
@@ -12,80 +12,76 @@
 #define ORRERY_MIX_INL
 #endif
 
-#include "kernels/pose/sample-inl.hpp"
+#include "kernels/pose/key_rows.hpp"
+#include "kernels/simd/blend-inl.hpp"
 
 #include <hwy/highway.h>
-
-#include <array>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// For each lane, the bit of the rotation that `load_quads` puts there.
-template <std::size_t Width>
-static constexpr auto rotation_bits = [] {
-    std::array<std::uint32_t, Width> bits{};
-    for (std::size_t lane = 0; lane < Width; ++lane) {
-        bits[lane] = 1U << (lane % 4 * (Width / 4) + lane / 4);
-    }
-    return bits;
-}();
-
-/// The sign bit, in the lanes whose rotations are among the lowest bits of `negated`.
+/// A vector of locals.
 template <class D>
-HWY_INLINE hn::Vec<D> signs_of(D d, JointSet negated) {
-    const hn::RebindToUnsigned<D> numbers;
-    const auto chosen = hn::And(hn::Set(numbers, static_cast<std::uint32_t>(negated)),
-                                hn::LoadU(numbers, rotation_bits<width<D>>.data()));
-    // A lane of any one low bit has its top bit set once it is subtracted from 0.
-    return hn::And(hn::BitCast(d, hn::Zero(numbers) - chosen), hn::SignBit(d));
-}
-
-/// The cosine of half of 330 degrees. Towards a whole turn the long way has no steady axis.
-inline constexpr float longest_way = -0.966F;
-
-/// As `slerp_shares`, the way that the signs say once `flip` is applied to the second rotation.
-template <class D>
-HWY_INLINE Shares<D> signed_shares(D d, hn::Vec<D> cosine, hn::Vec<D> flip, hn::Vec<D> weight) {
-    const Shares<D> short_way = slerp_shares(d, cosine, weight);
-    const hn::RebindToSigned<D> numbers;
-    const auto signed_cosine = hn::Xor(cosine, flip);
-    const auto negative = hn::BitCast(numbers, signed_cosine) < hn::Zero(numbers);
-    if (HWY_LIKELY(hn::AllFalse(numbers, negative))) {
-        return short_way;
+struct Pose {
+    static HWY_INLINE Pose load(D d, const PoseRun& run, std::size_t first) {
+        Pose pose;
+        HWY_UNROLL(10)
+        for (std::size_t i = 0; i < local_numbers; ++i) {
+            pose.numbers[i] = hn::Load(d, run.numbers[i] + first);
+        }
+        return pose;
     }
-    // From the nearer end towards the middle, (a + b) / length, is always a short way.
-    const auto limit = hn::Set(d, longest_way), one = hn::Set(d, 1.0F), half = hn::Set(d, 0.5F);
-    const auto length = hn::Sqrt((one + hn::Max(signed_cosine, limit)) * hn::Set(d, 2.0F));
-    const auto from_b = half < weight;
-    const auto from_end = hn::IfThenElse(from_b, one - weight, weight);
-    const auto [of_end, of_middle] = slerp_shares(d, length * half, from_end + from_end);
-    const auto of_other = of_middle / length, of_nearer = of_end + of_other;
-    const auto goes_long = hn::And(hn::RebindMask(d, negative), limit < signed_cosine);
-    return {hn::IfThenElse(goes_long, hn::IfThenElse(from_b, of_other, of_nearer), short_way.of_a),
-            hn::IfThenElse(goes_long, hn::Xor(hn::IfThenElse(from_b, of_nearer, of_other), flip),
-                           short_way.of_b)};
-}
 
-struct ChosenWay {
-    JointSet negated;
-
-    template <class D>
-    HWY_INLINE Shares<D> operator()(D d, hn::Vec<D> cosine, hn::Vec<D> weight,
-                                    std::size_t first) const {
-        return signed_shares(d, cosine, signs_of(d, negated >> first), weight);
+    HWY_INLINE void store(D d, PoseRun& run, std::size_t first) const {
+        HWY_UNROLL(10)
+        for (std::size_t i = 0; i < local_numbers; ++i) {
+            hn::Store(numbers[i], d, run.numbers[i] + first);
+        }
     }
+
+    HWY_INLINE Quad<D> rotation() const { return {numbers[3], numbers[4], numbers[5], numbers[6]}; }
+
+    HWY_INLINE void set_rotation(const Quad<D>& q) {
+        numbers[3] = q.x;
+        numbers[4] = q.y;
+        numbers[5] = q.z;
+        numbers[6] = q.w;
+    }
+
+    hn::Vec<D> numbers[local_numbers];
 };
 
+/// The joints of a set that lie in the vector which starts at lane `first`, as its lowest bits.
 template <class D>
-void mix_vectors(Float4* pose, const Float4* target, Weights weights, std::size_t count) {
-    lerp_values<D>(pose, target, weights, InOrder{pose}, count);
+HWY_INLINE std::uint32_t in_vector(std::uint32_t joints, std::size_t first) {
+    return joints >> first & ((1U << width<D>)-1);
+}
+
+/// The same as a mask.
+template <class D>
+HWY_INLINE hn::Mask<D> mask_of(D d, std::uint32_t joints, std::size_t first) {
+    alignas(64) static constexpr std::uint32_t bits[] = {
+        0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
+        0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
+    const hn::RebindToUnsigned<D> numbers;
+    return hn::RebindMask(d,
+                          hn::TestBit(hn::Set(numbers, joints), hn::Load(numbers, bits + first)));
 }
 
 template <class D>
-void mix_rotations(Float4* pose, const Float4* target, Weights weights, JointSet negated,
-                   std::size_t count) {
-    slerp_values<D>(pose, target, weights, InOrder{pose}, count, ChosenWay{negated});
+HWY_INLINE Quad<D> negated(D d, const Quad<D>& q, hn::Mask<D> mask) {
+    const auto sign = hn::IfThenElseZero(mask, hn::SignBit(d));
+    return {hn::Xor(q.x, sign), hn::Xor(q.y, sign), hn::Xor(q.z, sign), hn::Xor(q.w, sign)};
+}
+
+template <class D>
+HWY_INLINE Quad<D> minus(const Quad<D>& a, const Quad<D>& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+}
+
+template <class D>
+HWY_INLINE Quad<D> scaled(const Quad<D>& q, hn::Vec<D> factor) {
+    return {q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
 template <class D>
@@ -97,10 +93,118 @@ HWY_INLINE Quad<D> add_scaled(const Quad<D>& sum, const Quad<D>& q, hn::Vec<D> f
 template <class D>
 HWY_INLINE Quad<D> unit_or_identity(D d, const Quad<D>& q) {
     const auto least = hn::Set(d, 1e-12F), one = hn::Set(d, 1.0F), square = dot(q, q);
-    const auto has_length = least < square;
-    const auto factor = hn::IfThenElseZero(has_length, one / hn::Sqrt(hn::Max(square, least)));
-    return {q.x * factor, q.y * factor, q.z * factor,
-            hn::IfThenElse(has_length, q.w * factor, one)};
+    const Quad<D> identity{hn::Zero(d), hn::Zero(d), hn::Zero(d), one};
+    return either(least < square, scaled(q, one / hn::Sqrt(square)), identity);
+}
+
+/// Not a + (b - a) * weight, which would lose the sign of a zero.
+template <class V>
+HWY_INLINE V lerp(V a, V b, V weight) {
+    return a - (a - b) * weight;
+}
+
+/// Slerp from `a` to `a - gap`, which is no more than half a turn away. `square` is that of `gap`.
+template <class D>
+HWY_INLINE Quad<D> slerp_across(D d, const Quad<D>& a, const Quad<D>& gap, hn::Vec<D> square,
+                                hn::Vec<D> weight) {
+    const auto half = hn::Set(d, 0.5F);
+    const auto [sum, difference] = arc_terms(d, square * half, weight);
+    const Quad<D> along = minus(scaled(a, sum + sum), scaled(gap, sum + difference));
+    // Not by an approximate reciprocal root: those differ from one target to the next.
+    const auto factor = hn::Set(d, 1.0F) / hn::Sqrt(dot(along, along));
+    return scaled(along, hn::IfThenElse(square == hn::Zero(d), half, factor));
+}
+
+/// The cosine of half of 330 degrees. Towards a whole turn the long way has no steady axis.
+inline constexpr float longest_way = -0.966F;
+
+/// For vectors in which some rotations are more than half a turn apart. From the nearer end to the
+/// middle is always a short way.
+template <class D>
+HWY_NOINLINE void slerp_long_way(D d, Quad<D>& a, Quad<D> b, hn::Vec<D> weight) {
+    const auto one = hn::Set(d, 1.0F), limit = hn::Set(d, 2 - 2 * longest_way);
+    const auto square = dot(minus(a, b), minus(a, b));
+    b = negated(d, b, limit <= square);
+    const auto is_long = hn::And(hn::Set(d, 2.0F) < square, square < limit);
+    const auto late = hn::And(is_long, hn::Set(d, 0.5F) < weight);
+    const Quad<D> middle = unit_or_identity(d, add_scaled(a, b, one));
+    const Quad<D> from = either(late, middle, a);
+    const Quad<D> gap = minus(from, either(hn::AndNot(late, is_long), middle, b));
+    const auto doubled = weight + weight - hn::IfThenElseZero(late, one);
+    a = slerp_across(d, from, gap, dot(gap, gap), hn::IfThenElse(is_long, doubled, weight));
+}
+
+/// Slerp, the way round that the signs say.
+template <class D>
+HWY_INLINE Quad<D> slerp_by_signs(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weight) {
+    const Quad<D> gap = minus(a, b);
+    const auto square = dot(gap, gap);
+    if (HWY_LIKELY(hn::AllFalse(d, hn::Set(d, 2.0F) < square))) {
+        return slerp_across(d, a, gap, square, weight);
+    }
+    Quad<D> result = a;
+    slerp_long_way(d, result, b, weight);
+    return result;
+}
+
+template <class D>
+HWY_INLINE void blend_vectors(Pose<D>& pose, const Pose<D>& target, hn::Vec<D> weight) {
+    HWY_UNROLL(3)
+    for (std::size_t i = 0; i < 3; ++i) {
+        pose.numbers[i] = lerp(pose.numbers[i], target.numbers[i], weight);
+        pose.numbers[i + 7] = lerp(pose.numbers[i + 7], target.numbers[i + 7], weight);
+    }
+}
+
+/// `opposed` has the lanes in which the rotations of `target` count as their opposites.
+template <class D>
+HWY_INLINE void blend_poses(D d, Pose<D>& pose, const Pose<D>& target, hn::Mask<D> opposed,
+                            hn::Vec<D> weight) {
+    blend_vectors(pose, target, weight);
+    pose.set_rotation(
+        slerp_by_signs(d, pose.rotation(), negated(d, target.rotation(), opposed), weight));
+}
+
+/// The same for weights that may be 0 or 1, at which it is exact.
+template <class D>
+HWY_INLINE void lay_over(D d, Pose<D>& pose, Pose<D> target, hn::Mask<D> opposed,
+                         hn::Vec<D> weight) {
+    const auto none = weight == hn::Zero(d), whole = weight == hn::Set(d, 1.0F);
+    target.set_rotation(negated(d, target.rotation(), opposed));
+    Pose<D> between = pose;
+    if (!hn::AllTrue(d, hn::Or(none, whole))) {
+        blend_poses(d, between, target, hn::FirstN(d, 0), weight);
+    }
+    HWY_UNROLL(10)
+    for (std::size_t i = 0; i < local_numbers; ++i) {
+        pose.numbers[i] = hn::IfThenElse(
+            none, pose.numbers[i], hn::IfThenElse(whole, target.numbers[i], between.numbers[i]));
+    }
+}
+
+/// Applies the values of an additive clip, as `ClipTraits::additive` describes.
+template <class D>
+HWY_INLINE void add_differences(D d, Pose<D>& pose, const Pose<D>& differences, hn::Mask<D> opposed,
+                                hn::Vec<D> weight) {
+    const auto zero = hn::Zero(d), one = hn::Set(d, 1.0F);
+    HWY_UNROLL(3)
+    for (std::size_t i = 0; i < 3; ++i) {
+        const auto ratio = differences.numbers[i + 7];
+        pose.numbers[i] = pose.numbers[i] - (zero - differences.numbers[i]) * weight;
+        pose.numbers[i + 7] =
+            pose.numbers[i + 7] * hn::IfThenElse(weight == one, ratio, lerp(one, ratio, weight));
+    }
+    const Quad<D> a = pose.rotation();
+    const Quad<D> b = slerp_by_signs(d, {zero, zero, zero, one},
+                                     negated(d, differences.rotation(), opposed), weight);
+    const Quad<D> product{(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
+                          (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
+                          (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
+                          (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+    // One step of Newton's method keeps the roundings of many products from adding up.
+    const auto factor = hn::Set(d, 1.5F) - hn::Set(d, 0.5F) * dot(product, product);
+    const auto still = hn::And(hn::And(b.x == zero, b.y == zero), b.z == zero);
+    pose.set_rotation(either(still, a, scaled(product, factor)));
 }
 
 template <class D, std::size_t Count>
@@ -123,89 +227,64 @@ HWY_INLINE hn::Vec<D> arc_per_sine(D d, hn::Vec<D> cosine) {
     return power_series(d, one - of_quarter, terms) / (of_half * of_quarter);
 }
 
-/// The normalised sum, moved by the mean of the arcs that lead from it to the terms. That is one
-/// step towards the mean on the sphere, and all of the way where the terms lie on one great circle.
+/// A mean that does not depend on the order of its terms: their normalised sum, moved by the mean
+/// of the arcs that lead from it to them. That is one step towards the mean on the sphere, and all
+/// of the way where the terms lie on one great circle. The weights of `steps` add up to 1.
 template <class D>
-void average_rotations(std::span<const WeightedRotations> terms, Float4* out, std::size_t count) {
+HWY_INLINE Quad<D> mean_rotation(D d, const Quad<D>* terms, std::span<const ProgramStep> steps) {
     constexpr float cosine_terms[] = {1,           -1.0F / 2,    1.0F / 24,
                                       -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
     constexpr float sine_terms[] = {
         1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800.0F};
-    const D d;
     const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-    for (std::size_t first = 0; first < count; first += width<D>) {
-        Quad<D> sum = zero, arc = zero;
-        for (const WeightedRotations& term : terms) {
-            sum = add_scaled(sum, load_quads(d, floats(term.rotations + first), width<D>),
-                             hn::Xor(hn::Set(d, term.share), signs_of(d, term.negated >> first)));
-        }
-        const Quad<D> start = unit_or_identity(d, sum);
-        for (const WeightedRotations& term : terms) {
-            const Quad<D> q = load_quads(d, floats(term.rotations + first), width<D>);
-            const auto flip = signs_of(d, term.negated >> first), cosine = dot(q, start);
-            const auto factor = hn::Set(d, term.share) * arc_per_sine(d, hn::Xor(cosine, flip));
-            arc = add_scaled(arc, add_scaled(q, start, hn::Neg(cosine)), hn::Xor(factor, flip));
-        }
-        const auto square = dot(arc, arc);
-        const Quad<D> mean =
-            add_scaled(add_scaled(zero, start, power_series(d, square, cosine_terms)), arc,
-                       power_series(d, square, sine_terms));
-        store_quads(d, unit_or_identity(d, mean), floats(out + first), width<D>);
+    Quad<D> sum = zero, arc = zero;
+    auto spread = hn::Zero(d);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        sum = add_scaled(sum, terms[i], hn::Set(d, steps[i].weight));
+        spread = spread + dot(minus(terms[i], terms[0]), minus(terms[i], terms[0]));
     }
-}
-
-template <class D, class WeightsFrom>
-HWY_INLINE void add_rotations(Float4* pose, const Float4* differences, WeightsFrom weights_from,
-                              JointSet negated, std::size_t count) {
-    const D d;
-    for (std::size_t first = 0; first < count; first += width<D>) {
-        const Quad<D> a = load_quads(d, floats(pose + first), width<D>);
-        const Quad<D> whole = load_quads(d, floats(differences + first), width<D>);
-        const auto [of_none, share] =
-            signed_shares(d, whole.w, signs_of(d, negated >> first), weights_from(d, first));
-        const Quad<D> b{whole.x * share, whole.y * share, whole.z * share,
-                        whole.w * share + of_none};
-        const Quad<D> product{(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
-                              (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
-                              (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
-                              (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
-        store_quads(d, product, floats(pose + first), width<D>);
+    const Quad<D> start = unit_or_identity(d, sum);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const auto cosine = dot(terms[i], start);
+        arc = add_scaled(arc, add_scaled(terms[i], start, hn::Neg(cosine)),
+                         hn::Set(d, steps[i].weight) * arc_per_sine(d, cosine));
     }
-}
-
-/// What has no difference keeps its bits.
-template <bool Scales, class D, class WeightsFrom>
-HWY_INLINE void add_vectors(Float4* pose, const Float4* differences, WeightsFrom weights_from,
-                            std::size_t count) {
-    const D d;
-    const auto add = [d](hn::Vec<D> value, hn::Vec<D> difference, hn::Vec<D> weight) HWY_ATTR {
-        return Scales ? value * lerp<true>(d, hn::Set(d, 1.0F), difference, weight)
-                      : value - (hn::Zero(d) - difference) * weight;
-    };
-    const InOrder out{pose};
-    for (std::size_t first = 0; first < count; first += width<D>) {
-        const Quad<D> a = load_runs(d, pose + first), b = load_runs(d, differences + first);
-        const auto weights = weights_from(d, first);
-        out.store<0>(d, add(a.x, b.x, spread<0, D>(weights)), first);
-        out.store<1>(d, add(a.y, b.y, spread<1, D>(weights)), first);
-        out.store<2>(d, add(a.z, b.z, spread<2, D>(weights)), first);
-        out.store<3>(d, add(a.w, b.w, spread<3, D>(weights)), first);
-    }
+    const auto square = dot(arc, arc);
+    const Quad<D> mean = add_scaled(scaled(start, power_series(d, square, cosine_terms)), arc,
+                                    power_series(d, square, sine_terms));
+    return either(spread == hn::Zero(d), terms[0], unit_or_identity(d, mean));
 }
 
 template <class D>
-void add_differences(std::size_t property, Float4* pose, const Float4* differences, Weights weights,
-                     JointSet negated, std::size_t count) {
-    const auto add = [&](auto weights_from) HWY_ATTR {
-        if (property == rotation_part) {
-            add_rotations<D>(pose, differences, weights_from, negated, count);
-        } else if (property == scale_part) {
-            add_vectors<true, D>(pose, differences, weights_from, count);
-        } else {
-            add_vectors<false, D>(pose, differences, weights_from, count);
+void blend_ticks(const PoseRun& previous, PoseRun& latest, float fraction, JointSet joints,
+                 JointSet jumping) {
+    const D d;
+    const auto weight = hn::Set(d, fraction);
+    for (std::size_t first = 0; first < run_joints; first += width<D>) {
+        if (in_vector<D>(joints, first) == 0) {
+            continue;
         }
-    };
-    weights.each != nullptr ? add(EachWeight{weights.each}) : add(OneWeight{weights.all});
+        Pose<D> pose = Pose<D>::load(d, previous, first);
+        const Pose<D> end = Pose<D>::load(d, latest, first);
+        // At 0 a hierarchy takes the earlier tick as it is, even where a scale changes sign.
+        if (fraction != 0) {
+            HWY_UNROLL(3)
+            for (std::size_t i = 0; i < 3; ++i) {
+                pose.numbers[i] = blend_translations(pose.numbers[i], end.numbers[i], weight);
+                pose.numbers[i + 7] =
+                    blend_scales(d, pose.numbers[i + 7], end.numbers[i + 7], weight);
+            }
+            pose.set_rotation(blend_rotations(d, pose.rotation(), end.rotation(), weight));
+        }
+        if (jumping != 0) {
+            HWY_UNROLL(10)
+            for (std::size_t i = 0; i < local_numbers; ++i) {
+                pose.numbers[i] =
+                    hn::IfThenElse(mask_of(d, jumping, first), end.numbers[i], pose.numbers[i]);
+            }
+        }
+        pose.store(d, latest, first);
+    }
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

@@ -10,9 +10,8 @@ namespace orrery::detail {
 
 /// Where a time lies among keys.
 struct KeySpan {
-    std::size_t reached = 0;  ///< The number of keys at or before it.
-    float fraction = 0;       ///< From 0 at the last of those to 1 at the next; 0 outside the keys.
-    double seconds = 0;       ///< From the one to the other.
+    std::size_t key = 0;  ///< The last at or before it; or else the first.
+    float fraction = 0;   ///< From 0 at that key to below 1 at the next; 0 outside the keys.
 };
 
 /// The times of some tracks' keys, with an index that finds a time among them: in constant time
@@ -63,12 +62,16 @@ public:
     KeySpan find(double time) const {
         const std::size_t after = reached(time);
         if (after == 0 || after == keys_) {
-            return {after};
+            return {after == 0 ? 0 : after - 1};
         }
         const double before = times_[after - 1];
-        const double seconds = times_[after] - before;
-        return {after, static_cast<float>(std::max(time - before, 0.0) / seconds), seconds};
+        const auto fraction =
+            static_cast<float>(std::max(time - before, 0.0) / (times_[after] - before));
+        return fraction < 1 ? KeySpan{after - 1, fraction} : KeySpan{after};
     }
+
+    /// From a key that is not the last to the next.
+    double seconds_after(std::size_t key) const { return double{times_[key + 1]} - times_[key]; }
 
 private:
     /// Never decreases with time, however it rounds: keys in earlier buckets are earlier.

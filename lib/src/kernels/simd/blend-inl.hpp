@@ -34,12 +34,18 @@ HWY_INLINE hn::Vec<D> close_share(D d, hn::Vec<D> x, hn::Vec<D> weight) {
 /// Two rotations within 29 degrees, as neighbouring keys and ticks nearly always are.
 inline constexpr float close_limit = 1.0F / 32;
 
+/// A rotation that lies along (a + b) * sum + (b - a) * difference.
+template <class D>
+struct ArcTerms {
+    hn::Vec<D> sum, difference;
+};
+
 /// For any angle 2h up to a right one. With u = 2 * weight - 1, the result lies along
 /// (a + b) + (b - a) * tan(uh) / tan(h). That ratio is u + u (u^2 - 1) p / (1 - u^2 q), where p and
 /// q are polynomials in x, fitted by minimax to an error of 2.2e-6. The result has to be normalised
 /// anyway, so the division can be multiplied out.
 template <class D>
-HWY_INLINE Shares<D> distant_shares(D d, hn::Vec<D> x, hn::Vec<D> weight) {
+HWY_INLINE ArcTerms<D> arc_terms(D d, hn::Vec<D> x, hn::Vec<D> weight) {
     const auto one = hn::Set(d, 1.0F);
     const auto x2 = x * x;
     const auto p = x * ((hn::Set(d, 0.16720871F) + x * hn::Set(d, 0.0285968403F)) +
@@ -49,7 +55,12 @@ HWY_INLINE Shares<D> distant_shares(D d, hn::Vec<D> x, hn::Vec<D> weight) {
                         x2 * hn::Set(d, 0.0287613802F));
     const auto u = weight + weight - one;
     const auto sum = one - u * u * q;
-    const auto difference = u * (sum + (u * u - one) * p);
+    return {sum, u * (sum + (u * u - one) * p)};
+}
+
+template <class D>
+HWY_INLINE Shares<D> distant_shares(D d, hn::Vec<D> x, hn::Vec<D> weight) {
+    const auto [sum, difference] = arc_terms(d, x, weight);
 
     // a + b and b - a are perpendicular, and their squared lengths are 4 - 2x and 2x.
     const auto length =

@@ -62,6 +62,12 @@ HWY_INLINE hn::Vec<D> dot(const Quad<D>& a, const Quad<D>& b) {
 }
 
 template <class D>
+HWY_INLINE Quad<D> either(hn::Mask<D> first, const Quad<D>& a, const Quad<D>& b) {
+    return {hn::IfThenElse(first, a.x, b.x), hn::IfThenElse(first, a.y, b.y),
+            hn::IfThenElse(first, a.z, b.z), hn::IfThenElse(first, a.w, b.w)};
+}
+
+template <class D>
 HWY_INLINE Quad<D> transpose([[maybe_unused]] D d, const Quad<D>& in) {
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (width<D> != 1) {

@@ -1,0 +1,104 @@
+// Chooses the order in which a skeleton's joints are posed: parents first, and so that few worlds
+// have to be held at once.
+
+#include "animation/assets/assets.hpp"
+#include "animation/assets/skeleton_data.hpp"
+#include "kernels/pose/pose_work.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace orrery::detail {
+
+namespace {
+
+using Order = std::vector<std::uint32_t>;
+
+/// A joint's largest subtree comes last, and takes over its register. Every other has under half of
+/// the joints, so the registers in use grow by the logarithm.
+Order depth_first(std::span<const std::uint32_t> parents) {
+    Order by_size = parents_first(parents);
+    const Order downwards = by_size;
+    std::vector<std::uint32_t> sizes(parents.size(), 1), offsets(parents.size()),
+        next(parents.size() + 1);
+    for (auto joint = downwards.rbegin(); joint != downwards.rend(); ++joint) {
+        if (parents[*joint] != no_parent) {
+            sizes[parents[*joint]] += sizes[*joint];
+        }
+    }
+    std::stable_sort(by_size.begin(), by_size.end(),
+                     [&](std::uint32_t a, std::uint32_t b) { return sizes[a] < sizes[b]; });
+    for (const std::uint32_t joint : by_size) {
+        std::uint32_t& taken = next[std::min<std::size_t>(parents[joint], parents.size())];
+        offsets[joint] = std::exchange(taken, taken + sizes[joint]);
+    }
+    Order order(parents.size());
+    for (const std::uint32_t joint : downwards) {
+        offsets[joint] += parents[joint] != no_parent ? offsets[parents[joint]] + 1 : 0;
+        order[offsets[joint]] = joint;
+    }
+    return order;
+}
+
+/// Fails if a child comes before its parent, or if the order needs over `most_registers`.
+bool try_order(SkeletonData& skeleton, const Order& order, std::size_t most_registers) {
+    const std::vector<std::uint32_t>& parents = skeleton.parents;
+    std::vector<std::uint32_t> children(parents.size());
+    for (const std::uint32_t parent : parents) {
+        if (parent != no_parent) {
+            ++children[parent];
+        }
+    }
+    std::vector<std::uint8_t> held_in(parents.size()), free;
+    skeleton.runs.assign(runs_for(parents.size()), {});
+    skeleton.places.resize(parents.size());
+    skeleton.registers = 1;
+    Digest digest;
+    for (std::uint32_t place = 0; place < order.size(); ++place) {
+        const std::uint32_t joint = order[place], parent = parents[joint];
+        if (parent != no_parent && --children[parent] == 0) {
+            free.push_back(held_in[parent]);
+        }
+        if (free.empty()) {
+            free.push_back(static_cast<std::uint8_t>(skeleton.registers++));
+        }
+        if ((parent != no_parent && held_in[parent] == 0) || skeleton.registers > most_registers) {
+            return false;
+        }
+        SkeletonRun& run = skeleton.runs[place / run_joints];
+        const std::size_t lane = place % run_joints;
+        run.index = place / run_joints;
+        run.present |= joint_bit(place);
+        run.joints[lane] = joint;
+        run.parent_registers[lane] = parent != no_parent ? held_in[parent] : 0;
+        run.own_registers[lane] = held_in[joint] = free.back();
+        if (children[joint] != 0) {
+            free.pop_back();
+        }
+        skeleton.places[joint] = place;
+        digest.add(joint);
+    }
+    skeleton.order_digest = std::is_sorted(order.begin(), order.end()) ? 0 : digest.value;
+    return true;
+}
+
+}  // namespace
+
+void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed) {
+    // The joints' own order is that of every clip which does not know its skeleton.
+    Order own(skeleton.parents.size());
+    std::iota(own.begin(), own.end(), 0U);
+    const Order deep = depth_first(skeleton.parents);
+    for (Order order : {own, deep}) {
+        if (!seldom_posed.empty()) {
+            std::stable_partition(order.begin(), order.end(),
+                                  [&](std::uint32_t joint) { return !seldom_posed[joint]; });
+        }
+        if (try_order(skeleton, order, PoseGroup::registers)) {
+            return;
+        }
+    }
+    try_order(skeleton, deep, UINT8_MAX);
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,130 @@
+// The part of `JointRows` that finds where their nodes lie, and has them lined up.
+
+#include "animation/instances/joint_rows.hpp"
+
+#include <algorithm>
+
+namespace orrery::detail {
+
+namespace {
+
+/// A group that is not full is lined up once, if it has this many rows and would leave no more
+/// holes than this. Otherwise the scene might take it apart again for its holes, over and over.
+constexpr std::size_t least_lined_rows = 6, most_lined_holes = 2048;
+
+}  // namespace
+
+void JointRows::bind(Scene& scene, bool may_move, Binding& outcome) {
+    const bool same_scene = std::exchange(scene_, &scene) == &scene;
+    // All are found before any is bound, which could make the watch of a row that shares its nodes
+    // look whole.
+    for (std::uint32_t number = 0; number < groups_.size(); ++number) {
+        for_each_slot(number, groups_[number].used, [&](std::uint32_t row) {
+            if (!same_scene || state_of(scene, row) == WatchState::broken) {
+                end_watch(scene, this, heads_[row].bound);
+                heads_[row].is_bound = false;
+                groups_[number].changed = true;
+            }
+        });
+    }
+    for (std::uint32_t number = 0; number < groups_.size(); ++number) {
+        if (!groups_[number].changed) {
+            continue;
+        }
+        for_each_slot(number, groups_[number].used, [&](std::uint32_t row) {
+            if (!heads_[row].is_bound) {
+                bind_row(scene, row);
+                outcome.contested = outcome.contested || heads_[row].bound.contested;
+                outcome.lost = outcome.lost || heads_[row].bound.any_dead;
+            }
+        });
+        find_blocks(scene, number);
+        outcome.moved = (may_move && line_up_group(scene, number)) || outcome.moved;
+    }
+}
+
+void JointRows::bind_row(Scene& scene, std::uint32_t row) {
+    RowHead& head = heads_[row];
+    const std::span<std::uint32_t> own_slots(slots_.data() + row * joints_, joints_);
+    head.bound = bind_joints(scene, this, nodes(row), skeleton_->parents, own_slots);
+    head.is_bound = head.whole = true;
+    head.written = false;
+    if (!head.borrowed) {
+        set_claimed(scene, nodes(row), true);
+    }
+    for (const SkeletonRun& run : skeleton_->runs) {
+        RowRun& sets = runs(row)[run.index];
+        sets.nodes = sets.alive = sets.direct = sets.lined = 0;
+        for_each_bit(run.present, [&](std::size_t lane) {
+            const std::uint32_t joint = run.joints[lane], slot = own_slots[joint];
+            sets.nodes |= nodes(row)[joint] != Node{} ? joint_bit(lane) : JointSet{0};
+            sets.alive |= slot != 0 ? joint_bit(lane) : JointSet{0};
+            sets.direct |=
+                slot != 0 && !is_precise_slot(scene, slot) ? joint_bit(lane) : JointSet{0};
+        });
+        head.whole = head.whole && sets.nodes == run.present;
+    }
+    groups_[block_of(row)].changed = true;
+}
+
+void JointRows::find_blocks(const Scene& scene, std::size_t number) {
+    RowGroup& group = groups_[number];
+    const std::size_t first = number * block_size;
+    group.changed = false;
+    group.lined = 0;
+    for (std::size_t place = 0; place < joints_; ++place) {
+        const std::uint32_t joint = skeleton_->joint_at(place);
+        std::uint32_t block = 0;
+        Lanes lanes = 0;
+        for_each_slot(0, group.used, [&](std::uint32_t lane) {
+            const std::uint32_t slot = slots(first + lane)[joint];
+            if (lane_of(slot) == lane &&
+                (block != 0 ? block_of(slot) == block : lined_lanes(scene, block_of(slot)) != 0)) {
+                block = block_of(slot);
+                lanes |= lane_bit(lane);
+            }
+        });
+        // A whole block is stored at once, so it may hold no node that another thread could write.
+        lanes = lanes == lined_lanes(scene, block) ? lanes : 0;
+        blocks_[number * run_count_ * run_joints + place] = lanes != 0 ? block : 0;
+        group.lined |= lanes;
+        for_each_slot(0, group.used, [&](std::uint32_t lane) {
+            RowRun& sets = runs(first + lane)[place / run_joints];
+            const JointSet bit = joint_bit(place);
+            sets.lined =
+                without(sets.lined, bit) | ((lanes & lane_bit(lane)) != 0 ? sets.direct & bit : 0);
+        });
+    }
+}
+
+bool JointRows::line_up_group(Scene& scene, std::size_t number) {
+    RowGroup& group = groups_[number];
+    const std::size_t first = number * block_size;
+    Lanes strays = 0;
+    for_each_slot(
+        0, joints_ != 0 && joints_ <= max_compact_joints ? group.used : 0, [&](std::uint32_t lane) {
+            const RowHead& head = heads_[first + lane];
+            const bool in_step =
+                std::all_of(runs(first + lane), runs(first + lane + 1),
+                            [](const RowRun& sets) { return sets.lined == sets.nodes; });
+            strays |= head.whole && head.bound.regular && !head.bound.contested && !in_step
+                          ? lane_bit(lane)
+                          : Lanes{0};
+        });
+    const std::size_t count = count_lanes(strays);
+    const bool worth_starting =
+        group.was_lined
+            ? group.used == all_lanes && count >= least_lined_rows
+            : count >= least_lined_rows && (block_size - count) * joints_ <= most_lined_holes;
+    if (strays == 0 || (group.lined == 0 && !worth_starting)) {
+        return false;
+    }
+    group.was_lined = true;
+    for_each_slot(0, strays, [&](std::uint32_t lane) {
+        line_up(scene, nodes(first + lane), skeleton_->parents, skeleton_->runs, lane,
+                std::span(blocks_).subspan(number * run_count_ * run_joints, joints_));
+    });
+    return true;
+}
+
+}  // namespace orrery::detail

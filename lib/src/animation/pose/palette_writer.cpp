@@ -1,0 +1,267 @@
+#include "animation/pose/palette_writer.hpp"
+
+#include <algorithm>
+
+namespace orrery::detail {
+
+namespace {
+
+/// Calls `visit(joint, world)` for the joints of `needed(run)`, which hold their ancestors.
+template <class Needed, class Visit>
+void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, std::uint32_t index,
+                      Node space, ProgramList& programs, const Needed& needed, const Visit& visit) {
+    const SkeletonData& skeleton = table.skeleton();
+    const InstanceState& state = table.state(index);
+    const Node anchor = table.anchor_of(worlds.scene(), index);
+    const bool last_frame = worlds.in_last_frame(worlds.slot_of(anchor));
+    const PosePrograms pose = programs.add(
+        ShownPlans(state.plans, time_of(worlds.scene()), worlds.fraction(), last_frame),
+        table.held);
+    const auto node_of = [&](std::uint32_t joint) {
+        return joint == no_parent          ? anchor
+               : state.own.row != no_index ? table.rows.nodes(state.own.row)[joint]
+                                           : Node{};
+    };
+    JointComposer composer(worlds, anchor, space);
+    PoseRun locals = identity_run;
+    for (const SkeletonRun& run : skeleton.runs) {
+        const JointSet joints = needed(run);
+        bool sampled = false;
+        for_each_bit(joints, [&](std::size_t lane) {
+            const std::uint32_t joint = run.joints[lane];
+            const Node node = node_of(joint);
+            if (node == Node{} && !std::exchange(sampled, true)) {
+                programs.sample(pose, run, joints, locals);
+            }
+            visit(joint, composer.next({node, node_of(skeleton.parents[joint]), locals.local(lane),
+                                        skeleton.remainder_of(joint), run.parent_registers[lane],
+                                        run.own_registers[lane]}));
+        });
+    }
+}
+
+}  // namespace
+
+PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
+                             const PaletteView& view)
+    : kernels_(pose_kernels_of(scene)),
+      skeleton_(skeleton),
+      worlds_(scene, view.fraction, view.previous),
+      time_(time_of(scene)),
+      kernels_suffice_(skeleton.remainders.empty() &&
+                       skeleton.parents.size() <= max_compact_joints),
+      programs_(kernels_, skeleton) {
+    group_.worlds = worlds_.stored({});
+}
+
+void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node space,
+                        std::span<const PaletteUse> uses, std::uint32_t later) {
+    const InstanceState& state = table.state(index);
+    const std::uint32_t row = state.own.row;
+    Node anchor = state.own.anchor;
+    bool reads_locals = false;
+    if (row != no_index) {
+        if (space == Node{} && write_stored(table, row, uses, later)) {
+            return;
+        }
+        const BoundJoints& bound = table.rows.head(row).bound;
+        const bool is_bound = table.rows.state_of(worlds_.scene(), row) != WatchState::broken;
+        anchor = state.own.compact ? anchor : bound.anchor;
+        reads_locals = !is_bound || space != Node{} || bound.any_dead || bound.any_off ||
+                       worlds_.stored(table.rows.slots(row)) == nullptr;
+        if (reads_locals &&
+            !(is_bound && bound.regular && bound.anchor == anchor && !worlds_.previous())) {
+            return write_by_joint(table, index, space, uses);
+        }
+    }
+    const std::uint32_t anchor_slot = worlds_.slot_of(anchor);
+    if (!kernels_suffice_ || (space != Node{} && space != anchor) ||
+        (anchor_slot == 0 && (anchor != Node{} || worlds_.has_origin()))) {
+        return write_by_joint(table, index, space, uses);
+    }
+    const ShownPlans shown(state.plans, time_, worlds_.fraction(),
+                           worlds_.in_last_frame(anchor_slot));
+    if (!programs_.has_room(shown.step_count()) || !try_to_place(uses)) {
+        finish();
+        try_to_place(uses);
+    }
+    Character& character =
+        characters_[count_] = {programs_.add(shown, table.held),
+                               row != no_index ? table.rows.runs(row) : nullptr, reads_locals};
+    latest_[count_] = character.pose.latest;
+    plain_ = plain_ && row == no_index && !character.pose.blends();
+    group_.anchors[count_] = space != Node{} ? World{} : worlds_.world(anchor_slot);
+    group_.slots[count_] = row != no_index ? table.rows.slots(row).data() : nullptr;
+    if (++count_ == kernels_.group_size) {
+        finish();
+    }
+}
+
+bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
+                                 std::span<const PaletteUse> uses, std::uint32_t later) {
+    const JointRows& rows = table.rows;
+    if (rows.state_of(worlds_.scene(), row) == WatchState::broken) {
+        return write_unbound(table, row, uses);
+    }
+    const RowHead& head = rows.head(row);
+    const float* const worlds = head.whole && !head.bound.any_dead && !head.bound.any_off
+                                    ? worlds_.stored(rows.slots(row))
+                                    : nullptr;
+    if (worlds == nullptr) {
+        return false;
+    }
+    // Four lined rows share each line of worlds.
+    const std::uint32_t later_row = table.state(later).own.row;
+    const bool fetches = later_row != no_index && later_row != row &&
+                         (later_row % 4 == 0 || later_row - row > 4 ||
+                          (rows.groups()[block_of(later_row)].lined & lane_bit(later_row)) == 0);
+    const std::uint32_t* later_slots =
+        fetches && rows.head(later_row).is_bound ? rows.slots(later_row).data() : nullptr;
+    for (const PaletteUse& use : uses) {
+        kernels_.write_stored(worlds, rows.slots(row).data(), std::exchange(later_slots, nullptr),
+                              use.source->form, use.out);
+    }
+    return true;
+}
+
+/// For a row that has not been advanced since its nodes were made or moved.
+bool PaletteWriter::write_unbound(const InstanceTable& table, std::uint32_t row,
+                                  std::span<const PaletteUse> uses) const {
+    const std::span<const Node> nodes = table.rows.nodes(row);
+    std::uint32_t slots[max_compact_joints];
+    if (nodes.size() > std::size(slots)) {
+        return false;
+    }
+    for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
+        slots[joint] = worlds_.slot_of(nodes[joint]);
+        if (slots[joint] == 0 || worlds_.is_off(slots[joint])) {
+            return false;
+        }
+    }
+    const float* const worlds = worlds_.stored({slots, nodes.size()});
+    for (std::size_t i = 0; worlds != nullptr && i < uses.size(); ++i) {
+        kernels_.write_stored(worlds, slots, nullptr, uses[i].source->form, uses[i].out);
+    }
+    return worlds != nullptr;
+}
+
+void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t index, Node space,
+                                   std::span<const PaletteUse> uses) {
+    if (!programs_.has_room(3 * std::max<std::size_t>(table.state(index).plans.step_room(), 1))) {
+        finish();
+    }
+    const std::size_t programs_size = programs_.size();
+    const auto needed = [&](const SkeletonRun& run) {
+        JointSet joints = 0;
+        for (const PaletteUse& use : uses) {
+            joints |= use.source->needed != nullptr ? use.source->needed[run.index] : run.present;
+        }
+        return joints;
+    };
+    compose_by_joint(worlds_, table, index, space, programs_, needed,
+                     [&](std::uint32_t joint, const World& world) {
+                         for (const auto& [source, out] : uses) {
+                             const SkinData& skin = *source->skin;
+                             for (const std::uint32_t entry : std::ranges::equal_range(
+                                      skin.by_joint, joint, {},
+                                      [&](std::uint32_t own) { return skin.joints[own]; })) {
+                                 kernels_.write_entry(world, skin.inverse_binds[entry],
+                                                      source->form.columns,
+                                                      out + entry * source->form.stride);
+                             }
+                         }
+                     });
+    programs_.truncate(programs_size);
+}
+
+/// Gives the next character a place in a set of palettes for each of `uses`, or for none.
+inline bool PaletteWriter::try_to_place(std::span<const PaletteUse> uses) {
+    for (const auto& [source, out] : uses) {
+        std::size_t set = 0;
+        while (set < palette_count_ &&
+               (palettes_[set].form != source->form || palettes_[set].of[count_] != nullptr)) {
+            ++set;
+        }
+        if (set == max_uses) {
+            for (GroupPalettes& palettes : palettes_) {
+                palettes.count -= std::exchange(palettes.of[count_], nullptr) != nullptr ? 1 : 0;
+            }
+            return false;
+        }
+        if (set == palette_count_) {
+            palettes_[palette_count_++] = {source->form, {}, 0};
+            needed_[set] = source->needed;
+        }
+        palettes_[set].of[count_] = out;
+        ++palettes_[set].count;
+    }
+    return true;
+}
+
+void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
+                                 JointSet joints) {
+    kernels_.sample({latest_ + first, count}, run, joints, group_.poses);
+    for (std::size_t i = 0; !plain_ && i < count; ++i) {
+        const Character& character = characters_[first + i];
+        const JointSet nodes =
+            character.runs != nullptr ? character.runs[run.index].nodes & joints : 0;
+        PoseRun& pose = group_.poses[i];
+        group_.stored[first + i] = character.reads_locals ? 0 : nodes;
+        if (nodes != joints && character.pose.blends()) {
+            programs_.blend_in(character.pose, run, joints, pose);
+        }
+        if (character.reads_locals && nodes != 0) {
+            read_locals(worlds_, group_.slots[first + i], run, nodes, pose);
+        }
+    }
+}
+
+void PaletteWriter::finish() {
+    const auto walk = [&](std::size_t first, std::size_t count, const auto& compose) {
+        bool starts = true;
+        for (const SkeletonRun& run : skeleton_.runs) {
+            JointSet joints = 0;
+            for (std::size_t set = 0; set < palette_count_; ++set) {
+                joints |= count != 1 || palettes_[set].of[first] != nullptr
+                              ? needed_[set][run.index]
+                              : JointSet{0};
+            }
+            if (joints != 0) {
+                sample_group(first, count, run, joints);
+                compose(run, joints, std::exchange(starts, false));
+            }
+        }
+    };
+    group_.palettes = {palettes_, palette_count_};
+    std::fill_n(group_.stored, block_size, 0);
+    if (count_ >= kernels_.least_group) {
+        std::fill(group_.poses + count_, group_.poses + kernels_.group_size, identity_run);
+        walk(0, count_, [&](const SkeletonRun& run, JointSet joints, bool starts) {
+            kernels_.compose_group(group_, run, joints, starts);
+        });
+    } else {
+        for (std::size_t i = 0; i < count_; ++i) {
+            walk(i, 1, [&](const SkeletonRun& run, JointSet joints, bool starts) {
+                kernels_.compose_alone(group_, i, run, joints, starts);
+            });
+        }
+    }
+    count_ = palette_count_ = 0;
+    plain_ = true;
+    programs_.truncate();
+}
+
+World joint_world(const Scene& scene, const InstanceTable& table, std::uint32_t index,
+                  std::uint32_t joint) {
+    JointMask needed{};
+    table.skeleton().add_with_ancestors(joint, needed.data());
+    ProgramList programs(pose_kernels_of(scene), table.skeleton());
+    World last;
+    compose_by_joint(
+        {scene, std::nullopt, false}, table, index, {}, programs,
+        [&](const SkeletonRun& run) { return needed[run.index]; },
+        [&](std::uint32_t, const World& world) { last = world; });
+    return last;
+}
+
+}  // namespace orrery::detail

@@ -1,0 +1,426 @@
+// The calls that write palettes: their checks, and how their work is shared out.
+
+#include "animation/assets/fit.hpp"
+#include "animation/instances/rig_calls.hpp"
+#include "animation/instances/work_shares.hpp"
+#include "animation/pose/palette_writer.hpp"
+#include "jobs/zone.hpp"
+
+#include <orrery/animation/poser.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+namespace orrery {
+namespace detail {
+namespace {
+
+/// A `PaletteRequest` that has passed its checks, and has palettes to write.
+struct Request {
+    Node space(std::size_t i) const {
+        return view->relative_to.empty() ? Node{} : view->relative_to[i];
+    }
+    PaletteUse use(std::size_t i) const { return {&source, out + i * palette_bytes}; }
+
+    /// Requests with the same key can share poses, and those that differ in the last part a writer.
+    auto key() const {
+        return std::tuple(reinterpret_cast<std::uintptr_t>(&table->skeleton()), view->fraction,
+                          view->previous, reinterpret_cast<std::uintptr_t>(table));
+    }
+
+    /// In about nanoseconds, for one instance.
+    std::size_t pose_cost() const {
+        std::size_t joints = 0;
+        for (std::size_t run = 0; source.needed != nullptr && run < table->skeleton().runs.size();
+             ++run) {
+            joints += source.needed[run] != 0 ? run_joints : 0;
+        }
+        return 20 + (table->rows.size() == table->size() &&
+                             !table->state(instances[0].index()).own.compact
+                         ? 0
+                         : joints * (view->fraction ? 4 : 3));
+    }
+
+    std::size_t skin_cost() const { return 2 * source.skin->joints.size(); }
+
+    const InstanceTable* table;
+    std::span<const Instance> instances;
+    const PaletteView* view;
+    PaletteSource source;
+    std::byte* out;
+    std::size_t palette_bytes;
+};
+
+/// The instances that go to a thread together.
+constexpr std::size_t chunk = block_size;
+
+/// For `count` instances.
+WorkUnit unit_of(std::size_t count, std::size_t cost_of_each) {
+    return {static_cast<std::uint32_t>((count + chunk - 1) / chunk),
+            static_cast<std::uint32_t>(
+                std::clamp<std::size_t>(std::min(count, chunk) * cost_of_each, 1, UINT32_MAX)),
+            0};
+}
+
+Status check_view(const Scene& scene, const InstanceTable* table,
+                  std::span<const Instance> instances, const PaletteView& view) {
+    if (view.fraction && !finite(*view.fraction)) {
+        return {Error::not_finite};
+    }
+    if (!view.relative_to.empty() && view.relative_to.size() != instances.size()) {
+        return {Error::size_mismatch};
+    }
+    for (std::uint32_t i = 0; i < instances.size(); ++i) {
+        if (state_of(table, instances[i]) == nullptr) {
+            return {Error::dead_handle, i};
+        }
+    }
+    for (std::uint32_t i = 0; i < view.relative_to.size(); ++i) {
+        const Node space = view.relative_to[i];
+        if (space == Node{}) {
+            continue;
+        }
+        if (view.previous || !is_alive(scene, space)) {
+            return {view.previous ? Error::invalid_argument : Error::dead_handle, i, space};
+        }
+        // The space of its own anchor needs no inverse.
+        if (space != table->anchor_of(scene, instances[i].index()) &&
+            !has_inverse(scene, space, view.fraction)) {
+            return {Error::singular_parent, i, space};
+        }
+    }
+    return {};
+}
+
+/// Leaves `request` no instances if there is nothing to write. It may keep `room`.
+Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
+                     std::span<const Instance> instances, const MatrixBuffer& out,
+                     const PaletteView& view, Request& request, JointMask& room) {
+    const SkinData* const data = Assets::data(skin);
+    const InstanceTable* const table = RigAccess::table(rig);
+    request.instances = {};
+    if (data == nullptr || data->joints.empty()) {
+        return {};
+    }
+    const SkeletonData* const skeleton = Assets::data(rig.skeleton());
+    const bool own = skeleton != nullptr && Assets::data(data->skeleton) == skeleton;
+    if (!own && !names_fit(skin, rig.skeleton())) {
+        return {Error::wrong_skeleton};
+    }
+    const bool columns = out.format == MatrixFormat::columns_4x4;
+    const std::size_t bytes = columns ? sizeof(Matrix4) : sizeof(World),
+                      stride = out.stride != 0 ? out.stride : bytes;
+    if (skeleton == nullptr || data->joints_needed > skeleton->parents.size() || stride < bytes ||
+        out.format > MatrixFormat::columns_4x4) {
+        return {Error::invalid_argument};
+    }
+    // In doubles, which cannot overflow, and are exact for any buffer that there can be.
+    const double matrices =
+        static_cast<double>(instances.size()) * static_cast<double>(data->joints.size());
+    if (matrices != 0 && (matrices - 1) * static_cast<double>(stride) + static_cast<double>(bytes) >
+                             static_cast<double>(out.bytes.size())) {
+        return {Error::size_mismatch};
+    }
+    const JointSet* needed = nullptr;
+    if (skeleton->parents.size() <= max_compact_joints) {
+        needed = own ? data->needed.data() : (room = needed_joints(*data, *skeleton)).data();
+    }
+    request = {table,
+               instances,
+               &view,
+               {{&data->entries, stride, columns}, data, needed},
+               out.bytes.data(),
+               data->joints.size() * stride};
+    return check_view(scene, table, instances, view);
+}
+
+/// Calls `add(i, later)` for the positions of some chunks, where `later` is the index of an
+/// instance that will come soon. `index_at(i)` gives that of a position below `count`.
+template <class IndexAt, class Add>
+void for_each_position(const Scene& scene, const InstanceTable& table, std::size_t count,
+                       std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
+                       const Add& add) {
+    constexpr std::size_t ahead = 4;
+    for (std::size_t i = first_chunk * chunk; i < std::min(end_chunk * chunk, count); ++i) {
+        if (i + 4 * ahead < count) {
+            prefetch(&table.state(index_at(i + 4 * ahead)), 2 * cache_line);
+            const InstanceState& soon = table.state(index_at(i + 2 * ahead));
+            soon.plans.prefetch_current();
+            prefetch_world(scene, soon.own.anchor);
+        }
+        add(i, index_at(std::min(i + ahead, count - 1)));
+    }
+}
+
+void write_chunks(const Scene& scene, PaletteWriter& writer, const Request& request,
+                  std::size_t first, std::size_t end) {
+    const auto index_at = [&](std::size_t i) { return request.instances[i].index(); };
+    for_each_position(
+        scene, *request.table, request.instances.size(), first, end, index_at,
+        [&](std::size_t i, std::uint32_t later) {
+            const PaletteUse use = request.use(i);
+            writer.add(*request.table, index_at(i), request.space(i), {&use, 1}, later);
+        });
+}
+
+}  // namespace
+
+/// The requests of one rig and moment are a batch. If it has several, each instance in each space
+/// gets one job, with a list of its uses.
+class PoserSpace {
+public:
+    explicit PoserSpace(Allocator* allocator)
+        : requests_(HostAllocator<Request>(allocator)),
+          masks_(requests_.get_allocator()),
+          order_(requests_.get_allocator()),
+          batches_(requests_.get_allocator()),
+          units_(requests_.get_allocator()),
+          jobs_(requests_.get_allocator()),
+          uses_(requests_.get_allocator()),
+          job_of_(requests_.get_allocator()) {}
+
+    /// Throws if there is no memory.
+    Status prepare(const Scene& scene, std::span<const PaletteRequest> requests) {
+        fit(requests_, requests.size());
+        fit(masks_, requests.size());
+        make_room(order_, requests.size());
+        order_.clear();
+        for (std::uint32_t i = 0; i < requests.size(); ++i) {
+            const auto& [rig, skin, instances, out, view] = requests[i];
+            const Status status = rig != nullptr ? check_request(scene, *rig, skin, instances, out,
+                                                                 view, requests_[i], masks_[i])
+                                                 : Status{Error::invalid_argument};
+            if (!status) {
+                return {status.error, i, status.node};
+            }
+            if (!requests_[i].instances.empty()) {
+                order_.push_back(&requests_[i]);
+            }
+        }
+        const auto earlier = [](const Request* a, const Request* b) {
+            return std::pair(a->key(), a) < std::pair(b->key(), b);
+        };
+        if (!std::is_sorted(order_.begin(), order_.end(), earlier)) {
+            std::sort(order_.begin(), order_.end(), earlier);
+        }
+        make_batches();
+        return {};
+    }
+
+    void write(const Scene& scene) {
+        share_work(scene, units_, false, [&](const WorkShare& share) {
+            // Rigs of one skeleton fill a group together.
+            std::optional<PaletteWriter> writer;
+            const Request* last = nullptr;
+            share.for_each([&](std::size_t unit, std::size_t first, std::size_t end) {
+                const Batch& batch = batches_[unit];
+                const Request& request = *batch.first;
+                if (last == nullptr || &last->table->skeleton() != &request.table->skeleton() ||
+                    last->view->fraction != request.view->fraction ||
+                    last->view->previous != request.view->previous) {
+                    writer ? writer->finish() : void();
+                    writer.emplace(scene, request.table->skeleton(), *request.view);
+                }
+                last = &request;
+                batch.job_count == 0 ? write_chunks(scene, *writer, request, first, end)
+                                     : write_jobs(scene, *writer, batch, first, end);
+            });
+            writer ? writer->finish() : void();
+        });
+    }
+
+private:
+    static constexpr std::size_t none = SIZE_MAX;
+
+    struct Batch {
+        const Request* first;
+        std::size_t first_job, job_count;
+    };
+
+    struct Job {
+        Node space;
+        std::uint32_t index;
+        std::size_t last_use,
+            other_job;  ///< The latter is for the same instance, in another space.
+    };
+
+    struct Use {
+        PaletteUse palette;
+        std::size_t earlier;
+    };
+
+    template <class Array>
+    static void fit(Array& array, std::size_t size, const typename Array::value_type& value = {}) {
+        make_room(array, size);
+        array.resize(std::max(array.size(), size), value);
+    }
+
+    void make_batches() {
+        make_room(batches_, order_.size());
+        make_room(units_, order_.size());
+        batches_.clear();
+        units_.clear();
+        jobs_.clear();
+        uses_.clear();
+        for (auto first = order_.begin(); first != order_.end();) {
+            const Request& request = **first;
+            const auto end = std::find_if(first + 1, order_.end(), [&](const Request* other) {
+                return other->key() != request.key();
+            });
+            if (end - first == 1) {
+                batches_.push_back({&request, 0, 0});
+                units_.push_back(
+                    unit_of(request.instances.size(), request.pose_cost() + request.skin_cost()));
+            } else {
+                add_jobs({first, end});
+            }
+            first = end;
+        }
+    }
+
+    void add_jobs(std::span<const Request* const> requests) {
+        std::size_t count = 0, pose_cost = 0, skin_costs = 0;
+        for (const Request* request : requests) {
+            count += request->instances.size();
+            pose_cost = std::max(pose_cost, request->pose_cost());
+            skin_costs += request->instances.size() * request->skin_cost();
+        }
+        make_room(jobs_, jobs_.size() + count);
+        make_room(uses_, uses_.size() + count);
+        fit(job_of_, requests[0]->table->index_count(), none);
+        const std::size_t first_job = jobs_.size();
+        for (const Request* request : requests) {
+            for (std::size_t i = 0; i < request->instances.size(); ++i) {
+                const std::uint32_t index = request->instances[i].index();
+                std::size_t job = job_of_[index];
+                // Only so far, or one instance in very many spaces would take quadratic time.
+                for (std::size_t left = 8; job != none && jobs_[job].space != request->space(i);
+                     --left) {
+                    job = left != 0 ? jobs_[job].other_job : none;
+                }
+                if (job == none) {
+                    job = jobs_.size();
+                    jobs_.push_back(
+                        {request->space(i), index, none, std::exchange(job_of_[index], job)});
+                }
+                uses_.push_back(
+                    {request->use(i), std::exchange(jobs_[job].last_use, uses_.size())});
+            }
+        }
+        const std::span<const Job> added = std::span(jobs_).subspan(first_job);
+        for (const Job& job : added) {
+            job_of_[job.index] = none;
+        }
+        batches_.push_back({requests[0], first_job, added.size()});
+        units_.push_back(unit_of(added.size(), pose_cost + skin_costs / added.size()));
+    }
+
+    void write_jobs(const Scene& scene, PaletteWriter& writer, const Batch& batch,
+                    std::size_t first, std::size_t end) const {
+        const Job* const jobs = &jobs_[batch.first_job];
+        const InstanceTable& table = *batch.first->table;
+        const auto index_at = [&](std::size_t i) { return jobs[i].index; };
+        for_each_position(
+            scene, table, batch.job_count, first, end, index_at,
+            [&](std::size_t i, std::uint32_t later) {
+                for (std::size_t use = jobs[i].last_use; use != none;) {
+                    PaletteUse uses[PaletteWriter::max_uses];
+                    std::size_t count = 0;
+                    for (; use != none && count < std::size(uses); use = uses_[use].earlier) {
+                        uses[count++] = uses_[use].palette;
+                    }
+                    writer.add(table, jobs[i].index, jobs[i].space, {uses, count}, later);
+                }
+            });
+    }
+
+    HostArray<Request> requests_;
+    HostArray<JointMask> masks_;
+    HostArray<const Request*> order_;
+    HostArray<Batch> batches_;
+    HostArray<WorkUnit> units_;  ///< For each batch.
+    HostArray<Job> jobs_;
+    HostArray<Use> uses_;
+    HostArray<std::size_t> job_of_;  ///< By index, while a batch is made.
+};
+
+}  // namespace detail
+
+Poser::~Poser() {
+    if (space_ != nullptr) {
+        space_->~PoserSpace();
+        detail::HostAllocator<detail::PoserSpace>(allocator_).deallocate(space_, 1);
+    }
+}
+
+Poser::Poser(Poser&& other) noexcept
+    : allocator_(other.allocator_), space_(std::exchange(other.space_, nullptr)) {}
+
+Poser& Poser::operator=(Poser&& other) noexcept {
+    Poser taken(std::move(other));
+    std::swap(allocator_, taken.allocator_);
+    std::swap(space_, taken.space_);
+    return *this;
+}
+
+Status Poser::write(const Hierarchy& hierarchy, std::span<const PaletteRequest> requests) noexcept {
+    using namespace detail;
+    const Scene& scene = Access::scene(hierarchy);
+    const Zone zone(profiler(scene), "Orrery Poser::write");
+    const StandardFloatMode mode;
+    Status status{Error::no_memory};
+    try_to_grow([&] {
+        if (space_ == nullptr) {
+            space_ = new (HostAllocator<PoserSpace>(allocator_).allocate(1)) PoserSpace(allocator_);
+        }
+        status = space_->prepare(scene, requests);
+    });
+    if (status) {
+        space_->write(scene);
+    }
+    return refuse_on_error(scene, "Poser::write", status);
+}
+
+Status Rig::write_palettes(const Hierarchy& hierarchy, const Skin& skin,
+                           std::span<const Instance> instances, const MatrixBuffer& out,
+                           const PaletteView& view) const noexcept {
+    using namespace detail;
+    const Scene& scene = Access::scene(hierarchy);
+    const Zone zone(profiler(scene), "Orrery Rig::write_palettes");
+    const StandardFloatMode mode;
+    Request request;
+    JointMask needed;
+    const Status status = check_request(scene, *this, skin, instances, out, view, request, needed);
+    if (status && !request.instances.empty()) {
+        WorkUnit unit = unit_of(instances.size(), request.pose_cost() + request.skin_cost());
+        share_work(scene, {&unit, 1}, false, [&](const WorkShare& share) {
+            PaletteWriter writer(scene, table_->skeleton(), view);
+            share.for_each([&](std::size_t, std::size_t first, std::size_t end) {
+                write_chunks(scene, writer, request, first, end);
+            });
+            writer.finish();
+        });
+    }
+    return refuse_on_error(scene, "Rig::write_palettes", status);
+}
+
+detail::Matrix4 Rig::plain_joint_world(const Hierarchy& hierarchy, Instance instance,
+                                       std::size_t joint) const noexcept {
+    using namespace detail;
+    const Scene& scene = Access::scene(hierarchy);
+    const InstanceState* const state = state_of(table_, instance);
+    if (state == nullptr || joint >= skeleton_.joint_count()) {
+        return {};
+    }
+    const Node node =
+        state->own.row != no_index ? table_->rows.nodes(state->own.row)[joint] : Node{};
+    if (is_alive(scene, node) || skeleton_.joint_count() > max_compact_joints) {
+        return world(scene, node);
+    }
+    const StandardFloatMode mode;
+    return to_columns(
+        detail::joint_world(scene, *table_, instance.index(), static_cast<std::uint32_t>(joint)));
+}
+
+}  // namespace orrery

@@ -1,0 +1,101 @@
+// From the plans that an instance shows to its locals.
+
+#pragma once
+
+#include "animation/playback/held_poses.hpp"
+#include "animation/playback/plan_record.hpp"
+
+#include <optional>
+
+namespace orrery::detail {
+
+/// The programs of an instance's pose at one moment.
+struct PosePrograms {
+    /// Whether `latest` is not all there is to it.
+    bool blends() const { return previous.count != 0 || pending.count != 0; }
+
+    Program latest{};
+    Program previous{};  ///< If it has steps, the pose is `fraction` of the way from this one.
+    Program pending{};   ///< If it has steps, that of a tick which has not ended, for its jumps.
+    float fraction = 1;
+    bool latest_jumps = false;
+};
+
+/// Which of an instance's plans to show.
+struct ShownPlans {
+    /// At `fraction` between the last two ticks, or else now; or, with `last_frame`, as it was
+    /// drawn then if it lived.
+    ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
+               bool last_frame);
+
+    std::size_t step_count() const;
+
+    const PlanRecord& record;
+    std::uint8_t latest, previous = PlanRecord::absent, pending = PlanRecord::absent;
+    float fraction = 1;
+};
+
+/// Room on the stack for the programs of some poses of one skeleton.
+class ProgramList {
+public:
+    /// Enough for one instance at any moment.
+    static constexpr std::size_t capacity = 112;
+    static_assert(capacity >= 3 * max_steps);
+
+    ProgramList(const PoseKernels& kernels, const SkeletonData& skeleton)
+        : kernels_(kernels), skeleton_(skeleton) {}
+
+    std::size_t size() const { return size_; }
+    bool has_room(std::size_t steps) const { return size_ + steps <= capacity; }
+
+    /// Drops the programs that were added since it had this size.
+    void truncate(std::size_t size = 0) { size_ = size; }
+
+    /// The program's signs are those of no run, and all 0.
+    Program add(const PlanView& plan, const HeldPoses& held);
+
+    Program add(const KeptPlan& plan, const HeldPoses& held) {
+        Program program = add(static_cast<const PlanView&>(plan), held);
+        if (!plan.steps.empty()) {
+            program.signs = plan.signs;
+            program.sign_stride = plan.row_size;
+        }
+        return program;
+    }
+
+    PosePrograms add(const ShownPlans& plans, const HeldPoses& held);
+
+    /// These set `joints` of a run, and perhaps others.
+    void sample(const Program& program, const SkeletonRun& run, JointSet joints,
+                PoseRun& out) const {
+        kernels_.sample({&program, 1}, run, joints, &out);
+    }
+
+    void sample(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,
+                PoseRun& out) const {
+        sample(pose.latest, run, joints, out);
+        blend_in(pose, run, joints, out);
+    }
+
+    /// Turns a sample of `pose.latest` into the pose.
+    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,
+                  PoseRun& out) const;
+
+private:
+    const PoseKernels& kernels_;
+    const SkeletonData& skeleton_;
+    std::size_t size_ = 0;
+    ProgramStep steps_[capacity];
+};
+
+/// What the layers and the held pose of a playback key in a run, whatever their weights.
+struct KeyedJoints {
+    KeyedJoints(const Playback& playback, const HeldPoses& held, const SkeletonData& skeleton,
+                std::size_t run, std::size_t first_layer = 0);
+
+    void add(const ClipData* clip, const SkeletonData& skeleton, std::size_t run);
+
+    JointSets keyed{}, moving{};
+};
+
+}  // namespace orrery::detail

@@ -1,0 +1,102 @@
+// Puts characters side by side, with the same joint of each in one block. A tile hangs from the
+// trunk alone, so their anchors are hoisted, which also leaves those free to change parent.
+
+#include "binding/joints.hpp"
+#include "hierarchy/nodes/structure.hpp"
+#include "hierarchy/nodes/trunk.hpp"
+#include "hierarchy/nodes/walks.hpp"
+
+namespace orrery::detail {
+
+namespace {
+
+/// The most nodes that are hoisted for one character, since the trunk is computed on one thread.
+constexpr std::uint32_t most_hoisted = 4;
+
+/// The room that a character takes in another tile; or none, if it carries too much to move.
+std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes,
+                                 std::span<const std::uint32_t> parents) {
+    const Buffer<Links>& links = scene.nodes.links;
+    std::size_t size = 0, height = 0;
+    for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
+        const std::uint32_t top = nodes[joint].index();
+        for (std::uint32_t index = parents[joint] == no_parent ? top : no_node; index != no_node;
+             index = next_in_subtree(scene, top, index)) {
+            if (++size > 2 * nodes.size() + 64 ||
+                scene.storage.layout.tile_of(slot_at(scene, index)) == trunk) {
+                return std::nullopt;
+            }
+            height = std::max(height, std::size_t{1} + links[index].depth - links[top].depth);
+        }
+    }
+    Room room = Room::for_nodes(size - nodes.size(), height);
+    room.blocks += nodes.size();
+    return room;
+}
+
+/// Moves a joint to its lane of `block`; or, if that is taken, anywhere in its level.
+void move_joint(Scene& scene, std::uint32_t index, std::uint32_t parent, std::uint32_t level,
+                std::uint32_t lane, std::uint32_t& block) {
+    Storage& storage = scene.storage;
+    Layout& layout = storage.layout;
+    if (block == 0 || !layout.blocks[block].lined || layout.blocks[block].level != level) {
+        block = layout.add_block(level);
+        layout.blocks[block].lined = true;
+    }
+    const std::uint32_t slot = slot_at(scene, index);
+    scene.relocate(index, (layout.blocks[block].live & lane_bit(lane)) == 0
+                              ? storage.move_into(layout.take_lane(block, lane), slot, parent)
+                              : storage.move_to(level, slot, parent));
+    ++scene.state.nodes_edited;
+}
+
+/// After a joint has moved, its children that are not `seen` follow it.
+void move_carried(Scene& scene, std::uint32_t joint) {
+    for (std::uint32_t child = scene.nodes.links[joint].first_child; child != no_node;
+         child = scene.nodes.links[child].next) {
+        if (!scene.seen.contains(child)) {
+            for_each_in_subtree(
+                scene, child, joint, [&](std::uint32_t index, std::uint32_t parent) {
+                    scene.relocate(
+                        index, scene.storage.move(slot_at(scene, index), slot_at(scene, parent)));
+                    ++scene.state.nodes_edited;
+                    return true;
+                });
+        }
+    }
+}
+
+}  // namespace
+
+void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
+             std::span<const SkeletonRun> runs, std::uint32_t lane,
+             std::span<std::uint32_t> blocks) noexcept {
+    Layout& layout = scene.storage.layout;
+    const std::uint32_t anchor = scene.parent_of(nodes[runs[0].joints[0]].index());
+    const Level above = layout.levels[layout.level_of(slot_at(scene, anchor))];
+    const std::optional<Room> room = room_to_move(scene, nodes, parents);
+    if (!room || (above.tile != trunk && (above.rank >= most_hoisted || !hoist(scene, anchor))) ||
+        !scene.storage.make_room(scene.host.allocator, *room)) {
+        return;
+    }
+    const Block& first = layout.blocks[blocks[0] < layout.blocks.size() ? blocks[0] : 0];
+    const std::uint32_t tile =
+        first.lined ? layout.levels[first.level].tile : layout.open_lined_tile();
+    for (const Node node : nodes) {
+        scene.seen.insert(node.index());
+    }
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+        const std::uint32_t joint = runs[place / run_joints].joints[place % run_joints];
+        const bool is_root = parents[joint] == no_parent;
+        const std::uint32_t parent =
+            slot_at(scene, is_root ? anchor : nodes[parents[joint]].index());
+        move_joint(scene, nodes[joint].index(), parent,
+                   layout.level_after(tile, is_root ? 0 : layout.level_of(parent)), lane,
+                   blocks[place]);
+        scene.seen.erase(nodes[joint].index());
+        move_carried(scene, nodes[joint].index());
+    }
+    layout.tiles[tile].cut_size = std::max(layout.tiles[tile].cut_size, layout.tiles[tile].size);
+}
+
+}  // namespace orrery::detail

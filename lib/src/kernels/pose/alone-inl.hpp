@@ -1,0 +1,215 @@
+// One character at a time, with a matrix in each vector or in a few: a row in each 128 bits. The
+// operations are those of the other kernels, in the same order, and so give the same bits. Highway
+// includes this file once for each target.
+
+#if defined(ORRERY_ALONE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ORRERY_ALONE_INL
+#undef ORRERY_ALONE_INL
+#else
+#define ORRERY_ALONE_INL
+#endif
+
+#include "kernels/hierarchy/output-inl.hpp"
+#include "kernels/pose/group-inl.hpp"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace orrery::detail::HWY_NAMESPACE {
+
+#if HWY_TARGET != HWY_SCALAR
+
+/// An affine matrix. In a vector of 16 lanes the last four mean nothing.
+template <class D>
+struct RowVectors {
+    static constexpr std::size_t rows_each = width<D> / 4, count = (3 + rows_each - 1) / rows_each;
+
+    struct RowAt {
+        const float* first;
+        std::size_t row, stride;
+
+        HWY_INLINE const float* operator()(std::size_t lane) const {
+            return first + HWY_MIN(row + lane / 4, 2) * stride;
+        }
+    };
+
+    /// From rows that lie `stride` floats apart.
+    static HWY_INLINE RowVectors gather(const float* first, std::size_t stride) {
+        RowVectors matrix;
+        HWY_UNROLL(3)
+        for (std::size_t i = 0; i < count; ++i) {
+            matrix.parts[i] = load_every_fourth(D(), RowAt{first, i * rows_each, stride}, 0);
+        }
+        return matrix;
+    }
+
+    /// This times the matrix whose rows lie `stride` floats apart. `finish` is given each product
+    /// before the translation is added.
+    template <class Finish>
+    HWY_INLINE RowVectors times(const float* rows, std::size_t stride, const Finish& finish) const {
+        const D d;
+        const auto x = hn::LoadDup128(d, rows), y = hn::LoadDup128(d, rows + stride),
+                   z = hn::LoadDup128(d, rows + 2 * stride);
+        RowVectors product;
+        HWY_UNROLL(3)
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto p = parts[i];
+            const auto turned =
+                finish(hn::Broadcast<0>(p) * x + hn::Broadcast<1>(p) * y + hn::Broadcast<2>(p) * z);
+            product.parts[i] = hn::IfThenElse(mask_of(d, 0x8888, 0), turned + p, turned);
+        }
+        return product;
+    }
+
+    template <std::size_t Row, class Part>
+    static HWY_INLINE hn::Vec<RowTag<D>> row_in(Part /*part*/, hn::Vec<Part> rows) {
+        if constexpr (width<Part> == 4) {
+            return rows;
+        } else if constexpr (const hn::Half<Part> half; Row < width<Part> / 8) {
+            return row_in<Row>(half, hn::LowerHalf(half, rows));
+        } else {
+            return row_in<Row - width<Part> / 8>(half, hn::UpperHalf(half, rows));
+        }
+    }
+
+    template <std::size_t Row>
+    HWY_INLINE hn::Vec<RowTag<D>> row() const {
+        return row_in<Row % rows_each>(D(), parts[Row / rows_each]);
+    }
+
+    /// Writes this times `bind`.
+    HWY_INLINE void write_entry(const World& bind, bool columns, std::byte* out) const {
+        const RowVectors entry = times(bind.rows[0], 4, [](hn::Vec<D> v) HWY_ATTR { return v; });
+        const RowTag<D> four;
+        Quad<RowTag<D>> parts{entry.row<0>(), entry.row<1>(), entry.row<2>(), hn::Zero(four)};
+        if (columns) {
+            parts.w = hn::IfThenElseZero(mask_of(four, 8, 0), hn::Set(four, 1.0F));
+            parts = transpose(four, parts);
+            store_unaligned(four, parts.w, out + 3 * sizeof bind.rows[0]);
+        }
+        store_unaligned(four, parts.x, out);
+        store_unaligned(four, parts.y, out + sizeof bind.rows[0]);
+        store_unaligned(four, parts.z, out + 2 * sizeof bind.rows[0]);
+    }
+
+    hn::Vec<D> parts[count];
+};
+
+template <class D>
+HWY_INLINE void compose_in_rows(PoseGroup& group, std::size_t character, const SkeletonRun& run,
+                                JointSet joints, bool starts) {
+    const D d;
+    auto* const held = reinterpret_cast<RowVectors<D>*>(group.held);
+    if (starts) {
+        held[0] = RowVectors<D>::gather(group.anchors[character].rows[0], 4);
+    }
+    // The three rows of each joint's R and T, and then its scale and a 1.
+    constexpr std::size_t stride = 4 * run_joints;
+    alignas(64) float locals[4 * stride];
+    for (std::size_t first = 0; first < run_joints; first += width<D>) {
+        if (in_vector<D>(joints, first) != 0) {
+            const Pose<D> pose = Pose<D>::load(d, group.poses[0], first);
+            const RotationMatrix<D> r = rotation_matrix(d, pose.rotation());
+            const auto& n = pose.numbers;
+            store_quads(d, {r.r00, r.r01, r.r02, n[0]}, locals + first, run_joints);
+            store_quads(d, {r.r10, r.r11, r.r12, n[1]}, locals + stride + first, run_joints);
+            store_quads(d, {r.r20, r.r21, r.r22, n[2]}, locals + 2 * stride + first, run_joints);
+            store_quads(d, {n[7], n[8], n[9], hn::Set(d, 1.0F)}, locals + 3 * stride + first,
+                        run_joints);
+        }
+    }
+    const std::span<const GroupPalettes> all = group.palettes;
+    const JointSet stored = group.stored[character];
+    for (std::uint32_t left = joints; left != 0; left &= left - 1) {
+        const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
+        const std::uint32_t joint = run.joints[lane];
+        const float* const local = locals + 4 * to_place(lane);
+        const RowVectors<D> world =
+            HWY_UNLIKELY((stored >> lane & 1) != 0)
+                ? RowVectors<D>::gather(
+                      group.worlds + WorldBlock::offset(group.slots[character][joint]),
+                      WorldBlock::row_stride)
+                : held[run.parent_registers[lane]].times(local, stride, [&](hn::Vec<D> v) HWY_ATTR {
+                      return v * hn::LoadDup128(d, local + 3 * stride);
+                  });
+        held[run.own_registers[lane]] = world;
+        for (const GroupPalettes& palettes : all) {
+            const auto [skin, entry_stride, columns] = palettes.form;
+            std::byte* const out = palettes.of[character];
+            for (std::size_t entry = out != nullptr && joint < skin->first.size()
+                                         ? skin->first[joint]
+                                         : SkinEntries::none;
+                 entry != SkinEntries::none; entry = skin->next[entry]) {
+                world.write_entry(skin->inverse_binds[entry], columns, out + entry * entry_stride);
+            }
+        }
+    }
+}
+
+#endif
+
+/// With one lane, a group is one character.
+template <class D>
+void compose_alone(PoseGroup& group, [[maybe_unused]] std::size_t character, const SkeletonRun& run,
+                   JointSet joints, bool starts) {
+    if constexpr (width<D> == 1) {
+        compose_group<D>(group, run, joints, starts);
+#if HWY_TARGET != HWY_SCALAR
+    } else {
+        compose_in_rows<D>(group, character, run, joints, starts);
+#endif
+    }
+}
+
+/// Writes world * bind, from a world whose rows lie `stride` floats apart.
+template <class D>
+HWY_INLINE void write_product(const float* world, std::size_t stride, const World& bind,
+                              bool columns, std::byte* out) {
+    if constexpr (width<D> == 1) {
+        World rows;
+        for (std::size_t row = 0; row < 3; ++row) {
+            std::memcpy(rows.rows[row], world + row * stride, sizeof rows.rows[row]);
+        }
+        GroupComposer<D>::write_entry(reinterpret_cast<const float*>(&rows), bind, columns, &out,
+                                      0);
+#if HWY_TARGET != HWY_SCALAR
+    } else {
+        RowVectors<D>::gather(world, stride).write_entry(bind, columns, out);
+#endif
+    }
+}
+
+template <class D>
+void write_entry(const World& world, const World& inverse_bind, bool columns, std::byte* out) {
+    write_product<D>(reinterpret_cast<const float*>(&world), 4, inverse_bind, columns, out);
+}
+
+template <bool Columns, class D>
+HWY_INLINE void write_stored_as(const float* worlds, const std::uint32_t* slots,
+                                const std::uint32_t* later_slots, const SkinEntries skin,
+                                std::size_t stride, std::byte* out) {
+    const World* bind = skin.inverse_binds;
+    const std::size_t next_palette = 2 * skin.joints.size() * stride;
+    for (const std::uint32_t joint : skin.joints) {
+        if (later_slots != nullptr) {
+            prefetch(worlds + WorldBlock::offset(later_slots[joint]), 3 * cache_line);
+        }
+        prefetch_past(out, next_palette);
+        write_product<D>(worlds + WorldBlock::offset(slots[joint]), WorldBlock::row_stride, *bind++,
+                         Columns, out);
+        out += stride;
+    }
+}
+
+template <class D>
+void write_stored(const float* worlds, const std::uint32_t* slots, const std::uint32_t* later_slots,
+                  const PaletteForm& form, std::byte* out) {
+    form.columns
+        ? write_stored_as<true, D>(worlds, slots, later_slots, *form.skin, form.stride, out)
+        : write_stored_as<false, D>(worlds, slots, later_slots, *form.skin, form.stride, out);
+}
+
+}  // namespace orrery::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

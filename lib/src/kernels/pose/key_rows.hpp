@@ -1,0 +1,141 @@
+// How the keys of a clip lie, and the steps by which the kernel makes a pose of them.
+//
+// Tracks that share their times form a table, in which a key is one row. Within a row, the tracks
+// of one property of one run form a strip: all their x, then all their y, and so on.
+//
+//               | run 0: translations | run 0: rotations            | run 1: rotations
+//       key 1   |  x x   y y   z z    |  x x x  y y y  z z z  w w w |  x ...          <- before
+//       key 2   |  x x   y y   z z    |  x x x  y y y  z z z  w w w |  x ...          <- after
+//
+// So sampling loads vectors from two rows, interpolates them, and spreads the results over the
+// lanes of their joints. The other lanes have the run's constants. A cubic spline has three rows to
+// a key: in-tangent, value and out-tangent.
+
+#pragma once
+
+#include "kernels/pose/poses.hpp"
+#include "kernels/pose/timeline.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace orrery::detail {
+
+/// Numbered as `Interpolation`.
+enum class KeyKind : std::uint8_t { step, linear, cubic };
+
+/// Two unit quaternions are close if the square of their distance is no more than this: 29 degrees.
+inline constexpr float close_square = 1.0F / 16;
+
+struct KeyTable {
+    Timeline timeline;
+    KeyKind kind;
+    std::size_t row_size = 0;
+    /// A vector's worth of numbers follows the last row. Unless they are a spline's, rotations are
+    /// of unit length, and each is on the same side as the one before.
+    std::vector<float> rows{};
+    /// By key: bit `run % 32` is set if a rotation of that run is not close to its next key.
+    std::vector<std::uint32_t> far_runs{};
+};
+
+struct Strip {
+    /// By lane, the track's position in the strip; or -1.
+    std::int8_t tracks[run_joints] = {};
+    std::uint32_t offset = 0;  ///< In a row.
+    JointSet joints = 0;
+    std::uint8_t size = 0;
+    std::uint8_t property = 0;
+};
+
+struct OtherStrip : Strip {
+    const KeyTable* table = nullptr;
+};
+
+/// A run of a clip, or of a held pose.
+struct ClipRun {
+    /// What is not keyed is identity in an additive clip, and else as the clip's skeleton rests.
+    PoseRun constants = identity_run;
+    std::uint32_t index = 0;
+    JointSets keyed{}, moving{};
+    std::array<Strip, property_count> main{};  ///< In the clip's main table.
+    std::span<const OtherStrip> others{};
+};
+
+/// Null if `runs`, which rise by index, have none with this one.
+inline const ClipRun* find_run(std::span<const ClipRun> runs, std::size_t index) {
+    if (index < runs.size() && runs[index].index == index) [[likely]] {
+        return &runs[index];
+    }
+    const auto found = std::partition_point(runs.begin(), runs.end(),
+                                            [&](const ClipRun& run) { return run.index < index; });
+    return found != runs.end() && found->index == index ? &*found : nullptr;
+}
+
+/// The two rows of a table of step or linear keys that lie round a time.
+struct RowPair {
+    RowPair() = default;
+
+    RowPair(const KeyTable& table, double time) {
+        const KeySpan span = table.timeline.find(time);
+        const float u = table.kind == KeyKind::step ? 0 : span.fraction, v = 1 - u;
+        before = table.rows.data() + span.key * table.row_size;
+        after = u != 0 ? before + table.row_size : before;
+        far_runs = u != 0 ? table.far_runs[span.key] : 0;
+        fraction = u;
+        float of_u = u, of_v = v;
+        for (std::size_t term = 0; term < 3; ++term) {
+            constexpr float squares[] = {1, 4, 9}, factors[] = {1.0F / 6, 1.0F / 20, 1.0F / 42};
+            of_u *= (squares[term] - u * u) * factors[term];
+            of_v *= (squares[term] - v * v) * factors[term];
+            of_after[term] = of_u;
+            of_both[term] = of_u + of_v;
+        }
+    }
+
+    const float* before;
+    const float* after;
+    std::uint32_t far_runs;
+    float fraction;
+    /// For close rotations, slerp's shares as series in the square of their distance. These are the
+    /// terms after the first, which are `fraction` and 1.
+    float of_after[3], of_both[3];
+};
+
+/// What a step does with the pose that it samples.
+enum class Operation : std::uint8_t {
+    start,  ///< Sets the pose so far aside, and takes this, or its mean with the following terms.
+    term,   ///< Counts in the mean of the `start` before it.
+    blend,  ///< Moves the pose so far towards it.
+    add,    ///< Adds it, as differences, to the pose so far.
+    cover,  ///< Samples nothing: moves what was set aside towards the pose so far.
+};
+
+/// A step of a plan, with its keys found.
+struct ProgramStep {
+    RowPair main;
+    const ClipRun* runs;
+    std::uint32_t run_count;
+    float weight;
+    const float* joint_weights;  ///< By joint, or null.
+    double time;
+    Operation operation;
+    /// Of a `start`, its further terms. Of a `blend`, the steps that it is giving way to.
+    std::uint8_t following;
+    bool lacks_rest;  ///< Where the runs key nothing they do not hold this skeleton's rest pose.
+};
+
+/// All that one pose is made from. It has at least one step.
+struct Program {
+    const ProgramStep* steps;
+    std::uint32_t count;
+    /// `signs[run * sign_stride + step]` has the joints whose rotations count as their opposites.
+    std::uint32_t sign_stride;
+    const JointSet* signs;
+};
+
+/// The most terms in a mean.
+inline constexpr std::size_t max_terms = 24;
+
+}  // namespace orrery::detail

@@ -1,0 +1,97 @@
+// The kernels that make poses, and take them to palettes or to a hierarchy's blocks.
+
+#pragma once
+
+#include "kernels/pose/key_rows.hpp"
+
+#include <span>
+
+namespace orrery::detail {
+
+/// A skin, by entry and by joint.
+struct SkinEntries {
+    static constexpr std::uint32_t none = 0xFFFFFFFF;
+
+    std::span<const std::uint32_t> joints;  ///< By entry.
+    const World* inverse_binds;             ///< By entry.
+    std::span<const std::uint32_t> first;   ///< By joint, up to the last that has an entry.
+    const std::uint32_t* next;              ///< By entry: another of the same joint.
+};
+
+/// What is alike in some palettes.
+struct PaletteForm {
+    const SkinEntries* skin;
+    std::size_t stride;
+    bool columns;  ///< 4x4 by columns, and not 3x4 by rows.
+
+    friend bool operator==(const PaletteForm&, const PaletteForm&) = default;
+};
+
+/// A palette for each of a group's characters, or null.
+struct GroupPalettes {
+    PaletteForm form;
+    std::byte* of[block_size];
+    std::uint32_t count;  ///< Of those that are not null.
+};
+
+/// Characters of one skeleton on their way from poses to palettes. Arrays go by character.
+struct PoseGroup {
+    /// The most registers that their skeleton may have.
+    static constexpr std::size_t registers = 14;
+
+    PoseRun poses[block_size];
+    alignas(64) float held[registers * 12 * block_size];  ///< The kernel's own.
+    World anchors[block_size];
+    std::span<const GroupPalettes> palettes;
+
+    /// The joints of the run whose worlds are not composed, but read at their `slots`, by joint.
+    JointSet stored[block_size];
+    const std::uint32_t* slots[block_size];
+    const float* worlds;
+};
+
+/// A run of the poses of up to 16 characters, and the blocks that have a lane for each.
+struct BlockPoses {
+    PoseRun poses[block_size];  ///< By lane.
+    /// By property and by `to_place` of a lane: the joints to store.
+    alignas(64) std::uint32_t joints[property_count][block_size];
+    JointSets any;
+    const std::uint32_t* blocks;  ///< By the run's lanes, and then those to fetch for next time.
+    Lanes changed[run_joints];    ///< Set to the lanes whose bits have changed in each block.
+};
+
+/// The animation kernels of one instruction set.
+struct PoseKernels {
+    /// The most characters in a `PoseGroup`, and the fewest that are not faster one by one.
+    std::size_t group_size, least_group;
+
+    /// Gives each program's pose of the run, in `joints` and perhaps in others.
+    void (*sample)(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
+                   PoseRun* out);
+
+    /// Blends two ticks into `latest`, as a hierarchy would. `jumping` joints are left as they are.
+    void (*blend_ticks)(const PoseRun& previous, PoseRun& latest, float fraction, JointSet joints,
+                        JointSet jumping);
+
+    // These two compose `joints` of a run, and write their entries of the palettes, which they
+    // never read. A skeleton's runs come in order, and the first has `starts`.
+
+    /// For all of the group, whose spare places hold finite numbers.
+    void (*compose_group)(PoseGroup& group, const SkeletonRun& run, JointSet joints, bool starts);
+
+    /// For one character.
+    void (*compose_alone)(PoseGroup& group, std::size_t character, const SkeletonRun& run,
+                          JointSet joints, bool starts);
+
+    /// Writes a palette from the worlds at `slots`, by joint, and fetches those at `later_slots`.
+    void (*write_stored)(const float* worlds, const std::uint32_t* slots,
+                         const std::uint32_t* later_slots, const PaletteForm& form, std::byte* out);
+
+    /// Writes one entry.
+    void (*write_entry)(const World& world, const World& inverse_bind, bool columns,
+                        std::byte* out);
+
+    void (*store_blocks)(BlockPoses& work, LocalBlock* locals);
+};
+
+}  // namespace orrery::detail
