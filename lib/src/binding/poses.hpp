@@ -74,6 +74,18 @@ public:
                    : composed_world(scene_, slot, fraction_);
     }
 
+    void copy_world(std::uint32_t slot, float (&rows)[3][4]) const {
+        if (current_ != nullptr && !previous() && !is_off(slot)) [[likely]] {
+            const float* const first =
+                reinterpret_cast<const float*>(current_) + WorldBlock::offset(slot);
+            for (std::size_t row = 0; row < 3; ++row) {
+                std::memcpy(rows[row], first + row * WorldBlock::row_stride, sizeof rows[row]);
+            }
+        } else {
+            std::memcpy(rows, world(slot).rows, sizeof rows);
+        }
+    }
+
     /// The array that holds the worlds of all of `slots`, which are active, if there is one.
     const float* stored(std::span<const std::uint32_t> slots) const {
         const bool whole =

@@ -55,7 +55,7 @@ struct Marks {
 
     void mark_level(const Layout& layout, std::uint32_t level);
 
-    /// Marks several slots of a block.
+    /// Marks several slots of a block in which no other thread marks any.
     void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more);
 
     Lanes lanes(std::uint32_t block) const { return lanes_in(&slots[block * block_size]); }

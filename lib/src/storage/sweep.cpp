@@ -161,7 +161,9 @@ private:
         const std::size_t blocks_before = blocks_;
         ParentLevel found{0, 0};
         // Each level's share of picked blocks is the forecast for the next.
-        if (dense_ && !(pass_.special_roots && layout_.levels[level].rank == 0)) {
+        // The lanes of a lined block move together, so there the questions about blocks do pay.
+        if (dense_ && !layout_.tiles[layout_.levels[level].tile].lined &&
+            !(pass_.special_roots && layout_.levels[level].rank == 0)) {
             found = stream_level(level);
         } else {
             layout_.for_each_block(level, [&](std::uint32_t id) {
@@ -179,13 +181,13 @@ private:
     Lanes pick_in_block(std::uint32_t id, const ParentLevel& above) {
         Block& block = layout_.blocks[id];
         Lanes lanes = 0;
-        if ((block.parent_blocks & above.changed) != 0) {
-            lanes = (block.parent_blocks & above.still) == 0 ? block.live : with_picked_parent(id);
-        }
         if ((marks_.blocks[id] & Marks::marked) != 0) {
             marks_.blocks[id] = Marks::written;
-            lanes |= marks_.lanes(id);
+            lanes = marks_.lanes(id);
             marks_.clear_lanes(id);
+        }
+        if (lanes != block.live && (block.parent_blocks & above.changed) != 0) {
+            lanes |= (block.parent_blocks & above.still) == 0 ? block.live : with_picked_parent(id);
         }
         lanes = without(lanes, storage_.off[id]);
         if ((lanes & block.branches) != 0) {

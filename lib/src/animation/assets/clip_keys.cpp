@@ -46,6 +46,13 @@ bool is_constant(const Track& track, double tolerance) {
     return true;
 }
 
+/// Exporters leave parts such as 1e-20 in rotations. They mean nothing, and their squares are
+/// denormal, which is many times slower on some processors.
+DoubleQuat without_noise(const DoubleQuat& unit) {
+    const auto clean = [](double part) { return std::abs(part) < 1e-9 ? 0 : part; };
+    return {clean(unit.x), clean(unit.y), clean(unit.z), clean(unit.w)};
+}
+
 /// For each time, whether some track jumps there.
 using Times = std::map<float, bool>;
 
@@ -146,7 +153,7 @@ public:
         }
         // A few tracks gain more from sharing a search than many do.
         const std::size_t allowed =
-            allowed_ + own.size() * tracks.size() * (tracks.size() < 8 ? 6 : 2);
+            allowed_ + (own.size() * (tracks.size() < 8 ? 6 : 2) + 12) * tracks.size();
         if (!tracks_.empty() && keys * (tracks_.size() + tracks.size()) > allowed) {
             return false;
         }
@@ -161,13 +168,46 @@ public:
     }
 
     void finish() {
-        for (std::size_t i = 0; differ_ && i < tracks_.size(); ++i) {
-            resample(*tracks_[i], times_);
-        }
+        resample_if(differ_);
+        resample_if(!tracks_.empty() && tracks_[0]->interpolation == Interpolation::linear &&
+                    cut_wide_steps());
         *this = {};
     }
 
 private:
+    void resample_if(bool needed) {
+        for (std::size_t i = 0; needed && i < tracks_.size(); ++i) {
+            resample(*tracks_[i], times_);
+        }
+    }
+
+    /// Halves steps until their rotations are close, which are twice as fast to interpolate.
+    bool cut_wide_steps() {
+        const std::size_t before = times_.size();
+        const std::vector<float>& times = tracks_[0]->times;
+        for (std::size_t key = 1; key < times.size(); ++key) {
+            double square = 0;
+            for (const Track* track : tracks_) {
+                const DoubleQuat gap = key_value(*track, key) - key_value(*track, key - 1);
+                square = track->property == Property::rotation ? std::max(square, dot(gap, gap))
+                                                               : square;
+            }
+            // From the chord to a little more than the arc.
+            const double arc_square = square * (1 + square / 8);
+            int pieces = 1;
+            while (square > 0.99 * close_square &&
+                   arc_square > 0.98 * close_square * pieces * pieces) {
+                pieces *= 2;
+            }
+            for (int piece = 1; piece < pieces && (keys_ + 1) * tracks_.size() <= allowed_;
+                 ++piece, ++keys_) {
+                times_[static_cast<float>(times[key - 1] +
+                                          (double{times[key]} - times[key - 1]) * piece / pieces)];
+            }
+        }
+        return times_.size() != before;
+    }
+
     Times times_;
     std::vector<Track*> tracks_;
     std::size_t keys_ = 0, allowed_ = 0;
@@ -198,7 +238,7 @@ void prepare_keys(Track& track, float tolerance, bool from_clip) {
         const DoubleQuat value = wide_value(track, key);
         set_value(track, key,
                   track.interpolation == Interpolation::linear && !from_clip
-                      ? normalized(value)
+                      ? without_noise(normalized(value))
                       : widen(to_unit_length(narrow(value))));
     }
 }

@@ -46,8 +46,8 @@ Error check_sampling(double time, std::size_t needed, std::size_t given) {
 }  // namespace
 
 PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time) {
-    const ProgramStep step{{rows.tables[0], time}, &run, 1,    1, nullptr, time,
-                           Operation::start,       0,    false};
+    ProgramStep step{{}, rows.tables.data(), &run, 1, 1, nullptr, time, Operation::start, 0, false};
+    step.main.find(*step.table, time);
     const JointSet signs = 0;
     const Program program{&step, 1, 0, &signs};
     PoseRun pose;

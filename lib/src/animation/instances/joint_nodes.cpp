@@ -123,10 +123,10 @@ private:
     PoseRun pose_at(const SkeletonRun& run, std::optional<float> fraction, bool last_frame) {
         PoseRun pose;
         programs_.truncate();
-        programs_.sample(
-            programs_.add(ShownPlans(table_.state(index_).plans, time_, fraction, last_frame),
-                          table_.held),
-            run, run.present, pose);
+        PosePrograms shown;
+        programs_.add({table_.state(index_).plans, time_, fraction, last_frame}, table_.held,
+                      shown);
+        programs_.sample(shown, run, run.present, pose);
         return pose;
     }
 

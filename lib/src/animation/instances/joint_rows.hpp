@@ -21,6 +21,7 @@ struct RowHead {
     bool written = false;  ///< The joints hold the shown pose, unless the watch says otherwise.
     bool skipped = false;  ///< They were disabled in the last `advance`, and so were not posed.
     bool whole = false;    ///< Every joint is a node.
+    bool lined = false;    ///< And every one is in the `lined` of its run.
     bool borrowed =
         false;  ///< It was adopted from another instance, which is to destroy its nodes.
     bool loss_reported = false;

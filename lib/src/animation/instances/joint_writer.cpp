@@ -33,6 +33,9 @@ void JointWriter::add(std::uint32_t row, PlanChange change) {
     lanes_[lane_of(row)] = {change, (alone_ && head.bound.contested) || may_overflow(plan)};
     lane_programs_[lane_of(row)] = programs_.add(plan, table_.held);
     waiting_ |= lane_bit(row);
+    steady_ |= head.lined && change == PlanChange::times && !lanes_[lane_of(row)].checked
+                   ? lane_bit(row)
+                   : Lanes{0};
     for (std::size_t run = 0; plan.has_jumps && run < skeleton_.runs.size(); ++run) {
         for_each_bit(plan.jumps(run) & rows_.runs(row)[run].alive, [&](std::size_t lane) {
             skip_tick_blend(scene_, rows_.slots(row)[skeleton_.runs[run].joints[lane]]);
@@ -63,7 +66,7 @@ void JointWriter::write_waiting() {
     }
     for_each_slot(static_cast<std::uint32_t>(group_), std::exchange(lost_, 0),
                   [&](std::uint32_t row) { rows_.head(row).loss_reported = true; });
-    waiting_ = 0;
+    waiting_ = steady_ = 0;
     programs_.truncate();
 }
 
@@ -90,7 +93,17 @@ void JointWriter::write_run(const SkeletonRun& run) {
     if (in_blocks) {
         std::memset(poses_.joints, 0, sizeof poses_.joints);
     }
-    for_each_slot(0, waiting_, [&](std::uint32_t lane) {
+    const Lanes steady = in_blocks ? steady_ : 0;
+    const RowRun* const first_sets = rows_.runs(first) + run.index;
+    for_each_slot(0, steady, [&](std::uint32_t lane) {
+        const JointSets& joints = first_sets[lane * skeleton_.runs.size()].moving;
+        for (std::size_t property = 0; property < property_count; ++property) {
+            in_step[property] |= joints[property];
+            poses_.joints[property][to_place(lane)] = joints[property];
+        }
+    });
+    needed = in_step.any();
+    for_each_slot(0, without(waiting_, steady), [&](std::uint32_t lane) {
         const JointSets joints = joints_to_write(lane, run.index);
         const JointSet lined =
             in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
@@ -105,8 +118,7 @@ void JointWriter::write_run(const SkeletonRun& run) {
     // One call for each stretch of successive lanes.
     for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {
         const int lane = std::countr_zero(left), count = std::countr_one(left >> lane);
-        pose_kernels_of(scene_).sample(std::span(lane_programs_ + lane, count), run, needed,
-                                       poses_.poses + lane);
+        programs_.sample(std::span(lane_programs_ + lane, count), run, needed, poses_.poses + lane);
         left &= ~0U << (lane + count);
     }
     if (in_step.any() != 0) {

@@ -49,6 +49,7 @@ private:
     std::size_t group_;
     bool alone_;
     Lanes waiting_ = 0, lost_ = 0;
+    Lanes steady_ = 0;  ///< Those that wait, are lined, and have only moved their clocks.
     Status status_{};
     Lane lanes_[block_size];
     Program lane_programs_[block_size];

@@ -48,7 +48,7 @@ void JointRows::bind_row(Scene& scene, std::uint32_t row) {
     const std::span<std::uint32_t> own_slots(slots_.data() + row * joints_, joints_);
     head.bound = bind_joints(scene, this, nodes(row), skeleton_->parents, own_slots);
     head.is_bound = head.whole = true;
-    head.written = false;
+    head.written = head.lined = false;
     if (!head.borrowed) {
         set_claimed(scene, nodes(row), true);
     }
@@ -95,6 +95,10 @@ void JointRows::find_blocks(const Scene& scene, std::size_t number) {
                 without(sets.lined, bit) | ((lanes & lane_bit(lane)) != 0 ? sets.direct & bit : 0);
         });
     }
+    for_each_slot(static_cast<std::uint32_t>(number), group.used, [&](std::uint32_t row) {
+        const auto is_lined = [](const RowRun& sets) { return sets.lined == sets.nodes; };
+        heads_[row].lined = heads_[row].whole && std::all_of(runs(row), runs(row + 1), is_lined);
+    });
 }
 
 bool JointRows::line_up_group(Scene& scene, std::size_t number) {
@@ -104,10 +108,7 @@ bool JointRows::line_up_group(Scene& scene, std::size_t number) {
     for_each_slot(
         0, joints_ != 0 && joints_ <= max_compact_joints ? group.used : 0, [&](std::uint32_t lane) {
             const RowHead& head = heads_[first + lane];
-            const bool in_step =
-                std::all_of(runs(first + lane), runs(first + lane + 1),
-                            [](const RowRun& sets) { return sets.lined == sets.nodes; });
-            strays |= head.whole && head.bound.regular && !head.bound.contested && !in_step
+            strays |= head.whole && head.bound.regular && !head.bound.contested && !head.lined
                           ? lane_bit(lane)
                           : Lanes{0};
         });

@@ -55,26 +55,55 @@ double Stride::count_turns(const PlayingLayer& layer) const {
     return count > 0 ? count : 0;  // Not NaN.
 }
 
-Playback::Progress Playback::advance(double seconds) {
-    Progress progress;
-    Strides strides;
-    begin(strides);
-    for_each_slice(seconds, unsteady_pace(), [&](double from, double to) {
-        stride(strides, from, to);
-        for (std::size_t i = 0; i < layers.size(); ++i) {
-            PlayingLayer& layer = layers[i];
-            const Stride& way = strides[i];
-            progress.clocks_moved = progress.clocks_moved || way.to != way.from;
-            layer.clock = way.to;
-            // A follower's travel adds up only to rounding.
-            if (layer.wrap == Wrap::loop &&
-                std::abs(way.from + way.travel - way.to) > layer.length / 2) {
-                const auto laps = static_cast<std::uint64_t>(way.turns(layer));
-                progress.lapped |= laps != 0 ? id_bit(layer.id) : 0;
-                progress.oddly ^= laps % 2 != 0 ? id_bit(layer.id) : 0;
+template <class ClockOf, class Visit>
+inline void Playback::for_each_stride(double from, double to, const ClockOf& clock_of,
+                                      const Visit& visit) const {
+    const PlayingLayer* leader = layers.data();
+    double leader_travel = 0, leader_clock = 0;
+    std::size_t i = 0;
+    for (const PlayingLayer& layer : layers) {
+        Stride way{clock_of(i), 0, 0};
+        if (layer.follows) {
+            way.travel = leader->length > 0 ? leader_travel / leader->length *
+                                                  (layer.reversed ? -layer.length : layer.length)
+                                            : 0;
+            way.to = following_clock(layer, *leader, leader_clock);
+        } else {
+            way.travel =
+                (paced && layer.position == 0 ? paced_rate(i, (from + to) / 2) : layer.speed) *
+                (to - from);
+            way.to = wrap_quickly(way.from + way.travel, layer);
+            if (layer.position == 0) {
+                leader = &layer;
+                leader_travel = way.travel;
+                leader_clock = way.to;
             }
         }
-    });
+        visit(i++, way);
+    }
+}
+
+Playback::Progress Playback::advance(double seconds) {
+    Progress progress;
+    const auto clock_of = [&](std::size_t i) { return layers[i].clock; };
+    const auto move = [&](std::size_t i, const Stride& way) {
+        PlayingLayer& layer = layers[i];
+        progress.clocks_moved |= way.to != way.from;
+        layer.clock = way.to;
+        // A follower's travel adds up only to rounding.
+        if (std::abs(way.from + way.travel - way.to) * 2 > layer.length && layer.wrap == Wrap::loop)
+            [[unlikely]] {
+            const auto laps = static_cast<std::uint64_t>(way.turns(layer));
+            progress.lapped |= laps != 0 ? id_bit(layer.id) : 0;
+            progress.oddly ^= laps % 2 != 0 ? id_bit(layer.id) : 0;
+        }
+    };
+    if (const double unsteady = unsteady_pace(); unsteady > 0) [[unlikely]] {
+        for_each_slice(seconds, unsteady,
+                       [&](double from, double to) { for_each_stride(from, to, clock_of, move); });
+    } else {
+        for_each_stride(0, seconds, clock_of, move);
+    }
     if (changing) {
         advance_fades(seconds, progress);
     }
@@ -85,25 +114,9 @@ Playback::Progress Playback::advance(double seconds) {
 }
 
 void Playback::stride(Strides& strides, double from, double to) const {
-    std::size_t leader = 0;
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-        const PlayingLayer& layer = layers[i];
-        Stride& way = strides[i];
-        way.from = way.to;
-        if (layer.follows) {
-            const double length = layers[leader].length;
-            way.travel = length > 0 ? strides[leader].travel / length *
-                                          (layer.reversed ? -layer.length : layer.length)
-                                    : 0;
-            way.to = following_clock(layer, layers[leader], strides[leader].to);
-        } else {
-            leader = layer.position == 0 ? i : leader;
-            way.travel =
-                (paced && layer.position == 0 ? paced_rate(i, (from + to) / 2) : layer.speed) *
-                (to - from);
-            way.to = wrap_quickly(way.from + way.travel, layer);
-        }
-    }
+    for_each_stride(
+        from, to, [&](std::size_t i) { return strides[i].to; },
+        [&](std::size_t i, const Stride& way) { strides[i] = way; });
 }
 
 double Playback::paced_rate(std::size_t leader, double later) const {

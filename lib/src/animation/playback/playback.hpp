@@ -254,6 +254,10 @@ struct Playback {
     std::array<Fade, max_blends> fades{};
 
 private:
+    /// Calls `visit(layer, stride)`, for strides that start at `clock_of(layer)`.
+    template <class ClockOf, class Visit>
+    void for_each_stride(double from, double to, const ClockOf& clock_of, const Visit& visit) const;
+
     float changing_weight(std::size_t layer, double later) const;
     float ramped_weight(std::size_t layer, double later) const;
     double paced_rate(std::size_t leader, double later) const;

@@ -6,6 +6,9 @@ namespace orrery::detail {
 
 namespace {
 
+/// With fewer of a group of lined rows than this, they cost less one by one.
+constexpr std::size_t least_lined = 8;
+
 /// Calls `visit(joint, world)` for the joints of `needed(run)`, which hold their ancestors.
 template <class Needed, class Visit>
 void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, std::uint32_t index,
@@ -14,9 +17,9 @@ void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, st
     const InstanceState& state = table.state(index);
     const Node anchor = table.anchor_of(worlds.scene(), index);
     const bool last_frame = worlds.in_last_frame(worlds.slot_of(anchor));
-    const PosePrograms pose = programs.add(
-        ShownPlans(state.plans, time_of(worlds.scene()), worlds.fraction(), last_frame),
-        table.held);
+    PosePrograms pose;
+    programs.add({state.plans, time_of(worlds.scene()), worlds.fraction(), last_frame}, table.held,
+                 pose);
     const auto node_of = [&](std::uint32_t joint) {
         return joint == no_parent          ? anchor
                : state.own.row != no_index ? table.rows.nodes(state.own.row)[joint]
@@ -52,6 +55,7 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
                        skeleton.parents.size() <= max_compact_joints),
       programs_(kernels_, skeleton) {
     group_.worlds = worlds_.stored({});
+    lined_.lanes = 0;
 }
 
 void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node space,
@@ -85,12 +89,15 @@ void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node sp
         finish();
         try_to_place(uses);
     }
-    Character& character =
-        characters_[count_] = {programs_.add(shown, table.held),
-                               row != no_index ? table.rows.runs(row) : nullptr, reads_locals};
-    latest_[count_] = character.pose.latest;
+    Character& character = characters_[count_];
+    programs_.add(shown, table.held, character.pose);
+    character.runs = row != no_index ? table.rows.runs(row) : nullptr;
+    character.reads_locals = reads_locals;
+    // By field, since a wider load would have to wait for the stores that have just made them.
+    const Program& latest = character.pose.latest;
+    latest_[count_] = {latest.steps, latest.count, latest.sign_stride, latest.signs};
     plain_ = plain_ && row == no_index && !character.pose.blends();
-    group_.anchors[count_] = space != Node{} ? World{} : worlds_.world(anchor_slot);
+    worlds_.copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[count_]);
     group_.slots[count_] = row != no_index ? table.rows.slots(row).data() : nullptr;
     if (++count_ == kernels_.group_size) {
         finish();
@@ -110,18 +117,52 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
     if (worlds == nullptr) {
         return false;
     }
-    // Four lined rows share each line of worlds.
+    if (head.lined && uses.size() == 1 && !worlds_.previous()) {
+        add_lined(rows, row, uses[0]);
+        return true;
+    }
     const std::uint32_t later_row = table.state(later).own.row;
-    const bool fetches = later_row != no_index && later_row != row &&
-                         (later_row % 4 == 0 || later_row - row > 4 ||
-                          (rows.groups()[block_of(later_row)].lined & lane_bit(later_row)) == 0);
-    const std::uint32_t* later_slots =
-        fetches && rows.head(later_row).is_bound ? rows.slots(later_row).data() : nullptr;
+    const std::uint32_t* later_slots = later_row != no_index && rows.head(later_row).is_bound
+                                           ? rows.slots(later_row).data()
+                                           : nullptr;
     for (const PaletteUse& use : uses) {
         kernels_.write_stored(worlds, rows.slots(row).data(), std::exchange(later_slots, nullptr),
                               use.source->form, use.out);
     }
     return true;
+}
+
+inline void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
+                                     const PaletteUse& use) {
+    if (lined_.lanes != 0 &&
+        (lined_.rows != &rows || lined_.group != block_of(row) ||
+         (lined_.lanes & lane_bit(row)) != 0 || lined_.palettes.form != use.source->form)) {
+        write_lined();
+    }
+    if (lined_.lanes == 0) {
+        lined_ = {&rows, block_of(row), 0, {use.source->form, {}, 0}};
+    }
+    lined_.lanes |= lane_bit(row);
+    lined_.palettes.of[to_place(lane_of(row))] = use.out;
+    ++lined_.palettes.count;
+}
+
+void PaletteWriter::write_lined() {
+    const Lanes lanes = std::exchange(lined_.lanes, 0);
+    const JointRows& rows = *lined_.rows;
+    const std::uint32_t first = lined_.group * block_size + std::countr_zero(lanes),
+                        next = (lined_.group + 1) * block_size;
+    const bool goes_on = lined_.group + 1 < rows.groups().size() && rows.head(next).is_bound;
+    const std::uint32_t* later_slots = rows.slots(goes_on ? next : first).data();
+    if (lined_.palettes.count >= least_lined) {
+        return kernels_.write_lined(group_.worlds, rows.slots(first).data(), later_slots,
+                                    lined_.palettes);
+    }
+    for_each_slot(lined_.group, lanes, [&](std::uint32_t row) {
+        kernels_.write_stored(group_.worlds, rows.slots(row).data(),
+                              std::exchange(later_slots, nullptr), lined_.palettes.form,
+                              lined_.palettes.of[to_place(lane_of(row))]);
+    });
 }
 
 /// For a row that has not been advanced since its nodes were made or moved.
@@ -200,7 +241,7 @@ inline bool PaletteWriter::try_to_place(std::span<const PaletteUse> uses) {
 
 void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
                                  JointSet joints) {
-    kernels_.sample({latest_ + first, count}, run, joints, group_.poses);
+    programs_.sample({latest_ + first, count}, run, joints, group_.poses);
     for (std::size_t i = 0; !plain_ && i < count; ++i) {
         const Character& character = characters_[first + i];
         const JointSet nodes =
@@ -232,9 +273,15 @@ void PaletteWriter::finish() {
             }
         }
     };
+    if (lined_.lanes != 0) {
+        write_lined();
+    }
     group_.palettes = {palettes_, palette_count_};
     std::fill_n(group_.stored, block_size, 0);
     if (count_ >= kernels_.least_group) {
+        for (std::size_t i = count_; i < kernels_.group_size; ++i) {
+            worlds_.copy_world(0, group_.anchors[i]);
+        }
         std::fill(group_.poses + count_, group_.poses + kernels_.group_size, identity_run);
         walk(0, count_, [&](const SkeletonRun& run, JointSet joints, bool starts) {
             kernels_.compose_group(group_, run, joints, starts);

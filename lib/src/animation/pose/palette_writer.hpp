@@ -52,6 +52,16 @@ private:
         bool reads_locals;   ///< From its nodes, and not their worlds.
     };
 
+    /// Rows of one group whose stored worlds lie side by side.
+    struct LinedRows {
+        const JointRows* rows;
+        std::uint32_t group;
+        Lanes lanes;
+        GroupPalettes palettes;
+    };
+
+    void add_lined(const JointRows& rows, std::uint32_t row, const PaletteUse& use);
+    void write_lined();
     bool write_stored(const InstanceTable& table, std::uint32_t row,
                       std::span<const PaletteUse> uses, std::uint32_t later);
     bool write_unbound(const InstanceTable& table, std::uint32_t row,
@@ -67,6 +77,8 @@ private:
     MomentWorlds worlds_;
     SceneTime time_;
     bool kernels_suffice_;
+
+    LinedRows lined_;
 
     // The group that is waiting.
     std::size_t count_ = 0, palette_count_ = 0;

@@ -4,26 +4,21 @@ namespace orrery::detail {
 
 namespace {
 
-constexpr JointSet no_signs[max_steps] = {};
-
 JointSet jumps_of(const Program& program, std::size_t run) {
     return program.signs[(run + 1) * program.sign_stride - 1];
 }
 
 }  // namespace
 
-ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
-                       bool last_frame)
-    : record(plans) {
-    const PlanRecord::Slots slots = plans.slots_at(time);
-    latest = slots[PlanRecord::now];
+void ShownPlans::look_back(const SceneTime& time, std::optional<float> between, bool last_frame) {
+    const PlanRecord::Slots slots = record.slots_at(time);
     if (last_frame && slots[PlanRecord::frame_latest] != PlanRecord::absent) {
         latest = slots[PlanRecord::frame_latest];
         previous = slots[PlanRecord::frame_previous];
         fraction = time.frame.fraction.value_or(1);
     } else if (between && slots[PlanRecord::latest_tick] != PlanRecord::absent) {
         // As with a teleported node, a jump shows before its tick has ended.
-        pending = latest != slots[PlanRecord::latest_tick] && plans.plan(latest).has_jumps
+        pending = latest != slots[PlanRecord::latest_tick] && record.plan(latest).has_jumps
                       ? latest
                       : pending;
         latest = slots[PlanRecord::latest_tick];
@@ -33,16 +28,7 @@ ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::opti
     previous = fraction == 1 || previous == latest ? PlanRecord::absent : previous;
 }
 
-std::size_t ShownPlans::step_count() const {
-    const std::size_t plans =
-        1 + (previous != PlanRecord::absent ? 1 : 0) + (pending != PlanRecord::absent ? 1 : 0);
-    return plans * std::max<std::size_t>(record.step_room(), 1);
-}
-
-Program ProgramList::add(const PlanView& plan, const HeldPoses& held) {
-    static constexpr Step at_rest{nullptr, nullptr,        0,      1, Operation::start,
-                                  0,       Step::no_layer, base_id};
-    const std::span<const Step> steps = plan.steps.empty() ? std::span(&at_rest, 1) : plan.steps;
+ProgramStep* ProgramList::append(std::span<const Step> steps) {
     assert(has_room(steps.size()));
     ProgramStep* const first = steps_ + size_;
     ProgramStep* out = first;
@@ -50,10 +36,11 @@ Program ProgramList::add(const PlanView& plan, const HeldPoses& held) {
     for (const Step& step : steps) {
         out->run_count = 0;
         out->runs = nullptr;
+        out->table = nullptr;
         out->lacks_rest = false;
         if (step.clip != nullptr) {
             const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
-            out->main = {rows.tables[0], step.time};
+            out->table = rows.tables.data();
             out->runs = rows.runs.data();
             out->run_count = static_cast<std::uint32_t>(rows.runs.size());
             out->lacks_rest =
@@ -67,23 +54,23 @@ Program ProgramList::add(const PlanView& plan, const HeldPoses& held) {
         out->following = step.following;
         ++out;
     }
-    if (plan.held != no_index) {
-        first->runs = held.runs(plan.held).data();
-        first->run_count = static_cast<std::uint32_t>(skeleton_.runs.size());
-    }
-    return {first, static_cast<std::uint32_t>(steps.size()), 0, no_signs};
+    return first;
 }
 
-PosePrograms ProgramList::add(const ShownPlans& plans, const HeldPoses& held) {
-    const auto program = [&](std::uint8_t slot) {
-        return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};
-    };
-    return {program(plans.latest), program(plans.previous), program(plans.pending), plans.fraction,
-            plans.record.plan(plans.latest).has_jumps};
+void ProgramList::add_other_ticks(const ShownPlans& plans, const HeldPoses& held,
+                                  PosePrograms& out) {
+    if (plans.previous != PlanRecord::absent) {
+        out.previous = add(plans.record.plan(plans.previous), held);
+    }
+    if (plans.pending != PlanRecord::absent) {
+        out.pending = add(plans.record.plan(plans.pending), held);
+    }
+    out.fraction = plans.fraction;
+    out.latest_jumps = plans.record.plan(plans.latest).has_jumps;
 }
 
 void ProgramList::blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,
-                           PoseRun& out) const {
+                           PoseRun& out) {
     PoseRun other;
     if (pose.previous.count != 0) {
         sample(pose.previous, run, joints, other);

@@ -14,11 +14,11 @@ struct PosePrograms {
     /// Whether `latest` is not all there is to it.
     bool blends() const { return previous.count != 0 || pending.count != 0; }
 
-    Program latest{};
-    Program previous{};  ///< If it has steps, the pose is `fraction` of the way from this one.
-    Program pending{};   ///< If it has steps, that of a tick which has not ended, for its jumps.
-    float fraction = 1;
-    bool latest_jumps = false;
+    Program latest;
+    Program previous;  ///< If it has steps, the pose is `fraction` of the way from this one.
+    Program pending;   ///< If it has steps, that of a tick which has not ended, for its jumps.
+    float fraction;
+    bool latest_jumps;
 };
 
 /// Which of an instance's plans to show.
@@ -26,13 +26,25 @@ struct ShownPlans {
     /// At `fraction` between the last two ticks, or else now; or, with `last_frame`, as it was
     /// drawn then if it lived.
     ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
-               bool last_frame);
+               bool last_frame)
+        : record(plans), latest(plans.slots()[PlanRecord::now]) {
+        if (between || last_frame) {
+            look_back(time, between, last_frame);
+        }
+    }
 
-    std::size_t step_count() const;
+    std::size_t step_count() const {
+        const std::size_t plans =
+            1 + (previous != PlanRecord::absent ? 1 : 0) + (pending != PlanRecord::absent ? 1 : 0);
+        return plans * std::max<std::size_t>(record.step_room(), 1);
+    }
 
     const PlanRecord& record;
     std::uint8_t latest, previous = PlanRecord::absent, pending = PlanRecord::absent;
     float fraction = 1;
+
+private:
+    void look_back(const SceneTime& time, std::optional<float> between, bool last_frame);
 };
 
 /// Room on the stack for the programs of some poses of one skeleton.
@@ -49,42 +61,75 @@ public:
     bool has_room(std::size_t steps) const { return size_ + steps <= capacity; }
 
     /// Drops the programs that were added since it had this size.
-    void truncate(std::size_t size = 0) { size_ = size; }
+    void truncate(std::size_t size = 0) {
+        size_ = size;
+        found_ = std::min(found_, size);
+    }
 
     /// The program's signs are those of no run, and all 0.
-    Program add(const PlanView& plan, const HeldPoses& held);
+    Program add(const PlanView& plan, const HeldPoses& held) {
+        static constexpr JointSet no_signs[max_steps] = {};
+        static constexpr Step at_rest{nullptr, nullptr,        0,      1, Operation::start,
+                                      0,       Step::no_layer, base_id};
+        const std::span<const Step> steps =
+            plan.steps.empty() ? std::span(&at_rest, 1) : plan.steps;
+        ProgramStep* const first = append(steps);
+        if (plan.held != no_index) {
+            first->runs = held.runs(plan.held).data();
+            first->run_count = static_cast<std::uint32_t>(skeleton_.runs.size());
+        }
+        return {first, static_cast<std::uint32_t>(steps.size()), 0, no_signs};
+    }
 
     Program add(const KeptPlan& plan, const HeldPoses& held) {
-        Program program = add(static_cast<const PlanView&>(plan), held);
-        if (!plan.steps.empty()) {
-            program.signs = plan.signs;
-            program.sign_stride = plan.row_size;
-        }
-        return program;
+        const Program program = add(static_cast<const PlanView&>(plan), held);
+        return plan.steps.empty()
+                   ? program
+                   : Program{program.steps, program.count, plan.row_size, plan.signs};
     }
 
-    PosePrograms add(const ShownPlans& plans, const HeldPoses& held);
+    void add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
+        out.latest = add(plans.record.plan(plans.latest), held);
+        out.previous.count = out.pending.count = 0;
+        if (plans.previous != PlanRecord::absent || plans.pending != PlanRecord::absent) {
+            add_other_ticks(plans, held, out);
+        }
+    }
+
+    /// Finds the keys of the steps that were added since the last call.
+    void find_keys() {
+        if (found_ != size_) {
+            kernels_.find_keys({steps_ + found_, steps_ + size_});
+            found_ = size_;
+        }
+    }
 
     /// These set `joints` of a run, and perhaps others.
-    void sample(const Program& program, const SkeletonRun& run, JointSet joints,
-                PoseRun& out) const {
-        kernels_.sample({&program, 1}, run, joints, &out);
+    void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
+                PoseRun* out) {
+        find_keys();
+        kernels_.sample(programs, run, joints, out);
     }
 
-    void sample(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,
-                PoseRun& out) const {
+    void sample(const Program& program, const SkeletonRun& run, JointSet joints, PoseRun& out) {
+        sample({&program, 1}, run, joints, &out);
+    }
+
+    void sample(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& out) {
         sample(pose.latest, run, joints, out);
         blend_in(pose, run, joints, out);
     }
 
     /// Turns a sample of `pose.latest` into the pose.
-    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,
-                  PoseRun& out) const;
+    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& out);
 
 private:
+    ProgramStep* append(std::span<const Step> steps);
+    void add_other_ticks(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out);
+
     const PoseKernels& kernels_;
     const SkeletonData& skeleton_;
-    std::size_t size_ = 0;
+    std::size_t size_ = 0, found_ = 0;
     ProgramStep steps_[capacity];
 };
 

@@ -113,6 +113,7 @@ void SignChooser::choose_for_average(std::size_t start, const SkeletonRun& run) 
 PoseRun SignChooser::pose_of(std::size_t first, std::size_t end, const SkeletonRun& run) {
     if (program_.count == 0) {
         program_ = programs_.add(plan_, held_);
+        programs_.find_keys();
     }
     ProgramStep alone = program_.steps[first];
     const bool adds = std::exchange(alone.operation, Operation::start) == Operation::add;

@@ -89,13 +89,11 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
                               const Parents& parents, float* out) {
     const RotationMatrix<D> rotation =
         rotation_matrix(d, load_quads(d, floats(local.rotations + to_lane(place)), block_size));
-    HWY_UNROLL(3)
-    for (std::size_t row = 0; row < 3; ++row) {
-        store_quads(d,
-                    world_row(d, parents.row(d, row), rotation, local.translations[0] + place,
-                              local.scales[0] + place),
-                    out + row * RowStride, WorldBlock::offset(4));
-    }
+    for_each_world_row(
+        d, rotation, local.translations[0] + place, local.scales[0] + place,
+        [&](std::size_t row) HWY_ATTR { return parents.row(d, row); },
+        [&](std::size_t row, const Quad<D>& world)
+            HWY_ATTR { store_quads(d, world, out + row * RowStride, WorldBlock::offset(4)); });
 }
 
 inline void compose_one(const LocalBlock& block, std::uint32_t lane, const World& parent,

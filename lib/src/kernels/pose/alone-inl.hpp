@@ -80,6 +80,10 @@ struct RowVectors {
     /// Writes this times `bind`.
     HWY_INLINE void write_entry(const World& bind, bool columns, std::byte* out) const {
         const RowVectors entry = times(bind.rows[0], 4, [](hn::Vec<D> v) HWY_ATTR { return v; });
+        if (width<D> == 16 && !columns) {
+            return hn::BlendedStore(entry.parts[0], hn::FirstN(D(), 12), D(),
+                                    reinterpret_cast<float*>(out));
+        }
         const RowTag<D> four;
         Quad<RowTag<D>> parts{entry.row<0>(), entry.row<1>(), entry.row<2>(), hn::Zero(four)};
         if (columns) {
@@ -101,7 +105,7 @@ HWY_INLINE void compose_in_rows(PoseGroup& group, std::size_t character, const S
     const D d;
     auto* const held = reinterpret_cast<RowVectors<D>*>(group.held);
     if (starts) {
-        held[0] = RowVectors<D>::gather(group.anchors[character].rows[0], 4);
+        held[0] = RowVectors<D>::gather(group.anchors[character][0], 4);
     }
     // The three rows of each joint's R and T, and then its scale and a 1.
     constexpr std::size_t stride = 4 * run_joints;
@@ -118,29 +122,40 @@ HWY_INLINE void compose_in_rows(PoseGroup& group, std::size_t character, const S
                         run_joints);
         }
     }
-    const std::span<const GroupPalettes> all = group.palettes;
+    RowVectors<D> worlds[run_joints], world = held[0];
+    std::size_t last_register = 0;
     const JointSet stored = group.stored[character];
     for (std::uint32_t left = joints; left != 0; left &= left - 1) {
         const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
-        const std::uint32_t joint = run.joints[lane];
         const float* const local = locals + 4 * to_place(lane);
-        const RowVectors<D> world =
-            HWY_UNLIKELY((stored >> lane & 1) != 0)
-                ? RowVectors<D>::gather(
-                      group.worlds + WorldBlock::offset(group.slots[character][joint]),
-                      WorldBlock::row_stride)
-                : held[run.parent_registers[lane]].times(local, stride, [&](hn::Vec<D> v) HWY_ATTR {
-                      return v * hn::LoadDup128(d, local + 3 * stride);
-                  });
-        held[run.own_registers[lane]] = world;
-        for (const GroupPalettes& palettes : all) {
-            const auto [skin, entry_stride, columns] = palettes.form;
-            std::byte* const out = palettes.of[character];
-            for (std::size_t entry = out != nullptr && joint < skin->first.size()
-                                         ? skin->first[joint]
-                                         : SkinEntries::none;
-                 entry != SkinEntries::none; entry = skin->next[entry]) {
-                world.write_entry(skin->inverse_binds[entry], columns, out + entry * entry_stride);
+        if (HWY_UNLIKELY((stored >> lane & 1) != 0)) {
+            world = RowVectors<D>::gather(
+                group.worlds + WorldBlock::offset(group.slots[character][run.joints[lane]]),
+                WorldBlock::row_stride);
+        } else {
+            // Along a limb each joint waits for the last, so that does not go by way of memory.
+            if (run.parent_registers[lane] != last_register) {
+                world = held[run.parent_registers[lane]];
+            }
+            world = world.times(local, stride, [&](hn::Vec<D> v) HWY_ATTR {
+                return v * hn::LoadDup128(d, local + 3 * stride);
+            });
+        }
+        last_register = run.own_registers[lane];
+        held[last_register] = world;
+        worlds[lane] = world;
+    }
+    for (const GroupPalettes& palettes : group.palettes) {
+        // Copies, since a store to a palette would make the compiler load each of these again.
+        const PaletteForm form = palettes.form;
+        const SkinEntries skin = *form.skin;
+        std::byte* const out = palettes.of[character];
+        for (std::uint32_t left = out != nullptr ? joints : 0; left != 0; left &= left - 1) {
+            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
+            for (std::size_t entry = skin.first_of(run.joints[lane]); entry != SkinEntries::none;
+                 entry = skin.next[entry]) {
+                worlds[lane].write_entry(skin.inverse_binds[entry], form.columns,
+                                         out + entry * form.stride);
             }
         }
     }
@@ -170,8 +185,8 @@ HWY_INLINE void write_product(const float* world, std::size_t stride, const Worl
         for (std::size_t row = 0; row < 3; ++row) {
             std::memcpy(rows.rows[row], world + row * stride, sizeof rows.rows[row]);
         }
-        GroupComposer<D>::write_entry(reinterpret_cast<const float*>(&rows), bind, columns, &out,
-                                      0);
+        LaneWorlds<D>::load(reinterpret_cast<const float*>(&rows))
+            .write_entry(bind, columns, {&out, 0});
 #if HWY_TARGET != HWY_SCALAR
     } else {
         RowVectors<D>::gather(world, stride).write_entry(bind, columns, out);

@@ -21,43 +21,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// One number of four joints, from `first` on, in the pose of each of a vector's characters.
-template <bool ByPlace>
-struct FourJoints {
-    const PoseRun* poses;
-    std::size_t number, first;
+/// So many joints are turned at a time.
+inline constexpr std::size_t turned_joints = 8;
 
-    HWY_INLINE const float* operator()(std::size_t lane) const {
-        return poses[ByPlace ? to_lane(lane) : lane].numbers[number] + first;
-    }
-};
-
-/// Turns some numbers of four joints. `out` goes by joint, and has a character in each lane.
+/// Turns some numbers of the joints from `first` on. `out` goes by joint, and has a character in
+/// each lane.
 template <bool ByPlace, class D>
 HWY_INLINE void turn_joints(D d, const PoseRun* poses, std::size_t first, std::size_t number,
-                            std::size_t end, PoseRun (&out)[4]) {
-    HWY_UNROLL(2)
+                            std::size_t end, PoseRun (&out)[turned_joints]) {
     for (; number < end; ++number) {
-        const Quad<D> joints = gather_quads(d, FourJoints<ByPlace>{poses, number, first});
-        hn::Store(joints.x, d, out[0].numbers[number]);
-        hn::Store(joints.y, d, out[1].numbers[number]);
-        hn::Store(joints.z, d, out[2].numbers[number]);
-        hn::Store(joints.w, d, out[3].numbers[number]);
+        Quad<D> low, high;
+        gather_two_quads(
+            d,
+            [&](std::size_t lane) {
+                return poses[ByPlace ? to_lane(lane) : lane].numbers[number] + first;
+            },
+            low, high);
+        store_four(d, low, out[0].numbers[number], local_numbers * run_joints);
+        store_four(d, high, out[4].numbers[number], local_numbers * run_joints);
     }
-}
-
-template <class D>
-HWY_INLINE Quad<D> load_four(D d, const float* first, std::size_t step = width<D>) {
-    return {hn::Load(d, first), hn::Load(d, first + step), hn::Load(d, first + 2 * step),
-            hn::Load(d, first + 3 * step)};
-}
-
-template <class D>
-HWY_INLINE void store_four(D d, const Quad<D>& q, float* first) {
-    hn::Store(q.x, d, first);
-    hn::Store(q.y, d, first + width<D>);
-    hn::Store(q.z, d, first + 2 * width<D>);
-    hn::Store(q.w, d, first + 3 * width<D>);
 }
 
 /// The same place in each character's palette.
@@ -70,9 +52,70 @@ struct InPalettes {
     }
 };
 
+/// The rows of a world, with a character in each lane.
+template <class D>
+struct LaneWorlds {
+    static constexpr std::size_t row_size = 4 * width<D>;
+
+    static HWY_INLINE LaneWorlds load(const float* first) {
+        return {{load_four(D(), first), load_four(D(), first + row_size),
+                 load_four(D(), first + 2 * row_size)}};
+    }
+
+    HWY_INLINE hn::Vec<D> bound(std::size_t row, const World& bind, std::size_t column) const {
+        const D d;
+        const auto turned = rows[row].x * hn::Set(d, bind.rows[0][column]) +
+                            rows[row].y * hn::Set(d, bind.rows[1][column]) +
+                            rows[row].z * hn::Set(d, bind.rows[2][column]);
+        return column == 3 ? turned + rows[row].w : turned;
+    }
+
+    /// Writes this times `bind`.
+    HWY_INLINE void write_entry(const World& bind, bool columns, const InPalettes& places) const {
+        const auto row = [&](std::size_t i) HWY_ATTR -> Quad<D> {
+            return {bound(i, bind, 0), bound(i, bind, 1), bound(i, bind, 2), bound(i, bind, 3)};
+        };
+        const auto column = [&](std::size_t i) HWY_ATTR -> Quad<D> {
+            return {bound(0, bind, i), bound(1, bind, i), bound(2, bind, i),
+                    hn::Set(D(), i == 3 ? 1.0F : 0.0F)};
+        };
+        columns ? scatter_matrices<4>(D(), column, places) : scatter_matrices<3>(D(), row, places);
+    }
+
+    /// The same in the palettes of the characters from `first` on, of `size` in all.
+    HWY_INLINE void write_entry(const GroupPalettes& palettes, std::size_t entry,
+                                std::size_t first = 0, std::size_t size = width<D>) const {
+        const auto [skin, stride, columns] = palettes.form;
+        InPalettes places{palettes.of + first, entry * stride};
+        std::byte* partial[width<D>];
+        std::byte unwanted[sizeof(Matrix4)];
+        if (palettes.count == size) {
+            // Far more palettes are under way than the hardware follows. Those of the next group
+            // most often lie right after these.
+            const std::size_t next =
+                skin->joints.size() * stride + entry * stride * size + first * stride;
+            for (std::size_t line = 0; line < 3 * width<D> / 4; ++line) {
+                prefetch_for_later(palettes.of[size - 1], next + line * cache_line);
+            }
+            for (std::size_t line = 3 * width<D> / 4; columns && line < width<D>; ++line) {
+                prefetch_for_later(palettes.of[size - 1], next + line * cache_line);
+            }
+        } else {
+            for (std::size_t i = 0; i < width<D>; ++i) {
+                partial[i] =
+                    places.palettes[i] != nullptr ? places.palettes[i] + places.offset : unwanted;
+            }
+            places = {partial, 0};
+        }
+        write_entry(skin->inverse_binds[entry], columns, places);
+    }
+
+    Quad<D> rows[3];
+};
+
 template <class D>
 struct GroupComposer {
-    static constexpr std::size_t row_size = 4 * width<D>;
+    static constexpr std::size_t row_size = LaneWorlds<D>::row_size;
 
     PoseGroup& group;
 
@@ -82,13 +125,11 @@ struct GroupComposer {
         const D d;
         const RotationMatrix<D> rotation = rotation_matrix(
             d, load_four(d, local.numbers[first_number(rotation_part)], run_joints));
-        HWY_UNROLL(3)
-        for (std::size_t row = 0; row < 3; ++row) {
-            store_four(d,
-                       world_row(d, load_four(d, parent + row * row_size), rotation,
-                                 local.numbers[0], local.numbers[first_number(scale_part)]),
-                       world + row * row_size);
-        }
+        for_each_world_row(
+            d, rotation, local.numbers[0], local.numbers[first_number(scale_part)],
+            [&](std::size_t row) HWY_ATTR { return load_four(d, parent + row * row_size); },
+            [&](std::size_t row, const Quad<D>& values)
+                HWY_ATTR { store_four(d, values, world + row * row_size); });
     }
 
     /// Replaces the world of the characters in which the joint is a node.
@@ -106,68 +147,6 @@ struct GroupComposer {
             store_four(d, either(mask_of(d, characters, 0), read, load_four(d, world)), world);
         }
     }
-
-    static HWY_INLINE hn::Vec<D> bound(const Quad<D>& row, const World& bind, std::size_t column) {
-        const D d;
-        const auto turned = row.x * hn::Set(d, bind.rows[0][column]) +
-                            row.y * hn::Set(d, bind.rows[1][column]) +
-                            row.z * hn::Set(d, bind.rows[2][column]);
-        return column == 3 ? turned + row.w : turned;
-    }
-
-    /// Writes world * bind at `offset` in each of `palettes`.
-    static HWY_INLINE void write_entry(const float* world, const World& bind, bool columns,
-                                       std::byte* const* palettes, std::size_t offset) {
-        const D d;
-        if (!columns) {
-            HWY_UNROLL(3)
-            for (std::size_t i = 0; i < 3; ++i) {
-                const Quad<D> row = load_four(d, world + i * row_size);
-                scatter_quads(d,
-                              {bound(row, bind, 0), bound(row, bind, 1), bound(row, bind, 2),
-                               bound(row, bind, 3)},
-                              InPalettes{palettes, offset + i * sizeof bind.rows[0]});
-            }
-            return;
-        }
-        const Quad<D> x = load_four(d, world), y = load_four(d, world + row_size),
-                      z = load_four(d, world + 2 * row_size);
-        HWY_UNROLL(4)
-        for (std::size_t i = 0; i < 4; ++i) {
-            scatter_quads(d,
-                          {bound(x, bind, i), bound(y, bind, i), bound(z, bind, i),
-                           hn::Set(d, i == 3 ? 1.0F : 0.0F)},
-                          InPalettes{palettes, offset + i * sizeof bind.rows[0]});
-        }
-    }
-
-    static HWY_INLINE void write_entries(const float* world, std::uint32_t joint,
-                                         const GroupPalettes& palettes) {
-        const auto [skin, stride, columns] = palettes.form;
-        for (std::size_t entry = joint < skin->first.size() ? skin->first[joint]
-                                                            : SkinEntries::none;
-             entry != SkinEntries::none; entry = skin->next[entry]) {
-            std::size_t offset = entry * stride;
-            std::byte* const* targets = palettes.of;
-            std::byte* partial[width<D>];
-            std::byte unwanted[sizeof(Matrix4)];
-            if (palettes.count == width<D>) {
-                // Far more palettes are under way than the hardware follows. Those of the next
-                // group most often lie right after these.
-                const std::size_t next = skin->joints.size() * stride + offset * width<D>;
-                for (std::size_t line = 0; line < (columns ? width<D> : 3 * width<D> / 4); ++line) {
-                    prefetch_past(targets[width<D> - 1], next + line * cache_line);
-                }
-            } else {
-                for (std::size_t i = 0; i < width<D>; ++i) {
-                    partial[i] = targets[i] != nullptr ? targets[i] + offset : unwanted;
-                }
-                targets = partial;
-                offset = 0;
-            }
-            write_entry(world, skin->inverse_binds[entry], columns, targets, offset);
-        }
-    }
 };
 
 template <class D>
@@ -175,7 +154,7 @@ void compose_group(PoseGroup& group, const SkeletonRun& run, JointSet joints, bo
     const D d;
     const GroupComposer<D> composer{group};
     for (std::size_t row = 0; starts && row < 3; ++row) {
-        const Spaced anchors{reinterpret_cast<const std::byte*>(group.anchors->rows[row]),
+        const Spaced anchors{reinterpret_cast<const std::byte*>(group.anchors[0][row]),
                              sizeof(World)};
         store_four(d, gather_quads(d, anchors), composer.held(0) + row * composer.row_size);
     }
@@ -183,13 +162,13 @@ void compose_group(PoseGroup& group, const SkeletonRun& run, JointSet joints, bo
     for (std::size_t i = 0; i < width<D>; ++i) {
         stored |= group.stored[i];
     }
-    for (std::size_t first = 0; first < run_joints; first += 4) {
-        if ((joints >> first & 0xF) == 0) {
+    for (std::size_t first = 0; first < run_joints; first += turned_joints) {
+        if ((joints >> first & 0xFF) == 0) {
             continue;
         }
-        PoseRun locals[4];
+        PoseRun locals[turned_joints];
         turn_joints<false>(d, group.poses, first, 0, local_numbers, locals);
-        for (std::uint32_t left = joints >> first & 0xF; left != 0; left &= left - 1) {
+        for (std::uint32_t left = joints >> first & 0xFF; left != 0; left &= left - 1) {
             const std::size_t lane = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
             float* const world = composer.held(run.own_registers[lane]);
             composer.compose(locals[lane - first], composer.held(run.parent_registers[lane]),
@@ -198,8 +177,33 @@ void compose_group(PoseGroup& group, const SkeletonRun& run, JointSet joints, bo
                 composer.read_stored(lane, run.joints[lane], world);
             }
             for (const GroupPalettes& palettes : group.palettes) {
-                composer.write_entries(world, run.joints[lane], palettes);
+                const SkinEntries& skin = *palettes.form.skin;
+                for (std::size_t entry = skin.first_of(run.joints[lane]);
+                     entry != SkinEntries::none; entry = skin.next[entry]) {
+                    LaneWorlds<D>::load(world).write_entry(palettes, entry);
+                }
             }
+        }
+    }
+}
+
+template <class D>
+void write_lined(const float* worlds, const std::uint32_t* slots, const std::uint32_t* later_slots,
+                 const GroupPalettes& palettes) {
+    const std::span<const std::uint32_t> joints = palettes.form.skin->joints;
+    for (std::size_t entry = 0; entry < joints.size(); ++entry) {
+        constexpr std::size_t ahead = 6;
+        const std::size_t later = entry + ahead < joints.size()
+                                      ? slots[joints[entry + ahead]]
+                                      : later_slots[joints[(entry + ahead) % joints.size()]];
+        prefetch(worlds + later / block_size * 12 * block_size, sizeof(WorldBlock));
+        const float* const block =
+            worlds + std::size_t{block_of(slots[joints[entry]])} * 12 * block_size;
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            const ParentsInStep<WorldBlock::row_stride> lanes{block +
+                                                              WorldBlock::offset(to_lane(place))};
+            LaneWorlds<D>{{lanes.row(D(), 0), lanes.row(D(), 1), lanes.row(D(), 2)}}.write_entry(
+                palettes, entry, place, block_size);
         }
     }
 }
@@ -230,11 +234,11 @@ HWY_INLINE hn::Vec<D> store_property(D d, const PoseRun& local, hn::Mask<D> mask
     }
 }
 
-/// Stores one property of the four joints from `first` on, and adds to their `changed` places.
+/// Stores one property of the joints from `first` on, and adds to their `changed` places.
 template <std::size_t Property, class D>
-HWY_INLINE void store_four_joints(D d, const BlockPoses& work, std::size_t first,
-                                  LocalBlock* locals, std::uint32_t* changed) {
-    const std::uint32_t joints = work.any[Property] >> first & 0xF;
+HWY_INLINE void store_turned(D d, const BlockPoses& work, std::size_t first, LocalBlock* locals,
+                             std::uint32_t* changed) {
+    const std::uint32_t joints = work.any[Property] >> first & 0xFF;
     if (joints == 0) {
         return;
     }
@@ -243,13 +247,13 @@ HWY_INLINE void store_four_joints(D d, const BlockPoses& work, std::size_t first
     constexpr std::size_t offset = Property == rotation_part ? offsetof(LocalBlock, rotations)
                                    : Property == scale_part  ? offsetof(LocalBlock, scales)
                                                              : 0;
-    for (std::size_t lane = first; lane < first + 4; ++lane) {
+    for (std::size_t lane = first; lane < first + turned_joints; ++lane) {
         prefetch(
             reinterpret_cast<const std::byte*>(locals + work.blocks[lane + run_joints]) + offset,
             count * cache_line);
     }
     for (std::size_t place = 0; place < block_size; place += width<D>) {
-        PoseRun turned[4];
+        PoseRun turned[turned_joints];
         turn_joints<true>(d, work.poses + to_lane(place), first, number, number + count, turned);
         const auto wanted = hn::Load(bits, work.joints[Property] + place);
         for (std::uint32_t left = joints; left != 0; left &= left - 1) {
@@ -266,12 +270,12 @@ HWY_INLINE void store_four_joints(D d, const BlockPoses& work, std::size_t first
 
 template <class D>
 void store_blocks(BlockPoses& work, LocalBlock* locals) {
-    for (std::size_t first = 0; first < run_joints; first += 4) {
-        std::uint32_t changed[4] = {};
-        store_four_joints<translation_part>(D(), work, first, locals, changed);
-        store_four_joints<rotation_part>(D(), work, first, locals, changed);
-        store_four_joints<scale_part>(D(), work, first, locals, changed);
-        for (std::size_t i = 0; i < 4; ++i) {
+    for (std::size_t first = 0; first < run_joints; first += turned_joints) {
+        std::uint32_t changed[turned_joints] = {};
+        store_turned<translation_part>(D(), work, first, locals, changed);
+        store_turned<rotation_part>(D(), work, first, locals, changed);
+        store_turned<scale_part>(D(), work, first, locals, changed);
+        for (std::size_t i = 0; i < turned_joints; ++i) {
             work.changed[first + i] = places_to_lanes(changed[i]);
         }
     }

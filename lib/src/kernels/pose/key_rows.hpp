@@ -75,23 +75,29 @@ inline const ClipRun* find_run(std::span<const ClipRun> runs, std::size_t index)
 
 /// The two rows of a table of step or linear keys that lie round a time.
 struct RowPair {
-    RowPair() = default;
-
-    RowPair(const KeyTable& table, double time) {
+    void find(const KeyTable& table, double time) {
         const KeySpan span = table.timeline.find(time);
-        const float u = table.kind == KeyKind::step ? 0 : span.fraction, v = 1 - u;
+        const float u = table.kind == KeyKind::step ? 0 : span.fraction;
         before = table.rows.data() + span.key * table.row_size;
         after = u != 0 ? before + table.row_size : before;
         far_runs = u != 0 ? table.far_runs[span.key] : 0;
         fraction = u;
-        float of_u = u, of_v = v;
-        for (std::size_t term = 0; term < 3; ++term) {
-            constexpr float squares[] = {1, 4, 9}, factors[] = {1.0F / 6, 1.0F / 20, 1.0F / 42};
-            of_u *= (squares[term] - u * u) * factors[term];
-            of_v *= (squares[term] - v * v) * factors[term];
-            of_after[term] = of_u;
-            of_both[term] = of_u + of_v;
-        }
+        // The series of sin(share * angle) / sin(angle). Its third term, a fifth of the second, is
+        // folded into the other two by a minimax fit, which leaves an error of 1e-7.
+        const auto terms = [](float share) {
+            constexpr float third = 0.205F,
+                            to_first = -0.431F * close_square * close_square * third,
+                            to_second = 1 + 1.392F * close_square * third;
+            const float first = share * (1 - share * share), second = first * (4 - share * share);
+            return std::pair(first * (1.0F / 6) + second * (to_first / 120),
+                             second * (to_second / 120));
+        };
+        const auto [first, second] = terms(u);
+        const auto [other_first, other_second] = terms(1 - u);
+        of_after[0] = first;
+        of_after[1] = second;
+        of_both[0] = first + other_first;
+        of_both[1] = second + other_second;
     }
 
     const float* before;
@@ -100,7 +106,7 @@ struct RowPair {
     float fraction;
     /// For close rotations, slerp's shares as series in the square of their distance. These are the
     /// terms after the first, which are `fraction` and 1.
-    float of_after[3], of_both[3];
+    float of_after[2], of_both[2];
 };
 
 /// What a step does with the pose that it samples.
@@ -112,9 +118,10 @@ enum class Operation : std::uint8_t {
     cover,  ///< Samples nothing: moves what was set aside towards the pose so far.
 };
 
-/// A step of a plan, with its keys found.
+/// A step of a plan, as the kernels take it.
 struct ProgramStep {
     RowPair main;
+    const KeyTable* table;  ///< The main one of its clip, or null.
     const ClipRun* runs;
     std::uint32_t run_count;
     float weight;

@@ -20,6 +20,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
+template <class D>
+HWY_INLINE Quad<D> load_four(D d, const float* first, std::size_t step = width<D>) {
+    return {hn::Load(d, first), hn::Load(d, first + step), hn::Load(d, first + 2 * step),
+            hn::Load(d, first + 3 * step)};
+}
+
+template <class D>
+HWY_INLINE void store_four(D d, const Quad<D>& q, float* first, std::size_t step = width<D>) {
+    hn::Store(q.x, d, first);
+    hn::Store(q.y, d, first + step);
+    hn::Store(q.z, d, first + 2 * step);
+    hn::Store(q.w, d, first + 3 * step);
+}
+
 /// A vector of locals.
 template <class D>
 struct Pose {
@@ -156,16 +170,8 @@ HWY_INLINE void blend_vectors(Pose<D>& pose, const Pose<D>& target, hn::Vec<D> w
     }
 }
 
-/// `opposed` has the lanes in which the rotations of `target` count as their opposites.
-template <class D>
-HWY_INLINE void blend_poses(D d, Pose<D>& pose, const Pose<D>& target, hn::Mask<D> opposed,
-                            hn::Vec<D> weight) {
-    blend_vectors(pose, target, weight);
-    pose.set_rotation(
-        slerp_by_signs(d, pose.rotation(), negated(d, target.rotation(), opposed), weight));
-}
-
-/// The same for weights that may be 0 or 1, at which it is exact.
+/// Exact at weights of 0 and 1. In the lanes of `opposed`, rotations of `target` count as their
+/// opposites.
 template <class D>
 HWY_INLINE void lay_over(D d, Pose<D>& pose, Pose<D> target, hn::Mask<D> opposed,
                          hn::Vec<D> weight) {
@@ -173,7 +179,8 @@ HWY_INLINE void lay_over(D d, Pose<D>& pose, Pose<D> target, hn::Mask<D> opposed
     target.set_rotation(negated(d, target.rotation(), opposed));
     Pose<D> between = pose;
     if (!hn::AllTrue(d, hn::Or(none, whole))) {
-        blend_poses(d, between, target, hn::FirstN(d, 0), weight);
+        blend_vectors(between, target, weight);
+        between.set_rotation(slerp_by_signs(d, pose.rotation(), target.rotation(), weight));
     }
     HWY_UNROLL(10)
     for (std::size_t i = 0; i < local_numbers; ++i) {

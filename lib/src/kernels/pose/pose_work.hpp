@@ -12,6 +12,10 @@ namespace orrery::detail {
 struct SkinEntries {
     static constexpr std::uint32_t none = 0xFFFFFFFF;
 
+    std::uint32_t first_of(std::uint32_t joint) const {
+        return joint < first.size() ? first[joint] : none;
+    }
+
     std::span<const std::uint32_t> joints;  ///< By entry.
     const World* inverse_binds;             ///< By entry.
     std::span<const std::uint32_t> first;   ///< By joint, up to the last that has an entry.
@@ -41,7 +45,7 @@ struct PoseGroup {
 
     PoseRun poses[block_size];
     alignas(64) float held[registers * 12 * block_size];  ///< The kernel's own.
-    World anchors[block_size];
+    float anchors[block_size][3][4];
     std::span<const GroupPalettes> palettes;
 
     /// The joints of the run whose worlds are not composed, but read at their `slots`, by joint.
@@ -65,6 +69,9 @@ struct PoseKernels {
     /// The most characters in a `PoseGroup`, and the fewest that are not faster one by one.
     std::size_t group_size, least_group;
 
+    /// Sets `main` of the steps that have runs of a clip.
+    void (*find_keys)(std::span<ProgramStep> steps);
+
     /// Gives each program's pose of the run, in `joints` and perhaps in others.
     void (*sample)(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
                    PoseRun* out);
@@ -86,6 +93,11 @@ struct PoseKernels {
     /// Writes a palette from the worlds at `slots`, by joint, and fetches those at `later_slots`.
     void (*write_stored)(const float* worlds, const std::uint32_t* slots,
                          const std::uint32_t* later_slots, const PaletteForm& form, std::byte* out);
+
+    /// The same for characters that lie side by side in the blocks of `slots`. `palettes` go by
+    /// place.
+    void (*write_lined)(const float* worlds, const std::uint32_t* slots,
+                        const std::uint32_t* later_slots, const GroupPalettes& palettes);
 
     /// Writes one entry.
     void (*write_entry)(const World& world, const World& inverse_bind, bool columns,

@@ -48,25 +48,18 @@ public:
         if (rounded >= end_) {
             return keys_;
         }
-        const std::size_t bucket = bucket_of(rounded);
-        std::size_t after = keys_before_[bucket];
-        after += static_cast<std::size_t>(times_[after] <= rounded);
-        if (times_[after] <= rounded) {
-            const float* times = times_.data();
-            after =
-                std::upper_bound(times + after, times + keys_before_[bucket + 1], rounded) - times;
-        }
-        return after;
+        return reached_within(rounded);
     }
 
     KeySpan find(double time) const {
-        const std::size_t after = reached(time);
-        if (after == 0 || after == keys_) {
-            return {after == 0 ? 0 : after - 1};
+        const auto rounded = static_cast<float>(time);
+        if (rounded < start_ || rounded >= end_) [[unlikely]] {
+            return {rounded < start_ ? 0 : keys_ - 1};
         }
+        const std::size_t after = reached_within(rounded);
         const double before = times_[after - 1];
         const auto fraction =
-            static_cast<float>(std::max(time - before, 0.0) / (times_[after] - before));
+            static_cast<float>(std::max(0.0, time - before) / (times_[after] - before));
         return fraction < 1 ? KeySpan{after - 1, fraction} : KeySpan{after};
     }
 
@@ -74,6 +67,17 @@ public:
     double seconds_after(std::size_t key) const { return double{times_[key + 1]} - times_[key]; }
 
 private:
+    std::size_t reached_within(float time) const {
+        const std::size_t bucket = bucket_of(time);
+        std::size_t after = keys_before_[bucket];
+        after += static_cast<std::size_t>(times_[after] <= time);
+        if (times_[after] <= time) [[unlikely]] {
+            const float* times = times_.data();
+            after = std::upper_bound(times + after, times + keys_before_[bucket + 1], time) - times;
+        }
+        return after;
+    }
+
     /// Never decreases with time, however it rounds: keys in earlier buckets are earlier.
     std::size_t bucket_of(float time) const {
         const double bucket = (double{time} - start_) * buckets_per_second_;

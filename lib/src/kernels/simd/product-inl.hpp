@@ -45,6 +45,26 @@ HWY_INLINE Quad<D> world_row(D d, const Quad<D>& p, const RotationMatrix<D>& r,
                 p.z * hn::Load(d, translation + 2 * block_size) + p.w};
 }
 
+/// Calls `store(row, world_row)` for the rows that `parent(row)` gives.
+template <class D, class Parent, class Store>
+HWY_INLINE void for_each_world_row(D d, const RotationMatrix<D>& r, const float* translation,
+                                   const float* scale, const Parent& parent, const Store& store) {
+    if constexpr (width<D> == 16) {
+        // With 32 registers the stores can come last, and then nothing has to be loaded again.
+        const Quad<D> x = world_row(d, parent(0), r, translation, scale),
+                      y = world_row(d, parent(1), r, translation, scale),
+                      z = world_row(d, parent(2), r, translation, scale);
+        store(0, x);
+        store(1, y);
+        store(2, z);
+    } else {
+        HWY_UNROLL(3)
+        for (std::size_t row = 0; row < 3; ++row) {
+            store(row, world_row(d, parent(row), r, translation, scale));
+        }
+    }
+}
+
 }  // namespace orrery::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

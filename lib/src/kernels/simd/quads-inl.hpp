@@ -127,6 +127,34 @@ HWY_INLINE Quad<D> gather_quads(D d, const Address& address) {
     return transpose(d, gather_runs(d, address));
 }
 
+/// `gather_quads` of two groups that lie side by side.
+template <class D, class Address>
+HWY_INLINE void gather_two_quads(D d, const Address& address, Quad<D>& first, Quad<D>& second) {
+    hn::Vec<D> low[4], high[4];
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < 4; ++i) {
+        if constexpr (width<D> == 1) {
+            low[i] = hn::Set(d, address(0)[i]);
+            high[i] = hn::Set(d, address(0)[4 + i]);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+        } else if constexpr (width<D> == 16) {
+            const auto eight = [&](std::size_t lane)
+                                   HWY_ATTR { return hn::LoadU(hn::Half<D>(), address(lane)); };
+            const auto a = hn::Combine(d, eight(i + 4), eight(i)),
+                       b = hn::Combine(d, eight(i + 12), eight(i + 8));
+            low[i] = {_mm512_shuffle_f32x4(a.raw, b.raw, 0x88)};
+            high[i] = {_mm512_shuffle_f32x4(a.raw, b.raw, 0xDD)};
+#endif
+        } else {
+            low[i] = load_every_fourth(d, address, i);
+            high[i] = load_every_fourth(
+                d, [&](std::size_t lane) { return address(lane) + 4; }, i);
+        }
+    }
+    first = transpose(d, Quad<D>{low[0], low[1], low[2], low[3]});
+    second = transpose(d, Quad<D>{high[0], high[1], high[2], high[3]});
+}
+
 /// Stores the groups of a vector at `address(first)`, `address(first + Step)` and so on.
 template <std::size_t Step, class D, class Address>
 HWY_INLINE void store_groups(D d, hn::Vec<D> groups, const Address& address, std::size_t first) {
@@ -154,6 +182,43 @@ HWY_INLINE void scatter_quads(D d, const Quad<D>& quads, const Address& address)
         store_groups<4>(d, runs.y, address, 1);
         store_groups<4>(d, runs.z, address, 2);
         store_groups<4>(d, runs.w, address, 3);
+    }
+}
+
+/// `scatter_quads` of `quads_of(0)`, `quads_of(1)` and so on, to 3 or 4 groups that lie side by
+/// side.
+template <std::size_t Count, class D, class QuadsOf, class Address>
+HWY_INLINE void scatter_matrices(D d, const QuadsOf& quads_of, const Address& address) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    if constexpr (width<D> == 16) {
+        // One store for each matrix, since stores are what there is least time for.
+        const Quad<D> a = transpose(d, quads_of(0)), b = transpose(d, quads_of(1)),
+                      c = transpose(d, quads_of(2));
+        const Quad<D> e = Count == 4 ? transpose(d, quads_of(3)) : c;
+        const auto store = [&](std::size_t lane, __m512 p, __m512 q, __m512 r, __m512 s) HWY_ATTR {
+            constexpr __mmask16 floats = Count == 4 ? 0xFFFF : 0xFFF;
+            const __m512 low = _mm512_shuffle_f32x4(p, q, 0x44),
+                         high = _mm512_shuffle_f32x4(p, q, 0xEE);
+            const __m512 low_end = Count == 4 ? _mm512_shuffle_f32x4(r, s, 0x44) : r;
+            const __m512 high_end = Count == 4 ? _mm512_shuffle_f32x4(r, s, 0xEE) : r;
+            _mm512_mask_storeu_ps(address(lane), floats, _mm512_shuffle_f32x4(low, low_end, 0x88));
+            _mm512_mask_storeu_ps(address(lane + 4), floats,
+                                  _mm512_shuffle_f32x4(low, low_end, 0xDD));
+            _mm512_mask_storeu_ps(address(lane + 8), floats,
+                                  _mm512_shuffle_f32x4(high, high_end, Count == 4 ? 0x88 : 0xA8));
+            _mm512_mask_storeu_ps(address(lane + 12), floats,
+                                  _mm512_shuffle_f32x4(high, high_end, Count == 4 ? 0xDD : 0xFD));
+        };
+        store(0, a.x.raw, b.x.raw, c.x.raw, e.x.raw);
+        store(1, a.y.raw, b.y.raw, c.y.raw, e.y.raw);
+        store(2, a.z.raw, b.z.raw, c.z.raw, e.z.raw);
+        store(3, a.w.raw, b.w.raw, c.w.raw, e.w.raw);
+        return;
+    }
+#endif
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < Count; ++i) {
+        scatter_quads(d, quads_of(i), [&](std::size_t lane) { return address(lane) + 4 * i; });
     }
 }
 

@@ -1,0 +1,179 @@
+// Interpolating between the rows of a clip. Highway includes this file once for each target.
+
+#if defined(ORRERY_KEYS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ORRERY_KEYS_INL
+#undef ORRERY_KEYS_INL
+#else
+#define ORRERY_KEYS_INL
+#endif
+
+#include "kernels/pose/mix-inl.hpp"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace orrery::detail::HWY_NAMESPACE {
+
+/// The tracks that a strip has in one vector of joints. They are loaded side by side, and what
+/// follows them in the row fills the other lanes.
+template <class D>
+class StripLanes {
+public:
+    HWY_INLINE StripLanes(const Strip& strip, std::size_t first)
+        : strip_(strip),
+          first_(first),
+          skipped_(width<D> == run_joints ? 0 : hwy::PopCount(strip.joints & ((1U << first) - 1))) {
+    }
+
+    HWY_INLINE hn::Vec<D> load(const float* row, std::size_t number) const {
+        return hn::LoadU(D(), row + strip_.offset + skipped_ + number * strip_.size);
+    }
+
+    HWY_INLINE Quad<D> load_rotations(const float* row) const {
+        return {load(row, 0), load(row, 1), load(row, 2), load(row, 3)};
+    }
+
+    /// Moves values to the lanes of their joints in `out`.
+    template <std::size_t Count>
+    HWY_INLINE void spread(const hn::Vec<D> (&values)[Count], hn::Vec<D>* out) const {
+        if constexpr (width<D> == 1) {
+            HWY_UNROLL(4)
+            for (std::size_t i = 0; i < Count; ++i) {
+                out[i] = values[i];
+            }
+        } else {
+            const hn::RebindToSigned<D> numbers;
+            const auto tracks = hn::PromoteTo(
+                numbers, hn::LoadU(hn::Rebind<std::int8_t, D>(), strip_.tracks + first_));
+            const auto absent = hn::RebindMask(D(), tracks < hn::Zero(numbers));
+            const auto sources = hn::IndicesFromVec(
+                D(), hn::And(tracks - hn::Set(numbers, static_cast<std::int32_t>(skipped_)),
+                             hn::Set(numbers, width<D> - 1)));
+            HWY_UNROLL(4)
+            for (std::size_t i = 0; i < Count; ++i) {
+                out[i] = hn::IfThenElse(absent, out[i], hn::TableLookupLanes(values[i], sources));
+            }
+        }
+    }
+
+private:
+    const Strip& strip_;
+    std::size_t first_, skipped_;
+};
+
+/// Interpolates the keys of one vector of a run's joints. Each `out` keeps its other lanes.
+template <class D>
+struct KeySampler {
+    std::size_t run, first;
+
+    HWY_INLINE bool has(JointSet joints) const { return in_vector<D>(joints, first) != 0; }
+
+    HWY_INLINE void lerp_rows(const Strip& strip, const RowPair& rows, hn::Vec<D>* out) const {
+        const StripLanes<D> lanes(strip, first);
+        const auto value = [&](std::size_t i) HWY_ATTR {
+            return lerp(lanes.load(rows.before, i), lanes.load(rows.after, i),
+                        hn::Set(D(), rows.fraction));
+        };
+        lanes.spread({value(0), value(1), value(2)}, out);
+    }
+
+    HWY_INLINE void slerp_rows(const Strip& strip, const RowPair& rows, hn::Vec<D>* out) const {
+        const D d;
+        const StripLanes<D> lanes(strip, first);
+        const Quad<D> a = lanes.load_rotations(rows.before);
+        const Quad<D> gap = minus(a, lanes.load_rotations(rows.after));
+        const auto square = dot(gap, gap), fraction = hn::Set(d, rows.fraction);
+        Quad<D> q =
+            minus(scaled(a, hn::Set(d, 1.0F) + square * power_series(d, square, rows.of_both)),
+                  scaled(gap, fraction + square * power_series(d, square, rows.of_after)));
+        if (HWY_UNLIKELY((rows.far_runs >> run % 32 & 1) != 0)) {
+            q = either(hn::Set(d, close_square) < square, slerp_across(d, a, gap, square, fraction),
+                       q);
+        }
+        lanes.spread({q.x, q.y, q.z, q.w}, out);
+    }
+
+    /// Of any length but zero, which gives `otherwise`.
+    static HWY_INLINE Quad<D> to_unit(const Quad<D>& q, const Quad<D>& otherwise) {
+        const D d;
+        // Divided by its size first, so that no square overflows or vanishes.
+        const auto size =
+            hn::Max(hn::Max(hn::Abs(q.x), hn::Abs(q.y)), hn::Max(hn::Abs(q.z), hn::Abs(q.w)));
+        const Quad<D> small{q.x / size, q.y / size, q.z / size, q.w / size};
+        const auto square = dot(small, small);
+        return either(hn::Set(d, 0.5F) < square, scaled(small, hn::Set(d, 1.0F) / hn::Sqrt(square)),
+                      otherwise);
+    }
+
+    HWY_INLINE void spline_rows(const OtherStrip& strip, KeySpan span, hn::Vec<D>* out) const {
+        const D d;
+        const StripLanes<D> lanes(strip, first);
+        const std::size_t size = strip.table->row_size;
+        const float* const before = strip.table->rows.data() + (3 * span.key + 1) * size;
+        const float* const after = span.fraction != 0 ? before + 3 * size : before;
+        const double t = span.fraction, u = 1 - t;
+        const double reach = t != 0 ? strip.table->timeline.seconds_after(span.key) * t * u : 0;
+        const auto share = [](double amount)
+                               HWY_ATTR { return hn::Set(D(), static_cast<float>(amount)); };
+        const auto of_after = share(t * t * (3 - 2 * t));
+        const auto of_leaving = share(reach * u), of_arriving = share(reach * t);
+        const auto value = [&](std::size_t i) HWY_ATTR {
+            return lerp(lanes.load(before, i), lanes.load(after, i), of_after) -
+                   (lanes.load(after - size, i) * of_arriving -
+                    lanes.load(before + size, i) * of_leaving);
+        };
+        if (strip.property != rotation_part) {
+            return lanes.spread({value(0), value(1), value(2)}, out);
+        }
+        // No sign is flipped, so the spline from q to -q passes through zero.
+        const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+        Quad<D> q = to_unit({value(0), value(1), value(2), value(3)}, zero);
+        if (const auto vanished = dot(q, q) == hn::Zero(d); !hn::AllFalse(d, vanished)) {
+            q = either(vanished, to_unit(lanes.load_rotations(t > 0.5 ? after : before), zero), q);
+        }
+        lanes.spread({q.x, q.y, q.z, q.w}, out);
+    }
+
+    /// One property of a pose, whose other joints have `constants`.
+    template <std::size_t Property>
+    HWY_INLINE void sample(const PoseRun& constants, const Strip& strip, const RowPair& rows,
+                           hn::Vec<D>* out) const {
+        constexpr std::size_t count = numbers_in(Property);
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < count; ++i) {
+            out[i] = hn::Load(D(), constants.numbers[first_number(Property) + i] + first);
+        }
+        if (has(strip.joints)) {
+            Property == rotation_part ? slerp_rows(strip, rows, out) : lerp_rows(strip, rows, out);
+        }
+    }
+
+    /// The tracks that have other times than the main table's, or are splines.
+    HWY_INLINE void sample_others(std::span<const OtherStrip> strips, double time,
+                                  Pose<D>& pose) const {
+        const KeyTable* searched = nullptr;
+        KeySpan span;
+        RowPair rows{};
+        for (const OtherStrip& strip : strips) {
+            if (!has(strip.joints)) {
+                continue;
+            }
+            const bool cubic = strip.table->kind == KeyKind::cubic;
+            if (std::exchange(searched, strip.table) != strip.table) {
+                cubic ? void(span = searched->timeline.find(time)) : rows.find(*searched, time);
+            }
+            hn::Vec<D>* const out = pose.numbers + first_number(strip.property);
+            if (cubic) {
+                spline_rows(strip, span, out);
+            } else {
+                strip.property == rotation_part ? slerp_rows(strip, rows, out)
+                                                : lerp_rows(strip, rows, out);
+            }
+        }
+    }
+};
+
+}  // namespace orrery::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
