@@ -15,20 +15,4 @@ void Marks::mark_level(const Layout& layout, std::uint32_t level) {
     relaxed::raise<std::uint8_t>(any, 1);
 }
 
-void Marks::mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
-    assert(without(more, layout.blocks[block].live) == 0);
-    if (more != 0) {
-        for (std::uint32_t first = 0; first < block_size; first += 8) {
-            // A byte for each bit: every byte gets all eight, keeps its own, and carries that to
-            // its top.
-            constexpr std::uint64_t ones = 0x0101010101010101, own_bits = 0x8040201008040201;
-            std::uint64_t bytes = 0;
-            std::memcpy(&bytes, &slots[block * block_size + first], sizeof bytes);
-            bytes |= (((more >> first & 0xFFU) * ones & own_bits) + 0x7F * ones) >> 7 & ones;
-            std::memcpy(&slots[block * block_size + first], &bytes, sizeof bytes);
-        }
-        mark_block(layout, block);
-    }
-}
-
 }  // namespace orrery::detail

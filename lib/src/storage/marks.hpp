@@ -4,6 +4,7 @@
 #include "memory/buffer.hpp"
 #include "storage/layout.hpp"
 
+#include <cassert>
 #include <cstdint>
 
 namespace orrery::detail {
@@ -56,7 +57,24 @@ struct Marks {
     void mark_level(const Layout& layout, std::uint32_t level);
 
     /// Marks several slots of a block in which no other thread marks any.
-    void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more);
+    void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
+        assert(without(more, layout.blocks[block].live) == 0);
+        if (more == all_lanes) {
+            std::memset(&slots[block * block_size], 1, block_size);
+            mark_block(layout, block);
+        } else if (more != 0) {
+            for (std::uint32_t first = 0; first < block_size; first += 8) {
+                // A byte for each bit: every byte gets all eight, keeps its own, and carries that
+                // to its top.
+                constexpr std::uint64_t ones = 0x0101010101010101, own_bits = 0x8040201008040201;
+                std::uint64_t bytes = 0;
+                std::memcpy(&bytes, &slots[block * block_size + first], sizeof bytes);
+                bytes |= (((more >> first & 0xFFU) * ones & own_bits) + 0x7F * ones) >> 7 & ones;
+                std::memcpy(&slots[block * block_size + first], &bytes, sizeof bytes);
+            }
+            mark_block(layout, block);
+        }
+    }
 
     Lanes lanes(std::uint32_t block) const { return lanes_in(&slots[block * block_size]); }
 

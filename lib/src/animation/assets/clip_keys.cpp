@@ -237,9 +237,9 @@ void prepare_keys(Track& track, float tolerance, bool from_clip) {
     for (std::size_t key = 0; rotations && !is_cubic(track) && key < track.times.size(); ++key) {
         const DoubleQuat value = wide_value(track, key);
         set_value(track, key,
-                  track.interpolation == Interpolation::linear && !from_clip
-                      ? without_noise(normalized(value))
-                      : widen(to_unit_length(narrow(value))));
+                  without_noise(track.interpolation == Interpolation::linear && !from_clip
+                                    ? normalized(value)
+                                    : widen(to_unit_length(narrow(value)))));
     }
 }
 

@@ -19,8 +19,17 @@ struct PlacedTrack {
     auto strip() const { return std::tuple(place / run_joints, table, property()); }
 };
 
+/// Where number `i` of a track's values lies among the rows.
+std::size_t position(const KeyTable& table, const Strip& strip, std::size_t i, std::size_t column) {
+    const std::size_t numbers = numbers_in(strip.property);
+    return i / numbers * table.row_size + strip.offset + i % numbers * strip.size + column;
+}
+
 /// That of the constant tracks.
 constexpr std::size_t no_table = SIZE_MAX;
+
+/// A strip of the main table is made whole from so many tracks on.
+constexpr std::size_t least_whole = 12;
 
 class RowPacker {
 public:
@@ -39,27 +48,31 @@ public:
 
     /// `rest` is null if what is not keyed is to be identity.
     void pack(const SkeletonData* rest) {
-        std::size_t runs = 0, others = 0;
+        std::size_t runs = 0, others = 0, whole_size = 0;
         for_each_strip([&](std::span<const PlacedTrack> strip) {
             const bool starts_run =
                 strip.data() == tracks_.data() ||
                 strip.data()[-1].place / run_joints != strip[0].place / run_joints;
             runs += starts_run ? 1 : 0;
             if (strip[0].table != no_table) {
-                rows_.tables[strip[0].table].row_size +=
-                    strip.size() * numbers_in(strip[0].property());
+                const std::size_t size = columns_of(strip) * numbers_in(strip[0].property());
+                rows_.tables[strip[0].table].row_size += size;
+                whole_size += columns_of(strip) == run_joints && strip[0].table == 0 ? size : 0;
                 others += strip[0].table != 0 ? 1 : 0;
             }
         });
+        std::size_t& main_size = rows_.tables[0].row_size;
+        main_size = whole_size != 0 ? runs_for(main_size) * run_joints : main_size;
         rows_.runs.reserve(runs);
         rows_.other_strips.reserve(others);
         for (KeyTable& table : rows_.tables) {
             const std::size_t keys = table.timeline.times().size();
-            table.rows.resize(keys * table.row_size * (table.kind == KeyKind::cubic ? 3 : 1) +
-                              run_joints);
+            table.lines.resize(
+                runs_for(keys * table.row_size * (table.kind == KeyKind::cubic ? 3 : 1)) + 1);
             table.far_runs.resize(table.kind == KeyKind::linear ? keys : 0);
         }
         filled_.resize(rows_.tables.size());
+        filled_[0] = static_cast<std::uint32_t>(whole_size);
         for_each_strip([&](std::span<const PlacedTrack> strip) {
             const auto index = static_cast<std::uint32_t>(strip[0].place / run_joints);
             if (rows_.runs.empty() || rows_.runs.back().index != index) {
@@ -69,9 +82,28 @@ public:
             strip[0].table == no_table ? add_constants(strip, rows_.runs.back())
                                        : add_strip(strip, rows_.runs.back());
         });
+        for (const ClipRun& run : rows_.runs) {
+            std::ranges::for_each(run.main,
+                                  [&](const Strip& strip) { repeat_constants(run, strip); });
+        }
     }
 
 private:
+    static std::size_t columns_of(std::span<const PlacedTrack> strip) {
+        return strip[0].table == 0 && strip.size() >= least_whole ? run_joints : strip.size();
+    }
+
+    void repeat_constants(const ClipRun& run, const Strip& strip) {
+        KeyTable& table = rows_.tables[0];
+        for_each_bit(strip.is_whole() ? without(0xFFFF, strip.joints) : 0, [&](std::size_t lane) {
+            const std::size_t numbers = numbers_in(strip.property);
+            for (std::size_t i = 0; i < table.timeline.times().size() * numbers; ++i) {
+                table.rows()[position(table, strip, i, lane)] =
+                    run.constants.numbers[first_number(strip.property) + i % numbers][lane];
+            }
+        });
+    }
+
     template <class Visit>
     void for_each_strip(const Visit& visit) const {
         for (auto first = tracks_.begin(); first != tracks_.end();) {
@@ -135,19 +167,23 @@ private:
             run.others = {&other - run.others.size(), run.others.size() + 1};
             strip = &other;
         }
-        std::uint32_t& filled = filled_[tracks[0].table];
+        const std::size_t columns = columns_of(tracks);
+        std::uint32_t& filled = columns == run_joints && tracks[0].table == 0
+                                    ? filled_whole_
+                                    : filled_[tracks[0].table];
         *strip = {.offset = filled,
-                  .size = static_cast<std::uint8_t>(tracks.size()),
+                  .size = static_cast<std::uint8_t>(columns),
                   .property = static_cast<std::uint8_t>(property)};
-        filled += static_cast<std::uint32_t>(numbers * tracks.size());
+        filled += static_cast<std::uint32_t>(numbers * columns);
         std::fill_n(strip->tracks, run_joints, std::int8_t{-1});
-        for (std::size_t column = 0; column < tracks.size(); ++column) {
-            const Track& track = *tracks[column].track;
-            strip->joints |= joint_bit(tracks[column].place);
-            strip->tracks[tracks[column].place % run_joints] = static_cast<std::int8_t>(column);
+        for (const PlacedTrack& placed : tracks) {
+            const Track& track = *placed.track;
+            const std::size_t lane = placed.place % run_joints,
+                              column = strip->is_whole() ? lane : count_lanes(strip->joints);
+            strip->joints |= joint_bit(lane);
+            strip->tracks[lane] = static_cast<std::int8_t>(column);
             for (std::size_t i = 0; i < track.values.size(); ++i) {
-                table.rows[i / numbers * table.row_size + strip->offset +
-                           i % numbers * tracks.size() + column] = track.values[i];
+                table.rows()[position(table, *strip, i, column)] = track.values[i];
             }
             for (std::size_t key = 1; property == rotation_part && key < table.far_runs.size();
                  ++key) {
@@ -164,6 +200,7 @@ private:
     ClipRows& rows_;
     std::vector<PlacedTrack> tracks_;
     std::vector<std::uint32_t> filled_;  ///< By table: how much of a row has been given out.
+    std::uint32_t filled_whole_ = 0;     ///< The same for the whole strips, which come first.
 };
 
 void unpack_strip(const ClipContent& clip, const ClipRun& run, const Strip& strip,
@@ -174,11 +211,9 @@ void unpack_strip(const ClipContent& clip, const ClipRun& run, const Strip& stri
                                                  static_cast<Property>(strip.property),
                                                  static_cast<Interpolation>(table.kind),
                                                  {times.begin(), times.end()}});
-        const std::size_t numbers = floats_per_value(track);
-        track.values.resize(value_count(track) * numbers);
+        track.values.resize(value_count(track) * floats_per_value(track));
         for (std::size_t i = 0; i < track.values.size(); ++i) {
-            track.values[i] = table.rows[i / numbers * table.row_size + strip.offset +
-                                         i % numbers * strip.size + strip.tracks[lane]];
+            track.values[i] = table.rows()[position(table, strip, i, strip.tracks[lane])];
         }
     });
 }

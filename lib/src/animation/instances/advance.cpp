@@ -173,7 +173,7 @@ private:
         for (auto index = static_cast<std::uint32_t>(first * block_size);
              table.rows.size() != table.size() && index < last; ++index) {
             if (const InstanceTable::Entry& entry = table.entry(index);
-                entry.playing && !entry.has_row) {
+                entry.playing && entry.row == no_index) {
                 fetch_ahead(table, index);
                 move_on(table, index, report, programs);
             }
@@ -212,14 +212,23 @@ private:
             report->write_events(table, index, seconds_);
         }
         plans.catch_up(time_);
-        const Playback::Progress progress = playback.advance(own.paused ? 0 : seconds_);
+        const double seconds = own.paused ? 0 : seconds_;
+        if (!own.edited && playback.try_to_run_on(seconds)) [[likely]] {
+            plans.set_times(playback);
+            return PlanChange::times;
+        }
+        return move_on_in_full(table, index, seconds, programs);
+    }
+
+    PlanChange move_on_in_full(InstanceTable& table, std::uint32_t index, double seconds,
+                               ProgramList& programs) const {
+        auto& [own, plans, playback] = table.state(index);
+        const Playback::Progress progress = playback.advance(seconds);
         if (progress.lapped != 0) {
             follow_laps(plans, playback, progress, table.skeleton(), time_.ticks != 0);
         }
         if (!own.edited && !progress.weights_moved) {
-            for (Step& step : plans.steps()) {
-                step.time = step.layer != Step::no_layer ? playback.layers[step.layer].time() : 0;
-            }
+            plans.set_times(playback);
             return progress.clocks_moved ? PlanChange::times : PlanChange::none;
         }
         replan(plans, playback, table.held, table.skeleton(), programs);

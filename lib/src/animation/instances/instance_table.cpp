@@ -163,12 +163,12 @@ Instance InstanceTable::add(const SceneTime& time) noexcept {
 void InstanceTable::give_row(std::uint32_t index, std::uint32_t row) noexcept {
     assert(states_[index].own.row == no_index);
     states_[index].own.row = row;
-    entries_[index].has_row = true;
+    entries_[index].row = row;
     rows.head(row).instance = index;
 }
 
 void InstanceTable::remove_row(std::uint32_t index) noexcept {
-    if (std::exchange(entries_[index].has_row, false)) {
+    if (std::exchange(entries_[index].row, no_index) != no_index) {
         rows.remove(std::exchange(states_[index].own.row, no_index));
     }
 }

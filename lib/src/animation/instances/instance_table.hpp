@@ -35,9 +35,9 @@ public:
     struct Entry {
         std::uint32_t generation = 0;  ///< Odd while the index is in use.
         std::uint32_t next_free = no_index;
+        std::uint32_t row = no_index;  ///< As in its state, for calls that need no more of that.
         bool playing = false;  ///< It has layers, and is not paused or has to be posed once.
-        bool has_row = false;
-        bool ending = false;  ///< Its anchor or its roots are dead.
+        bool ending = false;   ///< Its anchor or its roots are dead.
     };
 
     /// The layers, and the steps of their plan, that an instance has room for.

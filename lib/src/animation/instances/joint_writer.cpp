@@ -87,34 +87,30 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
 void JointWriter::write_run(const SkeletonRun& run) {
     const std::size_t first = group_ * block_size;
     const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
-    JointSets strays[block_size], in_step{};
+    JointSets strays[block_size];
     JointSet needed = 0;
     Lanes with_strays = 0;
-    if (in_blocks) {
-        std::memset(poses_.joints, 0, sizeof poses_.joints);
-    }
+    for_each_slot(0, in_blocks ? without(all_lanes, waiting_) : 0,
+                  [&](std::uint32_t lane) { poses_.set_joints(lane, {}); });
     const Lanes steady = in_blocks ? steady_ : 0;
     const RowRun* const first_sets = rows_.runs(first) + run.index;
-    for_each_slot(0, steady, [&](std::uint32_t lane) {
-        const JointSets& joints = first_sets[lane * skeleton_.runs.size()].moving;
-        for (std::size_t property = 0; property < property_count; ++property) {
-            in_step[property] |= joints[property];
-            poses_.joints[property][to_place(lane)] = joints[property];
+    for (std::size_t lane = 0, runs = skeleton_.runs.size(); steady != 0 && lane < block_size;
+         ++lane) {
+        if ((steady >> lane & 1) != 0) {
+            poses_.set_joints(lane, first_sets[lane * runs].moving);
         }
-    });
-    needed = in_step.any();
+    }
     for_each_slot(0, without(waiting_, steady), [&](std::uint32_t lane) {
         const JointSets joints = joints_to_write(lane, run.index);
         const JointSet lined =
             in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
-        for (std::size_t property = 0; property < property_count; ++property) {
-            poses_.joints[property][to_place(lane)] = joints[property] & lined;
-        }
-        in_step |= joints & lined;
+        poses_.set_joints(lane, joints & lined);
         needed |= joints.any();
         strays[lane] = joints & static_cast<JointSet>(~lined);
         with_strays |= strays[lane].any() != 0 ? lane_bit(lane) : Lanes{0};
     });
+    const JointSets in_step = in_blocks ? poses_.all_joints() : JointSets{};
+    needed |= in_step.any();
     // One call for each stretch of successive lanes.
     for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {
         const int lane = std::countr_zero(left), count = std::countr_one(left >> lane);
@@ -124,6 +120,11 @@ void JointWriter::write_run(const SkeletonRun& run) {
     if (in_step.any() != 0) {
         poses_.any = in_step;
         poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
+        // The joints that are seldom posed come last, and after them the next group's.
+        const std::size_t next = run.index + 1, runs = skeleton_.runs.size();
+        const bool goes_on =
+            next < runs && rows_.runs(first + std::countr_zero(waiting_))[next].driven.any() != 0;
+        poses_.later_blocks = rows_.blocks(group_) + (goes_on ? next : runs) * run_joints;
         store_in_blocks(scene_, poses_);
     }
     for_each_slot(0, with_strays, [&](std::uint32_t lane) {

@@ -93,6 +93,13 @@ public:
     /// Touches no clip's count of owners where the clips are those that it has. The signs stay.
     void replace(const PlanView& plan) { replace(state_.slots[now], plan); }
 
+    /// For a plan that is still that of the playback, but for its clocks.
+    void set_times(const Playback& playback) {
+        for (Step& step : steps()) {
+            step.time = step.layer != Step::no_layer ? playback.layers[step.layer].time() : 0;
+        }
+    }
+
     std::span<Step> steps() {
         return {steps_.data() + state_.slots[now] * step_room(), state_.counts[state_.slots[now]]};
     }

@@ -126,6 +126,23 @@ struct Playback {
 
     Progress advance(double seconds);
 
+    /// Does what `advance` would, several times as fast, if that is only to move clocks on within
+    /// their ranges, as it nearly always is.
+    bool try_to_run_on(double seconds) {
+        bool steady = !changing && !paced && seconds > 0;
+        for (const PlayingLayer& layer : layers) {
+            const double to = layer.clock + layer.speed * seconds;
+            steady = steady && !layer.follows && to != layer.clock && to >= 0 && to < layer.length;
+        }
+        if (steady) {
+            for (PlayingLayer& layer : layers) {
+                layer.clock += layer.speed * seconds;
+            }
+            cued = interrupted = 0;
+        }
+        return steady;
+    }
+
     /// Strides that have come to where the clocks are.
     void begin(Strides& strides) const {
         for (std::size_t i = 0; i < layers.size(); ++i) {

@@ -53,54 +53,31 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
       time_(time_of(scene)),
       kernels_suffice_(skeleton.remainders.empty() &&
                        skeleton.parents.size() <= max_compact_joints),
+      takes_lined_(worlds_.stored({}) != nullptr && !worlds_.previous()),
       programs_(kernels_, skeleton) {
     group_.worlds = worlds_.stored({});
     lined_.lanes = 0;
 }
 
-void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node space,
-                        std::span<const PaletteUse> uses, std::uint32_t later) {
-    const InstanceState& state = table.state(index);
-    const std::uint32_t row = state.own.row;
-    Node anchor = state.own.anchor;
-    bool reads_locals = false;
-    if (row != no_index) {
-        if (space == Node{} && write_stored(table, row, uses, later)) {
-            return;
-        }
-        const BoundJoints& bound = table.rows.head(row).bound;
-        const bool is_bound = table.rows.state_of(worlds_.scene(), row) != WatchState::broken;
-        anchor = state.own.compact ? anchor : bound.anchor;
-        reads_locals = !is_bound || space != Node{} || bound.any_dead || bound.any_off ||
-                       worlds_.stored(table.rows.slots(row)) == nullptr;
-        if (reads_locals &&
-            !(is_bound && bound.regular && bound.anchor == anchor && !worlds_.previous())) {
-            return write_by_joint(table, index, space, uses);
-        }
+void PaletteWriter::add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
+                                   std::span<const PaletteUse> uses, std::uint32_t later) {
+    const InstanceState::Settings& own = table.state(index).own;
+    if (space == Node{} && write_stored(table, own.row, uses, later)) {
+        return;
     }
-    const std::uint32_t anchor_slot = worlds_.slot_of(anchor);
-    if (!kernels_suffice_ || (space != Node{} && space != anchor) ||
-        (anchor_slot == 0 && (anchor != Node{} || worlds_.has_origin()))) {
+    const BoundJoints& bound = table.rows.head(own.row).bound;
+    const bool is_bound = table.rows.state_of(worlds_.scene(), own.row) != WatchState::broken;
+    const Node anchor = own.compact ? own.anchor : bound.anchor;
+    const std::span<const std::uint32_t> slots = table.rows.slots(own.row);
+    const bool reads_locals = !is_bound || space != Node{} || bound.any_dead || bound.any_off ||
+                              worlds_.stored(slots) == nullptr;
+    if (reads_locals &&
+        !(is_bound && bound.regular && bound.anchor == anchor && !worlds_.previous())) {
         return write_by_joint(table, index, space, uses);
     }
-    const ShownPlans shown(state.plans, time_, worlds_.fraction(),
-                           worlds_.in_last_frame(anchor_slot));
-    if (!programs_.has_room(shown.step_count()) || !try_to_place(uses)) {
-        finish();
-        try_to_place(uses);
-    }
-    Character& character = characters_[count_];
-    programs_.add(shown, table.held, character.pose);
-    character.runs = row != no_index ? table.rows.runs(row) : nullptr;
-    character.reads_locals = reads_locals;
-    // By field, since a wider load would have to wait for the stores that have just made them.
-    const Program& latest = character.pose.latest;
-    latest_[count_] = {latest.steps, latest.count, latest.sign_stride, latest.signs};
-    plain_ = plain_ && row == no_index && !character.pose.blends();
-    worlds_.copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[count_]);
-    group_.slots[count_] = row != no_index ? table.rows.slots(row).data() : nullptr;
-    if (++count_ == kernels_.group_size) {
-        finish();
+    if (add_to_group(table, index, anchor, space, uses, table.rows.runs(own.row))) {
+        characters_[count_ - 1].reads_locals = reads_locals;
+        group_.slots[count_ - 1] = slots.data();
     }
 }
 
@@ -117,11 +94,7 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
     if (worlds == nullptr) {
         return false;
     }
-    if (head.lined && uses.size() == 1 && !worlds_.previous()) {
-        add_lined(rows, row, uses[0]);
-        return true;
-    }
-    const std::uint32_t later_row = table.state(later).own.row;
+    const std::uint32_t later_row = table.entry(later).row;
     const std::uint32_t* later_slots = later_row != no_index && rows.head(later_row).is_bound
                                            ? rows.slots(later_row).data()
                                            : nullptr;
@@ -130,21 +103,6 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
                               use.source->form, use.out);
     }
     return true;
-}
-
-inline void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
-                                     const PaletteUse& use) {
-    if (lined_.lanes != 0 &&
-        (lined_.rows != &rows || lined_.group != block_of(row) ||
-         (lined_.lanes & lane_bit(row)) != 0 || lined_.palettes.form != use.source->form)) {
-        write_lined();
-    }
-    if (lined_.lanes == 0) {
-        lined_ = {&rows, block_of(row), 0, {use.source->form, {}, 0}};
-    }
-    lined_.lanes |= lane_bit(row);
-    lined_.palettes.of[to_place(lane_of(row))] = use.out;
-    ++lined_.palettes.count;
 }
 
 void PaletteWriter::write_lined() {
@@ -215,8 +173,7 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
     programs_.truncate(programs_size);
 }
 
-/// Gives the next character a place in a set of palettes for each of `uses`, or for none.
-inline bool PaletteWriter::try_to_place(std::span<const PaletteUse> uses) {
+bool PaletteWriter::try_to_place_many(std::span<const PaletteUse> uses) {
     for (const auto& [source, out] : uses) {
         std::size_t set = 0;
         while (set < palette_count_ &&
@@ -231,12 +188,22 @@ inline bool PaletteWriter::try_to_place(std::span<const PaletteUse> uses) {
         }
         if (set == palette_count_) {
             palettes_[palette_count_++] = {source->form, {}, 0};
-            needed_[set] = source->needed;
+            sources_[set] = source;
         }
         palettes_[set].of[count_] = out;
         ++palettes_[set].count;
     }
     return true;
+}
+
+Program PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& plans,
+                                 std::uint32_t anchor_slot, Character& character) {
+    const Program latest =
+        programs_.add({plans, time_, worlds_.fraction(), worlds_.in_last_frame(anchor_slot)},
+                      table.held, character.pose);
+    character.blends = character.pose.blends();
+    plain_ = plain_ && !character.blends;
+    return latest;
 }
 
 void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
@@ -247,11 +214,11 @@ void PaletteWriter::sample_group(std::size_t first, std::size_t count, const Ske
         const JointSet nodes =
             character.runs != nullptr ? character.runs[run.index].nodes & joints : 0;
         PoseRun& pose = group_.poses[i];
-        group_.stored[first + i] = character.reads_locals ? 0 : nodes;
-        if (nodes != joints && character.pose.blends()) {
+        group_.stored[first + i] = nodes == 0 || character.reads_locals ? 0 : nodes;
+        if (nodes != joints && character.blends) {
             programs_.blend_in(character.pose, run, joints, pose);
         }
-        if (character.reads_locals && nodes != 0) {
+        if (nodes != 0 && character.reads_locals) {
             read_locals(worlds_, group_.slots[first + i], run, nodes, pose);
         }
     }
@@ -264,7 +231,7 @@ void PaletteWriter::finish() {
             JointSet joints = 0;
             for (std::size_t set = 0; set < palette_count_; ++set) {
                 joints |= count != 1 || palettes_[set].of[first] != nullptr
-                              ? needed_[set][run.index]
+                              ? sources_[set]->needed[run.index]
                               : JointSet{0};
             }
             if (joints != 0) {

@@ -47,7 +47,8 @@ public:
 
 private:
     struct Character {
-        PosePrograms pose;
+        PosePrograms pose;  ///< Set only if it blends two ticks.
+        bool blends;
         const RowRun* runs;  ///< Null if it has no nodes.
         bool reads_locals;   ///< From its nodes, and not their worlds.
     };
@@ -60,6 +61,14 @@ private:
         GroupPalettes palettes;
     };
 
+    void add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
+                        std::span<const PaletteUse> uses, std::uint32_t later);
+
+    /// False if it had to be written by joint.
+    bool add_to_group(const InstanceTable& table, std::uint32_t index, Node anchor, Node space,
+                      std::span<const PaletteUse> uses, const RowRun* runs);
+    Program look_back(const InstanceTable& table, const PlanRecord& plans,
+                      std::uint32_t anchor_slot, Character& character);
     void add_lined(const JointRows& rows, std::uint32_t row, const PaletteUse& use);
     void write_lined();
     bool write_stored(const InstanceTable& table, std::uint32_t row,
@@ -69,6 +78,7 @@ private:
     void write_by_joint(const InstanceTable& table, std::uint32_t index, Node space,
                         std::span<const PaletteUse> uses);
     bool try_to_place(std::span<const PaletteUse> uses);
+    bool try_to_place_many(std::span<const PaletteUse> uses);
     void sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
                       JointSet joints);
 
@@ -76,7 +86,7 @@ private:
     const SkeletonData& skeleton_;
     MomentWorlds worlds_;
     SceneTime time_;
-    bool kernels_suffice_;
+    bool kernels_suffice_, takes_lined_;
 
     LinedRows lined_;
 
@@ -85,11 +95,79 @@ private:
     bool plain_ = true;  ///< Each has just one program, and no nodes.
     Character characters_[block_size];
     Program latest_[block_size];
-    const JointSet* needed_[max_uses];
+    const PaletteSource* sources_[max_uses];
     GroupPalettes palettes_[max_uses];
     ProgramList programs_;
     PoseGroup group_;
 };
+
+// What each character goes through is inline, so that a loop over a crowd makes few calls.
+
+inline void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node space,
+                               std::span<const PaletteUse> uses, std::uint32_t later) {
+    const std::uint32_t row = table.entry(index).row;
+    if (row == no_index) {
+        add_to_group(table, index, table.state(index).own.anchor, space, uses, nullptr);
+    } else if (const RowHead& head = table.rows.head(row);
+               takes_lined_ && head.lined && !head.bound.any_off && space == Node{} &&
+               uses.size() == 1 &&
+               table.rows.state_of(worlds_.scene(), row) != WatchState::broken) {
+        add_lined(table.rows, row, uses[0]);
+    } else {
+        add_with_nodes(table, index, space, uses, later);
+    }
+}
+
+inline bool PaletteWriter::add_to_group(const InstanceTable& table, std::uint32_t index,
+                                        Node anchor, Node space, std::span<const PaletteUse> uses,
+                                        const RowRun* runs) {
+    const std::uint32_t anchor_slot = worlds_.slot_of(anchor);
+    if (!kernels_suffice_ || (space != Node{} && space != anchor) ||
+        (anchor_slot == 0 && (anchor != Node{} || worlds_.has_origin()))) [[unlikely]] {
+        write_by_joint(table, index, space, uses);
+        return false;
+    }
+    const PlanRecord& plans = table.state(index).plans;
+    const bool looks_back = worlds_.fraction() || worlds_.previous();
+    while (count_ == kernels_.group_size ||
+           !programs_.has_room((looks_back ? 3 : 1) * (plans.step_room() + 1)) ||
+           !try_to_place(uses))
+        [[unlikely]] { finish(); }
+    const std::size_t place = count_++;
+    Character& character = characters_[place];
+    character.runs = runs;
+    character.blends = false;
+    latest_[place] = looks_back ? look_back(table, plans, anchor_slot, character)
+                                : programs_.add(plans.current(), table.held);
+    plain_ &= runs == nullptr;
+    worlds_.copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);
+    return true;
+}
+
+inline void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
+                                     const PaletteUse& use) {
+    if (lined_.lanes != 0 &&
+        (lined_.rows != &rows || lined_.group != block_of(row) ||
+         (lined_.lanes & lane_bit(row)) != 0 || lined_.palettes.form != use.source->form)) {
+        write_lined();
+    }
+    if (lined_.lanes == 0) {
+        lined_ = {&rows, block_of(row), 0, {use.source->form, {}, 0}};
+    }
+    lined_.lanes |= lane_bit(row);
+    lined_.palettes.of[to_place(lane_of(row))] = use.out;
+    ++lined_.palettes.count;
+}
+
+/// Gives the next character a place in a set of palettes for each of `uses`, or for none.
+inline bool PaletteWriter::try_to_place(std::span<const PaletteUse> uses) {
+    if (uses.size() == 1 && palette_count_ != 0 && sources_[0] == uses[0].source) [[likely]] {
+        palettes_[0].of[count_] = uses[0].out;
+        ++palettes_[0].count;
+        return true;
+    }
+    return try_to_place_many(uses);
+}
 
 /// The current world of a joint of a skeleton that compact instances may have.
 World joint_world(const Scene& scene, const InstanceTable& table, std::uint32_t index,

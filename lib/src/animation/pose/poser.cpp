@@ -142,8 +142,10 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
                        std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
                        const Add& add) {
     constexpr std::size_t ahead = 4;
+    const bool has_compact =
+        table.rows.size() != table.size() || table.state(index_at(0)).own.compact;
     for (std::size_t i = first_chunk * chunk; i < std::min(end_chunk * chunk, count); ++i) {
-        if (i + 4 * ahead < count) {
+        if (i + 4 * ahead < count && has_compact) {
             prefetch(&table.state(index_at(i + 4 * ahead)), 2 * cache_line);
             const InstanceState& soon = table.state(index_at(i + 2 * ahead));
             soon.plans.prefetch_current();

@@ -10,8 +10,11 @@ JointSet jumps_of(const Program& program, std::size_t run) {
 
 }  // namespace
 
-void ShownPlans::look_back(const SceneTime& time, std::optional<float> between, bool last_frame) {
+ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
+                       bool last_frame)
+    : record(plans) {
     const PlanRecord::Slots slots = record.slots_at(time);
+    latest = slots[PlanRecord::now];
     if (last_frame && slots[PlanRecord::frame_latest] != PlanRecord::absent) {
         latest = slots[PlanRecord::frame_latest];
         previous = slots[PlanRecord::frame_previous];
@@ -57,16 +60,16 @@ ProgramStep* ProgramList::append(std::span<const Step> steps) {
     return first;
 }
 
-void ProgramList::add_other_ticks(const ShownPlans& plans, const HeldPoses& held,
-                                  PosePrograms& out) {
-    if (plans.previous != PlanRecord::absent) {
-        out.previous = add(plans.record.plan(plans.previous), held);
-    }
-    if (plans.pending != PlanRecord::absent) {
-        out.pending = add(plans.record.plan(plans.pending), held);
-    }
+Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
+    const auto program = [&](std::uint8_t slot) {
+        return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};
+    };
+    const Program latest = out.latest = program(plans.latest);
+    out.previous = program(plans.previous);
+    out.pending = program(plans.pending);
     out.fraction = plans.fraction;
     out.latest_jumps = plans.record.plan(plans.latest).has_jumps;
+    return latest;
 }
 
 void ProgramList::blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,

@@ -26,25 +26,11 @@ struct ShownPlans {
     /// At `fraction` between the last two ticks, or else now; or, with `last_frame`, as it was
     /// drawn then if it lived.
     ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
-               bool last_frame)
-        : record(plans), latest(plans.slots()[PlanRecord::now]) {
-        if (between || last_frame) {
-            look_back(time, between, last_frame);
-        }
-    }
-
-    std::size_t step_count() const {
-        const std::size_t plans =
-            1 + (previous != PlanRecord::absent ? 1 : 0) + (pending != PlanRecord::absent ? 1 : 0);
-        return plans * std::max<std::size_t>(record.step_room(), 1);
-    }
+               bool last_frame);
 
     const PlanRecord& record;
     std::uint8_t latest, previous = PlanRecord::absent, pending = PlanRecord::absent;
     float fraction = 1;
-
-private:
-    void look_back(const SceneTime& time, std::optional<float> between, bool last_frame);
 };
 
 /// Room on the stack for the programs of some poses of one skeleton.
@@ -52,7 +38,7 @@ class ProgramList {
 public:
     /// Enough for one instance at any moment.
     static constexpr std::size_t capacity = 112;
-    static_assert(capacity >= 3 * max_steps);
+    static_assert(capacity >= 3 * (max_steps + 1));
 
     ProgramList(const PoseKernels& kernels, const SkeletonData& skeleton)
         : kernels_(kernels), skeleton_(skeleton) {}
@@ -88,13 +74,8 @@ public:
                    : Program{program.steps, program.count, plan.row_size, plan.signs};
     }
 
-    void add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
-        out.latest = add(plans.record.plan(plans.latest), held);
-        out.previous.count = out.pending.count = 0;
-        if (plans.previous != PlanRecord::absent || plans.pending != PlanRecord::absent) {
-            add_other_ticks(plans, held, out);
-        }
-    }
+    /// Returns `out.latest`.
+    Program add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out);
 
     /// Finds the keys of the steps that were added since the last call.
     void find_keys() {
@@ -125,7 +106,6 @@ public:
 
 private:
     ProgramStep* append(std::span<const Step> steps);
-    void add_other_ticks(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out);
 
     const PoseKernels& kernels_;
     const SkeletonData& skeleton_;

@@ -7,6 +7,7 @@
 #define ORRERY_PICK_INL
 #endif
 
+#include "kernels/hierarchy/compose-inl.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/simd/quads-inl.hpp"
 
@@ -43,6 +44,11 @@ HWY_INLINE unsigned picked_in_vector(const ParentLink* parents, const Lanes* pic
 template <class D>
 void pick(std::span<Work> work, const ParentLink* parents, const Lanes* picked) {
     for (Work& item : work) {
+        if (const ParentLink* const links = parents + std::size_t{item.block} * block_size;
+            4 < width<D> && links->offset() % (12 * block_size) == 0 && in_step<D>(links)) {
+            item.lanes = picked[links->block()];
+            continue;
+        }
         unsigned lanes = 0;
         HWY_UNROLL(2)
         for (std::size_t first = 0; first < block_size; first += width<D>) {

@@ -248,18 +248,19 @@ HWY_INLINE void store_turned(D d, const BlockPoses& work, std::size_t first, Loc
                                    : Property == scale_part  ? offsetof(LocalBlock, scales)
                                                              : 0;
     for (std::size_t lane = first; lane < first + turned_joints; ++lane) {
-        prefetch(
-            reinterpret_cast<const std::byte*>(locals + work.blocks[lane + run_joints]) + offset,
-            count * cache_line);
+        prefetch(reinterpret_cast<const std::byte*>(locals + work.later_blocks[lane]) + offset,
+                 count * cache_line);
     }
     for (std::size_t place = 0; place < block_size; place += width<D>) {
         PoseRun turned[turned_joints];
         turn_joints<true>(d, work.poses + to_lane(place), first, number, number + count, turned);
-        const auto wanted = hn::Load(bits, work.joints[Property] + place);
+        const auto wanted =
+            hn::Load(bits, (Property == scale_part ? work.scaled : work.turned_and_moved) + place);
         for (std::uint32_t left = joints; left != 0; left &= left - 1) {
             const std::size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
-            const auto mask =
-                hn::RebindMask(d, hn::TestBit(wanted, hn::Set(bits, 1U << (first + i))));
+            const auto mask = hn::RebindMask(
+                d,
+                hn::TestBit(wanted, hn::Set(bits, 1U << (first + i + Property % 2 * run_joints))));
             const auto difference =
                 store_property<Property>(d, turned[i], mask, locals[work.blocks[first + i]], place);
             changed[i] |= true_lanes(bits, hn::Not(hn::BitCast(bits, difference) == hn::Zero(bits)))

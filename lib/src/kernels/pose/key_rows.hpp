@@ -8,8 +8,9 @@
 //       key 2   |  x x   y y   z z    |  x x x  y y y  z z z  w w w |  x ...          <- after
 //
 // So sampling loads vectors from two rows, interpolates them, and spreads the results over the
-// lanes of their joints. The other lanes have the run's constants. A cubic spline has three rows to
-// a key: in-tangent, value and out-tangent.
+// lanes of their joints. The other lanes have the run's constants. A strip that nearly fills its
+// run is whole: it has the constants too, and lies on cache lines of its own, so it needs no
+// spreading. A cubic spline has three rows to a key: in-tangent, value and out-tangent.
 
 #pragma once
 
@@ -30,17 +31,26 @@ enum class KeyKind : std::uint8_t { step, linear, cubic };
 inline constexpr float close_square = 1.0F / 16;
 
 struct KeyTable {
+    struct alignas(64) Line {
+        float numbers[run_joints];
+    };
+
+    const float* rows() const { return reinterpret_cast<const float*>(lines.data()); }
+    float* rows() { return reinterpret_cast<float*>(lines.data()); }
+
     Timeline timeline;
     KeyKind kind;
     std::size_t row_size = 0;
     /// A vector's worth of numbers follows the last row. Unless they are a spline's, rotations are
     /// of unit length, and each is on the same side as the one before.
-    std::vector<float> rows{};
+    std::vector<Line> lines{};
     /// By key: bit `run % 32` is set if a rotation of that run is not close to its next key.
     std::vector<std::uint32_t> far_runs{};
 };
 
 struct Strip {
+    bool is_whole() const { return size == run_joints; }
+
     /// By lane, the track's position in the strip; or -1.
     std::int8_t tracks[run_joints] = {};
     std::uint32_t offset = 0;  ///< In a row.
@@ -78,7 +88,7 @@ struct RowPair {
     void find(const KeyTable& table, double time) {
         const KeySpan span = table.timeline.find(time);
         const float u = table.kind == KeyKind::step ? 0 : span.fraction;
-        before = table.rows.data() + span.key * table.row_size;
+        before = table.rows() + span.key * table.row_size;
         after = u != 0 ? before + table.row_size : before;
         far_runs = u != 0 ? table.far_runs[span.key] : 0;
         fraction = u;

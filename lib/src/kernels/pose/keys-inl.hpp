@@ -16,17 +16,19 @@ namespace orrery::detail::HWY_NAMESPACE {
 
 /// The tracks that a strip has in one vector of joints. They are loaded side by side, and what
 /// follows them in the row fills the other lanes.
-template <class D>
+template <class D, bool Whole = false>
 class StripLanes {
 public:
     HWY_INLINE StripLanes(const Strip& strip, std::size_t first)
         : strip_(strip),
           first_(first),
-          skipped_(width<D> == run_joints ? 0 : hwy::PopCount(strip.joints & ((1U << first) - 1))) {
-    }
+          size_(Whole ? run_joints : strip.size),
+          skipped_(Whole || width<D> == run_joints || strip.is_whole()
+                       ? first
+                       : hwy::PopCount(strip.joints & ((1U << first) - 1))) {}
 
     HWY_INLINE hn::Vec<D> load(const float* row, std::size_t number) const {
-        return hn::LoadU(D(), row + strip_.offset + skipped_ + number * strip_.size);
+        return hn::LoadU(D(), row + strip_.offset + skipped_ + number * size_);
     }
 
     HWY_INLINE Quad<D> load_rotations(const float* row) const {
@@ -36,7 +38,7 @@ public:
     /// Moves values to the lanes of their joints in `out`.
     template <std::size_t Count>
     HWY_INLINE void spread(const hn::Vec<D> (&values)[Count], hn::Vec<D>* out) const {
-        if constexpr (width<D> == 1) {
+        if constexpr (Whole || width<D> == 1) {
             HWY_UNROLL(4)
             for (std::size_t i = 0; i < Count; ++i) {
                 out[i] = values[i];
@@ -58,7 +60,7 @@ public:
 
 private:
     const Strip& strip_;
-    std::size_t first_, skipped_;
+    std::size_t first_, size_, skipped_;
 };
 
 /// Interpolates the keys of one vector of a run's joints. Each `out` keeps its other lanes.
@@ -68,8 +70,9 @@ struct KeySampler {
 
     HWY_INLINE bool has(JointSet joints) const { return in_vector<D>(joints, first) != 0; }
 
+    template <bool Whole = false>
     HWY_INLINE void lerp_rows(const Strip& strip, const RowPair& rows, hn::Vec<D>* out) const {
-        const StripLanes<D> lanes(strip, first);
+        const StripLanes<D, Whole> lanes(strip, first);
         const auto value = [&](std::size_t i) HWY_ATTR {
             return lerp(lanes.load(rows.before, i), lanes.load(rows.after, i),
                         hn::Set(D(), rows.fraction));
@@ -77,9 +80,10 @@ struct KeySampler {
         lanes.spread({value(0), value(1), value(2)}, out);
     }
 
+    template <bool Whole = false>
     HWY_INLINE void slerp_rows(const Strip& strip, const RowPair& rows, hn::Vec<D>* out) const {
         const D d;
-        const StripLanes<D> lanes(strip, first);
+        const StripLanes<D, Whole> lanes(strip, first);
         const Quad<D> a = lanes.load_rotations(rows.before);
         const Quad<D> gap = minus(a, lanes.load_rotations(rows.after));
         const auto square = dot(gap, gap), fraction = hn::Set(d, rows.fraction);
@@ -109,7 +113,7 @@ struct KeySampler {
         const D d;
         const StripLanes<D> lanes(strip, first);
         const std::size_t size = strip.table->row_size;
-        const float* const before = strip.table->rows.data() + (3 * span.key + 1) * size;
+        const float* const before = strip.table->rows() + (3 * span.key + 1) * size;
         const float* const after = span.fraction != 0 ? before + 3 * size : before;
         const double t = span.fraction, u = 1 - t;
         const double reach = t != 0 ? strip.table->timeline.seconds_after(span.key) * t * u : 0;
@@ -136,8 +140,13 @@ struct KeySampler {
 
     /// One property of a pose, whose other joints have `constants`.
     template <std::size_t Property>
-    HWY_INLINE void sample(const PoseRun& constants, const Strip& strip, const RowPair& rows,
+    HWY_INLINE void sample(const PoseRun& constants, const ClipRun& keys, const RowPair& rows,
                            hn::Vec<D>* out) const {
+        const Strip& strip = keys.main[Property];
+        if (strip.is_whole() && &constants == &keys.constants) {
+            return Property == rotation_part ? slerp_rows<true>(strip, rows, out)
+                                             : lerp_rows<true>(strip, rows, out);
+        }
         constexpr std::size_t count = numbers_in(Property);
         HWY_UNROLL(4)
         for (std::size_t i = 0; i < count; ++i) {

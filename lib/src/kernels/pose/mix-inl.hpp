@@ -122,7 +122,8 @@ template <class D>
 HWY_INLINE Quad<D> slerp_across(D d, const Quad<D>& a, const Quad<D>& gap, hn::Vec<D> square,
                                 hn::Vec<D> weight) {
     const auto half = hn::Set(d, 0.5F);
-    const auto [sum, difference] = arc_terms(d, square * half, weight);
+    // Any less changes nothing, and its powers would be denormal, which is slow.
+    const auto [sum, difference] = arc_terms(d, hn::Max(square * half, hn::Set(d, 1e-12F)), weight);
     const Quad<D> along = minus(scaled(a, sum + sum), scaled(gap, sum + difference));
     // Not by an approximate reciprocal root: those differ from one target to the next.
     const auto factor = hn::Set(d, 1.0F) / hn::Sqrt(dot(along, along));

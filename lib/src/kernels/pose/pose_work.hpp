@@ -56,12 +56,29 @@ struct PoseGroup {
 
 /// A run of the poses of up to 16 characters, and the blocks that have a lane for each.
 struct BlockPoses {
+    void set_joints(std::size_t lane, const JointSets& sets) {
+        turned_and_moved[to_place(lane)] =
+            std::uint32_t{sets[rotation_part]} << run_joints | sets[translation_part];
+        scaled[to_place(lane)] = sets[scale_part];
+    }
+
+    JointSets all_joints() const {
+        std::uint32_t both = 0, last = 0;
+        for (std::size_t place = 0; place < block_size; ++place) {
+            both |= turned_and_moved[place];
+            last |= scaled[place];
+        }
+        return {{static_cast<JointSet>(both), static_cast<JointSet>(both >> run_joints),
+                 static_cast<JointSet>(last)}};
+    }
+
     PoseRun poses[block_size];  ///< By lane.
-    /// By property and by `to_place` of a lane: the joints to store.
-    alignas(64) std::uint32_t joints[property_count][block_size];
+    /// By `to_place` of a lane: the joints to store.
+    alignas(64) std::uint32_t turned_and_moved[block_size], scaled[block_size];
     JointSets any;
-    const std::uint32_t* blocks;  ///< By the run's lanes, and then those to fetch for next time.
-    Lanes changed[run_joints];    ///< Set to the lanes whose bits have changed in each block.
+    const std::uint32_t *blocks,
+        *later_blocks;          ///< By the run's lanes; and those to fetch for next time.
+    Lanes changed[run_joints];  ///< Set to the lanes whose bits have changed in each block.
 };
 
 /// The animation kernels of one instruction set.

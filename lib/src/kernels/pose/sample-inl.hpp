@@ -24,11 +24,45 @@ struct Source {
 
 inline constexpr ClipRun no_keys{};
 
+/// Slerps that wait, to be done side by side. Each is so long a chain that a processor would
+/// otherwise not reach the next character's before it ends.
+template <class D>
+class SlerpQueue {
+public:
+    /// `from` is the first of a pose's four rows of rotations, and takes the result.
+    HWY_INLINE void add(float* from, const Quad<D>& to, float weight) {
+        slerps_[size_++] = {to, from, weight};
+    }
+
+    HWY_INLINE bool is_full() const { return size_ + run_joints / width<D> > capacity; }
+
+    HWY_NOINLINE void finish() {
+        const D d;
+        for (const auto& [to, from, weight] : std::span(slerps_, std::exchange(size_, 0))) {
+            store_four(d, slerp_by_signs(d, load_four(d, from, run_joints), to, hn::Set(d, weight)),
+                       from, run_joints);
+        }
+    }
+
+private:
+    static constexpr std::size_t capacity = 16;
+
+    struct Slerp {
+        Quad<D> to;
+        float* from;
+        float weight;
+    };
+
+    Slerp slerps_[capacity];
+    std::size_t size_ = 0;
+};
+
 /// Makes the poses of `joints` of a run.
 template <class D>
 struct Sampler {
     const SkeletonRun& run;
     JointSet joints;
+    SlerpQueue<D>& slerps;
 
     HWY_INLINE bool wants(std::size_t first) const {
         return width<D> == run_joints || in_vector<D>(joints, first) != 0;
@@ -71,15 +105,14 @@ struct Sampler {
                           PoseRun& out) const {
         const D d;
         hn::Vec<D> values[4];
-        KeySampler<D>{run.index, first}.template sample<Property>(
-            *source.constants, source.keys->main[Property], *source.rows, values);
+        KeySampler<D>{run.index, first}.template sample<Property>(*source.constants, *source.keys,
+                                                                  *source.rows, values);
         float* const numbers = out.numbers[first_number(Property)] + first;
         if constexpr (Blends && Property == rotation_part) {
-            const Quad<D> target = negated(d, {values[0], values[1], values[2], values[3]},
-                                           mask_of(d, opposed, first));
-            store_four(
-                d, slerp_by_signs(d, load_four(d, numbers, run_joints), target, hn::Set(d, weight)),
-                numbers, run_joints);
+            slerps.add(numbers,
+                       negated(d, {values[0], values[1], values[2], values[3]},
+                               mask_of(d, opposed, first)),
+                       weight);
         } else {
             constexpr std::size_t count = numbers_in(Property);
             HWY_UNROLL(4)
@@ -110,11 +143,10 @@ struct Sampler {
         const KeySampler<D> keys{run.index, first};
         const auto& [constants, clip, rows] = source;
         Pose<D> pose;
-        keys.template sample<rotation_part>(*constants, clip->main[rotation_part], *rows,
+        keys.template sample<rotation_part>(*constants, *clip, *rows,
                                             pose.numbers + first_number(rotation_part));
-        keys.template sample<translation_part>(*constants, clip->main[translation_part], *rows,
-                                               pose.numbers);
-        keys.template sample<scale_part>(*constants, clip->main[scale_part], *rows,
+        keys.template sample<translation_part>(*constants, *clip, *rows, pose.numbers);
+        keys.template sample<scale_part>(*constants, *clip, *rows,
                                          pose.numbers + first_number(scale_part));
         return pose;
     }
@@ -215,6 +247,9 @@ struct Sampler {
                 start = covers ? 0 : start;
                 apply<true>(covers ? Source{&above, &no_keys, &step.main} : source_of(step, room),
                             *pose, step.weight, opposed);
+                if (at + 1 != program.count || slerps.is_full()) {
+                    slerps.finish();
+                }
             }
         }
     }
@@ -233,10 +268,12 @@ void find_keys(std::span<ProgramStep> steps) {
 template <class D>
 void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
             PoseRun* out) {
-    const Sampler<D> sampler{run, joints};
+    SlerpQueue<D> slerps;
+    const Sampler<D> sampler{run, joints, slerps};
     for (const Program& program : programs) {
         sampler.run_program(program, *out++);
     }
+    slerps.finish();
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE
