@@ -30,18 +30,4 @@ inline void prefetch_past(const void* first, std::size_t bytes) {
     prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes));
 }
 
-/// The same, but not into the nearest cache, for what is needed only after that has been filled
-/// anew.
-inline void prefetch_for_later([[maybe_unused]] const void* first,
-                               [[maybe_unused]] std::size_t bytes) {
-#if defined(__GNUC__)
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): as above
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes), 0, 2);
-    __asm__ volatile("");
-#else
-    prefetch_past(first, bytes);
-#endif
-}
-
 }  // namespace orrery::detail

@@ -196,7 +196,7 @@ private:
     }
 
     static void fetch_ahead(const InstanceTable& table, std::uint32_t index) {
-        constexpr std::uint32_t ahead = 6;
+        constexpr std::uint32_t ahead = block_size;
         if (index + 2 * ahead < table.index_count()) {
             prefetch(&table.state(index + 2 * ahead), 3 * cache_line);
             const InstanceState& later = table.state(index + ahead);

@@ -187,7 +187,7 @@ bool PaletteWriter::try_to_place_many(std::span<const PaletteUse> uses) {
             return false;
         }
         if (set == palette_count_) {
-            palettes_[palette_count_++] = {source->form, {}, 0};
+            palettes_[palette_count_++].start(source->form);
             sources_[set] = source;
         }
         palettes_[set].of[count_] = out;

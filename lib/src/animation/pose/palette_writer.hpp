@@ -152,7 +152,9 @@ inline void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
         write_lined();
     }
     if (lined_.lanes == 0) {
-        lined_ = {&rows, block_of(row), 0, {use.source->form, {}, 0}};
+        lined_.rows = &rows;
+ lined_.group = block_of(row);
+ lined_.palettes.start(use.source->form);
     }
     lined_.lanes |= lane_bit(row);
     lined_.palettes.of[to_place(lane_of(row))] = use.out;

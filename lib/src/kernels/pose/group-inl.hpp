@@ -95,10 +95,10 @@ struct LaneWorlds {
             const std::size_t next =
                 skin->joints.size() * stride + entry * stride * size + first * stride;
             for (std::size_t line = 0; line < 3 * width<D> / 4; ++line) {
-                prefetch_for_later(palettes.of[size - 1], next + line * cache_line);
+                prefetch_past(palettes.of[size - 1], next + line * cache_line);
             }
             for (std::size_t line = 3 * width<D> / 4; columns && line < width<D>; ++line) {
-                prefetch_for_later(palettes.of[size - 1], next + line * cache_line);
+                prefetch_past(palettes.of[size - 1], next + line * cache_line);
             }
         } else {
             for (std::size_t i = 0; i < width<D>; ++i) {

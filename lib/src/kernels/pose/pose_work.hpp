@@ -33,6 +33,14 @@ struct PaletteForm {
 
 /// A palette for each of a group's characters, or null.
 struct GroupPalettes {
+    void start(const PaletteForm& own) {
+        // Copied, since GCC would clear so many bytes with an instruction that is slow to start.
+        static constexpr std::byte* none[block_size] = {};
+        std::memcpy(of, none, sizeof of);
+        form = own;
+        count = 0;
+    }
+
     PaletteForm form;
     std::byte* of[block_size];
     std::uint32_t count;  ///< Of those that are not null.
