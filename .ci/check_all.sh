@@ -199,6 +199,7 @@ step_fuzz() {
         folders=("build/fuzz/corpus/$name")
         mkdir -p "${folders[0]}"
         [[ ! -d tests/fuzz/seeds/$name ]] || folders+=("tests/fuzz/seeds/$name")
+        [[ $name != archive ]] || folders+=(tests/lib/archive/version*)
         # Long inputs from the start: at these speeds the length would take hours to grow.
         "build/fuzz/bin/$fuzzer" -max_total_time="${FUZZ_SECONDS:-600}" -timeout=20 -len_control=0 \
             -artifact_prefix="build/fuzz/$name-" "${folders[@]}"

@@ -3,6 +3,7 @@ orrery_add_library(orrery orrery
     src/archive/orbits_archive.cpp
     src/archive/scene_loading.cpp
     src/archive/scene_saving.cpp
+    src/archive/solver_archive.cpp
     src/binding/circles.cpp
     src/binding/frames.cpp
     src/binding/joints.cpp

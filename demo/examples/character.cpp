@@ -129,11 +129,12 @@ private:
 
     void react(const orrery::PlaybackEvent& event) {
         using Kind = orrery::PlaybackEvent::Kind;
+        const bool has_ended = event.kind == Kind::end && !event.fading_out;
         if (event.kind == Kind::marker && event.weight > 0.5F) {
             sounds += static_cast<char>(event.marker);
-        } else if (event.kind == Kind::end && event.layer == flinch_layer) {
+        } else if (has_ended && event.layer == flinch_layer) {
             orrery::stop_layer(rig, scene, hero, flinch_layer);
-        } else if (event.kind == Kind::end) {  // it has got up
+        } else if (has_ended) {  // it has got up
             rig.play(scene, hero, {.clip = clips.walk}, 0.2);
             on_its_feet = true;
         }

@@ -2,6 +2,8 @@
 
 #include "trials/baseline_character.hpp"
 
+#include <orrery/animation/poser.hpp>
+
 #include <orrery/animation/rig.hpp>
 
 #include <algorithm>
@@ -71,10 +73,15 @@ public:
         for (const std::uint32_t place : visible_.positions) {
             seen_.push_back(instances_[place]);
         }
+        requests_.clear();
         for (std::size_t skin = 0; skin < palettes_.size(); ++skin) {
-            rig_.write_palettes(hierarchy_, character_.skins[skin], seen_,
-                                rows_buffer(palettes_[skin]), {.fraction = fraction});
+            requests_.push_back({&rig_,
+                                 character_.skins[skin],
+                                 seen_,
+                                 rows_buffer(palettes_[skin]),
+                                 {.fraction = fraction}});
         }
+        poser_.write(hierarchy_, requests_);
     }
 
     FrameOutput output() const override {
@@ -144,6 +151,8 @@ private:
     const CharacterInput& input_;
     orrery::Hierarchy hierarchy_;
     orrery::Rig rig_;
+    orrery::Poser poser_;
+    std::vector<orrery::PaletteRequest> requests_;
     TickClock clock_;
 
     // One of each for each figure.

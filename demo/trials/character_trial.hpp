@@ -52,7 +52,7 @@ struct TrialSnapshot {
 using TakeSnapshot = std::function<TrialSnapshot(std::size_t stride)>;
 
 /// For a scene with room for `figures`. A frame is its ticks, `update`, `interpolate`, `cull` and
-/// `write_palettes`. The baselines are timed with nlerp, which is cheaper than Orrery's slerp; with
+/// `Poser::write`. The baselines are timed with nlerp, which is cheaper than Orrery's slerp; with
 /// slerp they are a close reference. Null if there is no palette, or the character is too large.
 std::unique_ptr<Trial> make_character_trial(const TrialCharacter& character, std::size_t figures,
                                             TakeSnapshot take,

@@ -1,8 +1,10 @@
-// The input is an archive whose header, but for the kind, and checksum are written afresh, so that
-// every change to it reaches the loader of a body.
+// The input is an archive whose header, but for the kind and the version, and checksum are written
+// afresh, so that every change to it reaches the loader of a body.
 #include "lib/archive/rig_sample.hpp"
 #include "lib/archive/samples.hpp"
 #include "support/hosts.hpp"
+
+#include <orrery/ik.hpp>
 
 #include <cstdint>
 #include <cstdio>
@@ -110,7 +112,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         Rig rig(game.skeleton, &allocator);
         scene.copy_from(game.scene);
         rig.copy_from(scene, game.rig);
-        const Bytes archive = body.sealed("RIGS");
+        const Bytes archive = body.sealed("RIGS", data[12] == 2 ? 2 : 1);
         if (check_load(
                 archive, allocator,
                 [&](const Bytes& bytes) { return load(rig, scene, bytes, game.clips); },
@@ -127,6 +129,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         orbits.apply(scene, 1.5);
         Hierarchy other;
         require(bool(load(other, *save(scene))), "orbits write only what a setter would");
+    } else if (data[9] == 'U') {
+        IkSolver solver(&allocator);
+        check_load(
+            body.sealed("TURN"), allocator,
+            [&](const Bytes& bytes) { return load(solver, scene, bytes); },
+            [&] { return save(solver, scene); });
+        solver.aim(scene, std::array{AimGoal{.node = sample.sun, .weight = 0}});
+        require(scene.validate() == nullptr, "a solver writes only what a setter would");
     } else if (check_load(
                    body.sealed("TREE"), allocator,
                    [&](const Bytes& bytes) { return load(scene, bytes); },

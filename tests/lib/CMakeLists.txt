@@ -8,6 +8,7 @@ orrery_add_test(core
             hierarchy/memory_test.cpp
             hierarchy/nodes/commands_test.cpp
             hierarchy/nodes/graft_test.cpp
+            hierarchy/nodes/loops_test.cpp
             hierarchy/nodes/placement_test.cpp
             hierarchy/nodes/structure_test.cpp
             hierarchy/nodes/switching_test.cpp

@@ -24,10 +24,10 @@ void RandomCallTester::reload() {
     expect(*orrery::save(scene_) == *bytes, "a loaded scene saves to the same bytes");
     model_.restored = true;
     for (const Node node : model_.living) {
-        model_[node].pending = Change::yes;
+        model_[node].pending = model_[node].active ? Change::no : Change::yes;
         model_[node].listed = model_[node].active ? Change::yes : Change::no;
         model_[node].drawn.reset();
-        model_[node].last_world = glm::mat4(1.0F);
+        model_[node].last_world = twin_.world(node);
     }
 }
 

@@ -71,6 +71,7 @@ void RandomCallTester::clear_changes() {
     scene_.clear_changes();
     for (const Node node : model_.living) {
         model_[node].listed = Change::no;
+        model_[node].switched = false;
     }
     model_.destroyed.clear();
     model_.restored = false;
@@ -179,6 +180,15 @@ void RandomCallTester::check_changes() const {
     for (const Node node : model_.living) {
         expect(listed[node.index()] || model_[node].listed != Change::yes,
                "a changed node is listed");
+    }
+    for (const Node node : changes.disabled) {
+        expect(model_.alive(node) && !model_[node].active, "a disabled node is alive and inactive");
+        expect(!listed[node.index()], "no node is listed twice");
+        listed[node.index()] = true;
+    }
+    for (const Node node : model_.living) {
+        expect(listed[node.index()] || !model_[node].switched,
+               "a node that was switched is listed");
     }
 
     if (model_.restored || !changes.complete) {

@@ -51,7 +51,12 @@ void with_any_setters(InputGenerator& inputs, const Visitor& visit) {
         case 8:
             return visit(SetterFamily<Transform>{
                 &InputGenerator::transform, &H::set_local, &H::set_locals, &W::set_locals,
-                [](ModelLocal& local, const Transform& value) { local = ModelLocal::of(value); }});
+                [](ModelLocal& local, const Transform& value) {
+                    const glm::dvec3 old = local.translation;
+                    local = ModelLocal::of(value);
+                    local.translation =
+                        glm::vec3(old) == value.translation ? old : local.translation;
+                }});
         case 9:
             return visit(SetterFamily<glm::mat4>{&InputGenerator::matrix, &H::set_local<glm::mat4>,
                                                  &H::set_locals, &W::set_locals, nullptr});
@@ -60,7 +65,7 @@ void with_any_setters(InputGenerator& inputs, const Visitor& visit) {
                 &InputGenerator::precise_vector, &H::set_precise_translation,
                 &H::set_precise_translations, &W::set_precise_translations,
                 [](ModelLocal& local, const glm::dvec3& value) {
-                    local.precise = local.precise || local.translation != value;
+                    local.precise = true;
                     local.translation = value;
                 }});
         default:
@@ -68,7 +73,7 @@ void with_any_setters(InputGenerator& inputs, const Visitor& visit) {
                 &InputGenerator::precise_rotation, &H::set_precise_rotation,
                 &H::set_precise_rotations, &W::set_precise_rotations,
                 [](ModelLocal& local, const glm::dquat& value) {
-                    local.precise = local.precise || local.rotation != value;
+                    local.precise = true;
                     local.rotation = value;
                 }});
     }
@@ -178,7 +183,7 @@ void RandomCallTester::write_back() {
         return;
     }
     const Transform local = scene_.local(node);
-    const std::size_t kind = inputs_.below(10);
+    const std::size_t kind = inputs_.below(scene_.precise(node) ? 10 : 8);
     attempt_on_scene({}, [&](Hierarchy& scene) {
         switch (kind) {
             case 0: return scene.set_translation(node, local.translation);
@@ -187,10 +192,10 @@ void RandomCallTester::write_back() {
             case 3: return scene.set_local(node, local);
             case 4: return scene.set_local(node, scene.local_matrix(node));
             case 5: return scene.set_locals({&node, 1}, Strided<Transform>(&local, 1));
-            case 6: return scene.set_precise_translation(node, scene.precise_translation(node));
-            case 7: return scene.set_precise_rotation(node, scene.precise_rotation(node));
-            case 8: return scene.set_precise(node, scene.precise(node));
-            default: return scene.set_rotations({&node, 1}, {&local.rotation, 1});
+            case 6: return scene.set_precise(node, scene.precise(node));
+            case 7: return scene.set_rotations({&node, 1}, {&local.rotation, 1});
+            case 8: return scene.set_precise_translation(node, scene.precise_translation(node));
+            default: return scene.set_precise_rotation(node, scene.precise_rotation(node));
         }
     });
 }

@@ -111,7 +111,8 @@ void ModelHierarchy::follow_switches(Node top) {
         const bool active = node.enabled && (*this)[node.parent].active;
         if (std::exchange(node.active, active) != active) {
             node.pending = Change::yes;
-            node.listed = Change::no;
+            node.listed = active ? Change::yes : Change::no;
+            node.switched = true;
             node.drawn.reset();
         }
     }

@@ -64,6 +64,7 @@ struct ModelNode {
 
     Change pending = Change::yes;  ///< Since the last update.
     Change listed = Change::no;    ///< Since the change lists were cleared.
+    bool switched = false;         ///< On or off, since then.
 
     ModelLocal tick_before{};
     ModelLocal last_tick{};

@@ -34,6 +34,7 @@ void RandomCallTester::note_copy(Node copy, const ModelNode& source, Node parent
     model_[copy].user_value = source.user_value;
     model_[copy].inherit = source.inherit;
     model_.set_enabled(copy, source.enabled);
+    model_[copy].switched = false;
 }
 
 void RandomCallTester::note_move(Node node, Node parent, Keep keep) {

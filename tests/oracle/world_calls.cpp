@@ -288,6 +288,9 @@ void RandomCallTester::teleport() {
     const Node node = pick();
     if (attempt(faults_of(node), [&](Hierarchy& scene) { return scene.teleport(node); })) {
         model_[node].jumps = true;
+        for (const Node moved : model_.subtree(node)) {
+            model_[moved].drawn.reset();
+        }
     }
 }
 

@@ -109,14 +109,20 @@ void BlockCast::pose(const PoseRequest& request, Timings& timings) {
         batch.people.push_back(sighting.person);
         batch.instances.push_back(request.people[sighting.person].instance);
     }
+    std::array<orrery::PaletteRequest, detail_count> requests;
     for (std::size_t detail = 0; detail < detail_count; ++detail) {
         PosedBatch& batch = batches_[detail];
         palettes_[detail].resize(batch.instances.size() * batch.skin.joint_count());
         batch.palettes = palettes_[detail];
+        requests[detail] = {&request.rig,
+                            batch.skin,
+                            batch.instances,
+                            orrery::matrix_buffer(palettes_[detail]),
+                            {.fraction = request.fraction}};
+    }
+    {
         const Stopwatch watch(timings.output);
-        request.rig.write_palettes(request.scene, batch.skin, batch.instances,
-                                   orrery::matrix_buffer(palettes_[detail]),
-                                   {.fraction = request.fraction});
+        poser_.write(request.scene, requests);
     }
 
     std::array<glm::mat4, gesture_count> grips{};

@@ -3,6 +3,8 @@
 #include "scenes/crowd/cast.hpp"
 #include "scenes/figure/figure_rig.hpp"
 
+#include <orrery/animation/poser.hpp>
+
 #include <array>
 #include <cstdint>
 #include <span>
@@ -34,6 +36,7 @@ private:
     std::array<FigureLayers, gesture_count> layers_ = figure_layers();
     std::array<PosedBatch, detail_count> batches_;
     std::array<std::vector<glm::mat3x4>, detail_count> palettes_;
+    orrery::Poser poser_;
 
     /// For each detail, the place in its palette of each `Block::part`.
     std::array<std::array<std::uint8_t, prop_part + 1>, detail_count> entries_{};

@@ -48,7 +48,7 @@ struct PoseRequest {
     std::optional<float> fraction;  ///< As in `orrery::PaletteView`.
 };
 
-/// One call of `Rig::write_palettes`, and what it wrote.
+/// One request for palettes, and what it wrote.
 struct PosedBatch {
     orrery::Skin skin{};
     std::vector<std::uint32_t> people{};

@@ -4,6 +4,7 @@
 
 #include <orrery/detail/archive_calls.hpp>
 #include <orrery/hierarchy.hpp>
+#include <orrery/ik.hpp>
 #include <orrery/orbits.hpp>
 #include <orrery/result.hpp>
 
@@ -27,9 +28,8 @@ inline Result<std::vector<std::byte>> save(const Hierarchy& scene) {
 /// what they did then, dead ones stay dead, and the same edits give the same handles and bits. Drop
 /// any handle that the saved hierarchy never gave out, as after `Hierarchy::copy_from`.
 ///
-/// The scene keeps its `Options`, but not the room that was reserved. Every active node is reported
-/// as changed. All are as new ones: `world` is current, but `last_world` is identity until the next
-/// `update`, and none has moved since the last frame.
+/// The scene keeps its `Options`, but not the room that was reserved. It has been updated, every
+/// node is reported as changed or as disabled, and none has moved since the last frame.
 ///
 /// It is all or nothing, so it needs memory for both scenes at once. `bytes` need not be aligned,
 /// and may come from anywhere: each value is checked as its setter would check it, and the memory
@@ -47,6 +47,18 @@ inline Result<std::vector<std::byte>> save(const Orbits& orbits, const Hierarchy
 /// fails on a node that is not alive.
 inline Status load(Orbits& orbits, const Hierarchy& scene, std::span<const std::byte> bytes) {
     return detail::load_orbits(detail::Access::scene(scene), detail::OrbitsAccess::list(orbits),
+                               bytes);
+}
+
+/// What the solver remembers of the nodes that live in `scene`: the rotations that it turned them
+/// from.
+inline Result<std::vector<std::byte>> save(const IkSolver& solver, const Hierarchy& scene) {
+    return detail::save_solver(detail::Access::scene(scene), detail::IkAccess::state(solver));
+}
+
+/// Replaces all that `solver` remembers, or nothing. Fails on a node that is not alive in `scene`.
+inline Status load(IkSolver& solver, const Hierarchy& scene, std::span<const std::byte> bytes) {
+    return detail::load_solver(detail::Access::scene(scene), detail::IkAccess::state(solver),
                                bytes);
 }
 

@@ -136,9 +136,10 @@ public:
     Status move_before(Node node, Node sibling);
 
     /// A disabled node and all below it are not `active`. They cost nothing in `update`, are left
-    /// out of `changes` and of culling, and their rigs are not posed. They can still be edited, and
-    /// `world` is current for them, at O(depth); `last_world` stays as it was. Nodes that become
-    /// active again are reported as changed. Costs O(subtree), and 64 bytes for each inactive node.
+    /// out of culling, are listed in `Changes::disabled`, and their rigs are not posed. They can
+    /// still be edited, and `world` is current for them, at O(depth); `last_world` stays as it was.
+    /// Nodes that become active again are reported as changed. Costs O(subtree), and 64 bytes for
+    /// each inactive node.
     Status set_enabled(Node node, bool enabled);
     bool enabled(Node node) const;  ///< The node's own switch.
     bool active(Node node) const;   ///< Whether it and all its ancestors are enabled. One lookup.
@@ -177,9 +178,9 @@ public:
     Status set_rotation(Node node, const glm::quat& rotation);
     Status set_scale(Node node, const glm::vec3& scale);
 
-    /// Replaces the whole local: the node loses any remainder, and is no longer precise. The
-    /// exception is a value equal to `local(node)`, which changes nothing. To drop the remainder
-    /// and the precision of a node in place, set the matrix `to_matrix(local(node))`.
+    /// Replaces the whole local, unless it equals `local(node)`, and the node loses any remainder.
+    /// A precise node stays so, with all its digits, if the translation or the rotation is the one
+    /// that `local` gives. To drop remainder and precision in place, set `to_matrix(local(node))`.
     Status set_local(Node node, const Transform& local);
 
     /// Takes any affine matrix. If its axes are more than 4e-6 radians from perpendicular, the node
@@ -188,7 +189,7 @@ public:
     template <std::same_as<glm::mat4> Matrix>
     Status set_local(Node node, const Matrix& local);
 
-    /// These make the node precise (see `set_precise`), unless it has that value already.
+    /// These make the node precise (see `set_precise`).
     Status set_precise_translation(Node node, const glm::dvec3& translation);
     Status set_precise_rotation(Node node, const glm::dquat& rotation);
 
@@ -327,7 +328,7 @@ public:
     /// false if any entry was lost.
     Changes changes() const;
 
-    /// Empties both lists of `changes`. Pending edits stay pending.
+    /// Empties the lists of `changes`. Pending edits stay pending.
     void clear_changes();
 
     /// @}
@@ -352,7 +353,7 @@ public:
     /// In double precision for any node, at O(depth).
     glm::dvec3 precise_world_position(Node node) const;
 
-    /// Makes the node precise, unless it is at that position already.
+    /// Makes the node precise.
     Status set_precise_world_position(Node node, const glm::dvec3& position);
 
     /// @}
@@ -367,7 +368,8 @@ public:
     Status end_tick();
 
     /// Makes `node` jump, with no blend from where it was: until this tick has ended, its current
-    /// local counts as the local of both ticks.
+    /// local counts as the local of both ticks. Until the next `end_frame` it and its subtree have
+    /// not moved since the last frame; once frames are ended, that costs O(subtree).
     Status teleport(Node node);
 
     /// Computes the interpolated worlds of the nodes that moved, in parallel. `fraction` runs from

@@ -29,8 +29,8 @@ struct TwoBoneGoal {
     float weight = 1;
 
     /// The axis, in the middle's own space, about which a positive turn folds the limb. If it is
-    /// zero, the limb folds the way that it is bent already. Give it where a pose may be straight
-    /// or bent backwards, or the base will roll over to bring the middle round to the pole.
+    /// zero, the limb folds the way that it is bent already, or if that is by less than 10 degrees,
+    /// more and more the way that brings the middle towards the pole.
     glm::vec3 hinge{0.0F};
 };
 
@@ -118,6 +118,8 @@ public:
     }
 
 private:
+    friend struct detail::IkAccess;
+
     static detail::PlainLimbGoal read_limb(const void* goals, std::size_t position) noexcept {
         const TwoBoneGoal& goal = static_cast<const TwoBoneGoal*>(goals)[position];
         return {goal.base,

@@ -12,8 +12,9 @@ namespace orrery {
 ///
 /// The body of the loop may destroy or reparent the node that it was given: the loop then goes on
 /// after that node's subtree. If other edits leave the loop no way to find its place, it ends and
-/// the handler gets `Error::lost_position`. Nodes that are added ahead of the loop are visited too,
-/// so copy the range before a loop that adds nodes.
+/// the handler gets `Error::lost_position`. A loop over children or roots ends at the one that was
+/// the last when it began. One over descendants also leaves out what is added under a leaf as it is
+/// visited. It does visit other nodes that are added ahead of it, up to as many as the scene had.
 class NodeRange {
 public:
     class Iterator {

@@ -76,14 +76,13 @@ public:
              {orbit.radius, orbit.rate, orbit.phase, detail::plain(orbit.tilt)}});
     }
 
-    /// Unbinds `node` in constant time, and says whether it was bound. Unbind the nodes that you
-    /// destroy. Otherwise every `apply` reports them, until `add` binds a new node with the same
-    /// index.
+    /// Unbinds `node` in constant time, and says whether it was bound.
     bool remove(Node node) { return detail::remove(list_, node); }
 
     std::size_t size() const { return detail::size(list_); }
 
-    /// Poses the bound nodes at `time`, as `Hierarchy::apply` does for any source.
+    /// Poses the bound nodes at `time`, as `Hierarchy::apply` does for any source, and drops the
+    /// motions of those that have been destroyed. So, though it is const, calls must not overlap.
     Status apply(Hierarchy& scene, double time) const {
         return detail::apply(detail::Access::scene(scene), list_, time);
     }

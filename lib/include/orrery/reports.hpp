@@ -34,7 +34,7 @@ struct DestroyedNode {
 /// not depend on threads. A new node may have the index of a destroyed one: handle `destroyed`
 /// first.
 struct Changes {
-    /// The living nodes whose world an update has computed, new ones included.
+    /// The active nodes whose world an update has computed, new ones included.
     std::span<const Node> changed{};
 
     /// In the order of their destruction, children before parents.
@@ -43,6 +43,9 @@ struct Changes {
     /// False if `destroyed` lacks entries: after `copy_from`, or when it ran out of room (see
     /// `Hierarchy::changes`). Then test the handles that you hold with `alive`.
     bool complete = true;
+
+    /// The living nodes that have become inactive, and still are.
+    std::span<const Node> disabled{};
 };
 
 }  // namespace orrery

@@ -11,15 +11,17 @@ class [[nodiscard]] Result {
 public:
     Result(T value) : value_(std::move(value)), succeeded_(true) {}
 
-    static Result failure(std::string message) {
+    static Result failure(std::string message, T value = {}) {
         Result result;
+        result.value_ = std::move(value);
         message.swap(result.message_);
         return result;
     }
 
     explicit operator bool() const { return succeeded_; }
 
-    /// The asset; after a failure, an empty one.
+    /// The asset. After a failure it is an empty one, which a rig refuses, and from which nothing
+    /// can be derived: so in a chain of calls, the last result has the first failure's message.
     const T& operator*() const& { return value_; }
     T operator*() && { return std::move(value_); }
     const T* operator->() const { return &value_; }

@@ -44,6 +44,7 @@ enum class Error : std::uint8_t {
     missing_clip,      ///< The table of clips lacks one that the rig, or its archive, plays.
     changed_clip,      ///< A clip of the table is not the one that was saved at its position.
     changed_skeleton,  ///< The rig's skeleton is not the one that was saved.
+    failed_asset,      ///< An asset came out of a `Result` that had failed.
 };
 
 /// A few words for a log or a user interface. The text is static.

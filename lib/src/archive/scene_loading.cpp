@@ -300,7 +300,12 @@ Status load_scene(Scene& scene, std::span<const std::byte> bytes) noexcept {
                       .handler = [](const Refusal&) {},
                       .instruction_set = scene.host.instruction_set});
         status = SceneLoader(loaded, scene.host.workers, in).run();
-        status = status && !take_over(scene, loaded) ? Status{Error::no_memory} : status;
+        status = status && !(park_inactive_worlds(loaded) && take_over(scene, loaded))
+                     ? Status{Error::no_memory}
+                     : status;
+    }
+    if (status) {
+        update(scene);
     }
     return refuse_on_error(scene, "load", status);
 }

@@ -77,10 +77,7 @@ DoubleQuat special_rotation(const Scene& scene, std::uint32_t slot, const Double
 void store_special_rotation(Scene& scene, std::uint32_t slot, const DoubleQuat& rotation) {
     const std::uint32_t index = scene.storage.nodes[slot];
     Local local = read_local(scene, index);
-    local.trs.rotation = narrow(rotation);
-    if (local.precise) {
-        local.precise->rotation = rotation;
-    }
+    local.precise ? local.set_rotation(rotation) : void(local.trs.rotation = narrow(rotation));
     if (store_local(scene, index, local)) {
         scene.storage.mark(slot);
     }

@@ -33,6 +33,8 @@ template <class Struct>
 inline constexpr std::size_t first_size = sizeof(Struct);
 template <>
 inline constexpr std::size_t first_size<OrreryLayer> = offsetof(OrreryLayer, phase);
+template <>
+inline constexpr std::size_t first_size<OrreryChanges> = offsetof(OrreryChanges, disabled);
 
 class Call {
 public:

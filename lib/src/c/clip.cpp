@@ -125,14 +125,21 @@ OrreryStatus orrery_clip_with_root_motion(const OrreryClip* clip, const OrrerySk
                                           uint32_t joint, OrreryMotionAxes axes,
                                           OrreryClip** result, OrreryRefusal* refusal) {
     Call call(__func__, refusal);
-    call.flags(axes, ORRERY_MOTION_X | ORRERY_MOTION_Y | ORRERY_MOTION_Z | ORRERY_MOTION_YAW);
-    const RootMotionOptions options{.joint = joint,
-                                    .x = (axes & ORRERY_MOTION_X) != 0,
-                                    .y = (axes & ORRERY_MOTION_Y) != 0,
-                                    .z = (axes & ORRERY_MOTION_Z) != 0,
-                                    .yaw = (axes & ORRERY_MOTION_YAW) != 0};
+    const auto has = [&](OrreryMotionAxes flag) { return (axes & flag) != 0; };
+    const bool x_up = has(ORRERY_MOTION_X_UP), z_up = has(ORRERY_MOTION_Z_UP);
+    call.flags(axes, 2 * ORRERY_MOTION_CLOSE_LOOP - 1)
+        .check(!x_up || !z_up, ORRERY_ERROR_BAD_ENUMERATOR);
+    const detail::PlainRootMotionOptions options{
+        joint,
+        has(ORRERY_MOTION_X),
+        has(ORRERY_MOTION_Y),
+        has(ORRERY_MOTION_Z),
+        has(ORRERY_MOTION_YAW),
+        has(ORRERY_MOTION_CLOSE_LOOP),
+        {x_up ? 1.0F : 0, x_up || z_up ? 0 : 1.0F, z_up ? 1.0F : 0}};
     return call.output(result).need(clip, skeleton).run([&] {
-        return call.give(clip->value.with_root_motion(skeleton->value, options), result);
+        return call.give(
+            detail::PlainCalls::with_root_motion(clip->value, skeleton->value, options), result);
     });
 }
 

@@ -213,7 +213,9 @@ OrreryStatus orrery_hierarchy_changes(const OrreryHierarchy* scene, OrreryChange
               .changed = reinterpret_cast<const OrreryNode*>(lists.changed.data()),
               .changed_count = lists.changed.size(),
               .destroyed = reinterpret_cast<const OrreryDestroyedNode*>(lists.destroyed.data()),
-              .destroyed_count = lists.destroyed.size()});
+              .destroyed_count = lists.destroyed.size(),
+              .disabled = reinterpret_cast<const OrreryNode*>(lists.disabled.data()),
+              .disabled_count = lists.disabled.size()});
     });
 }
 

@@ -31,6 +31,10 @@ struct PlainCalls {
     static Result<Clip> as_additive(const Clip& clip, const Values& reference) {
         return clip.plain_as_additive(reference);
     }
+    static Result<Clip> with_root_motion(const Clip& clip, const Skeleton& skeleton,
+                                         const PlainRootMotionOptions& options) {
+        return clip.plain_with_root_motion(skeleton, options);
+    }
     static Trs root_motion(const Clip& clip, double from, double to) {
         return clip.plain_root_motion(from, to);
     }

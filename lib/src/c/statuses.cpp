@@ -38,6 +38,7 @@ constexpr OrreryStatus constant_for(Error error) {
         case Error::missing_clip: return ORRERY_ERROR_MISSING_CLIP;
         case Error::changed_clip: return ORRERY_ERROR_CHANGED_CLIP;
         case Error::changed_skeleton: return ORRERY_ERROR_CHANGED_SKELETON;
+        case Error::failed_asset: return ORRERY_ERROR_FAILED_ASSET;
     }
     return status_of(error);
 }

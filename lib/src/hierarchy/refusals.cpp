@@ -44,6 +44,8 @@ const char* describe(Error error) noexcept {
         case Error::missing_clip: return "a clip that is playing is not in the table of clips";
         case Error::changed_clip: return "a clip of the table is not the one that was saved there";
         case Error::changed_skeleton: return "the skeleton is not the one that was saved";
+        case Error::failed_asset:
+            return "an asset came out of a Result that had failed: read its message";
     }
     return "unknown error";
 }

@@ -15,31 +15,15 @@
 #include "memory/heap.hpp"
 
 #include <algorithm>
-#include <new>
 #include <span>
 #include <type_traits>
 
 namespace orrery::detail {
 
-struct IkData {
-    TurnRecords records;
-
-    /// Working space: for each goal, its base's depth above its position in the batch.
-    Buffer<std::uint64_t> order;
-};
-
 namespace {
 
 /// The goals in a range, for which another thread is worth waking.
 constexpr std::size_t goal_grain = 128;
-
-bool make_ik_data(IkState& state) {
-    if (state.data == nullptr) {
-        void* const memory = or_heap(state.allocator).allocate(sizeof(IkData), alignof(IkData));
-        state.data = memory != nullptr ? new (memory) IkData : nullptr;
-    }
-    return state.data != nullptr;
-}
 
 Error weight_fault(float weight) {
     if (!finite(weight)) {
@@ -108,9 +92,8 @@ public:
 
     void store(Scene& scene, const LaneRotations& results, std::size_t count) {
         for (std::size_t lane = 0; lane < count; ++lane) {
-            const DoubleQuat result = results.get(lane);
-            records_[lane]->result = narrow(result);
-            store_rotation(scene, slots_[lane], result);
+            store_rotation(scene, slots_[lane], results.get(lane));
+            records_[lane]->result = float_rotation(scene, slots_[lane]);
         }
     }
 
@@ -225,32 +208,29 @@ Status plan_goals(const Scene& scene, IkState& state, const Goals<Goal>& goals) 
     return {};
 }
 
+/// Goals of one round, or of several that follow each other.
 template <class Goal>
-struct GoalRound {
+struct GoalRounds {
     Scene& scene;
     TurnRecords& records;
     const Goals<Goal>& goals;
     std::span<const std::uint64_t> order;
 
-    void solve(GroupFor<Goal>& group, std::size_t first, std::size_t count) const {
-        for (const std::uint64_t entry : order.subspan(first, count)) {
-            const auto position = static_cast<std::uint32_t>(entry);
+    /// The group takes most of a small stack, so only a task has one.
+    static void solve_range(const void* self, std::size_t first, std::size_t count) noexcept {
+        const StandardFloatMode mode;
+        const auto& [scene, records, goals, order] = *static_cast<const GoalRounds*>(self);
+        GroupFor<Goal> group(scene, records);
+        for (std::size_t i = first; i < first + count; ++i) {
+            const auto position = static_cast<std::uint32_t>(order[i]);
             if (const Goal goal = goals[position];
                 records[goal.base.index()].last_goal == position) {
                 group.add(goal);
             }
-            if (group.is_full()) {
+            if (group.is_full() || i + 1 == first + count || order[i + 1] >> 32 != order[i] >> 32) {
                 group.solve();
             }
         }
-        group.solve();
-    }
-
-    static void solve_range(const void* self, std::size_t first, std::size_t count) noexcept {
-        const StandardFloatMode mode;
-        const auto& round = *static_cast<const GoalRound*>(self);
-        GroupFor<Goal> group(round.scene, round.records);
-        round.solve(group, first, count);
     }
 };
 
@@ -263,21 +243,26 @@ Status solve_goals(Scene& scene, IkState& state, const Goals<Goal>& goals, const
     if (const Status status = plan_goals(scene, state, goals); !status) {
         return refuse(scene, call, status);
     }
-    // One group for all the small rounds, so that goals all down a chain cost a step each.
-    GroupFor<Goal> group(scene, state.data->records);
+    const auto solve = [&](std::span<const std::uint64_t> some, std::size_t grain) {
+        const GoalRounds<Goal> rounds{scene, state.data->records, goals, some};
+        parallel_for(scene, some.size(), std::min(grain, std::max<std::size_t>(some.size(), 1)),
+                     GoalRounds<Goal>::solve_range, &rounds);
+    };
+    // Small rounds go as one range, so that goals all down a chain cost a step each.
     const Buffer<std::uint64_t>& order = state.data->order;
-    for (const std::uint64_t* first = order.begin(); first != order.end();) {
+    const std::uint64_t* unsolved = order.begin();
+    for (const std::uint64_t* first = order.begin();
+         first != order.end() && goals.count > 2 * goal_grain && threads(scene) > 1;) {
         const std::uint64_t* const last = std::upper_bound(first, order.end(), *first | no_index);
-        const GoalRound<Goal> round{scene, state.data->records, goals, {first, last}};
-        if (round.order.size() > 2 * goal_grain && threads(scene) > 1) {
+        if (static_cast<std::size_t>(last - first) > 2 * goal_grain) {
+            solve({unsolved, first}, SIZE_MAX);
             // Each range starts from the root, which in a deep scene has to be spread over more.
-            parallel_for(scene, round.order.size(), std::max<std::size_t>(goal_grain, *first >> 32),
-                         GoalRound<Goal>::solve_range, &round);
-        } else {
-            round.solve(group, 0, round.order.size());
+            solve({first, last}, std::max<std::size_t>(goal_grain, *first >> 32));
+            unsolved = last;
         }
         first = last;
     }
+    solve({unsolved, order.end()}, SIZE_MAX);
     return {};
 }
 

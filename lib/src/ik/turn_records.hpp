@@ -1,11 +1,14 @@
 #pragma once
 
 #include "memory/buffer.hpp"
+#include "memory/heap.hpp"
 
+#include <orrery/detail/ik_calls.hpp>
 #include <orrery/detail/plain.hpp>
 #include <orrery/node.hpp>
 
 #include <cstdint>
+#include <new>
 
 namespace orrery::detail {
 
@@ -40,6 +43,16 @@ public:
 
     TurnRecord& operator[](std::uint32_t index) { return records_[positions_[index] - 1]; }
 
+    /// Calls `visit(record)` by rising index.
+    template <class Visit>
+    void for_each_by_index(const Visit& visit) const {
+        for (const std::uint32_t position : positions_) {
+            if (position != 0) {
+                visit(records_[position - 1]);
+            }
+        }
+    }
+
     TurnRecord* begin() { return records_.begin(); }
     TurnRecord* end() { return records_.end(); }
 
@@ -57,5 +70,21 @@ private:
     Buffer<std::uint32_t> positions_;  ///< By index: the position of its record, plus one.
     Buffer<TurnRecord> records_;
 };
+
+struct IkData {
+    TurnRecords records;
+
+    /// Working space: for each goal, its base's depth above its position in the batch.
+    Buffer<std::uint64_t> order;
+};
+
+/// Gives the state its data, unless it has that or there is no memory.
+[[nodiscard]] inline bool make_ik_data(IkState& state) {
+    if (state.data == nullptr) {
+        void* const memory = or_heap(state.allocator).allocate(sizeof(IkData), alignof(IkData));
+        state.data = memory != nullptr ? new (memory) IkData : nullptr;
+    }
+    return state.data != nullptr;
+}
 
 }  // namespace orrery::detail

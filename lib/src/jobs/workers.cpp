@@ -25,7 +25,7 @@ public:
           context_(context),
           profiler_(profiler) {
         for (std::size_t task = 0; task < tasks; ++task) {
-            new (&cursors_[task].next) std::atomic<std::size_t>(start(task));
+            new (&cursor(task)) std::atomic<std::size_t>(start(task));
         }
     }
 
@@ -35,7 +35,7 @@ public:
         for (std::size_t step = 0; step < tasks_; ++step) {
             const std::size_t owner = (task + step) % tasks_;
             const std::size_t end = start(owner + 1);
-            std::atomic<std::size_t>& next = cursors_[owner].next;
+            std::atomic<std::size_t>& next = cursor(owner);
             while (next.load(std::memory_order_relaxed) < end) {
                 const std::size_t range = next.fetch_add(1, std::memory_order_relaxed);
                 if (range < end) {
@@ -47,10 +47,16 @@ public:
 
 private:
     // A union, so that the cursors of absent tasks cost no cache line.
-    union alignas(64) Cursor {
+    union Cursor {
         Cursor() {}
         std::atomic<std::size_t> next;
+        std::byte quarter_of_a_line[16];
     };
+
+    /// Each has a cache line to itself, unless that would take too much of a small stack.
+    std::atomic<std::size_t>& cursor(std::size_t task) {
+        return cursors_[task * std::min<std::size_t>(max_tasks / tasks_, 4)].next;
+    }
 
     std::size_t start(std::size_t task) const {
         return static_cast<std::size_t>(std::uint64_t{ranges_} * task / tasks_);
@@ -60,7 +66,7 @@ private:
     Workers::Function function_;
     const void* context_;
     Profiler* profiler_;
-    Cursor cursors_[max_tasks];
+    alignas(64) Cursor cursors_[max_tasks];
 };
 
 }  // namespace

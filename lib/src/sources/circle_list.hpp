@@ -16,6 +16,8 @@ public:
         return holds(index) ? nodes_[positions_[index] - 1] : Node{};
     }
 
+    std::span<const Node> nodes() const { return {nodes_.data(), nodes_.size()}; }
+
     /// For an index that is bound.
     Circle circle(std::uint32_t index) const { return view()[positions_[index] - 1]; }
 
@@ -28,7 +30,7 @@ public:
     void assign(const CircleList& other);
 
     Status apply(Scene& scene, double time, const char* call) const {
-        return apply_circles(scene, {nodes_.data(), nodes_.size()}, view(), channel_, time, call);
+        return apply_circles(scene, nodes(), view(), channel_, time, call);
     }
 
 private:

@@ -61,6 +61,20 @@ Error bind(MotionList& list, Node node, const PlainMotion& motion) {
     return Error::none;
 }
 
+/// Drops the motions of the list's nodes that have died.
+Status apply_list(Scene& scene, Motions& motions, const CircleList& list, double time,
+                  const char* call) {
+    const Status status = list.apply(scene, time, call);
+    const std::size_t size = motions.size;
+    for (std::size_t i = status ? 0 : list.nodes().size(); i-- > 0;) {
+        if (!alive(scene, list.nodes()[i])) {
+            motions.remove(list.nodes()[i].index());
+        }
+    }
+    // A dead node may have hidden another refusal.
+    return motions.size != size ? list.apply(scene, time, call) : status;
+}
+
 }  // namespace
 
 bool make_motions(MotionList& list) {
@@ -96,8 +110,8 @@ Status apply(Scene& scene, const MotionList& list, double time) noexcept {
     }
     Status first_refusal;
     for (int precise = 0; precise < 2 && list.motions != nullptr; ++precise) {
-        for (const Status status : {list.motions->spins[precise].apply(scene, time, call),
-                                    list.motions->orbits[precise].apply(scene, time, call)}) {
+        for (const CircleList* circles : {list.motions->spins, list.motions->orbits}) {
+            const Status status = apply_list(scene, *list.motions, circles[precise], time, call);
             first_refusal = first_refusal ? status : first_refusal;
         }
     }

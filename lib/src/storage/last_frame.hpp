@@ -20,7 +20,7 @@ struct LastFrame {
     Moment moment;
     Buffer<WorldBlock> worlds;
     Buffer<Lanes> computed;  ///< By a sweep since then.
-    Buffer<Lanes> absent;    ///< Made or enabled since then, and so with no world here.
+    Buffer<Lanes> absent;    ///< Made, enabled or teleported since then, and so with no world here.
 
     bool on() const { return moment.frames != 0; }
 

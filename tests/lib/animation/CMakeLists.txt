@@ -1,5 +1,6 @@
 # The random tracks and calls, which these tests and the API fuzzer share.
-add_library(orrery_test_twins STATIC reference.cpp twin_archives.cpp twin_tester.cpp)
+add_library(orrery_test_twins STATIC reference.cpp twin_archives.cpp twin_comparisons.cpp
+            twin_tester.cpp)
 orrery_configure(orrery_test_twins)
 target_link_libraries(orrery_test_twins PUBLIC orrery::animation orrery_test_model)
 if(NOT MSVC)
@@ -12,6 +13,11 @@ orrery_add_test(assets SOURCES derived_test.cpp names_test.cpp LIBRARIES orrery_
 orrery_add_test(playing
     SOURCES additive_test.cpp continuity_test.cpp curves_test.cpp events_test.cpp layers_test.cpp
             frames_test.cpp root_motion_test.cpp
+    LIBRARIES orrery_test_twins)
+
+orrery_add_test(posing
+    SOURCES blend_rules_test.cpp lining_test.cpp loops_test.cpp ownership_test.cpp poser_test.cpp
+            sockets_test.cpp stack_test.cpp
     LIBRARIES orrery_test_twins)
 
 orrery_add_test(animation

@@ -357,7 +357,8 @@ TEST_CASE("a compact instance takes at most 1,200 bytes with its anchor") {
 
 TEST_CASE("a steady frame of a compact crowd allocates nothing") {
     const bool interpolates = GENERATE(false, true);
-    const RandomCharacter character(1, 20, false);
+    RandomCharacter character(1, 20, false);
+    std::ranges::transform(character.clips, character.clips.begin(), without_spins);
     test::MeteredAllocator memory;
     Hierarchy scene({.threads = 1, .allocator = &memory});
     Rig rig(character.skeleton, &memory);

@@ -200,7 +200,8 @@ TEST_CASE("jobs set the speeds and weights of distinct instances at once") {
 }
 
 TEST_CASE("a rig with room allocates nothing, whatever its instances do") {
-    const CrowdAssets assets = make_crowd_assets();
+    CrowdAssets assets = make_crowd_assets();
+    std::ranges::transform(assets.clips, assets.clips.begin(), without_spins);
     test::MeteredAllocator memory;
     {
         Hierarchy scene({.threads = 1});

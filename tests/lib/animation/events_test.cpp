@@ -27,13 +27,14 @@ std::vector<PlaybackEvent> events_in(RigFixture& fixture, double seconds, int st
     return events;
 }
 
-/// Each marker's letter, with "|" for a loop and "." for an end.
+/// Each marker's letter, with "|" for a loop, "." for an end and "!" for an interruption.
 std::string heard_in(RigFixture& fixture, double seconds, int steps = 1) {
     std::string text;
     for (const PlaybackEvent& event : events_in(fixture, seconds, steps)) {
         text += event.kind == PlaybackEvent::Kind::marker ? static_cast<char>(event.marker)
                 : event.kind == PlaybackEvent::Kind::loop ? '|'
-                                                          : '.';
+                : event.kind == PlaybackEvent::Kind::end  ? '.'
+                                                          : '!';
     }
     return text;
 }
@@ -147,6 +148,39 @@ TEST_CASE("a step whose report gets no memory is refused, and a steady one needs
         CHECK(report.events().empty());
     }
     CHECK(memory.bytes_held == 0);
+}
+
+TEST_CASE("an overlay that comes during a fade has events of its own weight") {
+    RigFixture fixture(chain_of(1));
+    fixture.play({}, 2);
+    fixture.advance(0.2);
+    fixture.play_layer(1,
+                       {.clip = marked({0.3F}), .weight = 0.8F, .joint_weights = weights_of({1})});
+    const std::vector<PlaybackEvent> events = events_in(fixture, 0.5);
+    REQUIRE(events.size() == 1);
+    CHECK(events[0].weight == Approx(0.8));
+}
+
+TEST_CASE("playing a clip on from where it is sounds no marker twice") {
+    const Clip walk = marked({0.25F, 0.75F});
+    RigFixture fixture(chain_of(1));
+    fixture.play({walk});
+    CHECK(heard_in(fixture, 0.25) == "a");
+    fixture.play({.clip = walk, .time = fixture.rig.time(fixture.hero)});
+    CHECK(heard_in(fixture, 0.6) == "b");
+}
+
+TEST_CASE("a clamped layer ends or is interrupted, once") {
+    const double fade = GENERATE(0.0, 0.9);
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = marked({}), .wrap = Wrap::clamp});
+    const bool finishes = GENERATE(false, true);
+    CHECK(heard_in(fixture, finishes ? 1.5 : 0.5) == (finishes ? "." : ""));
+    const int call = GENERATE(0, 1, 2);
+    call == 0   ? fixture.play({}, fade)
+    : call == 1 ? fixture.play_layer(0, {}, fade)
+                : fixture.stop_layer(0, fade);
+    CHECK(heard_in(fixture, 2, 4) == (finishes ? "" : "!"));
 }
 
 }  // namespace orrery::animation_test

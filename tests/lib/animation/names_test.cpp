@@ -184,7 +184,8 @@ TEST_CASE("a skin's missing joint rests in its nearest ancestor, or in the first
     CHECK(same_place(palette[2][3], {0, 6, 0}));
 }
 
-TEST_CASE("a skeleton is refused only where names show that a keyed joint lies elsewhere") {
+TEST_CASE(
+    "a skeleton is refused where names show that it is another, or orders its joints otherwise") {
     const Skeleton from = named_skeleton({top, 0, 0}, {"a:hip", "arm", "leg"});
     const Clip clip = built(clip_of({turned(0, 5), turned(1, 5)}).named_after(from));
     const auto refused = [&](const Names& names) {
@@ -193,9 +194,9 @@ TEST_CASE("a skeleton is refused only where names show that a keyed joint lies e
     };
     CHECK(!refused({"a:hip", "arm", "leg"}));
     CHECK(!refused({"hip", "b:arm", "tail"}));
-    CHECK(!refused({"pelvis", "wing", "fin"}));
     CHECK(!refused({"", "", ""}));
     CHECK(!refused({"a:hip", "arm", "arm"}));
+    CHECK(refused({"pelvis", "wing", "fin"}));
     CHECK(refused({"a:hip", "wing", "b:arm"}));
     CHECK(refused({"a:hip", "leg", "fin"}));
     CHECK(refused({"b:hip", "arm", "a:hip"}));

@@ -273,8 +273,8 @@ void expect_pinned_hashes(const Options& options) {
 
     // Recorded on x86-64. A change to either breaks users' replays, so it has to be deliberate, and
     // announced.
-    CHECK(locals.value() == 0x606DC0770EB8B8B8);
-    CHECK(palettes.value() == 0x1D5E853E14E9BC08);
+    CHECK(locals.value() == 0xF479EA340B390DD6);
+    CHECK(palettes.value() == 0x48F637B769AB624C);
 }
 
 TEST_CASE("every platform and instruction set gives one hash of poses and one of palettes") {

@@ -22,6 +22,15 @@ Asset built(Result<Asset> result) {
 
 inline Clip clip_of(const std::vector<Track>& tracks) { return built(Clip::create(tracks)); }
 
+/// With no joint that turns right round, whose fades would each hold a pose.
+inline Clip without_spins(const Clip& clip) {
+    std::vector<Track> tracks = *clip.tracks();
+    std::erase_if(tracks, [](const Track& track) {
+        return track.property == Property::rotation && track.times.size() > 2;
+    });
+    return clip_of(tracks);
+}
+
 inline Skeleton skeleton_of(const std::vector<std::uint32_t>& parents,
                             const std::vector<Transform>& rest) {
     return built(Skeleton::create(parents, rest));

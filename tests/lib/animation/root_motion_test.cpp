@@ -128,4 +128,55 @@ TEST_CASE("an instance without an anchor is reported, and the others are moved")
     CHECK(scene.local(walker.anchor).translation.x == 0.5);
 }
 
+TEST_CASE("a paced fade covers the same ground in one step as in many") {
+    const auto gait = [](float distance, float seconds) {
+        return built(
+            clip_of({slide(0, {0, seconds}, {0, distance})}).with_root_motion(chain_of(1), {}));
+    };
+    Walker walker(true);
+    walker.blend({{gait(1.5F, 1)}, {.clip = gait(2.5F, 0.5F), .weight = 0, .paced = true}});
+    REQUIRE(fade_layer(walker.rig, walker.scene, walker.hero, 0, 0, 1.9));
+    REQUIRE(fade_layer(walker.rig, walker.scene, walker.hero, 1, 1, 1.9));
+    // The integral of (1.5 + w) / (1 - w / 2) over the fade, and then 5 a second.
+    CHECK(walker.walk(4, GENERATE(1, 240)).x ==
+          Approx(1.9 * (7 * std::log(2.0) - 2) + 10.5).margin(0.002));
+}
+
+TEST_CASE("the yaw is about the chosen up axis") {
+    const Clip turning = clip_of({slide(0, {0, 1}, {0, 1}), sweep(0, 1, {0, 90})});
+    Walker walker(true);
+    walker.play({built(turning.with_root_motion(
+        chain_of(1), {.y = true, .z = false, .yaw = true, .up = {0, 0, 3}}))});
+    CHECK(same_place(walker.walk(2, 7), {1, 1, 0}));
+    CHECK(!turning.with_root_motion(chain_of(1), {.up = glm::vec3(0)}));
+}
+
+TEST_CASE("a tilted roll does not swing the heading") {
+    Track roll{0, Property::rotation};
+    const glm::vec3 axis = about_z(10) * glm::vec3(1, 0, 0);
+    for (int key = 0; key <= 60; ++key) {
+        roll.add_key(static_cast<float>(key) / 60,
+                     glm::angleAxis(glm::radians(6.0F * static_cast<float>(key)), axis));
+    }
+    const Clip clip = built(clip_of({roll}).with_root_motion(chain_of(1), {.yaw = true}));
+    for (int key = 1; key <= 60; ++key) {
+        CHECK(apart(clip.root_motion(0, key / 60.0).rotation, about_y(0)) <
+              apart(about_y(25), about_y(0)));
+        CHECK(apart(clip.root_motion((key - 1) / 60.0, key / 60.0).rotation, about_y(0)) <
+              apart(about_y(4), about_y(0)));
+    }
+}
+
+TEST_CASE("a run whose loop is closed goes straight") {
+    Track veer{0, Property::rotation};
+    veer.add_key(0, about_y(0));
+    veer.add_key(0.5F, about_y(10));
+    veer.add_key(1, about_y(2.4F));
+    Walker walker(true);
+    walker.play({built(clip_of({slide(0, {0, 1}, {0, 1}), veer})
+                           .with_root_motion(chain_of(1), {.yaw = true, .close_loop = true}))});
+    CHECK(glm::distance(walker.walk(10.5, 30), {10.5F, 0, 0}) < 1e-4F);
+    CHECK(same_turn(walker.scene.local(walker.anchor).rotation, about_y(8.8F)));
+}
+
 }  // namespace orrery::animation_test

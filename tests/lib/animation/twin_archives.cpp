@@ -9,8 +9,10 @@ namespace orrery::animation_test {
 void TwinTester::reload() {
     const auto scene = save(game_.scene);
     const auto rig = save(game_.rig, game_.scene, character_.clips);
+    const auto solver = save(game_.solver, game_.scene);
     for (const Status status :
-         {load(game_.scene, *scene), load(game_.rig, game_.scene, *rig, character_.clips)}) {
+         {load(game_.scene, *scene), load(game_.rig, game_.scene, *rig, character_.clips),
+          load(game_.solver, game_.scene, *solver)}) {
         if (!status) {
             throw std::logic_error(status.message());
         }

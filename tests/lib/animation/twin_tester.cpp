@@ -4,26 +4,11 @@
 #include "support/compare.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
-#include <stdexcept>
 #include <string>
 
 namespace orrery::animation_test {
 namespace {
-
-void expect(bool holds, const std::string& fault) {
-    if (!holds) {
-        throw std::logic_error(fault);
-    }
-}
-
-void expect(const Status& status) { expect(bool(status), status.message()); }
-
-void expect_same(const glm::mat4& a, const glm::mat4& b, const char* what) {
-    const test::Verdict verdict = test::same_bits(a, b);
-    expect(bool(verdict), what + (": " + verdict.fault));
-}
 
 template <class Asset>
 Asset asset_of(Result<Asset> result) {
@@ -123,7 +108,7 @@ void TwinTester::step() {
     Hierarchy& scene = game_.scene;
     const std::size_t position = input_.below(game_.twins.size());
     Twins& twins = game_.twins[position];
-    switch (input_.below(28)) {
+    switch (input_.below(34)) {
         case 0: spawn(); break;
         case 1: despawn(position); break;
         case 2:
@@ -144,6 +129,8 @@ void TwinTester::step() {
             break;
         case 15:
             expect(scene.set_origin(input_.one_in(3) ? input_.precise_vector() : glm::dvec3(0)));
+            // Last frame's worlds are rounded as they are shifted, which a composed joint's is not.
+            expect(scene.end_frame());
             break;
         case 16:
         case 17:
@@ -153,6 +140,17 @@ void TwinTester::step() {
         case 21:
         case 22:
         case 23: change_layer(twins); break;
+        case 24:
+            expect(input_.one_in(2) ? bool(scene.end_frame())
+                                    : scene.end_tick() && scene.end_frame(fraction_),
+                   "a frame did not end");
+            break;
+        case 25:
+        case 26: edit_socket(twins); break;
+        case 27:
+            expect(input_.one_in(2) ? game_.rig.reserve(scene, input_.below(8))
+                                    : game_.rig.reserve_compact(scene, input_.below(8)));
+            break;
         default: advance();
     }
 }
@@ -219,7 +217,8 @@ void TwinTester::expect_no_jump(const Twins& twins, const std::function<void()>&
         expect(rig.advance(scene, 0));
         std::vector<float> numbers(RandomCharacter::curve_count);
         expect(write_curves(rig, scene, {&twins.ordinary, 1}, numbers));
-        for (const Node joint : rig.joints(twins.ordinary)) {
+        // A joint that was set by hand is taken over at once.
+        for (const Node joint : rig.joints(twins.edited ? Instance{} : twins.ordinary)) {
             const glm::vec3 point(to_matrix(scene.local(joint)) * glm::vec4(1, 2, 3, 1));
             numbers.insert(numbers.end(), {point.x, point.y, point.z});
         }
@@ -232,7 +231,8 @@ void TwinTester::expect_no_jump(const Twins& twins, const std::function<void()>&
     pause(paused);
     for (std::size_t i = 0; i < before.size(); ++i) {
         expect(std::abs(after[i] - before[i]) <= 1e-3F * (1 + std::abs(before[i])),
-               "a fade made number " + std::to_string(i) + " of the pose jump");
+               "a fade made number " + std::to_string(i) + " of the pose jump by " +
+                   std::to_string(after[i] - before[i]));
     }
 }
 
@@ -297,7 +297,14 @@ void TwinTester::move(Node anchor) {
         return;
     }
     Hierarchy& scene = game_.scene;
-    switch (input_.below(6)) {
+    switch (input_.below(7)) {
+        case 4:
+            // While it is off, only the joints that are no nodes follow the clocks.
+            expect(scene.set_enabled(anchor, false));
+            advance();
+            expect(scene.set_enabled(anchor, true));
+            expect(game_.rig.advance(scene, 0));
+            break;
         case 0: expect(scene.set_local(anchor, test::random_shear(input_.random))); break;
         case 1: expect(scene.set_precise_translation(anchor, input_.precise_vector())); break;
         case 2: expect(scene.teleport(anchor)); break;
@@ -321,6 +328,28 @@ void TwinTester::give_sword(Twins& twins) {
     };
     const Node first = give(twins.ordinary);
     twins.swords.emplace_back(first, give(twins.other));
+}
+
+void TwinTester::edit_socket(Twins& twins) {
+    twins.edited = true;
+    auto& [scene, rig, solver, all, clutter] = game_;
+    const std::size_t joint = input_.below(character_.skeleton.joint_count()),
+                      edit = input_.below(5);
+    const Transform value = input_.random.transform();
+    // So that no joint is still to be let go of by a layer that has ended.
+    expect(rig.advance(scene, 0));
+    for (const Instance instance : {twins.ordinary, twins.other}) {
+        const Node socket = rig.socket(scene, instance, joint);
+        switch (edit) {
+            case 0: expect(scene.set_local(socket, value)); break;
+            case 1: expect(scene.set_scale(socket, value.scale)); break;
+            case 2: expect(scene.teleport(socket)); break;
+            case 3: expect(scene.set_precise(socket, true)); break;
+            default: expect(solver.aim(scene, std::array{AimGoal{socket, value.translation}}));
+        }
+    }
+    // A teleport takes the last frame from the nodes below, but not from joints that are none.
+    expect(edit == 2 ? scene.end_frame() : Status{});
 }
 
 void TwinTester::change_kind(const Twins& twins) {
@@ -360,72 +389,11 @@ void TwinTester::roll_back() {
     const Game& from = restores ? saved_ : game_;
     expect(to.scene.copy_from(from.scene));
     expect(to.rig.copy_from(to.scene, from.rig));
+    expect(to.solver.copy_from(to.scene, from.solver));
     to.twins = from.twins;
     to.clutter = from.clutter;
     if (input_.one_in(2)) {
         std::swap(game_, saved_);
-    }
-}
-
-void TwinTester::compare() {
-    const test::Verdict sound = test::is_sound(game_.scene);
-    expect(bool(sound), sound.fault);
-    compare_palettes(std::nullopt);
-    compare_palettes(fraction_);
-    for (const Twins& twins : game_.twins) {
-        compare_nodes(twins, fraction_);
-        compare_curves(twins);
-    }
-}
-
-void TwinTester::compare_curves(const Twins& twins) const {
-    constexpr std::size_t count = RandomCharacter::curve_count;
-    float values[2 * count];
-    expect(write_curves(game_.rig, game_.scene, std::array{twins.ordinary, twins.other}, values));
-    expect(std::equal(values, values + count, values + count), "the curves differ");
-}
-
-void TwinTester::compare_palettes(std::optional<float> fraction) {
-    test::Random& random = input_.random;
-    const Skin& skin = character_.skins[random.below(character_.skins.size())];
-    const bool rows = random.below(2) == 0, relative = random.below(4) == 0;
-    const std::size_t stride = (rows ? 48 : 64) + (random.below(2) == 0 ? 0 : random.below(20));
-    const std::size_t size = stride * skin.joint_count();
-
-    std::vector<Instance> instances;
-    std::vector<Node> spaces;
-    for (const Twins& twins : game_.twins) {
-        const Node space = game_.twins[random.below(game_.twins.size())].anchor;
-        instances.insert(instances.end(), {twins.ordinary, twins.other});
-        spaces.insert(spaces.end(), relative ? 2 : 0, game_.scene.alive(space) ? space : Node{});
-    }
-    std::vector<std::byte> bytes(size * instances.size(), std::byte{0x5A});
-    expect(game_.rig.write_palettes(
-        game_.scene, skin, instances,
-        {.bytes = bytes,
-         .stride = stride,
-         .format = rows ? MatrixFormat::rows_3x4 : MatrixFormat::columns_4x4},
-        {fraction, spaces}));
-    for (std::size_t i = 0; i < instances.size(); i += 2) {
-        expect(std::memcmp(&bytes[i * size], &bytes[(i + 1) * size], size) == 0,
-               std::string("the palettes differ") + (fraction ? " between ticks" : "") +
-                   (relative ? " in a node's space" : "") + ", for pair " + std::to_string(i / 2));
-    }
-}
-
-void TwinTester::compare_nodes(const Twins& twins, float fraction) {
-    const auto& [scene, rig, all, clutter] = game_;
-    expect(rig.time(twins.ordinary) == rig.time(twins.other) &&
-               rig.finished(twins.ordinary) == rig.finished(twins.other),
-           "the clocks differ");
-    const std::size_t joint = input_.random.below(character_.skeleton.joint_count());
-    const glm::mat4 world = scene.world(rig.joint(twins.ordinary, joint));
-    expect_same(rig.joint_world(scene, twins.ordinary, joint), world, "an ordinary joint_world");
-    expect_same(rig.joint_world(scene, twins.other, joint), world, "a twin's joint_world");
-    for (const auto& [first, second] : twins.swords) {
-        expect_same(scene.world(second), scene.world(first), "a sword");
-        expect_same(scene.interpolated_world(second, fraction),
-                    scene.interpolated_world(first, fraction), "a sword between ticks");
     }
 }
 

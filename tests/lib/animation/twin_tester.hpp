@@ -5,16 +5,19 @@
 #include "oracle/input_generator.hpp"
 
 #include <orrery/animation.hpp>
+#include <orrery/ik.hpp>
 
 #include <functional>
 #include <optional>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
 namespace orrery::animation_test {
 
 struct RandomCharacter {
-    /// Several roots, and parents in any order. There are more clips than a poser has queues.
+    /// Several roots, and parents in any order.
     RandomCharacter(std::uint64_t seed, std::size_t joints, bool matrices);
 
     Skeleton skeleton;
@@ -24,6 +27,14 @@ struct RandomCharacter {
 
     static constexpr std::uint32_t curve_count = 3;
 };
+
+inline void expect(bool holds, const std::string& fault) {
+    if (!holds) {
+        throw std::logic_error(fault);
+    }
+}
+
+inline void expect(const Status& status) { expect(bool(status), status.message()); }
 
 /// Throws `std::logic_error` at the first difference.
 class TwinTester {
@@ -48,11 +59,13 @@ private:
         Instance ordinary, other;
         Node anchor;
         std::vector<std::pair<Node, Node>> swords{};
+        bool edited = false;
     };
 
     struct Game {
         Hierarchy scene;
         Rig rig;
+        IkSolver solver{};
         std::vector<Twins> twins{};
         std::vector<Node> clutter{};
     };
@@ -65,11 +78,12 @@ private:
     void move(Node anchor);
     void expect_no_jump(const Twins& twins, const std::function<void()>& fade);
     void give_sword(Twins& twins);
+    void edit_socket(Twins& twins);
     void change_kind(const Twins& twins);
     void despawn(std::size_t position);
     void churn();
     void roll_back();
-    void compare_palettes(std::optional<float> fraction);
+    void compare_palettes(std::optional<float> fraction, bool previous = false);
     void compare_curves(const Twins& twins) const;
     void compare_nodes(const Twins& twins, float fraction);
 

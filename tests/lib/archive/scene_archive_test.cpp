@@ -93,7 +93,13 @@ TEST_CASE("the version 1 sample of a hierarchy loads for good") {
     CHECK(scene.precise_world_position(sample.moon) == glm::dvec3(1e9 + 1.25, 0, 6));
     CHECK(close_to(glm::dvec3(scene.interpolated_world(sample.moon, 0.5F)[3]), {0.75, 0, 2}));
     CHECK(scene.interpolated_world(sample.sign, 0)[3].y == -4);
-    CHECK(fingerprint(scene) == fingerprint(sample.scene));
+    for (const Node node : {sample.sun, sample.planet, sample.sail, sample.moon, sample.probe}) {
+        CHECK(scene.last_world(node) == sample.scene.world(node));
+        CHECK(scene.local_matrix(node) == sample.scene.local_matrix(node));
+        CHECK(scene.interpolated_world(node, 0.25F) ==
+              sample.scene.interpolated_world(node, 0.25F));
+    }
+    CHECK(*save(scene) == read_sample("scene.bin"));
     CHECK(*save(sample.scene) == read_sample("scene.bin"));
 }
 
@@ -161,10 +167,11 @@ TEST_CASE("large scenes load to the same bits, and save alike from any layout", 
     CHECK(is_sound(loaded));
     CHECK(sorted(loaded.changes().changed) == nodes);
     CHECK(!loaded.changes().complete);
-    const Statistics work = loaded.update();
-    CHECK(work.nodes_updated == shape.size());
-    CHECK(work.nodes_reordered == 0);
     CHECK(fingerprint(loaded) == fingerprint(bulk));
+    CHECK(loaded.last_world(nodes.back()) == bulk.world(nodes.back()));
+    const Statistics work = loaded.update();
+    CHECK(work.nodes_updated == 0);
+    CHECK(work.nodes_reordered == 0);
 }
 
 TEST_CASE("a load keeps the target's options, and takes memory from its allocator alone") {
@@ -276,10 +283,13 @@ TEST_CASE("the deepest chain loads and saves on a small stack, and a deeper one 
 
 TEST_CASE("a load that runs out of memory at any point changes nothing") {
     const Bytes bytes = read_sample("scene.bin");
-    Target counted;
-    const std::size_t before = counted.allocator.requests;
-    REQUIRE(load(counted.scene, bytes));
-    for (std::size_t grants = 0; grants < counted.allocator.requests - before; ++grants) {
+    const auto loads_with = [&](std::size_t grants) {
+        Target target;
+        target.allocator.grants_left = grants;
+        return load(target.scene, bytes) && *save(target.scene) == bytes;
+    };
+    CHECK(!loads_with(3));
+    for (std::size_t grants = 0; !loads_with(grants); ++grants) {
         Target target;
         target.allocator.grants_left = grants;
         REQUIRE(target.refuses(bytes, Error::no_memory));

@@ -159,7 +159,7 @@ static void root_motion_takes_the_chosen_axes(void) {
     OK(orrery_clip_create(tracks, 2, NULL, &walk, NULL));
     for (OrreryMotionAxes axis = ORRERY_MOTION_X; axis <= ORRERY_MOTION_YAW; axis *= 2) {
         OrreryTransform motion;
-        OK(orrery_clip_with_root_motion(NEED(walk), NEED(skeleton), 0, ENUM(axis, 16), NEED(&clip),
+        OK(orrery_clip_with_root_motion(NEED(walk), NEED(skeleton), 0, ENUM(axis, 128), NEED(&clip),
                                         NULL));
         OK(orrery_clip_root_motion(NEED(clip), 0, 1, NEED(&motion)));
         CHECK(orrery_clip_has_root_motion(clip) && !orrery_clip_has_root_motion(walk));

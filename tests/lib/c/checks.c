@@ -19,7 +19,7 @@ bool spoil(OrreryStatus cause) {
 
 uint32_t spoilt_size(size_t size) {
     const OrreryStatus cause = ORRERY_ERROR_BAD_STRUCT_SIZE;
-    return (uint32_t)(spoil(cause) ? 0 : spoil(cause) ? size - 12 : spoil(cause) ? size + 8 : size);
+    return (uint32_t)(spoil(cause) ? 0 : spoil(cause) ? size / 2 : spoil(cause) ? size + 8 : size);
 }
 
 size_t spoilt_stride(size_t stride) {

@@ -77,6 +77,10 @@ static void settings_are_kept(void) {
     OK(orrery_node_set_enabled(NEED(scene), tank.turret, 0));
     CHECK(!orrery_node_enabled(scene, tank.turret) && orrery_node_enabled(scene, tank.muzzle) &&
           !orrery_node_active(scene, tank.muzzle));
+    OrreryChanges changes = {.struct_size = sizeof changes};
+    OK(orrery_hierarchy_changes(scene, &changes));
+    CHECK(changes.disabled_count == 2 &&
+          changes.disabled[0] + changes.disabled[1] == tank.turret + tank.muzzle);
     OK(orrery_node_set_enabled(scene, tank.turret, 256));
     CHECK(orrery_node_active(scene, tank.muzzle) == 1);
 

@@ -7,7 +7,7 @@
 static void structs_that_can_grow_end_without_padding(void) {
     // NOLINTBEGIN(bugprone-sizeof-expression): some end with a pointer
     const bool unpadded[] = {ENDS_WITH(OrreryAllocator, grow_without_copy),
-                             ENDS_WITH(OrreryChanges, destroyed_count),
+                             ENDS_WITH(OrreryChanges, disabled_count),
                              ENDS_WITH(OrreryClipOptions, tolerance),
                              ENDS_WITH(OrreryCullView, relative_to),
                              ENDS_WITH(OrreryExecutor, run),
@@ -48,7 +48,7 @@ static void every_status_has_a_text(void) {
     const char* const unknown = "unknown error";
     for (OrreryStatus status = 0; status <= ORRERY_ERROR_NO_GLTF; ++status) {
         const bool known =
-            status <= ORRERY_ERROR_CHANGED_SKELETON || status >= ORRERY_ERROR_NULL_POINTER;
+            status <= ORRERY_ERROR_FAILED_ASSET || status >= ORRERY_ERROR_NULL_POINTER;
         CHECK((strcmp(orrery_describe(status), unknown) != 0) == known);
     }
     CHECK(strcmp(orrery_describe(512 + ORRERY_ERROR_CYCLE), unknown) == 0);

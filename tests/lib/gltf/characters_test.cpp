@@ -43,6 +43,17 @@ TEST_CASE("the knight's walk, bound by name, plays on the rogue", "[shared]") {
     CHECK(glm::length(head - glm::vec3(-0.0061F, 1.2156F, 0)) < 1e-4F);
 }
 
+TEST_CASE("the fox's walk is refused by the knight", "[shared]") {
+    const auto corpus = test::find_shared("gltf");
+    if (!corpus) {
+        return;
+    }
+    Hierarchy scene({.handler = [](const Refusal&) {}});
+    Rig rig(expect_model(gltf::load(*corpus / "kaykit_knight.glb")).skeleton());
+    const Clip walk = clip_named(expect_model(gltf::load(*corpus / "Fox.glb")), "Walk");
+    CHECK(rig.play(scene, rig.spawn(scene), {walk}).error == Error::wrong_skeleton);
+}
+
 TEST_CASE("the knight's dodge has a root motion of 0.25 along z", "[shared]") {
     const auto file = test::find_shared("gltf/kaykit_knight.glb");
     if (!file) {

@@ -112,9 +112,7 @@ TEST_CASE("between two clips of the corpus, only joints that come a whole turn a
         find_jumps(model, 0.4, false, jumps);
         find_jumps(model, 0.6, true, jumps);
     }
-    CHECK(jumps == std::set<std::string>{"2H_Melee_Attack_Spin to 2H_Ranged_Reload: root",
-                                         "2H_Melee_Attack_Spin to 2H_Ranged_Shooting: root",
-                                         "Running to Running: Foot.R",
+    CHECK(jumps == std::set<std::string>{"Running to Running: Foot.R",
                                          "WalkJump to Running: Foot.L",
                                          "WalkJump to Running: Foot.R"});
 }

@@ -115,6 +115,15 @@ struct Thicket {
 
 }  // namespace
 
+TEST_CASE("a knee that is locked a little past straight bends without rolling the thigh") {
+    Leg leg(0.45F, 0.45F);
+    REQUIRE(leg.scene.set_rotation(leg.goal.middle, degrees_about(-1, {1, 0, 0})));
+    REQUIRE(leg.reach({0, -0.85F, 0}));
+    CHECK(glm::degrees(glm::angle(leg.rotation(leg.goal.base))) < 45);
+    CHECK(leg.knee().z > 0.1F);
+    CHECK(glm::distance(leg.foot(), glm::vec3(0, -0.85F, 0)) < 1e-5F);
+}
+
 TEST_CASE("a limb reaches its target, and bends towards its pole") {
     Leg leg;
     REQUIRE(leg.reach({0, -5, 0}));
@@ -398,7 +407,7 @@ TEST_CASE("a batch gives the same bits in any order, on any threads or SIMD, aft
     Thicket alone({.threads = 1, .instruction_set = InstructionSet::portable});
     const std::uint64_t expected = alone.solve();
 
-    CHECK(expected == 0x59CA1571CBA2822E);
+    CHECK(expected == 0xA42BBC4B86273B45);
     for (const InstructionSet set : supported_instruction_sets()) {
         // In another order, each goal shares its vector with other ones.
         Thicket shuffled({.threads = 1, .instruction_set = set});

@@ -147,12 +147,30 @@ TEST_CASE_METHOD(SceneFixture, "Orbits refuses bad motions and times, and report
     REQUIRE(orbits.add(scene, node, {.orbit = Orbit{.rate = 1}}));
     CHECK(refused(orbits.apply(scene, not_a_number), Error::not_finite));
     CHECK(scene.local(node) == Transform{});
+}
 
-    const Node dead = scene.create();
-    REQUIRE(orbits.add(scene, dead, {.spin = Spin{}}));
-    scene.destroy(dead);
-    CHECK(refused(orbits.apply(scene, 0), Error::dead_handle, dead));
-    CHECK(stands_at(node, {1, 0, 0}));
+TEST_CASE("a motion ends with its node, and nothing is refused") {
+    std::size_t refusals = 0;
+    Hierarchy scene({.handler = [&](const Refusal&) { ++refusals; }});
+    Orbits orbits;
+    std::vector<Node> nodes(30);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        nodes[i] = scene.create();
+        REQUIRE(scene.set_precise(nodes[i], i % 2 == 0));
+        REQUIRE(orbits.add(scene, nodes[i], {.spin = Spin{}, .orbit = Orbit{.radius = 2}}));
+    }
+    for (std::size_t i = 0; i < nodes.size(); i += 3) {
+        REQUIRE(scene.destroy(nodes[i]));
+    }
+    const Node heir = scene.create();
+    for (int frame = 0; frame < 100; ++frame) {
+        REQUIRE(orbits.apply(scene, 0));
+    }
+    CHECK(refusals == 0);
+    CHECK(orbits.size() == 20);
+    CHECK(scene.local(heir) == Transform{});
+    CHECK(scene.local(nodes[28]).translation.x == 2);
+    CHECK(scene.local(nodes[29]).translation.x == 2);
 }
 
 TEST_CASE("Orbits refuses a node that it has no memory for") {

@@ -3,6 +3,7 @@
 #include <orrery/animation/keys.hpp>
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/fallible.hpp>
 #include <orrery/detail/shared_data.hpp>
 #include <orrery/result.hpp>
 #include <orrery/status.hpp>
@@ -32,8 +33,21 @@ struct RootMotionOptions {
     bool x = true;
     bool y = false;
     bool z = true;
-    bool yaw = false;  ///< The turn about y.
+    bool yaw = false;       ///< The turn about `up`.
+    glm::vec3 up{0, 1, 0};  ///< Of any length but zero.
+
+    /// For a loop that is meant to run straight, but whose ends differ a little in their yaw: the
+    /// character then sways, and ends each lap with the heading that it had.
+    bool close_loop = false;
 };
+
+namespace detail {
+struct PlainRootMotionOptions {
+    std::uint32_t joint;
+    bool x, y, z, yaw, close_loop;
+    Float3 up;
+};
+}  // namespace detail
 
 /// An animation that never changes. Copies are cheap and share their keys, between threads too.
 ///
@@ -42,12 +56,12 @@ struct RootMotionOptions {
 ///     nod.add_key(1, glm::angleAxis(0.4F, glm::vec3(1, 0, 0)));
 ///     const orrery::Result<orrery::Clip> clip = orrery::Clip::create({&nod, 1});
 ///
-/// Keys are kept as floats, without loss. Constant tracks cost next to nothing, and those that have
-/// the same times are sampled fastest.
+/// Keys are kept as floats, and their curves to rounding. Constant tracks cost next to nothing, and
+/// those that have the same times are sampled fastest.
 ///
 /// The calls that derive a clip copy its keys, so make them while loading. Each keeps all that it
 /// does not speak of: the duration, names, markers, curves, root motion and being additive.
-class Clip {
+class Clip : public detail::Fallible {
 public:
     /// A clip with no tracks. Playing it brings an instance back to its rest pose.
     Clip() = default;
@@ -142,8 +156,12 @@ public:
     /// axes. What it loses becomes the clip's root motion, by which the whole character can be
     /// moved. Fails if the clip is additive, has root motion already or is not for `skeleton`, or
     /// if a joint above the chosen one moves in this clip or has a scale of zero.
-    ORRERY_ANIMATION_API Result<Clip> with_root_motion(
-        const Skeleton& skeleton, const RootMotionOptions& options) const noexcept;
+    Result<Clip> with_root_motion(const Skeleton& skeleton,
+                                  const RootMotionOptions& options) const {
+        return plain_with_root_motion(skeleton,
+                                      {options.joint, options.x, options.y, options.z, options.yaw,
+                                       options.close_loop, detail::plain(options.up)});
+    }
 
     ORRERY_ANIMATION_API bool has_root_motion() const noexcept;
 
@@ -179,6 +197,8 @@ private:
                                              const detail::Values& layout) const noexcept;
     ORRERY_ANIMATION_API Result<Clip> plain_as_additive(
         const detail::Values& reference) const noexcept;
+    ORRERY_ANIMATION_API Result<Clip> plain_with_root_motion(
+        const Skeleton& skeleton, const detail::PlainRootMotionOptions& options) const noexcept;
     ORRERY_ANIMATION_API detail::Trs plain_root_motion(double from, double to) const noexcept;
 
     detail::SharedPointer<detail::SharedData> data_;

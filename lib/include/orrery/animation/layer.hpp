@@ -2,6 +2,7 @@
 
 #include <orrery/animation/clip.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/fallible.hpp>
 #include <orrery/detail/shared_data.hpp>
 #include <orrery/result.hpp>
 
@@ -25,7 +26,7 @@ enum class Wrap : std::uint8_t { clamp, loop, ping_pong };
 
 /// How much a layer counts at each joint of a skeleton. It never changes. Copies are cheap and
 /// share their data, between threads too.
-class JointWeights {
+class JointWeights : public detail::Fallible {
 public:
     /// No weights: the layer is for the whole skeleton.
     JointWeights() = default;

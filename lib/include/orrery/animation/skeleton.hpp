@@ -1,6 +1,7 @@
 #pragma once
 
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/fallible.hpp>
 #include <orrery/detail/glm_bridge.hpp>
 #include <orrery/result.hpp>
 #include <orrery/strided.hpp>
@@ -40,7 +41,7 @@ struct CurveInfo {
 
 /// The joints of a character, or of any other tree to animate, and their locals in the rest pose.
 /// It never changes. Copies are cheap and share their data, between threads too.
-class Skeleton {
+class Skeleton : public detail::Fallible {
 public:
     /// A skeleton with no joints.
     Skeleton() = default;

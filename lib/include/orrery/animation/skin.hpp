@@ -2,6 +2,7 @@
 
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/fallible.hpp>
 #include <orrery/detail/glm_bridge.hpp>
 #include <orrery/result.hpp>
 #include <orrery/strided.hpp>
@@ -29,7 +30,7 @@ ORRERY_ANIMATION_API Result<Skin> make_skin(std::span<const std::uint32_t> joint
 /// The joints that move a mesh, for `Rig::write_palettes`: entry i of a palette is the world of
 /// joint `joints()[i]` times inverse bind matrix i. It never changes. Copies are cheap and share
 /// their data, between threads too.
-class Skin {
+class Skin : public detail::Fallible {
 public:
     /// A skin with no joints.
     Skin() = default;

@@ -69,6 +69,7 @@ enum {
     ORRERY_ERROR_MISSING_CLIP = 25,
     ORRERY_ERROR_CHANGED_CLIP = 26,
     ORRERY_ERROR_CHANGED_SKELETON = 27,
+    ORRERY_ERROR_FAILED_ASSET = 28,
 
     ORRERY_ERROR_NULL_POINTER = 256,     ///< A pointer that the call needs is null.
     ORRERY_ERROR_BAD_ENUMERATOR = 257,   ///< A value, or a flag, is none of its type's.

@@ -126,7 +126,10 @@ enum {
     ORRERY_MOTION_X = 1,
     ORRERY_MOTION_Y = 2,
     ORRERY_MOTION_Z = 4,
-    ORRERY_MOTION_YAW = 8  ///< The turn about y.
+    ORRERY_MOTION_YAW = 8,  ///< The turn about y, or with one of these two about x or z.
+    ORRERY_MOTION_X_UP = 16,
+    ORRERY_MOTION_Z_UP = 32,
+    ORRERY_MOTION_CLOSE_LOOP = 64  ///< Each lap ends with the heading that it started with.
 };
 
 /// The clip in which `joint` stays at its first key on those axes. What it loses becomes the clip's

@@ -161,6 +161,8 @@ typedef struct OrreryChanges {
     size_t changed_count;
     const OrreryDestroyedNode* destroyed;
     size_t destroyed_count;
+    const OrreryNode* disabled;  ///< The living nodes that have become inactive.
+    size_t disabled_count;
 } OrreryChanges;
 
 ORRERY_C_API OrreryStatus orrery_hierarchy_changes(const OrreryHierarchy* scene,

@@ -61,6 +61,9 @@ enum class Walk : std::uint8_t { roots, children, ancestors, descendants };
 struct Cursor {
     Walk walk = Walk::roots;
     Node top{}, current{}, parent{}, previous{}, next{};
+    Node last{}, before_last{};  ///< Among the children of `top`, when the loop began.
+    bool has_children = false;   ///< `current` had some when the loop came to it.
+    std::size_t left = 0;        ///< The most nodes that are still to come.
 };
 
 ORRERY_API Node create(Scene& scene, Node parent, const Trs& local) noexcept;

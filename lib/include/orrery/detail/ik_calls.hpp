@@ -39,6 +39,10 @@ struct IkState {
     Allocator* allocator = nullptr;
 };
 
+struct IkAccess {
+    static auto& state(auto& solver) { return solver.state_; }
+};
+
 ORRERY_API Status reach(Scene& scene, IkState& state, const Goals<PlainLimbGoal>& goals) noexcept;
 ORRERY_API Status aim(Scene& scene, IkState& state, const Goals<PlainAimGoal>& goals) noexcept;
 ORRERY_API void restore(Scene& scene, IkState& state) noexcept;

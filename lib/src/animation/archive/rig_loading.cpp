@@ -76,6 +76,7 @@ private:
             read_nodes();
             table_.rows.head(own.row).loss_reported = has(saved, SavedInstance::loss_reported);
             table_.rows.head(own.row).borrowed = has(saved, SavedInstance::borrowed);
+            table_.rows.head(own.row).skipped = has(saved, SavedInstance::skipped);
         }
         read_playback(table_.state(index_).playback);
         read_plans(saved);

@@ -97,7 +97,8 @@ private:
                                 flag(state.own.restarted, SavedInstance::restarted) |
                                 flag(has_nodes, SavedInstance::has_nodes) |
                                 flag(head.loss_reported, SavedInstance::loss_reported) |
-                                flag(head.borrowed, SavedInstance::borrowed),
+                                flag(head.borrowed, SavedInstance::borrowed) |
+                                flag(head.skipped, SavedInstance::skipped),
                             0, state.own.anchor.bits(), state.plans.tick()};
         for_each_plan(index, [&](std::uint32_t age, const KeptPlan&) {
             saved.past_plans += age != 0 ? 1 : 0;
@@ -296,7 +297,7 @@ Result<std::vector<std::byte>> save(const Rig& rig, const Hierarchy& scene,
         return bytes;
     }
     refuse(Access::scene(scene), "save", status);
-    return build_asset<std::vector<std::byte>>([&] {
+    return build_asset<std::vector<std::byte>>({}, [&] {
         return Saved::failure("instance " + std::to_string(status.index) + ": " + status.message());
     });
 }

@@ -1,6 +1,7 @@
 // What the builders of clips, skeletons and skins share.
 #pragma once
 
+#include <orrery/detail/fallible.hpp>
 #include <orrery/detail/plain.hpp>
 #include <orrery/result.hpp>
 
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <memory>
 #include <new>
 #include <span>
@@ -18,6 +20,28 @@ namespace orrery::detail {
 
 /// Reaches the data behind an asset, which is null in an empty one.
 struct Assets {
+    static bool failed(const Fallible& asset) { return asset.failed_; }
+
+    /// Of an asset that has failed. Throws if there is no memory.
+    static std::string failure(const Fallible& asset) {
+        return asset.failure_.get() != nullptr ? asset.failure_.get()->message : "no memory";
+    }
+
+    /// The asset of a failed result. Throws if there is no memory for a `message` that is not null.
+    template <class Asset>
+    static Asset failing(const std::string* message) {
+        Asset asset{};
+        if constexpr (std::is_base_of_v<Fallible, Asset>) {
+            asset.failed_ = true;
+            if (message != nullptr) {
+                auto data = std::make_unique<FailureData>();
+                data->message = *message;
+                asset.failure_ = SharedPointer<FailureData>(data.release());
+            }
+        }
+        return asset;
+    }
+
     template <class Asset>
     static auto* data(const Asset& asset) {
         return asset.data_.get();
@@ -39,15 +63,24 @@ struct Assets {
     }
 };
 
-/// Runs `build` in the standard floating-point mode, and turns a lack of memory into a result.
+/// Runs `build` in the standard floating-point mode, unless one of the assets that it needs has
+/// failed; and turns a lack of memory into a result.
 template <class Asset, class Build>
-Result<Asset> build_asset(const Build& build) noexcept {
+Result<Asset> build_asset(std::initializer_list<const Fallible*> needs,
+                          const Build& build) noexcept {
     const StandardFloatMode mode;
     try {
-        return build();
+        const auto bad = std::find_if(needs.begin(), needs.end(),
+                                      [](const Fallible* asset) { return Assets::failed(*asset); });
+        Result<Asset> result = bad != needs.end() ? Result<Asset>::failure(Assets::failure(**bad))
+                                                  : Result<Asset>(build());
+        if (result) {
+            return result;
+        }
+        return Result<Asset>::failure(result.message(), Assets::failing<Asset>(&result.message()));
     } catch (const std::bad_alloc&) {
         // Short enough for a string to hold without allocating.
-        return Result<Asset>::failure("no memory");
+        return Result<Asset>::failure("no memory", Assets::failing<Asset>(nullptr));
     }
 }
 

@@ -136,6 +136,7 @@ Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
     for (const Track& track : tracks) {
         joints.insert(track.joint);
         clip.may_overflow = clip.may_overflow || may_overflow(track);
+        clip.spin_rate = std::max(clip.spin_rate, spin_rate(track));
         Digest digest{track.joint};
         for (const float number : track.values) {
             digest.add(std::bit_cast<std::uint32_t>(std::abs(number)));
@@ -170,7 +171,7 @@ const ClipContent& content_of(const Clip& clip) {
 
 Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options,
                        const Skeleton& skeleton) noexcept {
-    return build_asset<Clip>([&]() -> Result<Clip> {
+    return build_asset<Clip>({}, [&]() -> Result<Clip> {
         if (!finite(options.tolerance) || options.tolerance < 0) {
             return Result<Clip>::failure("the tolerance is negative or not finite");
         }
@@ -209,7 +210,7 @@ Result<Clip> Clip::create(std::span<const Track> tracks, const ClipOptions& opti
 
 Result<std::vector<Track>> Clip::tracks() const noexcept {
     return detail::build_asset<std::vector<Track>>(
-        [&] { return detail::unpack_tracks(detail::content_of(*this)); });
+        {this}, [&] { return detail::unpack_tracks(detail::content_of(*this)); });
 }
 
 double Clip::duration() const noexcept { return detail::content_of(*this).duration; }
@@ -223,7 +224,7 @@ std::span<const std::uint32_t> Clip::keyed_joints() const noexcept {
 }
 
 Result<Clip> Clip::with_markers(std::span<const Marker> markers) const noexcept {
-    return detail::build_asset<Clip>([&]() -> Result<Clip> {
+    return detail::build_asset<Clip>({this}, [&]() -> Result<Clip> {
         for (std::size_t i = 0; i < markers.size(); ++i) {
             if (const float time = markers[i].time;
                 !detail::finite(time) || time < 0 || time > duration()) {
@@ -243,12 +244,12 @@ std::span<const Marker> Clip::markers() const noexcept { return detail::content_
 
 Result<Clip> Clip::with_curves(std::span<const Curve> curves) const noexcept {
     return detail::build_asset<Clip>(
-        [&] { return detail::add_curves(detail::content_of(*this), curves); });
+        {this}, [&] { return detail::add_curves(detail::content_of(*this), curves); });
 }
 
 Result<std::vector<Curve>> Clip::curves() const noexcept {
     return detail::build_asset<std::vector<Curve>>(
-        [&] { return detail::content_of(*this).curves.unpack(); });
+        {this}, [&] { return detail::content_of(*this).curves.unpack(); });
 }
 
 std::size_t Clip::curve_count() const noexcept { return detail::content_of(*this).curves.count(); }

@@ -79,7 +79,7 @@ std::string reference_fault(const Clip& clip, const Values& reference) {
 
 Result<Clip> Clip::plain_as_additive(const detail::Values& reference) const noexcept {
     using namespace detail;
-    return build_asset<Clip>([&]() -> Result<Clip> {
+    return build_asset<Clip>({this}, [&]() -> Result<Clip> {
         if (std::string fault = reference_fault(*this, reference); !fault.empty()) {
             return Result<Clip>::failure(std::move(fault));
         }
@@ -94,7 +94,7 @@ Result<Clip> Clip::plain_as_additive(const detail::Values& reference) const noex
 
 Result<Clip> Clip::as_additive() const noexcept {
     using namespace detail;
-    return build_asset<Clip>([&]() -> Result<Clip> {
+    return build_asset<Clip>({this}, [&]() -> Result<Clip> {
         ClipTraits traits = content_of(*this);
         std::vector<Curve> curves = traits.curves.unpack();
         for (Curve& curve : curves) {

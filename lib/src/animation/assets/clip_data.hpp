@@ -89,7 +89,8 @@ struct ClipContent : ClipTraits {
     /// In the order of `skeleton`, or else by joint. Never null.
     std::shared_ptr<const ClipRows> rows;
     std::vector<std::uint32_t> keyed_joints;  ///< In rising order.
-    std::uint64_t digest = 0;   ///< Of its tracks, whatever the signs of their rotations.
+    std::uint64_t digest = 0;  ///< Of its tracks, whatever the signs of their rotations.
+    double spin_rate = 0;  ///< In radians a second, of the fastest joint that turns right round.
     bool may_overflow = false;  ///< Some value is so large that interpolating it could overflow.
 
     std::uint32_t joint_at(std::size_t place) const {
@@ -132,6 +133,9 @@ Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits);
 void prepare_keys(Track& track, float tolerance, bool from_clip);
 
 bool may_overflow(const Track& track);
+
+/// In radians a second, if it makes most of a whole turn about one axis; or else 0.
+double spin_rate(const Track& track);
 
 /// Gives prepared tracks each other's times, with the same curves, as far as memory allows.
 void merge_times(std::span<Track> tracks, const SkeletonData* order);

@@ -199,7 +199,7 @@ private:
                    arc_square > 0.98 * close_square * pieces * pieces) {
                 pieces *= 2;
             }
-            for (int piece = 1; piece < pieces && (keys_ + 1) * tracks_.size() <= allowed_;
+            for (int piece = 1; piece < pieces && (keys_ + 1) * tracks_.size() <= allowed_ * 7 / 8;
                  ++piece, ++keys_) {
                 times_[static_cast<float>(times[key - 1] +
                                           (double{times[key]} - times[key - 1]) * piece / pieces)];
@@ -251,6 +251,28 @@ bool may_overflow(const Track& track) {
         }
     }
     return false;
+}
+
+double spin_rate(const Track& track) {
+    constexpr double most_of_a_turn = 4.7, same_axis = 0.98;
+    double rate = 0, angle = 0, fastest = 0;
+    Double3 axis{};
+    for (std::size_t key = 1; track.property == Property::rotation && key < track.times.size();
+         ++key) {
+        const DoubleQuat step =
+            normalized(inverse(normalized(key_value(track, key - 1))) * key_value(track, key));
+        const Double3 along{step.x, step.y, step.z};
+        if (dot(normalized(along), axis) < same_axis) {
+            axis = normalized(along);
+            angle = fastest = 0;
+        }
+        const double turn = 4 * arctangent(std::min(length(along) / (1 + std::abs(step.w)), 1.0));
+        const double seconds = double{track.times[key]} - track.times[key - 1];
+        angle += turn;
+        fastest = seconds > 0 ? std::max(fastest, turn / seconds) : fastest;
+        rate = angle > most_of_a_turn ? std::max(rate, fastest) : rate;
+    }
+    return rate;
 }
 
 void merge_times(std::span<Track> tracks, const SkeletonData* order) {

@@ -64,7 +64,7 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton) {
 }  // namespace detail
 
 Result<Clip> Clip::named_after(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Clip>([&]() -> Result<Clip> {
+    return detail::build_asset<Clip>({this, &skeleton}, [&]() -> Result<Clip> {
         if (joint_count() > skeleton.joint_count()) {
             return Result<Clip>::failure("the clip needs " + std::to_string(joint_count()) +
                                          " joints, but the skeleton has " +
@@ -79,7 +79,7 @@ Result<Clip> Clip::named_after(const Skeleton& skeleton) const noexcept {
 
 Result<Clip> Clip::bound_to(const Skeleton& skeleton) const noexcept {
     return detail::build_asset<Clip>(
-        [&] { return detail::bind_clip(detail::content_of(*this), skeleton); });
+        {this, &skeleton}, [&] { return detail::bind_clip(detail::content_of(*this), skeleton); });
 }
 
 Skeleton Clip::skeleton() const noexcept { return detail::content_of(*this).skeleton; }

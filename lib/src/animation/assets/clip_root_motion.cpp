@@ -1,8 +1,9 @@
 // Takes root motion out of a clip.
 //
 // Let the joint be at p in the space that the skeleton stands in, and at p0 at its first key. The
-// path is c, the chosen axes of p - p0, and the yaw is the twist about y of the joint's turn since
-// its first key. The character is moved by T(c) * T(p0) * Ry(yaw) * T(-p0), and the joint keeps
+// path is c, the chosen axes of p - p0, and the yaw is the twist about the up axis, here y, of the
+// joint's turn since its first key. The character is moved by T(c) * T(p0) * Ry(yaw) * T(-p0), and
+// the joint keeps
 //
 //     p0 + Ry(-yaw) * (p - p0 - c),
 //
@@ -55,10 +56,10 @@ class Twist {
 public:
     explicit Twist(const Double3& axis) : axis_(axis) {}
 
-    /// Goes on to a unit quaternion, the short way.
-    double follow(const DoubleQuat& turn) {
+    /// Goes on to a unit quaternion, the short way; or, if that has no clear twist, waits.
+    std::optional<double> follow(const DoubleQuat& turn) {
         if (!is_clear(turn)) {
-            return angle_;
+            return std::nullopt;
         }
         const double sine = along(turn);
         const double real = turn.w * cosine_ + sine * sine_;
@@ -82,8 +83,8 @@ private:
     double along(const DoubleQuat& q) const { return dot({q.x, q.y, q.z}, axis_); }
     double square(const DoubleQuat& q) const { return q.w * q.w + along(q) * along(q); }
 
-    /// Upside down, as in a somersault, the least wobble would spin the twist right round.
-    bool is_clear(const DoubleQuat& turn) const { return square(turn) > 0.1; }
+    /// Past lying flat, as in a somersault, the least tilt would swing the twist far round.
+    bool is_clear(const DoubleQuat& turn) const { return square(turn) > 0.45; }
 
     Double3 axis_;
     double angle_ = 0, cosine_ = 1, sine_ = 0;
@@ -96,11 +97,27 @@ Curve take_yaw(Track& track, const Double3& axis) {
     const DoubleQuat undo = inverse(normalized(wide_value(track, position_of_key(track, 0))));
     const DoubleQuat spin{axis.x / 2, axis.y / 2, axis.z / 2, 0};
     Twist twist(axis);
+    std::vector<double> angles(track.times.size());
+    for (std::size_t key = 0, clear = 0; key < track.times.size(); ++key) {
+        const std::optional<double> angle =
+            twist.follow(normalized(wide_value(track, position_of_key(track, key)) * undo));
+        angles[key] = angle.value_or(angles[clear]);
+        // It turns evenly across the keys that have none.
+        for (; angle && clear < key; ++clear) {
+            const double seconds = double{track.times[key]} - track.times[clear];
+            const double share =
+                seconds > 0 && clear + 1 < key
+                    ? (double{track.times[clear + 1]} - track.times[clear]) / seconds
+                    : 1;
+            angles[clear + 1] =
+                share == 1 ? *angle : angles[clear] + (*angle - angles[clear]) * share;
+        }
+    }
     for (std::size_t key = 0; key < track.times.size(); ++key) {
         const std::size_t position = position_of_key(track, key);
         const DoubleQuat value = wide_value(track, position);
         const DoubleQuat since_first = normalized(value * undo);
-        yaw.values[position] = static_cast<float>(twist.follow(since_first));
+        yaw.values[position] = static_cast<float>(angles[key]);
         const DoubleQuat back = turn(-yaw.values[position], axis);
         if (!is_cubic(track)) {
             set_value(track, position, normalized(back * value));
@@ -115,6 +132,18 @@ Curve take_yaw(Track& track, const Double3& axis) {
         }
     }
     return yaw;
+}
+
+/// Takes from a yaw, evenly, what it gains from its first key to its last.
+void close_loop(Curve& yaw) {
+    const std::size_t each = yaw.values.size() / yaw.times.size(), middle = each / 2;
+    const double seconds = double{yaw.times.back()} - yaw.times.front();
+    const double rate = seconds > 0 ? yaw.values[yaw.values.size() - 1 - middle] / seconds : 0;
+    for (std::size_t i = 0; i < yaw.values.size(); ++i) {
+        const double gone =
+            i % each == middle ? rate * (double{yaw.times[i / each]} - yaw.times.front()) : rate;
+        yaw.values[i] = static_cast<float>(yaw.values[i] - gone);
+    }
 }
 
 /// A curve for each axis of a translation that is seen through `basis` from its first key.
@@ -152,23 +181,26 @@ std::vector<float> finer_times(const std::vector<float>& a, const std::vector<fl
 class MotionTaker {
 public:
     /// `parent` is the world of the joint's parent, and `undo` the inverse of its basis.
-    MotionTaker(const RootMotionOptions& options, const Affine& parent, const Basis& undo)
-        : options_(options), parent_(parent), undo_(undo) {}
+    MotionTaker(const PlainRootMotionOptions& options, const Affine& parent, const Basis& undo)
+        : options_(options), up_(normalized(widen(options.up))), parent_(parent), undo_(undo) {}
 
     /// Changes the joint's tracks, of which either may be null.
     RootPath take(Track* translation, Track* rotation, const Float3& rest) {
         if (options_.yaw && rotation != nullptr) {
             // In a mirror a turn goes the other way.
             const double sign = determinant(parent_.basis) < 0 ? -1 : 1;
-            curves_.push_back(take_yaw(*rotation, normalized(undo_.axes[1]) * sign));
+            curves_.push_back(take_yaw(*rotation, normalized(undo_ * up_) * sign));
         }
         Double3 first = widen(rest);
         if (translation != nullptr) {
             first = wide_vector(*translation, position_of_key(*translation, 0));
             take_translation(*translation, first);
         }
+        if (options_.close_loop && options_.yaw && rotation != nullptr) {
+            close_loop(curves_.front());
+        }
         pivot_ = parent_ * first;
-        return {CurveSet(curves_), pivot_, {0, 1, 0}, options_.joint};
+        return {CurveSet(curves_), pivot_, up_, options_.joint};
     }
 
     bool is_finite() const {
@@ -182,7 +214,8 @@ private:
         const bool chosen[] = {options_.x, options_.y, options_.z};
         const Double3 kept{chosen[0] ? 0.0 : 1.0, chosen[1] ? 0.0 : 1.0, chosen[2] ? 0.0 : 1.0};
         std::vector<Curve> offsets = offsets_of(track, parent_.basis);
-        if (!curves_.empty() && !(options_.x && options_.z) && track.times.size() > 1) {
+        const bool keeps_level_motion = dot(kept, kept) > dot(kept, times(up_, up_));
+        if (!curves_.empty() && keeps_level_motion && track.times.size() > 1) {
             resample(track, first, offsets, kept);
         } else {
             for (std::size_t position = 0; position < value_count(track); ++position) {
@@ -213,12 +246,12 @@ private:
             double at[RootPath::part_count] = {};
             path.sample(track.times[key], [&](std::uint32_t i, double value) { at[i] = value; });
             const Double3 left = times({at[RootPath::x], at[RootPath::y], at[RootPath::z]}, kept);
-            set_vector(track, key,
-                       first + undo_ * turned(left, Double3{0, 1, 0} * -at[RootPath::yaw]));
+            set_vector(track, key, first + undo_ * turned(left, up_ * -at[RootPath::yaw]));
         }
     }
 
-    RootMotionOptions options_;
+    PlainRootMotionOptions options_;
+    Double3 up_;
     Affine parent_;
     Basis undo_;
     std::vector<Curve> curves_;
@@ -271,12 +304,15 @@ const char* root_motion_fault(const Clip& clip, const Skeleton& skeleton, std::u
 }  // namespace
 }  // namespace detail
 
-Result<Clip> Clip::with_root_motion(const Skeleton& skeleton,
-                                    const RootMotionOptions& options) const noexcept {
+Result<Clip> Clip::plain_with_root_motion(
+    const Skeleton& skeleton, const detail::PlainRootMotionOptions& options) const noexcept {
     using namespace detail;
-    return build_asset<Clip>([&]() -> Result<Clip> {
+    return build_asset<Clip>({this, &skeleton}, [&]() -> Result<Clip> {
         if (const char* fault = root_motion_fault(*this, skeleton, options.joint)) {
             return Result<Clip>::failure(fault);
+        }
+        if (!finite(options.up) || largest(widen(options.up)) == 0) {
+            return Result<Clip>::failure("the up axis is zero or not finite");
         }
         const SkeletonData& joints = *Assets::data(skeleton);
         std::vector<Track> tracks = unpack_tracks(content_of(*this));

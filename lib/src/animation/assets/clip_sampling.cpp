@@ -36,9 +36,9 @@ void write_property(std::byte* local, const Values& layout, std::size_t property
     }
 }
 
-Error check_sampling(double time, std::size_t needed, std::size_t given) {
-    if (!finite(time)) {
-        return Error::not_finite;
+Error check_sampling(const Clip& clip, double time, std::size_t needed, std::size_t given) {
+    if (!finite(time) || Assets::failed(clip)) {
+        return finite(time) ? Error::failed_asset : Error::not_finite;
     }
     return given < needed ? Error::size_mismatch : Error::none;
 }
@@ -89,7 +89,7 @@ Status Clip::plain_sample(double time, void* locals, const detail::Values& layou
     using namespace detail;
     const StandardFloatMode mode;
     const ClipData* const clip = data_of(*this);
-    Status status{check_sampling(time, joint_count(), layout.count)};
+    Status status{check_sampling(*this, time, joint_count(), layout.count)};
     if (!status || clip == nullptr) {
         return status;
     }
@@ -113,7 +113,7 @@ Status Clip::plain_sample(double time, void* locals, const detail::Values& layou
 Status Clip::sample_curves(double time, std::span<float> values) const noexcept {
     const detail::StandardFloatMode mode;
     const detail::ClipContent& clip = detail::content_of(*this);
-    const Status status{detail::check_sampling(time, clip.curves.count(), values.size())};
+    const Status status{detail::check_sampling(*this, time, clip.curves.count(), values.size())};
     if (status) {
         clip.curves.sample(std::clamp(time, 0.0, clip.duration),
                            [&](std::uint32_t number, double value) {

@@ -7,7 +7,7 @@
 namespace orrery {
 
 Result<JointWeights> JointWeights::create(std::span<const float> weights) noexcept {
-    return detail::build_asset<JointWeights>([&]() -> Result<JointWeights> {
+    return detail::build_asset<JointWeights>({}, [&]() -> Result<JointWeights> {
         for (std::size_t joint = 0; joint < weights.size(); ++joint) {
             if (!(weights[joint] >= 0 && weights[joint] <= 1)) {
                 return Result<JointWeights>::failure("joint " + std::to_string(joint) +

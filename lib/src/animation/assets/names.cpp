@@ -167,7 +167,8 @@ bool lies_elsewhere(const NameTable& made_for, const NameTable& used_with, std::
     if (bare_name(meant) == bare_name(found)) {
         return used_with.find(meant).has_value();
     }
-    return used_with.has_like(meant) || made_for.has_like(found);
+    return (!meant.empty() && !found.empty()) || used_with.has_like(meant) ||
+           made_for.has_like(found);
 }
 
 Matches match_names(const SkeletonData& from, const SkeletonData& to) {

@@ -42,7 +42,6 @@ private:
 };
 
 /// Whether the names show that a position means one thing in `made_for` and another in `used_with`.
-/// A name that the other side does not have at all shows nothing.
 bool lies_elsewhere(const NameTable& made_for, const NameTable& used_with, std::uint32_t position);
 
 /// For each joint and each curve of one skeleton, its position in another, or `no_index`. No two

@@ -154,8 +154,9 @@ std::vector<std::uint32_t> parents_first(std::span<const std::uint32_t> parents)
 Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
                                std::span<const RestMatrix> matrices, std::vector<std::string> names,
                                const std::vector<bool>& seldom_posed) noexcept {
-    return build_asset<Skeleton>(
-        [&] { return build_skeleton(parents, rest, matrices, std::move(names), seldom_posed); });
+    return build_asset<Skeleton>({}, [&] {
+        return build_skeleton(parents, rest, matrices, std::move(names), seldom_posed);
+    });
 }
 
 Result<Skeleton> make_skeleton(std::span<const std::uint32_t> parents,

@@ -9,7 +9,7 @@
 namespace orrery {
 
 Result<Skeleton> Skeleton::with_joint_names(std::span<const std::string> names) const noexcept {
-    return detail::build_asset<Skeleton>([&]() -> Result<Skeleton> {
+    return detail::build_asset<Skeleton>({this}, [&]() -> Result<Skeleton> {
         if (names.size() != joint_count()) {
             return Result<Skeleton>::failure(std::to_string(joint_count()) + " joints, but " +
                                              std::to_string(names.size()) + " names");
@@ -33,7 +33,7 @@ std::optional<std::uint32_t> Skeleton::find_joint(std::string_view name) const n
 }
 
 Result<Skeleton> Skeleton::with_curves(std::span<const CurveInfo> curves) const noexcept {
-    return detail::build_asset<Skeleton>([&]() -> Result<Skeleton> {
+    return detail::build_asset<Skeleton>({this}, [&]() -> Result<Skeleton> {
         if (!data_) {
             return curves.empty() ? Result(Skeleton())
                                   : Result<Skeleton>::failure("the skeleton has no joints");

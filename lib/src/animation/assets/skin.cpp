@@ -81,7 +81,7 @@ JointMask needed_joints(const SkinData& skin, const SkeletonData& skeleton) {
 Result<Skin> make_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
                        const Skeleton& skeleton, std::vector<std::string> unmatched) noexcept {
     return build_asset<Skin>(
-        [&] { return build_skin(joints, inverse_binds, skeleton, std::move(unmatched)); });
+        {}, [&] { return build_skin(joints, inverse_binds, skeleton, std::move(unmatched)); });
 }
 
 Result<Skin> make_skin(std::span<const std::uint32_t> joints,
@@ -96,7 +96,7 @@ std::span<const std::uint32_t> Skin::joints() const noexcept {
 }
 
 Result<Skin> Skin::named_after(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Skin>([&]() -> Result<Skin> {
+    return detail::build_asset<Skin>({this, &skeleton}, [&]() -> Result<Skin> {
         detail::SkinData skin = data_ ? *data_ : detail::SkinData();
         if (skin.joints_needed > skeleton.joint_count()) {
             return Result<Skin>::failure("the skin needs " + std::to_string(skin.joints_needed) +

@@ -80,7 +80,8 @@ Result<Skin> bind_skin(const Skin& skin, const Skeleton& skeleton) {
 }  // namespace detail
 
 Result<Skin> Skin::bound_to(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Skin>([&] { return detail::bind_skin(*this, skeleton); });
+    return detail::build_asset<Skin>({this, &skeleton},
+                                     [&] { return detail::bind_skin(*this, skeleton); });
 }
 
 Skeleton Skin::skeleton() const noexcept { return data_ ? data_->skeleton : Skeleton(); }

@@ -232,8 +232,11 @@ private:
 Result<PlainBox> make_skin_bound(const Skeleton& skeleton, const Skin& skin,
                                  std::span<const SkinnedVertices> mesh, std::span<const Clip> clips,
                                  const SkinBoundOptions& options) noexcept {
-    return build_asset<PlainBox>([&] {
+    return build_asset<PlainBox>({&skeleton, &skin}, [&] {
         std::string fault = fault_of_assets(skeleton, skin, clips, options);
+        for (const Clip& clip : clips) {
+            fault = fault.empty() && Assets::failed(clip) ? Assets::failure(clip) : fault;
+        }
         if (fault.empty()) {
             fault = fault_of_mesh(mesh, skin.joint_count());
         }

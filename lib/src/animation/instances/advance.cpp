@@ -2,6 +2,7 @@
 // room that is needed. Then all move the clocks, make the plans and pose the joint nodes.
 
 #include "animation/instances/joint_writer.hpp"
+#include "animation/instances/playback_editor.hpp"
 #include "animation/instances/report_data.hpp"
 #include "animation/instances/rig_calls.hpp"
 #include "animation/instances/work_shares.hpp"
@@ -22,9 +23,14 @@ constexpr std::size_t clock_cost = 24, joint_cost = 2;
 
 class Advance {
 public:
-    Advance(std::span<Rig* const> rigs, Scene& scene, double seconds,
+    Advance(std::span<Rig* const> rigs, Hierarchy& hierarchy, double seconds,
             std::span<AdvanceReport> reports)
-        : rigs_(rigs), scene_(scene), time_(time_of(scene)), seconds_(seconds), reports_(reports) {}
+        : rigs_(rigs),
+          hierarchy_(hierarchy),
+          scene_(Access::scene(hierarchy)),
+          time_(time_of(scene_)),
+          seconds_(seconds),
+          reports_(reports) {}
 
     /// Changes nothing that shows.
     Status prepare() {
@@ -98,9 +104,13 @@ private:
     }
 
     void make_room() {
-        for_each_table([&](std::size_t, InstanceTable& table) {
+        for_each_table([&](std::size_t rig, InstanceTable& table) {
             if (!table.keep_plans(PlanRecord::plans_for(time_))) {
                 throw std::bad_alloc();
+            }
+            if (table.may_spin_in_fades && !renew_spinning_fades(*rigs_[rig], table)) {
+                // A joint that may jump is no reason to stop the game.
+                refuse(scene_, "Rig::advance", {Error::no_memory});
             }
         });
         if (reports_.empty()) {
@@ -117,6 +127,22 @@ private:
         for_each_table([&](std::size_t rig, InstanceTable& table) {
             report_of(rig)->make_room_for_events(table);
         });
+    }
+
+    bool renew_spinning_fades(Rig& rig, InstanceTable& table) const {
+        bool any = false;
+        for (std::uint32_t index = 0; index < table.index_count(); ++index) {
+            const auto& [own, plans, playback] = table.state(index);
+            if (playback.may_spin_in_fade()) {
+                any = true;
+                if (!own.paused && playback.outspins_its_fade() &&
+                    !PlaybackEditor(rig, hierarchy_, table.handle(index)).renew_fades()) {
+                    return false;
+                }
+            }
+        }
+        table.may_spin_in_fades = any;
+        return true;
     }
 
     ReportData* report_of(std::size_t rig) const {
@@ -247,6 +273,7 @@ private:
     }
 
     std::span<Rig* const> rigs_;
+    const Hierarchy& hierarchy_;
     Scene& scene_;
     SceneTime time_;
     double seconds_;
@@ -263,7 +290,7 @@ Status advance_rigs(const char* call, std::span<Rig* const> rigs, Hierarchy& hie
     Scene& scene = Access::scene(hierarchy);
     const Zone zone(profiler(scene), "Orrery advance");
     const StandardFloatMode mode;
-    Advance step(rigs, scene, seconds, reports);
+    Advance step(rigs, hierarchy, seconds, reports);
     const Status status = step.prepare();
     return status ? step.run() : refuse(scene, call, status);
 }

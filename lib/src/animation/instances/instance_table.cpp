@@ -6,8 +6,9 @@ namespace orrery::detail {
 
 namespace {
 
-/// A reserve has this many instances for each pose that it can hold.
-constexpr std::size_t instances_per_held_pose = 16;
+/// A reserve has this many instances for each pose that it can hold. A pose takes more memory than
+/// a compact instance.
+constexpr std::size_t ordinary_per_held_pose = 16, compact_per_held_pose = 64;
 
 const SkeletonData& data_or_none(const Skeleton& skeleton) {
     static const SkeletonData none;
@@ -52,7 +53,8 @@ bool InstanceTable::reserve(const Reserve& wanted, const SceneTime& time) noexce
     return try_to_grow([&] {
         grow(wanted.instances);
         rows.reserve(wanted.rows);
-        held.reserve((wanted.rows + instances_per_held_pose - 1) / instances_per_held_pose + 2);
+        held.reserve(3 + std::max(wanted.rows / ordinary_per_held_pose,
+                                  wanted.instances / compact_per_held_pose));
         reserve_each(PlanRecord::plans_for(time));
     });
 }
@@ -114,6 +116,7 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
     }
     skeleton_ = other.skeleton_;
     counts_ = other.counts_;
+    may_spin_in_fades = other.may_spin_in_fades;
     entries_ = other.entries_;
     held.copy_from(other.held);
     rows.copy_from(other.rows);
@@ -140,6 +143,7 @@ void InstanceTable::restore(std::span<const Entry> entries, std::uint32_t first_
     grow(entries.size());
     entries_.assign(entries.begin(), entries.end());
     counts_.first_free = first_free;
+    may_spin_in_fades = true;
     for (std::uint32_t index = 0; index < entries.size(); ++index) {
         counts_.size += in_use(index) ? 1 : 0;
     }

@@ -140,6 +140,7 @@ public:
 
     JointRows rows;
     HeldPoses held;
+    bool may_spin_in_fades = false;  ///< False only if no playback may.
     bool listed = false;  ///< For a call that takes many rigs, while it looks for repeats.
 
 private:

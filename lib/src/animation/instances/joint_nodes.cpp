@@ -158,7 +158,9 @@ private:
                                     local_if(had_frame, drawn), (jumping & joint_bit(lane)) != 0});
         });
         // What the shown plan keys has to return to rest, even if an edit has dropped its clips.
-        KeyedJoints shown(state.playback, table_.held, skeleton_, run.index);
+        KeyedJoints shown = own_.restarted
+                                ? KeyedJoints()
+                                : KeyedJoints(state.playback, table_.held, skeleton_, run.index);
         for (const Step& step : state.plans.current().steps) {
             shown.add(step.clip, skeleton_, run.index);
         }
@@ -227,6 +229,9 @@ Error check_joint(const InstanceState* state, const Skeleton& skeleton, std::siz
 }  // namespace detail
 
 Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
+    if (!detail::check_skeleton(scene, "Rig::spawn_compact", skeleton_)) {
+        return {};
+    }
     const detail::Scene& target = detail::Access::scene(scene);
     if (anchor != Node{} && !detail::alive(target, anchor)) {
         detail::refuse_call(scene, "Rig::spawn_compact", Error::dead_handle, no_index, anchor);

@@ -108,6 +108,17 @@ Status PlaybackEditor::stop_layer(std::size_t position, double fade_seconds) {
     return finish(true);
 }
 
+Status PlaybackEditor::renew_fades() {
+    Playback& playback = state_->playback;
+    const std::uint32_t held =
+        make_room(playback.blend_sizes[0], 1, true, {}) ? hold_blends(0) : no_index;
+    if (held == no_index) {
+        return {Error::no_memory};
+    }
+    playback.restart_from(held, 0);
+    return finish(true);
+}
+
 Error PlaybackEditor::check_call(std::size_t position, double seconds) const {
     if (state_ == nullptr) {
         return Error::dead_handle;
@@ -117,6 +128,9 @@ Error PlaybackEditor::check_call(std::size_t position, double seconds) const {
 
 Error PlaybackEditor::check_layer(const Layer& layer) const {
     const auto [start, end] = layer.range;
+    if (Assets::failed(layer.clip) || Assets::failed(layer.joint_weights)) {
+        return Error::failed_asset;
+    }
     if (!finite(layer.time) || !finite(layer.speed) || !finite(layer.phase) || !finite(start) ||
         !finite(end)) {
         return Error::not_finite;
@@ -191,16 +205,15 @@ std::uint32_t PlaybackEditor::hold_joints(std::span<const Layer> layers) {
         joints.keyed |= row != no_index ? table_->rows.runs(row)[run.index].driven : JointSets{};
         PoseRun pose;
         programs.sample(program, run, 0xFFFF, pose);
-        for_each_bit(row != no_index ? run.present : 0, [&](std::size_t lane) {
-            const Node node = table_->rows.nodes(row)[run.joints[lane]];
-            if (!alive(scene_, node)) {
-                return;
-            }
+        for_each_bit(run.present, [&](std::size_t lane) {
             // Physics moves what no clip keys too. But a root may be how the character is placed.
             if (skeleton.parents[run.joints[lane]] != no_parent) {
                 joints.keyed |= JointSets{{joint_bit(lane), joint_bit(lane), 0}};
             }
-            pose.set_local(lane, local(scene_, node));
+            const Node node = row != no_index ? table_->rows.nodes(row)[run.joints[lane]] : Node{};
+            if (alive(scene_, node)) {
+                pose.set_local(lane, local(scene_, node));
+            }
         });
         table_->held.store(held, run.index, pose, joints.keyed);
     }
@@ -217,6 +230,7 @@ std::uint32_t PlaybackEditor::hold_curves_of(const PlanView& plan) {
 }
 
 Status PlaybackEditor::finish(bool repose) {
+    table_->may_spin_in_fades |= state_->playback.may_spin_in_fade();
     state_->own.edited = true;
     state_->own.restarted = state_->own.restarted || repose;
     table_->update_playing(index_);

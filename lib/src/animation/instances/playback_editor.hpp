@@ -27,6 +27,9 @@ public:
     Status fade_layer(std::size_t position, float weight, double seconds);
     Status stop_layer(std::size_t position, double fade_seconds);
 
+    /// Holds the pose that the fades have come to, and finishes them from there.
+    Status renew_fades();
+
 private:
     Error check_call(std::size_t position, double seconds) const;
     Error check_layer(const Layer& layer) const;

@@ -53,6 +53,9 @@ bool Rig::make_table() noexcept {
 }
 
 Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
+    if (!detail::check_skeleton(scene, "Rig::spawn", skeleton_)) {
+        return {};
+    }
     if (parent != Node{} && !detail::alive(Access::scene(scene), parent)) {
         refuse_call(scene, "Rig::spawn", Error::dead_handle, no_index, parent);
         return {};
@@ -76,6 +79,9 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
 }
 
 Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept {
+    if (!detail::check_skeleton(scene, "Rig::adopt", skeleton_)) {
+        return {};
+    }
     if (joints.size() != skeleton_.joint_count()) {
         refuse_call(scene, "Rig::adopt", Error::size_mismatch);
         return {};

@@ -13,6 +13,10 @@ inline Status refuse_call(const Hierarchy& scene, const char* call, Error error,
     return refuse(Access::scene(scene), call, {error, static_cast<std::uint32_t>(index), node});
 }
 
+inline Status check_skeleton(const Hierarchy& scene, const char* call, const Skeleton& skeleton) {
+    return Assets::failed(skeleton) ? refuse_call(scene, call, Error::failed_asset) : Status{};
+}
+
 /// For the calls on a rig that are not its members.
 struct RigAccess {
     /// Null while the rig has no need of one.

@@ -26,8 +26,9 @@ double wrap_quickly(double time, const PlayingLayer& layer) {
 
 double following_clock(const PlayingLayer& follower, const PlayingLayer& leader, double clock) {
     const double phase = leader.length > 0 ? clock / leader.length : 0;
-    return wrap_quickly(
-        ((follower.reversed ? 1 - phase : phase) + follower.phase) * follower.length, follower);
+    // A loop would take the very end for its start.
+    const double own = follower.reversed ? std::min(1 - phase, 1 - 1e-15) : phase;
+    return wrap_quickly((own + follower.phase) * follower.length, follower);
 }
 
 }  // namespace
@@ -179,6 +180,23 @@ double Playback::unrest() const {
         seconds = std::max({seconds, layer.entry.left(), layer.ramp_seconds});
     }
     return seconds;
+}
+
+bool Playback::outspins_its_fade() const {
+    constexpr double third_of_a_turn = 2, nearly_half = 2.8;
+    double elapsed = 0, rate = 0;
+    for (const Fade& fade : std::span(fades).first(blend_count)) {
+        elapsed = std::max(elapsed, fade.ended() ? 0 : fade.elapsed);
+    }
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        const PlayingLayer& layer = layers[i];
+        elapsed = std::max(elapsed, layer.entry.ended() ? 0 : layer.entry.elapsed);
+        if (layer.clip.get() != nullptr && !finished(i)) {
+            rate += layer.clip.get()->spin_rate * std::abs(layers[leader_of(i)].speed);
+        }
+    }
+    return elapsed > 0 && elapsed * rate > third_of_a_turn &&
+           (elapsed + unrest()) * rate > nearly_half;
 }
 
 double Playback::lifetime(std::size_t layer) const {

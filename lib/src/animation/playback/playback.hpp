@@ -174,7 +174,18 @@ struct Playback {
     /// The seconds until no weight or cover changes any more.
     double unrest() const;
 
-    /// The same for the rates of the clocks.
+    bool may_spin_in_fade() const {
+        const auto spins = [](const PlayingLayer& layer) {
+            return layer.clip.get() != nullptr && layer.clip.get()->spin_rate > 0;
+        };
+        return changing && std::any_of(layers.begin(), layers.end(), spins);
+    }
+
+    /// A joint would jump if it came a whole turn from what it is blended with, and it starts half
+    /// a turn from that at most. This tells whether a fade has to start anew to prevent that.
+    bool outspins_its_fade() const;
+
+    /// The same as `unrest` for the rates of the clocks.
     double unsteady_pace() const {
         const auto is_paced = [](const PlayingLayer& layer) -> bool { return layer.paced; };
         return paced && changing && std::any_of(layers.begin(), layers.end(), is_paced) ? unrest()

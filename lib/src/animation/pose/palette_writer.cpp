@@ -10,9 +10,11 @@ namespace {
 constexpr std::size_t least_lined = 8;
 
 /// Calls `visit(joint, world)` for the joints of `needed(run)`, which hold their ancestors.
+/// `room` is for a `JointComposer`.
 template <class Needed, class Visit>
 void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, std::uint32_t index,
-                      Node space, ProgramList& programs, const Needed& needed, const Visit& visit) {
+                      Node space, ProgramList& programs, void* room, const Needed& needed,
+                      const Visit& visit) {
     const SkeletonData& skeleton = table.skeleton();
     const InstanceState& state = table.state(index);
     const Node anchor = table.anchor_of(worlds.scene(), index);
@@ -25,7 +27,7 @@ void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, st
                : state.own.row != no_index ? table.rows.nodes(state.own.row)[joint]
                                            : Node{};
     };
-    JointComposer composer(worlds, anchor, space);
+    JointComposer& composer = *new (room) JointComposer(worlds, anchor, space);
     PoseRun locals = identity_run;
     for (const SkeletonRun& run : skeleton.runs) {
         const JointSet joints = needed(run);
@@ -157,7 +159,10 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
         }
         return joints;
     };
-    compose_by_joint(worlds_, table, index, space, programs_, needed,
+    // The kernel's registers are idle, and a small stack has no room for both.
+    static_assert(sizeof(JointComposer) <= sizeof group_.held &&
+                  std::is_trivially_destructible_v<JointComposer>);
+    compose_by_joint(worlds_, table, index, space, programs_, group_.held, needed,
                      [&](std::uint32_t joint, const World& world) {
                          for (const auto& [source, out] : uses) {
                              const SkinData& skin = *source->skin;
@@ -271,8 +276,9 @@ World joint_world(const Scene& scene, const InstanceTable& table, std::uint32_t 
     table.skeleton().add_with_ancestors(joint, needed.data());
     ProgramList programs(pose_kernels_of(scene), table.skeleton());
     World last;
+    alignas(JointComposer) std::byte room[sizeof(JointComposer)];
     compose_by_joint(
-        {scene, std::nullopt, false}, table, index, {}, programs,
+        {scene, std::nullopt, false}, table, index, {}, programs, room,
         [&](const SkeletonRun& run) { return needed[run.index]; },
         [&](std::uint32_t, const World& world) { last = world; });
     return last;

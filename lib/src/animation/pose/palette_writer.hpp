@@ -34,7 +34,7 @@ struct PaletteUse {
 class PaletteWriter {
 public:
     /// The most palettes that one pose is made for.
-    static constexpr std::size_t max_uses = 16;
+    static constexpr std::size_t max_uses = 8;
 
     PaletteWriter(const Scene& scene, const SkeletonData& skeleton, const PaletteView& view);
 
@@ -153,8 +153,8 @@ inline void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
     }
     if (lined_.lanes == 0) {
         lined_.rows = &rows;
- lined_.group = block_of(row);
- lined_.palettes.start(use.source->form);
+        lined_.group = block_of(row);
+        lined_.palettes.start(use.source->form);
     }
     lined_.lanes |= lane_bit(row);
     lined_.palettes.of[to_place(lane_of(row))] = use.out;

@@ -101,7 +101,7 @@ Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
     const InstanceTable* const table = RigAccess::table(rig);
     request.instances = {};
     if (data == nullptr || data->joints.empty()) {
-        return {};
+        return {Assets::failed(skin) ? Error::failed_asset : Error::none};
     }
     const SkeletonData* const skeleton = Assets::data(rig.skeleton());
     const bool own = skeleton != nullptr && Assets::data(data->skeleton) == skeleton;

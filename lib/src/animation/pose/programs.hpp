@@ -115,6 +115,7 @@ private:
 
 /// What the layers and the held pose of a playback key in a run, whatever their weights.
 struct KeyedJoints {
+    KeyedJoints() = default;
     KeyedJoints(const Playback& playback, const HeldPoses& held, const SkeletonData& skeleton,
                 std::size_t run, std::size_t first_layer = 0);
 

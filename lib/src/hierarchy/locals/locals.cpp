@@ -29,7 +29,16 @@ Error apply_rotation(Local& local, Quat value) {
 
 Error apply_transform(Local& local, Trs value) {
     const Error error = admit(value);
-    if (!same_bits(local.trs, value)) {
+    if (same_bits(local.trs, value)) {
+        return error;
+    }
+    const bool keeps_a_part = same_bits(local.trs.translation, value.translation) ||
+                              same_bits(local.trs.rotation, value.rotation);
+    if (local.precise && keeps_a_part && error == Error::none) {
+        apply_translation(local, value.translation);
+        apply_rotation(local, value.rotation);
+        local = {value, std::nullopt, local.precise};
+    } else {
         local = {value};
     }
     return error;
@@ -47,17 +56,15 @@ Error apply_matrix(Local& local, const Matrix4& value) {
 }
 
 Error apply_precise_translation(Local& local, const Double3& value) {
-    if (!same_bits(local.translation(), value)) {
-        local.make_precise();
-        local.set_translation(value);
-    }
+    local.make_precise();
+    local.set_translation(value);
     return admit(value);
 }
 
 Error apply_precise_rotation(Local& local, DoubleQuat value) {
     const Error error = admit(value);
+    local.make_precise();
     if (!same_bits(local.rotation(), value)) {
-        local.make_precise();
         local.set_rotation(value);
     }
     return error;
@@ -119,12 +126,13 @@ void Local::set_translation(const Double3& value) {
 
 void Local::set_rotation(const DoubleQuat& unit) {
     if (precise) {
-        precise->rotation = unit;
-    } else if (length(unit - rotation()) < 1e-14) {
-        // The same rotation, after a trip through double precision: the authored bits stay.
-        return;
+        // As a setter or a load would leave it, which then changes nothing.
+        admit(precise->rotation = unit);
+        trs.rotation = narrow(precise->rotation);
+    } else if (!(length(unit - rotation()) < 1e-14)) {
+        // Otherwise it is the same rotation, after a trip through double precision.
+        trs.rotation = narrow(unit);
     }
-    trs.rotation = narrow(unit);
 }
 
 void Local::set_basis(const Basis& value) {

@@ -24,9 +24,9 @@ bool find_independent(Scene& scene, std::span<const Node> nodes, Ranges& ranges)
 }
 
 Status supply_ranges(Scene& scene, const SourceView& source, const char* call, Ranges& ranges,
-                     bool threaded) {
+                     bool threaded, bool tells_of_dead) {
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
-        RangeWriter range{scene, call, source.nodes, first, count};
+        RangeWriter range{scene, call, source.nodes, first, count, tells_of_dead};
         source.supply(source.context, first, count, range);
         ranges.checks[first / ranges.grain].error = range.status.error;
         ranges.checks[first / ranges.grain].position = range.status.index;
@@ -41,8 +41,10 @@ Status supply_ranges(Scene& scene, const SourceView& source, const char* call, R
 }
 
 void report_skipped(RangeWriter& range, std::size_t position, Error error, Node node) {
-    const Status status =
-        refuse(range.scene, range.call, {error, static_cast<std::uint32_t>(position), node});
+    const Status status{error, static_cast<std::uint32_t>(position), node};
+    if (error != Error::dead_handle || range.tells_of_dead) {
+        refuse(range.scene, range.call, status);
+    }
     if (range.status || status.index < range.status.index) {
         range.status = status;
     }
@@ -72,12 +74,12 @@ Status apply(Scene& scene, const SourceView& source) noexcept {
     Ranges ranges = ranges_of(source);
     const bool threaded =
         worth_threads(scene, ranges) && find_independent(scene, source.nodes, ranges);
-    return supply_ranges(scene, source, "apply", ranges, threaded);
+    return supply_ranges(scene, source, "apply", ranges, threaded, true);
 }
 
 Status apply_distinct(Scene& scene, const SourceView& source, const char* call) noexcept {
     Ranges ranges = ranges_of(source);
-    return supply_ranges(scene, source, call, ranges, worth_threads(scene, ranges));
+    return supply_ranges(scene, source, call, ranges, worth_threads(scene, ranges), false);
 }
 
 void write(RangeWriter& range, std::size_t first, const Values& values) noexcept {

@@ -10,11 +10,12 @@ struct RangeWriter {
     const char* call;
     std::span<const Node> nodes;  ///< All of the source's.
     std::size_t first, count;
+    bool tells_of_dead;  ///< Whether the handler is told of a dead node.
     Status status{};
 };
 
 /// As `apply`, for a source that is known to list no node twice. `call` is the name for the
-/// handler.
+/// handler, which is not told of dead nodes.
 Status apply_distinct(Scene& scene, const SourceView& source, const char* call) noexcept;
 
 /// As `write`, for values that are known to lie within the range and to be storable as given.

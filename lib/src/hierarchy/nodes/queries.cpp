@@ -5,15 +5,29 @@
 namespace orrery::detail {
 namespace {
 
+Node sibling_before(const Scene& scene, std::uint32_t index) {
+    const std::uint32_t previous = scene.nodes.links[index].previous;
+    return scene.nodes.links[previous].next == no_node ? Node{} : scene.nodes.node_at(previous);
+}
+
 /// Points the cursor at the node `index`, whose parent it already holds.
 void land(const Scene& scene, Cursor& cursor, std::uint32_t index) {
     const NodeTable& nodes = scene.nodes;
     cursor.current = nodes.node_at(index);
     if (index != no_node) {
-        const std::uint32_t previous = nodes.links[index].previous;
-        cursor.previous = nodes.links[previous].next == no_node ? Node{} : nodes.node_at(previous);
+        cursor.previous = sibling_before(scene, index);
         cursor.next = nodes.node_at(nodes.links[index].next);
+        cursor.has_children = nodes.links[index].first_child != no_node;
     }
+}
+
+/// Whether `node`, a child of the top, is the last that the loop is to visit.
+bool ends_loop(const Scene& scene, Cursor& cursor, Node node) {
+    if (node != cursor.last &&
+        !(alive(scene, cursor.last) && parent(scene, cursor.last) == cursor.top)) {
+        cursor.last = std::exchange(cursor.before_last, {});
+    }
+    return node == cursor.last;
 }
 
 /// The sibling to visit after the cursor's node, which may have been taken away.
@@ -79,10 +93,15 @@ Cursor start(const Scene& scene, Walk walk, Node from) noexcept {
     if (walk == Walk::ancestors) {
         cursor.current = parent(scene, from);
         cursor.next = parent(scene, cursor.current);
-    } else if (walk == Walk::roots) {
-        land(scene, cursor, scene.nodes.first_root);
-    } else if (alive(scene, from)) {
-        land(scene, cursor, scene.nodes.links[from.index()].first_child);
+    } else if (walk == Walk::roots || alive(scene, from)) {
+        const std::uint32_t first =
+            scene.nodes.first_under(walk == Walk::roots ? no_node : from.index());
+        land(scene, cursor, first);
+        if (first != no_node) {
+            cursor.last = scene.nodes.node_at(scene.nodes.links[first].previous);
+            cursor.before_last = sibling_before(scene, cursor.last.index());
+            cursor.left = 2 * scene.nodes.size;
+        }
     }
     return cursor;
 }
@@ -97,24 +116,29 @@ void advance(const Scene& scene, Cursor& cursor) noexcept {
         cursor.current = {};
         return;
     }
-    if (cursor.parent && !alive(scene, cursor.parent)) {
+    if ((cursor.parent && !alive(scene, cursor.parent)) || cursor.left-- == 0) {
         return lose_position(scene, cursor);
     }
-    if (cursor.walk == Walk::descendants && parent(scene, cursor.current) == cursor.parent) {
+    if (cursor.walk == Walk::descendants && cursor.has_children &&
+        parent(scene, cursor.current) == cursor.parent) {
         if (const std::uint32_t child = scene.nodes.links[cursor.current.index()].first_child;
             child != no_node) {
             cursor.parent = cursor.current;
             return land(scene, cursor, child);
         }
     }
-    const std::optional<std::uint32_t> sibling = following_sibling(scene, cursor);
+    const bool is_last = cursor.parent == cursor.top && ends_loop(scene, cursor, cursor.current);
+    const std::optional<std::uint32_t> sibling =
+        is_last ? no_node : following_sibling(scene, cursor);
     if (!sibling) {
         return lose_position(scene, cursor);
     }
     std::uint32_t index = *sibling;
     while (index == no_node && cursor.parent != cursor.top) {
-        index = scene.nodes.links[cursor.parent.index()].next;
-        cursor.parent = parent(scene, cursor.parent);
+        const Node done = std::exchange(cursor.parent, parent(scene, cursor.parent));
+        index = cursor.parent == cursor.top && ends_loop(scene, cursor, done)
+                    ? no_node
+                    : scene.nodes.links[done.index()].next;
         if (!cursor.parent) {
             return lose_position(scene, cursor);
         }

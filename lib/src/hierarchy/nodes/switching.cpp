@@ -2,6 +2,7 @@
 
 #include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/walks.hpp"
+#include "hierarchy/worlds/world_evaluator.hpp"
 
 namespace orrery::detail {
 namespace {
@@ -30,9 +31,9 @@ void switch_off(Scene& scene, std::uint32_t top) {
         ++scene.state.nodes_edited;
         scene.parked_worlds.add(index);
         scene.parked_worlds[index] = load_world(storage.worlds.data(), slot);
-        storage.changed[block_of(slot)] = without(storage.changed[block_of(slot)], lane_bit(slot));
+        storage.changed[block_of(slot)] |= lane_bit(slot);
+        scene.log.note_switched();
     });
-    scene.log.note_unlisted();
 }
 
 void switch_on(Scene& scene, std::uint32_t top) {
@@ -41,6 +42,8 @@ void switch_on(Scene& scene, std::uint32_t top) {
         const bool parked = scene.parked_worlds.contains(index);
         store_world(storage.worlds.data(), slot, parked ? scene.parked_worlds[index] : World{});
         scene.parked_worlds.remove(index);
+        storage.changed[block_of(slot)] |= lane_bit(slot);
+        scene.log.note_switched();
         storage.last_frame.note_absent(block_of(slot), lane_bit(slot));
     });
     storage.mark(slot_at(scene, top));
@@ -70,6 +73,26 @@ void start_disabled(Scene& scene, std::uint32_t index) {
     if (!scene.storage.is_off(slot_at(scene, index))) {
         flip_subtree(scene, index, [](std::uint32_t, std::uint32_t) {});
     }
+}
+
+bool park_inactive_worlds(Scene& scene) {
+    const WorldEvaluator evaluator(scene);
+    WorldCache cache(scene, evaluator);
+    bool parked = true;
+    for (std::uint32_t root = scene.nodes.first_root;
+         scene.state.disabled_count != 0 && root != no_node; root = scene.nodes.links[root].next) {
+        for_each_in_subtree(scene, root, no_node, [&](std::uint32_t index, std::uint32_t) {
+            const std::uint32_t slot = slot_at(scene, index);
+            if (scene.storage.is_off(slot) &&
+                (parked = parked &&
+                          scene.parked_worlds.make_room(scene.host.allocator, scene.capacity, 1))) {
+                scene.parked_worlds.add(index);
+                scene.parked_worlds[index] = cache.world(slot);
+            }
+            return parked;
+        });
+    }
+    return parked;
 }
 
 Status set_enabled(Scene& scene, Node node, bool enabled) noexcept {

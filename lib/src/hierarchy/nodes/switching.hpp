@@ -16,4 +16,7 @@ void follow_switches(Scene& scene, std::uint32_t top);
 /// Disables a node whose subtree has never been through an update, which needs no room.
 void start_disabled(Scene& scene, std::uint32_t index);
 
+/// Gives each node that is off its current world as its last one.
+[[nodiscard]] bool park_inactive_worlds(Scene& scene);
+
 }  // namespace orrery::detail

@@ -1,6 +1,7 @@
 // Fixed-step interpolation. The history holds the locals of the last two ticks and a second set of
 // worlds, which the same sweep and kernel as the update's compute from their blend.
 
+#include "hierarchy/nodes/walks.hpp"
 #include "hierarchy/ticks/precise_ticks.hpp"
 #include "hierarchy/worlds/world_writer.hpp"
 
@@ -46,6 +47,13 @@ Status teleport(Scene& scene, Node node) noexcept {
         return refuse(scene, "teleport", {Error::dead_handle, no_index, node});
     }
     scene.storage.history.note_jump(slot);
+    LastFrame& frame = scene.storage.last_frame;
+    for (std::uint32_t index = frame.on() ? node.index() : no_node; index != no_node;
+         index = next_in_subtree(scene, node.index(), index)) {
+        const std::uint32_t own = scene.nodes.handles[index].slot;
+        frame.absent[block_of(own)] |= lane_bit(own);
+        frame.computed[block_of(own)] |= lane_bit(own);
+    }
     return {};
 }
 

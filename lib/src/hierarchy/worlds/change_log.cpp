@@ -1,5 +1,7 @@
 #include "hierarchy/worlds/change_log.hpp"
 
+#include "maths/input.hpp"
+
 #include <bit>
 #include <cassert>
 #include <thread>
@@ -17,32 +19,36 @@ std::size_t destroyed_room(std::size_t nodes) {
 }
 
 /// Four blocks at a time, since this is the part of a list that no other thread helps with.
-std::size_t count_bits(std::span<const Lanes> blocks) {
-    std::size_t count = 0, block = 0;
-    for (; block + 4 <= blocks.size(); block += 4) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, &blocks[block], sizeof bits);
+std::size_t count_changed(const Storage& storage, std::size_t block, std::size_t end) {
+    std::size_t count = 0;
+    for (; block + 4 <= end; block += 4) {
+        const std::uint64_t bits =
+            read<std::uint64_t>(reinterpret_cast<const std::byte*>(&storage.changed[block])) &
+            ~read<std::uint64_t>(reinterpret_cast<const std::byte*>(&storage.off[block]));
         // Most words are empty or full, and without the instruction a count is a call.
         count += bits == 0 ? 0 : ~bits == 0 ? 64 : static_cast<std::size_t>(std::popcount(bits));
     }
-    for (; block < blocks.size(); ++block) {
-        count += count_lanes(blocks[block]);
+    for (; block < end; ++block) {
+        count += count_lanes(without(storage.changed[block], storage.off[block]));
     }
     return count;
 }
 
-/// Lists the changed nodes of the blocks from `first` up to `end`, and returns their number.
+/// Lists the changed nodes of the blocks from `first` up to `end`, or with `off` the disabled ones,
+/// and returns their number.
 std::size_t list_blocks(const Storage& storage, const NodeTable& nodes, std::size_t first,
-                        std::size_t end, Node* list) {
+                        std::size_t end, Node* list, bool off = false) {
     const std::uint32_t* const indices = storage.nodes.data();
     const Handle* const handles = nodes.handles.data();
     std::size_t length = 0;
     storage.layout.for_each_flagged_block(
         storage.changed.data(), first, end, [&](std::uint32_t block, Lanes lanes) {
-            for_each_slot(block, lanes, [&](std::uint32_t slot) {
-                assert(indices[slot] != no_node && "a hole is never changed");
-                list[length++] = make_node(indices[slot], handles[indices[slot]].generation);
-            });
+            for_each_slot(block, lanes & (off ? storage.off[block] : ~storage.off[block]),
+                          [&](std::uint32_t slot) {
+                              assert(indices[slot] != no_node && "a hole is never changed");
+                              list[length++] =
+                                  make_node(indices[slot], handles[indices[slot]].generation);
+                          });
         });
     return length;
 }
@@ -92,9 +98,9 @@ bool ChangeLog::make_room_for_destroyed(Allocator& allocator) {
 }
 
 void ChangeLog::note_replaced(Storage& storage) {
-    storage.layout.for_each_block_in_use([&](std::uint32_t block) {
-        storage.changed[block] = without(storage.layout.blocks[block].live, storage.off[block]);
-    });
+    storage.layout.for_each_block_in_use(
+        [&](std::uint32_t block) { storage.changed[block] = storage.layout.blocks[block].live; });
+    any_switched_ = true;
     note_update(storage.layout.pool.blocks_held() * block_size);
     forget_destroyed();
     complete_ = false;
@@ -117,7 +123,11 @@ Changes ChangeLog::read(const Storage& storage, const NodeTable& nodes, const Wo
             std::this_thread::yield();
         }
     }
-    return {{changed_.data(), changed_.size()}, {destroyed_.data(), destroyed_.size()}, complete_};
+    const std::span<const Node> both(changed_.data(), changed_.size());
+    return {both.first(first_disabled_),
+            {destroyed_.data(), destroyed_.size()},
+            complete_,
+            both.subspan(first_disabled_)};
 }
 
 void ChangeLog::plan_list(const Storage& storage, const NodeTable& nodes, const Workers& workers) {
@@ -131,9 +141,11 @@ void ChangeLog::plan_list(const Storage& storage, const NodeTable& nodes, const 
     std::size_t length = shared ? 0 : list_blocks(storage, nodes, 0, blocks, changed_.data());
     for (std::size_t part = 0; part < parts_; ++part) {
         starts_[part] = static_cast<std::uint32_t>(length);
-        length += count_bits({storage.changed.data() + blocks * part / parts_,
-                              storage.changed.data() + blocks * (part + 1) / parts_});
+        length += count_changed(storage, blocks * part / parts_, blocks * (part + 1) / parts_);
     }
+    first_disabled_ = length;
+    length +=
+        any_switched_ ? list_blocks(storage, nodes, 0, blocks, changed_.data() + length, true) : 0;
     changed_.resize_for_overwrite(length);
 }
 
@@ -157,7 +169,8 @@ void ChangeLog::clear(Storage& storage) {
     }
     forget_destroyed();
     changed_.clear();
-    most_changed_ = 0;
+    most_changed_ = first_disabled_ = 0;
+    any_switched_ = false;
     listed_ = complete_ = has_reader_ = true;
 }
 

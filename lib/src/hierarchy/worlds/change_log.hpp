@@ -15,7 +15,7 @@
 namespace orrery::detail {
 
 /// The lists of `Changes`. An update only sets bits in `Storage::changed`; they become a list of
-/// nodes when somebody asks for it.
+/// nodes when somebody asks for it. The bits of the slots that are off are the disabled nodes.
 class ChangeLog {
 public:
     [[nodiscard]] bool reserve(Allocator& allocator, std::size_t nodes);
@@ -41,8 +41,12 @@ public:
         frame_start_ = destroyed_.size();
     }
 
-    /// Some nodes no longer count as changed.
-    void note_unlisted() { listed_ = false; }
+    /// A node has been switched on or off, and its bit set.
+    void note_switched() {
+        listed_ = false;
+        most_changed_ = std::min(most_changed_ + 1, max_nodes);
+        any_switched_ = true;
+    }
 
     /// Every node counts as changed, and which were destroyed is not known.
     void note_replaced(Storage& storage);
@@ -75,7 +79,8 @@ private:
     /// Lists a part that no other thread has taken, if one is left.
     void list_part(const Storage& storage, const NodeTable& nodes);
 
-    Buffer<Node> changed_;
+    Buffer<Node> changed_;  ///< And after them the disabled ones.
+    std::size_t first_disabled_ = 0;
     Buffer<std::uint32_t> starts_;  ///< Of each part, in the list.
     std::size_t parts_ = 0;
     std::atomic<std::size_t> parts_taken_ = 0, parts_listed_ = 0;
@@ -84,6 +89,7 @@ private:
     std::size_t frame_start_ = 0;  ///< The first entry of `destroyed_` since the last update.
     std::size_t most_changed_ = 0;
     bool listed_ = true;
+    bool any_switched_ = false;
     bool complete_ = true;
     bool has_reader_ = false;
 };

@@ -162,13 +162,14 @@ void write_changed_blocks(const Scene& scene, std::size_t first, std::size_t cou
         scene.host.kernels.write_lanes(storage.worlds.data(), {work, std::exchange(queued, 0)},
                                        storage.nodes.data(), out);
     };
-    storage.layout.for_each_flagged_block(storage.changed.data(), first, first + count,
-                                          [&](std::uint32_t block, Lanes lanes) {
-                                              work[queued++] = {block, lanes, 0};
-                                              if (queued == output_run) {
-                                                  flush();
-                                              }
-                                          });
+    storage.layout.for_each_flagged_block(
+        storage.changed.data(), first, first + count, [&](std::uint32_t block, Lanes lanes) {
+            work[queued] = {block, without(lanes, storage.off[block]), 0};
+            queued += work[queued].lanes != 0 ? 1 : 0;
+            if (queued == output_run) {
+                flush();
+            }
+        });
     flush();
 }
 

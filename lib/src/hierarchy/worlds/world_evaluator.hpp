@@ -91,7 +91,7 @@ public:
 private:
     const Scene& scene_;
     const WorldEvaluator& evaluator_;
-    PathCache<DoubleWorld, 128> recent_;
+    PathCache<DoubleWorld, 64> recent_;
 };
 
 class WorldCache {

@@ -60,11 +60,12 @@ Status set_world_position(Scene& scene, Node node, const Float3& position) noexc
 
 Status set_precise_world_position(Scene& scene, Node node, const Double3& position) noexcept {
     return place(scene, "set_precise_world_position", node, true, [&](LocalSolver& solver) {
-        if (!finite(position) || same_bits(position, solver.world().affine.position)) {
-            return finite(position) ? Error::none : Error::not_finite;
+        if (!finite(position)) {
+            return Error::not_finite;
         }
         solver.local.make_precise();
-        return solver.set_position(position);
+        return same_bits(position, solver.world().affine.position) ? Error::none
+                                                                   : solver.set_position(position);
     });
 }
 

@@ -184,14 +184,20 @@ HWY_INLINE void solve_limb_run(D d, LimbLanes& limbs, LaneRun<D> run) {
     // In its own frame, the middle folds the lower bone from `-back` through `side` to `back`.
     const Vector<D> back = opposite(direction_of(d, axes.undo(upper)));
     Across<D> sideways(d, cross(back, rotated(run(limbs.middle), run(limbs.hinge))), back);
-    sideways.fall_back_on({d, lower, back});
-    if (!hn::AllTrue(d, sideways.clear)) {
-        // A straight limb folds its end away from the pole, so that the base need not roll.
-        sideways.fall_back_on({d, opposite(axes.undo(pole)), back});
+    // A limb that is straight, or locked a little past that, folds its end away from the pole, so
+    // that the base need not roll. The pole's say dwindles to nothing at a bend of 10 degrees.
+    const auto reach = hn::Sqrt(inner(lower, lower));
+    const Vector<D> bend = Across<D>(d, lower, back).part;
+    const auto say = hn::Set(d, 0.17) * reach - hn::Sqrt(inner(bend, bend));
+    Vector<D> folding = lower;
+    if (const auto listens = hn::Zero(d) < say; !hn::AllFalse(d, listens)) {
+        const Across<D> away(d, opposite(axes.undo(pole)), back);
+        folding = choose(hn::And(listens, away.clear),
+                         plus(lower, scaled(direction_of(d, away.part), say)), lower);
     }
+    sideways.fall_back_on({d, folding, back});
     const Vector<D> side = sideways.direction(d, back), hinge = cross(back, side);
 
-    const auto reach = hn::Sqrt(inner(lower, lower));
     const FoldingPlane<D> plane{upper, scaled(axes(back), reach), scaled(axes(side), reach)};
     const auto cosine = plane.cosine_for(d, inner(goal.target, goal.target));
     const auto sine = hn::Sqrt(one - cosine * cosine);

@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t capacity = 16;
+    static constexpr std::size_t capacity = width<D> == run_joints ? 8 : 16;
 
     struct Slerp {
         Quad<D> to;

@@ -166,9 +166,9 @@ TEST_CASE_METHOD(SceneFixture, "writing back what was read changes nothing") {
     CHECK(idle(scene.set_world_rotation(node, scene.world_rotation(node))));
     CHECK(idle(scene.set_world_poses(nodes, std::array{scene.world_position(node)},
                                      std::array{scene.world_rotation(node)})));
-    CHECK(idle(scene.set_precise_world_position(node, scene.precise_world_position(node))));
     // On any other node these make it precise, which is a change.
-    if (scene.precise_translation(node) != glm::dvec3(local.translation)) {
+    if (scene.precise(node)) {
+        CHECK(idle(scene.set_precise_world_position(node, scene.precise_world_position(node))));
         CHECK(idle(scene.set_precise_translation(node, scene.precise_translation(node))));
         CHECK(idle(scene.set_precise_rotation(node, scene.precise_rotation(node))));
     }

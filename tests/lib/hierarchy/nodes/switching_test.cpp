@@ -82,5 +82,22 @@ TEST_CASE_METHOD(SceneFixture, "move_before reorders children and roots, and cha
     CHECK(is_sound(scene));
 }
 
+TEST_CASE_METHOD(SceneFixture, "a mirror is told of what is switched off, and on again") {
+    const Node lamp = scene.create();
+    const Node bulb = scene.create(lamp);
+    scene.update();
+    scene.clear_changes();
+    REQUIRE(scene.set_enabled(lamp, false));
+    CHECK(sorted(scene.changes().disabled) == std::vector{lamp, bulb});
+    CHECK(scene.changes().changed.empty());
+
+    scene.clear_changes();
+    CHECK(scene.changes().disabled.empty());
+    REQUIRE(scene.set_enabled(lamp, true));
+    scene.update();
+    CHECK(sorted(scene.changes().changed) == std::vector{lamp, bulb});
+    CHECK(scene.changes().disabled.empty());
+}
+
 }  // namespace
 }  // namespace orrery::test

@@ -155,9 +155,34 @@ TEST_CASE_METHOD(SceneFixture,
     CHECK(stands_at(node, {4, 0, 0}));
 
     scene.set_precise_translation(node, {1e9 + 0.5, 0, 0});
-    scene.set_local(node, at(1e9F));
-    CHECK(scene.precise_translation(node).x == 1e9);
+    scene.set_local(node, at(2e9F));
+    CHECK(!scene.precise(node));
+    CHECK(scene.precise_translation(node).x == 2e9);
     CHECK(same_turn(scene.precise_rotation(node), no_turn, 0));
+}
+
+TEST_CASE_METHOD(SceneFixture,
+                 "a precise planet stays put when its local is read, scaled and set") {
+    const Node planet = scene.create();
+    const glm::dquat turn = glm::angleAxis(1.0, glm::dvec3(0, 0, 1));
+    scene.set_precise_translation(planet, {1.5e11, 0, 0});
+    scene.set_precise_rotation(planet, turn);
+    Transform local = scene.local(planet);
+    local.scale *= 2;
+    const std::array nodes{planet};
+    REQUIRE((GENERATE(false, true) ? scene.set_locals(nodes, std::array{local})
+                                   : scene.set_local(planet, local)));
+    CHECK(scene.local(planet).scale == glm::vec3(2));
+    CHECK(scene.precise_world_position(planet).x == 1.5e11);
+    CHECK(same_turn(scene.precise_rotation(planet), turn, 1e-15));
+}
+
+TEST_CASE_METHOD(SceneFixture, "a precise setter makes its node precise, whatever the value") {
+    const Node moved = scene.create(at(4)), turned = scene.create(), placed = scene.create(at(4));
+    REQUIRE(scene.set_precise_translation(moved, {4, 0, 0}));
+    REQUIRE(scene.set_precise_rotation(turned, glm::identity<glm::dquat>()));
+    REQUIRE(scene.set_precise_world_position(placed, {4, 0, 0}));
+    CHECK((scene.precise(moved) && scene.precise(turned) && scene.precise(placed)));
 }
 
 TEST_CASE_METHOD(SceneFixture, "a joint relative to its far rig keeps a millimetre offset") {
@@ -171,10 +196,6 @@ TEST_CASE_METHOD(SceneFixture, "set_precise gives a node double precision, and t
     const Node remote = scene.create(at(16'777'216));
     const Node beside = scene.create(remote, at(1));
     scene.set_origin({16'777'216.5, 0, 0});
-    REQUIRE(scene.set_precise_translation(remote, scene.precise_translation(remote)));
-    REQUIRE(scene.set_precise_rotation(remote, scene.precise_rotation(remote)));
-    CHECK_FALSE(scene.precise(remote));
-
     REQUIRE(scene.set_precise(remote, true));
     CHECK((scene.precise(remote) && !scene.precise(beside)));
     CHECK(stands_at(beside, {0.5, 0, 0}));

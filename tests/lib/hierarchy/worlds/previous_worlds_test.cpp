@@ -64,5 +64,23 @@ TEST_CASE_METHOD(SceneFixture, "a frame between two ticks is recorded as it was 
     CHECK(refused(scene.end_frame(not_a_number), Error::not_finite));
 }
 
+TEST_CASE_METHOD(SceneFixture,
+                 "a teleported node and its subtree have not moved since last frame") {
+    const Node ship = scene.create(), other = scene.create();
+    const Node mast = scene.create(ship, at(0, 1));
+    REQUIRE(scene.end_frame());
+    scene.set_translation(ship, {1000, 0, 0});
+    scene.set_translation(other, {1000, 0, 0});
+    REQUIRE(scene.teleport(ship));
+    scene.update();
+    CHECK(previous_position(scene, ship) == glm::vec3(1000, 0, 0));
+    CHECK(previous_position(scene, mast) == glm::vec3(1000, 1, 0));
+    CHECK(previous_position(scene, other) == glm::vec3(0, 0, 0));
+
+    REQUIRE(scene.end_frame());
+    scene.set_translation(ship, {1001, 0, 0});
+    CHECK(previous_position(scene, mast) == glm::vec3(1000, 1, 0));
+}
+
 }  // namespace
 }  // namespace orrery::test

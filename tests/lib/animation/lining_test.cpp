@@ -1,0 +1,132 @@
+// A rig moves the joints of its ordinary instances side by side. Nobody may be able to tell.
+#include "lib/animation/rig_fixture.hpp"
+#include "lib/animation/twin_tester.hpp"
+#include "support/compare.hpp"
+
+namespace orrery::animation_test {
+namespace {
+
+/// Each figure has a twin that is alone in its rig, and so is never lined up.
+class LinedCrowd {
+public:
+    LinedCrowd(std::uint64_t seed, InstructionSet set)
+        : random_(seed),
+          character_(seed, 21, false),
+          scene_({.handler = [](const Refusal&) {}, .instruction_set = set}),
+          rig_(character_.skeleton) {
+        while (figures_.size() < 40) {
+            spawn(figures_.emplace_back());
+        }
+    }
+
+    void step() {
+        Figure& figure = figures_[random_.below(figures_.size())];
+        const std::size_t joint = random_.below(21), other = random_.below(21);
+        const Transform local = random_.transform();
+        const std::size_t edit = random_.below(9);
+        if (edit == 0 || !rig_.alive(figure.lined)) {
+            scene_.destroy(figure.anchor);
+            spawn(figure);
+        }
+        for (const auto& [rig, instance] :
+             {std::pair(&rig_, figure.lined), {&figure.own, figure.alone}}) {
+            const Node node = rig->joint(instance, joint);
+            switch (edit) {
+                case 1: figure.props.push_back(scene_.create(node, local)); break;
+                case 2: scene_.set_parent(node, rig->joint(instance, other)); break;
+                case 3: scene_.set_local(node, local); break;
+                case 4: scene_.set_precise(node, true); break;
+                case 5: scene_.set_enabled(figure.anchor, joint % 3 != 0); break;
+                case 6:
+                    scene_.set_parent(figure.anchor,
+                                      joint % 2 == 0 ? Node{} : scene_.create(local));
+                    break;
+                case 7: rig->play(scene_, instance, {character_.clips[joint]}, 0.2); break;
+                default: scene_.set_local(figure.anchor, local);
+            }
+        }
+        rig_.advance(scene_, 0.05);
+        for (Figure& each : figures_) {
+            each.own.advance(scene_, 0.05);
+        }
+        scene_.update();
+    }
+
+    void compare() const {
+        REQUIRE(test::is_sound(scene_));
+        const Skin& skin = character_.skins[0];
+        std::vector<Instance> all;
+        std::vector<glm::mat4> together(21 * figures_.size()), apart = together;
+        for (const Figure& figure : figures_) {
+            REQUIRE(figure.own.write_palettes(
+                scene_, skin, {&figure.alone, 1},
+                matrix_buffer(std::span(apart).subspan(21 * all.size()))));
+            all.push_back(figure.lined);
+            for (std::size_t i = 0; i < figure.props.size(); i += 2) {
+                REQUIRE(test::same_bits(scene_.world(figure.props[i]),
+                                        scene_.world(figure.props[i + 1])));
+            }
+        }
+        REQUIRE(rig_.write_palettes(scene_, skin, all, matrix_buffer(together)));
+        REQUIRE((together == apart));
+    }
+
+private:
+    struct Figure {
+        Node anchor;
+        Rig own;
+        Instance lined, alone;
+        std::vector<Node> props;
+    };
+
+    void spawn(Figure& figure) {
+        const Node anchor = scene_.create(random_.transform());
+        figure = {anchor, Rig(character_.skeleton), rig_.spawn(scene_, anchor), {}, {}};
+        figure.alone = figure.own.spawn(scene_, anchor);
+        const Layer layer{character_.clips[1 + random_.below(3)], random_.between(0, 1)};
+        REQUIRE((rig_.play(scene_, figure.lined, layer) &&
+                 figure.own.play(scene_, figure.alone, layer)));
+    }
+
+    test::Random random_;
+    RandomCharacter character_;
+    Hierarchy scene_;
+    Rig rig_;
+    std::vector<Figure> figures_;
+};
+
+}  // namespace
+
+TEST_CASE("a crowd has the bits of lone figures, through respawns, props and reparented joints") {
+    std::uint64_t seed = 0;
+    for (const InstructionSet set : supported_instruction_sets()) {
+        LinedCrowd crowd(++seed, set);
+        for (int step = 0; step < 150; ++step) {
+            INFO(describe(set) << ", step " << step);
+            crowd.step();
+            crowd.compare();
+        }
+    }
+}
+
+TEST_CASE("in a crowd, only the joints that move are reported as changed") {
+    RigFixture fixture(chain_of(3));
+    const Clip moving = clip_of({slide(1, {0, 9}, {0, 9})}),
+               still = clip_of({slide(1, {0, 5, 9}, {0, 0, 9})});
+    std::vector<Node> expected;
+    for (int i = 0; i < 50; ++i) {
+        fixture.hero = fixture.rig.spawn(fixture.scene);
+        fixture.play({i % 3 == 0 ? still : moving});
+        if (i % 3 != 0) {
+            expected.insert(expected.end(), {fixture.joint(1), fixture.joint(2)});
+        }
+    }
+    for (int frame = 0; frame < 3; ++frame) {
+        fixture.scene.clear_changes();
+        fixture.advance(0.5);
+        fixture.scene.update();
+    }
+    CHECK(std::ranges::is_permutation(fixture.scene.changes().changed, expected));
+}
+
+}  // namespace orrery::animation_test

@@ -1,0 +1,61 @@
+// Loops, and joints that turn right round.
+#include "lib/animation/rig_fixture.hpp"
+
+namespace orrery::animation_test {
+
+TEST_CASE("a loop whose first key comes one step after 0 never stands still") {
+    RigFixture fixture(chain_of(1));
+    fixture.play({clip_of({slide(0, {0.125F, 0.25F, 0.375F, 0.5F, 0.625F}, {0, 1, 2, 1, 0})})});
+    for (int frame = 1; frame <= 32; ++frame) {
+        fixture.advance(0.125);
+        CHECK(fixture.x() == static_cast<float>(2 - std::abs(frame % 4 - 2)));
+    }
+}
+
+TEST_CASE("between ticks, a joint that jumps back with its loop is not swept back") {
+    RigFixture fixture(chain_of(2));
+    auto& [mutex, refusals, scene, rig, hero] = fixture;
+    hero = GENERATE(false, true) ? rig.spawn_compact(scene) : hero;
+    Track closed{
+        1, Property::translation, Interpolation::linear, {0, 0.5F, 1}, {0, 0, 0, 0, 5, 0, 0, 0, 0}};
+    fixture.play({.clip = clip_of({slide(0, {0, 1}, {0, 10}), closed}), .time = 0.92});
+    for (int tick = 0; tick < 2; ++tick) {
+        fixture.advance(0.05);
+        REQUIRE(scene.end_tick());
+    }
+    glm::mat4 palette[1];
+    REQUIRE(rig.write_palettes(scene, built(Skin::create(std::array{1U})), {&hero, 1},
+                               matrix_buffer(palette), {0.5F}));
+    CHECK(same_place(palette[0][3], {0.2F, 0.25F, 0}));
+}
+
+TEST_CASE("a synchronized layer runs backwards, or ahead by its phase") {
+    const Clip gait = clip_of({slide(0, {0, 2}, {0, 8})});
+    RigFixture fixture(chain_of(1));
+    const Layer leader{.clip = clip_of({slide(0, {0, 1}, {0, 0})}), .weight = 0};
+    fixture.blend({leader, {.clip = gait, .speed = -1, .synchronized = true}});
+    fixture.advance(0.25);
+    CHECK(fixture.x() == 6);
+    fixture.blend({leader, {.clip = gait, .synchronized = true, .phase = 0.5F}});
+    fixture.advance(0.75);
+    CHECK(fixture.x() == 2);
+}
+
+TEST_CASE("a wheel does not jump as it fades out or in") {
+    const Layer wheel{clip_of({sweep(0, 0.5F, {0, 90, 180, 270, 360})})},
+        parked{clip_of({turned(0, 40)})};
+    const bool starts = GENERATE(false, true), by_layer = GENERATE(false, true);
+    RigFixture fixture(chain_of(1));
+    fixture.play(starts ? parked : wheel);
+    fixture.advance(GENERATE(0.0, 0.1, 0.27, 0.4));
+    by_layer ? fixture.play_layer(0, starts ? wheel : parked, 1)
+             : fixture.play(starts ? wheel : parked, 1);
+    for (int frame = 0; frame < 63; ++frame) {
+        const glm::quat before = fixture.local().rotation;
+        fixture.advance(1.0 / 60);
+        REQUIRE(apart(before, fixture.local().rotation) < apart(about_z(0), about_z(30)));
+    }
+    CHECK(same_turn(fixture.local().rotation, about_z(starts ? 36 : 40)));
+}
+
+}  // namespace orrery::animation_test

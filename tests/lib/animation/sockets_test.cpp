@@ -1,0 +1,130 @@
+// The joints of a compact instance that are nodes.
+#include "lib/animation/rig_fixture.hpp"
+
+#include <orrery/ik.hpp>
+
+namespace orrery::animation_test {
+namespace {
+
+/// A compact hero of four joints, each 1 along x from the last, whose root slides at 5 a second.
+struct Slider : RigFixture {
+    Slider() : RigFixture(chain_of(4, {.translation = {1, 0, 0}})), anchor(scene.create()) {
+        REQUIRE(rig.despawn(scene, hero));
+        hero = rig.spawn_compact(scene, anchor);
+        play({clip_of({slide(0, {0, 100}, {0, 500})})});
+        advance(0);
+    }
+
+    Node socket(std::size_t joint) { return rig.socket(scene, hero, joint); }
+
+    glm::mat4 entry(std::uint32_t joint, const PaletteView& view = {}) const {
+        glm::mat4 matrix[1];
+        REQUIRE(rig.write_palettes(scene, built(Skin::create(std::array{joint})), {&hero, 1},
+                                   matrix_buffer(matrix), view));
+        return matrix[0];
+    }
+
+    glm::vec3 drawn(std::uint32_t joint, const PaletteView& view = {}) const {
+        return entry(joint, view)[3];
+    }
+
+    Node anchor;
+};
+
+}  // namespace
+
+TEST_CASE("a palette follows a socket that was edited") {
+    Slider slider;
+    const bool updates = GENERATE(false, true);
+    const Node arm = slider.socket(1);
+    const auto step = [&] {
+        slider.advance(1);
+        if (updates) {
+            slider.scene.update();
+        }
+    };
+    SECTION("turned by hand") {
+        REQUIRE(slider.scene.set_rotation(arm, about_z(90)));
+        step();
+        CHECK(same_place(slider.drawn(3), {6, 2, 0}));
+        CHECK(same_place(slider.drawn(3, {.relative_to = {&slider.anchor, 1}}), {6, 2, 0}));
+    }
+    SECTION("hidden by a scale of 0") {
+        REQUIRE(slider.scene.set_scale(arm, glm::vec3(0)));
+        step();
+        CHECK((glm::mat3(slider.entry(3)) == glm::mat3(0)));
+    }
+    SECTION("aimed by a solver") {
+        IkSolver solver;
+        REQUIRE(solver.aim(
+            slider.scene,
+            std::array{AimGoal{.node = arm, .target = {1, 0, 9}, .forward = {1, 0, 0}}}));
+        step();
+        CHECK(same_place(slider.drawn(3), {6, 0, 2}));
+    }
+}
+
+TEST_CASE("a socket can be given up, and only the nodes that nothing needs go") {
+    Slider slider;
+    const Node elbow = slider.socket(1), sword = slider.scene.create(slider.socket(3));
+    REQUIRE(slider.rig.drop_socket(slider.scene, slider.hero, 3));
+    CHECK(slider.scene.alive(sword));
+    REQUIRE(slider.scene.destroy(sword));
+    REQUIRE(slider.rig.drop_socket(slider.scene, slider.hero, 3));
+    CHECK((slider.scene.alive(elbow) && slider.scene.size() == 3));
+    REQUIRE(slider.rig.drop_socket(slider.scene, slider.hero, 1));
+    CHECK(slider.scene.size() == 1);
+    slider.advance(1);
+    CHECK(slider.drawn(3).x == 8);
+}
+
+TEST_CASE("compact moves nothing of a paused pose that physics has set, or of a hidden helmet") {
+    Slider slider;
+    REQUIRE(slider.rig.expand(slider.scene, slider.hero));
+    REQUIRE(slider.rig.set_paused(slider.scene, slider.hero, true));
+    REQUIRE(slider.scene.set_translation(slider.joint(0), {0, 3, 0}));
+    REQUIRE(slider.scene.set_scale(slider.joint(2), glm::vec3(0)));
+    REQUIRE(slider.rig.compact(slider.scene, slider.hero));
+    slider.advance(1);
+    CHECK(slider.scene.size() == 4);
+    CHECK(same_place(slider.drawn(3), {2, 3, 0}));
+}
+
+TEST_CASE("changing kind keeps the last two ticks and the last frame") {
+    Slider slider;
+    const bool starts_compact = GENERATE(false, true);
+    const auto change_kind = [&] {
+        REQUIRE((slider.rig.is_compact(slider.hero)
+                     ? slider.rig.expand(slider.scene, slider.hero)
+                     : slider.rig.compact(slider.scene, slider.hero)));
+    };
+    if (!starts_compact) {
+        change_kind();
+    }
+    for (int tick = 0; tick < 4; ++tick) {
+        REQUIRE(slider.scene.end_frame(0.5F));
+        slider.advance(0.05);
+        REQUIRE(slider.scene.end_tick());
+    }
+    change_kind();
+    CHECK(same_place(slider.drawn(3, {0.2F}), {3.8F, 0, 0}));
+    CHECK(same_place(slider.drawn(3, {.fraction = 0.2F, .previous = true}), {3.625F, 0, 0}));
+}
+
+TEST_CASE("a character that was disabled wakes in the pose that its clock has come to") {
+    Slider slider;
+    const Node hand = slider.socket(3);
+    if (GENERATE(false, true)) {
+        REQUIRE(slider.rig.expand(slider.scene, slider.hero));
+    }
+    slider.advance(1);
+    REQUIRE(slider.scene.set_enabled(slider.anchor, false));
+    slider.advance(5);
+    REQUIRE(slider.rig.set_paused(slider.scene, slider.hero, true));
+    REQUIRE(slider.scene.set_enabled(slider.anchor, true));
+    slider.advance(1);
+    CHECK(same_place(slider.scene.world_position(hand), {33, 0, 0}));
+    CHECK(same_place(slider.drawn(3), {33, 0, 0}));
+}
+
+}  // namespace orrery::animation_test
