@@ -59,7 +59,9 @@ void CrowdDriver::check(const MakeCrowd& make_other, double tolerance) const {
 Cue CrowdDriver::draw_cue(Random& random) const {
     const std::size_t clip =
         playlist_ == Playlist::mixed ? random.below(character_.clips.size()) : 0;
-    return {clip, double{random.between(0, 1)} * character_.clips[clip].duration()};
+    const double first = std::max(character_.clips[clip].first_key_time(), 0.0);
+    return {clip,
+            std::lerp(first, character_.clips[clip].duration(), double{random.between(0, 1)})};
 }
 
 void CrowdDriver::start(std::size_t character, std::size_t number, Random random) {

@@ -13,7 +13,7 @@ RigCrowd::RigCrowd(const Character& character, std::span<const Local> anchors, I
     const bool compact = kind == InstanceKind::compact;
     const std::size_t count = anchors.size();
     require(scene.reserve(count * (compact ? 1 : 1 + character.skeleton.joint_count())));
-    require(compact ? rig.reserve_compact(scene, count) : rig.reserve(scene, count));
+    require(compact ? rig.reserve_compact(scene, count, 2) : rig.reserve(scene, count));
     for (const Local& local : anchors) {
         const orrery::Node anchor = scene.create(to_transform(local));
         anchor_nodes.push_back(anchor);

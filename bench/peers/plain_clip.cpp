@@ -1,6 +1,7 @@
 #include "peers/plain_clip.hpp"
 
 #include <map>
+#include <set>
 #include <utility>
 
 namespace bench::tuned {
@@ -43,7 +44,9 @@ PlainClip::PlainClip(const std::vector<KeyedTrack>& tracks, const std::vector<Lo
                           {{t.x, t.y, t.z, 0}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z, 0}});
     }
     std::map<std::pair<Interpolation, std::vector<float>>, std::vector<const KeyedTrack*>> moving;
+    std::set<double> times;
     for (const KeyedTrack& track : tracks) {
+        times.insert(track.times.begin(), track.times.end());
         duration_ = std::max<double>(duration_, track.times.back());
         if (is_constant(track)) {
             const Vec4 value = row_of(track, is_cubic(track) ? 1 : 0);
@@ -51,6 +54,9 @@ PlainClip::PlainClip(const std::vector<KeyedTrack>& tracks, const std::vector<Lo
         } else {
             moving[{track.interpolation, track.times}].push_back(&track);
         }
+    }
+    if (times.size() > 1 && *times.begin() <= 1.01 * (*++times.begin() - *times.begin())) {
+        loop_start_ = std::max(*times.begin(), 0.0);
     }
     for (const auto& timeline : moving) {
         add_timeline(timeline.second);

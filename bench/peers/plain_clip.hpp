@@ -49,6 +49,9 @@ public:
 
     double duration() const { return duration_; }
 
+    /// Its first key, if that is no more than one step of its keys after 0; or else 0.
+    double loop_start() const { return loop_start_; }
+
     /// The rest pose, with the constant tracks folded into it.
     const Pose& constants() const { return constants_; }
 
@@ -115,7 +118,7 @@ private:
 
     Pose constants_;
     std::vector<Timeline> timelines_;
-    double duration_ = 0;
+    double duration_ = 0, loop_start_ = 0;
 };
 
 /// Scratch for sampling, into which a clip's constants are copied only when the clip changes.

@@ -67,7 +67,8 @@ private:
         const PlainClip& clip = clips_[cue.clip];
         cue.time += seconds;
         if (cue.time >= clip.duration()) {
-            cue.time = std::fmod(cue.time, clip.duration());
+            const double start = clip.loop_start();
+            cue.time = start + std::fmod(cue.time - start, clip.duration() - start);
         }
         return scratch.sample<Method>(clip, static_cast<float>(cue.time));
     }

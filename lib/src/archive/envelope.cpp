@@ -63,7 +63,7 @@ Checksum checksum_of(const Scene& scene, std::span<const std::byte> bytes) {
 
 }  // namespace
 
-std::vector<std::byte> ArchiveWriter::seal(const Scene& scene, const ArchiveKind& kind) && {
+std::vector<std::byte> ArchiveWriter::finish(const Scene& scene, const ArchiveKind& kind) && {
     const ArchiveHeader header{archive_magic, kind.name, kind.version,
                                bytes_.size() + archive_checksum_size};
     std::memcpy(bytes_.data(), &header, sizeof header);

@@ -82,7 +82,7 @@ public:
     }
 
     /// Puts the header and the checksum round the body.
-    ORRERY_API std::vector<std::byte> seal(const Scene& scene, const ArchiveKind& kind) &&;
+    ORRERY_API std::vector<std::byte> finish(const Scene& scene, const ArchiveKind& kind) &&;
 
 private:
     std::vector<std::byte> bytes_;
@@ -95,7 +95,7 @@ Saved write_archive(const Scene& scene, const ArchiveKind& kind,
     try {
         ArchiveWriter writer;
         write_body(writer);
-        return std::move(writer).seal(scene, kind);
+        return std::move(writer).finish(scene, kind);
     } catch (const std::exception&) {
         // Short enough for a string to hold without allocating.
         return Saved::failure(refuse(scene, "save", {Error::no_memory}).message());

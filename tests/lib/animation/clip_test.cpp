@@ -87,11 +87,11 @@ TEST_CASE("tracks with times of their own agree with the reference, and with eac
     for (const InstructionSet set : supported_instruction_sets()) {
         RigFixture fixture(chain_of(joints), {.instruction_set = set});
         std::vector<glm::vec4> values;
-        for (std::size_t moment = 0; moment < times.size(); ++moment) {
-            show(fixture, clip, times[moment]);
-            for (std::size_t i = 0; i < tracks.size(); ++i) {
-                values.push_back(value_of(fixture.local(tracks[i].joint), tracks[i].property));
-                worst = std::max(worst, distance(tracks[i], values.back(), times[moment]));
+        for (const double time : times) {
+            show(fixture, clip, time);
+            for (const Track& track : tracks) {
+                values.push_back(value_of(fixture.local(track.joint), track.property));
+                worst = std::max(worst, distance(track, values.back(), time));
             }
         }
         INFO(describe(set));

@@ -49,7 +49,7 @@ public:
     Poser& operator=(const Poser&) = delete;
 
     /// Gives the bits of `Rig::write_palettes` for each request, in one parallel step. An instance
-    /// is posed once for each `view` that it is asked for in, for up to 16 palettes. All or
+    /// is posed once for each `view` that it is asked for in, for up to 8 palettes. All or
     /// nothing: it fails as that call does, or on a null rig, and `Status::index` is the request.
     ///
     /// For the scene and the rigs it is a const call. Calls that overlap need a poser each.

@@ -120,7 +120,7 @@ public:
     ORRERY_ANIMATION_API Status release(Hierarchy& scene, Instance instance) noexcept;
 
     /// Makes room for `count` instances in all, each with `max_layers` layers, counting those that
-    /// are fading out. Their nodes need `Hierarchy::reserve`.
+    /// are fading out, and for one in 16 to hold a pose. Their nodes need `Hierarchy::reserve`.
     ORRERY_ANIMATION_API Status reserve(const Hierarchy& scene, std::size_t count) noexcept;
 
     ORRERY_ANIMATION_API bool alive(Instance instance) const noexcept;
@@ -148,7 +148,8 @@ public:
     ORRERY_ANIMATION_API Instance spawn_compact(const Hierarchy& scene, Node anchor = {}) noexcept;
 
     /// Makes room for `count` instances in all, if they are compact, have no sockets, and play no
-    /// more than `layers` layers each, counting those that are fading out.
+    /// more than `layers` layers each, counting those that are fading out. One in 64 may hold a
+    /// pose.
     ORRERY_ANIMATION_API Status reserve_compact(const Hierarchy& scene, std::size_t count,
                                                 std::size_t layers = 4) noexcept;
 

@@ -21,9 +21,9 @@ Order depth_first(std::span<const std::uint32_t> parents) {
     const Order downwards = by_size;
     std::vector<std::uint32_t> sizes(parents.size(), 1), offsets(parents.size()),
         next(parents.size() + 1);
-    for (auto joint = downwards.rbegin(); joint != downwards.rend(); ++joint) {
-        if (parents[*joint] != no_parent) {
-            sizes[parents[*joint]] += sizes[*joint];
+    for (std::size_t i = downwards.size(); i-- > 0;) {
+        if (const std::uint32_t joint = downwards[i]; parents[joint] != no_parent) {
+            sizes[parents[joint]] += sizes[joint];
         }
     }
     std::stable_sort(by_size.begin(), by_size.end(),

@@ -133,8 +133,8 @@ private:
     }
 
     void list_new_rows();
-    void find_blocks(const Scene& scene, std::size_t group);
-    bool line_up_group(Scene& scene, std::size_t group);
+    void find_blocks(const Scene& scene, std::size_t number);
+    bool line_up_group(Scene& scene, std::size_t number);
 
     const SkeletonData* skeleton_;
     std::size_t joints_, run_count_;

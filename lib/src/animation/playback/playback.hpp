@@ -157,10 +157,9 @@ struct Playback {
     /// worked out in short slices up to `fine_until`, so that a long step ends where short ones do.
     template <class Visit>
     static void for_each_slice(double seconds, double fine_until, const Visit& visit) {
-        constexpr double slices_per_second = 60, most_slices = 1024;
+        constexpr double per_second = 60, most = 1024;
         const double fine = std::min(fine_until, seconds);
-        const double slices =
-            fine > 0 ? std::clamp(std::floor(fine * slices_per_second), 1.0, most_slices) : 0;
+        const double slices = fine > 0 ? std::clamp(std::floor(fine * per_second), 1.0, most) : 0;
         for (int slice = 0; slice < slices; ++slice) {
             visit(fine * (slice / slices), fine * ((slice + 1) / slices));
         }
@@ -262,8 +261,8 @@ struct Playback {
     void set_weights(std::span<const float> weights);
     void set_time(std::size_t layer, double time);
 
-    /// Notes that the current layers at `positions`, a bit for each, are about to be replaced.
-    void interrupt(std::uint32_t positions);
+    /// Notes that the current layers `at` some positions, a bit for each, are about to be replaced.
+    void interrupt(std::uint32_t at);
 
     HostArray<PlayingLayer> layers;
     std::uint8_t blend_count = 0;

@@ -162,19 +162,19 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
     // The kernel's registers are idle, and a small stack has no room for both.
     static_assert(sizeof(JointComposer) <= sizeof group_.held &&
                   std::is_trivially_destructible_v<JointComposer>);
-    compose_by_joint(worlds_, table, index, space, programs_, group_.held, needed,
-                     [&](std::uint32_t joint, const World& world) {
-                         for (const auto& [source, out] : uses) {
-                             const SkinData& skin = *source->skin;
-                             for (const std::uint32_t entry : std::ranges::equal_range(
-                                      skin.by_joint, joint, {},
-                                      [&](std::uint32_t own) { return skin.joints[own]; })) {
-                                 kernels_.write_entry(world, skin.inverse_binds[entry],
-                                                      source->form.columns,
-                                                      out + entry * source->form.stride);
-                             }
-                         }
-                     });
+    compose_by_joint(
+        worlds_, table, index, space, programs_, group_.held, needed,
+        [&](std::uint32_t joint, const World& world) {
+            for (const auto& [source, out] : uses) {
+                const SkinData& skin = *source->skin;
+                auto entry = std::ranges::lower_bound(
+                    skin.by_joint, joint, {}, [&](std::uint32_t own) { return skin.joints[own]; });
+                for (; entry != skin.by_joint.end() && skin.joints[*entry] == joint; ++entry) {
+                    kernels_.write_entry(world, skin.inverse_binds[*entry], source->form.columns,
+                                         out + *entry * source->form.stride);
+                }
+            }
+        });
     programs_.truncate(programs_size);
 }
 

@@ -366,63 +366,63 @@ Poser& Poser::operator=(Poser&& other) noexcept {
     return *this;
 }
 
-Status Poser::write(const Hierarchy& hierarchy, std::span<const PaletteRequest> requests) noexcept {
+Status Poser::write(const Hierarchy& scene, std::span<const PaletteRequest> requests) noexcept {
     using namespace detail;
-    const Scene& scene = Access::scene(hierarchy);
-    const Zone zone(profiler(scene), "Orrery Poser::write");
+    const Scene& target = Access::scene(scene);
+    const Zone zone(profiler(target), "Orrery Poser::write");
     const StandardFloatMode mode;
     Status status{Error::no_memory};
     try_to_grow([&] {
         if (space_ == nullptr) {
             space_ = new (HostAllocator<PoserSpace>(allocator_).allocate(1)) PoserSpace(allocator_);
         }
-        status = space_->prepare(scene, requests);
+        status = space_->prepare(target, requests);
     });
     if (status) {
-        space_->write(scene);
+        space_->write(target);
     }
-    return refuse_on_error(scene, "Poser::write", status);
+    return refuse_on_error(target, "Poser::write", status);
 }
 
-Status Rig::write_palettes(const Hierarchy& hierarchy, const Skin& skin,
+Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
                            std::span<const Instance> instances, const MatrixBuffer& out,
                            const PaletteView& view) const noexcept {
     using namespace detail;
-    const Scene& scene = Access::scene(hierarchy);
-    const Zone zone(profiler(scene), "Orrery Rig::write_palettes");
+    const Scene& target = Access::scene(scene);
+    const Zone zone(profiler(target), "Orrery Rig::write_palettes");
     const StandardFloatMode mode;
     Request request;
     JointMask needed;
-    const Status status = check_request(scene, *this, skin, instances, out, view, request, needed);
+    const Status status = check_request(target, *this, skin, instances, out, view, request, needed);
     if (status && !request.instances.empty()) {
         WorkUnit unit = unit_of(instances.size(), request.pose_cost() + request.skin_cost());
-        share_work(scene, {&unit, 1}, false, [&](const WorkShare& share) {
-            PaletteWriter writer(scene, table_->skeleton(), view);
+        share_work(target, {&unit, 1}, false, [&](const WorkShare& share) {
+            PaletteWriter writer(target, table_->skeleton(), view);
             share.for_each([&](std::size_t, std::size_t first, std::size_t end) {
-                write_chunks(scene, writer, request, first, end);
+                write_chunks(target, writer, request, first, end);
             });
             writer.finish();
         });
     }
-    return refuse_on_error(scene, "Rig::write_palettes", status);
+    return refuse_on_error(target, "Rig::write_palettes", status);
 }
 
-detail::Matrix4 Rig::plain_joint_world(const Hierarchy& hierarchy, Instance instance,
+detail::Matrix4 Rig::plain_joint_world(const Hierarchy& scene, Instance instance,
                                        std::size_t joint) const noexcept {
     using namespace detail;
-    const Scene& scene = Access::scene(hierarchy);
+    const Scene& target = Access::scene(scene);
     const InstanceState* const state = state_of(table_, instance);
     if (state == nullptr || joint >= skeleton_.joint_count()) {
         return {};
     }
     const Node node =
         state->own.row != no_index ? table_->rows.nodes(state->own.row)[joint] : Node{};
-    if (is_alive(scene, node) || skeleton_.joint_count() > max_compact_joints) {
-        return world(scene, node);
+    if (is_alive(target, node) || skeleton_.joint_count() > max_compact_joints) {
+        return world(target, node);
     }
     const StandardFloatMode mode;
     return to_columns(
-        detail::joint_world(scene, *table_, instance.index(), static_cast<std::uint32_t>(joint)));
+        detail::joint_world(target, *table_, instance.index(), static_cast<std::uint32_t>(joint)));
 }
 
 }  // namespace orrery

@@ -85,15 +85,15 @@ struct RowVectors {
                                     reinterpret_cast<float*>(out));
         }
         const RowTag<D> four;
-        Quad<RowTag<D>> parts{entry.row<0>(), entry.row<1>(), entry.row<2>(), hn::Zero(four)};
+        Quad<RowTag<D>> lines{entry.row<0>(), entry.row<1>(), entry.row<2>(), hn::Zero(four)};
         if (columns) {
-            parts.w = hn::IfThenElseZero(mask_of(four, 8, 0), hn::Set(four, 1.0F));
-            parts = transpose(four, parts);
-            store_unaligned(four, parts.w, out + 3 * sizeof bind.rows[0]);
+            lines.w = hn::IfThenElseZero(mask_of(four, 8, 0), hn::Set(four, 1.0F));
+            lines = transpose(four, lines);
+            store_unaligned(four, lines.w, out + 3 * sizeof bind.rows[0]);
         }
-        store_unaligned(four, parts.x, out);
-        store_unaligned(four, parts.y, out + sizeof bind.rows[0]);
-        store_unaligned(four, parts.z, out + 2 * sizeof bind.rows[0]);
+        store_unaligned(four, lines.x, out);
+        store_unaligned(four, lines.y, out + sizeof bind.rows[0]);
+        store_unaligned(four, lines.z, out + 2 * sizeof bind.rows[0]);
     }
 
     hn::Vec<D> parts[count];
