@@ -44,21 +44,19 @@ struct RootPath {
     Double3 up{0, 1, 0};  ///< The axis of the yaw, of unit length.
     std::uint32_t joint = 0;
 
-    /// From the first key to a time.
-    RootStep at(double time) const {
-        double parts[part_count] = {};
-        curves.sample(time, [&](std::uint32_t part, double value) { parts[part] = value; });
-        return {Double3{parts[x], parts[y], parts[z]} + (pivot - turned(pivot, up * parts[yaw])),
-                up * parts[yaw]};
-    }
-
     /// From one finite time of the clip to another, forwards or backwards, with no wrapping. Steps
     /// that follow each other add up to the whole, to a double's rounding. The caller sets the
     /// floating-point mode. Allocates nothing, and calls no libm.
     RootStep between(double from, double to) const {
-        const RootStep start = at(from), end = at(to);
-        return {turned(end.translation - start.translation, start.turn * -1),
-                end.turn - start.turn};
+        double start[part_count] = {}, end[part_count] = {};
+        curves.sample(from, [&](std::uint32_t part, double value) { start[part] = value; });
+        curves.sample(to, [&](std::uint32_t part, double value) { end[part] = value; });
+        const auto about_up = [&](const Double3& v, double angle) {
+            return angle == 0 ? v : to_basis(turn(angle, up)) * v;
+        };
+        const Double3 way{end[x] - start[x], end[y] - start[y], end[z] - start[z]};
+        const double angle = end[yaw] - start[yaw];
+        return {about_up(way, -start[yaw]) + (pivot - about_up(pivot, angle)), up * angle};
     }
 };
 

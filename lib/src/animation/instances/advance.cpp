@@ -226,7 +226,8 @@ private:
         if (index + 2 * ahead < table.index_count()) {
             prefetch(&table.state(index + 2 * ahead), 3 * cache_line);
             const InstanceState& later = table.state(index + ahead);
-            prefetch(later.playback.layers.data(), 2 * cache_line);
+            prefetch(later.playback.layers.data(),
+                     later.playback.layers.size() * sizeof(PlayingLayer));
             later.plans.prefetch_current();
         }
     }
@@ -243,7 +244,9 @@ private:
             plans.set_times(playback);
             return PlanChange::times;
         }
-        return move_on_in_full(table, index, seconds, programs);
+        return !own.edited && playback.has_stopped()
+                   ? PlanChange::none
+                   : move_on_in_full(table, index, seconds, programs);
     }
 
     PlanChange move_on_in_full(InstanceTable& table, std::uint32_t index, double seconds,

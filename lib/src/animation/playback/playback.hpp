@@ -143,6 +143,15 @@ struct Playback {
         return steady;
     }
 
+    /// Whether `advance` would change nothing, since all its layers have finished.
+    bool has_stopped() const {
+        bool stopped = !changing && (cued | interrupted) == 0;
+        for (std::size_t i = 0; stopped && i < layers.size(); ++i) {
+            stopped = layers[i].follows || ends_at(i, layers[i].clock);
+        }
+        return stopped;
+    }
+
     /// Strides that have come to where the clocks are.
     void begin(Strides& strides) const {
         for (std::size_t i = 0; i < layers.size(); ++i) {
