@@ -134,4 +134,33 @@ TEST_CASE("a poser allocates only for more than it has had, and is all or nothin
     CHECK(memory.bytes_held == 0);
 }
 
+TEST_CASE("a shuffled list, with repeats and both kinds, gets each instance's own palette") {
+    const RandomCharacter character(5, 9, false);
+    const Skin& skin = character.skins[0];
+    test::InlineExecutor executor;
+    Hierarchy scene({.threads = GENERATE(1U, 4U), .executor = &executor});
+    Rig rig(character.skeleton);
+    test::Random random(6);
+    std::vector<Instance> crowd, listed;
+    for (int i = 0; i < 1500; ++i) {
+        const Node anchor = scene.create(random.transform());
+        crowd.push_back(i % 9 == 0 ? rig.spawn_compact(scene, anchor) : rig.spawn(scene, anchor));
+        rig.play(scene, crowd.back(), {character.clips[1], random.between(0, 1)});
+    }
+    REQUIRE(rig.advance(scene, 0.1));
+    scene.update();
+    std::vector<glm::mat4> expected(std::size_t{9} * 2001), alone = expected, first = expected,
+                                                            second = expected;
+    while (listed.size() < 2001) {
+        listed.push_back(crowd[random.below(crowd.size())]);
+        rig.write_palettes(scene, skin, {&listed.back(), 1},
+                           matrix_buffer(std::span(expected).subspan(9 * (listed.size() - 1))));
+    }
+    const PaletteRequest requests[] = {{&rig, skin, listed, matrix_buffer(first)},
+                                       {&rig, skin, listed, matrix_buffer(second)}};
+    REQUIRE(rig.write_palettes(scene, skin, listed, matrix_buffer(alone)));
+    REQUIRE(Poser().write(scene, requests));
+    CHECK((alone == expected && first == expected && second == expected));
+}
+
 }  // namespace orrery::animation_test

@@ -3,6 +3,7 @@
 #include "animation/assets/fit.hpp"
 #include "animation/instances/rig_calls.hpp"
 #include "animation/instances/work_shares.hpp"
+#include "animation/pose/list_order.hpp"
 #include "animation/pose/palette_writer.hpp"
 #include "jobs/zone.hpp"
 
@@ -51,9 +52,6 @@ struct Request {
     std::byte* out;
     std::size_t palette_bytes;
 };
-
-/// The instances that go to a thread together.
-constexpr std::size_t chunk = block_size;
 
 /// For `count` instances.
 WorkUnit unit_of(std::size_t count, std::size_t cost_of_each) {
@@ -133,26 +131,6 @@ Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
                out.bytes.data(),
                data->joints.size() * stride};
     return check_view(scene, table, instances, view);
-}
-
-/// Calls `add(i, later)` for the positions of some chunks, where `later` is the index of an
-/// instance that will come soon. `index_at(i)` gives that of a position below `count`.
-template <class IndexAt, class Add>
-void for_each_position(const Scene& scene, const InstanceTable& table, std::size_t count,
-                       std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
-                       const Add& add) {
-    constexpr std::size_t ahead = 4;
-    const bool has_compact =
-        table.rows.size() != table.size() || table.state(index_at(0)).own.compact;
-    for (std::size_t i = first_chunk * chunk; i < std::min(end_chunk * chunk, count); ++i) {
-        if (i + 4 * ahead < count && has_compact) {
-            prefetch(&table.state(index_at(i + 4 * ahead)), 2 * cache_line);
-            const InstanceState& soon = table.state(index_at(i + 2 * ahead));
-            soon.plans.prefetch_current();
-            prefetch_world(scene, soon.own.anchor);
-        }
-        add(i, index_at(std::min(i + ahead, count - 1)));
-    }
 }
 
 void write_chunks(const Scene& scene, PaletteWriter& writer, const Request& request,
