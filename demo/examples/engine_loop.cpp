@@ -188,6 +188,9 @@ struct Engine {
         for (const orrery::Node node : changes.changed) {
             mirror[node.index()].visible = 1;
         }
+        for (const orrery::Node node : changes.disabled) {
+            mirror[node.index()].visible = 0;
+        }
         scene.write_changed_worlds(orrery::matrix_buffer(mirror, &GpuInstance::world));
         scene.clear_changes();
     }

@@ -62,7 +62,6 @@ int main() {
     if (const orrery::Status status = orrery::load(loaded, scene_bytes); !status) {
         std::printf("%s\n", status.message());  // such as "damaged archive"
     }
-    loaded.update();
 
     orrery::Orbits loaded_orbits;
     orrery::load(loaded_orbits, loaded, orbit_bytes);

@@ -33,7 +33,7 @@ concept PassesForQuat = Vector3<T> || std::same_as<T, glm::dquat>;
 
 /// Which matrices `Hierarchy::write_worlds` writes. By default, the current worlds.
 struct WorldView {
-    /// The worlds at this fraction between the last two ticks. Call `interpolate` with it first.
+    /// The worlds at this fraction between the last two ticks. Fastest after `interpolate`.
     std::optional<float> fraction{};
 
     /// Gives the matrices in this node's space, as `Hierarchy::relative` does: accurate at any
@@ -298,8 +298,8 @@ public:
 
     /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. Like `world`, it is always
     /// current, and it is much faster when no edits are pending: call it after `update`. A dead
-    /// node counts as identity. Fails on a buffer or a stride that is too small, and on a
-    /// `relative_to` that is dead or has no inverse.
+    /// node gets a scale of 0, so that nothing is drawn. Fails on a buffer or a stride that is too
+    /// small, and on a `relative_to` that is dead or has no inverse.
     Status write_worlds(std::span<const Node> nodes, const MatrixBuffer& out,
                         const WorldView& view = {}) const;
 

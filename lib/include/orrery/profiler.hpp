@@ -8,7 +8,7 @@ namespace orrery {
 /// it.
 ///
 /// Each call that works on many nodes is a zone on the calling thread, such as "Orrery update" or
-/// "Orrery Rig::advance". Each thread's share of a parallel step is a zone named "Orrery task".
+/// "Orrery advance". Each thread's share of a parallel step is a zone named "Orrery task".
 /// Zones nest, and end on the thread where they began. Several threads call these functions at
 /// once, and neither function may use the hierarchy.
 class Profiler {

@@ -2,5 +2,5 @@
 #pragma once
 
 #define ORRERY_VERSION_MAJOR 1
-#define ORRERY_VERSION_MINOR 1
+#define ORRERY_VERSION_MINOR 2
 #define ORRERY_VERSION_PATCH 0

@@ -131,7 +131,7 @@ typedef struct OrreryWorldView {
 } OrreryWorldView;
 
 /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. It is always current, and much
-/// faster after an update. A dead node counts as identity. `view` may be null.
+/// faster after an update. A dead node gets a scale of 0. `view` may be null.
 ORRERY_C_API OrreryStatus orrery_hierarchy_write_worlds(const OrreryHierarchy* scene,
                                                         const OrreryNode* nodes, size_t count,
                                                         const OrreryMatrixBuffer* out,

@@ -18,27 +18,8 @@ constexpr std::size_t least_streamed = 65'536;
 /// The worlds, or the blocks of them, that go to the kernel in one call.
 constexpr std::size_t output_run = 256;
 
-/// Writes the stored worlds of `nodes`, from place `first` on.
-void write_stored(const Scene& scene, const WorldBlock* worlds, std::span<const Node> nodes,
-                  const MatrixOutput& out, std::size_t first) {
-    std::uint32_t offsets[output_run];
-    for (std::size_t done = 0; done < nodes.size(); done += output_run) {
-        const std::span<const Node> run =
-            nodes.subspan(done, std::min(output_run, nodes.size() - done));
-        if (const Handle* const handles =
-                run.size() >= block_size ? successive_handles(scene, run) : nullptr) {
-            for (std::size_t i = 0; i < run.size(); ++i) {
-                offsets[i] = ParentLink(handles[i].slot).offset();
-            }
-        } else {
-            for (std::size_t i = 0; i < run.size(); ++i) {
-                // A dead handle leads to slot 0, which holds identity.
-                offsets[i] = ParentLink(scene.nodes.slot_of(run[i])).offset();
-            }
-        }
-        scene.host.kernels.write_listed(worlds, {offsets, run.size()}, out, first + done);
-    }
-}
+/// For slot 0. What was drawn at a node that has died shrinks to a point.
+World world_of_none(Node node) { return node == Node{} ? World{} : World{{{}, {}, {}}}; }
 
 /// Writes `world_of(slot)` for each of `nodes`, from place `first` on.
 template <class WorldOf>
@@ -50,10 +31,40 @@ void write_composed(const Scene& scene, std::span<const Node> nodes, const Matri
         const std::size_t count = std::min<std::size_t>(block_size, nodes.size() - done);
         for (std::uint32_t lane = 0; lane < count; ++lane) {
             const std::uint32_t slot = scene.nodes.slot_of(nodes[done + lane]);
-            store_world(&worlds, lane, slot == 0 ? World{} : world_of(slot));
+            store_world(&worlds, lane,
+                        slot == 0 ? world_of_none(nodes[done + lane]) : world_of(slot));
             offsets[lane] = ParentLink(lane).offset();
         }
         scene.host.kernels.write_listed(&worlds, {offsets, count}, out, first + done);
+    }
+}
+
+/// Writes the stored worlds of `nodes`, from place `first` on.
+void write_stored(const Scene& scene, const WorldBlock* worlds, std::span<const Node> nodes,
+                  const MatrixOutput& out, std::size_t first) {
+    std::uint32_t offsets[output_run];
+    for (std::size_t done = 0; done < nodes.size(); done += output_run) {
+        const std::span<const Node> run =
+            nodes.subspan(done, std::min(output_run, nodes.size() - done));
+        bool any_dead = false;
+        if (const Handle* const handles =
+                run.size() >= block_size ? successive_handles(scene, run) : nullptr) {
+            for (std::size_t i = 0; i < run.size(); ++i) {
+                offsets[i] = ParentLink(handles[i].slot).offset();
+            }
+        } else {
+            for (std::size_t i = 0; i < run.size(); ++i) {
+                offsets[i] = ParentLink(scene.nodes.slot_of(run[i])).offset();
+                any_dead |= offsets[i] == ParentLink(0).offset();
+            }
+        }
+        scene.host.kernels.write_listed(worlds, {offsets, run.size()}, out, first + done);
+        for (std::size_t i = 0; any_dead && i < run.size(); ++i) {
+            if (scene.nodes.slot_of(run[i]) == 0) {
+                write_composed(scene, run.subspan(i, 1), out, first + done + i,
+                               [](std::uint32_t) { return World{}; });
+            }
+        }
     }
 }
 

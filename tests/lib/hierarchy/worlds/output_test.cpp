@@ -12,6 +12,9 @@
 namespace orrery::test {
 namespace {
 
+/// What a dead node is drawn with.
+const glm::mat4 shrunk{{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 1}};
+
 TEST_CASE_METHOD(SceneFixture,
                  "changes accumulate over updates until cleared, without duplicates") {
     const Node parent = scene.create();
@@ -133,7 +136,7 @@ TEST_CASE("worlds are written in either format, at any stride and alignment, and
     std::vector<std::byte> actual(3 + nodes.size() * (size + gap), std::byte{0x5A});
     std::vector<std::byte> expected = actual;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        const glm::mat4 world = scene.world(nodes[i]);
+        const glm::mat4 world = scene.alive(nodes[i]) ? scene.world(nodes[i]) : shrunk;
         const glm::mat4 laid_out = size == 48 ? glm::transpose(world) : world;
         std::memcpy(&expected[1 + i * (size + gap)], &laid_out, size);
     }
@@ -161,12 +164,13 @@ TEST_CASE_METHOD(SceneFixture,
     scene.destroy(nodes[40]);
     scene.destroy(nodes[300]);
     scene.create(at(5));
+    nodes[500] = {};
     std::swap(nodes[600], nodes[601]);
     scene.update();
     std::vector<glm::mat4> out(nodes.size());
     REQUIRE(scene.write_worlds(nodes, matrix_buffer(out)));
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        REQUIRE(same_bits(out[i], scene.world(nodes[i])));
+        REQUIRE(same_bits(out[i], i == 40 || i == 300 ? shrunk : scene.world(nodes[i])));
     }
 }
 
