@@ -336,12 +336,12 @@ TEST_CASE_METHOD(SceneFixture,
 }
 
 TEST_CASE_METHOD(SceneFixture,
-                 "what a refused first create gave is written as identity, and is no space") {
+                 "what a refused first create gave is written as a dead node is, and is no space") {
     const Node failed = scene.create(at(not_a_number));
     refusals.clear();
     std::vector<glm::mat4> matrices(1, glm::mat4(0));
     REQUIRE(scene.write_worlds({&failed, 1}, matrix_buffer(matrices)));
-    CHECK(matrices[0] == identity_matrix);
+    CHECK(matrices[0] == shrunk);
     CHECK(
         refused(scene.write_worlds({&failed, 1}, matrix_buffer(matrices), {.relative_to = failed}),
                 Error::dead_handle));
