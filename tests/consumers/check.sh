@@ -79,7 +79,7 @@ check_shared() {
         sed -E '/:$|^$/d; s/^(vtable|typeinfo|typeinfo name) for //; s/[[(<].*//' | sort -u)
     [[ $names == *orrery::describe* ]] || fail "The libraries export nothing"
     while read -r name; do
-        if [[ $name != orrery[:_]* ]] || ! grep -rqwF -- "${name##*::}" "$prefix/include" "$source"/lib/src/{binding,archive/envelope.hpp}; then
+        if [[ $name != orrery[:_]* ]] || ! grep -rqwF -- "${name##*::}" "$prefix/include" "$source"/lib/src/{binding,archive/envelope.hpp,animation/assets/clip_data.hpp}; then
             fail "$name is exported, but no header declares it"
         fi
     done <<<"$names"

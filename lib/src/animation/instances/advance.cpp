@@ -199,19 +199,27 @@ private:
         for (auto index = static_cast<std::uint32_t>(first * block_size);
              table.rows.size() != table.size() && index < last; ++index) {
             if (const InstanceTable::Entry& entry = table.entry(index);
-                entry.playing && entry.row == no_index) {
-                fetch_ahead(table, index);
+                entry.row == no_index && entry.playing) {
+                const std::uint32_t soon = index + block_size, later = soon + block_size;
+                if (later < last && table.entry(soon).row == no_index) {
+                    fetch_ahead(table, soon, later);
+                }
                 move_on(table, index, report, programs);
             }
         }
-        for (std::size_t group = first; group < std::min(end, table.rows.groups().size());
-             ++group) {
+        const std::size_t end_group = std::min(end, table.rows.groups().size());
+        for (std::size_t group = first; group < end_group; ++group) {
             JointWriter writer(scene_, table, programs, group, alone_);
-            for_each_slot(static_cast<std::uint32_t>(group), table.rows.groups()[group].used,
+            const auto groups = table.rows.groups().subspan(group);
+            const Lanes goes_on = group + 2 < end_group ? groups[1].used & groups[2].used : 0;
+            for_each_slot(static_cast<std::uint32_t>(group), groups[0].used,
                           [&](std::uint32_t row) {
+                              if ((goes_on & lane_bit(row)) != 0) {
+                                  fetch_ahead(table, table.rows.head(row + block_size).instance,
+                                              table.rows.head(row + 2 * block_size).instance);
+                              }
                               if (const std::uint32_t index = table.rows.head(row).instance;
                                   table.entry(index).playing) {
-                                  fetch_ahead(table, index);
                                   writer.add(row, move_on(table, index, report, programs));
                               }
                           });
@@ -221,15 +229,12 @@ private:
         }
     }
 
-    static void fetch_ahead(const InstanceTable& table, std::uint32_t index) {
-        constexpr std::uint32_t ahead = block_size;
-        if (index + 2 * ahead < table.index_count()) {
-            prefetch(&table.state(index + 2 * ahead), 3 * cache_line);
-            const InstanceState& later = table.state(index + ahead);
-            prefetch(later.playback.layers.data(),
-                     later.playback.layers.size() * sizeof(PlayingLayer));
-            later.plans.prefetch_current();
-        }
+    /// This reads `soon`, which no other thread may be advancing.
+    static void fetch_ahead(const InstanceTable& table, std::uint32_t soon, std::uint32_t later) {
+        prefetch(&table.state(later), 3 * cache_line);
+        const InstanceState& state = table.state(soon);
+        prefetch(state.playback.layers.data(), state.playback.layers.size() * sizeof(PlayingLayer));
+        state.plans.prefetch_current();
     }
 
     PlanChange move_on(InstanceTable& table, std::uint32_t index, ReportData* report,
