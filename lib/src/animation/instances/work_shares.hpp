@@ -59,13 +59,16 @@ void share_work(const Scene& scene, std::span<WorkUnit> units, bool alone, const
         unit.start = std::exchange(total, total + std::uint64_t{unit.items} * unit.cost);
     }
     const std::uint64_t most = alone || total < 2 * least_share ? 1 : threads(scene);
+    // Volatile, or the body's large frame might be inlined here and so lie on the stack twice.
+    void (*const volatile call)(const Body&, const WorkShare&) =
+        [](const Body& own, const WorkShare& share) { own(share); };
     if (most == 1) {
-        return total != 0 ? body(WorkShare(units, 0, total)) : void();
+        return total != 0 ? call(body, WorkShare(units, 0, total)) : void();
     }
     const std::uint64_t count = std::min(total / least_share, most * shares_per_thread),
                         size = total / count + 1;
     const auto run = [&](std::size_t share) {
-        body(WorkShare(units, share * size, (share + 1) * size));
+        call(body, WorkShare(units, share * size, (share + 1) * size));
     };
     parallel_for(
         scene, static_cast<std::size_t>(count), 1,
