@@ -32,13 +32,16 @@
 #include <orrery/c/archive.h>
 #include <orrery/c/base.h>
 #include <orrery/c/clip.h>
+#include <orrery/c/commands.h>
 #include <orrery/c/culling.h>
 #include <orrery/c/forest.h>
 #include <orrery/c/gltf.h>
 #include <orrery/c/hierarchy.h>
 #include <orrery/c/host.h>
+#include <orrery/c/ik.h>
 #include <orrery/c/model.h>
 #include <orrery/c/node.h>
+#include <orrery/c/orbits.h>
 #include <orrery/c/playing.h>
 #include <orrery/c/poser.h>
 #include <orrery/c/rig.h>

@@ -17,6 +17,21 @@ OrreryStatus give_archive(const Call& call, detail::Saved saved, OrreryArchive**
                  : call.pass_on(Reporter::latest(), saved.message());
 }
 
+/// For what is saved beside a hierarchy, and needs nothing else.
+template <class Object>
+OrreryStatus save_beside(Call call, const Object* object, const OrreryHierarchy* scene,
+                         OrreryArchive** archive) {
+    return call.output(archive).need(object).run(
+        [&] { return give_archive(call, save(object->value, scene->value), archive); });
+}
+
+template <class Object>
+OrreryStatus load_beside(Call call, Object* object, const OrreryHierarchy* scene, const void* data,
+                         size_t bytes) {
+    const std::span<const std::byte> saved = call.need(object).bytes(data, bytes);
+    return call.run([&] { return load(object->value, scene->value, saved); });
+}
+
 }  // namespace
 
 const void* orrery_archive_data(const OrreryArchive* archive) {
@@ -59,4 +74,24 @@ OrreryStatus orrery_rig_load(OrreryRig* rig, const OrreryHierarchy* scene,
     const std::span<const std::byte> saved = call.need(rig).bytes(data, bytes);
     const std::vector<Clip> table = clip_table(call, clips, clip_count);
     return call.run([&] { return load(rig->value, scene->value, saved, table); });
+}
+
+OrreryStatus orrery_orbits_save(const OrreryOrbits* orbits, const OrreryHierarchy* scene,
+                                OrreryArchive** archive, OrreryRefusal* refusal) {
+    return save_beside(Call(__func__, scene, refusal), orbits, scene, archive);
+}
+
+OrreryStatus orrery_orbits_load(OrreryOrbits* orbits, const OrreryHierarchy* scene,
+                                const void* data, size_t bytes, OrreryRefusal* refusal) {
+    return load_beside(Call(__func__, scene, refusal), orbits, scene, data, bytes);
+}
+
+OrreryStatus orrery_ik_solver_save(const OrreryIkSolver* solver, const OrreryHierarchy* scene,
+                                   OrreryArchive** archive, OrreryRefusal* refusal) {
+    return save_beside(Call(__func__, scene, refusal), solver, scene, archive);
+}
+
+OrreryStatus orrery_ik_solver_load(OrreryIkSolver* solver, const OrreryHierarchy* scene,
+                                   const void* data, size_t bytes, OrreryRefusal* refusal) {
+    return load_beside(Call(__func__, scene, refusal), solver, scene, data, bytes);
 }

@@ -88,4 +88,28 @@ void destroy_object(Object* object, HostAllocator allocator) {
     allocator.deallocate(object, sizeof(Object), alignof(Object));
 }
 
+/// A C++ object that needs only an allocator, beside that allocator.
+template <class Value>
+struct WithAllocator {
+    explicit WithAllocator(HostAllocator given)
+        : allocator(std::move(given)), value(allocator.or_null()) {}
+
+    HostAllocator allocator;
+    Value value;
+};
+
+/// The two functions that start and end the life of such an object.
+template <class Object>
+OrreryStatus create_with(const char* name, const OrreryAllocator* allocator, Object** object) {
+    Call call(name);
+    HostAllocator memory(call.output(object), allocator);
+    return call.run([&] { *object = make_object<Object>(call, memory, memory); });
+}
+template <class Object>
+void destroy_with_allocator(Object* object) {
+    if (object != nullptr) {
+        destroy_object(object, object->allocator);
+    }
+}
+
 }  // namespace orrery::c

@@ -10,6 +10,8 @@
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/animation/skin.hpp>
 #include <orrery/hierarchy.hpp>
+#include <orrery/ik.hpp>
+#include <orrery/orbits.hpp>
 
 #include <orrery/orrery.h>
 
@@ -52,12 +54,16 @@ struct OrreryRig {
     orrery::Rig value;
 };
 
-struct OrreryReport {
-    explicit OrreryReport(orrery::c::HostAllocator given)
-        : allocator(std::move(given)), value(allocator.or_null()) {}
+struct OrreryIkSolver : orrery::c::WithAllocator<orrery::IkSolver> {
+    using WithAllocator::WithAllocator;
+};
 
-    orrery::c::HostAllocator allocator;
-    orrery::AdvanceReport value;
+struct OrreryOrbits : orrery::c::WithAllocator<orrery::Orbits> {
+    using WithAllocator::WithAllocator;
+};
+
+struct OrreryReport : orrery::c::WithAllocator<orrery::AdvanceReport> {
+    using WithAllocator::WithAllocator;
     bool listed = false;  ///< For a call that takes many, while it looks for repeats.
 };
 

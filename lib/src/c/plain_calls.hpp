@@ -7,6 +7,7 @@
 #include <orrery/animation/rig.hpp>
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/animation/skin.hpp>
+#include <orrery/commands.hpp>
 #include <orrery/forest.hpp>
 
 namespace orrery::detail {
@@ -19,6 +20,10 @@ struct PlainCalls {
     static Status compose(const Forest& forest, const Values& matrices, const MatrixBuffer& out) {
         return forest.compose_matrices(matrices, out);
     }
+    static Node record(Commands& commands, const Command& command) {
+        return detail::record(commands.list_, command);
+    }
+
     static Trs rest(const Skeleton& skeleton, std::size_t joint) {
         return skeleton.plain_rest(joint);
     }

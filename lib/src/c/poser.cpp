@@ -71,16 +71,10 @@ OrreryStatus orrery_rig_write_palettes(const OrreryRig* rig, const OrreryHierarc
 }
 
 OrreryStatus orrery_poser_create(const OrreryAllocator* allocator, OrreryPoser** poser) {
-    Call call(__func__);
-    HostAllocator memory(call.output(poser), allocator);
-    return call.run([&] { *poser = make_object<OrreryPoser>(call, memory, memory); });
+    return create_with(__func__, allocator, poser);
 }
 
-void orrery_poser_destroy(OrreryPoser* poser) {
-    if (poser != nullptr) {
-        destroy_object(poser, poser->allocator);
-    }
-}
+void orrery_poser_destroy(OrreryPoser* poser) { destroy_with_allocator(poser); }
 
 OrreryStatus orrery_poser_advance(OrreryPoser* poser, OrreryHierarchy* scene,
                                   OrreryRig* const* rigs, size_t count, double seconds,

@@ -39,11 +39,7 @@ OrreryStatus orrery_rig_create(const OrrerySkeleton* skeleton, const OrreryAlloc
     return call.run([&] { *rig = make_object<OrreryRig>(call, memory, memory, *skeleton); });
 }
 
-void orrery_rig_destroy(OrreryRig* rig) {
-    if (rig != nullptr) {
-        destroy_object(rig, rig->allocator);
-    }
-}
+void orrery_rig_destroy(OrreryRig* rig) { destroy_with_allocator(rig); }
 
 OrreryStatus orrery_rig_copy_from(OrreryRig* rig, const OrreryHierarchy* scene,
                                   const OrreryRig* other) {
@@ -171,16 +167,10 @@ OrreryStatus orrery_rig_joint_world(const OrreryRig* rig, const OrreryHierarchy*
 // Events and root motion
 
 OrreryStatus orrery_report_create(const OrreryAllocator* allocator, OrreryReport** report) {
-    Call call(__func__);
-    HostAllocator memory(call.output(report), allocator);
-    return call.run([&] { *report = make_object<OrreryReport>(call, memory, memory); });
+    return create_with(__func__, allocator, report);
 }
 
-void orrery_report_destroy(OrreryReport* report) {
-    if (report != nullptr) {
-        destroy_object(report, report->allocator);
-    }
-}
+void orrery_report_destroy(OrreryReport* report) { destroy_with_allocator(report); }
 
 OrreryStatus orrery_report_events(const OrreryReport* report, OrreryEvent* events, size_t capacity,
                                   size_t* count) {

@@ -158,12 +158,15 @@ double x_after(Stage stage, double seconds, uint32_t joint) {
 int main(void) {
     test_values();
     test_hosts();
+    test_ik();
     test_nodes();
     test_hierarchies();
     test_forests();
+    test_commands();
     test_culling();
     test_assets();
     test_rigs();
+    test_orbits();
     test_playing();
     test_saving();
     test_gltf();

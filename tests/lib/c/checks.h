@@ -102,13 +102,16 @@ double x_after(Stage stage, double seconds, uint32_t joint);
 
 // One for each file.
 void test_assets(void);
+void test_commands(void);
 void test_culling(void);
 void test_forests(void);
 void test_gltf(void);
 void test_hierarchies(void);
 void test_hosts(void);
+void test_ik(void);
 void test_nodes(void);
 void test_null_objects(void);
+void test_orbits(void);
 void test_playing(void);
 void test_rigs(void);
 void test_saving(void);

@@ -4,6 +4,9 @@ static void a_null_object_is_not_destroyed(void) {
     heard.count = 0;
     orrery_archive_destroy(NULL);
     orrery_clip_destroy(NULL);
+    orrery_commands_destroy(NULL);
+    orrery_ik_solver_destroy(NULL);
+    orrery_orbits_destroy(NULL);
     orrery_forest_destroy(NULL);
     orrery_hierarchy_destroy(NULL);
     orrery_joint_weights_destroy(NULL);
@@ -25,6 +28,10 @@ static void a_null_object_reads_as_nothing(void) {
     CHECK(orrery_clip_is_additive(NULL) == 0);
     CHECK(orrery_clip_has_root_motion(NULL) == 0);
     CHECK(orrery_clip_curve_count(NULL) == 0);
+    CHECK(orrery_commands_size(NULL) == 0);
+    CHECK(orrery_commands_resolve(NULL, handle) == 0);
+    CHECK(orrery_orbits_size(NULL) == 0);
+    CHECK(orrery_orbits_remove(NULL, handle) == 0);
     CHECK(orrery_forest_size(NULL) == 0);
     CHECK(orrery_hierarchy_size(NULL) == 0);
     CHECK(orrery_hierarchy_level_count(NULL) == 0);

@@ -6,6 +6,8 @@
 #include <orrery/c/base.h>
 #include <orrery/c/clip.h>
 #include <orrery/c/hierarchy.h>
+#include <orrery/c/ik.h>
+#include <orrery/c/orbits.h>
 #include <orrery/c/rig.h>
 
 /// The bytes that were saved, on the C++ heap.
@@ -35,3 +37,19 @@ ORRERY_C_API OrreryStatus orrery_rig_save(const OrreryRig* rig, const OrreryHier
 ORRERY_C_API OrreryStatus orrery_rig_load(OrreryRig* rig, const OrreryHierarchy* scene,
                                           const OrreryClip* const* clips, size_t clip_count,
                                           const void* data, size_t bytes, OrreryRefusal* refusal);
+
+/// The motions, by the handles of their nodes. Load the hierarchy that was saved with them too.
+ORRERY_C_API OrreryStatus orrery_orbits_save(const OrreryOrbits* orbits,
+                                             const OrreryHierarchy* scene, OrreryArchive** archive,
+                                             OrreryRefusal* refusal);
+ORRERY_C_API OrreryStatus orrery_orbits_load(OrreryOrbits* orbits, const OrreryHierarchy* scene,
+                                             const void* data, size_t bytes,
+                                             OrreryRefusal* refusal);
+
+/// The rotations that it turned its nodes from. Load the hierarchy that was saved with them too.
+ORRERY_C_API OrreryStatus orrery_ik_solver_save(const OrreryIkSolver* solver,
+                                                const OrreryHierarchy* scene,
+                                                OrreryArchive** archive, OrreryRefusal* refusal);
+ORRERY_C_API OrreryStatus orrery_ik_solver_load(OrreryIkSolver* solver,
+                                                const OrreryHierarchy* scene, const void* data,
+                                                size_t bytes, OrreryRefusal* refusal);
