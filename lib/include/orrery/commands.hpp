@@ -80,6 +80,7 @@ public:
     void clear() { detail::clear(list_); }
 
 private:
+    friend struct detail::PlainCalls;
     using Kind = detail::Command::Kind;
 
     detail::CommandList list_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <orrery/allocator.hpp>
+#include <orrery/detail/owned.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -56,6 +57,21 @@ void make_room(HostArray<T>& array, std::size_t size) {
     if (array.capacity() < size) {
         array.reserve(std::max(size, 2 * array.size()));
     }
+}
+
+/// Makes the object from its allocator and `arguments`, unless it has been made. Throws if there is
+/// no memory, which that constructor must not.
+template <class T, class... Arguments>
+T& make_once(Owned<T>& owned, const Arguments&... arguments) {
+    if (owned.get() == nullptr) {
+        owned.take(new (HostAllocator<T>(owned.allocator()).allocate(1))
+                       T(owned.allocator(), arguments...),
+                   [](T* object, Allocator* allocator) noexcept {
+                       object->~T();
+                       HostAllocator<T>(allocator).deallocate(object, 1);
+                   });
+    }
+    return *owned;
 }
 
 /// Runs `grow`, and says whether there was memory for it.

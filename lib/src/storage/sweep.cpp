@@ -47,6 +47,23 @@ struct ParentLevel {
     BlockSet still = ~BlockSet{0};
 };
 
+/// What has been computed.
+struct Tally {
+    void add(std::uint32_t block, Lanes lanes, std::uint32_t count) {
+        nodes += count;
+        blocks += count != 0 ? 1 : 0;
+        if (changed != nullptr) {
+            changed[block] |= lanes;
+        }
+        if (computed != nullptr) {
+            computed[block] |= lanes;
+        }
+    }
+
+    Lanes *changed, *computed;
+    std::size_t nodes = 0, blocks = 0;
+};
+
 class Sweeper {
 public:
     Sweeper(Storage& storage, const Pass& pass)
@@ -54,7 +71,8 @@ public:
           layout_(storage.layout),
           pass_(pass),
           marks_(*pass.marks),
-          followed_(pass.followed != nullptr ? pass.followed : storage.special.data()) {}
+          followed_(pass.followed != nullptr ? pass.followed : storage.special.data()),
+          tally_{pass.changed, pass.computed} {}
 
     /// Returns what the tiles under the trunk need to know of it. Its picks stay set for them.
     ParentLevel sweep_trunk() {
@@ -87,8 +105,8 @@ public:
         queued_ = 0;
     }
 
-    std::size_t nodes() const { return nodes_; }
-    std::size_t effort() const { return nodes_ + block_effort * blocks_; }
+    std::size_t nodes() const { return tally_.nodes; }
+    std::size_t effort() const { return tally_.nodes + block_effort * tally_.blocks; }
 
 private:
     template <class Swept>
@@ -122,15 +140,14 @@ private:
         const Lanes* const followed = followed_;
         std::uint8_t* const block_marks = marks_.blocks.data();
         const Lanes* const off = storage_.off.data();
-        Lanes* const changed = pass_.changed;
-        Lanes* const computed = pass_.computed;
-        const std::size_t nodes_before = nodes_;
-
+        Tally tally = tally_;
+        const std::size_t nodes_before = tally.nodes;
         const std::uint32_t first = layout_.levels[level].first_block;
         const bool no_special_roots = !pass_.special_roots || layout_.levels[level].rank != 0;
-        std::size_t queued = queued_, whole_blocks = 0;
+        std::size_t queued = queued_;
         for (std::uint32_t id = first; id != 0;
              id = blocks[id].next == first ? 0 : blocks[id].next) {
+            fetch_next_level(blocks, marks_.slots.data(), id);
             if ((block_marks[id] & Marks::marked) != 0) {
                 block_marks[id] = Marks::written;
                 marks_.clear_lanes(id);
@@ -138,32 +155,25 @@ private:
             if (blocks[id].live == all_lanes && (special[id] | followed[id] | off[id]) == 0 &&
                 no_special_roots && queued + 1 < std::size(work_)) [[likely]] {
                 work_[queued++] = {id, all_lanes, 0};
-                ++whole_blocks;
-                if (changed != nullptr) {
-                    changed[id] = all_lanes;
-                }
-                if (computed != nullptr) {
-                    computed[id] = all_lanes;
-                }
+                tally.add(id, all_lanes, block_size);
             } else if (blocks[id].live != off[id]) {
                 queued_ = queued;
+                tally_ = tally;
                 queue(id, without(blocks[id].live, off[id]));
                 queued = queued_;
+                tally = tally_;
             }
         }
         queued_ = queued;
-        nodes_ += whole_blocks * block_size;
-        blocks_ += whole_blocks;
-        return {nodes_ != nodes_before ? ~BlockSet{0} : 0, 0};
+        tally_ = tally;
+        return {tally_.nodes != nodes_before ? ~BlockSet{0} : 0, 0};
     }
 
     ParentLevel pick_in_level(std::uint32_t level, const ParentLevel above) {
-        const std::size_t blocks_before = blocks_;
+        const std::size_t blocks_before = tally_.blocks;
         ParentLevel found{0, 0};
         // Each level's share of picked blocks is the forecast for the next.
-        // The lanes of a lined block move together, so there the questions about blocks do pay.
-        if (dense_ && !layout_.tiles[layout_.levels[level].tile].lined &&
-            !(pass_.special_roots && layout_.levels[level].rank == 0)) {
+        if (dense_ && !(pass_.special_roots && layout_.levels[level].rank == 0)) {
             found = stream_level(level);
         } else {
             layout_.for_each_block(level, [&](std::uint32_t id) {
@@ -173,8 +183,8 @@ private:
                 found.still |= BlockSet{without(branches, lanes) != 0} << id % 64;
             });
         }
-        dense_ =
-            (blocks_ - blocks_before) * dense_ratio > layout_.levels[level].blocks + dense_ratio;
+        dense_ = (tally_.blocks - blocks_before) * dense_ratio >
+                 layout_.levels[level].blocks + dense_ratio;
         return found;
     }
 
@@ -203,46 +213,61 @@ private:
     /// Picks lanes with no branch to mispredict, and has every block computed soon after, so that
     /// the picking is done while memory streams in.
     ParentLevel stream_level(std::uint32_t level) {
+        // The lanes of a lined block move together, so there it does pay to skip a block.
+        const bool lined = layout_.tiles[layout_.levels[level].tile].lined;
         Block* const blocks = layout_.blocks.data();
         Lanes* const picked = storage_.picked.data();
-        const Lanes* const special = storage_.special.data();
-        const Lanes* const off = storage_.off.data();
-
-        flush();
+        std::uint8_t *const slot_marks = marks_.slots.data(), *const block_marks =
+                                                                  marks_.blocks.data();
+        const Lanes *const special = storage_.special.data(), *const followed = followed_,
+                           *const off = storage_.off.data();
         unsigned changed = 0, still = 0;
-        std::uint32_t next = layout_.levels[level].first_block;
+        std::uint32_t next = layout_.levels[level].first_block, last_picked = last_picked_;
         for (std::size_t left = layout_.levels[level].blocks; left != 0;) {
             Work run[stream_run];
             const std::span<Work> items(run, std::min(left, stream_run));
             left -= items.size();
             for (Work& item : items) {
+                fetch_next_level(blocks, slot_marks, next);
                 item = {std::exchange(next, blocks[next].next), 0, 0};
             }
             pass_.kernels->pick(items, storage_.parents.data(), picked);
-            for (Work& item : items) {
-                const std::uint32_t id = item.block;
-                const Lanes lanes = without(item.lanes | marks_.lanes(id), off[id]);
-                picked[id] = lanes;
-                blocks[id].next_picked = std::exchange(last_picked_, id);
-                changed |= blocks[id].branches & lanes;
-                still |= without(blocks[id].branches, lanes | off[id]);
-                item.lanes = (special[id] | followed_[id]) == 0 && off[id] != blocks[id].live
-                                 ? all_lanes
-                                 : 0;
-                if (item.lanes != 0) [[likely]] {
-                    count(id, lanes, count_lanes(lanes));
-                } else if (lanes != 0) {
-                    queue(id, lanes);
-                }
-                marks_.clear_lanes(id);
-                marks_.blocks[id] &= Marks::written;
-            }
-            pass_.kernels->compose(items, pass_.locals, storage_.parents.data(), pass_.worlds);
-            if (queued_ != 0) {
+            if (!lined || queued_ + stream_run >= std::size(work_)) {
                 flush();
             }
+            Tally tally = tally_;
+            std::size_t queued = queued_;
+            Work* other = run;
+            for (const Work item : items) {
+                const std::uint32_t id = item.block;
+                std::uint8_t* const marks = slot_marks + std::size_t{id} * block_size;
+                const Lanes lanes = picked[id] =
+                    without(item.lanes | Marks::lanes_in(marks), off[id]);
+                blocks[id].next_picked = std::exchange(last_picked, id);
+                changed |= blocks[id].branches & lanes;
+                still |= without(blocks[id].branches, lanes | off[id]);
+                if ((special[id] | followed[id]) == 0 && off[id] != blocks[id].live) [[likely]] {
+                    tally.add(id, lanes, count_lanes(lanes));
+                    work_[queued] = {id, all_lanes, 0};
+                    queued += lanes != 0 || !lined ? 1 : 0;
+                } else if (lanes != 0) {
+                    *other++ = {id, lanes, 0};
+                }
+                std::memset(marks, 0, block_size);
+                block_marks[id] &= Marks::written;
+            }
+            tally_ = tally;
+            queued_ = queued;
+            std::for_each(run, other, [&](const Work& item) { queue(item.block, item.lanes); });
         }
+        last_picked_ = last_picked;
         return {changed != 0 ? ~BlockSet{0} : 0, still != 0 ? ~BlockSet{0} : 0};
+    }
+
+    /// A level's ring is a chain of loads. In a crowd, a block's children lie just after it.
+    static void fetch_next_level(const Block* blocks, const std::uint8_t* marks, std::uint32_t id) {
+        prefetch_past(blocks + id, cache_line);
+        prefetch_past(marks + std::size_t{id} * block_size, cache_line);
     }
 
     Lanes with_picked_parent(std::uint32_t block) const {
@@ -256,22 +281,11 @@ private:
                (pass_.special_roots ? layout_.blocks[block].roots : Lanes{0});
     }
 
-    void count(std::uint32_t block, Lanes lanes, std::uint32_t nodes) {
-        nodes_ += nodes;
-        blocks_ += nodes != 0 ? 1 : 0;
-        if (pass_.changed != nullptr) {
-            pass_.changed[block] |= lanes;
-        }
-        if (pass_.computed != nullptr) {
-            pass_.computed[block] |= lanes;
-        }
-    }
-
     void queue(std::uint32_t block, Lanes lanes) {
         assert(queued_ < std::size(work_));
         assert(without(lanes, layout_.blocks[block].live) == 0);
         const std::uint32_t nodes = count_lanes(lanes);
-        count(block, lanes, nodes);
+        tally_.add(block, lanes, nodes);
         if (nodes <= few_lanes) {
             prefetch(&storage_.parents[block * block_size]);
         }
@@ -293,10 +307,9 @@ private:
     const Pass pass_;
     Marks& marks_;
     const Lanes* const followed_;  ///< Where the pass has none, the special lanes again.
+    Tally tally_;
     Work work_[256];
     std::size_t queued_ = 0;
-    std::size_t nodes_ = 0;
-    std::size_t blocks_ = 0;
     std::uint32_t last_picked_ = 0;
     bool dense_ = false;
 };

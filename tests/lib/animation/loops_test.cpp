@@ -1,5 +1,6 @@
 // Loops, and joints that turn right round.
 #include "lib/animation/rig_fixture.hpp"
+#include "shapes/random.hpp"
 
 namespace orrery::animation_test {
 
@@ -39,6 +40,36 @@ TEST_CASE("a synchronized layer runs backwards, or ahead by its phase") {
     fixture.blend({leader, {.clip = gait, .synchronized = true, .phase = 0.5F}});
     fixture.advance(0.75);
     CHECK(fixture.x() == 2);
+}
+
+TEST_CASE("like layers that took their signs from a turning one do not cancel once it has gone") {
+    const Clip parked = clip_of({turned(0, 40)});
+    RigFixture fixture(chain_of(1));
+    fixture.blend({{.clip = clip_of({sweep(0, 1, {40, 130, 220, 310})}), .wrap = Wrap::clamp},
+                   {.clip = parked, .weight = 0.5F},
+                   {.clip = parked, .weight = 0},
+                   {.clip = parked, .weight = 0}});
+    fixture.advance(0);
+    fixture.advance(1);
+    for (const float turning : {1.0F, 0.0F}) {
+        fixture.set_weights({turning, 0.5F, 0.25F, 0.25F});
+        fixture.advance(0);
+    }
+    CHECK(same_turn(fixture.local().rotation, about_z(40)));
+}
+
+TEST_CASE("a rotation that becomes its opposite quaternion stands still between ticks") {
+    test::Random random(3);
+    Hierarchy scene;
+    const Node node = scene.create();
+    for (int round = 0; round < 50; ++round) {
+        const glm::quat rotation = random.transform().rotation;
+        for (const glm::quat& own : {rotation, -rotation}) {
+            REQUIRE(scene.set_rotation(node, own));
+            REQUIRE(scene.end_tick());
+        }
+        CHECK(scene.interpolated_world(node, 0.3F) == scene.world(node));
+    }
 }
 
 TEST_CASE("a wheel does not jump as it fades out or in") {

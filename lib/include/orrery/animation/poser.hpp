@@ -15,6 +15,7 @@
 #include <orrery/animation/report.hpp>
 #include <orrery/animation/rig.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/owned.hpp>
 
 #include <span>
 
@@ -40,13 +41,7 @@ public:
     Poser() = default;
 
     /// Allocates nothing yet. A null `allocator` is the C++ heap.
-    explicit Poser(Allocator* allocator) : allocator_(allocator) {}
-    ORRERY_ANIMATION_API ~Poser();
-
-    ORRERY_ANIMATION_API Poser(Poser&& other) noexcept;
-    ORRERY_ANIMATION_API Poser& operator=(Poser&& other) noexcept;
-    Poser(const Poser&) = delete;
-    Poser& operator=(const Poser&) = delete;
+    explicit Poser(Allocator* allocator) : space_(allocator) {}
 
     /// Gives the bits of `Rig::write_palettes` for each request, in one parallel step. An instance
     /// is posed once for each `view` that it is asked for in, for up to 8 palettes. All or
@@ -57,8 +52,7 @@ public:
                                       std::span<const PaletteRequest> requests) noexcept;
 
 private:
-    Allocator* allocator_ = nullptr;
-    detail::PoserSpace* space_ = nullptr;
+    detail::Owned<detail::PoserSpace> space_;
 };
 
 /// `Rig::advance` for each of `rigs`, in one parallel step, so that small rigs get threads too.

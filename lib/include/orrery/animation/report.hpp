@@ -4,6 +4,7 @@
 #include <orrery/allocator.hpp>
 #include <orrery/animation/rig.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/owned.hpp>
 #include <orrery/transform.hpp>
 
 #include <cstddef>
@@ -60,14 +61,7 @@ public:
     AdvanceReport() = default;
 
     /// Allocates nothing yet. A null `allocator` is the C++ heap.
-    explicit AdvanceReport(Allocator* allocator) : allocator_(allocator) {}
-    ORRERY_ANIMATION_API ~AdvanceReport();
-
-    /// `other` is left empty.
-    ORRERY_ANIMATION_API AdvanceReport(AdvanceReport&& other) noexcept;
-    ORRERY_ANIMATION_API AdvanceReport& operator=(AdvanceReport&& other) noexcept;
-    AdvanceReport(const AdvanceReport&) = delete;
-    AdvanceReport& operator=(const AdvanceReport&) = delete;
+    explicit AdvanceReport(Allocator* allocator) : data_(allocator) {}
 
     /// By `Instance::index`, and for each instance in the order in which they happened. Layers of
     /// weight 0 have events too. Valid until the next step; the rig may be edited meanwhile.
@@ -89,8 +83,7 @@ private:
 
     ORRERY_ANIMATION_API detail::Trs plain_root_motion(Instance instance) const noexcept;
 
-    Allocator* allocator_ = nullptr;
-    detail::ReportData* data_ = nullptr;
+    detail::Owned<detail::ReportData> data_;
 };
 
 /// `Rig::advance`, with a report. A step of no time has no events. The report allocates only for

@@ -5,6 +5,7 @@
 #include <orrery/animation/skeleton.hpp>
 #include <orrery/animation/skin.hpp>
 #include <orrery/detail/export.hpp>
+#include <orrery/detail/owned.hpp>
 #include <orrery/hierarchy.hpp>
 
 #include <compare>
@@ -89,14 +90,10 @@ public:
     Rig() = default;
 
     /// Allocates nothing yet. A null `allocator` is the C++ heap.
-    ORRERY_ANIMATION_API explicit Rig(Skeleton skeleton, Allocator* allocator = nullptr) noexcept;
-    ORRERY_ANIMATION_API ~Rig();
+    explicit Rig(Skeleton skeleton, Allocator* allocator = nullptr) noexcept
+        : skeleton_(std::move(skeleton)), table_(allocator) {}
 
-    /// Handles follow the move, and `other` is left as `Rig()`. To copy, use `copy_from`.
-    ORRERY_ANIMATION_API Rig(Rig&& other) noexcept;
-    ORRERY_ANIMATION_API Rig& operator=(Rig&& other) noexcept;
-    Rig(const Rig&) = delete;
-    Rig& operator=(const Rig&) = delete;
+    // Handles follow a move, which leaves the other rig as `Rig()`. To copy, use `copy_from`.
 
     /// @name Instances
     /// @{
@@ -269,8 +266,7 @@ private:
                                                            std::size_t joint) const noexcept;
 
     Skeleton skeleton_;
-    Allocator* allocator_ = nullptr;
-    detail::InstanceTable* table_ = nullptr;  ///< Null until there is need of it.
+    detail::Owned<detail::InstanceTable> table_;
 };
 
 }  // namespace orrery

@@ -21,6 +21,7 @@ namespace orrery::detail {
 
 struct Scene;
 struct Access;
+struct PlainCalls;
 
 // Life
 

@@ -68,7 +68,7 @@ private:
         own.paused = has(saved, SavedInstance::paused);
         own.restarted = has(saved, SavedInstance::restarted);
         own.edited = true;
-        own.anchor = Node::from_bits(saved.anchor);
+        table_.set_anchor(index_, Node::from_bits(saved.anchor));
         require(own.compact || (has(saved, SavedInstance::has_nodes) && saved.anchor == 0));
         require(!own.compact || joints_ <= max_compact_joints, Error::joint_limit);
         require(saved.tick <= most_ticks && saved.past_plans <= 2);

@@ -99,7 +99,7 @@ private:
                                 flag(head.loss_reported, SavedInstance::loss_reported) |
                                 flag(head.borrowed, SavedInstance::borrowed) |
                                 flag(head.skipped, SavedInstance::skipped),
-                            0, state.own.anchor.bits(), state.plans.tick()};
+                            0, table_->entry(index).anchor.bits(), state.plans.tick()};
         for_each_plan(index, [&](std::uint32_t age, const KeptPlan&) {
             saved.past_plans += age != 0 ? 1 : 0;
         });

@@ -47,7 +47,7 @@ Error check_sampling(const Clip& clip, double time, std::size_t needed, std::siz
 
 PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time) {
     ProgramStep step{{}, rows.tables.data(), &run, 1, 1, nullptr, time, Operation::start, 0, false};
-    step.main.find(*step.table, time);
+    step.main.set(*step.table, step.table->timeline.find(time));
     const JointSet signs = 0;
     const Program program{&step, 1, 0, &signs};
     PoseRun pose;

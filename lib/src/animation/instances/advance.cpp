@@ -220,7 +220,8 @@ private:
                               }
                               if (const std::uint32_t index = table.rows.head(row).instance;
                                   table.entry(index).playing) {
-                                  writer.add(row, move_on(table, index, report, programs));
+                                  writer.add(row, table.state(index).plans,
+                                             move_on(table, index, report, programs));
                               }
                           });
             if (const Status status = writer.finish(); !status) {

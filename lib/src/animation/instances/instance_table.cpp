@@ -31,23 +31,6 @@ InstanceTable::InstanceTable(Allocator* allocator, const Skeleton& skeleton)
       entries_(HostAllocator<Entry>(allocator)),
       states_(entries_.get_allocator()) {}
 
-InstanceTable* InstanceTable::create(Allocator* allocator, const Skeleton& skeleton) noexcept {
-    InstanceTable* table = nullptr;
-    try_to_grow([&] {
-        table = new (HostAllocator<InstanceTable>(allocator).allocate(1))
-            InstanceTable(allocator, skeleton);
-    });
-    return table;
-}
-
-void InstanceTable::destroy(InstanceTable* table) noexcept {
-    if (table) {
-        HostAllocator<InstanceTable> allocator(table->entries_.get_allocator());
-        table->~InstanceTable();
-        allocator.deallocate(table, 1);
-    }
-}
-
 bool InstanceTable::reserve(const Reserve& wanted, const SceneTime& time) noexcept {
     reserved_ = wanted;
     return try_to_grow([&] {
@@ -207,10 +190,10 @@ void InstanceTable::find_ending(const Scene& scene, bool rows_lost_joints) noexc
         return lost;
     };
     for (std::uint32_t index = 0; index < index_count(); ++index) {
-        const InstanceState::Settings& own = states_[index].own;
+        Entry& own = entries_[index];
         const bool lost_anchor = own.anchor != Node{} && !is_alive(scene, own.anchor);
-        if ((lost_anchor || (own.row != no_index && lost_roots(own.row))) &&
-            !std::exchange(entries_[index].ending, true)) {
+        if ((lost_anchor || (rows_lost_joints && own.row != no_index && lost_roots(own.row))) &&
+            !std::exchange(own.ending, true)) {
             ++counts_.ending;
         }
     }

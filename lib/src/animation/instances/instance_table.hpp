@@ -17,7 +17,6 @@ struct alignas(cache_line) InstanceState {
     explicit InstanceState(Allocator* allocator) : plans(allocator), playback(allocator) {}
 
     struct Settings {
-        Node anchor{};                 ///< Of a compact instance.
         std::uint32_t row = no_index;  ///< Of its joint nodes, if it has any.
         bool compact = false;
         bool paused = false;
@@ -36,6 +35,7 @@ public:
         std::uint32_t generation = 0;  ///< Odd while the index is in use.
         std::uint32_t next_free = no_index;
         std::uint32_t row = no_index;  ///< As in its state, for calls that need no more of that.
+        Node anchor{};                 ///< Of a compact instance.
         bool playing = false;  ///< It has layers, and is not paused or has to be posed once.
         bool ending = false;   ///< Its anchor or its roots are dead.
     };
@@ -61,9 +61,8 @@ public:
         friend bool operator==(const Reserve&, const Reserve&) = default;
     };
 
-    /// Null if there is no memory. The skeleton must outlive the table.
-    static InstanceTable* create(Allocator* allocator, const Skeleton& skeleton) noexcept;
-    static void destroy(InstanceTable* table) noexcept;
+    /// The skeleton must outlive the table.
+    InstanceTable(Allocator* allocator, const Skeleton& skeleton);
 
     // These fail, and change nothing that shows, if there is no memory.
 
@@ -91,6 +90,7 @@ public:
     Instance add(const SceneTime& time) noexcept;
 
     void give_row(std::uint32_t index, std::uint32_t row) noexcept;
+    void set_anchor(std::uint32_t index, Node anchor) { entries_[index].anchor = anchor; }
     void remove_row(std::uint32_t index) noexcept;
     void remove(std::uint32_t index) noexcept;
 
@@ -126,7 +126,7 @@ public:
     /// That of a compact instance; or the parent of an ordinary one's first root that lives.
     Node anchor_of(const Scene& scene, std::uint32_t index) const {
         const InstanceState::Settings& own = states_[index].own;
-        return own.compact ? own.anchor
+        return own.compact ? entries_[index].anchor
                : rows.state_of(scene, own.row) != WatchState::broken
                    ? rows.head(own.row).bound.anchor
                    : find_anchor(scene, own.row);
@@ -149,8 +149,6 @@ private:
         std::uint32_t first_free = no_index;
         std::size_t plans_kept = 1;
     };
-
-    InstanceTable(Allocator* allocator, const Skeleton& skeleton);
 
     bool lives(Instance instance) const {
         const auto generation = static_cast<std::uint32_t>(instance.bits() >> 32);

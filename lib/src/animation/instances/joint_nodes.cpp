@@ -23,13 +23,14 @@ public:
           table_(table),
           index_(instance.index()),
           own_(table.state(index_).own),
+          anchor_(table.entry(index_).anchor),
           programs_(pose_kernels_of(scene_), skeleton_) {}
 
     /// Gives nodes to `wanted`, which has the ancestors of all its joints. A dead joint is made
     /// again with `revive`; otherwise it stays dead, and so are the new ones under it.
     Status add(const JointMask& wanted, bool revive) {
-        if (own_.anchor != Node{} && !alive(scene_, own_.anchor)) {
-            return {Error::dead_handle, no_index, own_.anchor};
+        if (anchor_ != Node{} && !alive(scene_, anchor_)) {
+            return {Error::dead_handle, no_index, anchor_};
         }
         JointMask missing{};
         if (const Error error = make_room(wanted, revive, missing); error != Error::none) {
@@ -91,13 +92,11 @@ private:
     std::span<Node> nodes() { return table_.rows.nodes(own_.row); }
 
     Node parent_of(std::size_t joint) {
-        return skeleton_.parents[joint] == no_parent ? own_.anchor
-                                                     : nodes()[skeleton_.parents[joint]];
+        return skeleton_.parents[joint] == no_parent ? anchor_ : nodes()[skeleton_.parents[joint]];
     }
 
     Error make_room(const JointMask& wanted, bool revive, JointMask& missing) {
-        std::size_t depths[PoseGroup::registers] = {own_.anchor ? depth(scene_, own_.anchor) + 1
-                                                                : 0};
+        std::size_t depths[PoseGroup::registers] = {anchor_ ? depth(scene_, anchor_) + 1 : 0};
         std::size_t count = 0, deepest = 0, remainders = 0;
         for (const SkeletonRun& run : skeleton_.runs) {
             for_each_bit(wanted[run.index] & run.present, [&](std::size_t lane) {
@@ -210,6 +209,7 @@ private:
     InstanceTable& table_;
     std::uint32_t index_;
     InstanceState::Settings& own_;
+    Node anchor_;
     ProgramList programs_;
 };
 
@@ -246,7 +246,8 @@ Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
         return {};
     }
     const Instance instance = table_->add(detail::time_of(target));
-    table_->state(instance.index()).own = {.anchor = anchor, .compact = true};
+    table_->state(instance.index()).own.compact = true;
+    table_->set_anchor(instance.index(), anchor);
     return instance;
 }
 
@@ -302,7 +303,7 @@ Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {
     const Status status = detail::JointNodes(scene, *table_, instance).add(all, false);
     if (status) {
         state->own.compact = false;
-        state->own.anchor = {};
+        table_->set_anchor(instance.index(), {});
     }
     return detail::refuse_on_error(detail::Access::scene(scene), "Rig::expand", status);
 }
@@ -316,7 +317,8 @@ Status Rig::compact(Hierarchy& scene, Instance instance) noexcept {
     if (skeleton_.joint_count() > max_compact_joints) {
         return detail::refuse_call(scene, "Rig::compact", Error::joint_limit);
     }
-    state->own.anchor = table_->anchor_of(detail::Access::scene(scene), instance.index());
+    table_->set_anchor(instance.index(),
+                       table_->anchor_of(detail::Access::scene(scene), instance.index()));
     state->own.compact = true;
     detail::JointNodes joints(scene, *table_, instance);
     joints.keep_edited_joints();

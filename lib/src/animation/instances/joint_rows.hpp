@@ -22,6 +22,7 @@ struct RowHead {
     bool skipped = false;  ///< They were disabled in the last `advance`, and so were not posed.
     bool whole = false;    ///< Every joint is a node.
     bool lined = false;    ///< And every one is in the `lined` of its run.
+    bool steady = false;   ///< And they are written, active, and need no checks.
     bool borrowed =
         false;  ///< It was adopted from another instance, which is to destroy its nodes.
     bool loss_reported = false;

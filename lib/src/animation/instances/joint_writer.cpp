@@ -11,7 +11,7 @@ constexpr std::uint32_t least_block_rows = 4;
 
 }  // namespace
 
-void JointWriter::add(std::uint32_t row, PlanChange change) {
+bool JointWriter::take_in_news(std::uint32_t row, PlanChange change) {
     RowHead& head = rows_.head(row);
     const InstanceState& instance = table_.state(head.instance);
     const WatchState watch = rows_.state_of(scene_, row);
@@ -27,24 +27,17 @@ void JointWriter::add(std::uint32_t row, PlanChange change) {
     head.skipped = head.bound.any_off && !head.bound.any_on && !instance.own.paused;
     head.written = !head.skipped;
     if (change == PlanChange::none || !head.written) {
-        return;
+        return false;
     }
     const KeptPlan plan = instance.plans.current();
     lanes_[lane_of(row)] = {change, (alone_ && head.bound.contested) || may_overflow(plan)};
-    lane_programs_[lane_of(row)] = programs_.add(plan, table_.held);
-    waiting_ |= lane_bit(row);
-    steady_ |= head.lined && change == PlanChange::times && !lanes_[lane_of(row)].checked
-                   ? lane_bit(row)
-                   : Lanes{0};
+    head.steady = head.lined && !head.bound.any_off && !lanes_[lane_of(row)].checked;
     for (std::size_t run = 0; plan.has_jumps && run < skeleton_.runs.size(); ++run) {
         for_each_bit(plan.jumps(run) & rows_.runs(row)[run].alive, [&](std::size_t lane) {
             skip_tick_blend(scene_, rows_.slots(row)[skeleton_.runs[run].joints[lane]]);
         });
     }
-    // Binding one row may take nodes from another, and the later of the two is to win.
-    if (!programs_.has_room(max_steps) || alone_) {
-        write_waiting();
-    }
+    return true;
 }
 
 Status JointWriter::finish() {
@@ -93,6 +86,9 @@ void JointWriter::write_run(const SkeletonRun& run) {
     for_each_slot(0, in_blocks ? without(all_lanes, waiting_) : 0,
                   [&](std::uint32_t lane) { poses_.set_joints(lane, {}); });
     const Lanes steady = in_blocks ? steady_ : 0;
+    for_each_slot(0, in_blocks ? 0 : steady_, [&](std::uint32_t lane) {
+        lanes_[lane] = {PlanChange::times, false};
+    });
     const RowRun* const first_sets = rows_.runs(first) + run.index;
     for (std::size_t lane = 0, runs = skeleton_.runs.size(); steady != 0 && lane < block_size;
          ++lane) {

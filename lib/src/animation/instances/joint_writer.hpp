@@ -24,7 +24,21 @@ public:
           alone_(alone) {}
 
     /// Writes the row now, or by the end of `finish`. It leaves the programs room for another plan.
-    void add(std::uint32_t row, PlanChange change);
+    void add(std::uint32_t row, const PlanRecord& plans, PlanChange change) {
+        const RowHead& head = rows_.head(row);
+        if (change == PlanChange::times && head.steady && !plans.current().has_jumps &&
+            watch_state(scene_, &rows_, head.bound) == WatchState::untouched) [[likely]] {
+            steady_ |= lane_bit(row);
+        } else if (!take_in_news(row, change)) {
+            return;
+        }
+        lane_programs_[lane_of(row)] = programs_.add(plans.current(), table_.held);
+        waiting_ |= lane_bit(row);
+        // Binding one row may take nodes from another, and the later of the two is to win.
+        if (!programs_.has_room(max_steps) || alone_) {
+            write_waiting();
+        }
+    }
 
     /// Returns the first refusal. The handler has been told of each.
     Status finish();
@@ -35,6 +49,8 @@ private:
         bool checked;  ///< Each value has to go through a setter's checks.
     };
 
+    /// Says whether the row is to be written.
+    bool take_in_news(std::uint32_t row, PlanChange change);
     bool may_overflow(const KeptPlan& plan) const;
     void write_waiting();
     JointSets joints_to_write(std::uint32_t lane, std::size_t run);

@@ -18,11 +18,7 @@ ReportData::ReportData(Allocator* allocator)
       ended(entries.get_allocator()) {}
 
 void ReportData::prepare(AdvanceReport& report, const InstanceTable* table) {
-    if (report.data_ == nullptr) {
-        report.data_ = new (HostAllocator<ReportData>(report.allocator_).allocate(1))
-            ReportData(report.allocator_);
-    }
-    ReportData& data = *report.data_;
+    ReportData& data = make_once(report.data_);
     const std::size_t count = table != nullptr ? table->index_count() : 0;
     const auto fit = [](auto& array, std::size_t size) {
         make_room(array, size);
@@ -107,33 +103,16 @@ Status move_anchor(Scene& scene, Node anchor, const RootStep& motion) {
 }  // namespace
 }  // namespace detail
 
-AdvanceReport::~AdvanceReport() {
-    if (data_ != nullptr) {
-        data_->~ReportData();
-        detail::HostAllocator<detail::ReportData>(allocator_).deallocate(data_, 1);
-    }
-}
-
-AdvanceReport::AdvanceReport(AdvanceReport&& other) noexcept
-    : allocator_(other.allocator_), data_(std::exchange(other.data_, nullptr)) {}
-
-AdvanceReport& AdvanceReport::operator=(AdvanceReport&& other) noexcept {
-    AdvanceReport taken(std::move(other));
-    std::swap(allocator_, taken.allocator_);
-    std::swap(data_, taken.data_);
-    return *this;
-}
-
 std::span<const PlaybackEvent> AdvanceReport::events() const noexcept {
-    return data_ != nullptr ? data_->events : std::span<const PlaybackEvent>();
+    return data_.get() != nullptr ? data_->events : std::span<const PlaybackEvent>();
 }
 
 std::span<const Instance> AdvanceReport::ended() const noexcept {
-    return data_ != nullptr ? data_->ended : std::span<const Instance>();
+    return data_.get() != nullptr ? data_->ended : std::span<const Instance>();
 }
 
 detail::Trs AdvanceReport::plain_root_motion(Instance instance) const noexcept {
-    if (data_ == nullptr || !instance || instance.index() >= data_->entries.size() ||
+    if (data_.get() == nullptr || !instance || instance.index() >= data_->entries.size() ||
         data_->entries[instance.index()].generation != instance.bits() >> 32) {
         return {};
     }

@@ -20,7 +20,7 @@ struct ReportData {
     explicit ReportData(Allocator* allocator);
 
     /// Null if the report has never been filled.
-    static ReportData* of(const AdvanceReport& report) { return report.data_; }
+    static ReportData* of(const AdvanceReport& report) { return report.data_.get(); }
 
     /// Empties a report, and gives it room for a table's instances. Throws if there is no memory.
     static void prepare(AdvanceReport& report, const InstanceTable* table);

@@ -31,25 +31,8 @@ bool create_joints(detail::Scene& scene, Node parent, const detail::SkeletonData
 
 }  // namespace
 
-Rig::Rig(Skeleton skeleton, Allocator* allocator) noexcept
-    : skeleton_(std::move(skeleton)), allocator_(allocator) {}
-
-Rig::~Rig() { InstanceTable::destroy(table_); }
-
-Rig::Rig(Rig&& other) noexcept { *this = std::move(other); }
-
-Rig& Rig::operator=(Rig&& other) noexcept {
-    skeleton_ = std::exchange(other.skeleton_, {});
-    allocator_ = std::exchange(other.allocator_, nullptr);
-    InstanceTable::destroy(std::exchange(table_, std::exchange(other.table_, nullptr)));
-    return *this;
-}
-
 bool Rig::make_table() noexcept {
-    if (!table_) {
-        table_ = InstanceTable::create(allocator_, skeleton_);
-    }
-    return table_ != nullptr;
+    return detail::try_to_grow([&] { detail::make_once(table_, skeleton_); });
 }
 
 Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
@@ -170,7 +153,7 @@ Status Rig::make_room(const Hierarchy& scene, std::size_t count, std::size_t row
     if (wanted == table_->reserved()) {
         return {};
     }
-    if (roomy.table_ == nullptr ||
+    if (roomy.table_.get() == nullptr ||
         !roomy.table_->reserve(wanted, detail::time_of(Access::scene(scene))) ||
         !roomy.table_->copy_from(*table_)) {
         return {Error::no_memory};
@@ -181,9 +164,11 @@ Status Rig::make_room(const Hierarchy& scene, std::size_t count, std::size_t row
 
 bool Rig::alive(Instance instance) const noexcept { return state_of(table_, instance) != nullptr; }
 
-std::size_t Rig::size() const noexcept { return table_ ? table_->size() : 0; }
+std::size_t Rig::size() const noexcept { return table_.get() != nullptr ? table_->size() : 0; }
 
-std::size_t Rig::index_count() const noexcept { return table_ ? table_->index_count() : 0; }
+std::size_t Rig::index_count() const noexcept {
+    return table_.get() != nullptr ? table_->index_count() : 0;
+}
 
 Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
     // Null would make a root of whatever was to be attached.
@@ -200,11 +185,11 @@ std::span<const Node> Rig::joints(Instance instance) const noexcept {
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
     const detail::Zone zone(detail::profiler(detail::Access::scene(scene)),
                             "Orrery Rig::copy_from");
-    if (other.table_) {
+    if (other.table_.get() != nullptr) {
         if (!make_table() || !table_->copy_from(*other.table_)) {
             return refuse_call(scene, "Rig::copy_from", Error::no_memory);
         }
-    } else if (table_) {
+    } else if (table_.get() != nullptr) {
         table_->reset(other.skeleton_);
     }
     skeleton_ = other.skeleton_;

@@ -20,12 +20,12 @@ inline Status check_skeleton(const Hierarchy& scene, const char* call, const Ske
 /// For the calls on a rig that are not its members.
 struct RigAccess {
     /// Null while the rig has no need of one.
-    static InstanceTable* table(Rig& rig) { return rig.table_; }
-    static const InstanceTable* table(const Rig& rig) { return rig.table_; }
+    static InstanceTable* table(Rig& rig) { return rig.table_.get(); }
+    static const InstanceTable* table(const Rig& rig) { return rig.table_.get(); }
 
     /// A rig of the same skeleton and allocator, with an empty table if there is memory for one.
     static Rig blank_like(const Rig& rig) {
-        Rig blank(rig.skeleton_, rig.allocator_);
+        Rig blank(rig.skeleton_, rig.table_.allocator());
         blank.make_table();
         return blank;
     }
@@ -44,6 +44,10 @@ inline void release_instance(Scene& scene, InstanceTable& table, std::uint32_t i
 template <class Table>
 auto* state_of(Table* table, Instance instance) {
     return table != nullptr ? table->find(instance) : nullptr;
+}
+
+inline InstanceState* state_of(const Owned<InstanceTable>& table, Instance instance) {
+    return state_of(table.get(), instance);
 }
 
 }  // namespace orrery::detail

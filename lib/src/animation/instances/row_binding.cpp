@@ -48,7 +48,7 @@ void JointRows::bind_row(Scene& scene, std::uint32_t row) {
     const std::span<std::uint32_t> own_slots(slots_.data() + row * joints_, joints_);
     head.bound = bind_joints(scene, this, nodes(row), skeleton_->parents, own_slots);
     head.is_bound = head.whole = true;
-    head.written = head.lined = false;
+    head.written = head.lined = head.steady = false;
     if (!head.borrowed) {
         set_claimed(scene, nodes(row), true);
     }
@@ -98,6 +98,7 @@ void JointRows::find_blocks(const Scene& scene, std::size_t number) {
     for_each_slot(static_cast<std::uint32_t>(number), group.used, [&](std::uint32_t row) {
         const auto is_lined = [](const RowRun& sets) { return sets.lined == sets.nodes; };
         heads_[row].lined = heads_[row].whole && std::all_of(runs(row), runs(row + 1), is_lined);
+        heads_[row].steady = false;
     });
 }
 

@@ -83,7 +83,7 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
             prefetch(&table.state(index_at(i + 4 * ahead)), 2 * cache_line);
             const InstanceState& soon = table.state(index_at(i + 2 * ahead));
             soon.plans.prefetch_current();
-            prefetch_world(scene, soon.own.anchor);
+            prefetch_world(scene, table.entry(index_at(i + 2 * ahead)).anchor);
         }
         if (!by_rows || table.entry(index_at(i)).row == no_index) {
             add(i, index_at(std::min(i + ahead, count - 1)));

@@ -69,7 +69,7 @@ void PaletteWriter::add_with_nodes(const InstanceTable& table, std::uint32_t ind
     }
     const BoundJoints& bound = table.rows.head(own.row).bound;
     const bool is_bound = table.rows.state_of(worlds_.scene(), own.row) != WatchState::broken;
-    const Node anchor = own.compact ? own.anchor : bound.anchor;
+    const Node anchor = own.compact ? table.entry(index).anchor : bound.anchor;
     const std::span<const std::uint32_t> slots = table.rows.slots(own.row);
     const bool reads_locals = !is_bound || space != Node{} || bound.any_dead || bound.any_off ||
                               worlds_.stored(slots) == nullptr;

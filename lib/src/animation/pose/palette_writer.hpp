@@ -12,6 +12,7 @@
 #include "animation/instances/instance_table.hpp"
 #include "animation/pose/programs.hpp"
 #include "binding/poses.hpp"
+#include "memory/inline.hpp"
 
 #include <span>
 
@@ -103,11 +104,11 @@ private:
 
 // What each character goes through is inline, so that a loop over a crowd makes few calls.
 
-inline void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node space,
-                               std::span<const PaletteUse> uses, std::uint32_t later) {
+ORRERY_INLINE void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, Node space,
+                                      std::span<const PaletteUse> uses, std::uint32_t later) {
     const std::uint32_t row = table.entry(index).row;
     if (row == no_index) {
-        add_to_group(table, index, table.state(index).own.anchor, space, uses, nullptr);
+        add_to_group(table, index, table.entry(index).anchor, space, uses, nullptr);
     } else if (const RowHead& head = table.rows.head(row);
                takes_lined_ && head.lined && !head.bound.any_off && space == Node{} &&
                uses.size() == 1 &&
@@ -118,9 +119,10 @@ inline void PaletteWriter::add(const InstanceTable& table, std::uint32_t index, 
     }
 }
 
-inline bool PaletteWriter::add_to_group(const InstanceTable& table, std::uint32_t index,
-                                        Node anchor, Node space, std::span<const PaletteUse> uses,
-                                        const RowRun* runs) {
+ORRERY_INLINE bool PaletteWriter::add_to_group(const InstanceTable& table, std::uint32_t index,
+                                               Node anchor, Node space,
+                                               std::span<const PaletteUse> uses,
+                                               const RowRun* runs) {
     const std::uint32_t anchor_slot = worlds_.slot_of(anchor);
     if (!kernels_suffice_ || (space != Node{} && space != anchor) ||
         (anchor_slot == 0 && (anchor != Node{} || worlds_.has_origin()))) [[unlikely]] {

@@ -327,35 +327,13 @@ private:
 
 }  // namespace detail
 
-Poser::~Poser() {
-    if (space_ != nullptr) {
-        space_->~PoserSpace();
-        detail::HostAllocator<detail::PoserSpace>(allocator_).deallocate(space_, 1);
-    }
-}
-
-Poser::Poser(Poser&& other) noexcept
-    : allocator_(other.allocator_), space_(std::exchange(other.space_, nullptr)) {}
-
-Poser& Poser::operator=(Poser&& other) noexcept {
-    Poser taken(std::move(other));
-    std::swap(allocator_, taken.allocator_);
-    std::swap(space_, taken.space_);
-    return *this;
-}
-
 Status Poser::write(const Hierarchy& scene, std::span<const PaletteRequest> requests) noexcept {
     using namespace detail;
     const Scene& target = Access::scene(scene);
     const Zone zone(profiler(target), "Orrery Poser::write");
     const StandardFloatMode mode;
     Status status{Error::no_memory};
-    try_to_grow([&] {
-        if (space_ == nullptr) {
-            space_ = new (HostAllocator<PoserSpace>(allocator_).allocate(1)) PoserSpace(allocator_);
-        }
-        status = space_->prepare(target, requests);
-    });
+    try_to_grow([&] { status = make_once(space_).prepare(target, requests); });
     if (status) {
         space_->write(target);
     }

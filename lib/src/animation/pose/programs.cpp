@@ -31,35 +31,6 @@ ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::opti
     previous = fraction == 1 || previous == latest ? PlanRecord::absent : previous;
 }
 
-ProgramStep* ProgramList::append(std::span<const Step> steps) {
-    assert(has_room(steps.size()));
-    ProgramStep* const first = steps_ + size_;
-    ProgramStep* out = first;
-    size_ += steps.size();
-    for (const Step& step : steps) {
-        out->run_count = 0;
-        out->runs = nullptr;
-        out->table = nullptr;
-        out->lacks_rest = false;
-        if (step.clip != nullptr) {
-            const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
-            out->table = rows.tables.data();
-            out->runs = rows.runs.data();
-            out->run_count = static_cast<std::uint32_t>(rows.runs.size());
-            out->lacks_rest =
-                rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add;
-        }
-        out->weight = step.weight;
-        out->joint_weights =
-            step.joint_weights != nullptr ? step.joint_weights->values.data() : nullptr;
-        out->time = step.time;
-        out->operation = step.operation;
-        out->following = step.following;
-        ++out;
-    }
-    return first;
-}
-
 Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
     const auto program = [&](std::uint8_t slot) {
         return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};

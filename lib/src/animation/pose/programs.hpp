@@ -37,7 +37,7 @@ struct ShownPlans {
 class ProgramList {
 public:
     /// Enough for one instance at any moment.
-    static constexpr std::size_t capacity = 112;
+    static constexpr std::size_t capacity = max_program_steps;
     static_assert(capacity >= 3 * (max_steps + 1));
 
     ProgramList(const PoseKernels& kernels, const SkeletonData& skeleton)
@@ -112,6 +112,35 @@ private:
     std::size_t size_ = 0, found_ = 0;
     ProgramStep steps_[capacity];
 };
+
+inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
+    assert(has_room(steps.size()));
+    ProgramStep* const first = steps_ + size_;
+    ProgramStep* out = first;
+    size_ += steps.size();
+    for (const Step& step : steps) {
+        out->run_count = 0;
+        out->runs = nullptr;
+        out->table = nullptr;
+        out->lacks_rest = false;
+        if (step.clip != nullptr) {
+            const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
+            out->table = rows.tables.data();
+            out->runs = rows.runs.data();
+            out->run_count = static_cast<std::uint32_t>(rows.runs.size());
+            out->lacks_rest =
+                rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add;
+        }
+        out->weight = step.weight;
+        out->joint_weights =
+            step.joint_weights != nullptr ? step.joint_weights->values.data() : nullptr;
+        out->time = step.time;
+        out->operation = step.operation;
+        out->following = step.following;
+        ++out;
+    }
+    return first;
+}
 
 /// What the layers and the held pose of a playback key in a run, whatever their weights.
 struct KeyedJoints {

@@ -85,8 +85,7 @@ inline const ClipRun* find_run(std::span<const ClipRun> runs, std::size_t index)
 
 /// The two rows of a table of step or linear keys that lie round a time.
 struct RowPair {
-    void find(const KeyTable& table, double time) {
-        const KeySpan span = table.timeline.find(time);
+    void set(const KeyTable& table, KeySpan span) {
         const float u = table.kind == KeyKind::step ? 0 : span.fraction;
         before = table.rows() + span.key * table.row_size;
         after = u != 0 ? before + table.row_size : before;
@@ -94,20 +93,15 @@ struct RowPair {
         fraction = u;
         // The series of sin(share * angle) / sin(angle). Its third term, a fifth of the second, is
         // folded into the other two by a minimax fit, which leaves an error of 1e-7.
-        const auto terms = [](float share) {
-            constexpr float third = 0.205F,
-                            to_first = -0.431F * close_square * close_square * third,
-                            to_second = 1 + 1.392F * close_square * third;
-            const float first = share * (1 - share * share), second = first * (4 - share * share);
-            return std::pair(first * (1.0F / 6) + second * (to_first / 120),
-                             second * (to_second / 120));
-        };
-        const auto [first, second] = terms(u);
-        const auto [other_first, other_second] = terms(1 - u);
-        of_after[0] = first;
-        of_after[1] = second;
-        of_both[0] = first + other_first;
-        of_both[1] = second + other_second;
+        constexpr float third = 0.205F, first = 1.0F / 6,
+                        to_first = -0.431F * close_square * close_square * third / 120,
+                        to_second = (1 + 1.392F * close_square * third) / 120;
+        const float both = u * (1 - u), cubic = both * (1 + u), quintic = cubic * (4 - u * u),
+                    quintics = both * (10 + 5 * both);
+        of_after[0] = cubic * first + quintic * to_first;
+        of_after[1] = quintic * to_second;
+        of_both[0] = both * (3 * first) + quintics * to_first;
+        of_both[1] = quintics * to_second;
     }
 
     const float* before;
@@ -152,7 +146,7 @@ struct Program {
     const JointSet* signs;
 };
 
-/// The most terms in a mean.
-inline constexpr std::size_t max_terms = 24;
+/// The most terms in a mean, and the most steps whose keys are found at once.
+inline constexpr std::size_t max_terms = 24, max_program_steps = 112;
 
 }  // namespace orrery::detail

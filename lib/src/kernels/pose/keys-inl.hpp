@@ -47,13 +47,13 @@ public:
             const hn::RebindToSigned<D> numbers;
             const auto tracks = hn::PromoteTo(
                 numbers, hn::LoadU(hn::Rebind<std::int8_t, D>(), strip_.tracks + first_));
-            const auto absent = hn::RebindMask(D(), tracks < hn::Zero(numbers));
+            const auto own = hn::RebindMask(D(), hn::Set(numbers, -1) < tracks);
             const auto sources = hn::IndicesFromVec(
                 D(), hn::And(tracks - hn::Set(numbers, static_cast<std::int32_t>(skipped_)),
                              hn::Set(numbers, width<D> - 1)));
             HWY_UNROLL(4)
             for (std::size_t i = 0; i < Count; ++i) {
-                out[i] = hn::IfThenElse(absent, out[i], hn::TableLookupLanes(values[i], sources));
+                out[i] = hn::IfThenElse(own, hn::TableLookupLanes(values[i], sources), out[i]);
             }
         }
     }
@@ -169,7 +169,8 @@ struct KeySampler {
             }
             const bool cubic = strip.table->kind == KeyKind::cubic;
             if (std::exchange(searched, strip.table) != strip.table) {
-                cubic ? void(span = searched->timeline.find(time)) : rows.find(*searched, time);
+                span = searched->timeline.find(time);
+                cubic ? void() : rows.set(*searched, span);
             }
             hn::Vec<D>* const out = pose.numbers + first_number(strip.property);
             if (cubic) {

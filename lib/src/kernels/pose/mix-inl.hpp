@@ -239,7 +239,7 @@ HWY_INLINE hn::Vec<D> arc_per_sine(D d, hn::Vec<D> cosine) {
 /// of the arcs that lead from it to them. That is one step towards the mean on the sphere, and all
 /// of the way where the terms lie on one great circle. The weights of `steps` add up to 1.
 template <class D>
-HWY_INLINE Quad<D> mean_rotation(D d, const Quad<D>* terms, std::span<const ProgramStep> steps) {
+HWY_INLINE Quad<D> mean_rotation(D d, Quad<D>* terms, std::span<const ProgramStep> steps) {
     constexpr float cosine_terms[] = {1,           -1.0F / 2,    1.0F / 24,
                                       -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
     constexpr float sine_terms[] = {
@@ -248,6 +248,8 @@ HWY_INLINE Quad<D> mean_rotation(D d, const Quad<D>* terms, std::span<const Prog
     Quad<D> sum = zero, arc = zero;
     auto spread = hn::Zero(d);
     for (std::size_t i = 0; i < steps.size(); ++i) {
+        // As in a slerp. Two terms may each have taken their sign from a third, which has gone.
+        terms[i] = negated(d, terms[i], dot(terms[i], terms[0]) <= hn::Set(d, longest_way));
         sum = add_scaled(sum, terms[i], hn::Set(d, steps[i].weight));
         spread = spread + dot(minus(terms[i], terms[0]), minus(terms[i], terms[0]));
     }

@@ -255,12 +255,20 @@ struct Sampler {
     }
 };
 
-/// A loop of its own, so that the long waits of one search overlap those of the next.
+/// In two short loops, so that the long waits of one search overlap those of the next.
 template <class D>
 void find_keys(std::span<ProgramStep> steps) {
-    for (ProgramStep& step : steps) {
-        if (step.table != nullptr) {
-            step.main.find(*step.table, step.time);
+    std::size_t keys[max_program_steps];
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        if (ProgramStep& step = steps[i]; step.table != nullptr) {
+            const KeySpan span = step.table->timeline.find(step.time);
+            keys[i] = span.key;
+            step.main.fraction = span.fraction;
+        }
+    }
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        if (ProgramStep& step = steps[i]; step.table != nullptr) {
+            step.main.set(*step.table, {keys[i], step.main.fraction});
         }
     }
 }

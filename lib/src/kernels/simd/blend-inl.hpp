@@ -110,7 +110,10 @@ HWY_INLINE hn::Vec<D> blend_scales(D d, hn::Vec<D> start, hn::Vec<D> end, hn::Ve
 template <class D>
 HWY_INLINE Quad<D> blend_rotations(D d, const Quad<D>& a, const Quad<D>& b, hn::Vec<D> weight) {
     const Quad<D> turned = slerp(d, a, b, weight);
-    const auto still = hn::And(hn::And(a.x == b.x, a.y == b.y), hn::And(a.z == b.z, a.w == b.w));
+    // A quaternion and its opposite are one rotation.
+    const auto flip = hn::And(dot(a, b), hn::SignBit(d));
+    const auto still = hn::And(hn::And(hn::Xor(a.x, flip) == b.x, hn::Xor(a.y, flip) == b.y),
+                               hn::And(hn::Xor(a.z, flip) == b.z, hn::Xor(a.w, flip) == b.w));
     return {hn::IfThenElse(still, b.x, turned.x), hn::IfThenElse(still, b.y, turned.y),
             hn::IfThenElse(still, b.z, turned.z), hn::IfThenElse(still, b.w, turned.w)};
 }
