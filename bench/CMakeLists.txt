@@ -5,6 +5,11 @@ find_package(nlohmann_json REQUIRED)
 add_subdirectory(c_api)
 add_subdirectory(peers)
 
+# Apart from the suite, since its loops are timed and so have to be optimised.
+add_library(orrery_bench_calls STATIC calls/call_cases.cpp calls/call_stage.cpp)
+orrery_configure(orrery_bench_calls)
+target_link_libraries(orrery_bench_calls PUBLIC benchmark::benchmark orrery::c orrery::orrery orrery_shapes)
+
 add_library(orrery_bench_suite STATIC
     characters/character.cpp
     characters/character_cases.cpp
@@ -46,7 +51,7 @@ add_library(orrery_bench_suite STATIC
     suite/update_cases.cpp)
 orrery_configure(orrery_bench_suite)
 target_link_libraries(orrery_bench_suite
-    PUBLIC benchmark::benchmark orrery::animation orrery_bench_peers orrery_shapes
+    PUBLIC benchmark::benchmark orrery::animation orrery_bench_calls orrery_bench_peers orrery_shapes
     PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(orrery_bench_suite PRIVATE
     ORRERY_BENCH_BUILD="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")

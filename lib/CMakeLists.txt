@@ -9,6 +9,7 @@ orrery_add_library(orrery orrery
     src/binding/joints.cpp
     src/binding/line_up.cpp
     src/binding/poses.cpp
+    src/binding/steps.cpp
     src/forest/compose.cpp
     src/forest/forest.cpp
     src/forest/plan.cpp
@@ -45,6 +46,7 @@ orrery_add_library(orrery orrery
     src/hierarchy/worlds/pose_solver.cpp
     src/hierarchy/worlds/pose_space.cpp
     src/hierarchy/worlds/previous_worlds.cpp
+    src/hierarchy/worlds/stale_nodes.cpp
     src/hierarchy/worlds/update.cpp
     src/hierarchy/worlds/world_evaluator.cpp
     src/hierarchy/worlds/world_poses.cpp

@@ -1,5 +1,6 @@
 #include "suite/plan.hpp"
 
+#include "calls/call_stage.hpp"
 #include "characters/sample_case.hpp"
 #include "frames/frame_plan.hpp"
 #include "stress/stress_plan.hpp"
@@ -33,6 +34,11 @@ public:
         }
         plan_edits();
         plan_stress(*this);
+        for (const std::size_t nodes : {10, 1000, 100'000}) {
+            open_group("Calls on " + std::to_string(nodes) + " nodes");
+            add(call_cases(std::min(nodes, options.max_nodes / 10 * 10), false));
+            add(call_cases(std::min(nodes, options.max_nodes / 10 * 10), true));
+        }
         return std::move(groups);
     }
 

@@ -44,6 +44,27 @@ void draw_between_ticks() {
     expect_at("The teleported car", glm::vec3(scene.interpolated_world(car, 0.5F)[3]), {100, 0, 0});
 }
 
+void look_around_between_ticks() {
+    orrery::Hierarchy scene;
+    const orrery::Node car = scene.create();
+    const orrery::Node camera = scene.create(car);
+    const orrery::Node weapon = scene.create(camera, {.translation = {0, 0, -1}});
+    scene.end_tick();
+    simulate(scene, car);
+    scene.end_tick();
+    const float fraction = 0.5F;
+    const glm::quat mouse_look = glm::angleAxis(glm::radians(90.0F), glm::vec3(0, 1, 0));
+
+    const glm::mat4 eye = scene.interpolated_world(car, fraction) * glm::mat4_cast(mouse_look);
+
+    scene.set_rotation(camera, mouse_look);
+    scene.teleport(camera);
+    scene.interpolate(fraction);
+
+    expect_at("A step ahead of the eye", eye * glm::vec4(0, 0, -1, 1), {-0.5, 0, 0});
+    expect_at("The weapon", scene.interpolated_world(weapon, fraction)[3], {-0.5, 0, 0});
+}
+
 void roll_back() {
     orrery::Hierarchy scene;
     const orrery::Node car = scene.create();
@@ -67,5 +88,6 @@ void roll_back() {
 
 int main() {
     draw_between_ticks();
+    look_around_between_ticks();
     roll_back();
 }

@@ -111,7 +111,8 @@ public:
 
     /// Makes room for `count` nodes in all, of any shapes within 64 levels, so that the storage
     /// need not grow, under churn either. It counts on an `update` after about a fiftieth of the
-    /// nodes have been replaced or reparented, since that is what closes the holes.
+    /// nodes have been replaced or reparented, since that is what closes the holes. It touches the
+    /// memory, so that no later frame waits for its pages.
     Status reserve(std::size_t count);
 
     /// Lays the scene out afresh and gives back the memory that it does not need, what was reserved
@@ -226,8 +227,8 @@ public:
     /// is refused memory for that, later updates are slower, and the handler is told once.
     Statistics update();
 
-    /// Always current. It costs one lookup if no edit has been made since the last `update`.
-    /// Otherwise it costs O(depth), and gives the bits that the next `update` will give.
+    /// Always current, with the bits that the next `update` will give. It composes only from the
+    /// highest edited ancestor down; edits elsewhere cost it a few nanoseconds at most.
     glm::mat4 world(Node node) const;
 
     /// The world as of the last `update`, in one lookup. Identity for a node made since then.
@@ -254,15 +255,16 @@ public:
     glm::vec3 direction_to_world(Node node, const glm::vec3& direction) const;
     glm::vec3 normal_to_world(Node node, const glm::vec3& normal) const;
 
-    /// Empty if the node's world has no inverse. O(depth).
+    /// Empty if the node's world has no inverse. As accurate as `world`, or in double precision at
+    /// O(depth) under an origin, a precise node or an inherit flag.
     std::optional<glm::vec3> point_to_local(Node node, const glm::vec3& point) const;
     std::optional<glm::vec3> direction_to_local(Node node, const glm::vec3& direction) const;
     std::optional<glm::vec3> normal_to_local(Node node, const glm::vec3& normal) const;
 
     /// @}
     /// @name Moving nodes in world terms
-    /// Each solves for the local in double precision, at O(depth). It fails if it has to invert the
-    /// parent's world and that has no inverse.
+    /// Each solves for the local, at O(depth) at most, as accurately as `point_to_local`. It fails
+    /// if it has to invert the parent's world and that has no inverse.
     /// @{
 
     Status set_world(Node node, const glm::mat4& world);
@@ -297,7 +299,7 @@ public:
     /// @{
 
     /// Writes the matrix of `nodes[i]` at place i of `out`, in parallel. Like `world`, it is always
-    /// current, and it is much faster when no edits are pending: call it after `update`. A dead
+    /// current: the nodes under a pending edit are composed, and the others copied. A dead
     /// node gets a scale of 0, so that nothing is drawn. Fails on a buffer or a stride that is too
     /// small, and on a `relative_to` that is dead or has no inverse.
     Status write_worlds(std::span<const Node> nodes, const MatrixBuffer& out,
@@ -377,8 +379,8 @@ public:
     /// change list.
     Statistics interpolate(float fraction);
 
-    /// Costs one lookup after `interpolate` with the same fraction. Otherwise it costs O(depth),
-    /// and gives the same bits. Before the first `end_tick` it equals `world`.
+    /// Costs one lookup after `interpolate` with the same fraction. Otherwise it composes what has
+    /// changed since, and gives the same bits. Before the first `end_tick` it equals `world`.
     glm::mat4 interpolated_world(Node node, float fraction) const;
 
     /// @}

@@ -23,6 +23,7 @@ orrery_add_library(orrery_animation animation
     bounds/local_range.cpp
     bounds/skin_bound.cpp
     instances/advance.cpp
+    instances/crowd_calls.cpp
     instances/instance_table.cpp
     instances/joint_nodes.cpp
     instances/joint_rows.cpp

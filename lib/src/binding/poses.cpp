@@ -6,9 +6,23 @@ const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fractio
     return WorldEvaluator(scene, fraction).stored_worlds();
 }
 
+const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fraction,
+                                std::uint32_t anchor,
+                                std::span<const std::uint32_t> slots) noexcept {
+    const WorldEvaluator evaluator(scene, fraction);
+    const auto is_edited = [&](std::uint32_t slot) { return evaluator.is_edited(slot); };
+    while (anchor != 0 && !is_edited(anchor)) {
+        anchor = scene.storage.parent(anchor);
+    }
+    return anchor == 0 && std::none_of(slots.begin(), slots.end(), is_edited)
+               ? evaluator.last_worlds()
+               : nullptr;
+}
+
 World composed_world(const Scene& scene, std::uint32_t slot,
                      std::optional<float> fraction) noexcept {
-    return WorldEvaluator(scene, fraction).world(slot);
+    return fraction ? WorldEvaluator(scene, fraction).world(slot)
+                    : from_columns(current_world(scene, slot));
 }
 
 bool has_inverse(const Scene& scene, Node node, std::optional<float> fraction) noexcept {

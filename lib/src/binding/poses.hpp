@@ -17,6 +17,12 @@ namespace orrery::detail {
 ORRERY_API const WorldBlock* stored_worlds(const Scene& scene,
                                            std::optional<float> fraction) noexcept;
 
+/// Where that is null: the same array if it is current for `slots`, which are active, and each of
+/// which lies under another of them or under `anchor`.
+ORRERY_API const WorldBlock* stored_worlds(const Scene& scene, std::optional<float> fraction,
+                                           std::uint32_t anchor,
+                                           std::span<const std::uint32_t> slots) noexcept;
+
 /// The world of any slot, at O(depth). The caller sets the floating-point mode.
 ORRERY_API World composed_world(const Scene& scene, std::uint32_t slot,
                                 std::optional<float> fraction) noexcept;
@@ -92,6 +98,14 @@ public:
             !previous() || std::all_of(slots.begin(), slots.end(),
                                        [&](std::uint32_t slot) { return in_last_frame(slot); });
         return reinterpret_cast<const float*>(!whole ? nullptr : previous() ? drawn_ : current_);
+    }
+
+    /// The same for a character's joints, whatever has been edited elsewhere.
+    const float* stored(std::span<const std::uint32_t> slots, const BoundJoints& joints) const {
+        return current_ != nullptr || previous() || !joints.regular
+                   ? stored(slots)
+                   : reinterpret_cast<const float*>(
+                         stored_worlds(scene_, fraction_, slot_of(joints.anchor), slots));
     }
 
 private:

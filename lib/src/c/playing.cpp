@@ -182,3 +182,35 @@ OrreryStatus orrery_rig_set_paused(OrreryRig* rig, const OrreryHierarchy* scene,
 OrreryBool orrery_rig_paused(const OrreryRig* rig, OrreryInstance instance) {
     return rig != nullptr && rig->value.paused(instance_of(instance));
 }
+
+// A crowd in one call
+
+OrreryStatus orrery_rig_set_crowd_weights(OrreryRig* rig, const OrreryHierarchy* scene,
+                                          const OrreryInstance* instances, size_t count,
+                                          const float* weights, size_t weight_count,
+                                          OrreryRefusal* refusal) {
+    Call call(__func__, scene, refusal);
+    const std::span<const Instance> list = instances_of(call.need(rig), instances, count);
+    const std::span<const float> all = call.array(weights, weight_count);
+    return call.run([&] { return set_weights(rig->value, scene->value, list, all); });
+}
+
+OrreryStatus orrery_rig_set_speeds(OrreryRig* rig, const OrreryHierarchy* scene,
+                                   const OrreryInstance* instances, size_t count, uint32_t position,
+                                   const double* speeds, OrreryRefusal* refusal) {
+    Call call(__func__, scene, refusal);
+    const std::span<const Instance> list = instances_of(call.need(rig), instances, count);
+    const std::span<const double> all = call.array(speeds, count);
+    return call.run([&] { return set_speeds(rig->value, scene->value, list, all, position); });
+}
+
+OrreryStatus orrery_rig_times(const OrreryRig* rig, const OrreryInstance* instances, size_t count,
+                              uint32_t position, double* times) {
+    Call call(__func__);
+    const std::span<const Instance> list = instances_of(call.need(rig), instances, count);
+    const std::span<double> out = call.array(times, count);
+    return call.run([&] {
+        std::transform(list.begin(), list.end(), out.begin(),
+                       [&](Instance instance) { return rig->value.time(instance, position); });
+    });
+}

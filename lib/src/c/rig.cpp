@@ -193,6 +193,18 @@ OrreryStatus orrery_report_root_motion(const OrreryReport* report, OrreryInstanc
     });
 }
 
+OrreryStatus orrery_report_root_motions(const OrreryReport* report, const OrreryInstance* instances,
+                                        size_t count, OrreryTransform* motions) {
+    Call call(__func__);
+    const std::span<const Instance> list = instances_of(call.need(report), instances, count);
+    call.array(motions, count);
+    return call.run([&] {
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            store(motions + i, detail::PlainCalls::root_motion(report->value, list[i]));
+        }
+    });
+}
+
 OrreryStatus orrery_rig_move_anchors(const OrreryRig* rig, OrreryHierarchy* scene,
                                      const OrreryReport* report, OrreryRefusal* refusal) {
     return Call(__func__, scene, refusal).need(rig, report).run([&] {

@@ -24,8 +24,8 @@ Room room_for(std::size_t count) {
 
 /// Makes room for at least `indices`, in steps that make repeated growth linear.
 bool grow(Scene& scene, std::size_t indices) {
-    // Eight times as many while that is little, so that a small scene grows in few steps.
-    const std::size_t count = std::max(std::min<std::size_t>(8 * scene.capacity, 64),
+    // Four times as many while that is little, so that a small scene grows in few steps.
+    const std::size_t count = std::max(std::min<std::size_t>(4 * scene.capacity, 64),
                                        Buffer<Handle>::grown(scene.capacity, indices));
     // With room for the holes of churn too, so that a steady scene never has to grow.
     return (count < tile_goal || scene.storage.reserve(scene.host.allocator, room_for(count))) &&
@@ -68,6 +68,7 @@ void outline_scene(const Scene& scene, std::span<std::uint64_t> space,
 void replace_storage(Scene& scene, Storage&& fresh) {
     scene.storage = std::move(fresh);
     scene.state.review_slot = 0;
+    scene.touched = 0;
     scene.watches = {};
     scene.poses = {};
     scene.grafted_blocks = {};
@@ -168,8 +169,17 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
     }
     const Room room = room_for(count);
     Allocator& allocator = scene.host.allocator;
+    const bool grows = count > scene.touched;
     const bool made = reserve_indices(scene, count) && scene.storage.reserve(allocator, room) &&
                       scene.nodes.level_sizes.reserve(allocator, std::min(room.levels, max_levels));
+    // Or else the frame that first uses the room would wait for its pages.
+    if (made && grows) {
+        scene.touched = count;
+        scene.storage.touch();
+        scene.nodes.handles.touch();
+        scene.nodes.links.touch();
+        scene.nodes.user_values.touch();
+    }
     return refuse_on_error(scene, "reserve", {}, made ? Error::none : Error::no_memory);
 }
 

@@ -50,7 +50,7 @@ private:
     }
 
     void check_pool() {
-        std::size_t taken = 0, groups = layout_.blocks.empty() ? 0 : 1;
+        std::size_t taken = 0, groups = layout_.blocks.empty() ? 0 : shared_groups;
         for (std::uint32_t block = 1; block < layout_.blocks.size(); ++block) {
             taken += layout_.pool.taken(block) ? 1 : 0;
             expect(layout_.pool.taken(block) == (layout_.blocks[block].level != 0),

@@ -148,6 +148,14 @@ public:
     static constexpr std::uint32_t one_third = 0xAAAAAAAB;
 
     std::uint32_t block() const { return offset_ / (12 * block_size); }
+
+    /// The same lane of another block.
+    ParentLink in_block(std::uint32_t other) const {
+        ParentLink link;
+        link.offset_ = offset_ + (other - block()) * 12 * block_size;
+        return link;
+    }
+
     std::uint32_t slot() const { return (offset_ >> 4) * one_third * 4 + (offset_ >> 2 & 3); }
 
 private:

@@ -41,6 +41,7 @@ static_assert(HWY_MAJOR * 100 + HWY_MINOR >= 102, "On WebAssembly, Orrery needs 
 #include "kernels/hierarchy/fill-inl.hpp"
 #include "kernels/hierarchy/forest-inl.hpp"
 #include "kernels/hierarchy/output-inl.hpp"
+#include "kernels/hierarchy/path-inl.hpp"
 #include "kernels/hierarchy/pick-inl.hpp"
 #include "kernels/hierarchy/solve-inl.hpp"
 #include "kernels/ik/ik-inl.hpp"
@@ -60,6 +61,9 @@ template <class D>
 constexpr Kernels kernels_of_width{pick<D>,
                                    compose<D>,
                                    compose_one,
+                                   read_world<RowTag<D>>,
+                                   compose_path<RowTag<D>>,
+                                   split_matrices<D>,
                                    blend_one,
                                    &pose_kernels<D>,
                                    surely_unit<D>,
@@ -73,7 +77,7 @@ constexpr Kernels kernels_of_width{pick<D>,
                                    surely_storable<D>,
                                    in_first_lane<D>,
                                    fill_blocks<D>,
-                                   evaluate_circles<D>,
+                                   store_circles<D>,
                                    wide::compose_doubles<D>,
                                    wide::solve_poses<D>,
                                    &wide::ik_kernels<D>};

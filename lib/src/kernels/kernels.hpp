@@ -52,6 +52,17 @@ struct Kernels {
     void (*compose_one)(const LocalBlock& block, std::uint32_t lane, const World& parent,
                         World& world);
 
+    /// A world of a `WorldBlock`, from its first row.
+    Matrix4 (*read_world)(const float* stored) noexcept;
+
+    /// That world times the locals of some slots, the last first.
+    Matrix4 (*compose_path)(const float* stored, const LocalBlock* locals,
+                            std::span<const std::uint32_t> upwards) noexcept;
+
+    /// Splits up to 16 matrices, as `factorize` would with no hint, into the lanes of `out`. Gives
+    /// the lanes that it cannot: those that are not finite, not affine, mirrored, flat or sheared.
+    Lanes (*split_matrices)(const Values& matrices, LocalBlock& out);
+
     /// Puts the blend of one slot's locals in the same lane of `out`.
     void (*blend_one)(const Locals& locals, std::uint32_t slot, LocalBlock& out);
 
@@ -72,9 +83,10 @@ struct Kernels {
     void (*compose_forest)(const ForestPass& pass, std::span<const ForestBlock> blocks,
                            bool scattered, WorldBlock* worlds);
 
-    /// Writes the world at `offsets[i]`, as `WorldBlock::offset` gives it, at place `first + i`.
-    void (*write_listed)(const WorldBlock* worlds, std::span<const std::uint32_t> offsets,
-                         const MatrixOutput& out, std::size_t first);
+    /// Writes the world of node i at place `first + i`. For a dead node that is slot 0's, and the
+    /// result says that there was one.
+    bool (*write_listed)(const WorldBlock* worlds, const NodeList& list, const MatrixOutput& out,
+                         std::size_t first);
 
     /// Writes the world of each item's lanes at `places[slot]`. `out` has no `left`.
     void (*write_lanes)(const WorldBlock* worlds, std::span<const Work> work,
@@ -103,10 +115,9 @@ struct Kernels {
     void (*fill_blocks)(std::span<BlockFill> fills, const std::uint32_t* nodes, std::uint32_t first,
                         const Values& values, LocalBlock* locals);
 
-    /// Puts the points of some blocks of circles at `time` in `out`, narrowed, four floats each.
-    /// False, with `out` unfinished, if an angle or a point is so large that it needs checking.
-    bool (*evaluate_circles)(const CircleBlocks& circles, std::size_t first_block,
-                             std::size_t blocks, double time, Quat* out);
+    /// Stores the points that a pack has at `time` as a block's rotations or translations.
+    PackOutcome (*store_circles)(const CirclePack& pack, bool spins, double time, LocalBlock& block,
+                                 bool even_if_not_finite);
 
     /// Composes double worlds from the locals of `block`.
     void (*compose_doubles)(const DoubleWork& work, const Locals& locals, std::uint32_t block);

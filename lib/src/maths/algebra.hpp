@@ -98,10 +98,17 @@ inline DoubleQuat operator*(const DoubleQuat& a, const DoubleQuat& b) {
             a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+/// Up to this excess of its squared length over 1, a series normalises a quaternion as exactly as a
+/// root and a division would. Every stored rotation is that close.
+inline constexpr double most_excess = 4e-6;
+
 /// Zero becomes identity.
 inline DoubleQuat normalized(const DoubleQuat& q) {
-    const double size = length(q);
-    return size == 0 ? DoubleQuat{} : q * (1 / size);
+    const double squares = dot(q, q), excess = squares - 1;
+    if (std::abs(excess) < most_excess) {
+        return q * (1 - excess * (0.5 - 0.375 * excess));
+    }
+    return squares == 0 ? DoubleQuat{} : q * (1 / std::sqrt(squares));
 }
 
 /// The rotation D * q * D, where D mirrors the axes whose sign is -1.
@@ -140,11 +147,19 @@ inline Basis cofactors(const Basis& m) {
     return {{cross(y, z), cross(z, x), cross(x, y)}};
 }
 
+/// Whether the axes are so far from lying in a plane that no rounding of floats could hide one.
+inline bool is_solid(const Basis& m) {
+    const auto& [x, y, z] = m.axes;
+    const double volume = determinant(m);
+    return volume * volume > 1e-4 * (dot(x, x) * dot(y, y) * dot(z, z));
+}
+
 /// Empty where the axes lie in a plane. How long they are does not matter.
 inline std::optional<Basis> inverse(const Basis& m) {
     constexpr double flat = 1e-13;
     const double volume = determinant(m);
-    if (!(std::abs(volume) > flat * length(m.axes[0]) * length(m.axes[1]) * length(m.axes[2]))) {
+    if (!is_solid(m) &&
+        !(std::abs(volume) > flat * length(m.axes[0]) * length(m.axes[1]) * length(m.axes[2]))) {
         return std::nullopt;
     }
     return scaled(transposed(cofactors(m)), {1 / volume, 1 / volume, 1 / volume});

@@ -24,8 +24,7 @@ inline constexpr double cosine_terms[] = {
     -1.0 / 2,       1.0 / 24,        -1.0 / 720,         1.0 / 40320,
     -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
 
-/// Off by no more than the rounding of `angle` itself, however large that is. The kernel for
-/// circles takes the same steps.
+/// Off by no more than the rounding of `angle` itself, however large that is.
 inline SineCosine sine_cosine(double angle) {
     const double exact = angle * (2 / std::numbers::pi);
     const double quarters = std::abs(exact) < most_quarters ? exact : exact * 0;

@@ -49,6 +49,15 @@ public:
         return true;
     }
 
+    /// Has the system supply the pages of the room that is not yet in use.
+    void touch() {
+        constexpr std::size_t page = 4096;
+        auto* const bytes = reinterpret_cast<volatile unsigned char*>(data_);
+        for (std::size_t byte = size_ * sizeof(T); byte < capacity_ * sizeof(T); byte += page) {
+            bytes[byte] = 0;
+        }
+    }
+
     /// Gives back the room beyond `capacity`, with any values there.
     [[nodiscard]] bool shrink(std::size_t capacity) {
         if (capacity == 0) {

@@ -30,4 +30,16 @@ inline void prefetch_past(const void* first, std::size_t bytes) {
     prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes));
 }
 
+/// The same for `count` bytes, and only as far as the second-level cache.
+inline void prefetch_far(const void* first, std::size_t bytes, [[maybe_unused]] std::size_t count) {
+    [[maybe_unused]] const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(first) + bytes;
+#if defined(__GNUC__)
+    for (std::size_t line = 0; line < count; line += cache_line) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): as above
+        __builtin_prefetch(reinterpret_cast<const void*>(start + line), 0, 2);
+        __asm__ volatile("");
+    }
+#endif
+}
+
 }  // namespace orrery::detail

@@ -9,10 +9,12 @@ namespace orrery::detail {
 
 struct Motions {
     /// Float, then precise.
-    CircleList spins[2] = {CircleList(Channel::rotation), CircleList(Channel::precise_rotation)};
-    CircleList orbits[2] = {CircleList(Channel::translation),
-                            CircleList(Channel::precise_translation)};
+    CircleList spins[2] = {{true, false}, {true, true}},
+               orbits[2] = {{false, false}, {false, true}};
     std::size_t size = 0;
+
+    /// The scene in which all the nodes were last found alive, which is never followed, and when.
+    std::pair<const Scene*, std::uint64_t> checked{};
 
     /// The node that is bound under this index, which may be of an older generation.
     Node node(std::uint32_t index) const {

@@ -61,18 +61,19 @@ Error bind(MotionList& list, Node node, const PlainMotion& motion) {
     return Error::none;
 }
 
-/// Drops the motions of the list's nodes that have died.
-Status apply_list(Scene& scene, Motions& motions, const CircleList& list, double time,
-                  const char* call) {
-    const Status status = list.apply(scene, time, call);
-    const std::size_t size = motions.size;
-    for (std::size_t i = status ? 0 : list.nodes().size(); i-- > 0;) {
-        if (!alive(scene, list.nodes()[i])) {
-            motions.remove(list.nodes()[i].index());
+void drop_dead(const Scene& scene, Motions& motions) {
+    const std::pair now(&scene, scene.state.destructions);
+    if (std::exchange(motions.checked, now) == now) {
+        return;
+    }
+    for (const CircleList* list :
+         {motions.spins, motions.spins + 1, motions.orbits, motions.orbits + 1}) {
+        for (std::size_t i = list->nodes().size(); i-- > 0;) {
+            if (scene.nodes.slot_of(list->nodes()[i]) == 0) {
+                motions.remove(list->nodes()[i].index());
+            }
         }
     }
-    // A dead node may have hidden another refusal.
-    return motions.size != size ? list.apply(scene, time, call) : status;
 }
 
 }  // namespace
@@ -108,10 +109,13 @@ Status apply(Scene& scene, const MotionList& list, double time) noexcept {
     if (!finite(time)) {
         return refuse(scene, call, {Error::not_finite});
     }
+    if (list.motions != nullptr) {
+        drop_dead(scene, *list.motions);
+    }
     Status first_refusal;
     for (int precise = 0; precise < 2 && list.motions != nullptr; ++precise) {
-        for (const CircleList* circles : {list.motions->spins, list.motions->orbits}) {
-            const Status status = apply_list(scene, *list.motions, circles[precise], time, call);
+        for (CircleList* circles : {list.motions->spins, list.motions->orbits}) {
+            const Status status = circles[precise].apply(scene, time, call);
             first_refusal = first_refusal ? status : first_refusal;
         }
     }
@@ -137,6 +141,7 @@ Status copy_from(const Scene& scene, MotionList& list, const MotionList& other) 
         list.motions->orbits[precise].assign(from.orbits[precise]);
     }
     list.motions->size = from.size;
+    list.motions->checked = {};
     return {};
 }
 

@@ -1,5 +1,7 @@
 #include "storage/block_pool.hpp"
 
+#include "kernels/blocks.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cassert>
@@ -13,34 +15,34 @@ constexpr unsigned whole_group = (1U << group_size) - 1;
 }  // namespace
 
 bool BlockPool::reserve(Allocator& allocator, std::size_t blocks) {
-    if (!groups_.reserve(allocator, groups_for(blocks)) ||
-        !free_.reserve(allocator, groups_for(blocks))) {
+    const std::size_t groups = std::max<std::size_t>(groups_for(blocks), shared_groups);
+    if (!groups_.reserve(allocator, groups) || !free_.reserve(allocator, groups)) {
         return false;
     }
     if (groups_.empty()) {
         groups_.push({.taken = 1});
+        groups_.resize(shared_groups);
         extent_ = 1;
     }
     return true;
 }
 
 std::size_t BlockPool::extent_after(std::size_t blocks, std::size_t holders) const {
-    if (groups_.size() <= 1) {
-        const std::size_t shared =
-            blocks +
-            static_cast<std::size_t>(groups_.empty() ? 1 : std::popcount(groups_[0].taken));
-        if (shared <= group_size) {
-            return std::max(extent_, shared);
+    constexpr std::size_t shared = std::size_t{shared_groups} * group_size;
+    if (groups_.size() <= shared_groups) {
+        const std::size_t taken =
+            groups_.empty() ? 1 : count_lanes(groups_[1].taken * 256U + groups_[0].taken);
+        if (taken + blocks <= shared) {
+            return std::max(extent_, taken + blocks);
         }
     }
     // Each holder may leave one group unfilled.
     const std::size_t more = (blocks / group_size + std::min(blocks, holders)) * group_size;
-    return std::max(groups_.size() * group_size,
-                    std::max<std::size_t>(blocks_held(), group_size) + more);
+    return std::max(groups_.size() * group_size, std::max(blocks_held(), shared) + more);
 }
 
 std::uint32_t BlockPool::take(Holding& holding) {
-    const bool shared = groups_[0].taken != whole_group;
+    const bool shared = (groups_[0].taken & groups_[1].taken) != whole_group;
     if (!shared && holding.open_group == 0) {
         if (free_.empty()) {
             groups_.push({});
@@ -49,7 +51,7 @@ std::uint32_t BlockPool::take(Holding& holding) {
              free_.empty() ? static_cast<std::uint32_t>(groups_.size() - 1) : free_.take_lowest());
         ++holding.groups;
     }
-    const std::uint32_t id = shared ? 0 : holding.open_group;
+    const std::uint32_t id = !shared ? holding.open_group : groups_[0].taken == whole_group ? 1 : 0;
     Group& group = groups_[id];
     const auto place = static_cast<std::uint32_t>(std::countr_one(group.taken));
     group.taken = static_cast<std::uint8_t>(group.taken | 1U << place);
@@ -65,11 +67,11 @@ void BlockPool::release(Holding& holding, std::uint32_t block) {
     assert(block != 0 && taken(block));
     const std::uint32_t id = block / group_size;
     Group& group = groups_[id];
-    if (id != 0 && group.taken == whole_group) {
+    if (id >= shared_groups && group.taken == whole_group) {
         open(holding, id);
     }
     group.taken = static_cast<std::uint8_t>(group.taken & ~(1U << block % group_size));
-    if (group.taken == 0) {
+    if (id >= shared_groups && group.taken == 0) {
         close(holding, id);
         --holding.groups;
         free_.insert(id);
@@ -99,7 +101,7 @@ void BlockPool::assign(const BlockPool& other) {
 }
 
 void BlockPool::open(Holding& holding, std::uint32_t group) {
-    // The shared group stands for none, and its own links are never followed.
+    // The first group stands for none, and its own links are never followed.
     groups_[group].previous = 0;
     groups_[group].next = holding.open_group;
     groups_[holding.open_group].previous = group;

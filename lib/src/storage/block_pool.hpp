@@ -1,10 +1,10 @@
 // The pool gives a tile its blocks a group at a time, and takes a group back when all its blocks
 // are free. So however long the churn, a tile lies in runs of memory that the hardware can stream.
 //
-//     group     0                 1                 2                 3
+//     group     0                 2                 3                 4
 //     tile      - a b a . . . .   a a a a a a a a   b b b . b . . .   . . . . . . . .
 //
-// The first group is shared, so that a small scene needs no more blocks than it has.
+// The first two groups are shared, so that a small scene needs no more blocks than it has.
 #pragma once
 
 #include "memory/buffer.hpp"
@@ -14,11 +14,11 @@
 
 namespace orrery::detail {
 
-inline constexpr std::uint32_t group_size = 8;
+inline constexpr std::uint32_t group_size = 8, shared_groups = 2;
 
 inline std::size_t groups_for(std::size_t blocks) { return (blocks + group_size - 1) / group_size; }
 
-/// What one tile has from the pool, beside blocks of the shared group.
+/// What one tile has from the pool, beside blocks of the shared groups.
 struct Holding {
     std::uint32_t groups = 0;
     std::uint32_t open_group = 0;  ///< The first of a list of those that have a free block.

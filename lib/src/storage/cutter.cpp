@@ -37,7 +37,7 @@ bool Cutter::plan(std::size_t freed_groups) {
         groups += groups_for(cut.blocks);
     }
     if (storage_.cuts.size() == 1 && !hoists() && freed_groups == 0) {
-        // Not in whole groups, since the shared one may do.
+        // Not in whole groups, since the shared ones may do.
         return make_room({storage_.cuts[0].blocks, 0, 0});
     }
     return make_room({(groups - std::min(groups, freed_groups)) * group_size, 0, 0});

@@ -66,7 +66,7 @@ void History::replace_ticks(std::uint32_t slot, const Trs& previous, const Trs& 
     previous_[block_of(slot)].set(lane_of(slot), previous);
     latest_[block_of(slot)].set(lane_of(slot), latest);
     flags_[block_of(slot)].moving |= lane_bit(slot);
-    outdate();
+    note_stale(slot);
 }
 
 void History::backdate(std::uint32_t slot, const Trs& previous, const Trs& latest) {
@@ -90,6 +90,7 @@ void History::end_tick(std::uint32_t block, const LocalBlock& locals, Lanes live
 void History::finish_tick() {
     ++state_.ticks;
     state_.any_jumping = 0;
+    state_.ticked = true;
     outdate();
 }
 
@@ -121,6 +122,7 @@ void History::begin_blend(const Layout& layout, const Buffer<LocalBlock>& locals
         }
     });
     state_.outdated = 0;
+    state_.ticked = false;
     state_.fraction = fraction;
 }
 

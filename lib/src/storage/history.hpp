@@ -73,6 +73,15 @@ public:
     /// storage has marks.
     const WorldBlock* current_worlds(float fraction, bool edits_pending) const;
 
+    /// Where those are null: the lanes of a block that, with all below them, have other worlds than
+    /// the `last_blend` gave.
+    Lanes outdated_lanes(std::uint32_t block, float fraction) const {
+        const Flags& flags = flags_[block];
+        return flags.stale | flags.jumping |
+               (state_.ticked || fraction != state_.fraction ? flags.moving : Lanes{0});
+    }
+    const WorldBlock* last_blend() const { return worlds_.data(); }
+
     /// Marks every slot whose world at `fraction` has to be computed. The caller must then sweep
     /// `marks()` into `worlds()`, which count as current from now on.
     void begin_blend(const Layout& layout, const Buffer<LocalBlock>& locals, float fraction);
@@ -127,6 +136,7 @@ private:
         bool on = false;
         std::uint8_t any_jumping = 0;
         std::uint8_t outdated = 1;  ///< If 0, the worlds are those at `fraction`.
+        bool ticked = false;        ///< A tick has ended since they were.
         float fraction = 0;
         std::uint64_t ticks = 0;
     };

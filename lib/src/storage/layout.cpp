@@ -8,6 +8,8 @@
 namespace orrery::detail {
 namespace {
 
+constexpr std::uint32_t next_open_bits = 0x7FFF;
+
 template <class T>
 std::uint32_t take(Buffer<T>& pool, Buffer<std::uint32_t>& free) {
     if (free.empty()) {
@@ -104,15 +106,21 @@ void Layout::release_slots(std::uint32_t id, Lanes lanes) {
     assert(lanes != 0 && without(lanes, blocks[id].live) == 0);
     Block& block = blocks[id];
     const std::uint32_t level = block.level;
+    const bool was_full = block.live == all_lanes;
     block.live = without(block.live, lanes);
     block.branches &= block.live;
     block.roots &= block.live;
     if (block.live == 0) {
         unlink(id);
         free_block(id, levels[level].tile);
-    } else if (!block.lined && !has_open_hole(levels[level].open_block)) {
-        // Only then: `Room::for_nodes` counts on a new block being filled before another is added.
-        levels[level].open_block = id;
+    } else if (std::uint32_t& open = levels[level].open_block; !block.lined && id != open) {
+        // `Room::for_nodes` counts on a new block being filled before another is added.
+        if (!has_open_hole(open)) {
+            block.next_open = blocks[std::exchange(open, id)].next_open;
+        } else if (was_full) {
+            block.next_open = blocks[open].next_open;
+            blocks[open].next_open = id & next_open_bits;
+        }
     }
     levels[level].size -= count_lanes(lanes);
     const std::uint32_t tile = levels[level].tile;
@@ -190,6 +198,10 @@ std::uint32_t Layout::block_with_hole(std::uint32_t level) {
     constexpr int max_steps = 64;
     const Level& searched = levels[level];
     std::uint32_t block = searched.open_block;
+    if (const std::uint32_t guess = (block & ~next_open_bits) | blocks[block].next_open;
+        !has_open_hole(block) && guess < blocks.size() && blocks[guess].level == level) {
+        block = guess;
+    }
     for (int step = 0; step < max_steps && searched.size < searched.blocks * block_size; ++step) {
         if (has_open_hole(block)) {
             return block;

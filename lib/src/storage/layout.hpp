@@ -60,7 +60,9 @@ struct Block {
     Lanes live = 0;
     Lanes branches = 0;  ///< Those that have, or once had, a child.
     Lanes roots = 0;
-    bool lined = false;
+    std::uint16_t lined : 1 = 0;
+    std::uint16_t next_open : 15 =
+        0;  ///< The low bits of a block of the level that may have a hole.
     BlockSet parent_blocks = 0;
 };
 
@@ -114,7 +116,8 @@ struct Layout {
         std::uint32_t lined_tile = 0;  ///< The one that takes new characters, or 0.
         std::size_t peak_size = 0;     ///< The most nodes that tidying has seen.
 
-        bool starved = false;  ///< Tidying was refused `wanted`, and has not had it since.
+        std::int64_t order_credit = 0;  ///< The nodes that were swept, less what tidying has spent.
+        bool starved = false;           ///< Tidying was refused `wanted`, and has not had it since.
         Room wanted{};
     };
 

@@ -12,8 +12,15 @@ namespace orrery::detail {
 /// Which worlds wait to be computed: marked by slot, and summed up by block, level and tile so that
 /// a sweep finds a few marks without reading the rest. Threads may mark distinct slots at once.
 struct Marks {
-    /// In `blocks`. A sweep clears the first; the second stays until the end of a tick.
-    static constexpr std::uint8_t marked = 1, written = 2;
+    /// In `blocks`. A sweep clears the first; the second stays until the end of a tick. The third
+    /// says, within a sweep, that the block is on its level's list.
+    static constexpr std::uint8_t marked = 1, written = 2, hung = 4;
+
+    /// In `levels`, for a marked one. A sweep may put a list of its blocks in front of this.
+    static constexpr std::uint32_t list_end = 0xFFFFFFFF;
+
+    /// Beyond so many marked blocks, reading all those of their levels costs little more.
+    static constexpr std::uint32_t most_listed = 512;
 
     /// The span of a tile's marked levels.
     struct Span {
@@ -24,9 +31,17 @@ struct Marks {
     /// A byte and not a bit, so that a mark is a plain store with no locked instruction.
     Buffer<std::uint8_t> slots;
     Buffer<std::uint8_t> blocks;
-    Buffer<std::uint8_t> levels;
+    Buffer<std::uint32_t> levels;
     Buffer<Span> spans;
     Buffer<std::uint64_t> tile_bits;
+
+    /// Of a marked block: the new nodes. All their children are marked, and need no looking for.
+    Buffer<Lanes> fresh;
+
+    /// The marked blocks, while `listed` is less than `most_listed`. Some may be free, or repeated.
+    Buffer<std::uint32_t> list;
+    std::uint32_t listed = 0;
+
     std::uint8_t any = 0;
 
     /// Calls `visit(length for `size`, the array of each of `sets`)` for every array.
@@ -34,6 +49,10 @@ struct Marks {
     static void for_each_array(const Room& size, Visit visit, Sets&... sets) {
         visit(size.blocks * block_size, sets.slots...);
         visit(size.blocks, sets.blocks...);
+        visit(size.blocks, sets.fresh...);
+        // A size with no level asks for the entries of each block, and the list has none.
+        visit(size.levels == 0 ? 0 : std::min<std::size_t>(2 * size.blocks, most_listed),
+              sets.list...);
         visit(size.levels, sets.levels...);
         visit(size.tiles, sets.spans...);
         visit((size.tiles + 63) / 64, sets.tile_bits...);
@@ -48,18 +67,29 @@ struct Marks {
 
     void mark_block(const Layout& layout, std::uint32_t block) {
         relaxed::store<std::uint8_t>(blocks[block], marked | written);
-        const std::uint32_t level = layout.blocks[block].level;
-        if (relaxed::load(levels[level]) == 0) {
+        relaxed::store(fresh[block], Lanes{0});
+        if (relaxed::load(listed) < most_listed) {
+            add_to_list(block);
+        }
+        if (const std::uint32_t level = layout.blocks[block].level;
+            relaxed::load(levels[level]) == 0) {
             mark_level(layout, level);
         }
     }
 
-    void mark_level(const Layout& layout, std::uint32_t level);
+    void assign_state(const Marks& other) {
+        any = other.any;
+        listed = other.listed;
+    }
 
     /// Marks several slots of a block in which no other thread marks any.
     void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
         assert(without(more, layout.blocks[block].live) == 0);
         if (more == all_lanes) {
+            // There are sure to be many more.
+            if (relaxed::load(listed) < most_listed) {
+                relaxed::store(listed, most_listed);
+            }
             std::memset(&slots[block * block_size], 1, block_size);
             mark_block(layout, block);
         } else if (more != 0) {
@@ -91,6 +121,9 @@ struct Marks {
     }
 
 private:
+    void add_to_list(std::uint32_t block);
+    void mark_level(const Layout& layout, std::uint32_t level);
+
     static_assert(std::endian::native == std::endian::little);
 };
 

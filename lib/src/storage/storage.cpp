@@ -105,9 +105,12 @@ bool Storage::make_exact_room(Allocator& allocator, const Room& room) {
     const auto grown = [](std::size_t capacity, std::size_t count) {
         return count <= capacity ? capacity : Buffer<Block>::grown(capacity, count);
     };
+    // Blocks are most of a small scene's memory, so the first few come two at a time.
+    const std::size_t most_blocks =
+        needed.blocks < shared_groups * group_size ? needed.blocks | 1U : SIZE_MAX;
     return reserve(allocator,
-                   {grown(capacity_.blocks, needed.blocks), grown(capacity_.levels, needed.levels),
-                    grown(capacity_.tiles, needed.tiles)});
+                   {std::min(grown(capacity_.blocks, needed.blocks), most_blocks),
+                    grown(capacity_.levels, needed.levels), grown(capacity_.tiles, needed.tiles)});
 }
 
 bool Storage::reserve(Allocator& allocator, const Room& room) {
@@ -124,6 +127,11 @@ bool Storage::reserve(Allocator& allocator, const Room& room) {
         store_world(worlds.data(), 0, {});
     }
     return true;
+}
+
+void Storage::touch() {
+    for_each_array(
+        {}, extras_of(*this), [](std::size_t, auto& array) { array.touch(); }, *this);
 }
 
 bool Storage::start_history(Allocator& allocator) {
@@ -174,6 +182,7 @@ void Storage::place(std::uint32_t slot, std::uint32_t node, std::uint32_t parent
     nodes[slot] = node;
     set_parent(slot, parent);
     mark(slot);
+    marks.fresh[block_of(slot)] |= lane_bit(slot);
     history.note_jump(slot);
     last_frame.note_absent(block_of(slot), lane_bit(slot));
     off[block_of(slot)] |= is_off(parent) ? lane_bit(slot) : Lanes{0};
@@ -261,7 +270,7 @@ void Storage::assign(const Storage& other, BulkCopy& copy) {
     for_each_array(one_block, {true, true}, assign_array, *this, other);
     layout.pool.assign(other.layout.pool);
     layout.state = other.layout.state;
-    marks.any = other.marks.any;
+    marks.assign_state(other.marks);
     history.assign_state(other.history);
     last_frame.moment = other.last_frame.moment;
     if (layout.blocks.empty()) {
@@ -354,6 +363,7 @@ void Storage::add_flags(std::uint32_t slot, SlotFlags flags) {
 
 void Storage::wipe(std::uint32_t block, Lanes lanes) {
     for_each_mask(*this, block, [&](Lanes& mask, unsigned) { mask = without(mask, lanes); });
+    marks.fresh[block] = without(marks.fresh[block], lanes);
     if (lanes == all_lanes) {
         std::fill_n(&parents[block * block_size], block_size, ParentLink{});
         std::fill_n(&nodes[block * block_size], block_size, no_node);

@@ -81,6 +81,9 @@ struct Storage {
     /// Makes room for `room` in all.
     [[nodiscard]] bool reserve(Allocator& allocator, const Room& room);
 
+    /// As `Buffer::touch`.
+    void touch();
+
     /// Switches the history on, with both ticks as the locals are now.
     [[nodiscard]] bool start_history(Allocator& allocator);
 

@@ -4,6 +4,7 @@
 //
 //     tile    not marked, and its parents have not changed       skip it
 //     level   not marked, and the level above has not changed    skip it
+//             the level above has not changed, and few marks     go by the list of marked blocks
 //     block   none of its parents has changed                    take its own marks
 //             all of its parents have changed                    take every lane
 //             otherwise                                          look at each lane's parent
@@ -66,13 +67,14 @@ struct Tally {
 
 class Sweeper {
 public:
-    Sweeper(Storage& storage, const Pass& pass)
+    Sweeper(Storage& storage, const Pass& pass, bool listed = false)
         : storage_(storage),
           layout_(storage.layout),
           pass_(pass),
           marks_(*pass.marks),
           followed_(pass.followed != nullptr ? pass.followed : storage.special.data()),
-          tally_{pass.changed, pass.computed} {}
+          tally_{pass.changed, pass.computed},
+          listed_(listed) {}
 
     /// Returns what the tiles under the trunk need to know of it. Its picks stay set for them.
     ParentLevel sweep_trunk() {
@@ -100,9 +102,11 @@ public:
     }
 
     void flush() {
-        pass_.kernels->compose({work_, queued_}, pass_.locals, storage_.parents.data(),
-                               pass_.worlds);
-        queued_ = 0;
+        if (queued_ != 0) {
+            pass_.kernels->compose({work_, queued_}, pass_.locals, storage_.parents.data(),
+                                   pass_.worlds);
+            queued_ = 0;
+        }
     }
 
     std::size_t nodes() const { return tally_.nodes; }
@@ -118,9 +122,11 @@ private:
         }
         for (; level != 0; level = layout_.levels[level].next) {
             if (above.changed != 0 || marks_.levels[level] != 0) {
-                marks_.levels[level] = 0;
+                const std::uint32_t marked = std::exchange(marks_.levels[level], 0);
                 const bool whole = above.changed != 0 && above.still == 0 && !keep_picks;
-                above = whole ? take_level(level) : pick_in_level(level, above);
+                above = whole                           ? take_level(level)
+                        : above.changed == 0 && listed_ ? pick_in_list(level, marked)
+                                                        : pick_in_level(level, above);
                 swept(above);
             } else if (layout_.levels[level].rank >= span.last_rank) {
                 break;
@@ -186,6 +192,22 @@ private:
         dense_ = (tally_.blocks - blocks_before) * dense_ratio >
                  layout_.levels[level].blocks + dense_ratio;
         return found;
+    }
+
+    /// For a level with no parent that has changed.
+    ParentLevel pick_in_list(std::uint32_t level, std::uint32_t first) {
+        ParentLevel found{0, 0};
+        std::uint32_t visited = 0;
+        for (std::uint32_t next = first; next != Marks::list_end; ++visited) {
+            const std::uint32_t id = std::exchange(next, layout_.blocks[next].next_picked);
+            const Lanes lanes = pick_in_block(id, {});
+            const Lanes branches = without(layout_.blocks[id].branches, storage_.off[id]);
+            found.changed |= BlockSet{without(lanes & branches, marks_.fresh[id]) != 0} << id % 64;
+            found.still |= BlockSet{without(branches, lanes) != 0} << id % 64;
+        }
+        dense_ = visited * dense_ratio > layout_.levels[level].blocks + dense_ratio;
+        return {found.changed,
+                visited == layout_.levels[level].blocks ? found.still : ~BlockSet{0}};
     }
 
     Lanes pick_in_block(std::uint32_t id, const ParentLevel& above) {
@@ -308,11 +330,29 @@ private:
     Marks& marks_;
     const Lanes* const followed_;  ///< Where the pass has none, the special lanes again.
     Tally tally_;
+    const bool listed_;  ///< Each marked level has a list of its marked blocks.
     Work work_[256];
     std::size_t queued_ = 0;
     std::uint32_t last_picked_ = 0;
     bool dense_ = false;
 };
+
+/// Hangs each marked block on its level, if they are few enough to have been listed.
+bool list_by_level(Layout& layout, Marks& marks) {
+    const std::uint32_t count = std::exchange(marks.listed, 0);
+    if (count >= Marks::most_listed) {
+        return false;
+    }
+    for (std::uint32_t i = count; i-- > 0;) {
+        const std::uint32_t id = marks.list[i];
+        if (id < layout.blocks.size() && marks.blocks[id] == (Marks::marked | Marks::written)) {
+            marks.blocks[id] |= Marks::hung;
+            Block& block = layout.blocks[id];
+            block.next_picked = std::exchange(marks.levels[block.level], id);
+        }
+    }
+    return true;
+}
 
 /// Lists the tiles that are marked or hang from a slot that was picked, and clears their bits.
 std::span<const std::uint32_t> list_tiles(Storage& storage, Marks& marks, bool trunk_changed) {
@@ -343,7 +383,8 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
     assert(pass.worlds.size() == storage.locals.size());
     const StandardFloatMode mode;
     pass.marks->any = 0;
-    Sweeper top(storage, pass);
+    const bool listed = list_by_level(storage.layout, *pass.marks);
+    Sweeper top(storage, pass, listed);
     const ParentLevel above = top.sweep_trunk();
     top.flush();
 
@@ -351,20 +392,26 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
     const bool threaded = all.size() > 1 && workers.threads() > 1;
     std::span<const std::uint32_t> remaining = all;
     std::size_t forecast = effort_per_tile;
-    Sweeper caller(storage, pass);
+    Sweeper caller(storage, pass, listed);
     while (!remaining.empty() &&
            !(threaded && remaining.size() > 1 && forecast * remaining.size() >= parallel_effort)) {
         caller.sweep_tile(remaining.front(), above);
         remaining = remaining.subspan(1);
-        forecast = caller.effort() / (all.size() - remaining.size());
+        forecast = threaded ? caller.effort() / (all.size() - remaining.size()) : forecast;
     }
     caller.flush();
+    const std::size_t serial = top.nodes() + caller.nodes();
+    if (remaining.empty()) {
+        top.clear_picks();
+        effort_per_tile = all.size() > 1 ? caller.effort() / all.size() : effort_per_tile;
+        return {.nodes_updated = serial, .serial_nodes = serial};
+    }
 
     std::atomic<std::size_t> nodes = 0;
     std::atomic<std::size_t> effort = caller.effort();
     const std::size_t grain = std::max<std::size_t>(1, tile_goal / 2 / (forecast + 1));
     workers.for_ranges(remaining.size(), grain, [&](std::size_t first, std::size_t count) {
-        Sweeper sweeper(storage, pass);
+        Sweeper sweeper(storage, pass, listed);
         for (const std::uint32_t tile : remaining.subspan(first, count)) {
             sweeper.sweep_tile(tile, above);
         }
@@ -374,14 +421,11 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
     });
     top.clear_picks();
 
-    if (all.size() > 1) {
-        effort_per_tile = effort / all.size();
-    }
-    const std::size_t serial = top.nodes() + caller.nodes();
+    effort_per_tile = effort / all.size();
     return {.nodes_updated = serial + nodes,
             .serial_nodes = serial,
             .batches = (remaining.size() + grain - 1) / grain,
-            .barriers = remaining.empty() ? 0U : 1U};
+            .barriers = 1};
 }
 
 void sweep_whole_tile(Storage& storage, const Pass& pass, std::uint32_t tile) {

@@ -20,6 +20,9 @@ constexpr std::size_t moves_per_edit = 4, moves_per_edit_when_full = 64;
 // A tile is repacked when it has fewer nodes than these for each hole, or for each arrival.
 constexpr std::size_t loose_density = 10, nodes_per_arrival = 4;
 
+/// Repacking a tile costs about a dozen sweeps of it, and waits for this many.
+constexpr std::int64_t sweeps_per_repack = 32, least_order_credit = sweeps_per_repack * tile_goal;
+
 /// A packed tile with fewer nodes than this for each hole is merged.
 constexpr std::size_t packed_density = 22;
 static_assert(packed_density > nodes_per_hole);
@@ -51,6 +54,7 @@ public:
             }
             examine_edited(budget);
         }
+        restore_order();
         layout_.pool.trim();
         layout_.blocks.resize(layout_.pool.extent());
         storage_.follow_layout();
@@ -103,9 +107,31 @@ private:
                                     : open || height > dense_height
                                         ? partial + size / nodes_per_hole
                                         : size / loose_density;
-        return size > std::size_t{2} * std::max(tile_goal, tile.cut_size) ||
-               holes(tile) > allowed ||
-               (!open && !tile.lined && tile.arrivals * nodes_per_arrival > size);
+        return size > std::size_t{2} * std::max(tile_goal, tile.cut_size) || holes(tile) > allowed;
+    }
+
+    /// Order only makes sweeps faster, so it is they that pay for it, and not the edits.
+    void restore_order() {
+        std::int64_t& credit = layout_.state.order_credit;
+        while (credit >= least_order_credit) {
+            std::uint32_t worst = trunk;
+            std::uint64_t arrivals = 1, size = nodes_per_arrival;
+            for (std::uint32_t id = trunk + 1; id < layout_.tiles.size(); ++id) {
+                const Tile& tile = layout_.tiles[id];
+                if (tile.size != 0 && tile.arrivals * size > arrivals * tile.size && !tile.packed &&
+                    !tile.lined && !tile.starved && !is_open(id)) {
+                    worst = id;
+                    arrivals = tile.arrivals;
+                    size = tile.size;
+                }
+            }
+            credit =
+                worst != trunk ? credit - static_cast<std::int64_t>(size) * sweeps_per_repack : 0;
+            if (worst != trunk) {
+                layout_.trim(worst);
+                repack_tile(worst);
+            }
+        }
     }
 
     bool too_small(std::uint32_t id) const {
@@ -120,6 +146,7 @@ private:
     }
 
     void repack_tile(std::uint32_t id) {
+        const StandardFloatMode mode;
         const std::size_t size = layout_.tiles[id].size;
         if (const std::optional<Room> refused = repack(storage_, host_, id)) {
             starve(id, *refused);
@@ -193,12 +220,14 @@ private:
 
 }  // namespace
 
-Tidied tidy(Storage& storage, RepackHost& host, std::size_t size, std::size_t edits) {
+Tidied tidy(Storage& storage, RepackHost& host, std::size_t size, std::size_t edits,
+            std::size_t swept) {
     assert(storage.marks.any == 0 && "repacking does not carry marks");
-    if (edits == 0 && storage.layout.edited_tiles.empty()) {
+    std::int64_t& credit = storage.layout.state.order_credit;
+    credit += static_cast<std::int64_t>(swept);
+    if (edits == 0 && storage.layout.edited_tiles.empty() && credit < least_order_credit) {
         return {};
     }
-    const StandardFloatMode mode;
     return Tidier(storage, host).run(size, edits);
 }
 

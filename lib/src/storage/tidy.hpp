@@ -17,10 +17,12 @@ struct Tidied {
 
 /// Repacks the edited tiles that have grown too large, have many holes or are out of order, and
 /// merges those that are too small to pack well. It moves a few nodes for each of `edits`, and one
-/// tile in any case. `size` is the number of nodes. The storage must have no marks.
+/// tile in any case. For order it moves one for every few dozen of `swept`, the nodes that
+/// were just computed. `size` is the number of nodes. The storage must have no marks.
 ///
 /// Without memory a tile stays as it is: slower, but no less correct. It is tried again once the
 /// allocator grants what it has refused.
-Tidied tidy(Storage& storage, RepackHost& host, std::size_t size, std::size_t edits);
+Tidied tidy(Storage& storage, RepackHost& host, std::size_t size, std::size_t edits,
+            std::size_t swept);
 
 }  // namespace orrery::detail

@@ -12,7 +12,7 @@ orrery_add_test(assets SOURCES derived_test.cpp names_test.cpp LIBRARIES orrery_
 
 orrery_add_test(playing
     SOURCES additive_test.cpp continuity_test.cpp curves_test.cpp events_test.cpp layers_test.cpp
-            frames_test.cpp root_motion_test.cpp
+            crowd_calls_test.cpp frames_test.cpp root_motion_test.cpp
     LIBRARIES orrery_test_twins)
 
 orrery_add_test(posing

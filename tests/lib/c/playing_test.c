@@ -42,6 +42,13 @@ static void clocks_are_set_and_paused(void) {
     OK(orrery_rig_set_time(NEED(stage.rig), NEED(stage.scene), stage.hero, 0, 0.625));
     OK(orrery_rig_set_speed(NEED(stage.rig), NEED(stage.scene), stage.hero, 0, -1));
     CHECK(is_near(x_after(stage, 0.125, 0), 4));
+    double time = 0;
+    OK(orrery_rig_set_speeds(NEED(stage.rig), NEED(stage.scene), NEED(&stage.hero), 1, 0,
+                             NEED(&time), NULL));
+    CHECK(is_near(x_after(stage, 0.125, 0), 4));
+    OK(orrery_rig_times(NEED(stage.rig), NEED(&stage.hero), 1, 0, NEED(&time)));
+    CHECK(time == 0.5);
+    OK(orrery_rig_set_speed(stage.rig, stage.scene, stage.hero, 0, 1));
     OK(orrery_rig_set_paused(NEED(stage.rig), NEED(stage.scene), stage.hero, 1));
     CHECK(orrery_rig_paused(stage.rig, stage.hero) && is_near(x_after(stage, 0.125, 0), 4));
     GIVES(ORRERY_ERROR_INVALID_ARGUMENT,
@@ -63,6 +70,11 @@ static void blends_are_averaged_and_fade(void) {
     CHECK(is_near(x_after(stage, 0, 0), 10));
     OK(orrery_rig_set_weights(NEED(stage.rig), NEED(stage.scene), stage.hero,
                               NEED(((float[]){3, 1})), 2, NULL));
+    CHECK(is_near(x_after(stage, 0, 0), 6));
+    OK(orrery_rig_set_crowd_weights(NEED(stage.rig), NEED(stage.scene), NEED(&stage.hero), 1,
+                                    NEED(((float[]){1, 1})), 2, NULL));
+    CHECK(is_near(x_after(stage, 0, 0), 8));
+    OK(orrery_rig_set_weights(stage.rig, stage.scene, stage.hero, (float[]){3, 1}, 2, NULL));
     CHECK(is_near(x_after(stage, 0, 0), 6));
     OK(orrery_rig_play(stage.rig, stage.scene, stage.hero, &layers[1], 1));
     CHECK(is_near(x_after(stage, 0.5, 0), 9));

@@ -127,6 +127,9 @@ static void a_step_reports_events_root_motion_and_curves(void) {
     OrreryTransform motion;
     float level;
     OK(orrery_report_root_motion(NEED(report), stage.hero, NEED(&motion)));
+    OrreryTransform listed_motion;
+    OK(orrery_report_root_motions(NEED(report), NEED(&stage.hero), 1, NEED(&listed_motion)));
+    CHECK(listed_motion.translation.x == motion.translation.x);
     OK(orrery_rig_move_anchors(NEED(stage.rig), NEED(stage.scene), NEED(report), NULL));
     OK(orrery_rig_write_curves(NEED(stage.rig), NEED(stage.scene), NEED(&stage.hero), 1,
                                NEED(&level), 1, NULL));

@@ -27,6 +27,13 @@ TEST_CASE("all memory goes back to the host's allocator, with its size and align
     CHECK_FALSE(allocator.misused);
 }
 
+TEST_CASE_METHOD(MeteredFixture, "a chain of ten nodes takes at most 27 KB") {
+    create_singly(scene, shapes::chains(1, 10));
+    scene.update();
+    CHECK(scene.level_count() == 10);
+    CHECK(allocator.bytes_held <= 27'000);
+}
+
 TEST_CASE_METHOD(MeteredFixture, "a steady frame allocates nothing") {
     const std::vector<Node> nodes = create_shape(scene, shapes::crowd(12'800));
     const std::vector<Node> roots = listed(scene.roots());

@@ -27,7 +27,7 @@ TEST_CASE("a free set gives out its lowest member, as an ordered set does") {
     }
 }
 
-TEST_CASE("no group but the first has two holders, and the pool stays within its forecast") {
+TEST_CASE("no group but the shared ones has two holders, and the pool stays within its forecast") {
     test::MeteredAllocator allocator;
     BlockPool pool;
     REQUIRE(pool.reserve(allocator, 10'000));
@@ -49,16 +49,16 @@ TEST_CASE("no group but the first has two holders, and the pool stays within its
     }
     std::map<std::uint32_t, std::size_t> holder_of_group;
     for (const auto& [block, holder] : holder_of) {
-        CHECK((block < group_size ||
+        CHECK((block < shared_groups * group_size ||
                holder_of_group.emplace(block / group_size, holder).first->second == holder));
     }
-    CHECK(pool.blocks_held() == (holder_of_group.size() + 1) * group_size);
+    CHECK(pool.blocks_held() == (holder_of_group.size() + shared_groups) * group_size);
 
     for (const auto& [block, holder] : holder_of) {
         pool.release(holdings[holder], block);
     }
     pool.trim();
-    CHECK(pool.extent() == group_size);
+    CHECK(pool.extent() == shared_groups * group_size);
 }
 
 }  // namespace

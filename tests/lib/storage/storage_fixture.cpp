@@ -73,7 +73,7 @@ std::size_t StorageFixture::tidy(std::size_t edits) {
     for (const Tile& each : layout.tiles) {
         size += each.size;
     }
-    return detail::tidy(storage, *this, size, edits).moved;
+    return detail::tidy(storage, *this, size, edits, 0).moved;
 }
 
 std::span<OutlineEntry> StorageFixture::outline_space(std::size_t size) {

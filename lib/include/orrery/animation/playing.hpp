@@ -50,6 +50,18 @@ inline Status fade_from_pose(Rig& rig, const Hierarchy& scene, Instance instance
     return fade_from_pose(rig, scene, instance, std::span(&layer, 1), fade_seconds);
 }
 
+/// `Rig::set_weights` for a crowd, in parallel, and all or nothing: `Status::index` is the first
+/// bad instance. `weights` is shared evenly among the instances. An instance's last entry wins.
+ORRERY_ANIMATION_API Status set_weights(Rig& rig, const Hierarchy& scene,
+                                        std::span<const Instance> instances,
+                                        std::span<const float> weights) noexcept;
+
+/// `Rig::set_speed` for a crowd, likewise.
+ORRERY_ANIMATION_API Status set_speeds(Rig& rig, const Hierarchy& scene,
+                                       std::span<const Instance> instances,
+                                       std::span<const double> speeds,
+                                       std::size_t position = 0) noexcept;
+
 /// Writes the scalar curves of `instances`, as the last `advance` left them, in parallel. `values`
 /// is shared evenly among them, and each one's part gets its first curves, by number. A const call.
 /// Fails on a dead instance, or if `values` does not divide evenly.

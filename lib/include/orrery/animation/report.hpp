@@ -91,10 +91,11 @@ private:
 ORRERY_ANIMATION_API Status advance(Rig& rig, Hierarchy& scene, double seconds,
                                     AdvanceReport& report) noexcept;
 
-/// Applies each instance's root motion to its anchor, which for an ordinary instance is the parent
-/// of its root. An anchor that two instances share is moved by both. An instance that moves and has
-/// no anchor, or whose anchor cannot be moved, is skipped and reported, as in `Hierarchy::apply`;
-/// `Status::index` is then its `Instance::index`. One that has been despawned is ignored.
+/// In parallel, applies each instance's root motion to its anchor, which for an ordinary instance
+/// is the parent of its root. An anchor that two instances share is moved by both. An instance that
+/// moves and has no anchor, or whose anchor cannot be moved, is skipped and reported, as in
+/// `Hierarchy::apply`; `Status::index` is then its `Instance::index`. One that has been despawned
+/// is ignored.
 ORRERY_ANIMATION_API Status move_anchors(const Rig& rig, Hierarchy& scene,
                                          const AdvanceReport& report) noexcept;
 

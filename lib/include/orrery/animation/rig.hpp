@@ -203,7 +203,7 @@ public:
                                       double fade_seconds = 0) noexcept;
 
     /// One weight for each layer, though those that `play_layer` has added at the end may be left
-    /// out. Cheap enough to call for every instance in every frame.
+    /// out. playing.hpp has this and `set_speed` as batches.
     ORRERY_ANIMATION_API Status set_weights(const Hierarchy& scene, Instance instance,
                                             std::span<const float> weights) noexcept;
 

@@ -111,7 +111,7 @@ ORRERY_C_API OrreryBool orrery_rig_finished(const OrreryRig* rig, OrreryInstance
 /// @name All the layers
 /// @{
 
-/// One weight for each layer. Cheap enough to call for every instance in every frame.
+/// One weight for each layer.
 ORRERY_C_API OrreryStatus orrery_rig_set_weights(OrreryRig* rig, const OrreryHierarchy* scene,
                                                  OrreryInstance instance, const float* weights,
                                                  size_t count, OrreryRefusal* refusal);
@@ -120,5 +120,25 @@ ORRERY_C_API OrreryStatus orrery_rig_set_weights(OrreryRig* rig, const OrreryHie
 ORRERY_C_API OrreryStatus orrery_rig_set_paused(OrreryRig* rig, const OrreryHierarchy* scene,
                                                 OrreryInstance instance, OrreryBool paused);
 ORRERY_C_API OrreryBool orrery_rig_paused(const OrreryRig* rig, OrreryInstance instance);
+
+/// @}
+/// @name A crowd in one call
+/// The setters are all or nothing, and the refusal's `index` is the first bad instance.
+/// @{
+
+/// `weights` is shared evenly among the instances.
+ORRERY_C_API OrreryStatus orrery_rig_set_crowd_weights(OrreryRig* rig, const OrreryHierarchy* scene,
+                                                       const OrreryInstance* instances,
+                                                       size_t count, const float* weights,
+                                                       size_t weight_count, OrreryRefusal* refusal);
+
+ORRERY_C_API OrreryStatus orrery_rig_set_speeds(OrreryRig* rig, const OrreryHierarchy* scene,
+                                                const OrreryInstance* instances, size_t count,
+                                                uint32_t position, const double* speeds,
+                                                OrreryRefusal* refusal);
+
+/// `orrery_rig_time` of each instance.
+ORRERY_C_API OrreryStatus orrery_rig_times(const OrreryRig* rig, const OrreryInstance* instances,
+                                           size_t count, uint32_t position, double* times);
 
 /// @}

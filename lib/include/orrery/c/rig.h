@@ -150,6 +150,11 @@ ORRERY_C_API OrreryStatus orrery_report_root_motion(const OrreryReport* report,
                                                     OrreryInstance instance,
                                                     OrreryTransform* motion);
 
+/// The same for each of `instances`.
+ORRERY_C_API OrreryStatus orrery_report_root_motions(const OrreryReport* report,
+                                                     const OrreryInstance* instances, size_t count,
+                                                     OrreryTransform* motions);
+
 /// Applies each instance's root motion to its anchor. One that cannot be moved is skipped and
 /// reported, and the refusal's `index` is then its `orrery_instance_index`.
 ORRERY_C_API OrreryStatus orrery_rig_move_anchors(const OrreryRig* rig, OrreryHierarchy* scene,

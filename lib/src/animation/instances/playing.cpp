@@ -2,35 +2,20 @@
 #include <orrery/animation/playing.hpp>
 
 #include "animation/instances/playback_editor.hpp"
-#include "animation/pose/curves.hpp"
-#include "jobs/zone.hpp"
+#include "animation/instances/settings.hpp"
 
 namespace orrery {
 namespace {
 
 using detail::Access;
+using detail::check_setting;
 using detail::InstanceState;
+using detail::layer_at;
 using detail::Playback;
 using detail::PlaybackEditor;
 using detail::refuse_call;
 using detail::refuse_on_error;
 using detail::state_of;
-
-/// `Playback::no_layer` for a dead instance too.
-std::size_t layer_at(const InstanceState* state, std::size_t position) {
-    return state != nullptr ? state->playback.find(position) : Playback::no_layer;
-}
-
-/// For a new speed or time.
-Error check_setting(const InstanceState* state, std::size_t layer, double value) {
-    if (state == nullptr) {
-        return Error::dead_handle;
-    }
-    if (layer == Playback::no_layer || state->playback.layers[layer].follows) {
-        return Error::invalid_argument;
-    }
-    return detail::finite(value) ? Error::none : Error::not_finite;
-}
 
 }  // namespace
 
@@ -78,20 +63,10 @@ Status stop_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size
 Status Rig::set_weights(const Hierarchy& scene, Instance instance,
                         std::span<const float> weights) noexcept {
     InstanceState* const state = state_of(table_, instance);
-    if (state == nullptr) {
-        return refuse_call(scene, "Rig::set_weights", Error::dead_handle);
+    if (const Status status = detail::check_weights(state, weights); !status) {
+        return refuse_call(scene, "Rig::set_weights", status.error, status.index);
     }
-    if (weights.size() < state->playback.given_positions ||
-        weights.size() > state->playback.positions) {
-        return refuse_call(scene, "Rig::set_weights", Error::size_mismatch);
-    }
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        if (const Error error = detail::check_amount(weights[i]); error != Error::none) {
-            return refuse_call(scene, "Rig::set_weights", error, i);
-        }
-    }
-    state->playback.set_weights(weights);
-    state->own.edited = true;
+    detail::store_weights(*state, weights);
     return {};
 }
 
@@ -151,35 +126,6 @@ bool Rig::finished(Instance instance, std::size_t layer) const noexcept {
     const InstanceState* const state = state_of(table_, instance);
     const std::size_t found = layer_at(state, layer);
     return found != Playback::no_layer && state->playback.finished(found);
-}
-
-Status write_curves(const Rig& rig, const Hierarchy& scene, std::span<const Instance> instances,
-                    std::span<float> values) noexcept {
-    using namespace detail;
-    const Zone zone(profiler(Access::scene(scene)), "Orrery write_curves");
-    const InstanceTable* const table = RigAccess::table(rig);
-    for (std::size_t i = 0; i < instances.size(); ++i) {
-        if (state_of(table, instances[i]) == nullptr) {
-            return refuse_call(scene, "write_curves", Error::dead_handle, i);
-        }
-    }
-    if (instances.empty() || values.empty()) {
-        return {};
-    }
-    if (values.size() % instances.size() != 0) {
-        return refuse_call(scene, "write_curves", Error::size_mismatch);
-    }
-    constexpr std::size_t grain = 4096;  // In curves.
-    const std::size_t each = values.size() / instances.size();
-    scene.parallel_for(
-        instances.size(), grain / each + 1, [&](std::size_t first, std::size_t count) {
-            const StandardFloatMode mode;
-            for (std::size_t i = first; i < first + count; ++i) {
-                mix_curves(table->state(instances[i].index()).plans.current(), table->held,
-                           rig.skeleton().curves(), values.subspan(i * each, each));
-            }
-        });
-    return {};
 }
 
 }  // namespace orrery

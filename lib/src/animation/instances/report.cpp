@@ -1,4 +1,4 @@
-// Filling an `AdvanceReport`, and applying its root motion.
+// Filling an `AdvanceReport`.
 
 #include "animation/instances/report_data.hpp"
 #include "animation/instances/rig_calls.hpp"
@@ -80,27 +80,6 @@ void ReportData::write_events(const InstanceTable& table, std::uint32_t index, d
     }
 }
 
-namespace {
-
-/// The hierarchy reports a refusal.
-Status move_anchor(Scene& scene, Node anchor, const RootStep& motion) {
-    const Trs old = local(scene, anchor);
-    const bool is_precise = precise(scene, anchor);
-    const Double3 place =
-        (is_precise ? precise_translation(scene, anchor) : widen(old.translation)) +
-        widen(local_matrix(scene, anchor)).basis * motion.translation;
-    const Status moved = is_precise ? set_precise_translation(scene, anchor, place)
-                                    : set_translation(scene, anchor, narrow(place));
-    if (!moved || largest(motion.turn) == 0) {
-        return moved;
-    }
-    // A mirrored character turns the other way.
-    const DoubleQuat yaw = reflect(rotation_by(motion.turn), signs(old.scale));
-    return is_precise ? set_precise_rotation(scene, anchor, precise_rotation(scene, anchor) * yaw)
-                      : set_rotation(scene, anchor, narrow(normalized(widen(old.rotation) * yaw)));
-}
-
-}  // namespace
 }  // namespace detail
 
 std::span<const PlaybackEvent> AdvanceReport::events() const noexcept {
@@ -119,34 +98,6 @@ detail::Trs AdvanceReport::plain_root_motion(Instance instance) const noexcept {
     const detail::StandardFloatMode mode;
     const detail::RootStep& motion = data_->motions[instance.index()];
     return {detail::narrow(motion.translation), detail::narrow(detail::rotation_by(motion.turn))};
-}
-
-Status move_anchors(const Rig& rig, Hierarchy& scene, const AdvanceReport& report) noexcept {
-    using namespace detail;
-    Scene& target = Access::scene(scene);
-    const Zone zone(profiler(target), "Orrery move_anchors");
-    const ReportData* const data = ReportData::of(report);
-    const InstanceTable* const table = RigAccess::table(rig);
-    const StandardFloatMode mode;
-    Status first_refusal;
-    for (std::uint32_t index = 0; data != nullptr && index < data->entries.size(); ++index) {
-        const RootStep& motion = data->motions[index];
-        const auto instance =
-            Instance::from_bits(std::uint64_t{data->entries[index].generation} << 32 | index);
-        if (state_of(table, instance) == nullptr ||
-            (largest(motion.translation) == 0 && largest(motion.turn) == 0)) {
-            continue;
-        }
-        const Node anchor = table->anchor_of(target, index);
-        const Status status =
-            alive(target, anchor)
-                ? move_anchor(target, anchor, motion)
-                : refuse_call(scene, "move_anchors", Error::dead_handle, index, anchor);
-        if (first_refusal && !status) {
-            first_refusal = {status.error, index, anchor};
-        }
-    }
-    return first_refusal;
 }
 
 }  // namespace orrery

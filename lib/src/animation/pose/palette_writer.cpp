@@ -57,7 +57,7 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
                        skeleton.parents.size() <= max_compact_joints),
       takes_lined_(worlds_.stored({}) != nullptr && !worlds_.previous()),
       programs_(kernels_, skeleton) {
-    group_.worlds = worlds_.stored({});
+    group_.worlds = lined_.worlds = worlds_.stored({});
     lined_.lanes = 0;
 }
 
@@ -91,10 +91,15 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
     }
     const RowHead& head = rows.head(row);
     const float* const worlds = head.whole && !head.bound.any_dead && !head.bound.any_off
-                                    ? worlds_.stored(rows.slots(row))
+                                    ? worlds_.stored(rows.slots(row), head.bound)
                                     : nullptr;
     if (worlds == nullptr) {
         return false;
+    }
+    if (head.lined && uses.size() == 1 && !worlds_.previous()) {
+        lined_.worlds = worlds;
+        add_lined(rows, row, uses[0]);
+        return true;
     }
     const std::uint32_t later_row = table.entry(later).row;
     const std::uint32_t* later_slots = later_row != no_index && rows.head(later_row).is_bound
@@ -115,11 +120,11 @@ void PaletteWriter::write_lined() {
     const bool goes_on = lined_.group + 1 < rows.groups().size() && rows.head(next).is_bound;
     const std::uint32_t* later_slots = rows.slots(goes_on ? next : first).data();
     if (lined_.palettes.count >= least_lined) {
-        return kernels_.write_lined(group_.worlds, rows.slots(first).data(), later_slots,
+        return kernels_.write_lined(lined_.worlds, rows.slots(first).data(), later_slots,
                                     lined_.palettes);
     }
     for_each_slot(lined_.group, lanes, [&](std::uint32_t row) {
-        kernels_.write_stored(group_.worlds, rows.slots(row).data(),
+        kernels_.write_stored(lined_.worlds, rows.slots(row).data(),
                               std::exchange(later_slots, nullptr), lined_.palettes.form,
                               lined_.palettes.of[to_place(lane_of(row))]);
     });

@@ -56,6 +56,7 @@ private:
 
     /// Rows of one group whose stored worlds lie side by side.
     struct LinedRows {
+        const float* worlds;
         const JointRows* rows;
         std::uint32_t group;
         Lanes lanes;

@@ -24,8 +24,21 @@ RangeCheck check_batch(const Scene& scene, std::span<const Node> nodes, const Va
     const bool precise = values.channel == Channel::precise_translation ||
                          values.channel == Channel::precise_rotation;
     check.route = storable_as_given(scene, values) ? route_for(liveness) : Route::checked;
-    for (std::uint32_t i = 0;
-         check.route == Route::checked && i < nodes.size() && check.error == Error::none; ++i) {
+    check.route = values.channel == Channel::matrix && liveness.alive && nodes.size() >= 4
+                      ? Route::split
+                      : check.route;
+    Lanes doubtful = check.route == Route::checked ? all_lanes : 0;
+    LocalBlock split;
+    for (std::uint32_t i = 0; (check.route == Route::checked || check.route == Route::split) &&
+                              i < nodes.size() && check.error == Error::none;
+         ++i) {
+        if (check.route == Route::split && lane_of(i) == 0) {
+            doubtful = scene.host.kernels.split_matrices(
+                slice(values, i, std::min<std::size_t>(block_size, nodes.size() - i)), split);
+        }
+        if ((doubtful & lane_bit(i)) == 0) {
+            continue;
+        }
         // A blank local needs the most new records, whatever came before it in the batch.
         Local blank;
         check.error =

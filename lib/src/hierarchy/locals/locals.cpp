@@ -47,7 +47,8 @@ Error apply_transform(Local& local, Trs value) {
 Error apply_matrix(Local& local, const Matrix4& value) {
     const Error error = admit(value);
     const Affine affine = widen(value);
-    if (error == Error::none && !same_bits(narrow(affine), narrow(local.affine()))) {
+    if (error == Error::none && !(same_bits(narrow(affine.position), local.trs.translation) &&
+                                  same_bits(narrow(affine), narrow(local.affine())))) {
         local.precise.reset();
         local.set_translation(affine.position);
         local.set_basis(affine.basis);
@@ -70,32 +71,14 @@ Error apply_precise_rotation(Local& local, DoubleQuat value) {
     return error;
 }
 
-/// Checks a value and stores it in a slot that is not special, and so has no side record to update.
+/// Checks a value and stores it in a slot that is not special.
 template <Channel Part, class Value>
 inline Error write_in_place(Scene& scene, std::uint32_t index, std::uint32_t slot, Value value) {
-    Storage& storage = scene.storage;
-    if (const Error error = admit(value); error != Error::none) [[unlikely]] {
-        return error;
+    const Error error = admit(value);
+    if (error == Error::none) [[likely]] {
+        store_plain<Part>(scene, index, slot, value);
     }
-    LocalBlock& block = storage.locals[block_of(slot)];
-    bool changed = false;
-    if constexpr (std::is_same_v<Value, Float3>) {
-        changed = LocalBlock::replace(Part == Channel::scale ? block.scales : block.translations,
-                                      lane_of(slot), value);
-    } else if constexpr (Part == Channel::rotation) {
-        changed = LocalBlock::replace(rotation_at(storage.locals.data(), slot), &value);
-    } else {
-        changed = block.replace(lane_of(slot), value);
-    }
-    if (changed) {
-        storage.mark(slot);
-        scene.watches.note_edit(index);
-    }
-    return Error::none;
-}
-
-bool is_special(const Scene& scene, std::uint32_t slot) {
-    return relaxed::load(scene.state.any_special) != 0 && scene.storage.is_special(slot);
+    return error;
 }
 
 Status set_any(Scene& scene, const char* call, Node node, Channel channel, const void* value) {
@@ -117,22 +100,10 @@ Status set(Scene& scene, const char* call, Node node, const Value& value) {
 
 }  // namespace
 
-void Local::set_translation(const Double3& value) {
-    trs.translation = narrow(value);
-    if (precise) {
-        precise->translation = value;
-    }
-}
-
-void Local::set_rotation(const DoubleQuat& unit) {
-    if (precise) {
-        // As a setter or a load would leave it, which then changes nothing.
-        admit(precise->rotation = unit);
-        trs.rotation = narrow(precise->rotation);
-    } else if (!(length(unit - rotation()) < 1e-14)) {
-        // Otherwise it is the same rotation, after a trip through double precision.
-        trs.rotation = narrow(unit);
-    }
+void Local::set_precise_rotation(const DoubleQuat& unit) {
+    // As a setter or a load would leave it, which then changes nothing.
+    admit(precise->rotation = unit);
+    trs.rotation = narrow(precise->rotation);
 }
 
 void Local::set_basis(const Basis& value) {
@@ -142,12 +113,7 @@ void Local::set_basis(const Basis& value) {
     remainder = factors.remainder;
 }
 
-bool Local::fits() const {
-    return finite(trs.translation) && finite(trs.rotation) && finite(trs.scale) &&
-           (!remainder || finite(*remainder));
-}
-
-Local read_local(const Scene& scene, std::uint32_t index) {
+Local read_special_local(const Scene& scene, std::uint32_t index) {
     assert(scene.nodes.handles[index].slot != 0);
     const std::uint32_t slot = scene.nodes.handles[index].slot;
     const std::uint8_t has = scene.traits_at(slot);
@@ -212,7 +178,7 @@ bool store_local(Scene& scene, std::uint32_t index, const Local& local) {
     return changed;
 }
 
-Error commit(Scene& scene, std::uint32_t index, const Local& local) {
+Error commit_special(Scene& scene, std::uint32_t index, const Local& local) {
     if (!local.fits()) {
         return Error::not_finite;
     }

@@ -24,9 +24,9 @@ bool find_independent(Scene& scene, std::span<const Node> nodes, Ranges& ranges)
 }
 
 Status supply_ranges(Scene& scene, const SourceView& source, const char* call, Ranges& ranges,
-                     bool threaded, bool tells_of_dead) {
+                     bool threaded) {
     for_each_range(scene, ranges, threaded, [&](std::size_t first, std::size_t count) {
-        RangeWriter range{scene, call, source.nodes, first, count, tells_of_dead};
+        RangeWriter range{scene, call, source.nodes, first, count};
         source.supply(source.context, first, count, range);
         ranges.checks[first / ranges.grain].error = range.status.error;
         ranges.checks[first / ranges.grain].position = range.status.index;
@@ -42,9 +42,7 @@ Status supply_ranges(Scene& scene, const SourceView& source, const char* call, R
 
 void report_skipped(RangeWriter& range, std::size_t position, Error error, Node node) {
     const Status status{error, static_cast<std::uint32_t>(position), node};
-    if (error != Error::dead_handle || range.tells_of_dead) {
-        refuse(range.scene, range.call, status);
-    }
+    refuse(range.scene, range.call, status);
     if (range.status || status.index < range.status.index) {
         range.status = status;
     }
@@ -61,7 +59,10 @@ constexpr std::size_t shortest_run = 4;
 void write_supplied(RangeWriter& range, std::size_t first, const Values& values, bool storable) {
     assert(within_range(range, first, values.count));
     const std::span<const Node> nodes = range.nodes.subspan(first, values.count);
-    const Route route = storable ? route_for(check_handles(range.scene, nodes)) : Route::checked;
+    const bool matrices = values.channel == Channel::matrix && values.count >= shortest_run;
+    const Route route = storable ? route_for(check_handles(range.scene, nodes))
+                        : matrices && check_handles(range.scene, nodes).alive ? Route::split
+                                                                              : Route::checked;
     write_run(range.scene, nodes, values, route, [&](std::size_t i, Error error) {
         report_skipped(range, first + i, error, nodes[i]);
     });
@@ -74,12 +75,12 @@ Status apply(Scene& scene, const SourceView& source) noexcept {
     Ranges ranges = ranges_of(source);
     const bool threaded =
         worth_threads(scene, ranges) && find_independent(scene, source.nodes, ranges);
-    return supply_ranges(scene, source, "apply", ranges, threaded, true);
+    return supply_ranges(scene, source, "apply", ranges, threaded);
 }
 
 Status apply_distinct(Scene& scene, const SourceView& source, const char* call) noexcept {
     Ranges ranges = ranges_of(source);
-    return supply_ranges(scene, source, call, ranges, worth_threads(scene, ranges), false);
+    return supply_ranges(scene, source, call, ranges, worth_threads(scene, ranges));
 }
 
 void write(RangeWriter& range, std::size_t first, const Values& values) noexcept {
@@ -91,10 +92,6 @@ void write(RangeWriter& range, std::size_t first, const Values& values) noexcept
     }
     write_supplied(range, first, values,
                    values.count >= shortest_run && storable_as_given(range.scene, values));
-}
-
-void write_storable(RangeWriter& range, std::size_t first, const Values& values) noexcept {
-    write_supplied(range, first, values, true);
 }
 
 }  // namespace orrery::detail

@@ -15,7 +15,15 @@ namespace {
 /// In the order of the originals, so that the handles do not depend on the way of copying.
 void take_indices(Scene& scene, const Scene& other, std::span<Node> copies) {
     const Buffer<Handle>& originals = other.nodes.handles;
-    for (std::size_t index = 0; index < copies.size(); ++index) {
+    std::size_t index = 0;
+    if (scene.nodes.free.empty() && originals.size() == other.nodes.size) {
+        const Node first =
+            make_node(scene.nodes.append(originals.size()), scene.nodes.fresh_generation);
+        for (; index < originals.size(); ++index) {
+            copies[index] = Node::from_bits(first.bits() + index);
+        }
+    }
+    for (; index < copies.size(); ++index) {
         const bool lives = index < originals.size() && originals[index].slot != 0;
         copies[index] = lives ? scene.nodes.node_at(scene.nodes.take_index()) : dead_node;
     }
@@ -66,7 +74,9 @@ public:
 
 private:
     std::uint32_t copy_of(std::uint32_t index) const {
-        return index == no_node ? no_node : shift_ ? index + *shift_ : copies_[index].index();
+        // With no branch on `no_node`, which could not be predicted.
+        const std::uint32_t none = 0U - static_cast<std::uint32_t>(index == no_node);
+        return (shift_ ? index + *shift_ : copies_[index & ~none].index()) | none;
     }
 
     /// For the levels of one of the other's tiles that hold nodes.
@@ -203,18 +213,22 @@ private:
 
     void copy_lanes(std::uint32_t from, std::uint32_t block, bool top) {
         const std::uint32_t* const blocks = scene_.grafted_blocks.data();
+        const std::uint32_t *const nodes = &from_.nodes[from * block_size],
+                                   first = block * block_size;
+        std::transform(nodes, nodes + block_size, &storage_.nodes[first],
+                       [&](std::uint32_t index) { return copy_of(index); });
+        if (top) {
+            return for_each_slot(0, layout_.blocks[block].live, [&](std::uint32_t lane) {
+                storage_.set_parent(first + lane, new_parent(from * block_size + lane));
+            });
+        }
+        const ParentLink* const originals = &from_.parents[from * block_size];
+        ParentLink* const links = &storage_.parents[first];
         BlockSet parent_blocks = 0;
-        for_each_slot(from, layout_.blocks[block].live, [&](std::uint32_t original) {
-            const std::uint32_t slot = block * block_size + lane_of(original);
-            storage_.nodes[slot] = copy_of(from_.nodes[original]);
-            if (top) {
-                storage_.set_parent(slot, new_parent(original));
-            } else {
-                const std::uint32_t above = from_.parent(original);
-                storage_.parents[slot] =
-                    ParentLink(blocks[block_of(above)] * block_size + lane_of(above));
-                parent_blocks |= set_of(blocks[block_of(above)]);
-            }
+        for_each_slot(0, layout_.blocks[block].live, [&](std::uint32_t lane) {
+            const std::uint32_t above = blocks[originals[lane].block()];
+            links[lane] = originals[lane].in_block(above);
+            parent_blocks |= set_of(above);
         });
         layout_.blocks[block].parent_blocks |= parent_blocks;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/relaxed.hpp"
 #include "memory/buffer.hpp"
 
 #include <orrery/node.hpp>
@@ -32,13 +33,22 @@ public:
         return is_new;
     }
 
+    /// The same, for threads that insert at once.
+    bool insert_at_once(std::uint32_t index) {
+        std::uint64_t seen = relaxed::load(words_[index / 64]);
+        while (!relaxed::replace(words_[index / 64], seen, seen | bit(index))) {
+        }
+        return (seen & bit(index)) == 0;
+    }
+
+    void clear() { std::fill(words_.begin(), words_.end(), 0); }
+
     void erase(std::uint32_t index) { words_[index / 64] &= ~bit(index); }
 
     /// Empties a set that has no members but some of `nodes`, at a cost that goes by those alone.
     void clear(std::span<const Node> nodes) {
         if (nodes.size() >= words_.size()) {
-            std::fill(words_.begin(), words_.end(), 0);
-            return;
+            return clear();
         }
         for (const Node node : nodes) {
             if (node.index() / 64 < words_.size()) {

@@ -83,6 +83,9 @@ struct NodeTable {
     std::uint32_t take_index();
     void start(std::uint32_t index, std::size_t depth);
 
+    /// The first of `count` indices past the end of the arrays, which then need starting likewise.
+    std::uint32_t append(std::size_t count);
+
     /// The index of a new node, which has yet to be linked and given a slot.
     std::uint32_t add(std::size_t depth) {
         const std::uint32_t index = take_index();
@@ -132,15 +135,20 @@ private:
 
 inline std::uint32_t NodeTable::take_index() {
     assert(size < max_nodes);
-    ++size;
-    if (!free.empty()) {
-        return free.take_lowest();
+    if (free.empty()) {
+        return append(1);
     }
-    handles.push({.generation = fresh_generation});
+    ++size;
+    return free.take_lowest();
+}
+
+inline std::uint32_t NodeTable::append(std::size_t count) {
+    size += count;
+    handles.resize(handles.size() + count, {.generation = fresh_generation});
     links.resize_for_overwrite(handles.size());
     user_values.resize_for_overwrite(handles.size());
     index_count = std::max(index_count, handles.size());
-    return static_cast<std::uint32_t>(handles.size() - 1);
+    return static_cast<std::uint32_t>(handles.size() - count);
 }
 
 inline void NodeTable::start(std::uint32_t index, std::size_t depth) {

@@ -80,8 +80,8 @@ Error relink_keeping_world(Scene& scene, std::uint32_t index, const Parent& pare
     const StandardFloatMode mode;
     const WorldEvaluator now(scene);
     const std::uint32_t slot = scene.nodes.handles[index].slot;
-    LocalSolver solver(scene, now.double_world(parent.slot), read_local(scene, index),
-                       scene.traits_at(slot));
+    const DoubleWorld above = now.double_world(parent.slot);
+    LocalSolver solver(scene, above, read_local(scene, index), scene.traits_at(slot));
     const DoubleWorld world = now.double_world(slot);
     if (!inverse(world.affine.basis)) {
         // Collapsed axes do not show the rotation, which is needed again when they grow back.

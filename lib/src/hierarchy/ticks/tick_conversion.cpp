@@ -14,7 +14,8 @@ TickConversion::TickConversion(const Scene& scene, std::uint32_t slot, std::uint
     for (int tick = 0; tick < 2 && unshear; ++tick) {
         const WorldEvaluator then(scene, static_cast<float>(tick));
         const Affine world = then.double_world(slot).affine;
-        LocalSolver solver(scene, then.double_world(parent), local, scene.traits_at(slot));
+        const DoubleWorld above = then.double_world(parent);
+        LocalSolver solver(scene, above, local, scene.traits_at(slot));
         if (solver.set_world({world.basis * *unshear, world.position}) == Error::none &&
             solver.local.fits()) {
             ticks_[tick] = solver.local;

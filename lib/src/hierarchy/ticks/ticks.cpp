@@ -76,9 +76,18 @@ Statistics interpolate(Scene& scene, float fraction) noexcept {
 }
 
 Matrix4 interpolated_world(const Scene& scene, Node node, float fraction) noexcept {
-    const StandardFloatMode mode;
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    return slot == 0 ? Matrix4{} : to_columns(WorldEvaluator(scene, fraction).world(slot));
+    const Storage& storage = scene.storage;
+    if (slot == 0 || !storage.history.on()) {
+        return current_world(scene, slot);
+    }
+    if (const WorldBlock* worlds = storage.history.current_worlds(fraction, storage.marks.any != 0);
+        worlds != nullptr && !storage.is_off(slot)) {
+        return scene.host.kernels.read_world(reinterpret_cast<const float*>(worlds) +
+                                             WorldBlock::offset(slot));
+    }
+    const StandardFloatMode mode;
+    return to_columns(WorldEvaluator(scene, fraction).world(slot));
 }
 
 }  // namespace orrery::detail

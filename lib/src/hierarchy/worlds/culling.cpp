@@ -4,8 +4,9 @@
 
 #include <orrery/culling.hpp>
 
-#include "hierarchy/worlds/world_evaluator.hpp"
+#include "hierarchy/worlds/stale_nodes.hpp"
 #include "maths/input.hpp"
+#include "memory/lazy.hpp"
 
 #include <numeric>
 
@@ -125,12 +126,12 @@ public:
           bounds_(bounds),
           planes_(planes),
           space_(space),
-          stored_(space ? nullptr : evaluator.stored_worlds()) {}
+          stale_(scene, evaluator, space ? 0 : nodes.size()) {}
 
     /// The number of entries written. Empty, with nothing written, if a bound is bad.
     std::optional<std::size_t> run(const CullBuffers& out) {
         check_later_rounds();
-        const std::size_t grain = stored_ != nullptr
+        const std::size_t grain = !space_ && !stale_.claims_all()
                                       ? testing_grain
                                       : (cache_grain(scene_) + cull_run - 1) / cull_run * cull_run;
         std::size_t written = 0;
@@ -174,16 +175,13 @@ private:
     // Below, `first` counts from the start of the round, and is the start of a run.
 
     void test(std::size_t first, std::size_t count) {
-        if (stored_ != nullptr) {
-            test_stored(first, count);
-        } else if (space_) {
+        if (space_) {
             DoubleWorldCache cache(scene_, evaluator_);
             test_composed(first, count, [&](std::uint32_t slot) {
                 return to_rows(seen_from(space_->position, space_->undo, cache.world(slot).affine));
             });
         } else {
-            WorldCache cache(scene_, evaluator_);
-            test_composed(first, count, [&](std::uint32_t slot) { return cache.world(slot); });
+            test_stored(first, count);
         }
         for (std::size_t run = first; run < first + count; run += cull_run) {
             int passed = 0;
@@ -196,10 +194,23 @@ private:
 
     void test_stored(std::size_t first, std::size_t count) {
         std::uint32_t slots[cull_run];
+        Lazy<WorldCache> cache;
         for (const std::size_t end = first + count; first < end; first += cull_run) {
-            const std::size_t size = std::min(cull_run, end - first);
-            find_slots_to_cull(scene_, nodes_.subspan(round_ + first, size), slots);
-            test_slots(stored_, slots, first, size);
+            const std::span<const Node> run =
+                nodes_.subspan(round_ + first, std::min(cull_run, end - first));
+            if (!stale_.claims_all()) {
+                find_slots_to_cull(scene_, run, slots);
+                test_slots(evaluator_.last_worlds(), slots, first, run.size());
+            }
+            for (std::size_t word = stale_.may_hold_any(run) ? 0 : run.size(); word < run.size();
+                 word += cull_word) {
+                const std::size_t size = std::min(cull_word, run.size() - word);
+                if (stale_.may_hold_any(run.subspan(word, size))) {
+                    WorldCache& worlds = cache.get(scene_, evaluator_);
+                    test_composed(first + word, size,
+                                  [&](std::uint32_t slot) { return worlds.world(slot); });
+                }
+            }
         }
     }
 
@@ -268,7 +279,7 @@ private:
     Bounds bounds_;
     ViewPlanes planes_;
     std::optional<CullSpace> space_;
-    const WorldBlock* stored_;  ///< Null where the worlds have to be composed.
+    StaleNodes stale_;
 
     std::size_t round_ = 0;  ///< The position in the list at which this round starts.
     std::atomic<bool> bad_bound_ = false;

@@ -1,9 +1,10 @@
 // Worlds in bulk, and the change lists.
 
 #include "hierarchy/worlds/output.hpp"
+#include "memory/lazy.hpp"
 
 #include "hierarchy/worlds/previous_worlds.hpp"
-#include "hierarchy/worlds/world_evaluator.hpp"
+#include "hierarchy/worlds/stale_nodes.hpp"
 #include "maths/input.hpp"
 
 namespace orrery::detail {
@@ -26,68 +27,67 @@ template <class WorldOf>
 void write_composed(const Scene& scene, std::span<const Node> nodes, const MatrixOutput& out,
                     std::size_t first, WorldOf world_of) {
     WorldBlock worlds;
-    std::uint32_t offsets[block_size];
+    // Each stands for a node and its handle. Lane 0 counts as dead, and is written all the same.
+    static constexpr std::uint64_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (std::size_t done = 0; done < nodes.size(); done += block_size) {
         const std::size_t count = std::min<std::size_t>(block_size, nodes.size() - done);
         for (std::uint32_t lane = 0; lane < count; ++lane) {
             const std::uint32_t slot = scene.nodes.slot_of(nodes[done + lane]);
             store_world(&worlds, lane,
                         slot == 0 ? world_of_none(nodes[done + lane]) : world_of(slot));
-            offsets[lane] = ParentLink(lane).offset();
         }
-        scene.host.kernels.write_listed(&worlds, {offsets, count}, out, first + done);
+        scene.host.kernels.write_listed(&worlds, {{lanes, count}, lanes}, out, first + done);
     }
 }
 
-/// Writes the stored worlds of `nodes`, from place `first` on.
+/// Writes the stored worlds of `nodes`, from place `first` on. After each run of them it calls
+/// `mend(run, its place, whether it has a dead node)`.
+template <class Mend>
 void write_stored(const Scene& scene, const WorldBlock* worlds, std::span<const Node> nodes,
-                  const MatrixOutput& out, std::size_t first) {
-    std::uint32_t offsets[output_run];
+                  const MatrixOutput& out, std::size_t first, const Mend& mend) {
+    const std::span handles(reinterpret_cast<const std::uint64_t*>(scene.nodes.handles.data()),
+                            scene.nodes.handles.size());
     for (std::size_t done = 0; done < nodes.size(); done += output_run) {
         const std::span<const Node> run =
             nodes.subspan(done, std::min(output_run, nodes.size() - done));
-        bool any_dead = false;
-        if (const Handle* const handles =
-                run.size() >= block_size ? successive_handles(scene, run) : nullptr) {
-            for (std::size_t i = 0; i < run.size(); ++i) {
-                offsets[i] = ParentLink(handles[i].slot).offset();
-            }
-        } else {
-            for (std::size_t i = 0; i < run.size(); ++i) {
-                offsets[i] = ParentLink(scene.nodes.slot_of(run[i])).offset();
-                any_dead |= offsets[i] == ParentLink(0).offset();
-            }
-        }
-        scene.host.kernels.write_listed(worlds, {offsets, run.size()}, out, first + done);
-        for (std::size_t i = 0; any_dead && i < run.size(); ++i) {
-            if (scene.nodes.slot_of(run[i]) == 0) {
-                write_composed(scene, run.subspan(i, 1), out, first + done + i,
-                               [](std::uint32_t) { return World{}; });
-            }
-        }
+        const NodeList list{{reinterpret_cast<const std::uint64_t*>(run.data()), run.size()},
+                            handles};
+        const bool any_dead = scene.host.kernels.write_listed(worlds, list, out, first + done);
+        mend(run, first + done, any_dead);
     }
 }
 
-/// Writes the runs of nodes for whose slots `stored` is true from `worlds`, and composes the
-/// others.
-template <class Stored>
-void write_partly_stored(const Scene& scene, const WorldEvaluator& evaluator,
-                         const WorldBlock* worlds, std::span<const Node> nodes,
-                         const MatrixOutput& out, std::size_t first, Stored stored) {
-    WorldCache cache(scene, evaluator);
-    const auto is_stored = [&](Node node) { return stored(scene.nodes.slot_of(node)); };
-    for (auto start = nodes.begin(); start != nodes.end();) {
-        const auto gap = std::find_if_not(start, nodes.end(), is_stored);
-        const auto end = std::find_if(gap, nodes.end(), is_stored);
-        write_stored(scene, worlds, {start, gap}, out,
-                     first + static_cast<std::size_t>(start - nodes.begin()));
-        if (gap != end) {
-            write_composed(scene, {gap, end}, out,
-                           first + static_cast<std::size_t>(gap - nodes.begin()),
-                           [&](std::uint32_t slot) { return cache.world(slot); });
+/// Writes the stored worlds, and then again those that are not what was asked for.
+void write_range(const Scene& scene, const WorldEvaluator& evaluator, const StaleNodes& stale,
+                 bool previous, std::span<const Node> nodes, const MatrixOutput& out,
+                 std::size_t first) {
+    const Storage& storage = scene.storage;
+    const auto is_wrong = [&](Node node) {
+        const std::uint32_t slot = scene.nodes.slot_of(node);
+        return slot == 0 || (previous ? !was_drawn(storage, slot)
+                                      : stale.may_hold(node) || storage.is_off(slot));
+    };
+    Lazy<WorldCache> cache;
+    const auto mend = [&](std::span<const Node> run, std::size_t place, bool any_dead) {
+        if (!any_dead && !previous && scene.state.disabled_count == 0 && !stale.may_hold_any(run)) {
+            return;
         }
-        start = end;
+        for (auto start = run.begin();
+             (start = std::find_if(start, run.end(), is_wrong)) != run.end();) {
+            const StandardFloatMode mode;
+            const auto end = std::find_if_not(start + 1, run.end(), is_wrong);
+            WorldCache& worlds = cache.get(scene, evaluator);
+            write_composed(scene, {start, end}, out,
+                           place + static_cast<std::size_t>(start - run.begin()),
+                           [&](std::uint32_t slot) { return worlds.world(slot); });
+            start = end;
+        }
+    };
+    if (storage.worlds.empty()) {
+        return mend(nodes, first, true);
     }
+    write_stored(scene, previous ? storage.last_frame.worlds.data() : evaluator.last_worlds(),
+                 nodes, out, first, mend);
 }
 
 Error write_relative(const Scene& scene, const WorldEvaluator& evaluator,
@@ -129,37 +129,20 @@ Error write_view(const Scene& scene, std::span<const Node> nodes, const MatrixBu
     if (view.relative_to != Node{}) {
         return write_relative(scene, evaluator, nodes, view.relative_to, out);
     }
-    const WorldBlock* const worlds = evaluator.stored_worlds();
-    const Storage& storage = scene.storage;
-    const bool previous = view.previous && storage.last_frame.on();
-    const bool all_stored = worlds != nullptr && !previous && scene.state.disabled_count == 0;
-    out.streams = all_stored && nodes.size() >= least_streamed && out.left == nullptr &&
+    const bool previous = view.previous && scene.storage.last_frame.on();
+    const StaleNodes stale(scene, evaluator, previous ? 0 : nodes.size());
+    out.streams = !stale.claims_all() && !previous && scene.state.disabled_count == 0 &&
+                  nodes.size() >= least_streamed && out.left == nullptr &&
                   out.stride == matrix_size(buffer) &&
                   reinterpret_cast<std::uintptr_t>(out.first) % 16 == 0;
-    if (all_stored && nodes.size() <= copy_grain && out.left == nullptr) {
-        // A short copy needs neither the workers nor the floating-point mode.
-        write_stored(scene, worlds, nodes, out, 0);
-        return Error::none;
-    }
-    scene.host.workers.for_ranges(
-        nodes.size(), worlds != nullptr ? copy_grain : cache_grain(scene),
-        [&](std::size_t first, std::size_t count) {
-            const std::span<const Node> range = nodes.subspan(first, count);
-            if (all_stored) {
-                write_stored(scene, worlds, range, out, first);
-            } else if (previous) {
-                write_partly_stored(scene, evaluator, storage.last_frame.worlds.data(), range, out,
-                                    first,
-                                    [&](std::uint32_t slot) { return was_drawn(storage, slot); });
-            } else if (worlds != nullptr) {
-                write_partly_stored(scene, evaluator, worlds, range, out, first,
-                                    [&](std::uint32_t slot) { return !storage.is_off(slot); });
-            } else {
-                WorldCache cache(scene, evaluator);
-                write_composed(scene, range, out, first,
-                               [&](std::uint32_t slot) { return cache.world(slot); });
-            }
-        });
+    const std::size_t grain = stale.claims_all() && !previous ? cache_grain(scene) : copy_grain;
+    const auto write = [&](std::size_t first, std::size_t count) {
+        write_range(scene, evaluator, stale, previous, nodes.subspan(first, count), out, first);
+    };
+    // A short copy needs neither the workers nor the floating-point mode.
+    nodes.size() <= grain&& out.left == nullptr
+        ? write(0, nodes.size())
+        : scene.host.workers.for_ranges(nodes.size(), grain, write);
     return Error::none;
 }
 

@@ -172,7 +172,8 @@ private:
     void solve_one(std::uint32_t slot, bool in_place, SolvedBlock& solved) {
         const std::uint32_t index = storage_.nodes[slot], entry = space_.entries[slot];
         const Local before = read_local(scene_, index);
-        LocalSolver solver(scene_, parent_world(slot), before, scene_.traits_at(slot));
+        const DoubleWorld above = parent_world(slot);
+        LocalSolver solver(scene_, above, before, scene_.traits_at(slot));
         Error error = in_place
                           ? Error::none
                           : solver.set_position(widen(poses_.position(entry)) + solving_.origin);

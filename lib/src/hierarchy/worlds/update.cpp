@@ -48,7 +48,8 @@ Statistics update(Scene& scene) noexcept {
     statistics.nodes_reordered = review_trunk(scene);
     SceneRepackHost host(scene);
     const Tidied tidied =
-        tidy(storage, host, scene.nodes.size, std::exchange(scene.state.nodes_edited, 0));
+        tidy(storage, host, scene.nodes.size, std::exchange(scene.state.nodes_edited, 0),
+             statistics.nodes_updated);
     statistics.nodes_reordered += tidied.moved;
     storage.history.note_update();
     scene.log.note_update(statistics.nodes_updated);

@@ -8,27 +8,39 @@
 
 namespace orrery::detail {
 
-Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has) {
-    switch (has & (traits::own_rotation | traits::own_scale)) {
-        case 0: return parent.affine.basis;
-        case traits::own_scale: return to_basis(parent.rotation);
-        case traits::own_rotation: return to_basis(inverse(parent.rotation)) * parent.affine.basis;
-        default: return {};
-    }
+namespace {
+
+/// The most steps of a path that is kept on the stack whole.
+constexpr std::size_t short_path = 64;
+
+Double3 compose_signs(const DoubleWorld& parent, const Float3& scale, std::uint8_t has) {
+    return (has & traits::own_scale) != 0 ? signs(scale) : times(parent.signs, signs(scale));
 }
 
-Double3 inherited_position(const DoubleWorld& parent, std::uint8_t has) {
-    return (has & traits::own_translation) != 0 ? Double3{} : parent.affine.position;
+/// How many of a slot and its ancestors may be marked, going by the marked levels alone.
+std::size_t most_marked_steps(const Storage& storage, std::uint32_t slot) {
+    const Level& level = storage.layout.levels[storage.layout.level_of(slot)];
+    const std::uint64_t first = storage.marks.spans[level.tile].first >> 32;
+    return level.tile != trunk && (storage.marks.tile_bits[0] & 1) != 0 ? max_levels
+           : level.rank >= first ? static_cast<std::size_t>(level.rank - first + 1)
+                                 : 0;
 }
+
+ORRERY_INLINE DoubleWorld compose_parts(const DoubleWorld& parent, const Affine& local,
+                                        const DoubleQuat& rotation, const Float3& scale,
+                                        std::uint8_t has) {
+    return {{inherited_basis(parent, has) * local.basis,
+             parent.affine.basis * local.position + inherited_position(parent, has)},
+            compose_rotation(parent, rotation, has),
+            compose_signs(parent, scale, has)};
+}
+
+}  // namespace
 
 DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t has) {
     const DoubleQuat rotation = local.rotation();
-    const Double3 mirror = (has & traits::own_scale) != 0 ? Double3{1, 1, 1} : parent.signs;
-    const DoubleQuat seen = reflect(rotation, mirror);
-    return {{inherited_basis(parent, has) * local.basis(rotation),
-             parent.affine.basis * local.translation() + inherited_position(parent, has)},
-            (has & traits::own_rotation) != 0 ? seen : parent.rotation * seen,
-            times(mirror, signs(local.trs.scale))};
+    return compose_parts(parent, {local.basis(rotation), local.translation()}, rotation,
+                         local.trs.scale, has);
 }
 
 DoubleWorld compose_root(const Local& local) {
@@ -72,14 +84,13 @@ World WorldEvaluator::world(std::uint32_t slot) const {
             anchor = step;
             below_anchor = steps;
         }
-        if (blends_ || storage.is_stale(step)) {
+        if (is_stale(step)) {
             marked = steps + 1;
             start = storage.parent(step);
         }
     }
     const bool anchored = anchor != 0 && below_anchor < marked;
-    World world =
-        anchored ? from_origin(double_world(anchor)) : load_world(storage.worlds.data(), start);
+    World world = anchored ? from_origin(double_world(anchor)) : load_world(last_worlds(), start);
     std::optional<LocalBlock> spare;
     descend_to(storage, slot, anchored ? below_anchor : marked,
                [&](std::uint32_t step) { world = float_step(world, step, spare); });
@@ -97,9 +108,19 @@ World WorldEvaluator::float_step(const World& parent, std::uint32_t slot,
 }
 
 DoubleWorld WorldEvaluator::double_step(const DoubleWorld& parent, std::uint32_t slot) const {
-    const Local own = local(slot);
-    return scene_.storage.parent(slot) == 0 ? compose_root(own)
-                                            : compose(parent, own, scene_.traits_at(slot));
+    const bool root = scene_.storage.parent(slot) == 0;
+    if (blends_ || is_special(scene_, slot)) {
+        const Local own = local(slot);
+        return root ? compose_root(own) : compose(parent, own, scene_.traits_at(slot));
+    }
+    // To build a `Local` first would take as long again.
+    const LocalBlock& block = locals_.latest[block_of(slot)];
+    const DoubleQuat rotation = normalized(widen(block.rotations[lane_of(slot)]));
+    const Float3 scale = LocalBlock::get(block.scales, lane_of(slot));
+    const Affine own{scaled(to_basis(rotation), widen(scale)),
+                     widen(LocalBlock::get(block.translations, lane_of(slot)))};
+    return root ? DoubleWorld{own, rotation, signs(scale)}
+                : compose_parts(parent, own, rotation, scale, 0);
 }
 
 DoubleWorld WorldEvaluator::double_world(std::uint32_t slot) const {
@@ -152,6 +173,82 @@ World WorldEvaluator::with_remainder(const World& parent, std::uint32_t slot) co
     return to_rows(widen(to_columns(parent)) * local(slot).affine());
 }
 
+Matrix4 current_world(const Scene& scene, std::uint32_t slot) noexcept {
+    const Storage& storage = scene.storage;
+    if (slot == 0) {
+        return {};
+    }
+    const auto stored = [&](std::size_t offset) {
+        return reinterpret_cast<const float*>(storage.worlds.data()) + offset;
+    };
+    const bool off = scene.state.disabled_count != 0 && storage.is_off(slot);
+    std::uint32_t path[short_path];
+    std::size_t marked = 0, steps = 0;
+    std::uint32_t above = slot;
+    const std::size_t most = storage.marks.any != 0 ? most_marked_steps(storage, slot) : 0;
+    for (; steps < std::min(most, short_path) && above != 0; above = storage.parent(above)) {
+        path[steps++] = above;
+        marked = storage.marks.slots[above] != 0 ? steps : marked;
+    }
+    const bool whole = !off && (steps == most || above == 0);
+    if (whole && marked == 0) [[likely]] {
+        return scene.host.kernels.read_world(stored(WorldBlock::offset(slot)));
+    }
+    const StandardFloatMode mode;
+    const std::uint32_t start = marked != 0 ? storage.parents[path[marked - 1]].offset() : 0;
+    const bool plain = whole && !(scene.state.has_origin && start == 0) &&
+                       (relaxed::load(scene.state.any_special) == 0 ||
+                        std::none_of(path, path + marked,
+                                     [&](std::uint32_t step) { return storage.is_special(step); }));
+    return plain ? scene.host.kernels.compose_path(stored(start), storage.locals.data(),
+                                                   {path, marked})
+                 : to_columns(WorldEvaluator(scene).world(slot));
+}
+
+void find_rotation(const Scene& scene, std::uint32_t slot, DoubleWorld& world) {
+    const Storage& storage = scene.storage;
+    const bool any_special = relaxed::load(scene.state.any_special) != 0;
+    std::uint32_t path[short_path];
+    std::size_t steps = 0;
+    for (std::uint32_t above = slot; above != 0; above = storage.parent(above)) {
+        if (steps == short_path || (any_special && storage.is_special(above))) {
+            world = WorldEvaluator(scene).double_world(slot);
+            return;
+        }
+        path[steps++] = above;
+    }
+    DoubleQuat rotation;
+    bool mirrored = false;
+    for (std::size_t step = steps; step-- > 0;) {
+        const LocalBlock& block = storage.locals[block_of(path[step])];
+        const DoubleQuat own = normalized(widen(block.rotations[lane_of(path[step])]));
+        rotation =
+            step + 1 == steps ? own : rotation * (mirrored ? reflect(own, world.signs) : own);
+        const Float3 scale = LocalBlock::get(block.scales, lane_of(path[step]));
+        if (std::min({scale.x, scale.y, scale.z}) < 0) [[unlikely]] {
+            world.signs = times(world.signs, signs(scale));
+            mirrored = true;
+        }
+    }
+    world.rotation = rotation;
+}
+
+bool find_frame(const Scene& scene, std::uint32_t slot, Affine& frame) {
+    bool floats = !scene.state.has_origin;
+    for (std::uint32_t step = scene.double_records.size() != 0 ? slot : 0; floats && step != 0;
+         step = scene.storage.parent(step)) {
+        floats = (scene.traits_at(step) & traits::double_world) == 0;
+    }
+    if (floats) {
+        frame = widen(current_world(scene, slot));
+        floats = is_solid(frame.basis) && finite(frame.position);
+    }
+    if (!floats) {
+        frame = WorldEvaluator(scene).double_world(slot).affine;
+    }
+    return floats;
+}
+
 DoubleWorld DoubleWorldCache::world(std::uint32_t slot) {
     return recent_.find(scene_.storage, slot, [&](DoubleWorld& world, std::uint32_t step) {
         world = evaluator_.double_step(world, step);
@@ -162,18 +259,18 @@ World WorldCache::world(std::uint32_t slot) {
     const Storage& storage = scene_.storage;
     const std::optional<World> found =
         recent_.find(storage, slot, [&](std::optional<World>& world, std::uint32_t step) {
-            if (!world && !evaluator_.blends() && !storage.is_stale(step)) {
+            if (!world && !evaluator_.is_stale(step)) {
                 return;
             }
             if (evaluator_.has_double_world(step)) {
                 world = evaluator_.from_origin(doubles_.world(step));
             } else {
                 world = evaluator_.float_step(
-                    world ? *world : load_world(storage.worlds.data(), storage.parent(step)), step,
-                    spare_);
+                    world ? *world : load_world(evaluator_.last_worlds(), storage.parent(step)),
+                    step, spare_);
             }
         });
-    return found ? *found : load_world(storage.worlds.data(), slot);
+    return found ? *found : load_world(evaluator_.last_worlds(), slot);
 }
 
 }  // namespace orrery::detail

@@ -18,12 +18,30 @@ inline World to_rows(const Affine& affine) {
 }
 
 /// The basis that multiplies the local basis of a child that `has` these traits.
-Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has);
+inline Basis inherited_basis(const DoubleWorld& parent, std::uint8_t has) {
+    switch (has & (traits::own_rotation | traits::own_scale)) {
+        case 0: return parent.affine.basis;
+        case traits::own_scale: return to_basis(parent.rotation);
+        case traits::own_rotation: return to_basis(inverse(parent.rotation)) * parent.affine.basis;
+        default: return {};
+    }
+}
 
 /// The position that such a child's offset starts from.
-Double3 inherited_position(const DoubleWorld& parent, std::uint8_t has);
+inline Double3 inherited_position(const DoubleWorld& parent, std::uint8_t has) {
+    return (has & traits::own_translation) != 0 ? Double3{} : parent.affine.position;
+}
 
 DoubleWorld compose(const DoubleWorld& parent, const Local& local, std::uint8_t has);
+
+/// The `rotation` of that.
+inline DoubleQuat compose_rotation(const DoubleWorld& parent, const DoubleQuat& rotation,
+                                   std::uint8_t has) {
+    const bool mirrored = (has & traits::own_scale) == 0 &&
+                          std::min({parent.signs.x, parent.signs.y, parent.signs.z}) < 0;
+    const DoubleQuat seen = mirrored ? reflect(rotation, parent.signs) : rotation;
+    return (has & traits::own_rotation) != 0 ? seen : parent.rotation * seen;
+}
 
 /// `compose` under identity, which no trait affects.
 DoubleWorld compose_root(const Local& local);
@@ -41,7 +59,28 @@ public:
     /// are off never are.
     const WorldBlock* stored_worlds() const;
 
-    /// The bits that a pass gives, or would give. O(depth) unless `stored_worlds`.
+    /// The same array whether or not they are current, in a scene that has a node.
+    const WorldBlock* last_worlds() const {
+        return blends_ ? scene_.storage.history.last_blend() : scene_.storage.worlds.data();
+    }
+
+    /// Unless `stored_worlds`: the lanes of a block whose stored worlds, with all below them, are
+    /// out of date.
+    Lanes edited_lanes(std::uint32_t block) const {
+        const Storage& storage = scene_.storage;
+        return blends_ ? storage.history.outdated_lanes(block, fraction_)
+               : (storage.marks.blocks[block] & Marks::marked) != 0 ? storage.marks.lanes(block)
+                                                                    : Lanes{0};
+    }
+    bool is_edited(std::uint32_t slot) const {
+        return blends_ ? (edited_lanes(block_of(slot)) & lane_bit(slot)) != 0
+                       : scene_.storage.marks.slots[slot] != 0;
+    }
+    bool is_stale(std::uint32_t slot) const {
+        return is_edited(slot) || scene_.storage.is_off(slot);
+    }
+
+    /// The bits that a pass gives, or would give. It composes from the highest stale ancestor down.
     World world(std::uint32_t slot) const;
 
     /// Composed from the root, with nothing stored relied on. Slot 0 gives identity.
@@ -70,6 +109,16 @@ private:
     float fraction_;
     Locals locals_;
 };
+
+/// The current world of a slot, or of 0.
+Matrix4 current_world(const Scene& scene, std::uint32_t slot) noexcept;
+
+/// Gives a new `world` the `rotation` and the `signs` of the slot's double world.
+void find_rotation(const Scene& scene, std::uint32_t slot, DoubleWorld& world);
+
+/// Sets `frame` to the current world, not relative to the origin. That is the float world, and this
+/// says so, unless the slot or an ancestor has a double world or that is nearly flat.
+bool find_frame(const Scene& scene, std::uint32_t slot, Affine& frame);
 
 /// The nodes to give one of the caches below: enough to be worth a thread, and to dwarf the walk
 /// from the root with which each cache starts.

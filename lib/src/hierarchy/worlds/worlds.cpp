@@ -10,6 +10,11 @@ bool is_parked(const Scene& scene, std::uint32_t slot) {
     return scene.state.disabled_count != 0 && scene.storage.is_off(slot);
 }
 
+Matrix4 stored_world(const Scene& scene, std::uint32_t slot) noexcept {
+    return scene.host.kernels.read_world(
+        reinterpret_cast<const float*>(scene.storage.worlds.data()) + WorldBlock::offset(slot));
+}
+
 Double3 transform_normal(const Basis& basis, const Double3& normal) {
     return normalized(cofactors(basis) * normal) * (determinant(basis) < 0 ? -1 : 1);
 }
@@ -18,11 +23,7 @@ Double3 transform_normal(const Basis& basis, const Double3& normal) {
 
 Matrix4 world(const Scene& scene, Node node) noexcept {
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    if (slot == 0 || (scene.storage.marks.any == 0 && !is_parked(scene, slot))) {
-        return last_world(scene, node);
-    }
-    const StandardFloatMode mode;
-    return to_columns(WorldEvaluator(scene).world(slot));
+    return slot != 0 && !scene.any_stale() ? stored_world(scene, slot) : current_world(scene, slot);
 }
 
 Matrix4 last_world(const Scene& scene, Node node) noexcept {
@@ -31,7 +32,7 @@ Matrix4 last_world(const Scene& scene, Node node) noexcept {
         const bool kept = scene.parked_worlds.contains(node.index());
         return kept ? to_columns(scene.parked_worlds[node.index()]) : Matrix4{};
     }
-    return slot == 0 ? Matrix4{} : to_columns(load_world(scene.storage.worlds.data(), slot));
+    return slot == 0 ? Matrix4{} : stored_world(scene, slot);
 }
 
 Quat world_rotation(const Scene& scene, Node node) noexcept {
@@ -40,7 +41,9 @@ Quat world_rotation(const Scene& scene, Node node) noexcept {
     if (slot != 0 && scene.storage.parent(slot) == 0) {
         return scene.storage.local(slot).rotation;
     }
-    return narrow(WorldEvaluator(scene).double_world(slot).rotation);
+    DoubleWorld world;
+    find_rotation(scene, slot, world);
+    return narrow(world.rotation);
 }
 
 Double3 precise_world_position(const Scene& scene, Node node) noexcept {
@@ -82,8 +85,10 @@ std::optional<Float3> to_local(const Scene& scene, Node node, Quantity quantity,
                                const Float3& value) noexcept {
     const StandardFloatMode mode;
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    const Affine frame = slot == 0 ? Affine{{}, scene.state.origin}
-                                   : WorldEvaluator(scene).double_world(slot).affine;
+    Affine frame{{}, scene.state.origin};
+    if (slot != 0) {
+        find_frame(scene, slot, frame);
+    }
     const std::optional<Basis> undo = inverse(frame.basis);
     if (!undo) {
         return std::nullopt;

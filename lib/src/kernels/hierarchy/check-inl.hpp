@@ -97,7 +97,7 @@ bool surely_storable(const Values& transforms) {
     const D d;
     const auto* first = static_cast<const std::byte*>(transforms.data);
     const std::size_t stride = transforms.stride;
-    constexpr std::size_t ahead = 64;
+    constexpr std::size_t ahead = 192;
     // A sum is finite only if all its terms are. These are of the four floats at each end of a
     // transform, and the one among them that is not of the vector is dropped afterwards.
     const auto zero = hn::Zero(d);
@@ -106,8 +106,8 @@ bool surely_storable(const Values& transforms) {
     std::size_t left = transforms.count;
     for (; left >= width<D>; left -= width<D>) {
         const std::byte* const values = first + (transforms.count - left) * stride;
-        if (left >= ahead + width<D>) {
-            prefetch(values + ahead * stride, width<D> * sizeof(Trs));
+        for (std::size_t line = 0; line < width<D> * sizeof(Trs); line += cache_line) {
+            prefetch_past(values, ahead * stride + line);
         }
         starts = add_quads(starts, gather_runs(d, Spaced{values, stride}));
         ends = add_quads(

@@ -1,8 +1,5 @@
-// Where points on circles are at a given time. Highway includes this file once for each target.
-//
-// All of it is in double precision, step for step as in `sine_cosine`, and is narrowed at the end:
-// users' replays depend on the last bit. A block goes through three stages, each over all its
-// lanes, since one long chain of dependent steps would leave most of a core idle.
+// Where points on circles are at a given time. The angle is in double precision until its whole
+// turns are gone, and all else in floats. Highway includes this file once for each target.
 
 #if defined(ORRERY_CIRCLES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ORRERY_CIRCLES_INL
@@ -12,163 +9,89 @@
 #endif
 
 #include "kernels/hierarchy/circles.hpp"
+#include "kernels/hierarchy/fill-inl.hpp"
 #include "kernels/simd/quads-inl.hpp"
-#include "maths/trigonometry.hpp"
-#include "memory/prefetch.hpp"
 
 #include <hwy/highway.h>
+
+#include <cmath>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// What the stages hand on, for one block.
-struct alignas(64) BlockAngles {
-    CircleRow remainders;  ///< Within an eighth of a turn.
-    CircleRow quadrants;   ///< In the lowest two bits.
-    CircleRow sines, cosines;
-};
-
-/// False if an angle is too large for this, or is not finite.
+/// The share of a turn, from -0.5 to 0.5, of the circles from `place` on. An angle so large that it
+/// has none gives 0, and one that is not finite gives no number.
 template <class D>
-HWY_INLINE bool reduce_angles(D d, const CircleRow* angles, double time, BlockAngles& out) {
-    const auto rounder = hn::Set(d, quarter_rounder);
-    auto in_range = hn::Zero(d) < rounder;
-    HWY_UNROLL(4)
-    for (std::size_t lane = 0; lane < block_size; lane += width<D>) {
-        const auto angle =
-            hn::LoadU(d, &angles[1][lane]) + hn::LoadU(d, &angles[0][lane]) * hn::Set(d, time);
-        const auto quarters = angle * hn::Set(d, 2 / std::numbers::pi);
-        const auto rounded = quarters + rounder;
-        in_range = hn::And(in_range, hn::Abs(quarters) < hn::Set(d, most_quarters));
-        hn::Store((quarters - (rounded - rounder)) * hn::Set(d, std::numbers::pi / 2), d,
-                  &out.remainders[lane]);
-        hn::Store(rounded, d, &out.quadrants[lane]);
-    }
-    return hn::AllTrue(d, in_range);
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> two_terms(D d, const double* terms, hn::Vec<D> x2) {
-    return hn::Set(d, terms[0]) + x2 * hn::Set(d, terms[1]);
-}
-
-template <class D>
-HWY_INLINE void sum_series(D d, BlockAngles& angles) {
-    HWY_UNROLL(4)
-    for (std::size_t lane = 0; lane < block_size; lane += width<D>) {
-        const auto x = hn::Load(d, &angles.remainders[lane]);
-        const auto x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
-        const auto odd = (two_terms(d, sine_terms, x2) + x4 * two_terms(d, sine_terms + 2, x2)) +
-                         x8 * (two_terms(d, sine_terms + 4, x2) + x4 * hn::Set(d, sine_terms[6]));
-        const auto even =
-            (two_terms(d, cosine_terms, x2) + x4 * two_terms(d, cosine_terms + 2, x2)) +
-            x8 * (two_terms(d, cosine_terms + 4, x2) + x4 * two_terms(d, cosine_terms + 6, x2));
-        hn::Store(x + x * x2 * odd, d, &angles.sines[lane]);
-        hn::Store(hn::Set(d, 1.0) + x2 * even, d, &angles.cosines[lane]);
-    }
-}
-
-enum class CircleKind { orbit, spin, spin_about_y };
-
-/// The points of one vector of lanes, from `lane` on.
-template <CircleKind Kind, class D>
-HWY_INLINE Quad<D> circle_points(D d, const BlockAngles& angles, const CircleRow* firsts,
-                                 const CircleRow* seconds, std::size_t lane) {
-    // An odd quadrant swaps the two. The sine is negated in 2 and 3, and the cosine in 1 and 2.
-    const hn::RebindToUnsigned<D> bits;
-    const auto quadrant = hn::BitCast(bits, hn::Load(d, &angles.quadrants[lane]));
-    const auto swap = hn::RebindMask(d, hn::TestBit(quadrant, hn::Set(bits, 1)));
-    const auto sign = hn::And(hn::BitCast(d, hn::ShiftLeft<62>(quadrant)), hn::SignBit(d));
-    const auto near_sine = hn::Load(d, &angles.sines[lane]);
-    const auto near_cosine = hn::Load(d, &angles.cosines[lane]);
-    const auto sine = hn::Xor(hn::IfThenElse(swap, near_cosine, near_sine), sign);
-    const auto cosine = hn::Xor(hn::IfThenElse(swap, near_sine, near_cosine),
-                                hn::Xor(sign, hn::BitCast(d, hn::ShiftLeft<63>(quadrant))));
-
-    const auto zero = hn::Zero(d);
-    const auto x = hn::LoadU(d, &firsts[0][lane]), y = hn::LoadU(d, &firsts[1][lane]);
-    const auto z = hn::LoadU(d, &firsts[2][lane]);
-    if constexpr (Kind == CircleKind::spin_about_y) {
-        const auto w = hn::LoadU(d, &firsts[3][lane]);
-        return {x * cosine + (zero - z) * sine, y * cosine + w * sine, z * cosine + x * sine,
-                w * cosine + (zero - y) * sine};
-    } else {
-        return {x * cosine + hn::LoadU(d, &seconds[0][lane]) * sine,
-                y * cosine + hn::LoadU(d, &seconds[1][lane]) * sine,
-                z * cosine + hn::LoadU(d, &seconds[2][lane]) * sine,
-                Kind == CircleKind::orbit ? zero
-                                          : hn::LoadU(d, &firsts[3][lane]) * cosine +
-                                                hn::LoadU(d, &seconds[3][lane]) * sine};
-    }
-}
-
-/// One vector of floats from two of doubles; with one lane, from the first alone.
-template <class D>
-HWY_INLINE hn::Vec<D> narrow_halves(D d, hn::Vec<Doubles<D>> low,
-                                    [[maybe_unused]] hn::Vec<Doubles<D>> high) {
+HWY_INLINE hn::Vec<D> share_of_turn([[maybe_unused]] D d, const CirclePack& pack, std::size_t place,
+                                    double time) {
+    [[maybe_unused]] const auto part = [&](std::size_t first) HWY_ATTR {
+        const Doubles<D> wide;
+        const auto turns = hn::Load(wide, pack.phases + first) +
+                           hn::Load(wide, pack.rates + first) * hn::Set(wide, time);
+        return hn::DemoteTo(hn::Rebind<float, Doubles<D>>(), turns - hn::Round(turns));
+    };
     if constexpr (width<D> == 1) {
-        return hn::DemoteTo(d, low);
+        // Highway's portable `Round` goes by way of 32 bits.
+        const double turns = pack.phases[place] + pack.rates[place] * time;
+        return hn::Set(d, static_cast<float>(turns - std::nearbyint(turns)));
 #if HWY_TARGET != HWY_SCALAR
     } else {
-        const hn::Half<D> half;
-        return hn::Combine(d, hn::DemoteTo(half, high), hn::DemoteTo(half, low));
+        return hn::Combine(d, part(place + width<D> / 2), part(place));
 #endif
     }
 }
 
-/// False if a point is so far out that it may not fit a float.
-template <CircleKind Kind, class D>
-HWY_INLINE bool store_points(D d, const BlockAngles& angles, const CircleRow* firsts,
-                             const CircleRow* seconds, Quat* out) {
-    const Doubles<D> doubles;
-    auto reach = hn::Zero(d);
-    HWY_UNROLL(2)
-    for (std::size_t lane = 0; lane < block_size; lane += width<D>) {
-        const auto low = circle_points<Kind>(doubles, angles, firsts, seconds, lane);
-        const auto high =
-            circle_points<Kind>(doubles, angles, firsts, seconds, lane + width<D> / 2);
-        const Quad<D> points{narrow_halves(d, low.x, high.x), narrow_halves(d, low.y, high.y),
-                             narrow_halves(d, low.z, high.z), narrow_halves(d, low.w, high.w)};
-        if constexpr (Kind == CircleKind::orbit) {
-            reach = hn::Max(reach, hn::Abs(points.x) + hn::Abs(points.y) + hn::Abs(points.z));
-        }
-        scatter_quads(d, points, [first = out + lane](std::size_t i) { return floats(first + i); });
-    }
-    return Kind != CircleKind::orbit || hn::AllTrue(d, reach < hn::Set(d, 1e38F));
+template <class D>
+HWY_INLINE Quad<D> points_at(D d, const CirclePack& pack, std::size_t place, double time) {
+    // Adding this rounds to a whole number, and leaves that as the sum's lowest bits.
+    const auto rounder = hn::Set(d, 0x1.8p23F);
+    const auto share = share_of_turn(d, pack, place, time), halves = share + share + rounder;
+    const auto x = (share + share - (halves - rounder)) * hn::Set(d, std::numbers::pi_v<float>);
+    const auto sign =
+        hn::BitCast(d, hn::ShiftLeft<31>(hn::BitCast(hn::RebindToUnsigned<D>(), halves)));
+
+    // Minimax fits within a quarter turn, to a float's last bit.
+    const auto x2 = x * x, x4 = x2 * x2;
+    const auto two = [&](float a, float b) HWY_ATTR { return hn::Set(d, a) + x2 * hn::Set(d, b); };
+    const auto odd = two(-1.66666667e-1F, 8.33333100e-3F) +
+                     x4 * (two(-1.98408740e-4F, 2.75255620e-6F) + x4 * hn::Set(d, -2.38898590e-8F));
+    const auto even = two(-0.5F, 4.16666380e-2F) + x4 * (two(-1.38883780e-3F, 2.47604950e-5F) +
+                                                         x4 * hn::Set(d, -2.60516150e-7F));
+    const auto sine = hn::Xor(x + x * x2 * odd, sign),
+               cosine = hn::Xor(hn::Set(d, 1.0F) + x2 * even, sign);
+    const auto component = [&](std::size_t i) HWY_ATTR {
+        return hn::Load(d, pack.numbers[i][0] + place) * cosine +
+               hn::Load(d, pack.numbers[i][1] + place) * sine;
+    };
+    return {component(0), component(1), component(2), component(3)};
 }
 
 template <class D>
-bool evaluate_circles(const CircleBlocks& given, std::size_t first_block, std::size_t blocks,
-                      double time, Quat* out) {
-    constexpr std::size_t ahead = 4;
+PackOutcome store_circles(const CirclePack& pack, bool spins, double time, LocalBlock& block,
+                          bool even_if_not_finite) {
     const D d;
-    const CircleBlocks circles = given;
-    const std::size_t rows = circles.components;
-    for (std::size_t block = first_block; block < first_block + blocks; ++block) {
-        const std::size_t next = block + ahead < circles.blocks ? block + ahead : block;
-        BlockAngles angles;
-        prefetch(circles.angles + 2 * next, 2 * sizeof(CircleRow));
-        if (!reduce_angles(Doubles<D>(), circles.angles + 2 * block, time, angles)) {
-            return false;
-        }
-        prefetch(circles.firsts + rows * next, rows * sizeof(CircleRow));
-        sum_series(Doubles<D>(), angles);
-
-        const CircleRow* const firsts = circles.firsts + rows * block;
-        const CircleRow* const seconds = circles.seconds + rows * block;
-        if (rows == 4 && circles.other_axes[block] == 0) {
-            store_points<CircleKind::spin_about_y>(d, angles, firsts, seconds, out);
-        } else {
-            prefetch(circles.seconds + rows * next, rows * sizeof(CircleRow));
-            if (rows == 4) {
-                store_points<CircleKind::spin>(d, angles, firsts, seconds, out);
-            } else if (!store_points<CircleKind::orbit>(d, angles, firsts, seconds, out)) {
-                return false;
-            }
-        }
-        out += block_size;
+    const hn::RebindToUnsigned<D> bits;
+    Quad<D> points[block_size / width<D>];
+    auto sum = hn::Zero(d);
+    HWY_UNROLL(2)
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        const Quad<D>& own = points[place / width<D>] = points_at(d, pack, place, time);
+        sum = sum + (own.x * hn::Zero(d) + (own.y * hn::Zero(d) + own.z * hn::Zero(d)));
     }
-    return true;
+    const bool finite = hn::AllTrue(d, sum == hn::Zero(d));
+    if (!finite && !even_if_not_finite) {
+        return {false, 0};
+    }
+    unsigned same = 0;
+    HWY_UNROLL(2)
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        const Quad<D>& own = points[place / width<D>];
+        const auto difference =
+            spins ? exchange_runs(d, transpose(d, own), block.rotations + to_lane(place))
+                  : exchange_axes(d, own, block.translations, place);
+        same |= true_lanes(bits, hn::BitCast(bits, difference) == hn::Zero(bits)) << place;
+    }
+    return {finite, places_to_lanes(~same)};
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

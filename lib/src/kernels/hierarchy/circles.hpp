@@ -4,7 +4,9 @@
 
 #include "kernels/blocks.hpp"
 
+#include <algorithm>
 #include <array>
+#include <numbers>
 
 namespace orrery::detail {
 
@@ -15,34 +17,33 @@ struct Circle {
     std::array<double, 4> first{}, second{};
 };
 
-/// The `second` of a spin about y. For such spins, which are the default, the kernel works it out
-/// and so reads 48 bytes in place of 80.
-inline std::array<double, 4> second_about_y(const std::array<double, 4>& first) {
-    return {0 - first[2], first[3], first[0], 0 - first[1]};
-}
+/// Up to 16 circles, each with the index of its node.
+struct alignas(64) CirclePack {
+    static constexpr std::uint32_t unused = 0xFFFFFFFF;
 
-/// One number for each of a block of circles.
-using CircleRow = std::array<double, block_size>;
+    CirclePack() { std::fill_n(nodes, block_size, unused); }
 
-/// Circles in blocks of 16, each block a few rows of each array. Unused lanes are zero.
-struct CircleBlocks {
-    std::size_t blocks = 0;
-    std::size_t components = 0;  ///< 3 for translations and 4 for rotations.
-
-    const CircleRow* angles = nullptr;   ///< The rates, then the phases.
-    const CircleRow* firsts = nullptr;   ///< A row for each component.
-    const CircleRow* seconds = nullptr;  ///< The same.
-    const Lanes* other_axes = nullptr;   ///< Those whose `second` is not `second_about_y`.
-
-    Circle operator[](std::size_t position) const {
-        const std::size_t block = position / block_size, lane = position % block_size;
-        Circle circle{angles[2 * block][lane], angles[2 * block + 1][lane]};
-        for (std::size_t component = 0; component < components; ++component) {
-            circle.first[component] = firsts[block * components + component][lane];
-            circle.second[component] = seconds[block * components + component][lane];
+    void set(std::size_t lane, std::uint32_t node, const Circle& circle) {
+        constexpr double turn = 2 * std::numbers::pi;
+        const std::size_t place = to_place(lane);
+        nodes[lane] = node;
+        rates[place] = circle.rate / turn;
+        phases[place] = circle.phase / turn;
+        for (std::size_t i = 0; i < 4; ++i) {
+            numbers[i][0][place] = static_cast<float>(circle.first[i]);
+            numbers[i][1][place] = static_cast<float>(circle.second[i]);
         }
-        return circle;
     }
+
+    std::uint32_t nodes[block_size];                         ///< By lane. The others go by place.
+    double rates[block_size] = {}, phases[block_size] = {};  ///< In turns.
+    float numbers[4][2][block_size] = {};                    ///< By component: first, and second.
+};
+
+/// What the kernel did with a pack.
+struct PackOutcome {
+    bool finite;
+    Lanes changed;
 };
 
 }  // namespace orrery::detail

@@ -64,54 +64,21 @@ HWY_NOINLINE void normalize_staged(StagedQuads& rotations, std::size_t count) {
     }
 }
 
-/// Averages `axis` with `dual * scale` in the `active` lanes, and raises `moved` to the change.
-template <class D>
-HWY_INLINE void average_axis(D d, hn::Mask<D> active, const wide::Vector<D>& dual, hn::Vec<D> scale,
-                             wide::Vector<D>& axis, hn::Vec<D>& moved) {
-    const auto half = hn::Set(d, 0.5);
-    const wide::Vector<D> mean{(axis.x + dual.x * scale) * half, (axis.y + dual.y * scale) * half,
-                               (axis.z + dual.z * scale) * half};
-    moved = hn::Max(hn::Max(moved, hn::Abs(mean.x - axis.x)),
-                    hn::Max(hn::Abs(mean.y - axis.y), hn::Abs(mean.z - axis.z)));
-    axis = {hn::IfThenElse(active, mean.x, axis.x), hn::IfThenElse(active, mean.y, axis.y),
-            hn::IfThenElse(active, mean.z, axis.z)};
-}
-
-/// For unit axes with no shear to speak of, which take two steps at most.
-template <class D>
-HWY_INLINE void to_nearest_rotation(D d, hn::Mask<D> active, wide::Vector<D>& x, wide::Vector<D>& y,
-                                    wide::Vector<D>& z) {
-    while (!hn::AllFalse(d, active)) {
-        const wide::Vector<D> dual_x = wide::cross(y, z), dual_y = wide::cross(z, x),
-                              dual_z = wide::cross(x, y);
-        const auto scale = hn::Set(d, 1.0) / wide::inner(x, dual_x);
-        auto moved = hn::Zero(d);
-        average_axis(d, active, dual_x, scale, x, moved);
-        average_axis(d, active, dual_y, scale, y, moved);
-        average_axis(d, active, dual_z, scale, z, moved);
-        active = hn::And(active, moved >= hn::Set(d, 1e-8));
-    }
-}
-
-template <class D>
-HWY_INLINE void keep_longer(const Quad<D>& other, Quad<D>& longest, hn::Vec<D>& squares) {
-    const auto other_squares = sum_of_squares(other);
-    const auto longer = squares < other_squares;
-    longest = either<D>(longer, other, longest);
-    squares = hn::IfThenElse(longer, other_squares, squares);
-}
-
 template <class D>
 HWY_INLINE Quad<D> rotation_of(D d, const wide::Vector<D>& x, const wide::Vector<D>& y,
                                const wide::Vector<D>& z) {
     const auto zero = hn::Zero(d), one = hn::Set(d, 1.0);
-    Quad<D> q{y.z - z.y, z.x - x.z, x.y - y.x, one + x.x + y.y + z.z};
-    auto squares = sum_of_squares(q);
-    keep_longer<D>({one + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y}, q, squares);
-    keep_longer<D>({x.y + y.x, one - x.x + y.y - z.z, y.z + z.y, z.x - x.z}, q, squares);
-    keep_longer<D>({z.x + x.z, y.z + z.y, one - x.x - y.y + z.z, x.y - y.x}, q, squares);
-    q = over_length(d, q, squares);
-    q = either<D>(q.w < zero, {zero - q.x, zero - q.y, zero - q.z, zero - q.w}, q);
+    const Quad<D> by_w{y.z - z.y, z.x - x.z, x.y - y.x, one + x.x + y.y + z.z},
+        by_x{one + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+        by_y{x.y + y.x, one - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+        by_z{z.x + x.z, y.z + z.y, one - x.x - y.y + z.z, x.y - y.x};
+    Quad<D> q =
+        either<D>(hn::Max(by_w.w, by_x.x) < hn::Max(by_y.y, by_z.z),
+                  either<D>(by_y.y < by_z.z, by_z, by_y), either<D>(by_w.w < by_x.x, by_x, by_w));
+    q = over_length(d, q, sum_of_squares(q));
+    // As a float, so small a part is 0.
+    q = either<D>(q.w < hn::Set(d, -0x1p-150), {zero - q.x, zero - q.y, zero - q.z, zero - q.w},
+                  {zero + q.x, zero + q.y, zero + q.z, zero + q.w});
     // A new node keeps its own rotation where the matrix's is as good as the same.
     const auto turn = hn::Sqrt(sum_of_squares<D>({q.x, q.y, q.z, q.w - one}));
     return either<D>(turn < hn::Set(d, 1e-14), {zero, zero, zero, one}, q);
@@ -127,7 +94,7 @@ HWY_INLINE wide::Vector<D> unit_axis(D d, const StagedQuads& axes, std::size_t p
     const auto size = hn::Sqrt(wide::inner(axis, axis));
     usual = hn::And(usual, size <= hn::Set(d, double{std::numeric_limits<float>::max()}));
     store_narrowed(d, size, lengths + place);
-    return {axis.x / size, axis.y / size, axis.z / size};
+    return wide::scaled(axis, hn::Set(d, 1.0) / size);
 }
 
 /// Splits the first `count` of the bases, whose columns are `axes`.
@@ -145,7 +112,6 @@ HWY_NOINLINE void factorize_staged(const StagedQuads (&axes)[3], std::size_t cou
             hn::And(usual, hn::Abs(wide::inner(x, y)) <= shear),
             hn::And(hn::Abs(wide::inner(y, z)) <= shear, hn::Abs(wide::inner(z, x)) <= shear));
         usual = hn::And(usual, hn::Zero(d) < wide::inner(x, wide::cross(y, z)));
-        to_nearest_rotation(d, usual, x, y, z);
         Quad<D> rotation = rotation_of(d, x, y, z);
         rotation.w =
             hn::IfThenElse(usual, rotation.w, hn::Set(d, std::numeric_limits<double>::quiet_NaN()));

@@ -70,20 +70,25 @@ HWY_INLINE hn::Vec<D> exchange_axes(D d, const Quad<D>& value, float (&axes)[3][
         exchange(d, value.z, axes[2] + place));
 }
 
+/// Rotations are stored whole, so only their differences need transposing.
 template <class D>
-HWY_INLINE hn::Vec<D> exchange_rotations(D d, const ValuesAt& values, bool w_first, Quat* first) {
-    // Rotations are stored whole, so only their differences need transposing.
-    Quad<D> runs = gather_runs(d, values);
-    if (w_first) {
-        const Quad<D> q = transpose(d, runs);
-        runs = transpose(d, {q.y, q.z, q.w, q.x});
-    }
+HWY_INLINE hn::Vec<D> exchange_runs(D d, const Quad<D>& runs, Quat* first) {
     constexpr std::size_t step = width<D> == 1 ? 1 : block_size;
     float* const stored = floats(first);
     const Quad<D> bits = transpose(
         d, {exchange(d, runs.x, stored), exchange(d, runs.y, stored + step),
             exchange(d, runs.z, stored + 2 * step), exchange(d, runs.w, stored + 3 * step)});
     return hn::Or(hn::Or(bits.x, bits.y), hn::Or(bits.z, bits.w));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> exchange_rotations(D d, const ValuesAt& values, bool w_first, Quat* first) {
+    Quad<D> runs = gather_runs(d, values);
+    if (w_first) {
+        const Quad<D> q = transpose(d, runs);
+        runs = transpose(d, {q.y, q.z, q.w, q.x});
+    }
+    return exchange_runs(d, runs, first);
 }
 
 /// Gives the lanes that have changed.
@@ -123,7 +128,7 @@ HWY_INLINE Lanes fill_block(LocalBlock& block, const std::uint32_t* nodes, std::
 template <Channel Part, class D>
 HWY_NOINLINE void fill_parts(std::span<BlockFill> fills, const std::uint32_t* nodes,
                              std::uint32_t first, const Values& given, LocalBlock* locals) {
-    constexpr std::size_t blocks_ahead = 4, values_ahead = 24 * block_size;
+    constexpr std::size_t blocks_ahead = 4, values_ahead = 2048;
     const Values values = given;
     const auto* const data = static_cast<const std::byte*>(values.data);
     constexpr std::size_t offset = Part == Channel::scale ? offsetof(LocalBlock, scales) : 0;
@@ -136,11 +141,8 @@ HWY_NOINLINE void fill_parts(std::span<BlockFill> fills, const std::uint32_t* no
             prefetch(nodes + next * block_size);
             prefetch(reinterpret_cast<const char*>(locals + next) + offset, bytes);
         }
-        if (const std::size_t next = i * block_size + values_ahead;
-            next + block_size <= values.count) {
-            prefetch(data + next * values.stride, bytes);
-        }
-
+        // Also past the end, since the next call most often goes on from there.
+        prefetch_far(data, (i * block_size + values_ahead) * values.stride, bytes);
         BlockFill& fill = fills[i];
         const std::uint32_t* const block_nodes = nodes + std::size_t{fill.block} * block_size;
         const Lanes covered =

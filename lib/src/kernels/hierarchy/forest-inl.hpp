@@ -13,6 +13,7 @@
 
 #include "kernels/hierarchy/compose-inl.hpp"
 #include "kernels/hierarchy/factorize-inl.hpp"
+#include "kernels/hierarchy/fill-inl.hpp"
 #include "kernels/hierarchy/forest_blocks.hpp"
 #include "kernels/hierarchy/output-inl.hpp"
 #include "maths/input.hpp"
@@ -137,13 +138,13 @@ HWY_INLINE std::uint32_t stage_transforms(const HostLocals& locals, const Forest
 }
 
 template <class D>
-HWY_NOINLINE std::uint32_t stage_matrices(const HostField& matrices, const ForestBlock& block,
-                                          StagedLocals& staged) {
+HWY_NOINLINE std::uint32_t stage_matrices(const HostField& matrices, const std::uint32_t* entries,
+                                          std::size_t count, StagedLocals& staged) {
     const D d;
     alignas(64) StagedQuads axes[3];
-    for (std::size_t place = 0; place < block.count; place += width<D>) {
+    for (std::size_t place = 0; place < count; place += width<D>) {
         const auto tolerance = hn::Set(d, affine_tolerance);
-        FieldOfEntries column{matrices.first, matrices.stride, block.entries + place};
+        FieldOfEntries column{matrices.first, matrices.stride, entries + place};
         auto affine = hn::Zero(d) < tolerance;
         for (StagedQuads& axis : axes) {
             const Quad<D> values = gather_quads(d, column);
@@ -158,9 +159,30 @@ HWY_NOINLINE std::uint32_t stage_matrices(const HostField& matrices, const Fores
         stage(d, translation, staged.translations, place);
         hn::Store(hn::Zero(d), d, staged.scales[3] + place);
     }
-    factorize_staged<Doubles<D>>(axes, hwy::RoundUpTo(block.count, width<D>), staged.rotations,
+    factorize_staged<Doubles<D>>(axes, hwy::RoundUpTo(count, width<D>), staged.rotations,
                                  staged.scales);
-    return doubtful_places<D>(staged, block.count);
+    return doubtful_places<D>(staged, count);
+}
+
+template <class D>
+Lanes split_matrices(const Values& matrices, LocalBlock& out) {
+    const D d;
+    std::uint32_t entries[block_size];
+    for (std::uint32_t place = 0; place < block_size; ++place) {
+        entries[place] = static_cast<std::uint32_t>(HWY_MIN(to_lane(place), matrices.count - 1));
+    }
+    StagedLocals staged;
+    const std::uint32_t doubtful =
+        stage_matrices<D>({address(matrices, 0), matrices.stride}, entries, block_size, staged);
+    std::memcpy(out.translations, staged.translations, sizeof out.translations);
+    std::memcpy(out.scales, staged.scales, sizeof out.scales);
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        const auto row = [&](std::size_t i)
+                             HWY_ATTR { return hn::Load(d, staged.rotations[i] + place); };
+        store_quads(d, {row(0), row(1), row(2), row(3)}, floats(out.rotations + to_lane(place)),
+                    block_size);
+    }
+    return places_to_lanes(doubtful) & static_cast<Lanes>((1U << matrices.count) - 1);
 }
 
 template <class D>
@@ -242,7 +264,7 @@ void compose_forest(const ForestPass& given, std::span<const ForestBlock> blocks
         const ForestBlock& block = blocks[i];
         std::uint32_t apart = 0;
         if (pass.locals.matrices.first != nullptr) {
-            apart = stage_matrices<D>(given.locals.matrices, block, staged);
+            apart = stage_matrices<D>(given.locals.matrices, block.entries, block.count, staged);
         } else if (pass.locals.adjacent) {
             apart = stage_transforms<D, true>(pass.locals, block, staged);
         } else {

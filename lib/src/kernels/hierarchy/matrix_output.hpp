@@ -3,6 +3,8 @@
 #include <orrery/detail/plain.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace orrery::detail {
 
@@ -16,6 +18,11 @@ struct MatrixOutput {
     /// Whether `write_listed` may go past the caches. The matrices are then packed and aligned to
     /// 16, and there is no `left`.
     bool streams = false;
+};
+
+/// The bits of some nodes, and those of the table of handles in which to look them up.
+struct NodeList {
+    std::span<const std::uint64_t> nodes, handles;
 };
 
 }  // namespace orrery::detail

@@ -112,39 +112,42 @@ struct Streamed {
 };
 
 template <class Write>
-HWY_INLINE void write_listed_as(const Write write, const float* worlds,
-                                std::span<const std::uint32_t> offsets, std::byte* to,
-                                std::size_t stride) {
-    // A list of nodes jumps from level to level, which the hardware does not follow.
-    constexpr std::size_t ahead = 16;
-    std::size_t i = 0;
-    for (; i + ahead < offsets.size(); ++i, to += stride) {
-        prefetch(worlds + offsets[i + ahead], 3 * cache_line);
-        write(worlds + offsets[i], to);
+HWY_INLINE bool write_listed_as(const Write write, const float* worlds, const NodeList list,
+                                std::byte* to, std::size_t stride) {
+    bool any_dead = false;
+    HWY_UNROLL(2)
+    for (const std::uint64_t node : list.nodes) {
+        const std::uint64_t index = node & 0xFFFFFFFF;
+        // The slot, if the generations agree and it is not 0.
+        std::uint64_t slot = index < list.handles.size() ? list.handles[index] - (node - index) : 0;
+        if ((slot - 1) >> 31 != 0) [[unlikely]] {
+            any_dead = true;
+            slot = 0;
+        }
+        write(worlds + WorldBlock::offset(slot), to);
+        to += stride;
     }
-    for (; i < offsets.size(); ++i, to += stride) {
-        write(worlds + offsets[i], to);
-    }
+    return any_dead;
 }
 
 template <class D>
-void write_listed(const WorldBlock* worlds, std::span<const std::uint32_t> offsets,
-                  const MatrixOutput& out, std::size_t first) {
+bool write_listed(const WorldBlock* worlds, const NodeList& list, const MatrixOutput& out,
+                  std::size_t first) {
     const auto* const rows = reinterpret_cast<const float*>(worlds);
     std::byte* const to = out.first + first * out.stride;
     using Row = RowTag<D>;
     // Highway's `Stream` stores 16 bytes, even for a vector of fewer lanes.
     if (width<Row> == 4 && out.streams) {
-        out.rows ? write_listed_as(Streamed<AsRows, Row>{}, rows, offsets, to, out.stride)
-                 : write_listed_as(Streamed<AsColumns<Row>, Row>{}, rows, offsets, to, out.stride);
+        const bool any_dead =
+            out.rows ? write_listed_as(Streamed<AsRows, Row>{}, rows, list, to, out.stride)
+                     : write_listed_as(Streamed<AsColumns<Row>, Row>{}, rows, list, to, out.stride);
         hwy::FlushStream();
-    } else if (out.rows) {
-        write_listed_as(AsRows{}, rows, offsets, to, out.stride);
-    } else if (out.left == nullptr) {
-        write_listed_as(AsColumns<Row>{}, rows, offsets, to, out.stride);
-    } else {
-        write_listed_as(AsProduct<Row>{*out.left}, rows, offsets, to, out.stride);
+        return any_dead;
     }
+    return out.rows ? write_listed_as(AsRows{}, rows, list, to, out.stride)
+           : out.left == nullptr
+               ? write_listed_as(AsColumns<Row>{}, rows, list, to, out.stride)
+               : write_listed_as(AsProduct<Row>{*out.left}, rows, list, to, out.stride);
 }
 
 template <class Write>

@@ -35,14 +35,21 @@ HWY_INLINE RotationMatrix<D> rotation_matrix(D d, const Quad<D>& q) {
 
 /// One row of a world, from the same row `p` of its parent's. The translation and the scale stay in
 /// memory, which spares registers: each is three aligned vectors, `block_size` floats apart.
+template <class D, class Load>
+HWY_INLINE Quad<D> world_row(D /*d*/, const Quad<D>& p, const RotationMatrix<D>& r,
+                             const float* translation, const float* scale, const Load& load) {
+    return {(p.x * r.r00 + p.y * r.r10 + p.z * r.r20) * load(scale),
+            (p.x * r.r01 + p.y * r.r11 + p.z * r.r21) * load(scale + block_size),
+            (p.x * r.r02 + p.y * r.r12 + p.z * r.r22) * load(scale + 2 * block_size),
+            p.x * load(translation) + p.y * load(translation + block_size) +
+                p.z * load(translation + 2 * block_size) + p.w};
+}
+
 template <class D>
 HWY_INLINE Quad<D> world_row(D d, const Quad<D>& p, const RotationMatrix<D>& r,
                              const float* translation, const float* scale) {
-    return {(p.x * r.r00 + p.y * r.r10 + p.z * r.r20) * hn::Load(d, scale),
-            (p.x * r.r01 + p.y * r.r11 + p.z * r.r21) * hn::Load(d, scale + block_size),
-            (p.x * r.r02 + p.y * r.r12 + p.z * r.r22) * hn::Load(d, scale + 2 * block_size),
-            p.x * hn::Load(d, translation) + p.y * hn::Load(d, translation + block_size) +
-                p.z * hn::Load(d, translation + 2 * block_size) + p.w};
+    return world_row(d, p, r, translation, scale,
+                     [](const float* first) HWY_ATTR { return hn::Load(D(), first); });
 }
 
 /// Calls `store(row, world_row)` for the rows that `parent(row)` gives.

@@ -12,6 +12,7 @@
 #include "kernels/hierarchy/compose-inl.hpp"
 #include "kernels/simd/product-inl.hpp"
 #include "kernels/simd/quads-inl.hpp"
+#include "maths/algebra.hpp"
 
 #include <hwy/highway.h>
 
@@ -72,7 +73,13 @@ HWY_INLINE hn::Vec<D> length(const Quad<D>& q) {
 /// For a quaternion that is not zero.
 template <class D>
 HWY_INLINE Quad<D> normalized(D d, const Quad<D>& q) {
-    const auto k = hn::Set(d, 1.0) / length(q);
+    const auto one = hn::Set(d, 1.0), squares = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    const auto excess = squares - one;
+    auto k = one - excess * (hn::Set(d, 0.5) - hn::Set(d, 0.375) * excess);
+    if (const auto near_one = hn::Abs(excess) < hn::Set(d, most_excess);
+        !hn::AllTrue(d, near_one)) {
+        k = hn::IfThenElse(near_one, k, one / hn::Sqrt(squares));
+    }
     return {q.x * k, q.y * k, q.z * k, q.w * k};
 }
 
@@ -217,8 +224,7 @@ struct alignas(64) Components {
     }
 };
 
-/// Normalises the vectors that hold any of `lanes`. In a loop of their own, their square roots and
-/// divisions overlap.
+/// Normalises the vectors that hold any of `lanes`.
 template <class D>
 HWY_INLINE void normalize(D d, const Components& rotations, Lanes lanes,
                           Quad<D> (&units)[block_size / width<D>]) {

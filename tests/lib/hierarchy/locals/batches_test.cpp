@@ -35,6 +35,37 @@ struct BatchFixture {
     }
 };
 
+TEST_CASE("a batch of matrices stores the bits that single calls do") {
+    for (const InstructionSet set : supported_instruction_sets()) {
+        INFO(describe(set));
+        Hierarchy batched({.instruction_set = set}), single;
+        const std::vector<Node> nodes = create_shape(batched, shapes::crowd(640));
+        REQUIRE(single.copy_from(batched));
+        Random random(3);
+        std::vector<glm::mat4> matrices(nodes.size());
+        for (int round = 0; round < 12; ++round) {
+            for (std::size_t i = 0; i < nodes.size(); ++i) {
+                const Transform any{random.vector(-9, 9), random.rotation(),
+                                    random.vector(0.5F, 2)};
+                const glm::mat4 kinds[] = {
+                    to_matrix(any),
+                    to_matrix(any) * shear_matrix(),
+                    to_matrix(scaled(-1, 2, 1)),
+                    to_matrix(scaled(0, 1, 1)),
+                    to_matrix({.rotation = ry(180)}),
+                    identity_matrix,
+                    single.local_matrix(nodes[i]),
+                    to_matrix({any.translation, single.local(nodes[i]).rotation})};
+                matrices[i] = kinds[random.below(2) == 0 ? 0 : random.below(std::size(kinds))];
+                REQUIRE(single.set_local(nodes[i], matrices[i]));
+            }
+            REQUIRE(batched.set_locals(nodes, matrices));
+            REQUIRE(fingerprint(batched) == fingerprint(single));
+            REQUIRE(batched.update().nodes_updated == single.update().nodes_updated);
+        }
+    }
+}
+
 TEST_CASE("a strided view reads an array, a field of each record, or one value many times") {
     const std::array<Transform, 2> records{scaled(1, 2, 3), scaled(4, 5, 6)};
     const Strided<glm::vec3> field(records, &Transform::scale);

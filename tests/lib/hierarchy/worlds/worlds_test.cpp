@@ -146,6 +146,30 @@ TEST_CASE_METHOD(SceneFixture,
                     reference_matrix(scaled(1, 1, 2)) * reference_matrix({.rotation = rx(45)})));
 }
 
+TEST_CASE_METHOD(SceneFixture, "beside stray edits, every read gives what the update will") {
+    // More nodes than the filter of stale ones has bits.
+    const std::vector<Node> nodes = create_shape(scene, shapes::crowd(40'000));
+    Random random(9);
+    std::vector<glm::mat4> before(nodes.size()), after(nodes.size());
+    for (const std::size_t edits : {1, 3, 40, 700}) {
+        scene.update();
+        for (std::size_t edit = 0; edit < edits; ++edit) {
+            const Node node = nodes[random.below(nodes.size())];
+            const Node parent =
+                edit % 3 == 2 ? scene.create(scene.create(nodes[0], at(1)), at(2)) : Node{};
+            parent&& scene.depth(node) > 3 ? scene.set_parent(node, parent)
+                                           : scene.translate(node, {1, 2, 3});
+        }
+        REQUIRE(scene.write_worlds(nodes, matrix_buffer(before)));
+        std::transform(nodes.begin(), nodes.end(), after.begin(),
+                       [&](Node node) { return scene.world(node); });
+        REQUIRE(before == after);
+        scene.update();
+        REQUIRE(scene.write_worlds(nodes, matrix_buffer(after)));
+        REQUIRE(before == after);
+    }
+}
+
 TEST_CASE_METHOD(SceneFixture, "a scale of zero is legal and silent") {
     const Node parent = scene.create({.translation = {1, 2, 3}, .scale = {0, 0, 0}});
     const Node child = scene.create(parent, at(5));
