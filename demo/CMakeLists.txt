@@ -72,6 +72,7 @@ add_library(orrery_demo STATIC
     scenes/true_scale.cpp
     scenes/viewer/bones.cpp
     scenes/viewer/clip_list.cpp
+    scenes/viewer/humanoid_names.cpp
     scenes/viewer/model_pass.cpp
     scenes/viewer/viewer.cpp
     scenes/viewer/viewer_panel.cpp

@@ -97,6 +97,47 @@ std::vector<FrameSpec> crowd_frames(const std::string& work, const CrowdSpec& cr
             instances("compact", InstanceKind::compact)};
 }
 
+std::vector<FrameSpec> library_frames(const CrowdSpec& crowd, std::size_t copies) {
+    const auto library = [=](GroupCache& cache, bool compressed) -> const Character& {
+        return cache.get(
+            "library " + std::to_string(copies) + (compressed ? " compressed" : ""), [&] {
+                auto own = std::make_shared<Character>(crowd.character(cache));
+                const std::vector<orrery::Clip> clips = std::exchange(own->clips, {});
+                for (std::size_t i = 0; i < copies * clips.size(); ++i) {
+                    const orrery::Clip& clip =
+                        i < clips.size() ? clips[i] : own->clips[i - clips.size()];
+                    own->clips.push_back(value_of(compressed && i < clips.size()
+                                                      ? clip.compressed(own->skeleton, 1e-3F)
+                                                      : clip.named_after(own->skeleton)));
+                }
+                return own;
+            });
+    };
+    std::vector<FrameSpec> frames;
+    for (const bool compressed : {false, true}) {
+        const auto make = [=](GroupCache& cache, const orrery::Options& options) {
+            const Character& character = library(cache, compressed);
+            // A blend of rotations that are nearly opposite magnifies an error.
+            Workload work = crowd_workload(character, crowd.count, Playlist::mixed,
+                                           rig_crowd(character, InstanceKind::compact, options),
+                                           rig_crowd(library(cache, false), InstanceKind::ordinary),
+                                           compressed ? 0.01 : 0);
+            work.end = [&character, copies](Counters& counters) {
+                counters["first_clip_bytes"] = static_cast<double>(character.clips[0].byte_count());
+                for (const orrery::Clip& clip :
+                     std::span(character.clips).first(character.clips.size() / copies)) {
+                    counters["clip_bytes"] += static_cast<double>(clip.byte_count());
+                }
+            };
+            return work;
+        };
+        const Label label{"animate-copies:" + std::to_string(copies), crowd.shape, crowd.count,
+                          compressed ? "compressed" : "compact"};
+        frames.push_back({label, make, compressed ? frames[0].label.name() : ""});
+    }
+    return frames;
+}
+
 FrameSpec held_to(FrameSpec frame, orrery::InstructionSet set) {
     frame.label.who += std::string(":") + describe(set);
     frame.make = [set, make = frame.make](GroupCache& cache, orrery::Options options) {

@@ -37,6 +37,10 @@ CrowdSpec humanoid_crowd(std::size_t count, Keys keys = Keys::linear);
 std::vector<FrameSpec> crowd_frames(const std::string& work, const CrowdSpec& crowd,
                                     Playlist playlist);
 
+/// "animate-copies:N": the mixed crowd of compact instances, with N copies of each clip; and then
+/// with those "compressed" to a thousandth of a unit.
+std::vector<FrameSpec> library_frames(const CrowdSpec& crowd, std::size_t copies);
+
 /// The same frame, held to one instruction set.
 FrameSpec held_to(FrameSpec frame, orrery::InstructionSet set);
 

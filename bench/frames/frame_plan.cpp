@@ -45,6 +45,11 @@ void add_crowd(PlanBuilder& plan, const CrowdSpec& crowd) {
         add_timed(plan, {held_to(one_clip.back(), orrery::InstructionSet::avx2)});
     }
     add_timed(plan, crowd_frames("animate-mixed", crowd, Playlist::mixed));
+    for (const std::size_t copies : {std::size_t{1}, crowd.count / 16 + 2}) {
+        for (const FrameSpec& frame : library_frames(crowd, copies)) {
+            plan.add(frame_case(frame));
+        }
+    }
 }
 
 void plan_humanoids(PlanBuilder& plan) {

@@ -53,6 +53,10 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
     if (counters.contains("bytes_per_instance")) {
         add(digits(counters.at("bytes_per_instance")) + " bytes per instance");
     }
+    if (counters.contains("clip_bytes")) {
+        add("clips " + digits(counters.at("clip_bytes")) + " bytes, the first " +
+            digits(counters.at("first_clip_bytes")));
+    }
     if (counters.contains("p90_ns")) {
         add("median " + duration(counters.at("p50_ns")));
         add("p90 " + duration(counters.at("p90_ns")));

@@ -9,10 +9,12 @@
 namespace {
 
 /// Two joints, of which `root` is the parent of the other.
-orrery::Skeleton two_joints(std::uint32_t root, const std::vector<std::string>& names) {
+orrery::Skeleton two_joints(std::uint32_t root, const std::vector<std::string>& names,
+                            float height = 1) {
     std::vector<std::uint32_t> parents(2, root);
     parents[root] = orrery::no_parent;
-    const std::vector<orrery::Transform> rest(2);
+    std::vector<orrery::Transform> rest(2);
+    rest[root].translation.y = height;
     return *orrery::Skeleton::create(parents, rest)->with_joint_names(names);
 }
 
@@ -37,6 +39,14 @@ int main() {
     const std::uint32_t hips = hero.find_joint("Hips").value_or(0);
     const orrery::Clip walk = *bound->with_root_motion(hero, {.joint = hips, .yaw = true});
     expect_at("the stride", walk.root_motion(0, 1).translation, {0, 0, 2});
+
+    const orrery::Skeleton dwarf = two_joints(0, {"pelvis", "helmet"}, 0.5F);
+    const orrery::NamePair pairs[] = {{"Hips", "pelvis"}, {"Hat", "helmet"}};
+    const orrery::Clip for_the_dwarf = *walk.bound_to(dwarf, {.pairs = pairs});
+    expect_at("the dwarf's stride", for_the_dwarf.root_motion(0, 1).translation, {0, 0, 1});
+
+    const orrery::Clip small = *walk.compressed(hero, 0.001F);  // to a millimetre
+    expect(small.has_root_motion(), "the smaller clip still walks");
 
     std::vector<orrery::Transform> pose = hero.rest_pose();
     walk.sample(0.5, pose);

@@ -1,5 +1,7 @@
 #include "scenes/viewer/clip_list.hpp"
 
+#include "scenes/viewer/humanoid_names.hpp"
+
 #include <orrery/gltf/load.hpp>
 
 #include <algorithm>
@@ -14,6 +16,14 @@ orrery::Result<orrery::gltf::Model> load_clips(const std::filesystem::path& file
     return orrery::gltf::load(file, {.meshes = orrery::gltf::Need::skip,
                                      .skins = orrery::gltf::Need::skip,
                                      .morph_weights = true});
+}
+
+/// Two humanoids make a good match, however many fingers and controls only one of them has.
+orrery::Result<orrery::Clip> fitted(const orrery::Clip& clip, const orrery::Skeleton& skeleton,
+                                    std::span<const orrery::NamePair> pairs) {
+    const orrery::Result<orrery::Clip> paired =
+        clip.bound_to(skeleton, {.pairs = pairs, .allow_poor_match = !pairs.empty()});
+    return paired ? paired : clip.bound_to(skeleton);
 }
 
 /// Safe to print.
@@ -50,8 +60,9 @@ void ClipList::borrow(const std::filesystem::path& file, std::vector<std::string
     const std::size_t start = entries_.size();
     std::string refusal;
     std::set<std::string> unmatched;
+    const std::vector<orrery::NamePair> pairs = pair_humanoids(source->skeleton(), skeleton_);
     for (const orrery::gltf::AnimationInfo& animation : source->animations()) {
-        if (const orrery::Result<orrery::Clip> bound = animation.clip.bound_to(skeleton_)) {
+        if (const orrery::Result<orrery::Clip> bound = fitted(animation.clip, skeleton_, pairs)) {
             entries_.push_back({animation.name, name, *bound});
             unmatched.insert(bound->unmatched().begin(), bound->unmatched().end());
         } else {
@@ -105,8 +116,9 @@ std::optional<std::size_t> ClipList::opening_clip() const {
 
 bool holds_only_clips_for(const std::filesystem::path& file, const orrery::Skeleton& skeleton) {
     const orrery::Result<orrery::gltf::Model> source = load_clips(file);
+    const std::vector<orrery::NamePair> pairs = pair_humanoids(source->skeleton(), skeleton);
     const auto binds = [&](const orrery::gltf::AnimationInfo& animation) {
-        return static_cast<bool>(animation.clip.bound_to(skeleton));
+        return static_cast<bool>(fitted(animation.clip, skeleton, pairs));
     };
     return source && source->meshes().empty() &&
            std::any_of(source->animations().begin(), source->animations().end(), binds);

@@ -23,7 +23,7 @@ public:
 
     explicit ClipList(const orrery::gltf::Model& model);
 
-    /// Adds the clips of `file`, bound to the model's joints by name, and says in `warnings` what
+    /// Adds the clips of `file`, fitted to the model's body, and says in `warnings` what
     /// had no match. Throws `std::runtime_error` if the file cannot be read or no clip binds.
     void borrow(const std::filesystem::path& file, std::vector<std::string>& warnings);
 

@@ -4,8 +4,11 @@ orrery_add_library(orrery_animation animation
     archive/rig_loading.cpp
     archive/rig_reader.cpp
     archive/rig_saving.cpp
+    assets/body_map.cpp
     assets/clip.cpp
     assets/clip_additive.cpp
+    assets/clip_compression.cpp
+    assets/clip_fitting.cpp
     assets/clip_keys.cpp
     assets/clip_names.cpp
     assets/clip_root_motion.cpp
@@ -16,6 +19,7 @@ orrery_add_library(orrery_animation animation
     assets/joint_order.cpp
     assets/joint_weights.cpp
     assets/names.cpp
+    assets/posed_tracks.cpp
     assets/skeleton.cpp
     assets/skeleton_names.cpp
     assets/skin.cpp

@@ -70,7 +70,39 @@ OrreryStatus orrery_clip_named_after(const OrreryClip* clip, const OrrerySkeleto
 
 OrreryStatus orrery_clip_bound_to(const OrreryClip* clip, const OrrerySkeleton* skeleton,
                                   OrreryClip** result, OrreryRefusal* refusal) {
-    return derive_by_names(Call(__func__, refusal), clip, &Clip::bound_to, skeleton, result);
+    Result<Clip> (Clip::*const bind)(const Skeleton&) const noexcept = &Clip::bound_to;
+    return derive_by_names(Call(__func__, refusal), clip, bind, skeleton, result);
+}
+
+OrreryStatus orrery_clip_bound_with(const OrreryClip* clip, const OrrerySkeleton* skeleton,
+                                    const OrreryBindOptions* options, OrreryClip** result,
+                                    OrreryRefusal* refusal) {
+    Call call(__func__, refusal);
+    const OrreryBindOptions given = call.output(result).need(clip, skeleton).read(options);
+    const std::vector<NamePair> pairs =
+        call.converted(given.pairs, given.pair_count, [&](const OrreryNamePair& pair) {
+            return call.need(pair.from).refused()
+                       ? NamePair{}
+                       : NamePair{pair.from, pair.to != nullptr ? pair.to : ""};
+        });
+    const BindOptions wanted{pairs, given.allow_poor_match != 0, given.keep_values == 0};
+    return call.run(
+        [&] { return call.give(clip->value.bound_to(skeleton->value, wanted), result); });
+}
+
+OrreryStatus orrery_clip_compressed(const OrreryClip* clip, const OrrerySkeleton* skeleton,
+                                    float tolerance, const float* skin_distance,
+                                    OrreryClip** result, OrreryRefusal* refusal) {
+    Call call(__func__, refusal);
+    const std::optional<float> reach =
+        skin_distance != nullptr ? std::optional(*skin_distance) : std::nullopt;
+    return call.output(result).need(clip, skeleton).run([&] {
+        return call.give(clip->value.compressed(skeleton->value, tolerance, reach), result);
+    });
+}
+
+size_t orrery_clip_byte_count(const OrreryClip* clip) {
+    return clip != nullptr ? clip->value.byte_count() : 0;
 }
 
 OrreryStatus orrery_clip_unmatched(const OrreryClip* clip, const char** names, size_t capacity,

@@ -8,7 +8,8 @@ if(NOT MSVC)
 endif()
 set_target_properties(orrery_test_twins PROPERTIES UNITY_BUILD ON)
 
-orrery_add_test(assets SOURCES derived_test.cpp names_test.cpp LIBRARIES orrery_test_twins)
+orrery_add_test(assets SOURCES compression_test.cpp derived_test.cpp fitting_test.cpp names_test.cpp
+    LIBRARIES orrery_test_twins)
 
 orrery_add_test(playing
     SOURCES additive_test.cpp continuity_test.cpp curves_test.cpp events_test.cpp layers_test.cpp

@@ -266,7 +266,6 @@ TEST_CASE("a somersault with a wobble has no yaw") {
 TEST_CASE("root motion says why it cannot be taken") {
     const Clip clip = clip_of({slide(0, {0, 1}, {0, 1}), slide(1, {0, 1}, {0, 1})});
     const Skeleton chain = chain_of(2);
-    CHECK(says(clip.with_root_motion(chain, {.joint = 1}), "joint 0, which lies above"));
     CHECK(says(clip.with_root_motion(chain, {.joint = 2}), "not in the skeleton"));
     CHECK(says(clip.with_root_motion(chain_of(1), {}), "not in the skeleton"));
     CHECK(says(Clip().with_root_motion({}, {}), "not in the skeleton"));

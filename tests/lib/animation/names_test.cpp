@@ -31,7 +31,7 @@ Clip numbering(const Skeleton& skeleton) {
 /// For each joint of `to`, the joint of `from` that drives it, or -1.
 std::vector<int> drivers(const Skeleton& from, const Skeleton& to) {
     std::vector<Transform> pose(to.joint_count());
-    REQUIRE(built(numbering(from).bound_to(to)).sample(0, pose));
+    REQUIRE(built(numbering(from).bound_to(to, {.allow_poor_match = true})).sample(0, pose));
     std::vector<int> found;
     found.reserve(pose.size());
     for (const Transform& local : pose) {

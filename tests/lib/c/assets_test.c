@@ -185,8 +185,19 @@ static void clips_and_skins_are_bound_by_name(void) {
     OK(orrery_clip_named_after(NEED(clips[0]), NEED(own), NEED(&clips[1]), NULL));
     OK(orrery_clip_bound_to(NEED(clips[1]), NEED(stranger), NEED(&clips[2]), NULL));
     OK(orrery_clip_unmatched(NEED(clips[2]), NEED(&lost), 1, NEED(&count)));
-    CHECK(is_vec3(translation_at(clips[2], 0, 0), 2, 0, 0) && count == 1 &&
+    // The hand has moved as far from its own rest as it did from the other.
+    CHECK(is_vec3(translation_at(clips[2], 0, 0), 3, -1, 0) && count == 1 &&
           strcmp(lost, "hips") == 0);
+
+    const OrreryNamePair pairs[] = {{"hips", "hand"}, {"hand", NULL}};
+    const OrreryBindOptions options = {sizeof options, 1, 1, pairs, 2};
+    OrreryClip *paired, *small;
+    OK(orrery_clip_bound_with(NEED(clips[1]), NEED(stranger), &options, NEED(&paired), NULL));
+    OK(orrery_clip_compressed(NEED(paired), NEED(stranger), 1e-3F, NULL, NEED(&small), NULL));
+    CHECK(is_vec3(translation_at(small, 0, 0), hips[0], hips[1], hips[2]));
+    CHECK(orrery_clip_byte_count(small) > 0 && orrery_clip_byte_count(NULL) == 0);
+    orrery_clip_destroy(paired);
+    orrery_clip_destroy(small);
 
     const uint32_t joints[] = {1, 0};
     OrrerySkin* skins[3];

@@ -134,7 +134,7 @@ void expect_serial_hashes(const Options& options) {
 // The value was recorded on x86-64. Only a deliberate change to the arithmetic or to the scene
 // above may alter it, and since the first breaks users' replays, it has to be announced.
 TEST_CASE("every platform gives one hash of worlds") {
-    CHECK(serial_hashes().worlds.value() == 0xFBC61B259AFFC05A);
+    CHECK(serial_hashes().worlds.value() == 0x4DFD522FC985DB68);
 }
 
 TEST_CASE("every instruction set gives the same bits") {

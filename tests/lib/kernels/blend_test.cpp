@@ -41,13 +41,14 @@ struct RotationPairs {
     std::vector<Quat> slerped(const Kernels& kernels, const float* each, float all) const {
         std::vector<Quat> out;
         for (std::size_t first = 0; first < count; first += run_joints) {
-            ClipRun poses[2];
+            PoseRun values[] = {identity_run, identity_run};
+            ClipRun poses[] = {{values[0]}, {values[1]}};
             SkeletonRun run;
             JointSet signs[2] = {};
             for (std::size_t lane = 0; lane < run_joints; ++lane) {
                 const Quat p = from[first + lane], q = to[first + lane];
-                poses[0].constants.set_value(rotation_part, lane, p);
-                poses[1].constants.set_value(rotation_part, lane, q);
+                values[0].set_value(rotation_part, lane, p);
+                values[1].set_value(rotation_part, lane, q);
                 signs[1] |= glm::dot(doubles(p), doubles(q)) < 0 ? joint_bit(lane) : JointSet{0};
                 run.joints[lane] = static_cast<std::uint32_t>(first + lane);
             }

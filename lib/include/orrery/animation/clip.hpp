@@ -13,8 +13,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace orrery {
@@ -41,6 +43,22 @@ struct RootMotionOptions {
     bool close_loop = false;
 };
 
+/// A joint of a clip's skeleton, and the one that it is to drive. With no `to` it drives none.
+struct NamePair {
+    std::string_view from, to;
+};
+
+struct BindOptions {
+    /// For joints that are named differently. The others still match by their names.
+    std::span<const NamePair> pairs{};
+
+    /// Binds even if under half of the clip's joints and under half of the skeleton's match.
+    bool allow_poor_match = false;
+
+    /// With false the values stay as they are, as a machine's sliding parts may need.
+    bool fit = true;
+};
+
 namespace detail {
 struct PlainRootMotionOptions {
     std::uint32_t joint;
@@ -56,8 +74,8 @@ struct PlainRootMotionOptions {
 ///     nod.add_key(1, glm::angleAxis(0.4F, glm::vec3(1, 0, 0)));
 ///     const orrery::Result<orrery::Clip> clip = orrery::Clip::create({&nod, 1});
 ///
-/// Keys are kept as floats, and their curves to rounding. Constant tracks cost next to nothing, and
-/// those that have the same times are sampled fastest.
+/// Until it is `compressed`, keys are kept as floats, and their curves to rounding. Constant tracks
+/// cost next to nothing, and those that have the same times are sampled fastest.
 ///
 /// The calls that derive a clip copy its keys, so make them while loading. Each keeps all that it
 /// does not speak of: the duration, names, markers, curves, root motion and being additive.
@@ -114,16 +132,35 @@ public:
     /// The skeleton that the clip is named after or bound to; otherwise an empty one.
     ORRERY_ANIMATION_API Skeleton skeleton() const noexcept;
 
-    /// The clip whose tracks and curves go to the joints and curves of the same names in
-    /// `skeleton`. Values are not retargeted. Where no name is the same, one that differs only up
-    /// to its last `:` or `|` will do. Joints that share a name are told apart by their parents.
-    /// What has no match is left out and listed in the result's `unmatched`. Fails if either side
-    /// has no names, or if nothing matches.
+    /// The clip fitted to another body, whose joints and curves are matched by name. That body
+    /// keeps its bones' lengths, and they point as the clip's do, whatever their axes, units and
+    /// rest pose. Travel and root motion scale with the height of the hips. Joints that rest alike
+    /// in both skeletons keep their values.
+    ///
+    /// Where no name is the same, one with another prefix will do. What has no match is listed in
+    /// the result's `unmatched`. Fails if either side has no names, or if too few match.
     ORRERY_ANIMATION_API Result<Clip> bound_to(const Skeleton& skeleton) const noexcept;
+
+    /// Also fails on a pair whose joint does not exist, or is in an earlier pair.
+    ORRERY_ANIMATION_API Result<Clip> bound_to(const Skeleton& skeleton,
+                                               const BindOptions& options) const noexcept;
 
     /// The names of the joints, and then of the curves, that `bound_to` left out of this clip. One
     /// that has no name is given as in "joint 5".
     ORRERY_ANIMATION_API std::span<const std::string> unmatched() const noexcept;
+
+    // ---- Compression
+
+    /// A smaller clip that plays as fast. On `skeleton`, no joint is ever further than `tolerance`
+    /// from where this clip has it, and nor is any point within `skin_distance` of a joint. By
+    /// default that is a sixteenth of the skeleton's size. Takes time linear in the keys. Fails on
+    /// a distance that is negative or not finite, or if the clip is not for `skeleton`.
+    ORRERY_ANIMATION_API Result<Clip> compressed(
+        const Skeleton& skeleton, float tolerance,
+        std::optional<float> skin_distance = {}) const noexcept;
+
+    /// The memory that the clip holds, apart from its names, markers, curves and root motion.
+    ORRERY_ANIMATION_API std::size_t byte_count() const noexcept;
 
     // ---- Markers
 
@@ -155,7 +192,7 @@ public:
     /// The clip in which a joint keeps the place and the heading of its first key, on the chosen
     /// axes. What it loses becomes the clip's root motion, by which the whole character can be
     /// moved. Fails if the clip is additive, has root motion already or is not for `skeleton`, or
-    /// if a joint above the chosen one moves in this clip or has a scale of zero.
+    /// if a joint above the chosen one has a scale of zero.
     Result<Clip> with_root_motion(const Skeleton& skeleton,
                                   const RootMotionOptions& options) const {
         return plain_with_root_motion(skeleton,

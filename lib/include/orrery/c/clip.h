@@ -77,10 +77,40 @@ ORRERY_C_API OrreryStatus orrery_clip_named_after(const OrreryClip* clip,
                                                   const OrrerySkeleton* skeleton,
                                                   OrreryClip** result, OrreryRefusal* refusal);
 
-/// The clip whose tracks and curves go to those of the same names in `skeleton`.
+/// The clip fitted to `skeleton`, whose joints and curves are matched by name.
 ORRERY_C_API OrreryStatus orrery_clip_bound_to(const OrreryClip* clip,
                                                const OrrerySkeleton* skeleton, OrreryClip** result,
                                                OrreryRefusal* refusal);
+
+/// A joint of a clip's skeleton, and the one that it is to drive, or null for none.
+typedef struct OrreryNamePair {
+    const char* from;
+    const char* to;
+} OrreryNamePair;
+
+typedef struct OrreryBindOptions {
+    uint32_t struct_size;
+    OrreryBool allow_poor_match;  ///< Binds even if under half of either side's joints match.
+    OrreryBool keep_values;       ///< Matches the names, and fits nothing.
+    const OrreryNamePair* pairs;  ///< For joints that are named differently.
+    size_t pair_count;
+} OrreryBindOptions;
+
+/// The same, with `options`, which may be null.
+ORRERY_C_API OrreryStatus orrery_clip_bound_with(const OrreryClip* clip,
+                                                 const OrrerySkeleton* skeleton,
+                                                 const OrreryBindOptions* options,
+                                                 OrreryClip** result, OrreryRefusal* refusal);
+
+/// A smaller clip, which takes no joint further than `tolerance` from where this one has it, nor
+/// any point within `*skin_distance` of one. Null stands for a sixteenth of the skeleton's size.
+ORRERY_C_API OrreryStatus orrery_clip_compressed(const OrreryClip* clip,
+                                                 const OrrerySkeleton* skeleton, float tolerance,
+                                                 const float* skin_distance, OrreryClip** result,
+                                                 OrreryRefusal* refusal);
+
+/// The memory that the clip holds, apart from its names, markers, curves and root motion.
+ORRERY_C_API size_t orrery_clip_byte_count(const OrreryClip* clip);
 
 /// A list of the names that binding left out of this clip, borrowed from it.
 ORRERY_C_API OrreryStatus orrery_clip_unmatched(const OrreryClip* clip, const char** names,

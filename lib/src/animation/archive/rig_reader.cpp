@@ -148,12 +148,12 @@ std::uint32_t RigReader::take_held() {
 
 void RigReader::take_held_joints(std::uint32_t held) {
     const std::size_t joints = skeleton_.joint_count();
-    std::vector<ClipRun> runs(runs_for(joints));
+    std::vector<PoseRun> runs(runs_for(joints), identity_run);
+    std::vector<JointSets> keyed(runs.size());
     std::vector<JointSet> negated(runs.size());
     for (std::size_t page = 0; page < pages_for(joints); ++page) {
         for (std::size_t property = 0; property < property_count; ++property) {
-            take_joints(page,
-                        [&](std::size_t run, JointSet bit) { runs[run].keyed[property] |= bit; });
+            take_joints(page, [&](std::size_t run, JointSet bit) { keyed[run][property] |= bit; });
         }
         if (is_version_1()) {
             take_joints(page, [&](std::size_t run, JointSet bit) { negated[run] |= bit; });
@@ -166,12 +166,12 @@ void RigReader::take_held_joints(std::uint32_t held) {
             const std::uint32_t place = Assets::data(skeleton_)->places[joint];
             const Quat q = to_unit_length(rotation);
             const bool flips = (negated[place / run_joints] & joint_bit(place)) != 0;
-            runs[place / run_joints].constants.set_local(
+            runs[place / run_joints].set_local(
                 place % run_joints, {translation, flips ? Quat{-q.x, -q.y, -q.z, -q.w} : q, scale});
         }
     }
     for (std::uint32_t run = 0; run < runs.size(); ++run) {
-        held_.store(held, run, runs[run].constants, runs[run].keyed);
+        held_.store(held, run, runs[run], keyed[run]);
     }
 }
 

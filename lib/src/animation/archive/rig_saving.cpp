@@ -265,7 +265,7 @@ private:
                 out_.put(to_page(page, [&](std::size_t run) { return runs[run].keyed[property]; }));
             }
             for_each_joint(page, [&](std::size_t, std::uint32_t place) {
-                out_.put(runs[place / run_joints].constants.local(place % run_joints));
+                out_.put(runs[place / run_joints].constants.copy().local(place % run_joints));
             });
         }
     }

@@ -5,6 +5,7 @@
 
 #include "animation/assets/assets.hpp"
 #include "animation/assets/clip_data.hpp"
+#include "animation/assets/fit.hpp"
 #include "animation/assets/track_values.hpp"
 
 #include <algorithm>
@@ -127,26 +128,6 @@ void cover_times(ClipTraits& clip, std::span<const Keys> all) {
     clip.loop_start = first > 0 && first <= 1.01 * (second - first) ? first : 0;
 }
 
-/// Takes prepared tracks.
-Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
-    ClipContent clip;
-    static_cast<ClipTraits&>(clip) = std::move(traits);
-    clip.rows = pack_tracks(tracks, Assets::data(clip.skeleton), clip);
-    std::set<std::uint32_t> joints;
-    for (const Track& track : tracks) {
-        joints.insert(track.joint);
-        clip.may_overflow = clip.may_overflow || may_overflow(track);
-        clip.spin_rate = std::max(clip.spin_rate, spin_rate(track));
-        Digest digest{track.joint};
-        for (const float number : track.values) {
-            digest.add(std::bit_cast<std::uint32_t>(std::abs(number)));
-        }
-        clip.digest += digest.value;
-    }
-    clip.keyed_joints.assign(joints.begin(), joints.end());
-    return to_clip(std::move(clip));
-}
-
 /// For a change to a clip's traits that its rows do not depend on.
 Clip with_own_rows(ClipContent clip) {
     return clip.rows ? to_clip(std::move(clip)) : pack_clip({}, std::move(clip));
@@ -169,6 +150,34 @@ const ClipContent& content_of(const Clip& clip) {
     return data != nullptr ? *data : empty;
 }
 
+Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
+    ClipContent clip;
+    static_cast<ClipTraits&>(clip) = std::move(traits);
+    clip.rows = pack_tracks(tracks, Assets::data(clip.skeleton), clip);
+    std::set<std::uint32_t> joints;
+    for (const Track& track : tracks) {
+        joints.insert(track.joint);
+        clip.may_overflow = clip.may_overflow || may_overflow(track);
+        clip.spin_rate = std::max(clip.spin_rate, spin_rate(track));
+        Digest digest{track.joint};
+        for (const float number : track.values) {
+            digest.add(std::bit_cast<std::uint32_t>(std::abs(number)));
+        }
+        clip.digest += digest.value;
+    }
+    clip.keyed_joints.assign(joints.begin(), joints.end());
+    return to_clip(std::move(clip));
+}
+
+const char* skeleton_fault(const Clip& clip, const Skeleton& skeleton) {
+    if (!names_fit(clip, skeleton)) {
+        return describe(Error::wrong_skeleton);
+    }
+    return clip.joint_count() > skeleton.joint_count()
+               ? "the clip has joints that are not in the skeleton"
+               : nullptr;
+}
+
 Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options,
                        const Skeleton& skeleton) noexcept {
     return build_asset<Clip>({}, [&]() -> Result<Clip> {
@@ -186,16 +195,22 @@ Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options
             prepare_keys(track, options.tolerance, false);
         }
         merge_times(prepared, Assets::data(skeleton));
-        return pack_clip(prepared, std::move(traits));
+        // Merging keeps only the ends of a jump, which may lie on opposite sides.
+        return repack_clip(std::move(prepared), std::move(traits));
     });
 }
 
-Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits) {
+Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled) {
     if (std::string fault = tracks_fault(tracks); !fault.empty()) {
         return Result<Clip>::failure("in the new clip, " + fault);
     }
     for (Track& track : tracks) {
         prepare_keys(track, 0, true);
+    }
+    traits.units = {};
+    if (resampled) {
+        merge_times(tracks, Assets::data(traits.skeleton));
+        return repack_clip(std::move(tracks), std::move(traits));
     }
     return pack_clip(tracks, std::move(traits));
 }
@@ -211,6 +226,22 @@ Result<Clip> Clip::create(std::span<const Track> tracks, const ClipOptions& opti
 Result<std::vector<Track>> Clip::tracks() const noexcept {
     return detail::build_asset<std::vector<Track>>(
         {this}, [&] { return detail::unpack_tracks(detail::content_of(*this)); });
+}
+
+std::size_t Clip::byte_count() const noexcept {
+    const detail::ClipContent& clip = detail::content_of(*this);
+    const auto bytes_of = [](const auto&... arrays) {
+        return ((arrays.capacity() * sizeof(arrays[0])) + ...);
+    };
+    std::size_t bytes = clip.rows ? sizeof(detail::ClipData) + bytes_of(clip.keyed_joints) : 0;
+    for (const detail::ClipRows* rows = clip.rows.get(); rows != nullptr; rows = rows->reordered) {
+        bytes += sizeof *rows + bytes_of(rows->runs, rows->tables, rows->other_strips,
+                                         rows->constants, rows->whole_loop, rows->constant_ends);
+        for (const detail::KeyTable& table : rows->tables) {
+            bytes += table.timeline.bytes_held() + bytes_of(table.lines, table.far_runs);
+        }
+    }
+    return bytes;
 }
 
 double Clip::duration() const noexcept { return detail::content_of(*this).duration; }

@@ -45,8 +45,10 @@ struct ClipRows {
     std::vector<ClipRun> runs;                        ///< Those that have a track.
     std::vector<KeyTable> tables;  ///< The first is the main one, and has no splines.
     std::vector<OtherStrip> other_strips;
-    std::vector<LoopEnds> whole_loop;  ///< For each of `runs`.
-    /// The time of each constant track's last key, by run, property and lane.
+    std::vector<KeyTable::Line> constants;  ///< Those of the runs that are not shared.
+    std::vector<LoopEnds> whole_loop;       ///< For each of `runs`.
+    /// The time of each constant track's last key, by run, property and lane. Those after the last
+    /// entry have its time.
     std::vector<float> constant_ends;
     mutable std::atomic<const ClipRows*> reordered = nullptr;
 };
@@ -69,6 +71,10 @@ struct ClipTraits {
     /// and a curve as value + w * c. What the clip does not key has no difference: it counts as
     /// identity or 0, and not as the rest pose.
     bool additive = false;
+
+    /// By property: unless 0, each key that is no spline's or constant's is a 16-bit multiple of
+    /// this.
+    std::array<float, property_count> units{};
 
     /// By time, from 0 to `duration` with both included. Equal times are in the caller's order.
     std::vector<Marker> markers;
@@ -123,8 +129,15 @@ ORRERY_ANIMATION_API Result<Clip> make_clip(std::span<const Track> tracks,
                                             const ClipOptions& options,
                                             const Skeleton& skeleton) noexcept;
 
-/// A clip of tracks that were unpacked and changed. Fails if that made one invalid.
-Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits);
+/// Takes prepared tracks.
+Clip pack_clip(std::span<const Track> tracks, ClipTraits traits);
+
+/// Why a clip cannot be played on a skeleton, or null.
+const char* skeleton_fault(const Clip& clip, const Skeleton& skeleton);
+
+/// A clip, in floats, of tracks that were unpacked and changed. Fails if that made one invalid. If
+/// some were `resampled`, they are given each other's times.
+Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled = false);
 
 // In clip_keys.cpp. They take valid tracks.
 
@@ -133,6 +146,12 @@ Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits);
 void prepare_keys(Track& track, float tolerance, bool from_clip);
 
 bool may_overflow(const Track& track);
+
+/// The most that a tangent of the key can carry any number of a spline away from its values.
+double tangent_reach(const Track& track, std::size_t key);
+
+/// A rotation is of unit length.
+DoubleQuat value_at(const Track& track, float time);
 
 /// In radians a second, if it makes most of a whole turn about one axis; or else 0.
 double spin_rate(const Track& track);
@@ -146,7 +165,10 @@ void merge_times(std::span<Track> tracks, const SkeletonData* order);
 std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const SkeletonData* order,
                                       const ClipTraits& traits);
 
-/// By joint and property.
+/// By joint and property, and just as they were packed.
+std::vector<Track> stored_tracks(const ClipContent& clip);
+
+/// The same, but that rotations which were rounded are of unit length again.
 std::vector<Track> unpack_tracks(const ClipContent& clip);
 
 /// Makes sure that the clip has rows in the skeleton's order. False if there is no memory.

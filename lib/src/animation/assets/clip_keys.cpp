@@ -19,18 +19,6 @@ DoubleQuat key_value(const Track& track, std::size_t key) {
     return wide_value(track, position_of_key(track, key));
 }
 
-/// The most that a tangent of the key can carry a spline away from its values.
-double tangent_reach(const Track& track, std::size_t key) {
-    if (!is_cubic(track)) {
-        return 0;
-    }
-    const std::vector<float>& times = track.times;
-    const double before = double{times[key]} - times[key == 0 ? 0 : key - 1];
-    const double after = double{times[std::min(key + 1, times.size() - 1)]} - times[key];
-    return std::max(before * largest_number(wide_value(track, 3 * key)),
-                    after * largest_number(wide_value(track, 3 * key + 2)));
-}
-
 bool is_constant(const Track& track, double tolerance) {
     // To be exactly constant a rotation has to repeat its numbers. Otherwise only its meaning
     // counts.
@@ -215,6 +203,26 @@ private:
 };
 
 }  // namespace
+
+double tangent_reach(const Track& track, std::size_t key) {
+    if (!is_cubic(track)) {
+        return 0;
+    }
+    const std::vector<float>& times = track.times;
+    const double before = double{times[key]} - times[key == 0 ? 0 : key - 1];
+    const double after = double{times[std::min(key + 1, times.size() - 1)]} - times[key];
+    return std::max(before * largest_number(wide_value(track, 3 * key)),
+                    after * largest_number(wide_value(track, 3 * key + 2)));
+}
+
+DoubleQuat value_at(const Track& track, float time) {
+    const auto after =
+        static_cast<std::size_t>(std::ranges::upper_bound(track.times, time) - track.times.begin());
+    const DoubleQuat value = after == 0 || after == track.times.size()
+                                 ? key_value(track, after == 0 ? 0 : after - 1)
+                                 : key_between(track, after - 1, time).value;
+    return track.property == Property::rotation ? normalized(value) : value;
+}
 
 void prepare_keys(Track& track, float tolerance, bool from_clip) {
     const bool rotations = track.property == Property::rotation;

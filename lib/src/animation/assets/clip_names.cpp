@@ -1,7 +1,7 @@
 // Gives a clip names, and binds it by them to another skeleton.
 #include <orrery/animation/clip.hpp>
 
-#include "animation/assets/clip_data.hpp"
+#include "animation/assets/body_map.hpp"
 #include "animation/assets/skeleton_data.hpp"
 
 #include <algorithm>
@@ -11,33 +11,88 @@ namespace orrery {
 namespace detail {
 namespace {
 
-Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton) {
+/// Why so few names match that the result would mean nothing; or else nothing.
+std::string poor_match(const ClipContent& clip, const Matches& matches, std::size_t joints,
+                       std::span<const std::string> missing) {
+    const std::size_t keyed = clip.keyed_joints.size(), found = keyed - missing.size();
+    const auto taken = static_cast<std::size_t>(std::ranges::count_if(
+        matches.joints, [](std::uint32_t joint) { return joint != no_index; }));
+    if (2 * found >= keyed || 2 * taken >= joints || found == 0) {
+        return {};
+    }
+    std::string text = "only " + std::to_string(found) + " of the clip's " + std::to_string(keyed) +
+                       " joints match; the skeleton lacks ";
+    constexpr std::size_t most_named = 4;
+    for (std::size_t i = 0; i < std::min(missing.size(), most_named); ++i) {
+        text += (i == 0 ? "" : ", ") + missing[i];
+    }
+    return text + (missing.size() > most_named ? " and others" : "");
+}
+
+void fit_root_motion(RootPath& path, const BodyMap& map, std::uint32_t match) {
+    const Double3 start = match != no_index ? map.from[path.joint].world.position : Double3{};
+    path.pivot = map.to[match].world.position + (path.pivot - start) * map.scale;
+    std::vector<Curve> curves = path.curves.unpack();
+    for (Curve& curve : curves) {
+        for (float& value : curve.values) {
+            value = static_cast<float>(value * (curve.number != RootPath::yaw ? map.scale : 1));
+        }
+    }
+    path.curves = CurveSet(curves);
+}
+
+/// Takes the source's tracks, and gives the target's.
+std::vector<Track> bind_tracks(const ClipContent& clip, const Matches& matches, bool fit,
+                               ClipTraits& traits, bool& resampled) {
+    const SkeletonData &from = *Assets::data(clip.skeleton), &to = *Assets::data(traits.skeleton);
+    std::vector<Track> tracks = unpack_tracks(clip);
+    RootPath* const path = traits.root_motion ? &*traits.root_motion : nullptr;
+    const std::uint32_t match = path != nullptr && path->joint < matches.joints.size()
+                                    ? matches.joints[path->joint]
+                                    : no_index;
+    if (fit) {
+        const PosedTracks posed(from, tracks);
+        const BodyMap map(from, to, matches.joints, posed);
+        if (path != nullptr) {
+            fit_root_motion(*path, map, match);
+        }
+        tracks = fit_tracks(map, posed, clip.additive, resampled);
+    } else {
+        for (Track& track : tracks) {
+            track.joint = matches.joints[track.joint];
+        }
+        std::erase_if(tracks, [](const Track& track) { return track.joint == no_index; });
+    }
+    if (path != nullptr) {
+        path->joint = match != no_index ? match : static_cast<std::uint32_t>(to.first_root);
+    }
+    return tracks;
+}
+
+Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton,
+                       const BindOptions& options) {
     const SkeletonData* const from = Assets::data(clip.skeleton);
     const SkeletonData* const to = Assets::data(skeleton);
     if (!has_names(from) || !has_names(to)) {
         return Result<Clip>::failure(missing_names("clip", from));
     }
-    const Matches matches = match_names(*from, *to);
+    if (std::string fault = pairs_fault(*from, *to, options.pairs); !fault.empty()) {
+        return Result<Clip>::failure(std::move(fault));
+    }
+    const Matches matches = match_names(*from, *to, options.pairs);
     ClipTraits traits = clip;
     traits.skeleton = skeleton;
     traits.unmatched.clear();
-    if (traits.root_motion) {
-        std::uint32_t& joint = traits.root_motion->joint;
-        const std::uint32_t match =
-            joint < matches.joints.size() ? matches.joints[joint] : no_index;
-        joint = match != no_index ? match : static_cast<std::uint32_t>(to->first_root);
-    }
-
     for (const std::uint32_t joint : clip.keyed_joints) {
         if (matches.joints[joint] == no_index) {
             traits.unmatched.push_back(name_or_number(from->joint_names, "joint", joint));
         }
     }
-    std::vector<Track> tracks = unpack_tracks(clip);
-    for (Track& track : tracks) {
-        track.joint = matches.joints[track.joint];
+    const bool any_joint = traits.unmatched.size() < clip.keyed_joints.size();
+    if (std::string fault = poor_match(clip, matches, to->parents.size(), traits.unmatched);
+        !fault.empty() && !options.allow_poor_match) {
+        return Result<Clip>::failure(std::move(fault));
     }
-    std::erase_if(tracks, [](const Track& track) { return track.joint == no_index; });
 
     // Where a skeleton lists no curves, their numbers are the caller's own.
     std::vector<Curve> curves = clip.curves.unpack();
@@ -53,11 +108,15 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton) {
         traits.curves = CurveSet(curves);
     }
 
-    if (tracks.empty() && curves.empty() && !traits.unmatched.empty()) {
+    if (!any_joint && curves.empty() && !traits.unmatched.empty()) {
         return Result<Clip>::failure("the skeleton has none of the clip's names, such as " +
                                      traits.unmatched.front());
     }
-    return repack_clip(std::move(tracks), std::move(traits));
+    bool resampled = false;
+    // A clip of curves alone holds no pose.
+    std::vector<Track> tracks = bind_tracks(
+        clip, matches, options.fit && (any_joint || clip.curves.count() == 0), traits, resampled);
+    return repack_clip(std::move(tracks), std::move(traits), resampled);
 }
 
 }  // namespace
@@ -72,14 +131,19 @@ Result<Clip> Clip::named_after(const Skeleton& skeleton) const noexcept {
         }
         detail::ClipTraits traits = detail::content_of(*this);
         traits.skeleton = skeleton;
-        return detail::repack_clip(detail::unpack_tracks(detail::content_of(*this)),
-                                   std::move(traits));
+        return detail::pack_clip(detail::stored_tracks(detail::content_of(*this)),
+                                 std::move(traits));
     });
 }
 
 Result<Clip> Clip::bound_to(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Clip>(
-        {this, &skeleton}, [&] { return detail::bind_clip(detail::content_of(*this), skeleton); });
+    return bound_to(skeleton, {});
+}
+
+Result<Clip> Clip::bound_to(const Skeleton& skeleton, const BindOptions& options) const noexcept {
+    return detail::build_asset<Clip>({this, &skeleton}, [&] {
+        return detail::bind_clip(detail::content_of(*this), skeleton, options);
+    });
 }
 
 Skeleton Clip::skeleton() const noexcept { return detail::content_of(*this).skeleton; }

@@ -11,10 +11,8 @@
 // p, and keys and tangents are mapped one by one with no loss.
 #include <orrery/animation/clip.hpp>
 
-#include "animation/assets/clip_data.hpp"
-#include "animation/assets/fit.hpp"
-#include "animation/assets/skeleton_data.hpp"
-#include "animation/assets/track_values.hpp"
+#include "animation/assets/posed_tracks.hpp"
+#include "maths/decompose.hpp"
 
 #include <algorithm>
 #include <string>
@@ -22,34 +20,6 @@
 namespace orrery {
 namespace detail {
 namespace {
-
-/// Takes tracks by joint and property.
-Track* find_track(std::vector<Track>& tracks, std::uint32_t joint, Property property) {
-    const auto found = std::partition_point(tracks.begin(), tracks.end(), [&](const Track& track) {
-        return std::pair(track.joint, track.property) < std::pair(joint, property);
-    });
-    const bool exists =
-        found != tracks.end() && found->joint == joint && found->property == property;
-    return exists ? &*found : nullptr;
-}
-
-/// Whether it moves by more than the noise that exporters leave.
-bool really_moves(const Track& track) {
-    const bool rotation = track.property == Property::rotation;
-    const auto value = [&](std::size_t key) {
-        const DoubleQuat given = wide_value(track, position_of_key(track, key));
-        return rotation ? normalized(given) : given;
-    };
-    const DoubleQuat first = value(0);
-    for (std::size_t key = 1; key < track.times.size(); ++key) {
-        const DoubleQuat now = value(key);
-        const double sign = rotation && dot(now, first) < 0 ? -1 : 1;
-        if (length(now * sign - first) > 1e-4 * (1 + length(first))) {
-            return true;
-        }
-    }
-    return false;
-}
 
 /// The twist about an axis of a turn that goes on from key to key, and so may pass a whole turn.
 class Twist {
@@ -258,33 +228,82 @@ private:
     Double3 pivot_{};
 };
 
-/// The world of a joint's parent at the clip's first keys. Fails if that moves.
-Result<Affine> parent_world(const SkeletonData& skeleton, std::vector<Track>& tracks,
-                            std::uint32_t joint) {
-    Affine world;
-    for (joint = skeleton.parents[joint]; joint != no_parent; joint = skeleton.parents[joint]) {
-        Trs local = skeleton.rest_local(joint);
-        for (const Property part : {Property::translation, Property::rotation, Property::scale}) {
-            const Track* const track = find_track(tracks, joint, part);
-            if (track == nullptr) {
-                continue;
-            }
-            if (really_moves(*track)) {
-                return Result<Affine>::failure(
-                    name_or_number(skeleton.joint_names, "joint", joint) +
-                    ", which lies above the chosen joint, moves in this clip: choose that one");
-            }
-            const std::size_t first = position_of_key(*track, 0);
-            if (part == Property::rotation) {
-                local.rotation = narrow(normalized(wide_value(*track, first)));
-            } else {
-                (part == Property::scale ? local.scale : local.translation) =
-                    narrow(wide_vector(*track, first));
-            }
-        }
-        world = to_affine(local, skeleton.remainder_of(joint)) * world;
+/// The turn from one basis to another, with the scales left out.
+DoubleQuat turn_between(const Basis& from, const Basis& to) {
+    const auto rotation = [](const Basis& basis) {
+        const Double3 x = normalized(basis.axes[0]), z = normalized(cross(x, basis.axes[1]));
+        return to_quaternion({{x, cross(z, x), z}});
+    };
+    return rotation(to) * inverse(rotation(from));
+}
+
+/// For a joint under others that move. Its path is found in the skeleton's space, and taken out of
+/// the highest of those, the last of `path`, so that all else under that one stays where it was.
+/// That one's parent has the world `still`, whose basis has the inverse `undo`.
+RootPath take_from_above(MotionTaker& taker, const PosedTracks& posed,
+                         std::span<const std::uint32_t> path, const Affine& still,
+                         const Basis& undo, std::vector<Track>& changed) {
+    const std::vector<const Track*> sources = posed.moving(path, all_properties);
+    const Affine first = still * posed.product(path, at_first_keys);
+    Track place = resampled(0, Property::translation, sources, [&](float time) {
+        return value_of(still * posed.product(path, time).position);
+    });
+    Track heading = resampled(0, Property::rotation, sources, [&](float time) {
+        return turn_between(first.basis, still.basis * posed.product(path, time).basis);
+    });
+    RootPath motion = taker.take(&place, &heading, {});
+
+    const std::uint32_t top = path.back();
+    const Double3 axis = normalized(undo * motion.up) * (determinant(still.basis) < 0 ? -1 : 1);
+    changed.push_back(resampled(top, Property::translation, sources, [&](float time) {
+        const RootStep step = motion.between(at_first_keys, time);
+        const Double3 world = still * vector_of(posed.value(top, Property::translation, time));
+        return value_of(undo * (turned(world - step.translation, step.turn * -1) - still.position));
+    }));
+    changed.push_back(resampled(top, Property::rotation, sources, [&](float time) {
+        return turn(-dot(motion.between(at_first_keys, time).turn, motion.up), axis) *
+               posed.value(top, Property::rotation, time);
+    }));
+    return motion;
+}
+
+Result<Clip> take_root_motion(const ClipContent& clip, const SkeletonData& skeleton,
+                              const PlainRootMotionOptions& options) {
+    std::vector<Track> tracks = unpack_tracks(clip), changed;
+    const PosedTracks posed(skeleton, tracks);
+    std::vector<std::uint32_t> path;
+    std::size_t moving = 1;  // The joint, and its ancestors up to the highest that moves.
+    for (std::uint32_t joint = options.joint; joint != no_parent; joint = skeleton.parents[joint]) {
+        path.push_back(joint);
+        moving = posed.moving({&joint, 1}, all_properties).empty() ? moving : path.size();
     }
-    return world;
+    const Affine still = posed.product(std::span(path).subspan(moving), at_first_keys);
+    const std::optional<Basis> undo = inverse(still.basis);
+    if (!undo) {
+        return Result<Clip>::failure("a joint above the chosen one has a scale of zero");
+    }
+
+    ClipTraits traits = clip;
+    MotionTaker taker(options, moving == 1 ? still : Affine{}, moving == 1 ? *undo : Basis{});
+    if (moving == 1) {
+        const auto own = [&](Property property) {
+            const Track* const track = posed.track(options.joint, property);
+            return track != nullptr ? tracks.data() + (track - tracks.data()) : nullptr;
+        };
+        traits.root_motion = taker.take(own(Property::translation), own(Property::rotation),
+                                        skeleton.rest[options.joint].translation);
+    } else {
+        traits.root_motion =
+            take_from_above(taker, posed, std::span(path).first(moving), still, *undo, changed);
+        std::erase_if(tracks, [&](const Track& track) {
+            return track.joint == path[moving - 1] && track.property != Property::scale;
+        });
+        tracks.insert(tracks.end(), changed.begin(), changed.end());
+    }
+    if (!taker.is_finite()) {
+        return Result<Clip>::failure("the root motion is too large for a float");
+    }
+    return repack_clip(std::move(tracks), std::move(traits), moving != 1);
 }
 
 const char* root_motion_fault(const Clip& clip, const Skeleton& skeleton, std::uint32_t joint) {
@@ -292,11 +311,8 @@ const char* root_motion_fault(const Clip& clip, const Skeleton& skeleton, std::u
         return clip.is_additive() ? "the clip is additive: take its root motion out first"
                                   : "the clip has root motion already";
     }
-    if (!names_fit(clip, skeleton)) {
-        return describe(Error::wrong_skeleton);
-    }
-    if (clip.joint_count() > skeleton.joint_count()) {
-        return "the clip has joints that are not in the skeleton";
+    if (const char* const fault = skeleton_fault(clip, skeleton)) {
+        return fault;
     }
     return joint < skeleton.joint_count() ? nullptr : "the chosen joint is not in the skeleton";
 }
@@ -314,25 +330,7 @@ Result<Clip> Clip::plain_with_root_motion(
         if (!finite(options.up) || largest(widen(options.up)) == 0) {
             return Result<Clip>::failure("the up axis is zero or not finite");
         }
-        const SkeletonData& joints = *Assets::data(skeleton);
-        std::vector<Track> tracks = unpack_tracks(content_of(*this));
-        const Result<Affine> parent = parent_world(joints, tracks, options.joint);
-        if (!parent) {
-            return Result<Clip>::failure(parent.message());
-        }
-        const std::optional<Basis> undo = inverse(parent->basis);
-        if (!undo) {
-            return Result<Clip>::failure("a joint above the chosen one has a scale of zero");
-        }
-        MotionTaker taker(options, *parent, *undo);
-        ClipTraits traits = content_of(*this);
-        traits.root_motion = taker.take(find_track(tracks, options.joint, Property::translation),
-                                        find_track(tracks, options.joint, Property::rotation),
-                                        joints.rest[options.joint].translation);
-        if (!taker.is_finite()) {
-            return Result<Clip>::failure("the root motion is too large for a float");
-        }
-        return repack_clip(std::move(tracks), std::move(traits));
+        return take_root_motion(content_of(*this), *Assets::data(skeleton), options);
     });
 }
 

@@ -19,10 +19,30 @@ struct PlacedTrack {
     auto strip() const { return std::tuple(place / run_joints, table, property()); }
 };
 
+std::size_t number_size(float unit) { return unit != 0 ? sizeof(std::int16_t) : sizeof(float); }
+
 /// Where number `i` of a track's values lies among the rows.
 std::size_t position(const KeyTable& table, const Strip& strip, std::size_t i, std::size_t column) {
     const std::size_t numbers = numbers_in(strip.property);
-    return i / numbers * table.row_size + strip.offset + i % numbers * strip.size + column;
+    return i / numbers * table.row_size + strip.offset +
+           (i % numbers * strip.size + column) * number_size(strip.unit);
+}
+
+void write_number(KeyTable& table, const Strip& strip, std::size_t i, std::size_t column,
+                  float number) {
+    std::byte* const place = table.rows() + position(table, strip, i, column);
+    if (strip.is_rounded()) {
+        const auto multiple = static_cast<std::int16_t>(number / strip.unit);
+        std::memcpy(place, &multiple, sizeof multiple);
+    } else {
+        std::memcpy(place, &number, sizeof number);
+    }
+}
+
+float read_number(const KeyTable& table, const Strip& strip, std::size_t i, std::size_t column) {
+    const std::byte* const place = table.rows() + position(table, strip, i, column);
+    return strip.is_rounded() ? static_cast<float>(read<std::int16_t>(place)) * strip.unit
+                              : read<float>(place);
 }
 
 /// That of the constant tracks.
@@ -33,8 +53,12 @@ constexpr std::size_t least_whole = 12;
 
 class RowPacker {
 public:
-    RowPacker(ClipRows& rows, std::span<const Track> tracks, const SkeletonData* order)
-        : rows_(rows) {
+    RowPacker(ClipRows& rows, std::span<const Track> tracks, const SkeletonData* order,
+              const ClipTraits& traits)
+        : rows_(rows),
+          units_(traits.units),
+          rest_(traits.additive ? nullptr : order),
+          shares_rest_(rest_ != nullptr && rest_ == Assets::data(traits.skeleton)) {
         tracks_.reserve(tracks.size());
         for (const Track& track : tracks) {
             tracks_.push_back(
@@ -46,51 +70,118 @@ public:
         });
     }
 
-    /// `rest` is null if what is not keyed is to be identity.
-    void pack(const SkeletonData* rest) {
-        std::size_t runs = 0, others = 0, whole_size = 0;
+    void pack() {
+        make_room();
+        std::vector<PoseRun> constants;
+        for_each_strip([&](std::span<const PlacedTrack> strip) {
+            const auto index = static_cast<std::uint32_t>(strip[0].place / run_joints);
+            if (rows_.runs.empty() || rows_.runs.back().index != index) {
+                rows_.runs.push_back({.index = index});
+                constants.push_back(rest_ != nullptr ? rest_->runs[index].rest : identity_run);
+            }
+            strip[0].table == no_table ? add_constants(strip, rows_.runs.back(), constants.back())
+                                       : add_strip(strip, rows_.runs.back());
+        });
+        store_constants(constants);
+        std::vector<float>& ends = rows_.constant_ends;
+        while (ends.size() > 1 && ends.back() == ends[ends.size() - 2]) {
+            ends.pop_back();
+        }
+        ends.shrink_to_fit();
+    }
+
+private:
+    /// The parts of a row, in their order, which keeps each aligned.
+    enum Part : std::uint8_t { whole, floats, integers, part_count };
+
+    float unit_of(std::span<const PlacedTrack> strip) const {
+        return is_cubic(*strip[0].track) ? 0 : units_[strip[0].property()];
+    }
+
+    Part part_of(std::span<const PlacedTrack> strip) const {
+        return unit_of(strip) != 0                                  ? integers
+               : strip[0].table == 0 && strip.size() >= least_whole ? whole
+                                                                    : floats;
+    }
+
+    std::size_t columns_of(std::span<const PlacedTrack> strip) const {
+        return part_of(strip) == whole ? run_joints : strip.size();
+    }
+
+    std::size_t bytes_of(std::span<const PlacedTrack> strip) const {
+        return columns_of(strip) * numbers_in(strip[0].property()) * number_size(unit_of(strip));
+    }
+
+    void make_room() {
+        std::size_t runs = 0, others = 0;
+        filled_.resize(rows_.tables.size());
         for_each_strip([&](std::span<const PlacedTrack> strip) {
             const bool starts_run =
                 strip.data() == tracks_.data() ||
                 strip.data()[-1].place / run_joints != strip[0].place / run_joints;
             runs += starts_run ? 1 : 0;
             if (strip[0].table != no_table) {
-                const std::size_t size = columns_of(strip) * numbers_in(strip[0].property());
-                rows_.tables[strip[0].table].row_size += size;
-                whole_size += columns_of(strip) == run_joints && strip[0].table == 0 ? size : 0;
+                filled_[strip[0].table][part_of(strip)] += bytes_of(strip);
                 others += strip[0].table != 0 ? 1 : 0;
             }
         });
-        std::size_t& main_size = rows_.tables[0].row_size;
-        main_size = whole_size != 0 ? runs_for(main_size) * run_joints : main_size;
         rows_.runs.reserve(runs);
         rows_.other_strips.reserve(others);
-        for (KeyTable& table : rows_.tables) {
-            const std::size_t keys = table.timeline.times().size();
-            table.lines.resize(
-                runs_for(keys * table.row_size * (table.kind == KeyKind::cubic ? 3 : 1)) + 1);
-            table.far_runs.resize(table.kind == KeyKind::linear ? keys : 0);
-        }
-        filled_.resize(rows_.tables.size());
-        filled_[0] = static_cast<std::uint32_t>(whole_size);
-        for_each_strip([&](std::span<const PlacedTrack> strip) {
-            const auto index = static_cast<std::uint32_t>(strip[0].place / run_joints);
-            if (rows_.runs.empty() || rows_.runs.back().index != index) {
-                rows_.runs.push_back(
-                    {rest != nullptr ? rest->runs[index].rest : identity_run, index});
+        constexpr std::size_t line = sizeof(KeyTable::Line);
+        for (std::size_t i = 0; i < rows_.tables.size(); ++i) {
+            KeyTable& table = rows_.tables[i];
+            const std::size_t step = filled_[i][whole] != 0 ? line : sizeof(float),
+                              keys = table.timeline.times().size();
+            for (std::size_t& start : filled_[i]) {
+                table.row_size += std::exchange(start, table.row_size);
             }
-            strip[0].table == no_table ? add_constants(strip, rows_.runs.back())
-                                       : add_strip(strip, rows_.runs.back());
-        });
-        for (const ClipRun& run : rows_.runs) {
-            std::ranges::for_each(run.main,
-                                  [&](const Strip& strip) { repeat_constants(run, strip); });
+            table.row_size = (table.row_size + step - 1) / step * step;
+            table.lines.resize(
+                (keys * table.row_size * (table.kind == KeyKind::cubic ? 3 : 1) + line - 1) / line +
+                1);
+            table.far_runs.resize(table.kind == KeyKind::linear ? keys : 0);
         }
     }
 
-private:
-    static std::size_t columns_of(std::span<const PlacedTrack> strip) {
-        return strip[0].table == 0 && strip.size() >= least_whole ? run_joints : strip.size();
+    /// Identity or the rest pose, if that has the property's constants; or else null.
+    const float* shared_constants(const ClipRun& run, const PoseRun& constants,
+                                  std::size_t property) const {
+        for (const PoseRun* other :
+             {&identity_run, shares_rest_ ? &rest_->runs[run.index].rest : &identity_run}) {
+            bool same = true;
+            for_each_bit(without(0xFFFF, run.moving[property]), [&](std::size_t lane) {
+                same = same &&
+                       same_bits(constants.value(property, lane), other->value(property, lane));
+            });
+            if (same) {
+                return other->numbers[first_number(property)];
+            }
+        }
+        return nullptr;
+    }
+
+    void store_constants(std::span<const PoseRun> constants) {
+        std::size_t lines = 0;
+        for (std::size_t i = 0; i < constants.size() * property_count; ++i) {
+            ClipRun& run = rows_.runs[i / property_count];
+            const std::size_t property = i % property_count;
+            run.constants.first[property] =
+                shared_constants(run, constants[i / property_count], property);
+            lines += run.constants.first[property] == nullptr ? numbers_in(property) : 0;
+        }
+        rows_.constants.resize(lines);
+        KeyTable::Line* next = rows_.constants.data();
+        for (std::size_t i = 0; i < constants.size() * property_count; ++i) {
+            ClipRun& run = rows_.runs[i / property_count];
+            const std::size_t property = i % property_count;
+            if (run.constants.first[property] == nullptr) {
+                std::memcpy(next, constants[i / property_count].numbers[first_number(property)],
+                            numbers_in(property) * sizeof *next);
+                run.constants.first[property] =
+                    std::exchange(next, next + numbers_in(property))->numbers;
+            }
+            repeat_constants(run, run.main[property]);
+        }
     }
 
     void repeat_constants(const ClipRun& run, const Strip& strip) {
@@ -98,8 +189,8 @@ private:
         for_each_bit(strip.is_whole() ? without(0xFFFF, strip.joints) : 0, [&](std::size_t lane) {
             const std::size_t numbers = numbers_in(strip.property);
             for (std::size_t i = 0; i < table.timeline.times().size() * numbers; ++i) {
-                table.rows()[position(table, strip, i, lane)] =
-                    run.constants.numbers[first_number(strip.property) + i % numbers][lane];
+                write_number(table, strip, i, lane,
+                             run.constants.row(strip.property, i % numbers)[lane]);
             }
         });
     }
@@ -148,17 +239,17 @@ private:
         }
     }
 
-    void add_constants(std::span<const PlacedTrack> tracks, ClipRun& run) {
+    void add_constants(std::span<const PlacedTrack> tracks, ClipRun& run, PoseRun& constants) {
         for (const PlacedTrack& placed : tracks) {
             run.keyed[placed.property()] |= joint_bit(placed.place);
-            run.constants.set_value(placed.property(), placed.place % run_joints,
-                                    narrow(wide_value(*placed.track, 0)));
+            constants.set_value(placed.property(), placed.place % run_joints,
+                                narrow(wide_value(*placed.track, 0)));
             rows_.constant_ends.push_back(placed.track->times[0]);
         }
     }
 
     void add_strip(std::span<const PlacedTrack> tracks, ClipRun& run) {
-        const std::size_t property = tracks[0].property(), numbers = numbers_in(property);
+        const std::size_t property = tracks[0].property();
         KeyTable& table = rows_.tables[tracks[0].table];
         Strip* strip = &run.main[property];
         if (tracks[0].table != 0) {
@@ -167,14 +258,12 @@ private:
             run.others = {&other - run.others.size(), run.others.size() + 1};
             strip = &other;
         }
-        const std::size_t columns = columns_of(tracks);
-        std::uint32_t& filled = columns == run_joints && tracks[0].table == 0
-                                    ? filled_whole_
-                                    : filled_[tracks[0].table];
-        *strip = {.offset = filled,
-                  .size = static_cast<std::uint8_t>(columns),
-                  .property = static_cast<std::uint8_t>(property)};
-        filled += static_cast<std::uint32_t>(numbers * columns);
+        std::size_t& filled = filled_[tracks[0].table][part_of(tracks)];
+        *strip = {
+            .offset = static_cast<std::uint32_t>(std::exchange(filled, filled + bytes_of(tracks))),
+            .unit = unit_of(tracks),
+            .size = static_cast<std::uint8_t>(columns_of(tracks)),
+            .property = static_cast<std::uint8_t>(property)};
         std::fill_n(strip->tracks, run_joints, std::int8_t{-1});
         for (const PlacedTrack& placed : tracks) {
             const Track& track = *placed.track;
@@ -183,7 +272,7 @@ private:
             strip->joints |= joint_bit(lane);
             strip->tracks[lane] = static_cast<std::int8_t>(column);
             for (std::size_t i = 0; i < track.values.size(); ++i) {
-                table.rows()[position(table, *strip, i, column)] = track.values[i];
+                write_number(table, *strip, i, column, track.values[i]);
             }
             for (std::size_t key = 1; property == rotation_part && key < table.far_runs.size();
                  ++key) {
@@ -199,8 +288,12 @@ private:
 
     ClipRows& rows_;
     std::vector<PlacedTrack> tracks_;
-    std::vector<std::uint32_t> filled_;  ///< By table: how much of a row has been given out.
-    std::uint32_t filled_whole_ = 0;     ///< The same for the whole strips, which come first.
+    std::array<float, property_count> units_;
+    const SkeletonData* rest_;  ///< Null if what is not keyed is to be identity.
+    bool shares_rest_;          ///< That skeleton lives as long as the rows do.
+
+    /// By table: where the next strip of each part goes.
+    std::vector<std::array<std::size_t, part_count>> filled_;
 };
 
 void unpack_strip(const ClipContent& clip, const ClipRun& run, const Strip& strip,
@@ -213,7 +306,7 @@ void unpack_strip(const ClipContent& clip, const ClipRun& run, const Strip& stri
                                                  {times.begin(), times.end()}});
         track.values.resize(value_count(track) * floats_per_value(track));
         for (std::size_t i = 0; i < track.values.size(); ++i) {
-            track.values[i] = table.rows()[position(table, strip, i, strip.tracks[lane])];
+            track.values[i] = read_number(table, strip, i, strip.tracks[lane]);
         }
     });
 }
@@ -227,7 +320,7 @@ std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const Skele
         rows->order_digest = order->order_digest;
         rows->rest_digest = order->rest_digest;
     }
-    RowPacker(*rows, tracks, order).pack(traits.additive ? nullptr : order);
+    RowPacker(*rows, tracks, order, traits).pack();
     rows->whole_loop.reserve(rows->runs.size());
     for (const ClipRun& run : rows->runs) {
         rows->whole_loop.push_back(compare_ends(*rows, run, traits.loop_start, traits.duration));
@@ -235,19 +328,21 @@ std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const Skele
     return rows;
 }
 
-std::vector<Track> unpack_tracks(const ClipContent& clip) {
+std::vector<Track> stored_tracks(const ClipContent& clip) {
     std::vector<Track> tracks;
     std::size_t constants = 0;
     for (const ClipRun& run : clip.rows ? clip.rows->runs : std::span<const ClipRun>()) {
+        const PoseRun values = run.constants.copy();
+        const std::vector<float>& ends = clip.rows->constant_ends;
         for (std::size_t property = 0; property < property_count; ++property) {
             for_each_bit(run.keyed[property] ^ run.moving[property], [&](std::size_t lane) {
                 Track& track =
                     tracks.emplace_back(Track{clip.joint_at(run.index * run_joints + lane),
                                               static_cast<Property>(property),
                                               Interpolation::step,
-                                              {clip.rows->constant_ends[constants++]},
+                                              {ends[std::min(constants++, ends.size() - 1)]},
                                               std::vector<float>(numbers_in(property))});
-                set_value(track, 0, widen(run.constants.value(property, lane)));
+                set_value(track, 0, widen(values.value(property, lane)));
             });
             unpack_strip(clip, run, run.main[property], clip.rows->tables[0], tracks);
         }
@@ -261,12 +356,20 @@ std::vector<Track> unpack_tracks(const ClipContent& clip) {
     return tracks;
 }
 
+std::vector<Track> unpack_tracks(const ClipContent& clip) {
+    std::vector<Track> tracks = stored_tracks(clip);
+    for (Track& track : clip.units[rotation_part] != 0 ? tracks : std::span<Track>()) {
+        prepare_keys(track, 0, true);
+    }
+    return tracks;
+}
+
 bool prepare_for(const ClipData& clip, const SkeletonData& skeleton) noexcept {
     try {
         if (clip.rows->in_order_of(skeleton) == nullptr) {
             // Rigs on other threads may be adding to the list too.
             const ClipRows* const rows =
-                pack_tracks(unpack_tracks(clip), &skeleton, clip).release();
+                pack_tracks(stored_tracks(clip), &skeleton, clip).release();
             const ClipRows* next = nullptr;
             while (!clip.rows->reordered.compare_exchange_weak(next, rows)) {
                 rows->reordered = next;

@@ -8,14 +8,21 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace orrery::detail {
 namespace {
 
 /// Without the namespaces and paths that exporters put in front, as in `Armature|mixamorig:Hips`.
+/// Those that allow no colon make that `mixamorig_Hips` or `mixamorigHips`.
 std::string_view bare_name(std::string_view name) {
-    const std::size_t end = name.find_last_of(":|");
-    return end == std::string_view::npos || end + 1 == name.size() ? name : name.substr(end + 1);
+    const auto from = [&](std::size_t start) {
+        return start < name.size() ? name.substr(start) : name;
+    };
+    name = from(name.find_last_of(":|") + 1);
+    constexpr std::string_view mixamo = "mixamorig";
+    return name.starts_with(mixamo) ? from(name.find_first_not_of("0123456789_", mixamo.size()))
+                                    : name;
 }
 
 std::string_view whole_name(std::string_view name) { return name; }
@@ -42,9 +49,19 @@ public:
           matches_(from.order.size(), no_index),
           taken_(to.order.size()) {}
 
-    std::vector<std::uint32_t> match() && {
+    /// Takes valid pairs.
+    std::vector<std::uint32_t> match(std::span<const NamePair> pairs = {}) && {
+        constexpr std::uint32_t left_out = no_index - 1;
+        for (const NamePair& pair : pairs) {
+            const std::uint32_t match = to_.table.find_like(pair.to).value_or(left_out);
+            matches_[from_.table.find_like(pair.from).value_or(0)] = match;
+            if (match != left_out) {
+                taken_[match] = true;
+            }
+        }
         match_by(whole_name);
         match_by(bare_name);
+        std::ranges::replace(matches_, left_out, no_index);
         return std::move(matches_);
     }
 
@@ -151,12 +168,16 @@ std::optional<std::uint32_t> NameTable::find(std::string_view name) const {
     return found != sorted_.end() && names_[*found] == name ? std::optional(*found) : std::nullopt;
 }
 
-bool NameTable::has_like(std::string_view name) const {
+std::optional<std::uint32_t> NameTable::find_like(std::string_view name) const {
+    if (const std::optional<std::uint32_t> exact = find(name)) {
+        return exact;
+    }
     const std::string_view bare = bare_name(name);
     const auto found = std::partition_point(sorted_.begin(), sorted_.end(), [&](std::uint32_t i) {
         return bare_name(names_[i]) < bare;
     });
-    return found != sorted_.end() && bare_name(names_[*found]) == bare;
+    return found != sorted_.end() && bare_name(names_[*found]) == bare ? std::optional(*found)
+                                                                       : std::nullopt;
 }
 
 bool lies_elsewhere(const NameTable& made_for, const NameTable& used_with, std::uint32_t position) {
@@ -167,15 +188,37 @@ bool lies_elsewhere(const NameTable& made_for, const NameTable& used_with, std::
     if (bare_name(meant) == bare_name(found)) {
         return used_with.find(meant).has_value();
     }
-    return (!meant.empty() && !found.empty()) || used_with.has_like(meant) ||
-           made_for.has_like(found);
+    return (!meant.empty() && !found.empty()) || used_with.find_like(meant) ||
+           made_for.find_like(found);
 }
 
-Matches match_names(const SkeletonData& from, const SkeletonData& to) {
+std::string pairs_fault(const SkeletonData& from, const SkeletonData& to,
+                        std::span<const NamePair> pairs) {
+    std::set<std::uint32_t> sources, targets;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const auto fault = [&](std::string_view name, const char* text) {
+            return "pair " + std::to_string(i) + ": " + std::string(name) + text;
+        };
+        const std::optional<std::uint32_t> source = from.joint_names.find_like(pairs[i].from),
+                                           target = to.joint_names.find_like(pairs[i].to);
+        if (!source || !sources.insert(*source).second) {
+            return fault(pairs[i].from,
+                         source ? " is in an earlier pair" : " is no joint of the clip's skeleton");
+        }
+        if (!pairs[i].to.empty() && (!target || !targets.insert(*target).second)) {
+            return fault(pairs[i].to,
+                         target ? " is in an earlier pair" : " is no joint of the skeleton");
+        }
+    }
+    return {};
+}
+
+Matches match_names(const SkeletonData& from, const SkeletonData& to,
+                    std::span<const NamePair> pairs) {
     Matches matches;
     const std::span<const std::string> ours = from.joint_names.names();
     const std::span<const std::string> theirs = to.joint_names.names();
-    if (from.parents == to.parents &&
+    if (pairs.empty() && from.parents == to.parents &&
         std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end())) {
         // This way the joints that have no name match too.
         matches.joints = in_order(from.parents.size());
@@ -184,7 +227,7 @@ Matches match_names(const SkeletonData& from, const SkeletonData& to) {
             return NamedItems{skeleton.joint_names, skeleton.parents,
                               parents_first(skeleton.parents)};
         };
-        matches.joints = NameMatcher(joints_of(from), joints_of(to), nullptr).match();
+        matches.joints = NameMatcher(joints_of(from), joints_of(to), nullptr).match(pairs);
     }
     const auto curves_of = [](const SkeletonData& skeleton) {
         return NamedItems{skeleton.curve_names, skeleton.curve_joints,

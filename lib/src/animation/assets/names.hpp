@@ -1,6 +1,8 @@
 // The names of a skeleton's joints and curves, and how those of two skeletons are matched.
 #pragma once
 
+#include <orrery/animation/clip.hpp>
+
 #include <orrery/animation/skeleton.hpp>
 
 #include <cstdint>
@@ -29,8 +31,8 @@ public:
     /// The first with exactly this name, which is never found if it is empty.
     std::optional<std::uint32_t> find(std::string_view name) const;
 
-    /// Whether a name is here, with this prefix or another.
-    bool has_like(std::string_view name) const;
+    /// The same, or failing that the first that differs only in its prefix.
+    std::optional<std::uint32_t> find_like(std::string_view name) const;
 
     /// Equal for tables of the same names in the same order.
     std::uint64_t digest() const { return digest_; }
@@ -50,7 +52,12 @@ struct Matches {
     std::vector<std::uint32_t> joints, curves;
 };
 
-Matches match_names(const SkeletonData& from, const SkeletonData& to);
+/// Why these cannot be the pairs of a binding; or else nothing.
+std::string pairs_fault(const SkeletonData& from, const SkeletonData& to,
+                        std::span<const NamePair> pairs);
+
+Matches match_names(const SkeletonData& from, const SkeletonData& to,
+                    std::span<const NamePair> pairs = {});
 
 /// Why a "clip" or a "skin" that is named after `from` cannot be bound, where one side has no
 /// names.

@@ -8,14 +8,16 @@ namespace orrery::detail {
 HeldPoses::HeldPoses(Allocator* allocator, std::size_t runs)
     : run_count_(runs),
       heads_(HostAllocator<Head>(allocator)),
+      values_(heads_.get_allocator()),
       runs_(heads_.get_allocator()),
       curves_(heads_.get_allocator()) {}
 
 void HeldPoses::reserve(std::size_t count) {
     if (count > heads_.size()) {
-        runs_.reserve(count * run_count_);
+        reserve_runs(count * run_count_);
         curves_.reserve(count * curve_room_);
         heads_.reserve(count);
+        values_.resize(count * run_count_);
         runs_.resize(count * run_count_);
         curves_.resize(count * curve_room_);
         heads_.resize(count);
@@ -23,7 +25,7 @@ void HeldPoses::reserve(std::size_t count) {
 }
 
 void HeldPoses::reserve_to_copy(const HeldPoses& other) {
-    runs_.reserve(other.runs_.size());
+    reserve_runs(other.runs_.size());
     curves_.reserve(other.curves_.size());
     heads_.reserve(other.heads_.size());
 }
@@ -31,8 +33,24 @@ void HeldPoses::reserve_to_copy(const HeldPoses& other) {
 void HeldPoses::copy_from(const HeldPoses& other) noexcept {
     const std::size_t count = heads_.size();
     *this = other;
-    if (count * run_count_ <= runs_.capacity() && count * curve_room_ <= curves_.capacity()) {
+    point_to_values();
+    if (count * run_count_ <= std::min(runs_.capacity(), values_.capacity()) &&
+        count * curve_room_ <= curves_.capacity()) {
         reserve(count);
+    }
+}
+
+void HeldPoses::reserve_runs(std::size_t count) {
+    runs_.reserve(count);
+    if (count > values_.capacity()) {
+        values_.reserve(count);
+        point_to_values();
+    }
+}
+
+void HeldPoses::point_to_values() {
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+        runs_[i].constants = values_[i];
     }
 }
 
@@ -49,7 +67,7 @@ void HeldPoses::make_room_for_curves(std::size_t count) {
 
 void HeldPoses::store(std::uint32_t pose, std::uint32_t run, const PoseRun& values,
                       const JointSets& keyed) {
-    runs_[pose * run_count_ + run] = {values, run, keyed};
+    runs_[pose * run_count_ + run] = {values_[pose * run_count_ + run] = values, run, keyed};
     for (const auto& lanes : values.numbers) {
         heads_[pose].may_overflow =
             heads_[pose].may_overflow || !std::all_of(lanes, lanes + run_joints, [](float x) {

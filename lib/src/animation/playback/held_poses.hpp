@@ -33,6 +33,7 @@ public:
     };
 
     HeldPoses(Allocator* allocator, std::size_t runs);
+    HeldPoses(const HeldPoses&) = delete;
 
     /// These throw if there is no memory, and then change nothing.
     void reserve(std::size_t count);
@@ -87,13 +88,17 @@ public:
     }
 
 private:
+    HeldPoses& operator=(const HeldPoses&) = default;
     void make_room_for_curves(std::size_t count);
+    void reserve_runs(std::size_t count);
+    void point_to_values();
 
     std::size_t run_count_;
     std::size_t curve_room_ = 0;  ///< For each pose.
     std::uint32_t next_ = 0;
     HostArray<Head> heads_;
-    HostArray<ClipRun> runs_;
+    HostArray<PoseRun> values_;
+    HostArray<ClipRun> runs_;  ///< Each points to its entry of `values_`.
     HostArray<HeldCurve> curves_;
 };
 

@@ -32,7 +32,10 @@ ORRERY_INLINE Status place(Scene& scene, const char* call, Node node, Needs need
             error == Error::none ? commit(scene, node.index(), solver.local) : error);
     };
     const std::uint32_t above = scene.storage.parent(slot);
-    if (is_special(scene, slot) || needs == Needs::double_world) [[unlikely]] {
+    // In a large world the node may become precise, and would then not start from the float frame.
+    const bool may_turn_precise =
+        scene.state.large_world != 0 && (needs == Needs::frame || needs == Needs::both);
+    if (is_special(scene, slot) || needs == Needs::double_world || may_turn_precise) [[unlikely]] {
         const std::uint8_t has = scene.traits_at(slot);
         const bool alone = needs == Needs::nothing && (has & traits::inheritance) == 0;
         return under(WorldEvaluator(scene).double_world(alone ? 0 : above),

@@ -11,6 +11,8 @@
 // lanes of their joints. The other lanes have the run's constants. A strip that nearly fills its
 // run is whole: it has the constants too, and lies on cache lines of its own, so it needs no
 // spreading. A cubic spline has three rows to a key: in-tangent, value and out-tangent.
+//
+// In a compressed clip a strip may hold 16-bit multiples of a unit in place of floats.
 
 #pragma once
 
@@ -35,25 +37,27 @@ struct KeyTable {
         float numbers[run_joints];
     };
 
-    const float* rows() const { return reinterpret_cast<const float*>(lines.data()); }
-    float* rows() { return reinterpret_cast<float*>(lines.data()); }
+    const std::byte* rows() const { return reinterpret_cast<const std::byte*>(lines.data()); }
+    std::byte* rows() { return reinterpret_cast<std::byte*>(lines.data()); }
 
     Timeline timeline;
     KeyKind kind;
-    std::size_t row_size = 0;
+    std::size_t row_size = 0;  ///< In bytes.
     /// A vector's worth of numbers follows the last row. Unless they are a spline's, rotations are
-    /// of unit length, and each is on the same side as the one before.
+    /// of unit length but for their rounding, and each is on the same side as the one before.
     std::vector<Line> lines{};
     /// By key: bit `run % 32` is set if a rotation of that run is not close to its next key.
     std::vector<std::uint32_t> far_runs{};
 };
 
 struct Strip {
-    bool is_whole() const { return size == run_joints; }
+    bool is_rounded() const { return std::bit_cast<std::uint32_t>(unit) != 0; }
+    bool is_whole() const { return size == run_joints && !is_rounded(); }
 
     /// By lane, the track's position in the strip; or -1.
     std::int8_t tracks[run_joints] = {};
-    std::uint32_t offset = 0;  ///< In a row.
+    std::uint32_t offset = 0;  ///< In a row, in bytes.
+    float unit = 0;            ///< A power of two, or 0 if the numbers are floats.
     JointSet joints = 0;
     std::uint8_t size = 0;
     std::uint8_t property = 0;
@@ -66,7 +70,8 @@ struct OtherStrip : Strip {
 /// A run of a clip, or of a held pose.
 struct ClipRun {
     /// What is not keyed is identity in an additive clip, and else as the clip's skeleton rests.
-    PoseRun constants = identity_run;
+    /// The lanes that move may hold anything finite.
+    PoseRows constants = identity_run;
     std::uint32_t index = 0;
     JointSets keyed{}, moving{};
     std::array<Strip, property_count> main{};  ///< In the clip's main table.
@@ -104,8 +109,8 @@ struct RowPair {
         of_both[1] = quintics * to_second;
     }
 
-    const float* before;
-    const float* after;
+    const std::byte* before;
+    const std::byte* after;
     std::uint32_t far_runs;
     float fraction;
     /// For close rotations, slerp's shares as series in the square of their distance. These are the

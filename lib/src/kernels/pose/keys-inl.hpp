@@ -14,31 +14,43 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
+enum class StripForm : std::uint8_t { floats, whole, integers };
+
 /// The tracks that a strip has in one vector of joints. They are loaded side by side, and what
 /// follows them in the row fills the other lanes.
-template <class D, bool Whole = false>
+template <class D, StripForm Form = StripForm::floats>
 class StripLanes {
+    static constexpr bool whole = Form == StripForm::whole;
+
 public:
     HWY_INLINE StripLanes(const Strip& strip, std::size_t first)
         : strip_(strip),
           first_(first),
-          size_(Whole ? run_joints : strip.size),
-          skipped_(Whole || width<D> == run_joints || strip.is_whole()
+          size_(whole ? run_joints : strip.size),
+          skipped_(whole || width<D> == run_joints || strip.is_whole()
                        ? first
                        : hwy::PopCount(strip.joints & ((1U << first) - 1))) {}
 
-    HWY_INLINE hn::Vec<D> load(const float* row, std::size_t number) const {
-        return hn::LoadU(D(), row + strip_.offset + skipped_ + number * size_);
+    HWY_INLINE hn::Vec<D> load(const std::byte* row, std::size_t number) const {
+        const std::size_t position = skipped_ + number * size_;
+        if constexpr (Form == StripForm::integers) {
+            const auto* const numbers = reinterpret_cast<const std::int16_t*>(row + strip_.offset);
+            const auto narrow = hn::LoadU(hn::Rebind<std::int16_t, D>(), numbers + position);
+            return hn::ConvertTo(D(), hn::PromoteTo(hn::RebindToSigned<D>(), narrow)) *
+                   hn::Set(D(), strip_.unit);
+        } else {
+            return hn::LoadU(D(), reinterpret_cast<const float*>(row + strip_.offset) + position);
+        }
     }
 
-    HWY_INLINE Quad<D> load_rotations(const float* row) const {
+    HWY_INLINE Quad<D> load_rotations(const std::byte* row) const {
         return {load(row, 0), load(row, 1), load(row, 2), load(row, 3)};
     }
 
     /// Moves values to the lanes of their joints in `out`.
     template <std::size_t Count>
     HWY_INLINE void spread(const hn::Vec<D> (&values)[Count], hn::Vec<D>* out) const {
-        if constexpr (Whole || width<D> == 1) {
+        if constexpr (whole || width<D> == 1) {
             HWY_UNROLL(4)
             for (std::size_t i = 0; i < Count; ++i) {
                 out[i] = values[i];
@@ -70,9 +82,9 @@ struct KeySampler {
 
     HWY_INLINE bool has(JointSet joints) const { return in_vector<D>(joints, first) != 0; }
 
-    template <bool Whole = false>
+    template <StripForm Form>
     HWY_INLINE void lerp_rows(const Strip& strip, const RowPair& rows, hn::Vec<D>* out) const {
-        const StripLanes<D, Whole> lanes(strip, first);
+        const StripLanes<D, Form> lanes(strip, first);
         const auto value = [&](std::size_t i) HWY_ATTR {
             return lerp(lanes.load(rows.before, i), lanes.load(rows.after, i),
                         hn::Set(D(), rows.fraction));
@@ -80,10 +92,10 @@ struct KeySampler {
         lanes.spread({value(0), value(1), value(2)}, out);
     }
 
-    template <bool Whole = false>
+    template <StripForm Form>
     HWY_INLINE void slerp_rows(const Strip& strip, const RowPair& rows, hn::Vec<D>* out) const {
         const D d;
-        const StripLanes<D, Whole> lanes(strip, first);
+        const StripLanes<D, Form> lanes(strip, first);
         const Quad<D> a = lanes.load_rotations(rows.before);
         const Quad<D> gap = minus(a, lanes.load_rotations(rows.after));
         const auto square = dot(gap, gap), fraction = hn::Set(d, rows.fraction);
@@ -94,7 +106,24 @@ struct KeySampler {
             q = either(hn::Set(d, close_square) < square, slerp_across(d, a, gap, square, fraction),
                        q);
         }
+        if constexpr (Form == StripForm::integers) {
+            // Rounding has left the length within 1e-4 of 1, so one of Newton's steps is enough.
+            q = scaled(q, hn::Set(d, 1.5F) - hn::Set(d, 0.5F) * dot(q, q));
+        }
         lanes.spread({q.x, q.y, q.z, q.w}, out);
+    }
+
+    template <StripForm Form>
+    HWY_INLINE void between_rows(bool rotations, const Strip& strip, const RowPair& rows,
+                                 hn::Vec<D>* out) const {
+        rotations ? slerp_rows<Form>(strip, rows, out) : lerp_rows<Form>(strip, rows, out);
+    }
+
+    /// For a strip that needs spreading.
+    HWY_INLINE void between_rows(bool rotations, const Strip& strip, const RowPair& rows,
+                                 hn::Vec<D>* out) const {
+        strip.is_rounded() ? between_rows<StripForm::integers>(rotations, strip, rows, out)
+                           : between_rows<StripForm::floats>(rotations, strip, rows, out);
     }
 
     /// Of any length but zero, which gives `otherwise`.
@@ -113,8 +142,8 @@ struct KeySampler {
         const D d;
         const StripLanes<D> lanes(strip, first);
         const std::size_t size = strip.table->row_size;
-        const float* const before = strip.table->rows() + (3 * span.key + 1) * size;
-        const float* const after = span.fraction != 0 ? before + 3 * size : before;
+        const std::byte* const before = strip.table->rows() + (3 * span.key + 1) * size;
+        const std::byte* const after = span.fraction != 0 ? before + 3 * size : before;
         const double t = span.fraction, u = 1 - t;
         const double reach = t != 0 ? strip.table->timeline.seconds_after(span.key) * t * u : 0;
         const auto share = [](double amount)
@@ -140,20 +169,19 @@ struct KeySampler {
 
     /// One property of a pose, whose other joints have `constants`.
     template <std::size_t Property>
-    HWY_INLINE void sample(const PoseRun& constants, const ClipRun& keys, const RowPair& rows,
+    HWY_INLINE void sample(const float* constants, const ClipRun& keys, const RowPair& rows,
                            hn::Vec<D>* out) const {
         const Strip& strip = keys.main[Property];
-        if (strip.is_whole() && &constants == &keys.constants) {
-            return Property == rotation_part ? slerp_rows<true>(strip, rows, out)
-                                             : lerp_rows<true>(strip, rows, out);
+        if (strip.is_whole() && constants == keys.constants.first[Property]) {
+            return between_rows<StripForm::whole>(Property == rotation_part, strip, rows, out);
         }
         constexpr std::size_t count = numbers_in(Property);
         HWY_UNROLL(4)
         for (std::size_t i = 0; i < count; ++i) {
-            out[i] = hn::Load(D(), constants.numbers[first_number(Property) + i] + first);
+            out[i] = hn::Load(D(), constants + i * run_joints + first);
         }
         if (has(strip.joints)) {
-            Property == rotation_part ? slerp_rows(strip, rows, out) : lerp_rows(strip, rows, out);
+            between_rows(Property == rotation_part, strip, rows, out);
         }
     }
 
@@ -176,8 +204,7 @@ struct KeySampler {
             if (cubic) {
                 spline_rows(strip, span, out);
             } else {
-                strip.property == rotation_part ? slerp_rows(strip, rows, out)
-                                                : lerp_rows(strip, rows, out);
+                between_rows(strip.property == rotation_part, strip, rows, out);
             }
         }
     }

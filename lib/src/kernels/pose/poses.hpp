@@ -12,6 +12,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace orrery::detail {
 
@@ -110,6 +111,28 @@ inline constexpr PoseRun identity_run = [] {
     }
     return run;
 }();
+
+/// The numbers of a run whose properties may each lie elsewhere, and so be shared.
+struct PoseRows {
+    constexpr PoseRows(const PoseRun& run)  // NOLINT(google-explicit-constructor): it is a view
+        : first{run.numbers[first_number(0)], run.numbers[first_number(1)],
+                run.numbers[first_number(2)]} {}
+
+    const float* row(std::size_t property, std::size_t number) const {
+        return first[property] + number * run_joints;
+    }
+
+    PoseRun copy() const {
+        PoseRun run;
+        for (std::size_t property = 0; property < property_count; ++property) {
+            std::memcpy(run.numbers[first_number(property)], first[property],
+                        numbers_in(property) * sizeof run.numbers[0]);
+        }
+        return run;
+    }
+
+    const float* first[property_count];
+};
 
 /// A run of a skeleton. The worlds that later joints need are held in a few numbered registers, of
 /// which 0 holds the world that the skeleton stands in.

@@ -17,7 +17,7 @@ namespace orrery::detail::HWY_NAMESPACE {
 
 /// What a step samples in one run: the main strips of `keys`, and `constants` elsewhere.
 struct Source {
-    const PoseRun* constants;
+    PoseRows constants;
     const ClipRun* keys;
     const RowPair* rows;
 };
@@ -72,21 +72,27 @@ struct Sampler {
     HWY_INLINE Source source_of(const ProgramStep& step, PoseRun& room) const {
         const ClipRun* const keys = find_run({step.runs, step.run_count}, run.index);
         if (keys == nullptr) {
-            return {step.operation == Operation::add ? &identity_run : &run.rest, &no_keys,
+            return {step.operation == Operation::add ? identity_run : run.rest, &no_keys,
                     &step.main};
         }
         if (HWY_UNLIKELY(step.lacks_rest || !keys->others.empty())) {
             fill_in(step, *keys, room);
-            return {&room, keys, &step.main};
+            return {room, keys, &step.main};
         }
-        return {&keys->constants, keys, &step.main};
+        return {keys->constants, keys, &step.main};
     }
 
     /// All that the main strips leave.
     HWY_NOINLINE void fill_in(const ProgramStep& step, const ClipRun& keys, PoseRun& out) const {
         const D d;
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
-            Pose<D> pose = Pose<D>::load(d, keys.constants, first);
+            Pose<D> pose;
+            HWY_UNROLL(10)
+            for (std::size_t i = 0; i < local_numbers; ++i) {
+                const std::size_t property = (i + 1) / 4;
+                pose.numbers[i] =
+                    hn::Load(d, keys.constants.row(property, i - first_number(property)) + first);
+            }
             for (std::size_t i = 0; step.lacks_rest && i < local_numbers; ++i) {
                 pose.numbers[i] =
                     hn::IfThenElse(mask_of(d, keys.keyed[(i + 1) / 4], first), pose.numbers[i],
@@ -105,8 +111,8 @@ struct Sampler {
                           PoseRun& out) const {
         const D d;
         hn::Vec<D> values[4];
-        KeySampler<D>{run.index, first}.template sample<Property>(*source.constants, *source.keys,
-                                                                  *source.rows, values);
+        KeySampler<D>{run.index, first}.template sample<Property>(
+            source.constants.first[Property], *source.keys, *source.rows, values);
         float* const numbers = out.numbers[first_number(Property)] + first;
         if constexpr (Blends && Property == rotation_part) {
             slerps.add(numbers,
@@ -143,10 +149,11 @@ struct Sampler {
         const KeySampler<D> keys{run.index, first};
         const auto& [constants, clip, rows] = source;
         Pose<D> pose;
-        keys.template sample<rotation_part>(*constants, *clip, *rows,
+        keys.template sample<rotation_part>(constants.first[rotation_part], *clip, *rows,
                                             pose.numbers + first_number(rotation_part));
-        keys.template sample<translation_part>(*constants, *clip, *rows, pose.numbers);
-        keys.template sample<scale_part>(*constants, *clip, *rows,
+        keys.template sample<translation_part>(constants.first[translation_part], *clip, *rows,
+                                               pose.numbers);
+        keys.template sample<scale_part>(constants.first[scale_part], *clip, *rows,
                                          pose.numbers + first_number(scale_part));
         return pose;
     }
@@ -245,7 +252,7 @@ struct Sampler {
                 const JointSet opposed = signs[start] ^ signs[covers ? 0 : at];
                 pose = covers ? &out : pose;
                 start = covers ? 0 : start;
-                apply<true>(covers ? Source{&above, &no_keys, &step.main} : source_of(step, room),
+                apply<true>(covers ? Source{above, &no_keys, &step.main} : source_of(step, room),
                             *pose, step.weight, opposed);
                 if (at + 1 != program.count || slerps.is_full()) {
                     slerps.finish();

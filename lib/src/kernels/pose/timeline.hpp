@@ -38,6 +38,10 @@ public:
 
     std::span<const float> times() const { return times_; }
 
+    std::size_t bytes_held() const {
+        return times_.capacity() * sizeof(float) + keys_before_.capacity() * sizeof(std::uint32_t);
+    }
+
     /// How many keys a time has reached. It is compared as the keys are stored, so that a time of
     /// 0.1 has reached a key at 0.1F.
     std::size_t reached(double time) const {

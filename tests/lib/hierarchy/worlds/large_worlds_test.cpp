@@ -31,6 +31,15 @@ struct PlanetFixture : SceneFixture {
 
 constexpr double millimetre = 1e-3;
 
+TEST_CASE_METHOD(SceneFixture, "a node that a setter makes precise lands where it was put") {
+    const Node root = scene.create({.rotation = ry(31)});
+    const Node node =
+        scene.create(scene.create(root, {.translation = {3.9F, 3.1F, 1e6F}, .rotation = rx(17)}));
+    REQUIRE(scene.set_precise(scene.create(), true));
+    REQUIRE(scene.set_world_position(node, {0, 0.7F, -3.2F}));
+    CHECK(stands_at(node, {0, 0.7, -3.2}));
+}
+
 TEST_CASE_METHOD(SceneFixture, "the origin is taken off before a position is narrowed") {
     const Node node = scene.create();
     REQUIRE(scene.set_precise_translation(node, {10'000'000.1, 0, 0}));
