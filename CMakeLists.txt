@@ -28,6 +28,8 @@ option(ORRERY_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_DOWNLOAD_DEPENDENCIES "Download those of the libraries' dependencies that are missing" ON)
 cmake_dependent_option(ORRERY_USE_TBB "Run on oneTBB unless the host gives an executor" ON
                        "NOT EMSCRIPTEN" OFF)
+cmake_dependent_option(ORRERY_BUILD_C_SHARED "Beside the static libraries, build a shared one of the C API"
+                       ${PROJECT_IS_TOP_LEVEL} "NOT BUILD_SHARED_LIBS;NOT EMSCRIPTEN" OFF)
 option(ORRERY_WARN_UNOPTIMISED "Warn a parent project that builds Orrery without optimisation" ON)
 option(ORRERY_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 

@@ -8,7 +8,7 @@ source .ci/packages.sh
 # shellcheck source=.ci/sources.sh
 source .ci/sources.sh
 
-all_steps=(clang asan tsan long released newest offline fused arm windows wasm actions fuzz)
+all_steps=(clang asan tsan long released newest offline fused arm windows wasm bindgen actions fuzz)
 
 usage() {
     cat <<'END'
@@ -19,12 +19,13 @@ Usage: ./run check-all [STEP...]
   tsan     the core's threaded tests and animation's under ThreadSanitizer
   long     the core's long runs of random edits, under AddressSanitizer and UBSan
   released the last release's examples and command lines, with today's build; needs git's history
-  newest   all but the demo, with conda-forge's newest compiler and libraries; needs micromamba
+  newest   all but the demo, with conda-forge's GCC and Clang and the pinned libraries; needs micromamba
   offline  a game that fetches Orrery where no library is installed; needs Debian's package sources
   fused    looks for fused multiply-adds in the libraries, built for processors that have them
   arm      the core's and animation's tests on 64-bit ARM, in qemu; needs Debian's package sources
   windows  static and DLL builds with MinGW-w64, and the demo, under Wine; needs the same
   wasm     the libraries' tests as WebAssembly, under Node; needs the same, and micromamba
+  bindgen  checks the types that Rust's bindgen gives the C API's constants
   actions  checks the workflow for GitHub Actions; needs micromamba
   fuzz     each fuzzer, for FUZZ_SECONDS (by default 600)
 
@@ -104,12 +105,18 @@ offline() {
     "$@" -C .ci/offline.cmake
 }
 
+# The version that Orrery downloads of a package.
+pinned() {
+    sed -nE "s/^set\(orrery_$1_release \S+ v?//p" lib/cmake/downloads.cmake
+}
+
 step_newest() {
     need git pkg-config python3
-    use_conda_forge newest cxx-compiler cmake ninja glm libhwy tbb-devel simdjson meshoptimizer cli11 \
-        catch2 benchmark nlohmann_json
-    export CXX=$CONDA_PREFIX/bin/g++
-    test_preset newest
+    # Of meshoptimizer, conda-forge may have only an earlier release.
+    use_conda_forge newest cxx-compiler clangxx cmake ninja glm simdjson cli11 catch2 benchmark nlohmann_json \
+        "libhwy=$(pinned hwy)" "tbb-devel=$(pinned TBB)" "meshoptimizer<=$(pinned meshoptimizer)"
+    CXX=$CONDA_PREFIX/bin/g++ test_preset newest
+    CXX=$CONDA_PREFIX/bin/clang++ test_preset newest-clang
 }
 
 step_offline() {
@@ -180,6 +187,21 @@ step_wasm() {
     offline emcmake cmake --preset wasm
     cmake --build build/wasm
     ctest --test-dir build/wasm --no-tests=error
+}
+
+# As MSVC sees the headers too, where an enumerator would be signed.
+step_bindgen() {
+    need bindgen "${clang_packages[@]}"
+    local target rust expected
+    for target in x86_64-linux-gnu x86_64-pc-windows-msvc; do
+        rust=$(bindgen lib/include/orrery/orrery.h --no-rustfmt-bindings --allowlist-var 'ORRERY_.*' \
+            -- -Ilib/include -ffreestanding "--target=$target" | tr -d ' \n')
+        for expected in NULL_NODE:OrreryNode=0 DEAD_NODE:OrreryNode=18446744073709551615 NO_INDEX:u32=4294967295 \
+            NULL_INSTANCE:OrreryInstance=0 'PACKED:[a-z_]*size[_t]*=0' 'REPEATED:[a-z_]*size[_t]*=18446744073709551615'; do
+            [[ $rust =~ ORRERY_$expected\; ]] || { echo "check-all: bindgen lacks ORRERY_$expected" >&2; exit 1; }
+        done
+        [[ $rust == *_bindgen_ty_1=u32* && ! $rust =~ _bindgen_ty_[0-9]+=(i32|::std) ]]
+    done
 }
 
 step_actions() {

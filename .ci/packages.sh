@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034  # The lists are for the scripts that source this file.
 # The Debian packages that each command needs, and `need`, which installs them.
 
-# Where one of the libraries is too old, as Ubuntu 22.04's Highway is, CMake downloads it.
+# Where one of the libraries is too old, CMake downloads it.
 library_packages=(ca-certificates g++ cmake ninja-build libglm-dev libhwy-dev libtbb-dev
     libsimdjson-dev libmeshoptimizer-dev libdraco-dev)
 pose_packages=(libcli11-dev)
@@ -10,7 +10,7 @@ demo_packages=(libcli11-dev pkg-config libsdl2-dev libimgui-dev libstb-dev libgl
     libegl1 libgl1-mesa-dri fonts-dejavu-core)
 bench_packages=(libbenchmark-dev libcli11-dev nlohmann-json3-dev python3-matplotlib)
 test_packages=("${library_packages[@]}" "${pose_packages[@]}" "${demo_packages[@]}"
-    "${bench_packages[@]}" catch2 git python3)
+    "${bench_packages[@]}" catch2 git python3 python3-numpy)
 clang_packages=(clang libclang-rt-dev)
 lint_packages=("${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy shellcheck flake8 mypy)
 

@@ -2,7 +2,6 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_subdirectory(c_api)
 add_subdirectory(peers)
 
 # Apart from the suite, since its loops are timed and so have to be optimised.

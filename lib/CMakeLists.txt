@@ -74,11 +74,12 @@ orrery_add_library(orrery orrery
     src/storage/tidy.cpp)
 target_link_libraries(orrery PUBLIC glm::glm PRIVATE hwy::hwy)
 target_compile_definitions(orrery PRIVATE ORRERY_USE_TBB=$<BOOL:${ORRERY_USE_TBB}>)
-# Highway has the first include itself for each instruction set. oneTBB brings <windows.h> to the second.
+# Highway has the first include itself for each instruction set. The others see <windows.h>.
 set_source_files_properties(src/kernels/kernels.cpp src/jobs/default_executor.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+                            src/jobs/unloading.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(ORRERY_USE_TBB)
-    target_link_libraries(orrery PRIVATE TBB::tbb)
+    target_sources(orrery PRIVATE src/jobs/unloading.cpp)
+    target_link_libraries(orrery PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 endif()
 
 add_subdirectory(src/animation)

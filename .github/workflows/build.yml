@@ -24,7 +24,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-24.04, windows-2022, macos-15]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-2022, macos-15]
         shared: ["OFF", "ON"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60

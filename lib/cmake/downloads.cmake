@@ -7,14 +7,14 @@ endif()
 # By package: the repository on GitHub, the tag, and the SHA-256 of its archive.
 set(orrery_glm_release g-truc/glm 1.0.1
     9f3174561fd26904b23f0db5e560971cbf9b3cbda0b280f04d5c379d03bf234c)
-set(orrery_hwy_release google/highway 1.3.0
-    07b3c1ba2c1096878a85a31a5b9b3757427af963b1141ca904db2f9f4afe0bc2)
-set(orrery_TBB_release uxlfoundation/oneTBB v2022.1.0
-    ed067603ece0dc832d2881ba5c516625ac2522c665d95f767ef6304e34f961b5)
+set(orrery_hwy_release google/highway 1.4.0
+    e72241ac9524bb653ae52ced768b508045d4438726a303f10181a38f764a453c)
+set(orrery_TBB_release uxlfoundation/oneTBB v2023.1.0
+    191288b52e1e6b17198000b64d77d194bb65e791be46ebc606e9b091781e2070)
 set(orrery_simdjson_release simdjson/simdjson v3.12.3
     d0af071f2f4187d8b26b556e83ef832b634bd5feb4e2f537b9dabbd334d4e334)
-set(orrery_meshoptimizer_release zeux/meshoptimizer v0.22
-    e296cf0685b6421f84bd8a44d0a3cca82a219500f11c793dfbb6087ec86bb1a3)
+set(orrery_meshoptimizer_release zeux/meshoptimizer v1.2
+    e40f71b809cdf3361b9a4def85fd44534e8733ce29d4b943c145b76859e4c2b4)
 
 # A function, so that these settings reach the dependency and nothing else.
 function(orrery_add_dependency_folder package source binary)
@@ -77,9 +77,19 @@ function(orrery_download package)
             # oneTBB compiles with this flag, whose runtime is a library of its own before MinGW-w64 11.
             target_link_options(tbb PUBLIC -fstack-protector-strong)
         endif()
-        if(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
-            set_target_properties(tbb PROPERTIES
-                                  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-        endif()
+        # Its DLL goes where the programs do. It has set a folder of its own for each configuration.
+        foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+            string(TOUPPER ${config} name)
+            set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY_${name}})
+            if(NOT folder AND CMAKE_RUNTIME_OUTPUT_DIRECTORY AND CMAKE_CONFIGURATION_TYPES)
+                set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${config})
+            elseif(NOT folder)
+                set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+            endif()
+            if(folder)
+                set_target_properties(tbb PROPERTIES RUNTIME_OUTPUT_DIRECTORY_${name} ${folder}
+                                      RUNTIME_OUTPUT_DIRECTORY ${folder})
+            endif()
+        endforeach()
     endif()
 endfunction()

@@ -31,6 +31,10 @@ else()
     orrery_install_libraries(orrery-targets orrery orrery_animation orrery_c)
 endif()
 
+if(TARGET orrery_c_shared)
+    install(TARGETS orrery_c_shared EXPORT orrery-targets)
+endif()
+
 foreach(program orrery-pose orrery-demo)
     if(TARGET ${program})
         orrery_set_rpath(${CMAKE_INSTALL_FULL_BINDIR} ${program})

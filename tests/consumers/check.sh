@@ -38,6 +38,8 @@ unpack_archive_of() {
     [[ -f $prefix/share/doc/orrery/LICENSE ]] || fail "The archive has no licence"
     ! grep -rF -e "\"$source/" -e "\"$build/" "$prefix" --include='*.cmake' ||
         fail "The package config names the folders that it was made in"
+    objdump -p "$prefix"/lib*/liborrery_c*.so | grep -E 'SONAME +liborrery_cd?\.so\.[0-9]+$' >/dev/null ||
+        fail "There is no shared C library whose name has the major version alone"
     "$prefix/bin/orrery-pose" "$source/demo/pose/tank.gltf" --json | grep '"world"' >/dev/null ||
         fail "The installed orrery-pose does not run"
 }
@@ -86,7 +88,7 @@ check_shared() {
 
     mapfile -t private < <(without hwy TBB simdjson meshoptimizer)
     consume installed consumer "-Dorrery_ROOT=$prefix" "${private[@]}"
-    consume c c-consumer "-Dorrery_ROOT=$prefix" "${private[@]}" -DWITH_CTYPES=ON
+    consume c c-consumer "-Dorrery_ROOT=$prefix" "${private[@]}"
 }
 
 # A subproject, on a machine that has glm and Highway alone.

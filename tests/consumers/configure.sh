@@ -73,3 +73,22 @@ says "Orrery needs hwy 1.0.3 or later"
 # A version that is new enough is found behind one that is not.
 succeeds "$here/parent" "-DCMAKE_PREFIX_PATH=$work/old" -DORRERY_DOWNLOAD_DEPENDENCIES=OFF
 omits "leaving out"
+
+succeeds "$here/parent" -DOWN_DRACO=ON
+grep -q 'parent/src .*draco\.cpp' build/compile_commands.json || fail "Draco's headers are not found"
+
+# A downloaded oneTBB, which names its folders and its debug library as upstream's does.
+mkdir -p source/tbb
+cat >source/tbb/CMakeLists.txt <<'END'
+file(TOUCH ${CMAKE_CURRENT_BINARY_DIR}/tbb.cpp)
+add_library(tbb ${CMAKE_CURRENT_BINARY_DIR}/tbb.cpp)
+target_include_directories(tbb INTERFACE $<INSTALL_INTERFACE:include>)
+set_target_properties(tbb PROPERTIES DEBUG_POSTFIX _debug RUNTIME_OUTPUT_DIRECTORY_DEBUG elsewhere)
+install(TARGETS tbb EXPORT tbb)
+install(EXPORT tbb DESTINATION lib)
+END
+rm -r build
+succeeds "$here/parent" -G 'Ninja Multi-Config' -DCMAKE_RUNTIME_OUTPUT_DIRECTORY=/programs -DORRERY_INSTALL=ON \
+    -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON "-DFETCHCONTENT_SOURCE_DIR_TBB=$work/source/tbb"
+says "The debug DLL goes to /programs/Debug."
+grep -q -- -ltbb_debug build/orrery/pkgconfig/Debug/orrery.pc || fail "orrery.pc names another oneTBB"

@@ -21,6 +21,14 @@ if(ORRERY_USE_DRACO)
     endif()
     target_sources(orrery_gltf PRIVATE draco.cpp)
     target_link_libraries(orrery_gltf PRIVATE draco::draco)
+    # Added by `add_subdirectory`, it exports no folders, and makes a header in the top build folder.
+    get_target_property(installed draco::draco IMPORTED)
+    if(NOT installed)
+        get_target_property(sources draco::draco SOURCE_DIR)
+        get_target_property(built draco::draco BINARY_DIR)
+        set_source_files_properties(draco.cpp PROPERTIES INCLUDE_DIRECTORIES
+                                    "${sources}/src;${built};${CMAKE_BINARY_DIR}")
+    endif()
     # Draco's headers define macros without a prefix.
     set_source_files_properties(draco.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 else()

@@ -40,15 +40,8 @@ constexpr Signature other_formats[] = {
     {"\xFF\xD8\xFF", "a JPEG image"},
 };
 
-std::string decode_text(std::string_view text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        return from_utf16(text.substr(2), text.front() == '\xFE');
-    }
-    return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-}
-
 std::string json_text(Bytes bytes) {
-    std::string text = decode_text(as_text(bytes));
+    std::string text(as_text(bytes).substr(as_text(bytes).starts_with("\xEF\xBB\xBF") ? 3 : 0));
     // Some writers pad with zeros rather than spaces.
     text.resize(text.find_last_not_of(" \t\r\n\0"sv) + 1);
     return text;
@@ -68,7 +61,8 @@ void expect_json_object(std::string_view text) {
             throw Broken("is not glTF: it looks like " + std::string(signature.format));
         }
     }
-    throw Broken("is not glTF: it is neither a JSON object nor a binary glTF");
+    throw Broken(is_utf8(text) ? "is not glTF: it is neither a JSON object nor a binary glTF"
+                               : "is not glTF: it is neither UTF-8 text nor a binary glTF");
 }
 
 std::uint32_t word_at(Bytes bytes, std::size_t offset) {

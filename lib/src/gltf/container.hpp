@@ -10,7 +10,7 @@
 namespace orrery::gltf {
 
 struct Container {
-    std::string json{};  ///< Without a byte-order mark, and no longer in UTF-16.
+    std::string json{};  ///< Without a byte-order mark.
     std::optional<Bytes> binary{};
 };
 

@@ -73,8 +73,8 @@ fs::path BufferFiles::locate(std::string relative, const std::string& subject) c
     }
     // Dots go first, as in any URI. Left in, "absent/../link" would hide its link from the next
     // step.
-    const std::string utf8 = repair_utf8(relative);
-    const fs::path named = (folder_ / std::u8string(utf8.begin(), utf8.end())).lexically_normal();
+    const fs::path named =
+        (folder_ / std::u8string(relative.begin(), relative.end())).lexically_normal();
     std::error_code error;
     fs::path real = fs::weakly_canonical(named, error);
     const fs::path& reached = error ? named : real;
@@ -90,10 +90,14 @@ fs::path BufferFiles::locate(std::string relative, const std::string& subject) c
 Bytes BufferFiles::read(const Json& uri) {
     const std::string written(uri.text());
     const std::string subject = uri.describe(in_quotes(written) + ' ');
-    fs::path path = locate(decode_percents(written), subject);
+    const std::string decoded = decode_percents(written);
+    fs::path path = is_utf8(decoded) ? locate(decoded, subject) : fs::path();
     if (std::error_code error; !fs::exists(path, error)) {
         // Some exporters write a file's name as it is, percent signs and all.
         path = locate(written, subject);
+        if (!is_utf8(decoded) && !fs::exists(path, error)) {
+            throw Unusable(subject + "has percent-escapes that are not UTF-8");
+        }
     }
     const Bytes bytes = contents_.get(path, [&] { return read_file(path, subject, budget_); });
     if (is_lfs_pointer(bytes)) {

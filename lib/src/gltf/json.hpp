@@ -109,9 +109,6 @@ public:
 
     Json root() const;
 
-    /// Whether some of the text was not UTF-8, and was read as Latin-1.
-    bool had_latin1() const { return parsed_.had_latin1; }
-
 private:
     ParsedJson parsed_;
 };

@@ -258,15 +258,14 @@ private:
 
 }  // namespace
 
+bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
 ParsedJson parse_json(std::string text, std::size_t depth_limit) {
-    const bool had_latin1 = !simdjson::validate_utf8(text.data(), text.size());
-    if (had_latin1) {
-        text = repair_utf8(text);
+    if (!is_utf8(text)) {
+        throw Broken("is not UTF-8 text, as glTF must be");
     }
     replace_lone_surrogates(text);
-    ParsedJson parsed = Flattener(std::move(text), depth_limit).run();
-    parsed.had_latin1 = had_latin1;
-    return parsed;
+    return Flattener(std::move(text), depth_limit).run();
 }
 
 }  // namespace orrery::gltf

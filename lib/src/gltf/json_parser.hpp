@@ -42,7 +42,6 @@ struct JsonValue {
 struct ParsedJson {
     std::vector<JsonValue> values;  ///< The first is the root, which is an object.
     std::vector<char> strings;
-    bool had_latin1 = false;  ///< Whether some bytes were not UTF-8, and were read as Latin-1.
 };
 
 /// Takes linear time, and does not recurse. Fails with `Broken`, giving the line and the column, on

@@ -87,9 +87,6 @@ Model read_model(Bytes bytes, const std::string& name, const std::filesystem::pa
     check_version(root);
 
     Warnings warnings;
-    if (document.had_latin1()) {
-        warnings.add(root, "has bytes that are not UTF-8, which are read as Latin-1");
-    }
     warn_of_extensions(root, warnings);
 
     BufferFiles files(options.buffer_folder.empty() ? own_folder : options.buffer_folder,

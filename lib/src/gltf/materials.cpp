@@ -141,10 +141,13 @@ std::optional<Texture> MaterialReader::read_texture(const Json& entry) {
 }
 
 Surface MaterialReader::read_surface(const Json& entry) {
-    const Json metallic = entry["pbrMetallicRoughness"];
     const Json glossy = entry["extensions"]["KHR_materials_pbrSpecularGlossiness"];
-    Surface surface{.base_color = metallic["baseColorFactor"].floats_or(
-                        glossy["diffuseFactor"].floats_or<4>({1, 1, 1, 1}))};
+    const Json metallic = entry["pbrMetallicRoughness"];
+    // Of two models, the core one counts, unless an exporter has left it with no colour.
+    const bool is_metallic = metallic["baseColorFactor"] || metallic["baseColorTexture"];
+    Surface surface{.base_color =
+                        (is_metallic ? metallic["baseColorFactor"] : glossy["diffuseFactor"])
+                            .floats_or<4>({1, 1, 1, 1})};
     if (!reading_.options.materials) {
         return surface;
     }
@@ -155,9 +158,13 @@ Surface MaterialReader::read_surface(const Json& entry) {
     material.unlit = entry["extensions"]["KHR_materials_unlit"].is_object();
     if (!entry["emissiveTexture"]) {
         entry["emissiveFactor"].read_floats(material.emission);
+        const float strength =
+            entry["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].float_or(1);
+        for (float& part : material.emission) {
+            part = std::min(part * strength, std::numeric_limits<float>::max());
+        }
     }
-    const Json metallic_use = metallic["baseColorTexture"];
-    if (const Json use = metallic_use ? metallic_use : glossy["diffuseTexture"]) {
+    if (const Json use = is_metallic ? metallic["baseColorTexture"] : glossy["diffuseTexture"]) {
         const std::uint32_t index = use["index"].index_in(textures_);
         material.base_color_texture =
             read_textures_.get(index, [&] { return read_texture(textures_[index]); });

@@ -53,6 +53,14 @@ Filter choose_filter(const Json& filter, std::uint64_t stride) {
         expect_sizes(stride % 4 == 0, filter);
         return meshopt_decodeFilterExp;
     }
+    if (filter.text() == "COLOR") {
+        expect_sizes(stride == 4 || stride == 8, filter);
+#if MESHOPTIMIZER_VERSION >= 250
+        return meshopt_decodeFilterColor;
+#else
+        throw Unusable(filter.describe("needs a build with meshoptimizer 0.25 or later"));
+#endif
+    }
     throw Unusable(filter.describe("is " + in_quotes(filter.text()) + ", which is not supported"));
 }
 

@@ -1,4 +1,4 @@
-// Encodings, and text from a file made safe to show.
+// Text from a file, made safe to show.
 #pragma once
 
 #include <cstddef>
@@ -15,13 +15,10 @@ inline std::string_view as_text(Bytes bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// `text` with each byte that is no part of a UTF-8 character read as Latin-1.
-std::string repair_utf8(std::string_view text);
+bool is_utf8(std::string_view text);
 
-/// `text`, which has no byte-order mark, as UTF-8.
-std::string from_utf16(std::string_view text, bool big_endian);
-
-/// Valid UTF-8, with the characters that would steer a terminal or reorder a line spelt out.
+/// With the characters that would steer a terminal or reorder a line spelt out. So is every byte
+/// past ASCII if the text is not UTF-8, as a path need not be.
 std::string plain_text(std::string_view text);
 std::string plain_path(const std::filesystem::path& path);
 

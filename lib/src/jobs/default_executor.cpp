@@ -1,10 +1,13 @@
 #include "jobs/default_executor.hpp"
 
 #if ORRERY_USE_TBB
+#include "jobs/unloading.hpp"
+
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <oneapi/tbb/version.h>
 #endif
 
 #include <algorithm>
@@ -32,6 +35,7 @@ void DefaultExecutor::run(std::size_t tasks, Job job) noexcept {
         // oneTBB is out of memory. Any one task takes over all the work that is left.
         job(0);
     }
+    prepare_for_unloading(TBB_runtime_version());
 }
 
 #else

@@ -45,7 +45,7 @@ class Binding:
         for other in re.findall(r"#include <(orrery/\S+\.h)>", text):
             if other not in self.headers:
                 self.read(include, other)
-        code = re.sub(r"^#(.*\\\n)*.*", "", text, flags=re.MULTILINE)
+        code = re.sub(r"^(#|ORRERY_CONSTANT)(.*\\\n)*.*", "", text, flags=re.MULTILINE)
         for statement in re.findall(r"(?:[^;{]|\{[^}]*\})+", code):
             self.declare(" ".join(statement.split()))
 
@@ -55,7 +55,7 @@ class Binding:
             function.restype, *function.argtypes = self.signature(found[1], found[3])
             self.names[found[2]] = function
             self.declared.append(found[2])
-        elif found := re.fullmatch(r"enum \{(.*)\}", statement):
+        elif found := re.fullmatch(r"enum ORRERY_UINT32 \{(.*)\}", statement):
             for name, number in re.findall(r"(\w+) = (\d+)", found[1]):
                 self.names[name] = int(number)
         elif found := re.fullmatch(r"typedef struct (\w+) \{(.*); \} \1", statement):

@@ -12,6 +12,12 @@ if(OWN_TARGETS)
     endforeach()
 endif()
 
+# As upstream's does when it is added as a subfolder.
+if(OWN_DRACO)
+    add_library(draco STATIC ../program.cpp)
+    add_library(draco::draco ALIAS draco)
+endif()
+
 # As if the copies that CMake would find without CMAKE_PREFIX_PATH were not installed.
 foreach(package IN LISTS HIDDEN_PACKAGES)
     find_package(${package} 99999 CONFIG QUIET)
@@ -28,4 +34,9 @@ add_subdirectory(../../.. orrery)
 # The parent is still free to give its targets the usual names.
 if(OWN_TARGETS)
     add_library(hwy::hwy ALIAS hwy)
+endif()
+
+if(TARGET tbb)
+    get_target_property(folder tbb RUNTIME_OUTPUT_DIRECTORY_DEBUG)
+    message(STATUS "The debug DLL goes to ${folder}.")
 endif()

@@ -4,27 +4,22 @@
 using namespace fixtures;
 using namespace orrery;
 
-TEST_CASE("byte-order marks, CRLF and UTF-16 load like a clean file") {
+TEST_CASE("a byte-order mark and CRLF load like a clean file") {
     const std::string clean = gltf_with("\r\n\"nodes\":[{\"name\":\"fox\"}]\r\n") + "\r\n";
-    std::string little = "\xFF\xFE";
-    std::string big = "\xFE\xFF";
-    for (const char character : clean) {
-        little += {character, '\0'};
-        big += {'\0', character};
-    }
-    for (const std::string& file : {clean, "\xEF\xBB\xBF" + clean, little, big, clean + '\0'}) {
+    for (const std::string& file : {clean, "\xEF\xBB\xBF" + clean, clean + '\0'}) {
         const gltf::Model model = load(file);
         CHECK(model.find_node("fox") == 0U);
         CHECK(model.warnings().empty());
     }
-    little.replace(little.find('f'), 4, "\x3E\xD8\x8A\xDD");
-    CHECK(load(little).nodes()[0].name == "\xF0\x9F\xA6\x8Ax");
 }
 
-TEST_CASE("bytes that are not UTF-8 are read as Latin-1, with a warning") {
-    const gltf::Model model = load(gltf_with("\"nodes\":[{\"name\":\"\xE9t\xC3\xA9\"}]"));
-    CHECK(model.nodes()[0].name == "\xC3\xA9t\xC3\xA9");
-    expect_warning(model, "Latin-1");
+TEST_CASE("text that is not UTF-8 is refused, with a message that says so") {
+    std::string wide = "\xFF\xFE";
+    for (const char character : gltf_with(R"("nodes":[{}])")) {
+        wide += {character, '\0'};
+    }
+    expect_refused(wide, "is not glTF: it is neither UTF-8 text");
+    expect_refused(gltf_with("\"nodes\":[{\"name\":\"\xE9t\xC3\xA9\"}]"), "is not UTF-8 text");
 }
 
 TEST_CASE("glTF 1.0 and other formats are named as such") {

@@ -3,6 +3,8 @@
 #include "support/catch.hpp"
 #include "support/shared.hpp"
 
+#include <meshoptimizer.h>
+
 using namespace fixtures;
 using namespace orrery;
 
@@ -46,4 +48,37 @@ TEST_CASE("a quantised character's texture lies where the original's does", "[sh
         return sum / static_cast<float>(mesh.indices.size());
     };
     CHECK(glm::distance(middle("Fox.glb"), middle("Fox-meshopt.glb")) < 1.0F / 4096);
+}
+
+TEST_CASE("emission has its strength, and a material has one shading model", "[shared]") {
+    if (const auto file = orrery::test::find_shared("inputs/materials.gltf")) {
+        const orrery::gltf::Model model =
+            fixtures::expect_model(orrery::gltf::load(*file, {.materials = true}));
+        std::vector<orrery::gltf::Primitive> parts;
+        for (const orrery::gltf::Mesh& mesh : model.meshes()) {
+            parts.insert(parts.end(), mesh.primitives.begin(), mesh.primitives.end());
+        }
+        CHECK(parts.at(0).material.emission == std::array{5.0F, 2.5F, 0.0F});
+        CHECK(parts.at(2).material.base_color_texture);
+        CHECK(parts.at(2).base_color == std::array{1.0F, 1.0F, 1.0F, 1.0F});
+    }
+}
+
+TEST_CASE("gltfpack's newest codec is read, or the build that it needs is named", "[shared]") {
+    const auto inputs = orrery::test::find_shared("inputs");
+    if (!inputs) {
+        return;
+    }
+    const auto fox = orrery::gltf::load(*inputs / "fox-cz.glb"),
+               triangle = orrery::gltf::load(*inputs / "colours-cz.glb", {.materials = true});
+    if (MESHOPTIMIZER_VERSION < 250) {
+        fixtures::expect_in(triangle ? triangle->warnings()[0] : triangle.message(),
+                            "needs a build with meshoptimizer");
+        return;
+    }
+    REQUIRE((fox && triangle));
+    CHECK((fox->meshes()[0].primitives.at(0).positions.size() == 434 &&
+           fox->animations().size() == 3));
+    const auto [red, green, blue, alpha] = triangle->meshes()[0].primitives.at(0).colors.front();
+    CHECK(glm::distance(glm::vec4(red, green, blue, alpha), glm::vec4(1, 0.5F, 0.25F, 1)) < 0.01F);
 }

@@ -14,10 +14,26 @@
 #define ORRERY_C_LINKAGE
 #endif
 
-#if defined(orrery_c_EXPORTS)
-#define ORRERY_C_API ORRERY_C_LINKAGE ORRERY_EXPORT
+#if !defined(ORRERY_SHARED) && !defined(ORRERY_C_SHARED)
+#define ORRERY_C_API ORRERY_C_LINKAGE
+#elif defined(orrery_c_EXPORTS)
+#define ORRERY_C_API ORRERY_C_LINKAGE ORRERY_SHARED_EXPORT
 #else
-#define ORRERY_C_API ORRERY_C_LINKAGE ORRERY_IMPORT
+#define ORRERY_C_API ORRERY_C_LINKAGE ORRERY_SHARED_IMPORT
+#endif
+
+// Generators of bindings read these headers with Clang. So it is told the type of each enumerator,
+// and a constant is a typed object as well as the macro that C needs.
+#if defined(__clang__)
+// clang-format off
+#define ORRERY_UINT32 \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpedantic\"") \
+    : uint32_t _Pragma("clang diagnostic pop")
+// clang-format on
+#define ORRERY_CONSTANT(type, name, value) __attribute__((unused)) static const type name = value;
+#else
+#define ORRERY_UINT32
+#define ORRERY_CONSTANT(type, name, value)
 #endif
 
 /// Orrery gives 0 or 1, and takes any value but 0 as true.
@@ -28,19 +44,22 @@ typedef uint32_t OrreryBool;
 typedef uint64_t OrreryNode;
 
 /// As a parent, this means "none".
+ORRERY_CONSTANT(OrreryNode, ORRERY_NULL_NODE, 0)
 #define ORRERY_NULL_NODE UINT64_C(0)
 
 /// What a refused call gives in place of a node. It is not null, so a child that is made under it
 /// is refused too, and does not become a root.
+ORRERY_CONSTANT(OrreryNode, ORRERY_DEAD_NODE, UINT64_MAX)
 #define ORRERY_DEAD_NODE UINT64_C(0xFFFFFFFFFFFFFFFF)
 
 /// No position in an array: no parent, no entry at fault, or nothing found.
+ORRERY_CONSTANT(uint32_t, ORRERY_NO_INDEX, UINT32_MAX)
 #define ORRERY_NO_INDEX UINT32_C(0xFFFFFFFF)
 
 /// `ORRERY_OK`, or why a call was refused. The numbers never change, but a later release may add
 /// some. Those below 256 are the causes of `orrery::Error`, which explains them.
 typedef uint32_t OrreryStatus;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_OK = 0,
     ORRERY_ERROR_DEAD_HANDLE = 1,
     ORRERY_ERROR_CYCLE = 2,

@@ -12,11 +12,15 @@ typedef struct OrreryClip OrreryClip;
 
 /// The part of a joint's local that a track sets.
 typedef uint32_t OrreryProperty;
-enum { ORRERY_PROPERTY_TRANSLATION = 0, ORRERY_PROPERTY_ROTATION = 1, ORRERY_PROPERTY_SCALE = 2 };
+enum ORRERY_UINT32 {
+    ORRERY_PROPERTY_TRANSLATION = 0,
+    ORRERY_PROPERTY_ROTATION = 1,
+    ORRERY_PROPERTY_SCALE = 2
+};
 
 /// What lies between two keys, as glTF defines it. Linear rotation is slerp, the short way.
 typedef uint32_t OrreryInterpolation;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_INTERPOLATION_LINEAR = 0,
     ORRERY_INTERPOLATION_STEP = 1,
     ORRERY_INTERPOLATION_CUBIC_SPLINE = 2
@@ -152,7 +156,7 @@ ORRERY_C_API OrreryBool orrery_clip_is_additive(const OrreryClip* clip);
 
 /// Flags: what to take out of a joint, in the axes of the node that the skeleton stands in.
 typedef uint32_t OrreryMotionAxes;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_MOTION_X = 1,
     ORRERY_MOTION_Y = 2,
     ORRERY_MOTION_Z = 4,

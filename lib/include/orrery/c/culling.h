@@ -19,7 +19,7 @@ typedef struct OrreryBox {
 
 /// The depths that are drawn, after the division by w. Either end may be the near one.
 typedef uint32_t OrreryDepthRange;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_DEPTH_MINUS_ONE_TO_ONE = 0,  ///< OpenGL's.
     ORRERY_DEPTH_ZERO_TO_ONE = 1        ///< That of Vulkan, Direct3D, Metal and WebGPU.
 };

@@ -12,7 +12,7 @@ ORRERY_C_API OrreryBool orrery_has_gltf(void);
 
 /// Whether a part of a model is read, and what happens if it is missing or unusable.
 typedef uint32_t OrreryNeed;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_NEED_DEFAULT = 0,   ///< Meshes are optional; animations and skins are required.
     ORRERY_NEED_SKIP = 1,      ///< Not read, and so not checked.
     ORRERY_NEED_OPTIONAL = 2,  ///< Read if possible, and otherwise left out with a warning.
@@ -21,7 +21,7 @@ enum {
 
 /// Flags: what is read only if it is asked for.
 typedef uint32_t OrreryGltfExtras;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_GLTF_MORPH_WEIGHTS = 1,  ///< As curves of the skeleton and the clips.
     ORRERY_GLTF_MORPH_TARGETS = 2,  ///< Their vertices, and their weights too.
     ORRERY_GLTF_MATERIALS = 4,      ///< With texture coordinates and the images of base colours.

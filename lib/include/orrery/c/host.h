@@ -58,7 +58,7 @@ typedef void (*OrreryHandler)(void* context, const OrreryRefusal* refusal);
 
 /// The SIMD instructions that the kernels use. All give the same bits.
 typedef uint32_t OrreryInstructionSet;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_INSTRUCTION_SET_BEST = 0,
     ORRERY_INSTRUCTION_SET_PORTABLE = 1,
     ORRERY_INSTRUCTION_SET_SSE4 = 2,

@@ -142,17 +142,17 @@ ORRERY_C_API OrreryStatus orrery_model_morph_target(const OrreryModel* model, ui
 /// @{
 
 typedef uint32_t OrreryAlphaMode;
-enum { ORRERY_ALPHA_OPAQUE = 0, ORRERY_ALPHA_MASK = 1, ORRERY_ALPHA_BLEND = 2 };
+enum ORRERY_UINT32 { ORRERY_ALPHA_OPAQUE = 0, ORRERY_ALPHA_MASK = 1, ORRERY_ALPHA_BLEND = 2 };
 
 typedef uint32_t OrreryTextureWrap;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_TEXTURE_REPEAT = 0,
     ORRERY_TEXTURE_MIRRORED_REPEAT = 1,
     ORRERY_TEXTURE_CLAMP_TO_EDGE = 2
 };
 
 typedef uint32_t OrreryFilter;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_FILTER_LINEAR = 0,
     ORRERY_FILTER_NEAREST = 1,
     ORRERY_FILTER_NONE = 2  ///< Only as `mipmaps`: the image is to have none.

@@ -32,7 +32,7 @@ ORRERY_C_API OrreryBool orrery_node_alive(const OrreryHierarchy* scene, OrreryNo
 
 /// Which of a node's transforms stays as it is when the node changes parent.
 typedef uint32_t OrreryKeep;
-enum { ORRERY_KEEP_LOCAL = 0, ORRERY_KEEP_WORLD = 1 };
+enum ORRERY_UINT32 { ORRERY_KEEP_LOCAL = 0, ORRERY_KEEP_WORLD = 1 };
 
 /// Moves `node` and its subtree to the end of `parent`'s children, or makes it a root.
 ORRERY_C_API OrreryStatus orrery_node_set_parent(OrreryHierarchy* scene, OrreryNode node,
@@ -76,7 +76,7 @@ ORRERY_C_API uint64_t orrery_node_user_value(const OrreryHierarchy* scene, Orrer
 
 /// Flags: the parts of its parent's world that a node takes. A new node takes all.
 typedef uint32_t OrreryInherit;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_INHERIT_TRANSLATION = 1,
     ORRERY_INHERIT_ROTATION = 2,
     ORRERY_INHERIT_SCALE = 4,
@@ -168,7 +168,7 @@ ORRERY_C_API OrreryBool orrery_node_mirrored(const OrreryHierarchy* scene, Orrer
 
 /// What a vector stands for, and so how a change of space treats it.
 typedef uint32_t OrreryQuantity;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_QUANTITY_POINT = 0,
     ORRERY_QUANTITY_DIRECTION = 1,  ///< Turned and scaled.
     ORRERY_QUANTITY_NORMAL = 2      ///< Kept perpendicular to its surface, and of unit length.
@@ -207,7 +207,7 @@ ORRERY_C_API OrreryStatus orrery_node_set_precise_world_position(OrreryHierarchy
 
 /// Whose axes a vector or a rotation is given in.
 typedef uint32_t OrrerySpace;
-enum { ORRERY_SPACE_LOCAL = 0, ORRERY_SPACE_PARENT = 1, ORRERY_SPACE_WORLD = 2 };
+enum ORRERY_UINT32 { ORRERY_SPACE_LOCAL = 0, ORRERY_SPACE_PARENT = 1, ORRERY_SPACE_WORLD = 2 };
 
 ORRERY_C_API OrreryStatus orrery_node_translate(OrreryHierarchy* scene, OrreryNode node,
                                                 const OrreryVec3* offset, OrrerySpace space);

@@ -19,7 +19,7 @@ ORRERY_C_API void orrery_joint_weights_destroy(OrreryJointWeights* weights);
 
 /// What happens to a time outside a clip: it starts again, stops at the end, or runs back.
 typedef uint32_t OrreryWrap;
-enum { ORRERY_WRAP_LOOP = 0, ORRERY_WRAP_CLAMP = 1, ORRERY_WRAP_PING_PONG = 2 };
+enum ORRERY_UINT32 { ORRERY_WRAP_LOOP = 0, ORRERY_WRAP_CLAMP = 1, ORRERY_WRAP_PING_PONG = 2 };
 
 /// The most layers in a blend.
 #define ORRERY_MAX_LAYERS 12

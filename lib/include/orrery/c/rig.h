@@ -18,6 +18,7 @@ typedef struct OrreryRig OrreryRig;
 typedef uint64_t OrreryInstance;
 
 /// What a refused call gives in place of an instance.
+ORRERY_CONSTANT(OrreryInstance, ORRERY_NULL_INSTANCE, 0)
 #define ORRERY_NULL_INSTANCE UINT64_C(0)
 
 /// As `orrery_node_index`. It is below `orrery_rig_index_count`.
@@ -119,7 +120,7 @@ ORRERY_C_API OrreryStatus orrery_report_create(const OrreryAllocator* allocator,
 ORRERY_C_API void orrery_report_destroy(OrreryReport* report);
 
 typedef uint32_t OrreryEventKind;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_EVENT_MARKER = 0,      ///< A layer has reached one of its clip's markers.
     ORRERY_EVENT_LOOP = 1,        ///< It has started again, or turned round.
     ORRERY_EVENT_END = 2,         ///< With `ORRERY_WRAP_CLAMP`, it has reached its end,

@@ -40,13 +40,15 @@ typedef struct OrreryMat4 {
 
 /// The stride of a plain array. For a field of each of your records, the stride is the size of a
 /// record. It is refused if it is less than the size of a value, or leaves one misaligned.
+ORRERY_CONSTANT(size_t, ORRERY_PACKED, 0)
 #define ORRERY_PACKED ((size_t)0)
 
 /// The stride that gives every entry the one value pointed to.
+ORRERY_CONSTANT(size_t, ORRERY_REPEATED, SIZE_MAX)
 #define ORRERY_REPEATED SIZE_MAX
 
 typedef uint32_t OrreryMatrixFormat;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_MATRIX_COLUMNS_4X4 = 0,  ///< 64 bytes: an `OrreryMat4`.
     ORRERY_MATRIX_ROWS_3X4 = 1      ///< 48 bytes: three rows, each ending in a translation.
 };
@@ -62,7 +64,7 @@ typedef struct OrreryMatrixBuffer {
 
 /// The order in which Euler angles turn about the parent's fixed axes: `XYZ` turns about x first.
 typedef uint32_t OrreryEulerOrder;
-enum {
+enum ORRERY_UINT32 {
     ORRERY_EULER_XYZ = 0,
     ORRERY_EULER_XZY = 1,
     ORRERY_EULER_YXZ = 2,

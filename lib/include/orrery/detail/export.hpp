@@ -2,15 +2,20 @@
 
 // ORRERY_SHARED comes with the CMake targets of a shared build. CMake itself defines
 // <target>_EXPORTS while it compiles that target.
-#if !defined(ORRERY_SHARED)
+#if defined(_WIN32)
+#define ORRERY_SHARED_EXPORT __declspec(dllexport)
+#define ORRERY_SHARED_IMPORT __declspec(dllimport)
+#else
+#define ORRERY_SHARED_EXPORT __attribute__((visibility("default")))
+#define ORRERY_SHARED_IMPORT __attribute__((visibility("default")))
+#endif
+
+#if defined(ORRERY_SHARED)
+#define ORRERY_EXPORT ORRERY_SHARED_EXPORT
+#define ORRERY_IMPORT ORRERY_SHARED_IMPORT
+#else
 #define ORRERY_EXPORT
 #define ORRERY_IMPORT
-#elif defined(_WIN32)
-#define ORRERY_EXPORT __declspec(dllexport)
-#define ORRERY_IMPORT __declspec(dllimport)
-#else
-#define ORRERY_EXPORT __attribute__((visibility("default")))
-#define ORRERY_IMPORT __attribute__((visibility("default")))
 #endif
 
 #if defined(orrery_EXPORTS)

@@ -123,8 +123,8 @@ private:
                 map_.hips = joint;
             }
         }
-        if (map_.hips == no_parent && !matched_.empty()) {
-            map_.hips = matched_.back();
+        for (const std::uint32_t joint : matched_) {
+            map_.hips = map_.hips == no_parent && is_bone(joint) ? joint : map_.hips;
         }
     }
 
