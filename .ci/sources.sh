@@ -24,25 +24,21 @@ unpack_arm_libraries() {
 }
 
 # Unpacks the upstream part of each source package into build/sources/PACKAGE. They are Debian 13's,
-# or 14's where that is nearer to the release that Orrery downloads.
+# whose versions are at or near those that Orrery downloads.
 unpack_sources() {
-    local state=build/source-packages package suite
+    local state=build/source-packages package
     local apt=(private_apt "$state" -o "Dir::Etc::sourcelist=$PWD/$state/sources.list"
         -o Dir::Etc::sourceparts=-)
     if [[ ! -f $state/sources.list ]]; then
         mkdir -p "$state"
         # shellcheck disable=SC2016  # These are apt's fields.
-        for suite in trixie forky; do
-            apt-get indextargets --format 'deb-src $(REPO_URI) '$suite' main' \
-                'Created-By: Packages' 'Label: Debian' | sort -u
-        done >"$state/sources.list"
+        apt-get indextargets --format 'deb-src $(REPO_URI) trixie main' \
+            'Created-By: Packages' 'Label: Debian' | sort -u >"$state/sources.list"
     fi
     for package; do
         [[ ! -d build/sources/$package ]] || continue
         compgen -G "$state/lists/*Sources*" >/dev/null || "${apt[@]}" update
-        suite=trixie
-        [[ $package != highway && $package != onetbb ]] || suite=forky
-        "${apt[@]}" source --download-only --tar-only "$package/$suite"
+        "${apt[@]}" source --download-only --tar-only "$package"
         mkdir -p "build/sources/$package.new"
         tar -xf "$state/$package"_*.orig.tar.?z -C "build/sources/$package.new" --strip-components=1
         mv "build/sources/$package"{.new,}

@@ -70,7 +70,7 @@ TEST_CASE("gltfpack's newest codec is read, or the build that it needs is named"
         return;
     }
     const auto fox = orrery::gltf::load(*inputs / "fox-cz.glb"),
-               triangle = orrery::gltf::load(*inputs / "colours-cz.glb", {.materials = true});
+               triangle = orrery::gltf::load(*inputs / "colours-cz.glb", {.vertex_colors = true});
     if (MESHOPTIMIZER_VERSION < 250) {
         fixtures::expect_in(triangle ? triangle->warnings()[0] : triangle.message(),
                             "needs a build with meshoptimizer");
@@ -79,6 +79,7 @@ TEST_CASE("gltfpack's newest codec is read, or the build that it needs is named"
     REQUIRE((fox && triangle));
     CHECK((fox->meshes()[0].primitives.at(0).positions.size() == 434 &&
            fox->animations().size() == 3));
-    const auto [red, green, blue, alpha] = triangle->meshes()[0].primitives.at(0).colors.front();
+    REQUIRE(triangle->meshes()[0].primitives.at(0).colors.size() == 3);
+    const auto [red, green, blue, alpha] = triangle->meshes()[0].primitives.at(0).colors[0];
     CHECK(glm::distance(glm::vec4(red, green, blue, alpha), glm::vec4(1, 0.5F, 0.25F, 1)) < 0.01F);
 }
