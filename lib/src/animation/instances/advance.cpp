@@ -235,7 +235,8 @@ private:
         prefetch(&table.state(later), 3 * cache_line);
         const InstanceState& state = table.state(soon);
         prefetch(state.playback.layers.data(), state.playback.layers.size() * sizeof(PlayingLayer));
-        state.plans.prefetch_current();
+        state.plans.prefetch_plans();
+        state.plans.prefetch_signs();
     }
 
     PlanChange move_on(InstanceTable& table, std::uint32_t index, ReportData* report,

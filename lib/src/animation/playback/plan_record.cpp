@@ -74,29 +74,6 @@ bool PlanRecord::shows_held_pose(std::uint32_t pose) const {
     });
 }
 
-PlanRecord::Slots PlanRecord::later_slots(const SceneTime& time) const {
-    const auto after_ticks = [&](std::uint64_t ticks) {
-        Slots slots = state_.slots;
-        if (ticks != state_.tick) {
-            // As for a new node, an instance's first tick stands for the one before too.
-            const bool next = ticks == state_.tick + 1 && slots[latest_tick] != absent;
-            slots[previous_tick] = ticks == 0 ? absent : next ? slots[latest_tick] : slots[now];
-            slots[latest_tick] = ticks == 0 ? absent : slots[now];
-        }
-        return slots;
-    };
-    Slots slots = after_ticks(time.ticks);
-    if (time.frame.frames != state_.frame) {
-        const Slots then = after_ticks(time.frame.ticks);
-        const bool blended = time.frame.fraction && then[latest_tick] != absent;
-        slots[frame_latest] = time.frame.frames == 0 ? absent
-                              : blended              ? then[latest_tick]
-                                                     : then[now];
-        slots[frame_previous] = blended ? then[previous_tick] : absent;
-    }
-    return slots;
-}
-
 void PlanRecord::leave_past_behind(const SceneTime& time) {
     Slots& slots = state_.slots = later_slots(time);
     const bool same_tick = std::exchange(state_.tick, time.ticks) == time.ticks;

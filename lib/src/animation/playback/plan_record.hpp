@@ -80,7 +80,14 @@ public:
 
     bool shows_held_pose(std::uint32_t pose) const;
 
-    void prefetch_current() const { prefetch(current().steps.data()); }
+    /// Starts to fetch the current plan, and those of the ticks if it has room for them.
+    void prefetch_plans() const {
+        prefetch(current().steps.data());
+        for (std::size_t slot = 0; steps_.size() > 2 * step_room() && slot < 3; ++slot) {
+            prefetch(steps_.data() + slot * step_room());
+        }
+    }
+    void prefetch_signs() const { prefetch(signs_.data()); }
 
     // These change the current plan. Call the first before the others, in each step of time.
 
@@ -136,5 +143,28 @@ private:
     State state_;
     HostArray<JointSet> signs_;
 };
+
+inline PlanRecord::Slots PlanRecord::later_slots(const SceneTime& time) const {
+    const auto after_ticks = [&](std::uint64_t ticks) {
+        Slots slots = state_.slots;
+        if (ticks != state_.tick) {
+            // As for a new node, an instance's first tick stands for the one before too.
+            const bool next = ticks == state_.tick + 1 && slots[latest_tick] != absent;
+            slots[previous_tick] = ticks == 0 ? absent : next ? slots[latest_tick] : slots[now];
+            slots[latest_tick] = ticks == 0 ? absent : slots[now];
+        }
+        return slots;
+    };
+    Slots slots = after_ticks(time.ticks);
+    if (time.frame.frames != state_.frame) {
+        const Slots then = after_ticks(time.frame.ticks);
+        const bool blended = time.frame.fraction && then[latest_tick] != absent;
+        slots[frame_latest] = time.frame.frames == 0 ? absent
+                              : blended              ? then[latest_tick]
+                                                     : then[now];
+        slots[frame_previous] = blended ? then[previous_tick] : absent;
+    }
+    return slots;
+}
 
 }  // namespace orrery::detail

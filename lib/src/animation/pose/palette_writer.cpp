@@ -56,6 +56,7 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
       kernels_suffice_(skeleton.remainders.empty() &&
                        skeleton.parents.size() <= max_compact_joints),
       takes_lined_(worlds_.stored({}) != nullptr && !worlds_.previous()),
+      looks_back_(worlds_.fraction() || worlds_.previous()),
       programs_(kernels_, skeleton) {
     group_.worlds = lined_.worlds = worlds_.stored({});
     lined_.lanes = 0;
@@ -213,20 +214,26 @@ Program PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& p
                       table.held, character.pose);
     character.blends = character.pose.blends();
     plain_ = plain_ && !character.blends;
+    previous_[&character - characters_] = character.pose.previous;
     return latest;
 }
 
 void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
                                  JointSet joints) {
     programs_.sample({latest_ + first, count}, run, joints, group_.poses);
+    // A few at a time: enough to overlap their waits, and no more for the stack to hold.
+    PoseRun earlier[4];
     for (std::size_t i = 0; !plain_ && i < count; ++i) {
+        if (const std::size_t some = std::min(std::size(earlier), count - i); looks_back_ && i % std::size(earlier) == 0) {
+            programs_.sample({previous_ + first + i, some}, run, joints, earlier);
+        }
         const Character& character = characters_[first + i];
         const JointSet nodes =
             character.runs != nullptr ? character.runs[run.index].nodes & joints : 0;
         PoseRun& pose = group_.poses[i];
         group_.stored[first + i] = nodes == 0 || character.reads_locals ? 0 : nodes;
         if (nodes != joints && character.blends) {
-            programs_.blend_in(character.pose, run, joints, pose);
+            programs_.blend_in(character.pose, run, joints, earlier[i % std::size(earlier)], pose);
         }
         if (nodes != 0 && character.reads_locals) {
             read_locals(worlds_, group_.slots[first + i], run, nodes, pose);

@@ -88,7 +88,7 @@ private:
     const SkeletonData& skeleton_;
     MomentWorlds worlds_;
     SceneTime time_;
-    bool kernels_suffice_, takes_lined_;
+    bool kernels_suffice_, takes_lined_, looks_back_;
 
     LinedRows lined_;
 
@@ -96,7 +96,7 @@ private:
     std::size_t count_ = 0, palette_count_ = 0;
     bool plain_ = true;  ///< Each has just one program, and no nodes.
     Character characters_[block_size];
-    Program latest_[block_size];
+    Program latest_[block_size], previous_[block_size];
     const PaletteSource* sources_[max_uses];
     GroupPalettes palettes_[max_uses];
     ProgramList programs_;
@@ -131,16 +131,15 @@ ORRERY_INLINE bool PaletteWriter::add_to_group(const InstanceTable& table, std::
         return false;
     }
     const PlanRecord& plans = table.state(index).plans;
-    const bool looks_back = worlds_.fraction() || worlds_.previous();
     while (count_ == kernels_.group_size ||
-           !programs_.has_room((looks_back ? 3 : 1) * (plans.step_room() + 1)) ||
+           !programs_.has_room((looks_back_ ? 3 : 1) * (plans.step_room() + 1)) ||
            !try_to_place(uses))
         [[unlikely]] { finish(); }
     const std::size_t place = count_++;
     Character& character = characters_[place];
     character.runs = runs;
     character.blends = false;
-    latest_[place] = looks_back ? look_back(table, plans, anchor_slot, character)
+    latest_[place] = looks_back_ ? look_back(table, plans, anchor_slot, character)
                                 : programs_.add(plans.current(), table.held);
     plain_ &= runs == nullptr;
     worlds_.copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);

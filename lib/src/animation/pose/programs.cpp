@@ -10,44 +10,9 @@ JointSet jumps_of(const Program& program, std::size_t run) {
 
 }  // namespace
 
-ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
-                       bool last_frame)
-    : record(plans) {
-    const PlanRecord::Slots slots = record.slots_at(time);
-    latest = slots[PlanRecord::now];
-    if (last_frame && slots[PlanRecord::frame_latest] != PlanRecord::absent) {
-        latest = slots[PlanRecord::frame_latest];
-        previous = slots[PlanRecord::frame_previous];
-        fraction = time.frame.fraction.value_or(1);
-    } else if (between && slots[PlanRecord::latest_tick] != PlanRecord::absent) {
-        // As with a teleported node, a jump shows before its tick has ended.
-        pending = latest != slots[PlanRecord::latest_tick] && record.plan(latest).has_jumps
-                      ? latest
-                      : pending;
-        latest = slots[PlanRecord::latest_tick];
-        previous = slots[PlanRecord::previous_tick];
-        fraction = *between;
-    }
-    previous = fraction == 1 || previous == latest ? PlanRecord::absent : previous;
-}
-
-Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
-    const auto program = [&](std::uint8_t slot) {
-        return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};
-    };
-    const Program latest = out.latest = program(plans.latest);
-    out.previous = program(plans.previous);
-    out.pending = program(plans.pending);
-    out.fraction = plans.fraction;
-    out.latest_jumps = plans.record.plan(plans.latest).has_jumps;
-    return latest;
-}
-
 void ProgramList::blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints,
-                           PoseRun& out) {
-    PoseRun other;
+                           PoseRun& other, PoseRun& out) {
     if (pose.previous.count != 0) {
-        sample(pose.previous, run, joints, other);
         kernels_.blend_ticks(other, out, pose.fraction, joints,
                              pose.latest_jumps ? jumps_of(pose.latest, run.index) : 0);
     }

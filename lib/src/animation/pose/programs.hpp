@@ -4,6 +4,7 @@
 
 #include "animation/playback/held_poses.hpp"
 #include "animation/playback/plan_record.hpp"
+#include "memory/inline.hpp"
 
 #include <optional>
 
@@ -98,11 +99,13 @@ public:
 
     void sample(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& out) {
         sample(pose.latest, run, joints, out);
-        blend_in(pose, run, joints, out);
+        PoseRun other;
+        sample(pose.previous, run, joints, other);
+        blend_in(pose, run, joints, other, out);
     }
 
-    /// Turns a sample of `pose.latest` into the pose.
-    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& out);
+    /// Turns a sample of `pose.latest` into the pose. It uses up `other`, a sample of `previous`.
+    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& other, PoseRun& out);
 
 private:
     ProgramStep* append(std::span<const Step> steps);
@@ -112,6 +115,39 @@ private:
     std::size_t size_ = 0, found_ = 0;
     ProgramStep steps_[capacity];
 };
+
+ORRERY_INLINE ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
+                       bool last_frame)
+    : record(plans) {
+    const PlanRecord::Slots slots = record.slots_at(time);
+    latest = slots[PlanRecord::now];
+    if (last_frame && slots[PlanRecord::frame_latest] != PlanRecord::absent) {
+        latest = slots[PlanRecord::frame_latest];
+        previous = slots[PlanRecord::frame_previous];
+        fraction = time.frame.fraction.value_or(1);
+    } else if (between && slots[PlanRecord::latest_tick] != PlanRecord::absent) {
+        // As with a teleported node, a jump shows before its tick has ended.
+        pending = latest != slots[PlanRecord::latest_tick] && record.plan(latest).has_jumps
+                      ? latest
+                      : pending;
+        latest = slots[PlanRecord::latest_tick];
+        previous = slots[PlanRecord::previous_tick];
+        fraction = *between;
+    }
+    previous = fraction == 1 || previous == latest ? PlanRecord::absent : previous;
+}
+
+ORRERY_INLINE Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
+    const auto program = [&](std::uint8_t slot) {
+        return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};
+    };
+    const Program latest = out.latest = program(plans.latest);
+    out.previous = program(plans.previous);
+    out.pending = program(plans.pending);
+    out.fraction = plans.fraction;
+    out.latest_jumps = plans.record.plan(plans.latest).has_jumps;
+    return latest;
+}
 
 inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
     assert(has_room(steps.size()));

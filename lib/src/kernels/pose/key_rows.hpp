@@ -142,7 +142,7 @@ struct ProgramStep {
     bool lacks_rest;  ///< Where the runs key nothing they do not hold this skeleton's rest pose.
 };
 
-/// All that one pose is made from. It has at least one step.
+/// All that one pose is made from. With no steps it leaves the pose as it is.
 struct Program {
     const ProgramStep* steps;
     std::uint32_t count;
