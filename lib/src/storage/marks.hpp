@@ -85,14 +85,11 @@ struct Marks {
     /// Marks several slots of a block in which no other thread marks any.
     void mark_lanes(const Layout& layout, std::uint32_t block, Lanes more) {
         assert(without(more, layout.blocks[block].live) == 0);
-        if (more == all_lanes) {
-            // There are sure to be many more.
-            if (relaxed::load(listed) < most_listed) {
-                relaxed::store(listed, most_listed);
-            }
-            std::memset(&slots[block * block_size], 1, block_size);
-            mark_block(layout, block);
-        } else if (more != 0) {
+        // After a whole block there are sure to be many more.
+        if (relaxed::load(listed) < most_listed && more == all_lanes) {
+            relaxed::store(listed, most_listed);
+        }
+        if (more != 0) {
             for (std::uint32_t first = 0; first < block_size; first += 8) {
                 // A byte for each bit: every byte gets all eight, keeps its own, and carries that
                 // to its top.

@@ -231,12 +231,12 @@ private:
     }
 
     /// This reads `soon`, which no other thread may be advancing.
-    static void fetch_ahead(const InstanceTable& table, std::uint32_t soon, std::uint32_t later) {
+    void fetch_ahead(const InstanceTable& table, std::uint32_t soon, std::uint32_t later) const {
         prefetch(&table.state(later), 3 * cache_line);
         const InstanceState& state = table.state(soon);
-        prefetch(state.playback.layers.data(), state.playback.layers.size() * sizeof(PlayingLayer));
-        state.plans.prefetch_plans();
-        state.plans.prefetch_signs();
+        prefetch(state.playback.layers.data());
+        prefetch_past(state.playback.layers.data(), sizeof(PlayingLayer));
+        state.plans.prefetch_plans(time_.ticks + time_.frame.frames != 0);
     }
 
     PlanChange move_on(InstanceTable& table, std::uint32_t index, ReportData* report,

@@ -80,7 +80,7 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
 void JointWriter::write_run(const SkeletonRun& run) {
     const std::size_t first = group_ * block_size;
     const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
-    JointSets strays[block_size];
+    JointSets strays[block_size], in_step{};
     JointSet needed = 0;
     Lanes with_strays = 0;
     for_each_slot(0, in_blocks ? without(all_lanes, waiting_) : 0,
@@ -94,6 +94,7 @@ void JointWriter::write_run(const SkeletonRun& run) {
          ++lane) {
         if ((steady >> lane & 1) != 0) {
             poses_.set_joints(lane, first_sets[lane * runs].moving);
+            in_step |= first_sets[lane * runs].moving;
         }
     }
     for_each_slot(0, without(waiting_, steady), [&](std::uint32_t lane) {
@@ -101,11 +102,11 @@ void JointWriter::write_run(const SkeletonRun& run) {
         const JointSet lined =
             in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
         poses_.set_joints(lane, joints & lined);
+        in_step |= joints & lined;
         needed |= joints.any();
         strays[lane] = joints & static_cast<JointSet>(~lined);
         with_strays |= strays[lane].any() != 0 ? lane_bit(lane) : Lanes{0};
     });
-    const JointSets in_step = in_blocks ? poses_.all_joints() : JointSets{};
     needed |= in_step.any();
     // One call for each stretch of successive lanes.
     for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {

@@ -80,14 +80,15 @@ public:
 
     bool shows_held_pose(std::uint32_t pose) const;
 
-    /// Starts to fetch the current plan, and those of the ticks if it has room for them.
-    void prefetch_plans() const {
-        prefetch(current().steps.data());
-        for (std::size_t slot = 0; steps_.size() > 2 * step_room() && slot < 3; ++slot) {
-            prefetch(steps_.data() + slot * step_room());
+    /// Starts to fetch the current plan, or with `ticks` all that those need.
+    void prefetch_plans(bool ticks) const {
+        prefetch(steps_.data());
+        if (ticks) {
+            prefetch_past(steps_.data(), step_room() * sizeof(Step));
+            prefetch_past(steps_.data(), 2 * step_room() * sizeof(Step));
+            prefetch(signs_.data());
         }
     }
-    void prefetch_signs() const { prefetch(signs_.data()); }
 
     // These change the current plan. Call the first before the others, in each step of time.
 

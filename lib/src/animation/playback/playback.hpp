@@ -129,18 +129,21 @@ struct Playback {
     /// Does what `advance` would, several times as fast, if that is only to move clocks on within
     /// their ranges, as it nearly always is.
     bool try_to_run_on(double seconds) {
-        bool steady = !changing && !paced && seconds > 0;
+        if (changing || paced) {
+            return false;
+        }
         for (const PlayingLayer& layer : layers) {
             const double to = layer.clock + layer.speed * seconds;
-            steady = steady && !layer.follows && to != layer.clock && to >= 0 && to < layer.length;
-        }
-        if (steady) {
-            for (PlayingLayer& layer : layers) {
-                layer.clock += layer.speed * seconds;
+            if (layer.follows || !(to >= 0 && to < layer.length) || to == layer.clock)
+                [[unlikely]] {
+                return false;
             }
-            cued = interrupted = 0;
         }
-        return steady;
+        for (PlayingLayer& layer : layers) {
+            layer.clock += layer.speed * seconds;
+        }
+        cued = interrupted = 0;
+        return true;
     }
 
     /// Whether `advance` would change nothing, since all its layers have finished.

@@ -82,7 +82,7 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
         if (i + 4 * ahead < count && has_compact) {
             prefetch(&table.state(index_at(i + 4 * ahead)), 2 * cache_line);
             const InstanceState& soon = table.state(index_at(i + 2 * ahead));
-            soon.plans.prefetch_plans();
+            soon.plans.prefetch_plans(time_of(scene).ticks != 0);
             prefetch_world(scene, table.entry(index_at(i + 2 * ahead)).anchor);
         }
         if (!by_rows || table.entry(index_at(i)).row == no_index) {

@@ -138,7 +138,7 @@ void write_chunks(const Scene& scene, PaletteWriter& writer, const Request& requ
     const auto index_at = [&](std::size_t i) { return request.instances[i].index(); };
     for_each_position(
         scene, *request.table, request.instances.size(), first, end, index_at,
-        [&](std::size_t i, std::uint32_t later) {
+        [&](std::size_t i, std::uint32_t later) ORRERY_INLINE_LAMBDA {
             const PaletteUse use = request.use(i);
             writer.add(*request.table, index_at(i), request.space(i), {&use, 1}, later);
         });

@@ -31,7 +31,9 @@ template <class D>
 HWY_INLINE unsigned true_lanes(D d, hn::Mask<D> mask) {
     std::uint8_t bytes[8] = {};
     hn::StoreMaskBits(d, mask, bytes);
-    return width<D> > 8 ? bytes[0] | unsigned{bytes[1]} << 8 : bytes[0];
+    Lanes lanes = 0;
+    std::memcpy(&lanes, bytes, sizeof lanes);
+    return width<D> > 8 ? lanes : bytes[0];
 }
 
 /// The lanes whose nodes are among the `count` from `first` on.

@@ -70,16 +70,6 @@ struct BlockPoses {
         scaled[to_place(lane)] = sets[scale_part];
     }
 
-    JointSets all_joints() const {
-        std::uint32_t both = 0, last = 0;
-        for (std::size_t place = 0; place < block_size; ++place) {
-            both |= turned_and_moved[place];
-            last |= scaled[place];
-        }
-        return {{static_cast<JointSet>(both), static_cast<JointSet>(both >> run_joints),
-                 static_cast<JointSet>(last)}};
-    }
-
     PoseRun poses[block_size];  ///< By lane.
     /// By `to_place` of a lane: the joints to store.
     alignas(64) std::uint32_t turned_and_moved[block_size], scaled[block_size];
