@@ -30,6 +30,10 @@ ORRERY_API World composed_world(const Scene& scene, std::uint32_t slot,
 /// Whether a living node's world has one. The caller sets the floating-point mode.
 ORRERY_API bool has_inverse(const Scene& scene, Node node, std::optional<float> fraction) noexcept;
 
+inline void prefetch_slot(const Scene& scene, Node node) {
+    prefetch_past(scene.nodes.handles.data(), node.index() * sizeof *scene.nodes.handles.data());
+}
+
 /// Starts to fetch the current world of a node, or of none.
 inline void prefetch_world(const Scene& scene, Node node) {
     prefetch_past(scene.storage.worlds.data(),

@@ -141,7 +141,7 @@ Status copy_from(const Scene& scene, MotionList& list, const MotionList& other) 
         list.motions->orbits[precise].assign(from.orbits[precise]);
     }
     list.motions->size = from.size;
-    list.motions->checked = {};
+    list.motions->checked = {nullptr, 0};
     return {};
 }
 

@@ -207,8 +207,7 @@ private:
     }
 
     void add_tables() {
-        using Key = std::pair<Interpolation, std::vector<float>>;
-        std::map<Key, std::vector<PlacedTrack*>> alike;
+        std::map<std::pair<Interpolation, std::vector<float>>, std::vector<PlacedTrack*>> alike;
         for (PlacedTrack& placed : tracks_) {
             if (placed.track->times.size() > 1) {
                 alike[{placed.track->interpolation, placed.track->times}].push_back(&placed);

@@ -103,7 +103,7 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
     entries_ = other.entries_;
     held.copy_from(other.held);
     rows.copy_from(other.rows);
-    anchors_checked_ = {};
+    anchors_checked_ = {nullptr, 0};
     return true;
 }
 

@@ -83,10 +83,13 @@ public:
     /// Starts to fetch the current plan, or with `ticks` all that those need.
     void prefetch_plans(bool ticks) const {
         prefetch(steps_.data());
+        prefetch_past(steps_.data(), 2 * sizeof(Step) - 1);
+        if (ticks || state_.counts[0] > 1) {
+            prefetch(signs_.data());
+        }
         if (ticks) {
             prefetch_past(steps_.data(), step_room() * sizeof(Step));
             prefetch_past(steps_.data(), 2 * step_room() * sizeof(Step));
-            prefetch(signs_.data());
         }
     }
 

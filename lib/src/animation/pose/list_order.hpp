@@ -79,11 +79,13 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
     const bool has_compact =
         table.rows.size() != table.size() || table.state(index_at(0)).own.compact;
     for (std::size_t i = first_chunk * chunk; i < std::min(end_chunk * chunk, count); ++i) {
-        if (i + 4 * ahead < count && has_compact) {
-            prefetch(&table.state(index_at(i + 4 * ahead)), 2 * cache_line);
-            const InstanceState& soon = table.state(index_at(i + 2 * ahead));
-            soon.plans.prefetch_plans(time_of(scene).ticks != 0);
-            prefetch_world(scene, table.entry(index_at(i + 2 * ahead)).anchor);
+        // Each of these needs what an earlier one has fetched.
+        if (i + 12 * ahead < count && has_compact) {
+            prefetch(&table.state(index_at(i + 12 * ahead)), 2 * cache_line);
+            prefetch(&table.entry(index_at(i + 12 * ahead)));
+            prefetch_slot(scene, table.entry(index_at(i + 8 * ahead)).anchor);
+            table.state(index_at(i + 6 * ahead)).plans.prefetch_plans(time_of(scene).ticks != 0);
+            prefetch_world(scene, table.entry(index_at(i + 4 * ahead)).anchor);
         }
         if (!by_rows || table.entry(index_at(i)).row == no_index) {
             add(i, index_at(std::min(i + ahead, count - 1)));

@@ -15,10 +15,9 @@
 
 namespace orrery {
 namespace detail {
-namespace {
 
 /// A `PaletteRequest` that has passed its checks, and has palettes to write.
-struct Request {
+struct CheckedRequest {
     Node space(std::size_t i) const {
         return view->relative_to.empty() ? Node{} : view->relative_to[i];
     }
@@ -52,6 +51,8 @@ struct Request {
     std::byte* out;
     std::size_t palette_bytes;
 };
+
+namespace {
 
 /// For `count` instances.
 WorkUnit unit_of(std::size_t count, std::size_t cost_of_each) {
@@ -94,7 +95,7 @@ Status check_view(const Scene& scene, const InstanceTable* table,
 /// Leaves `request` no instances if there is nothing to write. It may keep `room`.
 Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
                      std::span<const Instance> instances, const MatrixBuffer& out,
-                     const PaletteView& view, Request& request, JointMask& room) {
+                     const PaletteView& view, CheckedRequest& request, JointMask& room) {
     const SkinData* const data = Assets::data(skin);
     const InstanceTable* const table = RigAccess::table(rig);
     request.instances = {};
@@ -133,7 +134,7 @@ Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
     return check_view(scene, table, instances, view);
 }
 
-void write_chunks(const Scene& scene, PaletteWriter& writer, const Request& request,
+void write_chunks(const Scene& scene, PaletteWriter& writer, const CheckedRequest& request,
                   std::size_t first, std::size_t end) {
     const auto index_at = [&](std::size_t i) { return request.instances[i].index(); };
     for_each_position(
@@ -151,7 +152,7 @@ void write_chunks(const Scene& scene, PaletteWriter& writer, const Request& requ
 class PoserSpace {
 public:
     explicit PoserSpace(Allocator* allocator)
-        : requests_(HostAllocator<Request>(allocator)),
+        : requests_(HostAllocator<CheckedRequest>(allocator)),
           masks_(requests_.get_allocator()),
           order_(requests_.get_allocator()),
           batches_(requests_.get_allocator()),
@@ -178,7 +179,7 @@ public:
                 order_.push_back(&requests_[i]);
             }
         }
-        const auto earlier = [](const Request* a, const Request* b) {
+        const auto earlier = [](const CheckedRequest* a, const CheckedRequest* b) {
             return std::pair(a->key(), a) < std::pair(b->key(), b);
         };
         if (!std::is_sorted(order_.begin(), order_.end(), earlier)) {
@@ -192,10 +193,10 @@ public:
         share_work(scene, units_, false, [&](const WorkShare& share) {
             // Rigs of one skeleton fill a group together.
             std::optional<PaletteWriter> writer;
-            const Request* last = nullptr;
+            const CheckedRequest* last = nullptr;
             share.for_each([&](std::size_t unit, std::size_t first, std::size_t end) {
                 const Batch& batch = batches_[unit];
-                const Request& request = *batch.first;
+                const CheckedRequest& request = *batch.first;
                 if (last == nullptr || &last->table->skeleton() != &request.table->skeleton() ||
                     last->view->fraction != request.view->fraction ||
                     last->view->previous != request.view->previous) {
@@ -214,7 +215,7 @@ private:
     static constexpr std::size_t none = SIZE_MAX;
 
     struct Batch {
-        const Request* first;
+        const CheckedRequest* first;
         std::size_t first_job, job_count;
     };
 
@@ -244,10 +245,10 @@ private:
         jobs_.clear();
         uses_.clear();
         for (auto first = order_.begin(); first != order_.end();) {
-            const Request& request = **first;
-            const auto end = std::find_if(first + 1, order_.end(), [&](const Request* other) {
-                return other->key() != request.key();
-            });
+            const CheckedRequest& request = **first;
+            const auto end = std::find_if(
+                first + 1, order_.end(),
+                [&](const CheckedRequest* other) { return other->key() != request.key(); });
             if (end - first == 1) {
                 batches_.push_back({&request, 0, 0});
                 units_.push_back(
@@ -259,9 +260,9 @@ private:
         }
     }
 
-    void add_jobs(std::span<const Request* const> requests) {
+    void add_jobs(std::span<const CheckedRequest* const> requests) {
         std::size_t count = 0, pose_cost = 0, skin_costs = 0;
-        for (const Request* request : requests) {
+        for (const CheckedRequest* request : requests) {
             count += request->instances.size();
             pose_cost = std::max(pose_cost, request->pose_cost());
             skin_costs += request->instances.size() * request->skin_cost();
@@ -270,7 +271,7 @@ private:
         make_room(uses_, uses_.size() + count);
         fit(job_of_, requests[0]->table->index_count(), none);
         const std::size_t first_job = jobs_.size();
-        for (const Request* request : requests) {
+        for (const CheckedRequest* request : requests) {
             for (std::size_t i = 0; i < request->instances.size(); ++i) {
                 const std::uint32_t index = request->instances[i].index();
                 std::size_t job = job_of_[index];
@@ -315,9 +316,9 @@ private:
             });
     }
 
-    HostArray<Request> requests_;
+    HostArray<CheckedRequest> requests_;
     HostArray<JointMask> masks_;
-    HostArray<const Request*> order_;
+    HostArray<const CheckedRequest*> order_;
     HostArray<Batch> batches_;
     HostArray<WorkUnit> units_;  ///< For each batch.
     HostArray<Job> jobs_;
@@ -347,7 +348,7 @@ Status Rig::write_palettes(const Hierarchy& scene, const Skin& skin,
     const Scene& target = Access::scene(scene);
     const Zone zone(profiler(target), "Orrery Rig::write_palettes");
     const StandardFloatMode mode;
-    Request request;
+    CheckedRequest request;
     JointMask needed;
     const Status status = check_request(target, *this, skin, instances, out, view, request, needed);
     if (status && !request.instances.empty()) {

@@ -13,7 +13,7 @@
 namespace orrery::detail {
 namespace {
 
-constexpr std::size_t runs_per_round = 128, cull_round = runs_per_round * cull_run;
+constexpr std::size_t runs_per_round = 64, cull_round = runs_per_round * cull_run;
 
 /// The fewest nodes to test, and the fewest visible ones to list, that are worth another thread.
 constexpr std::size_t testing_grain = 4 * cull_run, listing_grain = 16 * cull_run;

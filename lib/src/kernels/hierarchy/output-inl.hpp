@@ -117,14 +117,14 @@ HWY_INLINE bool write_listed_as(const Write write, const float* worlds, const No
     bool any_dead = false;
     HWY_UNROLL(2)
     for (const std::uint64_t node : list.nodes) {
-        const std::uint64_t index = node & 0xFFFFFFFF;
+        const auto index = static_cast<std::uint32_t>(node);
         // The slot, if the generations agree and it is not 0.
         std::uint64_t slot = index < list.handles.size() ? list.handles[index] - (node - index) : 0;
         if ((slot - 1) >> 31 != 0) [[unlikely]] {
             any_dead = true;
             slot = 0;
         }
-        write(worlds + WorldBlock::offset(slot), to);
+        write(worlds + WorldBlock::offset(static_cast<std::size_t>(slot)), to);
         to += stride;
     }
     return any_dead;
