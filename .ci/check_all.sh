@@ -8,7 +8,7 @@ source .ci/packages.sh
 # shellcheck source=.ci/sources.sh
 source .ci/sources.sh
 
-all_steps=(clang asan tsan long released newest offline fused arm windows wasm bindgen actions fuzz)
+all_steps=(clang asan tsan long released newest offline fused arm windows wasm web bindgen actions fuzz)
 
 usage() {
     cat <<'END'
@@ -25,6 +25,7 @@ Usage: ./run check-all [STEP...]
   arm      the core's and animation's tests on 64-bit ARM, in qemu; needs Debian's package sources
   windows  static and DLL builds with MinGW-w64, and the demo, under Wine; needs the same
   wasm     the libraries' tests as WebAssembly, under Node; needs the same, and micromamba
+  web      the demo in headless Chromium, with threads and without; needs the same
   bindgen  checks the types that Rust's bindgen gives the C API's constants
   actions  checks the workflow for GitHub Actions; needs micromamba
   fuzz     each fuzzer, for FUZZ_SECONDS (by default 600)
@@ -85,24 +86,6 @@ step_released() {
     for program in demo pose bench; do
         python3 -B "$work/tests/consumers/released/flags/${program}_flags.py" "build/test/bin/orrery-$program"
     done
-}
-
-# Installs conda-forge's packages into build/NAME-environment, and puts its programs on the PATH.
-use_conda_forge() {
-    if ! command -v micromamba >/dev/null; then
-        echo "check-all: the step '$1' needs micromamba on the PATH" >&2
-        exit 1
-    fi
-    export CONDA_PREFIX=$PWD/build/$1-environment
-    [[ -d $CONDA_PREFIX ]] ||
-        micromamba create --yes --quiet --prefix "$CONDA_PREFIX" --channel conda-forge "${@:2}"
-    export PATH=$CONDA_PREFIX/bin:$PATH
-}
-
-# Runs a command of CMake's with the options that put Debian's sources in place of the downloads.
-offline() {
-    unpack_sources glm highway onetbb simdjson meshoptimizer
-    "$@" -C .ci/offline.cmake
 }
 
 # The version that Orrery downloads of a package.
@@ -168,7 +151,7 @@ step_windows() {
     export LC_ALL=C.UTF-8
     for preset in windows windows-dll; do
         offline cmake --preset "$preset"
-        cmake --build "build/$preset"
+        cmake --build "build/$preset" -- -k 0
         # One server for all the tests: Wine's own would keep each test's output open for seconds.
         # shellcheck disable=SC2016  # The inner shell expands it.
         xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' bash -c '
@@ -185,8 +168,14 @@ step_wasm() {
     copy_header_packages catch2 libcli11-dev
     use_conda_forge wasm emscripten
     offline emcmake cmake --preset wasm
-    cmake --build build/wasm
+    cmake --build build/wasm -- -k 0
     ctest --test-dir build/wasm --no-tests=error
+}
+
+step_web() {
+    need chromium chromium-driver python3-selenium python3-pil
+    .ci/web.sh
+    /usr/bin/python3 -B tests/demo/web/browser_test.py
 }
 
 # As MSVC sees the headers too, where an enumerator would be signed.

@@ -51,3 +51,21 @@ copy_header_packages() {
     dpkg-query --listfiles "$@" | grep -E '\.(hpp|cmake|a)$' |
         xargs cp --parents --update --target-directory=build/foreign-root
 }
+
+# Installs conda-forge's packages into build/NAME-environment, and puts its programs on the PATH.
+use_conda_forge() {
+    if ! command -v micromamba >/dev/null; then
+        echo "run: that needs micromamba on the PATH, to install ${*:2}" >&2
+        exit 1
+    fi
+    export CONDA_PREFIX=$PWD/build/$1-environment
+    [[ -d $CONDA_PREFIX ]] ||
+        micromamba create --yes --quiet --prefix "$CONDA_PREFIX" --channel conda-forge "${@:2}"
+    export PATH=$CONDA_PREFIX/bin:$PATH
+}
+
+# Runs a command of CMake's with the options that put Debian's sources in place of the downloads.
+offline() {
+    unpack_sources glm highway onetbb simdjson meshoptimizer
+    "$@" -C .ci/offline.cmake
+}

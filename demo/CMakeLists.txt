@@ -26,8 +26,8 @@ add_library(orrery_demo STATIC
     rendering/sky_painter.cpp
     rendering/solid_painter.cpp
     scenes/arm.cpp
-    scenes/crowd/avoidance.cpp
     scenes/crowd/block_cast.cpp
+    scenes/crowd/cart.cpp
     scenes/crowd/character/character_cast.cpp
     scenes/crowd/character/character_panel.cpp
     scenes/crowd/character/handheld.cpp
@@ -37,17 +37,24 @@ add_library(orrery_demo STATIC
     scenes/crowd/crowd.cpp
     scenes/crowd/crowd_figures.cpp
     scenes/crowd/crowd_trial.cpp
-    scenes/crowd/footwork.cpp
+    scenes/crowd/fireworks.cpp
+    scenes/crowd/rewinder.cpp
     scenes/crowd/square_pass.cpp
-    scenes/crowd/steering.cpp
+    scenes/crowd/steering/avoidance.cpp
+    scenes/crowd/steering/cart_motion.cpp
+    scenes/crowd/steering/errands.cpp
+    scenes/crowd/steering/steering.cpp
+    scenes/crowd/steering/visitors.cpp
     scenes/crowd/town/buildings.cpp
     scenes/crowd/town/furniture.cpp
     scenes/crowd/town/square_plan.cpp
     scenes/crowd/town/town_mesh.cpp
     scenes/figure/actor.cpp
+    scenes/figure/body.cpp
     scenes/figure/butterfly.cpp
     scenes/figure/clips.cpp
     scenes/figure/figure.cpp
+    scenes/figure/figure_file.cpp
     scenes/figure/figure_rig.cpp
     scenes/figure/foot_planter.cpp
     scenes/figure/footprints.cpp
@@ -110,5 +117,9 @@ endif()
 set_target_properties(orrery_demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
 set_source_files_properties(app/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-orrery_add_program(orrery-demo main.cpp)
-target_link_libraries(orrery-demo PRIVATE orrery_demo)
+if(EMSCRIPTEN)
+    add_subdirectory(web)
+else()
+    orrery_add_program(orrery-demo main.cpp)
+    target_link_libraries(orrery-demo PRIVATE orrery_demo)
+endif()

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace demo {
@@ -31,10 +32,29 @@ Input read_keys(const std::vector<SDL_Scancode>& tapped) {
 }  // namespace
 
 Application::Application(const CommandLine& line)
-    : window_(line.size, line.samples),
+    : window_(line.size, line.samples,
+              line.screenshot.empty() ? Window::Unit::points : Window::Unit::pixels),
       runner_(*line.scene, line.settings),
       inspector_(runner_.scene()),
-      show_ui_(line.show_ui) {}
+      show_ui_(line.show_ui) {
+    for (long steps = std::lround(line.start_time * steps_a_second); steps > 0; --steps) {
+        runner_.advance(fixed_step, {});
+    }
+    inspector_ = Inspector(runner_.scene());
+}
+
+void Application::run_frame() {
+    // So that a hitch does not make the scene leap.
+    constexpr double longest_step = 0.1;
+    const auto now = std::chrono::steady_clock::now();
+    double seconds = fixed_step;
+    if (const auto last = std::exchange(frame_start_, now)) {
+        seconds = std::chrono::duration<double>(now - *last).count();
+        runner_.record(1000 * seconds);
+    }
+    draw_frame(std::min(seconds, longest_step));
+    window_.present();
+}
 
 void Application::draw_frame(double seconds) {
     fit_gui();
@@ -112,7 +132,8 @@ void Application::handle_events() {
         }
     }
     input_ = gui_->wants_keys() ? Input{} : read_keys(tapped);
-    if (SDL_GetMouseFocus() != nullptr && !gui_->wants_mouse() && !dragged_) {
+    input_.grabbing = grabbing_;
+    if (grabbing_ || (SDL_GetMouseFocus() != nullptr && !gui_->wants_mouse() && !dragged_)) {
         glm::ivec2 place(0);
         SDL_GetMouseState(&place.x, &place.y);
         input_.pointer = Pointer{place, window_.size_in_points()};
@@ -141,7 +162,7 @@ void Application::handle_key(const SDL_Keysym& key) {
         return;
     }
     switch (key.sym) {
-        case SDLK_q: closed_ = true; break;
+        case SDLK_q: closed_ = !in_browser; break;
         case SDLK_h: show_ui_ = !show_ui_; break;
         case SDLK_p: runner_.paused = !runner_.paused; break;
         case SDLK_n: runner_.step(); break;
@@ -170,7 +191,9 @@ void Application::handle_mouse(const SDL_Event& event) {
     if (event.type == SDL_MOUSEWHEEL && !gui_->wants_mouse()) {
         scene.camera.zoom(static_cast<float>(event.wheel.y));
     } else if (event.type == SDL_MOUSEBUTTONDOWN && !gui_->wants_mouse()) {
-        dragged_ = 0.0F;
+        grabbing_ = event.button.button == SDL_BUTTON_LEFT &&
+                    scene.grab({{event.button.x, event.button.y}, points});
+        dragged_ = grabbing_ ? std::nullopt : std::optional(0.0F);
     } else if (event.type == SDL_MOUSEMOTION && dragged_) {
         const glm::vec2 moved(event.motion.xrel, event.motion.yrel);
         *dragged_ += glm::length(moved);
@@ -179,9 +202,10 @@ void Application::handle_mouse(const SDL_Event& event) {
         } else {
             scene.camera.pan(moved / points.y);
         }
-    } else if (event.type == SDL_MOUSEBUTTONUP && dragged_) {
-        if (event.button.button == SDL_BUTTON_LEFT && *dragged_ < longest_click) {
-            const glm::vec2 point(event.button.x, event.button.y);
+    } else if (event.type == SDL_MOUSEBUTTONUP) {
+        const glm::vec2 point(event.button.x, event.button.y);
+        const bool left = event.button.button == SDL_BUTTON_LEFT;
+        if (dragged_ && *dragged_ < longest_click && !scene.click({point, points}, !left) && left) {
             const orrery::Node node = canvas_.pick(point * canvas_.view.size / points);
             inspector_.select(node);
             if (node) {
@@ -190,6 +214,7 @@ void Application::handle_mouse(const SDL_Event& event) {
             }
         }
         dragged_.reset();
+        grabbing_ = false;
     }
 }
 

@@ -7,6 +7,7 @@
 #include "ui/inspector.hpp"
 #include "ui/scene_runner.hpp"
 
+#include <chrono>
 #include <memory>
 #include <optional>
 
@@ -23,6 +24,9 @@ public:
 
     /// Draws a frame that is `seconds` after the last. `Window::present` shows it.
     void draw_frame(double seconds);
+
+    /// Draws and shows a frame, by the real clock.
+    void run_frame();
 
     /// Finishes the comparison with the baselines, for the view of the last frame.
     void settle_comparison() { runner_.comparison().settle(canvas_.view); }
@@ -50,7 +54,9 @@ private:
 
     bool show_ui_;
     bool closed_ = false;
+    std::optional<std::chrono::steady_clock::time_point> frame_start_;
     Input input_;
+    bool grabbing_ = false;
     std::optional<float> dragged_;  ///< Points moved since a press outside the panels.
 };
 

@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <limits>
 #include <sstream>
@@ -86,7 +87,7 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name,
         line.scene = &file_scene();
     }
     const std::string scene = "the " + std::string(line.scene->name) + " scene";
-    if (!file.empty() && !line.scene->needs_file && !line.scene->may_take_file) {
+    if (!file.empty() && !line.scene->shows_file && !line.scene->may_take_file) {
         throw std::runtime_error(scene + " takes no file");
     }
     if (!line.settings.clip_files.empty() && file.empty()) {
@@ -101,6 +102,20 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name,
             parse_number("--count", *count, 1, line.scene->count.most, " in " + scene));
     }
     check_settings(*line.scene, line.settings);
+}
+
+void choose_piece(CommandLine& line, const std::string& name) {
+    const std::span<const char* const> pieces = line.scene->pieces;
+    line.settings.piece =
+        static_cast<std::size_t>(std::find(pieces.begin(), pieces.end(), name) - pieces.begin());
+    std::string names;
+    for (const char* piece : pieces) {
+        names += (names.empty() ? ": choose from " : ", ") + std::string(piece);
+    }
+    if (line.settings.piece == pieces.size()) {
+        throw std::runtime_error("the " + std::string(line.scene->name) +
+                                 " scene has no set piece named '" + name + "'" + names);
+    }
 }
 
 std::string list_scenes() {
@@ -122,7 +137,7 @@ std::filesystem::path to_path(std::string_view text) {
 CommandLine parse_command_line(std::span<const char* const> arguments) {
     CommandLine line;
     Settings& settings = line.settings;
-    std::optional<std::string> scene_name;
+    std::optional<std::string> scene_name, piece;
     std::optional<std::string> count;  // Its range depends on the scene.
 
     CLI::App app("Orrery's demo: transform hierarchies to watch, and to take apart.",
@@ -148,6 +163,8 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
         ->allow_extra_args(false);
     add_text("--scene", "NAME", "One of those below (default: galaxy)",
              [&](const std::string& text) { scene_name = text; });
+    add_text("--piece", "NAME", "For the crowd: market (default), streams, evacuation or wave",
+             [&](const std::string& text) { piece = text; });
     add_text("--count", "N", "How many bodies, figures or copies",
              [&](const std::string& text) { count = text; });
     add_number<std::size_t>(app, "--threads", settings.threads, 0, 1024,
@@ -180,6 +197,9 @@ CommandLine parse_command_line(std::span<const char* const> arguments) {
         throw std::runtime_error(std::string(error.what()) + " (see --help)");
     }
     choose_scene(line, scene_name, count);
+    if (piece) {
+        choose_piece(line, *piece);
+    }
     return line;
 }
 

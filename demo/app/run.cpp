@@ -6,32 +6,13 @@
 #include <SDL_video.h>
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <iomanip>
 #include <numeric>
 #include <ostream>
-#include <utility>
 
 namespace demo {
 namespace {
-
-/// The longest step that a scene is given, so that a hitch does not make it leap.
-constexpr double longest_step = 0.1;
-
-void run_until_closed(Application& application) {
-    SDL_GL_SetSwapInterval(1);
-    double milliseconds = 1000 * fixed_step;
-    while (!application.closed()) {
-        const double seconds = std::min(std::exchange(milliseconds, 0) / 1000, longest_step);
-        {
-            const Stopwatch watch(milliseconds);
-            application.draw_frame(seconds);
-            application.window().present();
-        }
-        application.runner().record(milliseconds);
-    }
-}
 
 /// The mean without the lowest and the highest tenth; 0 for no frames. Not the median, which is 0
 /// for work that only every other frame does.
@@ -63,6 +44,7 @@ void print_timings(const SceneRunner& runner, const std::vector<FrameCost>& cost
     };
     print("simulation", [](const FrameCost& cost) { return cost.parts.simulation; });
     print("animation", [](const FrameCost& cost) { return cost.parts.animation; });
+    print("IK", [](const FrameCost& cost) { return cost.parts.ik; });
     print("update", [](const FrameCost& cost) { return cost.parts.update; });
     print("output", [](const FrameCost& cost) { return cost.parts.output; });
     print("(Orrery)", [](const FrameCost& cost) { return cost.parts.orrery(); });
@@ -72,25 +54,22 @@ void print_timings(const SceneRunner& runner, const std::vector<FrameCost>& cost
 }
 
 void print_comparison(const Comparison& comparison, std::ostream& out) {
-    if (const std::optional<Speeds>& speeds = comparison.speeds()) {
-        out << "\nThe same work, on " << speeds->work.summary << ", with "
-            << with_commas(speeds->rounds.back().nodes) << " nodes posed:\n";
-        for (const Turn turn : speeds->turns()) {
-            out << "  " << std::left << std::setw(24) << speeds->name_of(turn) << std::right
-                << std::setw(11) << with_unit(speeds->milliseconds(turn), 3, " ms") << std::setw(18)
-                << with_unit(speeds->nanoseconds_a_node(turn), 1, " ns a node");
-            if (turn < plain_loop) {
-                out << "   "
-                    << with_unit(speeds->ratio(turn, plain_loop), 2, "x as fast as plain, ")
-                    << with_unit(speeds->ratio(turn, textbook_tree), 2, "x as textbook");
-            }
-            out << '\n';
-        }
-        out << speeds->method() << '\n';
+    const Speeds* speeds = comparison.speeds();
+    if (speeds == nullptr) {
+        out << comparison.remark() << '\n';
+        return;
     }
-    if (const char* remark = comparison.remark()) {
-        out << remark << '\n';
+    out << '\n'
+        << speeds->headline() << " posed in a millisecond. A frame of " << speeds->work.summary
+        << ", with " << with_count(speeds->rounds.back().nodes, speeds->work.noun) << " posed:\n";
+    for (const Turn turn : speeds->turns()) {
+        out << "  " << std::left << std::setw(24) << speeds->name_of(turn) << std::right
+            << std::setw(11) << with_unit(speeds->milliseconds(turn), 3, " ms")
+            << (turn != plain_loop ? "   " + with_unit(speeds->ratio(turn), 2, " times as fast")
+                                   : "")
+            << '\n';
     }
+    out << speeds->method() << '\n';
 }
 
 void run_fixed_steps(Application& application, const CommandLine& line, std::ostream& out) {
@@ -106,8 +85,9 @@ void run_fixed_steps(Application& application, const CommandLine& line, std::ost
     for (bool last = false; !last;) {
         last = application.closed() || std::ssize(costs) + 1 == frames;
         if (last) {
-            // Before the frame, so that its picture has the figures.
+            // Before the frame, so that its picture has the figures, in a panel that fits them.
             application.settle_comparison();
+            application.draw_frame(0);
         }
         double milliseconds = 0;
         {
@@ -145,13 +125,12 @@ void run_application(CommandLine line, std::ostream& out) {
             line.screenshot = "orrery-" + std::string(line.scene->name) + ".png";
         }
     }
-    for (long steps = std::lround(line.start_time * steps_a_second); steps > 0; --steps) {
-        application.runner().advance(fixed_step, {});
-    }
     if (line.frames || !line.screenshot.empty()) {
-        run_fixed_steps(application, line, out);
-    } else {
-        run_until_closed(application);
+        return run_fixed_steps(application, line, out);
+    }
+    SDL_GL_SetSwapInterval(1);
+    while (!application.closed()) {
+        application.run_frame();
     }
 }
 

@@ -57,8 +57,9 @@ void Picture::save_png(const std::filesystem::path& path) const {
     }
 }
 
-Window::Video::Video() {
-    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
+Window::Video::Video(Unit unit) {
+    SDL_SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", unit == Unit::points ? "1" : "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     // With no display SDL fails, or settles for a driver that shows nothing.
     const bool started = may_have_display() && SDL_VideoInit(nullptr) == 0;
@@ -74,14 +75,16 @@ Window::Video::~Video() {
     SDL_Quit();
 }
 
-Window::Window(const glm::ivec2& size, std::optional<int> samples)
-    : window_(nullptr, SDL_DestroyWindow), context_(nullptr, SDL_GL_DeleteContext) {
-    // Only a context can say which renderer it is, and only a new window can have more samples.
-    if (!open(size, 1)) {
+Window::Window(const glm::ivec2& size, std::optional<int> samples, Unit unit)
+    : unit_(unit),
+      video_(unit),
+      window_(nullptr, SDL_DestroyWindow),
+      context_(nullptr, SDL_GL_DeleteContext) {
+    if (!open(size, samples.value_or(1)) && !open(size, 1)) {
         throw no_opengl();
     }
-    const int wanted = samples.value_or(is_software(renderer_name()) ? 1 : 4);
-    if (wanted > 1 && !open(size, wanted) && !open(size, 1)) {
+    // Only a context can say which renderer it is, and only a new window can have more samples.
+    if (!samples && !is_software(renderer_name()) && !open(size, 4) && !open(size, 1)) {
         throw no_opengl();
     }
     SDL_ShowWindow(handle());
@@ -91,9 +94,11 @@ bool Window::open(const glm::ivec2& size, int samples) {
     context_.reset();
     window_.reset();
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, in_browser ? 0 : 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
+                        in_browser ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS,
+                        in_browser ? 0 : SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
         SDL_GL_SetAttribute(channel, 8);
     }
@@ -104,7 +109,8 @@ bool Window::open(const glm::ivec2& size, int samples) {
 
     window_.reset(SDL_CreateWindow(
         "Orrery", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x, size.y,
-        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN));
+        SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN |
+            (unit_ == Unit::points ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : 0)));
     if (window_) {
         context_.reset(SDL_GL_CreateContext(handle()));
     }

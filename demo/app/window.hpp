@@ -25,9 +25,12 @@ struct Picture {
 /// A window with a current OpenGL 3.3 core context. Where there is no display, it is off screen.
 class Window {
 public:
+    /// Of the size that is asked for. They differ on a scaled display.
+    enum class Unit : std::uint8_t { points, pixels };
+
     /// Throws `std::runtime_error` if there is no OpenGL. If `samples` is not supported, the window
     /// has no multisampling.
-    Window(const glm::ivec2& size, std::optional<int> samples);
+    Window(const glm::ivec2& size, std::optional<int> samples, Unit unit);
 
     SDL_Window* handle() const { return window_.get(); }
     void* context() const { return context_.get(); }
@@ -44,7 +47,7 @@ public:
 
 private:
     struct Video {
-        Video();
+        explicit Video(Unit unit);
         ~Video();
         Video(const Video&) = delete;
         Video& operator=(const Video&) = delete;
@@ -54,6 +57,7 @@ private:
 
     bool open(const glm::ivec2& size, int samples);
 
+    Unit unit_;
     Video video_;
     std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
     std::unique_ptr<void, void (*)(void*)> context_;

@@ -30,106 +30,28 @@ double looped(double time, double length) {
     return length > 0 ? std::fmod(time, length) : 0;
 }
 
-/// One set of worlds serves every figure in turn.
-class PlainJoints {
-public:
-    explicit PlainJoints(const CharacterInput& input) : skeleton_(input.parents) {}
-
-    void resize(std::size_t /*figures*/) {}
-
-    const Mat4* compose(std::size_t /*figure*/, const Mat4& anchor, const Vec4* pose) {
-        skeleton_.compose(anchor, pose);
-        return skeleton_.worlds();
-    }
-
-private:
-    tuned::PlainSkeleton skeleton_;
-};
-
-/// Every joint of every figure is an object that holds its local and its world.
-class TextbookJoints {
-    struct Object {
-        std::array<Vec4, 3> local{};
-        Mat4 world{1};
-        std::vector<Object*> children{};
-
-        // Not inlined, or the caller's `run_tuned` would try to flatten the recursion.
-        // NOLINTNEXTLINE(misc-no-recursion): recursion is what this baseline stands for.
-        [[gnu::noinline]] void update_children() {
-            for (Object* child : children) {
-                run_tuned([&] { child->world = world * tuned::local_matrix(child->local.data()); });
-                child->update_children();
-            }
-        }
-    };
-
-    /// By joint, and then the anchor.
-    using Objects = std::vector<std::unique_ptr<Object>>;
-
-public:
-    struct Worlds {
-        const std::unique_ptr<Object>* objects;
-
-        const Mat4& operator[](std::size_t joint) const { return objects[joint]->world; }
-    };
-
-    explicit TextbookJoints(const CharacterInput& input) : parents_(input.parents) {}
-
-    void resize(std::size_t figures) {
-        while (figures_.size() < figures) {
-            Objects& objects = figures_.emplace_back(parents_.size() + 1);
-            std::generate(objects.begin(), objects.end(),
-                          [] { return std::make_unique<Object>(); });
-            for (std::size_t joint = 0; joint < parents_.size(); ++joint) {
-                const std::size_t parent = std::min<std::size_t>(parents_[joint], parents_.size());
-                objects[parent]->children.push_back(objects[joint].get());
-            }
-        }
-    }
-
-    Worlds compose(std::size_t figure, const Mat4& anchor, const Vec4* pose) {
-        const Objects& objects = figures_[figure];
-        for (const std::unique_ptr<Object>& object : std::span(objects).first(parents_.size())) {
-            object->local = {pose[0], pose[1], pose[2]};
-            pose += 3;
-        }
-        objects.back()->world = anchor;
-        objects.back()->update_children();
-        return {objects.data()};
-    }
-
-private:
-    std::span<const std::uint32_t> parents_;
-    std::vector<Objects> figures_;
-};
-
-template <class Joints, Turn Method>
+template <Turn Method>
 class CharacterBaseline final : public Contender {
 public:
     explicit CharacterBaseline(const CharacterInput& input)
-        : input_(input), joints_(input), between_(3 * input.parents.size()) {
-        for (const BaselineSkin& skin : input.skins) {
-            palettes_.push_back({{skin.joints, skin.inverse_binds}, {}});
-        }
-    }
+        : input_(input),
+          skeleton_(input.parents),
+          skin_(input.skin_joints, input.inverse_binds),
+          between_(3 * input.parents.size()) {}
 
     void start(std::size_t /*threads*/) override {
         while (clips_.size() < input_.clips.size()) {
             clips_.emplace_back(input_.clips[clips_.size()], input_.rest);
         }
         const std::size_t figures = input_.figures.size();
-        joints_.resize(figures);
         kept_.resize(input_.clock.ticks_per_second == 0 ? 0 : 2 * figures);
         for (KeptPose& kept : kept_) {
             kept.tick.reset();
             kept.scratch.pose.reserve(between_.size());
         }
-        for (Palettes& palettes : palettes_) {
-            palettes.matrices.resize(figures * palettes.skin.size());
-        }
+        palettes_.resize(figures * skin_.size());
         visible_.reserve(figures);
         clock_ = input_.clock;
-        anchors_ = input_.anchors;
         times_[0].clear();
         for (const BaselineClock& clock : input_.layer_clocks) {
             times_[0].push_back(looped(clock.time, clock.length));
@@ -145,28 +67,16 @@ public:
     }
 
     FrameOutput output() const override {
-        FrameOutput output{visible_, {}};
-        for (const auto& [skin, matrices] : palettes_) {
-            output.buffers.push_back(std::span(matrices).first(visible_.size() * skin.size()));
-        }
-        return output;
+        return {visible_, std::span(palettes_).first(visible_.size() * skin_.size())};
     }
 
 private:
-    struct Palettes {
-        tuned::PlainSkin skin;
-        bench::HugeVector<bench::Rows> matrices;
-    };
-
     struct KeptPose {
         std::optional<std::size_t> tick;
         tuned::SampledPose scratch;
     };
 
     void run_tick(std::size_t tick) {
-        if (clock_.ticks_per_second != 0) {
-            anchors_[tick % 2] = input_.anchors[tick % 2];
-        }
         const double seconds = clock_.tick_seconds();
         const double* before = times_[(tick - 1) % 2].data();
         double* after = times_[tick % 2].data();
@@ -180,8 +90,8 @@ private:
         const std::size_t tick = clock_.tick;
         const bool interpolating = input_.interpolating;
         const float share = interpolating ? static_cast<float>(clock_.fraction) : 1;
-        const std::span<const bench::Local> earlier = anchors_[(tick - 1) % 2];
-        const std::span<const bench::Local> later = anchors_[tick % 2];
+        const std::span<const bench::Local> earlier = input_.anchors[(tick - 1) % 2];
+        const std::span<const bench::Local> later = input_.anchors[tick % 2];
         for (std::uint32_t figure = 0; figure < later.size(); ++figure) {
             const std::array from = as_joint(earlier[figure]);
             std::array anchor = as_joint(later[figure]);
@@ -195,10 +105,8 @@ private:
                 tuned::mix<Method>(pose_at(figure, tick - 1), pose, share, between_);
                 pose = between_.data();
             }
-            const auto worlds = joints_.compose(figure, tuned::local_matrix(anchor.data()), pose);
-            for (auto& [skin, matrices] : palettes_) {
-                skin.write(worlds, matrices.data() + visible_.size() * skin.size());
-            }
+            skeleton_.compose(tuned::local_matrix(anchor.data()), pose);
+            skin_.write(skeleton_.worlds(), palettes_.data() + visible_.size() * skin_.size());
             visible_.push_back(figure);
         }
     }
@@ -242,12 +150,12 @@ private:
     }
 
     const CharacterInput& input_;
-    Joints joints_;
+    tuned::PlainSkeleton skeleton_;
+    tuned::PlainSkin skin_;
     std::deque<tuned::PlainClip> clips_;  // Poses point to them.
     TickClock clock_;
 
     // As of the last even tick, and the last odd one.
-    std::array<std::vector<bench::Local>, 2> anchors_;
     std::array<std::vector<double>, 2> times_;
 
     std::vector<KeptPose> kept_;  // Two for each figure, if there are ticks.
@@ -256,23 +164,16 @@ private:
     tuned::Pose between_;
 
     std::vector<std::uint32_t> visible_;
-    std::vector<Palettes> palettes_;
+    bench::HugeVector<bench::Rows> palettes_;
 };
-
-template <class Joints>
-std::unique_ptr<Contender> make_with(Turn turn, const CharacterInput& input) {
-    if (turn == Turn::slerp) {
-        return std::make_unique<CharacterBaseline<Joints, Turn::slerp>>(input);
-    }
-    return std::make_unique<CharacterBaseline<Joints, Turn::nlerp>>(input);
-}
 
 }  // namespace
 
-std::unique_ptr<Contender> make_character_baseline(Baseline kind, Turn turn,
-                                                   const CharacterInput& input) {
-    return kind == Baseline::plain ? make_with<PlainJoints>(turn, input)
-                                   : make_with<TextbookJoints>(turn, input);
+std::unique_ptr<Contender> make_character_baseline(Turn turn, const CharacterInput& input) {
+    if (turn == Turn::slerp) {
+        return std::make_unique<CharacterBaseline<Turn::slerp>>(input);
+    }
+    return std::make_unique<CharacterBaseline<Turn::nlerp>>(input);
 }
 
 }  // namespace demo

@@ -40,11 +40,6 @@ struct BaselineFigure {
     std::vector<BaselineOverlay> overlays;
 };
 
-struct BaselineSkin {
-    std::vector<std::uint32_t> joints;
-    std::vector<bench::Matrix> inverse_binds;  ///< None if all are identity.
-};
-
 /// Counts the ticks that fall in each frame, alike for every contender.
 struct TickClock {
     int ticks_per_second = 0;  ///< With 0 there are no ticks: each frame moves time on once.
@@ -67,7 +62,8 @@ struct TickClock {
 struct CharacterInput {
     std::vector<std::uint32_t> parents;  ///< As in `bench::CharacterData`.
     std::vector<bench::Local> rest;
-    std::vector<BaselineSkin> skins;
+    std::vector<std::uint32_t> skin_joints;
+    std::vector<bench::Matrix> inverse_binds;  ///< None if all are identity.
     float bound = 0;  ///< The radius of a sphere round an anchor, whose scale is uniform.
 
     /// The rest may change between rounds, but this list only grows.
@@ -80,10 +76,9 @@ struct CharacterInput {
     bench::Matrix view_projection{};
 };
 
-/// Each tick takes in the anchors and moves the clocks on. Each frame culls the anchors, and poses
-/// only the figures in view, into a buffer for each skin. A figure's clips are sampled once for a
+/// Each tick moves the clocks on. Each frame culls the anchors, and poses
+/// only the figures in view. A figure's clips are sampled once for a
 /// tick, and the pose is kept until two ticks have passed. `input` has to outlive the result.
-std::unique_ptr<Contender> make_character_baseline(Baseline kind, bench::Turn turn,
-                                                   const CharacterInput& input);
+std::unique_ptr<Contender> make_character_baseline(bench::Turn turn, const CharacterInput& input);
 
 }  // namespace demo

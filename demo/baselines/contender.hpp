@@ -15,8 +15,7 @@ namespace demo {
 struct FrameOutput {
     std::span<const std::uint32_t> visible;  ///< The numbers of the things in view, rising.
 
-    /// Each holds the same number of matrices for every one of those things, in their order.
-    std::vector<std::span<const bench::Rows>> buffers;
+    std::span<const bench::Rows> matrices;  ///< As many for each of those things, in their order.
 };
 
 /// One way to do a scene's frame, from animation to the GPU's buffer.
@@ -25,7 +24,7 @@ public:
     virtual ~Contender() = default;
 
     /// Goes to the start of a round, in the state that its input now describes. It is not timed.
-    /// The baselines use one thread, whatever `threads` is.
+    /// The plain loop uses one thread, whatever `threads` is.
     virtual void start(std::size_t threads) = 0;
 
     /// Moves on by a sixtieth of a second.
@@ -34,13 +33,7 @@ public:
     virtual FrameOutput output() const = 0;
 };
 
-enum class Baseline : std::uint8_t {
-    plain,     ///< Arrays and one loop: the benchmarks' peer of that name.
-    textbook,  ///< The same animation and arithmetic, with a heap object for each node, and
-               ///< recursion.
-};
-
-/// The instructions that the baselines use on this machine, such as "AVX2 and FMA".
+/// The instructions that the plain loop uses on this machine, such as "AVX2 and FMA".
 const char* baseline_instructions();
 
 }  // namespace demo

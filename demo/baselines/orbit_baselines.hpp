@@ -40,6 +40,6 @@ struct OrbitInput {
 
 /// Each frame moves every node, and writes the worlds of the bodies in view. `input` has to outlive
 /// the result.
-std::unique_ptr<Contender> make_orbit_baseline(Baseline kind, const OrbitInput& input);
+std::unique_ptr<Contender> make_orbit_baseline(const OrbitInput& input);
 
 }  // namespace demo

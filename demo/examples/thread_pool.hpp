@@ -1,4 +1,5 @@
-// Stands in for an engine's job system in engine_loop.cpp. It knows nothing of Orrery.
+// Stands in for an engine's job system in engine_loop.cpp, and in the demo in a browser.
+// It knows nothing of Orrery.
 #pragma once
 
 #include <condition_variable>

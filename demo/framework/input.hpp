@@ -21,6 +21,7 @@ struct Input {
 
     /// Empty while the mouse is outside the window, on a panel or moving the camera.
     std::optional<Pointer> pointer{};
+    bool grabbing = false;  ///< It is dragging what `Scene::grab` took.
 
     bool any() const { return action || move != glm::vec2(0) || aim != glm::vec2(0); }
 };

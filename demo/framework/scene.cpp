@@ -6,7 +6,9 @@
 namespace demo {
 
 Scene::Scene(const Settings& settings)
-    : hierarchy({.threads = settings.threads, .handler = [](const orrery::Refusal&) {}}) {}
+    : hierarchy({.threads = settings.threads,
+                 .executor = shared_executor,
+                 .handler = [](const orrery::Refusal&) {}}) {}
 
 void Scene::advance(double seconds, const Input& input, double real_seconds) {
     timings = {};

@@ -25,10 +25,14 @@ struct Settings {
     std::size_t count = 0;    ///< Of bodies, figures or copies. `make_scene` fills in a default.
     std::size_t threads = 0;  ///< 0 is every core.
     std::uint32_t seed = 1;
+    std::size_t piece = 0;  ///< A position in `SceneEntry::pieces`.
     std::filesystem::path file{};
     std::vector<std::filesystem::path> clip_files{};  ///< With more clips for that file.
     bool block_figures = false;  ///< The crowd is not to be made of that file's character.
 };
+
+/// The job system of every hierarchy in the demo, for a platform that has no oneTBB.
+inline orrery::Executor* shared_executor = nullptr;
 
 /// A line of the help on screen.
 struct KeyHelp {
@@ -66,6 +70,12 @@ public:
     virtual void controls() {}
 
     virtual std::span<const KeyHelp> keys() const { return {}; }
+
+    /// The left button has gone down. True takes the drag from the camera.
+    virtual bool grab(const Pointer& /*pointer*/) { return false; }
+
+    /// A click of the left or, if `secondary`, the right button. True keeps it from selecting.
+    virtual bool click(const Pointer& /*pointer*/, bool /*secondary*/) { return false; }
 
     /// The name that the inspector shows. By default, the one that `set_name` gave the node.
     virtual std::string name_of(orrery::Node node) const;

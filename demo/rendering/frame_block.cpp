@@ -5,7 +5,14 @@
 namespace demo {
 
 // Light is added in linear space. A square and a square root convert from and to sRGB well enough.
-const char* const frame_glsl = R"(#version 330 core
+const char* const frame_glsl = R"(
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DShadow;
+#endif
+
 layout(std140) uniform Frame {
     mat4 eye_projection;
     mat4 axes;

@@ -7,6 +7,8 @@
 
 namespace demo {
 
+inline constexpr const char* glsl_version = in_browser ? "#version 300 es" : "#version 330 core";
+
 /// The GLSL that declares the block, `project` and `shade`.
 extern const char* const frame_glsl;
 

@@ -2,6 +2,7 @@
 
 #include "rendering/frame_block.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <stdexcept>
@@ -11,7 +12,7 @@ namespace demo {
 namespace {
 
 void attach_shader(GLuint program, GLenum stage, std::string_view body) {
-    const std::string source = frame_glsl + std::string(body);
+    const std::string source = glsl_version + (frame_glsl + std::string(body));
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &text, nullptr);
@@ -31,16 +32,13 @@ void attach_shader(GLuint program, GLenum stage, std::string_view body) {
 
 }  // namespace
 
-Buffer::Buffer() {
-    glGenBuffers(1, &id_);
-    glBindBuffer(GL_ARRAY_BUFFER, id_);
-}
+Buffer::Buffer() { glGenBuffers(1, &id_); }
 
 Buffer::~Buffer() { glDeleteBuffers(1, &id_); }
 
 void Buffer::upload_bytes(std::span<const std::byte> bytes, GLenum usage) {
-    glBindBuffer(GL_ARRAY_BUFFER, id_);
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), usage);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, id_);
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), usage);
 }
 
 VertexArray::VertexArray() { glGenVertexArrays(1, &id_); }
@@ -87,7 +85,8 @@ DepthTarget::DepthTarget(const Texture& depths, GLsizei side) {
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depths.id(), 0);
     // Before OpenGL 4.1 a framebuffer is incomplete if either of these names a colour that it
     // lacks.
-    glDrawBuffer(GL_NONE);
+    constexpr GLenum none = GL_NONE;
+    glDrawBuffers(1, &none);
     glReadBuffer(GL_NONE);
     if (const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
         status != GL_FRAMEBUFFER_COMPLETE) {
@@ -107,15 +106,32 @@ void DepthTarget::restore() const {
     glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
 }
 
-void BufferTexture::bind(int unit) const {
-    texture_.bind(unit);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer_.id());
+void DataTexture::upload_bytes(std::span<const std::byte> bytes) {
+    const auto texels =
+        static_cast<GLsizei>(std::min(bytes.size() / sizeof(glm::vec4), capacity()));
+    const GLsizei rows = texels / width;
+    bind();
+    if (rows + 1 > rows_) {
+        rows_ = std::min(rows + rows / 4 + 1, static_cast<GLsizei>(capacity() / width) + 1);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, rows_, 0, GL_RGBA, GL_FLOAT, nullptr);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+    if (texels != 0) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, rows, GL_RGBA, GL_FLOAT, bytes.data());
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows, texels % width, 1, GL_RGBA, GL_FLOAT,
+                        bytes.data() + sizeof(glm::vec4) * width * static_cast<std::size_t>(rows));
+    }
 }
 
-std::size_t BufferTexture::capacity() {
-    GLint texels = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    return static_cast<std::size_t>(texels);
+std::size_t DataTexture::capacity() {
+    // Asked once, since in a browser each question waits for the GPU's process.
+    static const GLint rows = [] {
+        GLint side = 0;
+        glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+        return side - 1;
+    }();
+    return std::size_t{width} * static_cast<std::size_t>(rows);
 }
 
 Program::Program(std::string_view vertex_source, std::string_view fragment_source) {

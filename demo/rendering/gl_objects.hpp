@@ -59,6 +59,12 @@ public:
 
     void attach(const Buffer& buffer, const Attribute& attribute);
     void attach_indices(const Buffer& buffer);
+    /// In WebGL, a buffer can hold indices only if it is attached as such before it is filled.
+    template <class Values>
+    void set_indices(Buffer& buffer, const Values& indices) {
+        attach_indices(buffer);
+        buffer.upload(indices, GL_STATIC_DRAW);
+    }
     void bind() const;
 };
 
@@ -87,22 +93,29 @@ private:
     std::array<GLint, 4> viewport_{};
 };
 
-/// An array that a shader reads with `texelFetch` from a `samplerBuffer`, a `vec4` at a time.
-class BufferTexture {
+/// An array that a shader reads a `vec4` at a time, from rows of `width` texels.
+class DataTexture {
 public:
+    static constexpr GLsizei width = 2048;
+
+    explicit DataTexture(int unit) : unit_(unit) {}
+
     template <class Values>
     void upload(const Values& values) {
-        buffer_.upload(values);
+        upload_bytes(std::as_bytes(std::span(values)));
     }
 
-    void bind(int unit) const;
+    void bind() const { texture_.bind(unit_); }
 
-    /// The most `vec4`s that a shader can reach: at least 65,536.
+    /// The most `vec4`s that it takes: at least four million.
     static std::size_t capacity();
 
 private:
-    Buffer buffer_;
-    Texture texture_{GL_TEXTURE_BUFFER};
+    void upload_bytes(std::span<const std::byte> bytes);
+
+    int unit_;
+    GLsizei rows_ = 0;
+    Texture texture_{GL_TEXTURE_2D};
 };
 
 /// A pair of shaders. Both are given their `#version` line and the frame's camera and light:

@@ -19,6 +19,8 @@ out vec2 offset;
 void main() {
     gl_Position = project(sphere.xyz);
     float wanted = sphere.w * frame.focal_length / gl_Position.w;
+    // The Sun's w, in metres, overflows some rasterisers.
+    gl_Position /= gl_Position.w;
     float radius = max(wanted, 1.5);
     float sharpness = min(radius - 1.5, 14.0);
     tint = vec4(colour.rgb * (colour.a * wanted / radius), sharpness);
@@ -26,7 +28,7 @@ void main() {
     gl_PointSize = 2.0 * radius;
 #else
     offset = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
-    gl_Position.xy += offset * (2.0 * radius * gl_Position.w) / frame.size;
+    gl_Position.xy += offset * (2.0 * radius) / frame.size;
 #endif
 })";
 
@@ -59,7 +61,11 @@ GlowPainter::Kind::Kind(bool as_points)
                  {1, 4, GL_UNSIGNED_BYTE, sizeof(Glow), offsetof(Glow, colour), !as_points});
 }
 
-GlowPainter::GlowPainter() { glEnable(GL_PROGRAM_POINT_SIZE); }
+GlowPainter::GlowPainter() {
+    if (!in_browser) {
+        glEnable(GL_PROGRAM_POINT_SIZE);
+    }
+}
 
 void GlowPainter::draw(std::span<const Glow> glows, const View& view) {
     points_.glows.clear();

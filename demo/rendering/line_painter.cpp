@@ -9,7 +9,7 @@ layout(location = 1) in vec4 from_colour;
 layout(location = 2) in vec3 to;
 layout(location = 3) in vec4 to_colour;
 out vec4 colour;
-noperspective out float across;
+out vec2 across_by_depth;  // Dividing by the second undoes the perspective.
 
 // An end behind the eye has no place on the screen, so it slides along the line until it is in
 // front.
@@ -25,18 +25,20 @@ void main() {
     vec2 along = (b.xy / b.w - a.xy / a.w) * frame.size;
     vec2 sideways = vec2(-along.y, along.x) / max(length(along), 1e-6);
 
-    across = float(gl_VertexID & 1) * 2.0 - 1.0;
+    float across = float(gl_VertexID & 1) * 2.0 - 1.0;
     colour = gl_VertexID < 2 ? from_colour : to_colour;
     gl_Position = gl_VertexID < 2 ? a : b;
     gl_Position.xy += sideways * (across * 2.0 * frame.line_width * gl_Position.w) / frame.size;
+    across_by_depth = vec2(across, 1.0) * gl_Position.w;
 })";
 
 constexpr const char* line_fragment_glsl = R"(
 in vec4 colour;
-noperspective in float across;
+in vec2 across_by_depth;
 out vec4 result;
 
 void main() {
+    float across = across_by_depth.x / across_by_depth.y;
     result = vec4(colour.rgb, colour.a * clamp((1.0 - abs(across)) * frame.line_width, 0.0, 1.0));
 })";
 

@@ -148,11 +148,10 @@ SolidPainter::SolidPainter()
         const Geometry geometry = geometry_of(static_cast<Shape>(shape));
         Mesh& mesh = meshes_[shape];
         mesh.vertices.upload(geometry.vertices, GL_STATIC_DRAW);
-        mesh.indices.upload(geometry.indices, GL_STATIC_DRAW);
         mesh.index_count = static_cast<GLsizei>(geometry.indices.size());
 
         VertexArray& array = mesh.array;
-        array.attach_indices(mesh.indices);
+        array.set_indices(mesh.indices, geometry.indices);
         array.attach(mesh.vertices, {0, 3, GL_FLOAT, sizeof(ShapeVertex), 0});
         array.attach(mesh.vertices, {1, 3, GL_FLOAT, sizeof(ShapeVertex), sizeof(glm::vec3)});
         for (GLuint row = 0; row < 3; ++row) {

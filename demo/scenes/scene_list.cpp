@@ -31,14 +31,15 @@ constexpr std::array scene_entries{
     SceneEntry{"tank", "Hull, turret, barrel, muzzle, shell.", make<Tank>},
     SceneEntry{"arm", "World = parent's world * local.", make<Arm>},
     SceneEntry{"crowd",
-               "Market day: everyone is steered, posed and placed.",
+               "A town square that you can play with.",
                make<Crowd>,
-               {.noun = "figures", .usual = 2'000, .most = 100'000},
+               {.noun = "figures", .usual = 4'000, .most = 100'000},
                false,
-               true},
+               true,
+               set_piece_names},
     SceneEntry{"figure", "Clips, then IK, then your own turns.", make<Figure>},
     SceneEntry{"model",
-               "A glTF file, skinned on the GPU.",
+               "A glTF model, skinned on the GPU. Drop yours here.",
                make<Viewer>,
                {.noun = "copies", .usual = 1, .most = 100'000},
                true},
@@ -64,9 +65,6 @@ const SceneEntry& file_scene() { return find_scene("model"); }
 
 void check_settings(const SceneEntry& entry, const Settings& settings) {
     const std::string scene = "the " + std::string(entry.name) + " scene";
-    if (entry.needs_file && settings.file.empty()) {
-        throw std::runtime_error(scene + " needs a .gltf or .glb file");
-    }
     if (entry.count.noun != nullptr && settings.count > entry.count.most) {
         throw std::runtime_error(scene + " holds at most " + std::to_string(entry.count.most) +
                                  " " + entry.count.noun);

@@ -21,8 +21,9 @@ struct SceneEntry {
     const char* summary;
     std::unique_ptr<Scene> (*make)(const Settings&);
     CountRange count{};
-    bool needs_file = false;     ///< The scene that shows a FILE argument, or a dropped file.
+    bool shows_file = false;     ///< The scene that shows a FILE argument, or a dropped file.
     bool may_take_file = false;  ///< Keeps a file that is given for it, or dropped on it.
+    std::span<const char* const> pieces{};  ///< The names of its set pieces.
 };
 
 /// In the order of the menu. The first is the default.
@@ -34,7 +35,7 @@ const SceneEntry& find_scene(std::string_view name);
 /// The one that shows a model from a file.
 const SceneEntry& file_scene();
 
-/// Throws `std::runtime_error` if the count is too high, or the scene lacks the file that it needs.
+/// Throws `std::runtime_error` if the count is too high.
 void check_settings(const SceneEntry& entry, const Settings& settings);
 
 /// Builds a scene, with its usual count if `settings` has none. Throws `std::runtime_error` if it

@@ -8,15 +8,13 @@
 namespace demo {
 namespace {
 
-/// Counts the skins' joints and their ancestors, in the skeleton's order.
+/// Counts the skin's joints and their ancestors, in the skeleton's order.
 std::vector<std::uint32_t> number_needed_joints(const TrialCharacter& character) {
     const std::span parents = character.skeleton.parents();
     std::vector<std::uint32_t> numbers(parents.size(), orrery::no_parent);
-    for (const orrery::Skin& skin : character.skins) {
-        for (std::uint32_t joint : skin.joints()) {
-            for (; joint != orrery::no_parent && numbers[joint] != 0; joint = parents[joint]) {
-                numbers[joint] = 0;
-            }
+    for (std::uint32_t joint : character.skin.joints()) {
+        for (; joint != orrery::no_parent && numbers[joint] != 0; joint = parents[joint]) {
+            numbers[joint] = 0;
         }
     }
     std::uint32_t next = 0;
@@ -48,15 +46,13 @@ BaselineCharacter::BaselineCharacter(const TrialCharacter& character)
         }
     }
     const bench::Matrix identity = plain_matrix(glm::mat4(1));
-    for (const orrery::Skin& skin : character.skins) {
-        auto& [joints, binds] = input_.skins.emplace_back();
-        for (std::size_t entry = 0; entry < skin.joint_count(); ++entry) {
-            joints.push_back(numbers_[skin.joints()[entry]]);
-            binds.push_back(plain_matrix(skin.inverse_bind(entry)));
-        }
-        if (std::count(binds.begin(), binds.end(), identity) == std::ssize(binds)) {
-            binds.clear();
-        }
+    std::vector<bench::Matrix>& binds = input_.inverse_binds;
+    for (std::size_t entry = 0; entry < character.skin.joint_count(); ++entry) {
+        input_.skin_joints.push_back(numbers_[character.skin.joints()[entry]]);
+        binds.push_back(plain_matrix(character.skin.inverse_bind(entry)));
+    }
+    if (std::count(binds.begin(), binds.end(), identity) == std::ssize(binds)) {
+        binds.clear();
     }
     const auto& [centre, radius] = character.bound;
     input_.bound =
@@ -73,7 +69,7 @@ void BaselineCharacter::follow(const TrialSnapshot& snapshot, const View& view) 
     for (const TrialFigure& figure : snapshot.figures) {
         input_.figures.push_back(translate(figure.layers));
         orrery::Transform stepped = figure.anchor;
-        if (snapshot.ticks_per_second != 0) {
+        if (snapshot.steered) {
             stepped.translation.x += 0.04F;
             stepped.rotation = about_y(0.02F) * stepped.rotation;
         }

@@ -46,12 +46,9 @@ Disagreement disagreement(const FrameOutput& one, const FrameOutput& other) {
             ++(one.visible[i] < other.visible[j] ? i : j);
             continue;
         }
-        for (std::size_t buffer = 0; buffer < one.buffers.size(); ++buffer) {
-            const std::size_t each = one.buffers[buffer].size() / one.visible.size();
-            for (std::size_t entry = 0; entry < each; ++entry) {
-                gaps.include(one.buffers[buffer][i * each + entry],
-                             other.buffers[buffer][j * each + entry]);
-            }
+        const std::size_t each = one.matrices.size() / one.visible.size();
+        for (std::size_t entry = 0; entry < each; ++entry) {
+            gaps.include(one.matrices[i * each + entry], other.matrices[j * each + entry]);
         }
         ++shared;
         ++i;
@@ -77,8 +74,8 @@ bench::Local plain_local(const orrery::Transform& local) {
     return {{t.x, t.y, t.z}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z}};
 }
 
-std::string part_of_whole(std::size_t part, std::size_t whole, const char* noun) {
-    return (part == whole ? "all " : with_commas(part) + " of ") + with_commas(whole) + ' ' + noun;
+std::string with_count(std::size_t count, const char* noun) {
+    return with_commas(count) + ' ' + noun;
 }
 
 }  // namespace demo

@@ -9,15 +9,15 @@
 
 namespace demo {
 
-/// A bounded part of a scene, built three times over: on Orrery and on each baseline. After
-/// `follow`, the three write the same matrices in each frame from their `start` on. The scene
-/// itself is only read.
+/// A scene built twice over: on Orrery, and as a plain loop. After `follow`, the two write the same
+/// matrices in each frame from their `start` on. The scene itself is only read.
 class Trial {
 public:
     /// The work of each frame in a round.
     struct Work {
-        /// Such as "2,000 of 100,000 figures". Rounds with the same one are pooled.
+        /// Such as "4,000 figures". Rounds with the same one are pooled.
         std::string summary{};
+        const char* noun = "nodes";        ///< What is posed.
         std::size_t fixed_nodes = 0;       ///< Those that are posed whatever is in view.
         std::size_t nodes_if_visible = 0;  ///< And for each thing in view.
         int frames = 1;                    ///< How many to time, to cover whole ticks.
@@ -34,7 +34,6 @@ public:
 
     std::unique_ptr<Contender> orrery;
     std::unique_ptr<Contender> plain;
-    std::unique_ptr<Contender> textbook;
 };
 
 /// How far two frames' outputs are apart.
@@ -59,7 +58,7 @@ inline orrery::MatrixBuffer rows_buffer(std::span<bench::Rows> matrices) {
     return {.bytes = std::as_writable_bytes(matrices), .format = orrery::MatrixFormat::rows_3x4};
 }
 
-/// Such as "all 2,000 figures" or "500 of 2,000 figures".
-std::string part_of_whole(std::size_t part, std::size_t whole, const char* noun);
+/// Such as "2,000 figures".
+std::string with_count(std::size_t count, const char* noun);
 
 }  // namespace demo

@@ -1,6 +1,7 @@
 #include "ui/gui.hpp"
 
 #include "framework/widgets.hpp"
+#include "rendering/frame_block.hpp"
 
 #include <SDL_mouse.h>
 #include <imgui_impl_opengl3.h>
@@ -27,8 +28,11 @@ void load_font(const Gui::Scale& scale) {
           "/System/Library/Fonts/Supplemental/Verdana.ttf", "C:/Windows/Fonts/verdana.ttf"}) {
         if (std::ifstream(path)) {
             config.RasterizerMultiply = 1.25F;
-            io.Fonts->AddFontFromFileTTF(path, std::round(14 * scale.size * scale.density),
-                                         &config);
+            // The second is for headlines.
+            for (const float size : {14.0F, 22.4F}) {
+                io.Fonts->AddFontFromFileTTF(path, std::round(size * scale.size * scale.density),
+                                             &config);
+            }
             return;
         }
     }
@@ -77,7 +81,7 @@ Gui::Gui(SDL_Window* window, void* context, const Scale& scale) : scale_(scale) 
     load_font(scale);
     set_style(scale.size);
     ImGui_ImplSDL2_InitForOpenGL(window, context);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(glsl_version);
 }
 
 Gui::~Gui() {

@@ -1,10 +1,13 @@
 #include "ui/panels.hpp"
 
 #include "framework/widgets.hpp"
+#include "rendering/gl.hpp"
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <thread>
+#include <vector>
 
 namespace demo {
 namespace {
@@ -93,7 +96,9 @@ void show_count(SceneRunner& runner) {
 
 void show_threads(SceneRunner& runner) {
     int threads = static_cast<int>(runner.scene().hierarchy.threads());
-    const int cores = std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+    const int cores =
+        static_cast<int>(shared_executor != nullptr ? shared_executor->concurrency()
+                                                    : std::thread::hardware_concurrency());
     if (slider("threads", threads, 1, std::max(cores, threads))) {
         runner.set_threads(static_cast<std::size_t>(threads));
     }
@@ -150,7 +155,13 @@ void show_scene_controls(SceneRunner& runner) {
 float show_key_help(const Scene& scene) {
     const float line_height = ems(2);
     const float bottom = ImGui::GetIO().DisplaySize.y - ems(0.7F);
-    show_key_line(common_keys, bottom);
+    // A scene may have its own use for a key, and a page cannot quit.
+    std::vector<KeyHelp> keys(common_keys.begin(), common_keys.end() - (in_browser ? 1 : 0));
+    for (const KeyHelp& own : scene.keys()) {
+        std::erase_if(keys,
+                      [&](const KeyHelp& key) { return std::string_view(key.keys) == own.keys; });
+    }
+    show_key_line(keys, bottom);
     show_key_line(scene.keys(), bottom - line_height);
     return scene.keys().empty() ? line_height : 2 * line_height;
 }
@@ -161,8 +172,13 @@ void show_labels(const Canvas& canvas) {
         if (canvas.view.sees(label.position, 0)) {
             const glm::vec2 point =
                 canvas.view.pixel_of(label.position).value_or(glm::vec2(0)) * points_per_pixel;
-            ImGui::GetBackgroundDrawList()->AddText({point.x + ems(0.6F), point.y - ems(1.2F)},
-                                                    IM_COL32(220, 228, 245, 200), label.text);
+            const ImVec2 pen(point.x + ems(0.6F), point.y - ems(1.2F)),
+                size = ImGui::CalcTextSize(label.text);
+            ImDrawList& list = *ImGui::GetBackgroundDrawList();
+            list.AddRectFilled({pen.x - ems(0.4F), pen.y - ems(0.15F)},
+                               {pen.x + size.x + ems(0.4F), pen.y + size.y + ems(0.2F)},
+                               IM_COL32(4, 5, 12, 170), ems(0.4F));
+            list.AddText(pen, IM_COL32(220, 228, 245, 230), label.text);
         }
     }
 }

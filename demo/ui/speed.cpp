@@ -34,8 +34,6 @@ void show_bars(const Speeds& speeds) {
     }
     const float width = ImGui::GetContentRegionAvail().x;
     const float right = ImGui::GetCursorPosX() + width;
-    ImGui::TextDisabled("%s nodes posed; ns for each:",
-                        with_commas(speeds.rounds.back().nodes).c_str());
     for (const Turn turn : speeds.turns()) {
         const double nanoseconds = speeds.nanoseconds_a_node(turn);
         const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -45,49 +43,39 @@ void show_bars(const Speeds& speeds) {
         ImGui::GetWindowDrawList()->AddRectFilled(corner, end, ImGui::GetColorU32(to_imgui(colour)),
                                                   ems(0.15F));
         ImGui::Text(" %s", speeds.name_of(turn).c_str());
-        show_ending_at(right, with_unit(nanoseconds, 1, " "),
+        show_ending_at(right, with_unit(speeds.milliseconds(turn), 2, " ms "),
                        ImGui::GetStyleColorVec4(ImGuiCol_Text));
     }
 }
 
-/// A row for each baseline, and a column for each of Orrery's turns. A loss is red.
-void show_ratios(const Speeds& speeds) {
-    const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-    const bool threaded = speeds.threads > 1;
-    const float first_right = threaded ? right - ems(5.6F) : right;
-    const ImVec4 faint = ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
-    ImGui::TextDisabled("speed vs");
-    show_ending_at(first_right, "1 thread", faint);
-    if (threaded) {
-        show_ending_at(right, std::to_string(speeds.threads) + " threads", faint);
-    }
-    for (const Turn baseline : {plain_loop, textbook_tree}) {
-        const auto show = [&](float edge, Turn turn) {
-            const double ratio = speeds.ratio(turn, baseline);
-            show_ending_at(edge, with_unit(ratio, ratio < 10 ? 2 : 1, "x"),
-                           to_imgui(ratio < 1 ? refusal_colour : gain_colour));
-        };
-        ImGui::TextUnformatted(baseline == plain_loop ? "plain loop" : "textbook");
-        show(first_right, orrery_on_one);
-        if (threaded) {
-            show(right, orrery_on_many);
-        }
-    }
+void show_large(const std::string& text, Colour colour) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::GetWindowDrawList()->AddText(ImGui::GetIO().Fonts->Fonts.back(), ems(1.6F), corner,
+                                        ImGui::GetColorU32(to_imgui(colour)), text.c_str());
+    ImGui::Dummy({0, ems(1.6F)});
 }
 
 void show_comparison(const Comparison& comparison) {
-    if (const std::optional<Speeds>& speeds = comparison.speeds()) {
-        ImGui::BeginGroup();
-        show_text("The same work, on " + speeds->work.summary, to_colour(glm::vec3(0.92F)));
-        show_bars(*speeds);
-        ImGui::Spacing();
-        show_ratios(*speeds);
-        ImGui::EndGroup();
-        explain(speeds->method());
+    const Speeds* speeds = comparison.speeds();
+    if (speeds == nullptr) {
+        return show_text(comparison.remark(), accent_colour);
     }
-    if (const char* remark = comparison.remark()) {
-        show_text(remark, accent_colour);
-    }
+    const double ratio = speeds->ratio(speeds->turns().front());
+    ImGui::BeginGroup();
+    show_large(speeds->headline(), accent_colour);
+    ImGui::TextUnformatted("posed in a millisecond");
+    show_large(with_unit(ratio, 1, " times as fast"), ratio < 1 ? refusal_colour : gain_colour);
+    ImGui::TextUnformatted(
+        speeds->threads == 1
+            ? "as the plain loop"
+            : ("as the plain loop; " + with_unit(speeds->ratio(orrery_on_one), 1, " on one thread"))
+                  .c_str());
+    ImGui::Spacing();
+    show_text("A frame of " + speeds->work.summary + ":", rgb(0x929BB3));
+    show_bars(*speeds);
+    ImGui::EndGroup();
+    explain(with_count(speeds->rounds.back().nodes, speeds->work.noun) +
+            " are posed in a frame.\n" + speeds->method());
 }
 
 /// The speed-up over one thread, beside the line on which each thread would add as much as the
@@ -141,7 +129,7 @@ void show_plot(std::span<const ThreadSweep::Point> points) {
     }
     ImGui::Dummy(size);
 
-    std::string table = "Animation, update and output of the whole scene, as it runs:";
+    std::string table = "All of Orrery's time in the scene, as it runs:";
     for (const ThreadSweep::Point& point : points) {
         table += '\n' + std::to_string(point.threads) + ": " +
                  with_unit(point.milliseconds(), 3, " ms, ") + with_unit(gain_at(point), 2, "x");

@@ -18,6 +18,7 @@ constexpr std::array frame_series{
     Series{"simulation", rgb(0x7FDC9A),
            [](const FrameCost& cost) { return cost.parts.simulation; }},
     Series{"animation", rgb(0xC99CFF), [](const FrameCost& cost) { return cost.parts.animation; }},
+    Series{"IK", rgb(0x6FE0D8), [](const FrameCost& cost) { return cost.parts.ik; }},
     Series{"update", accent_colour, [](const FrameCost& cost) { return cost.parts.update; }},
     Series{"output", rgb(0xFF9AC1), [](const FrameCost& cost) { return cost.parts.output; }},
     Series{"drawing", rgb(0x6FAEFF), [](const FrameCost& cost) { return cost.parts.drawing; }}};

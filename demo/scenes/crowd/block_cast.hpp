@@ -1,45 +1,34 @@
 #pragma once
 
 #include "scenes/crowd/cast.hpp"
+#include "scenes/crowd/town/square_plan.hpp"
 #include "scenes/figure/figure_rig.hpp"
 
 #include <orrery/animation/poser.hpp>
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace demo {
 
-/// People made of blocks. One that looks small has fewer blocks, on fewer joints, and its shadow
-/// has fewer still.
+/// People made of blocks, which lie in the rest pose and are moved by a palette, as the vertices of
+/// any skinned mesh are. One that looks small is drawn with fewer, and its shadow with fewer
+/// still.
 class BlockCast final : public Cast {
 public:
-    explicit BlockCast(std::uint64_t seed);
+    BlockCast(SetPiece piece, std::uint64_t seed);
 
-    std::span<const orrery::Layer> layers(const Person& person) const override;
-    float gesture(const Person& person, const Agent& agent, float seconds) const override;
+    std::uint32_t costume_of(const Agent& agent) const override;
+    const orrery::Layer* gesture(const Person& person, const Agent& agent) const override;
     void pose(const PoseRequest& request, Timings& timings) override;
 
-    /// By `Detail`.
-    std::span<const PosedBatch> posed() const override { return batches_; }
-
-    const Outfit& outfit(const Person& person) const {
-        return outfits_[person.costume % outfits_.size()];
-    }
-
 private:
-    void make_skin(std::size_t detail);
-
+    bool holds_cards_;
+    /// Those of the two streams take turns. The first of them carry nothing.
     std::vector<Outfit> outfits_;
-    std::array<FigureLayers, gesture_count> layers_ = figure_layers();
-    std::array<PosedBatch, detail_count> batches_;
-    std::array<std::vector<glm::mat3x4>, detail_count> palettes_;
+    std::array<orrery::Layer, gesture_count> gestures_;
     orrery::Poser poser_;
-
-    /// For each detail, the place in its palette of each `Block::part`.
-    std::array<std::array<std::uint8_t, prop_part + 1>, detail_count> entries_{};
 };
 
 }  // namespace demo

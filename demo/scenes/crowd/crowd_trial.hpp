@@ -5,8 +5,7 @@
 
 namespace demo {
 
-/// Each round takes the places, clips, weights and paces that the people have then. All who are in
-/// view get the cast's largest skin.
+/// Each round takes the places, kinds, clips, weights and paces that the people have then.
 std::unique_ptr<Trial> make_crowd_trial(const Crowd& crowd, bench::Turn turn);
 
 }  // namespace demo

@@ -60,8 +60,7 @@ public:
         const std::array<glm::vec3, 7> corners{
             {{1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {-1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}};
         corners_.upload(corners, GL_STATIC_DRAW);
-        indices_.upload(indices, GL_STATIC_DRAW);
-        array_.attach_indices(indices_);
+        array_.set_indices(indices_, indices);
         array_.attach(corners_, {0, 3, GL_FLOAT, sizeof(glm::vec3), 0});
         constexpr std::size_t stride = sizeof(PlacedBlock);
         for (GLuint row = 0; row < 3; ++row) {
@@ -111,7 +110,7 @@ public:
         const float reach = square.half_size + house_depth + 25;
         const GLsizei side = reach < 120 ? 2048 : 4096;
         const float half_size = square.half_size;
-        const float ring_radius = 0.75F * std::floor(square.obstacles.front().radius / 0.75F + 10);
+        const float ring_radius = 0.75F * std::floor(square.fountain().radius / 0.75F + 10);
         const auto prepare = [=](const Program& program) {
             program.use();
             program.set("to_shadow_map", sun_projection(reach));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <stdexcept>
 #include <utility>
 
 namespace demo {
@@ -12,39 +11,7 @@ namespace {
 
 constexpr std::size_t flinch_position = 4;
 
-enum ActorCurve : std::uint8_t { left_contact_curve, right_contact_curve, fright_curve };
-
-orrery::Clip checked_clip(const orrery::Result<orrery::Clip>& clip) {
-    if (!clip) {
-        throw std::runtime_error(clip.message());
-    }
-    return *clip;
-}
-
-/// From pairs of a fraction of `seconds` and a value.
-orrery::Curve make_curve(ActorCurve number, float seconds, std::initializer_list<glm::vec2> keys) {
-    orrery::Curve curve{.number = number};
-    for (const glm::vec2& key : keys) {
-        curve.add_key(key.x * seconds, key.y);
-    }
-    return curve;
-}
-
-/// The left foot's stance is centred on the start of a gait's clip, and the right's on its middle.
-orrery::Clip with_footsteps(const orrery::Clip& clip, const Gait& gait) {
-    const auto seconds = static_cast<float>(clip.duration());
-    const float down = gait.stance / 2;
-    const float up = down + 0.03F;
-    const std::array contacts{
-        make_curve(left_contact_curve, seconds, {{down, 1}, {up, 0}, {1 - up, 0}, {1 - down, 1}}),
-        make_curve(right_contact_curve, seconds,
-                   {{0.5F - up, 0}, {0.5F - down, 1}, {0.5F + down, 1}, {0.5F + up, 0}})};
-    // The same two fractions in every gait, by which even a runner's foot has landed. So no change
-    // of gait can lose a step or repeat one.
-    const std::array steps{orrery::Marker{0.4F * seconds, body::right_foot},
-                           orrery::Marker{0.9F * seconds, body::left_foot}};
-    return checked_clip(checked_clip(clip.with_curves(contacts)).with_markers(steps));
-}
+constexpr std::uint32_t fright_curve = right_swing_curve + 1;
 
 /// Ducks and throws up the arms, quickly, and recovers slowly.
 orrery::Clip flinch_clip() {
@@ -76,17 +43,13 @@ orrery::Clip flinch_clip() {
     tracks.push_back(std::move(dip));
 
     const std::array curves{make_curve(fright_curve, seconds, strength)};
-    const orrery::Clip pose = checked_clip(orrery::Clip::create(tracks));
-    return checked_clip(checked_clip(pose.with_curves(curves)).as_additive());
+    const orrery::Clip pose = built(orrery::Clip::create(tracks));
+    return built(built(pose.with_curves(curves)).as_additive());
 }
 
 }  // namespace
 
-Actor::Actor() : flinch_(flinch_clip()) {
-    for (std::size_t gait = 0; gait < gaits.size(); ++gait) {
-        gaits_[gait] = with_footsteps(layers_.front()[gait].clip, gaits[gait]);
-    }
-}
+Actor::Actor() : flinch_(flinch_clip()) {}
 
 void Actor::spawn(orrery::Hierarchy& scene, const Outfit& outfit) {
     if (nodes_.instance) {
@@ -106,9 +69,10 @@ void Actor::spawn(orrery::Hierarchy& scene, const Outfit& outfit) {
     }
 
     const FigureLayers& all = layers_[static_cast<std::size_t>(outfit.gesture)];
-    const std::array layers{orrery::Layer{.clip = gaits_[0], .weight = 0},
-                            orrery::Layer{.clip = gaits_[1], .weight = 0, .synchronized = true},
-                            all[gaits.size()], all.back()};
+    const std::array layers{
+        orrery::Layer{.clip = layers_[0][0].clip, .weight = 0},
+        orrery::Layer{.clip = layers_[0][1].clip, .weight = 0, .synchronized = true},
+        all[gaits.size()], all.back()};
     rig_.blend(scene, nodes_.instance, layers);
     playing_ = {0, 1};
 }
@@ -121,13 +85,14 @@ void Actor::set_motion(const orrery::Hierarchy& scene, float speed, float gestur
         if (const std::size_t position = gait % 2;
             mix.weights[gait] > 0 && playing_[position] != gait) {
             orrery::play_layer(rig_, scene, nodes_.instance, position,
-                               {.clip = gaits_[gait], .synchronized = true});
+                               {.clip = layers_[0][gait].clip, .synchronized = true});
             playing_[position] = gait;
         }
     }
     const std::array weights{mix.weights[playing_[0]], mix.weights[playing_[1]], mix.idle, gesture};
     rig_.set_weights(scene, nodes_.instance, weights);
-    rig_.set_speed(scene, nodes_.instance, mix.cycles_per_second * gaits_[playing_[0]].duration());
+    rig_.set_speed(scene, nodes_.instance,
+                   mix.cycles_per_second * layers_[0][playing_[0]].clip.duration());
     stepping_ = weights[0] + weights[1];
 }
 
@@ -152,12 +117,12 @@ void Actor::advance(orrery::Hierarchy& scene, double seconds) {
     }
 }
 
-std::array<float, 2> Actor::contacts() const {
+std::array<float, 2> Actor::swings() const {
     if (stepping_ == 0) {
-        return {1, 1};
+        return {0, 0};
     }
     // Idle has no curves, so it has scaled those of the gaits down. Even a tiny step frees a foot.
-    return {curves_[left_contact_curve] / stepping_, curves_[right_contact_curve] / stepping_};
+    return {curves_[left_swing_curve] / stepping_, curves_[right_swing_curve] / stepping_};
 }
 
 float Actor::fright() const { return curves_[fright_curve]; }

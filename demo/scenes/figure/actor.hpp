@@ -40,8 +40,8 @@ public:
     /// The feet that have been put down.
     std::span<const body::Joint> footsteps() const { return footsteps_; }
 
-    /// Of the left and the right foot: 1 while it bears weight, and 0 while it swings.
-    std::array<float, 2> contacts() const;
+    /// Of the left and the right foot: 0 while it bears weight, and 1 while it swings.
+    std::array<float, 2> swings() const;
 
     /// How far into a flinch the figure is, from 0 to 1.
     float fright() const;
@@ -50,7 +50,6 @@ private:
     orrery::Rig rig_{figure_skeleton()};
     orrery::AdvanceReport report_;
     std::array<FigureLayers, gesture_count> layers_ = figure_layers();
-    std::array<orrery::Clip, gaits.size()> gaits_;
     orrery::Clip flinch_;
 
     FigureNodes nodes_;

@@ -4,69 +4,83 @@
 
 #include <orrery/node.hpp>
 
-#include <array>
+#include <glm/vec3.hpp>
+
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace demo::body {
 
+/// A thumb and three fingers, each with a joint for its tip right after it.
+inline constexpr std::size_t digit_count = 4;
+
 enum Joint : std::uint8_t {
     pelvis,
+    waist,
     chest,
+    neck,
     head,
+    jaw,
+    eyes,
+    ponytail,
+    ponytail_tip,
+    pack,
+    skirt_front,
+    skirt_back,
+    left_collar,
     left_shoulder,
     left_elbow,
     left_hand,
+    left_thumb,
+    left_hip = left_thumb + 2 * digit_count,
+    left_knee,
+    left_foot,
+    left_toes,
+    right_collar,
     right_shoulder,
     right_elbow,
     right_hand,
-    left_hip,
-    left_knee,
-    left_foot,
-    right_hip,
+    right_thumb,
+    right_hip = right_thumb + 2 * digit_count,
     right_knee,
     right_foot,
+    right_toes,
 };
-inline constexpr std::size_t joint_count = 15;
+
+inline constexpr std::size_t joint_count = right_toes + 1;
 
 inline constexpr float height = 1.72F;
 inline constexpr float leg_bone = 0.36F;  ///< Thigh and shin alike.
 inline constexpr float ankle_height = 0.08F;
+inline constexpr float hip_height = ankle_height + 2 * leg_bone;
 
 struct JointPlan {
-    const char* name;
-    std::uint32_t parent;
-    std::array<float, 3> offset;
+    std::string name;
+    std::uint32_t parent = orrery::no_parent;
+    glm::vec3 offset{0};
     bool hinge = false;  ///< Turns about x alone.
 };
 
-inline constexpr std::array<JointPlan, joint_count> joints{{
-    {"pelvis", orrery::no_parent, {0, ankle_height + 2 * leg_bone, 0}},
-    {"chest", pelvis, {0, 0.08F, 0}},
-    {"head", chest, {0, 0.45F, 0}},
-    {"left shoulder", chest, {-0.28F, 0.37F, 0}},
-    {"left elbow", left_shoulder, {0, -0.23F, 0}, true},
-    {"left hand", left_elbow, {0, -0.21F, 0}},
-    {"right shoulder", chest, {0.28F, 0.37F, 0}},
-    {"right elbow", right_shoulder, {0, -0.23F, 0}, true},
-    {"right hand", right_elbow, {0, -0.21F, 0}},
-    {"left hip", pelvis, {-0.11F, 0, 0}},
-    {"left knee", left_hip, {0, -leg_bone, 0}, true},
-    {"left foot", left_knee, {0, -leg_bone, 0}, true},
-    {"right hip", pelvis, {0.11F, 0, 0}},
-    {"right knee", right_hip, {0, -leg_bone, 0}, true},
-    {"right foot", right_knee, {0, -leg_bone, 0}, true},
-}};
+const JointPlan& plan_of(std::size_t joint);
+
+/// In the figure's space.
+glm::vec3 rest_position(std::size_t joint);
 
 /// The joints of one side.
 struct Side {
+    /// Digit 0 is the thumb.
+    constexpr Joint digit(std::size_t number, bool tip = false) const {
+        return static_cast<Joint>(hand + 1 + 2 * number + (tip ? 1 : 0));
+    }
+
     float sign;  ///< Of x.
-    Joint shoulder, elbow, hand, hip, knee, foot;
+    Joint collar, shoulder, elbow, hand, hip, knee, foot, toes;
 };
 
-inline constexpr Side left{-1,       left_shoulder, left_elbow, left_hand,
-                           left_hip, left_knee,     left_foot};
-inline constexpr Side right{1,         right_shoulder, right_elbow, right_hand,
-                            right_hip, right_knee,     right_foot};
+inline constexpr Side left{-1,       left_collar, left_shoulder, left_elbow, left_hand,
+                           left_hip, left_knee,   left_foot,     left_toes};
+inline constexpr Side right{1,         right_collar, right_shoulder, right_elbow, right_hand,
+                            right_hip, right_knee,   right_foot,     right_toes};
 
 }  // namespace demo::body

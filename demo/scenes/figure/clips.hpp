@@ -34,15 +34,19 @@ inline constexpr std::array<Gait, 4> gaits{{
     {"run", 3.3F, 2.05F, 0.26F, 0.32F, 0.658F, -0.035F, 0.24F, 0.95F, 1.5F},
 }};
 
-/// What the arms do, whatever the legs are doing.
-enum class Gesture : std::uint8_t { wave, hold_low, hold_up, hold_in_both };
-inline constexpr std::size_t gesture_count = 4;
+/// What is laid over a gait. All but the last two leave the legs alone.
+enum class Gesture : std::uint8_t { wave, hold_low, hold_up, hold_in_both, cheer, ride, sit };
+inline constexpr std::size_t gesture_count = 7;
 
 /// The pitch of the right hand in a gesture. A carried thing is turned back by it, to stand
 /// upright.
 float hand_pitch(Gesture gesture);
 
-/// Each of these clips animates the rotation of every joint, and the translation of the pelvis.
+/// The curves of a gait, which are 1 while that foot swings.
+enum SwingCurve : std::uint8_t { left_swing_curve, right_swing_curve };
+
+/// Each of these clips keys the rotation of every joint, and the translation of the pelvis. A gait
+/// has a marker for each footfall, whose number is the foot's joint.
 orrery::Clip gait_clip(const Gait& gait);
 orrery::Clip idle_clip();
 orrery::Clip gesture_clip(Gesture gesture);

@@ -42,8 +42,7 @@ void Figure::dress(std::uint64_t seed, Prop prop) {
     seed_ = seed;
     outfit_ = make_outfit(seed, prop);
     actor_.spawn(hierarchy, outfit_);
-    planter_ = {};
-    gaze_ = {};
+    stance_ = {};
     pinned_ = {};
     root_released_ = false;
     move_round_ring(0);
@@ -134,13 +133,16 @@ void Figure::pose(float seconds) {
 
     // A figure that the user has placed need not be anywhere near the ground.
     if (plants_feet && !root_released_) {
-        planter_.plant(hierarchy, nodes(), actor_.contacts(), seconds);
+        planter_.add(hierarchy, {nodes().root, nodes().parts, actor_.swings(), true}, stance_,
+                     seconds);
+        planter_.plant(hierarchy);
     } else {
-        planter_ = {};
+        stance_ = {};
     }
     if (looks) {
         const float calm = std::clamp(1 - actor_.fright(), 0.0F, 1.0F);
-        gaze_.look(hierarchy, nodes(), butterfly_.position(), calm);
+        gaze_.add(hierarchy, nodes().root, nodes().parts, butterfly_.position(), calm);
+        gaze_.look(hierarchy);
     }
 
     footprints_.age(seconds);
@@ -170,7 +172,7 @@ void Figure::draw(Canvas& canvas) {
         butterfly_.draw(canvas);
     }
     draw_fright(canvas);
-    for (const Block& block : outfit_.blocks(Detail::fine)) {
+    for (const Block& block : outfit_.blocks(Detail::finest)) {
         const orrery::Node node = nodes().parts[block.part];
         const glm::mat4 world = glm::translate(hierarchy.world(node), block.centre);
         canvas.add_solid(glm::scale(world, block.size), block.colour, Shape::box, node);
@@ -229,7 +231,7 @@ void Figure::feature_switches() {
     ImGui::Checkbox("Plant the feet", &plants_feet);
     if (plants_feet) {
         ImGui::SameLine();
-        ImGui::TextDisabled("pelvis -%.0f cm", 100 * planter_.drop());
+        ImGui::TextDisabled("pelvis -%.0f cm", 100 * stance_.drop);
     }
     ImGui::Checkbox("Look at the pointer", &looks);
     if (ImGui::Checkbox("Leave footprints", &leaves_footprints)) {
@@ -249,10 +251,11 @@ void Figure::joint_sliders() {
         turns = {};
         pinned_ = {};
     }
-    ImGui::PushItemWidth(-ems(7));
+    ImGui::PushItemWidth(-ems(8.5F));
     for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
-        const body::JointPlan& plan = body::joints[joint];
-        if (slider(plan.name, std::span(&turns[joint].x, plan.hinge ? 1 : 3), -180, 180, "%.0f")) {
+        const body::JointPlan& plan = body::plan_of(joint);
+        if (slider(plan.name.c_str(), std::span(&turns[joint].x, plan.hinge ? 1 : 3), -180, 180,
+                   "%.0f")) {
             pinned_[joint].reset();
         }
     }

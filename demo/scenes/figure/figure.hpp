@@ -63,6 +63,7 @@ private:
 
     Actor actor_;
     FootPlanter planter_;
+    Stance stance_;
     Gaze gaze_;
     Butterfly butterfly_;
     Footprints footprints_;

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
-#include <string>
-#include <utility>
 
 namespace demo {
 namespace {
@@ -12,27 +9,37 @@ namespace {
 constexpr std::size_t idle_layer = gaits.size();
 constexpr std::size_t gesture_layer = idle_layer + 1;
 
-template <class Asset>
-Asset built(orrery::Result<Asset> result) {
-    if (!result) {
-        throw std::runtime_error(result.message());
-    }
-    return *std::move(result);
-}
-
 /// An arm that gestures alone keeps a little of its swing. Two arms that share a load keep none.
-orrery::JointWeights arm_weights(Gesture gesture) {
+orrery::JointWeights weights_of(Gesture gesture) {
     std::array<float, body::joint_count> weights{};
-    weights[body::right_shoulder] = gesture == Gesture::hold_low ? 0.65F : 0.92F;
-    weights[body::right_elbow] = 1;
-    if (gesture == Gesture::hold_in_both) {
-        weights[body::right_shoulder] = weights[body::left_shoulder] = 1;
-        weights[body::left_elbow] = 1;
+    const auto cover = [&](body::Joint first, body::Joint end) {
+        std::fill(&weights[first], weights.data() + end, 1.0F);
+    };
+    cover(body::right_collar, body::right_hip);
+    if (gesture < Gesture::hold_in_both) {
+        weights[body::right_shoulder] = gesture == Gesture::hold_low ? 0.65F : 0.92F;
+    } else {
+        cover(body::left_collar, body::left_thumb);
+    }
+    weights[body::jaw] = gesture == Gesture::cheer ? 1 : 0;
+    weights[body::pelvis] = gesture == Gesture::sit ? 1 : 0;
+    if (gesture >= Gesture::ride) {
+        cover(body::left_hip, body::left_toes);
+        cover(body::right_hip, body::right_toes);
     }
     return built(orrery::JointWeights::create(weights));
 }
 
 }  // namespace
+
+orrery::Curve make_curve(std::uint32_t number, float seconds,
+                         std::initializer_list<glm::vec2> keys) {
+    orrery::Curve curve{.number = number};
+    for (const glm::vec2& key : keys) {
+        curve.add_key(key.x * seconds, key.y);
+    }
+    return curve;
+}
 
 GaitMix mix_gaits(float speed) {
     GaitMix mix;
@@ -63,10 +70,10 @@ orrery::Skeleton figure_skeleton() {
     std::array<orrery::Transform, body::joint_count> rest;
     std::array<std::string, body::joint_count> names;
     for (std::size_t joint = 0; joint < body::joint_count; ++joint) {
-        const body::JointPlan& plan = body::joints[joint];
+        const body::JointPlan& plan = body::plan_of(joint);
         parents[joint] = plan.parent;
         names[joint] = plan.name;
-        rest[joint].translation = {plan.offset[0], plan.offset[1], plan.offset[2]};
+        rest[joint].translation = plan.offset;
     }
     const orrery::Skeleton skeleton =
         built(orrery::Skeleton::create(parents, orrery::Strided<orrery::Transform>(rest)));
@@ -83,7 +90,7 @@ std::array<FigureLayers, gesture_count> figure_layers() {
     for (std::size_t index = 0; index < gesture_count; ++index) {
         const auto gesture = static_cast<Gesture>(index);
         layers[gesture_layer] = {
-            .clip = gesture_clip(gesture), .weight = 0, .joint_weights = arm_weights(gesture)};
+            .clip = gesture_clip(gesture), .weight = 0, .joint_weights = weights_of(gesture)};
         by_gesture[index] = layers;
     }
     return by_gesture;
@@ -93,9 +100,9 @@ orrery::Transform grip(Gesture gesture) {
     return {{0, -0.05F, 0}, glm::angleAxis(-hand_pitch(gesture), glm::vec3(1, 0, 0))};
 }
 
-const char* part_name(const Outfit& outfit, std::size_t part) {
+std::string part_name(const Outfit& outfit, std::size_t part) {
     return part == prop_part ? prop_names[static_cast<std::size_t>(outfit.prop)]
-                             : body::joints[part].name;
+                             : body::plan_of(part).name;
 }
 
 }  // namespace demo

@@ -9,8 +9,25 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <utility>
 
 namespace demo {
+
+/// Throws `std::runtime_error` if the asset could not be made.
+template <class Asset>
+Asset built(orrery::Result<Asset> result) {
+    if (!result) {
+        throw std::runtime_error(result.message());
+    }
+    return *std::move(result);
+}
+
+/// From pairs of a fraction of `seconds` and a value.
+orrery::Curve make_curve(std::uint32_t number, float seconds,
+                         std::initializer_list<glm::vec2> keys);
 
 /// The nodes of one block figure: root > pelvis > ... > right hand > prop.
 struct FigureNodes {
@@ -40,7 +57,7 @@ GaitMix mix_gaits(float speed);
 
 orrery::Skeleton figure_skeleton();
 
-/// The gaits, which keep in step with the first; idle; and a gesture, laid over the arms.
+/// The gaits, which keep in step with the first; idle; and a gesture, laid over them.
 using FigureLayers = std::array<orrery::Layer, gaits.size() + 2>;
 
 /// By `Gesture`. Only idle has any weight.
@@ -50,6 +67,6 @@ std::array<FigureLayers, gesture_count> figure_layers();
 orrery::Transform grip(Gesture gesture);
 
 /// "left knee", or for `prop_part` the name of the prop.
-const char* part_name(const Outfit& outfit, std::size_t part);
+std::string part_name(const Outfit& outfit, std::size_t part);
 
 }  // namespace demo

@@ -1,12 +1,16 @@
 #pragma once
 
-#include "scenes/figure/figure_rig.hpp"
+#include "scenes/figure/body.hpp"
 
 #include <orrery/ik.hpp>
 
+#include <span>
+#include <vector>
+
 namespace demo {
 
-/// Turns a figure's chest a little, and its head the rest of the way, to look at a point.
+/// Turns the chests of block figures a little, and their heads the rest of the way, to look at
+/// points.
 class Gaze {
 public:
     /// Above the head's joint.
@@ -18,11 +22,14 @@ public:
 
     /// Call it after the clips have posed the figure. `weight` is from 0 to 1. The figure gives up
     /// on a target that is behind its back.
-    void look(orrery::Hierarchy& scene, const FigureNodes& nodes, const glm::vec3& target,
-              float weight);
+    void add(const orrery::Hierarchy& scene, orrery::Node root,
+             std::span<const orrery::Node> joints, const glm::vec3& target, float weight);
+    /// Turns those that were added since the last call.
+    void look(orrery::Hierarchy& scene);
 
 private:
     orrery::IkSolver solver_;
+    std::vector<orrery::AimGoal> goals_;
 };
 
 }  // namespace demo

@@ -27,45 +27,52 @@ struct DetailRange {
     Detail finest;
     Detail coarsest;
 };
-constexpr DetailRange close_up{Detail::fine, Detail::fine};
-constexpr DetailRange jointed{Detail::fine, Detail::plain};
-constexpr DetailRange mostly{Detail::fine, Detail::coarse};
-constexpr DetailRange always{Detail::fine, Detail::speck};
+constexpr DetailRange closest{Detail::finest, Detail::finest};
+constexpr DetailRange close_up{Detail::finest, Detail::fine};
+constexpr DetailRange jointed{Detail::finest, Detail::plain};
+constexpr DetailRange mostly{Detail::finest, Detail::coarse};
+constexpr DetailRange always{Detail::finest, Detail::speck};
 constexpr DetailRange only_plain{Detail::plain, Detail::plain};
 constexpr DetailRange only_coarse{Detail::coarse, Detail::coarse};
 constexpr DetailRange only_speck{Detail::speck, Detail::speck};
 
 class OutfitBuilder {
 public:
-    OutfitBuilder(Outfit& outfit, std::uint64_t seed)
+    OutfitBuilder(Outfit& outfit, std::uint64_t seed, std::optional<Colour> shirt)
         : outfit_(outfit),
           random_(seed),
           skin_(random_.pick(skin_tones)),
           hair_(random_.pick(hair_tones)),
-          shirt_(random_.pick(shirt_tones)),
+          shirt_(shirt.value_or(random_.pick(shirt_tones))),
           trousers_(random_.pick(trouser_tones)),
           dress_(random_.chance(0.3F)) {}
 
     void add_trunk() {
-        add(jointed, body::chest, {0, 0.21F, 0}, {0.43F, 0.46F, 0.26F}, shirt_);
-        add(only_coarse, body::chest, {0, 0.17F, 0}, {0.56F, 0.54F, 0.27F}, shirt_);
+        add(close_up, body::waist, {0, 0.09F, 0}, {0.42F, 0.22F, 0.25F}, shirt_);
+        add(close_up, body::chest, {0, 0.14F, 0}, {0.43F, 0.28F, 0.26F}, shirt_);
+        add(only_plain, body::chest, {0, 0.05F, 0}, {0.43F, 0.46F, 0.26F}, shirt_);
+        add(only_coarse, body::chest, {0, 0.01F, 0}, {0.56F, 0.54F, 0.27F}, shirt_);
         add(only_speck, body::pelvis, {0, -0.1F, 0}, {0.48F, 1.25F, 0.28F}, shirt_);
         if (dress_) {
-            add(mostly, body::pelvis, {0, -0.11F, -0.02F}, {0.49F, 0.38F, 0.39F}, shirt_);
-            add(close_up, body::chest, {0, 0.03F, 0}, {0.45F, 0.07F, 0.28F}, linen);
+            add(jointed, body::skirt_front, {0, -0.19F, -0.06F}, {0.49F, 0.38F, 0.22F}, shirt_);
+            add(jointed, body::skirt_back, {0, -0.19F, 0.05F}, {0.48F, 0.38F, 0.22F}, shirt_);
+            add(only_coarse, body::pelvis, {0, -0.11F, -0.02F}, {0.49F, 0.38F, 0.39F}, shirt_);
+            add(close_up, body::waist, {0, 0.03F, 0}, {0.45F, 0.07F, 0.28F}, linen);
             return;
         }
         add(jointed, body::pelvis, {0, 0.01F, 0}, {0.41F, 0.16F, 0.24F}, trousers_);
         const Colour trim = random_.pick(shirt_tones);
         switch (random_.below(5)) {
-            case 0: add(jointed, body::chest, {0, 0.23F, 0}, {0.44F, 0.1F, 0.27F}, linen); break;
+            case 0: add(jointed, body::chest, {0, 0.07F, 0}, {0.44F, 0.1F, 0.27F}, linen); break;
             case 1:
-                add(close_up, body::chest, {0, 0.22F, -0.13F}, {0.13F, 0.43F, 0.02F}, linen);
+                add(close_up, body::chest, {0, 0.12F, -0.13F}, {0.13F, 0.31F, 0.02F}, linen);
                 break;
-            case 2: add(jointed, body::chest, {0, 0.23F, 0.2F}, {0.32F, 0.36F, 0.16F}, trim); break;
+            case 2:
+                add(jointed, body::pack, {0, -0.18F, 0.07F}, {0.32F, 0.36F, 0.16F}, trim);
+                break;
             case 3:
-                add(close_up, body::chest, {0, 0.43F, 0}, {0.33F, 0.08F, 0.31F}, trim);
-                add(close_up, body::chest, {0.08F, 0.3F, -0.14F}, {0.09F, 0.22F, 0.03F}, trim);
+                add(close_up, body::chest, {0, 0.27F, 0}, {0.33F, 0.08F, 0.31F}, trim);
+                add(close_up, body::chest, {0.08F, 0.14F, -0.14F}, {0.09F, 0.22F, 0.03F}, trim);
                 break;
             default: break;
         }
@@ -79,11 +86,16 @@ public:
         for (const body::Side& side : {body::left, body::right}) {
             add(jointed, side.shoulder, {0, -0.09F, 0}, {0.135F, 0.31F, 0.15F}, shirt_);
             add(close_up, side.elbow, {0, -0.09F, 0}, {0.115F, 0.24F, 0.125F}, forearm);
-            add(close_up, side.hand, {0, -0.045F, 0}, {0.1F, 0.11F, 0.11F}, skin_);
+            add(close_up, side.hand, {0, -0.035F, 0}, {0.07F, 0.09F, 0.115F}, skin_);
+            for (std::size_t bone = 0; bone < 2 * body::digit_count; ++bone) {
+                add(closest, side.digit(bone / 2, bone % 2 != 0), {0, -0.02F, 0},
+                    {0.036F, 0.05F, 0.033F}, skin_);
+            }
             add(only_plain, side.elbow, {0, -0.14F, 0}, {0.115F, 0.33F, 0.125F}, forearm);
             add(jointed, side.hip, {0, -0.19F, 0}, {0.175F, 0.4F, 0.19F}, thigh);
             add(close_up, side.knee, {0, -0.17F, 0}, {0.15F, 0.38F, 0.16F}, shin);
-            add(close_up, side.foot, {0, -0.03F, -0.045F}, {0.165F, 0.1F, 0.27F}, shoe);
+            add(close_up, side.foot, {0, -0.03F, -0.005F}, {0.165F, 0.1F, 0.19F}, shoe);
+            add(close_up, side.toes, {0, 0.005F, -0.04F}, {0.16F, 0.07F, 0.1F}, shoe);
             add(only_plain, side.knee, {0, -0.21F, 0}, {0.155F, 0.45F, 0.17F}, shin);
             add(only_coarse, side.hip, {0, -0.39F, 0.05F}, {0.18F, 0.76F, 0.19F}, thigh);
         }
@@ -93,14 +105,19 @@ public:
         add(mostly, body::head, {0, 0.18F, 0}, {0.36F, 0.35F, 0.34F}, skin_);
         add(only_speck, body::head, {0, 0.2F, 0}, {0.37F, 0.4F, 0.36F}, hair_);
         for (const float side : {-1.0F, 1.0F}) {
-            add(jointed, body::head, {0.08F * side, 0.18F, -0.17F}, {0.045F, 0.07F, 0.014F}, ink);
+            add(jointed, body::eyes, {0.08F * side, 0, -0.17F}, {0.045F, 0.07F, 0.014F}, ink);
         }
         if (!dress_ && random_.chance(0.2F)) {
-            add(jointed, body::head, {0, 0.04F, -0.14F}, {0.3F, 0.14F, 0.1F}, hair_);
+            add(jointed, body::jaw, {0, -0.06F, -0.14F}, {0.3F, 0.14F, 0.1F}, hair_);
         } else {
             add(close_up, body::head, {0, 0.08F, -0.17F}, {0.09F, 0.022F, 0.012F}, rgb(0xA8483E));
+            add(closest, body::jaw, {0, -0.02F, -0.17F}, {0.08F, 0.02F, 0.03F}, rgb(0xA8483E));
         }
-        const float length = dress_ && random_.chance(0.7F) ? 0.42F : 0.24F;
+        const float length = dress_ && random_.chance(0.5F) ? 0.42F : 0.24F;
+        if (length < 0.3F && random_.chance(dress_ ? 0.9F : 0.12F)) {
+            add(jointed, body::ponytail, {0, -0.08F, 0.02F}, {0.13F, 0.21F, 0.1F}, hair_);
+            add(jointed, body::ponytail_tip, {0, -0.07F, 0.02F}, {0.09F, 0.17F, 0.08F}, hair_);
+        }
         add(jointed, body::head, {0, 0.31F - length / 2, 0.1F}, {0.385F, length, 0.19F}, hair_);
         add_hat_or_hair();
     }
@@ -199,10 +216,10 @@ private:
 
 }  // namespace
 
-Outfit make_outfit(std::uint64_t seed, Prop prop) {
+Outfit make_outfit(std::uint64_t seed, Prop prop, std::optional<Colour> shirt) {
     Outfit outfit;
     outfit.prop = prop;
-    OutfitBuilder builder(outfit, seed);
+    OutfitBuilder builder(outfit, seed, shirt);
     builder.add_trunk();
     builder.add_limbs();
     builder.add_head();

@@ -8,13 +8,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace demo {
 
-/// Levels of detail: `fine` has eyes and shoes, and `speck` only a body and a head.
-enum class Detail : std::uint8_t { fine, plain, coarse, speck };
-inline constexpr std::size_t detail_count = 4;
+/// Levels of detail: `finest` has fingers, `fine` shoes, and `speck` only a body and a head.
+enum class Detail : std::uint8_t { finest, fine, plain, coarse, speck };
+inline constexpr std::size_t detail_count = 5;
 
 enum class Prop : std::uint8_t {
     nothing,
@@ -43,7 +44,7 @@ struct Outfit {
     }
 };
 
-/// Skin, hair, clothes and hat all follow from `seed`.
-Outfit make_outfit(std::uint64_t seed, Prop prop);
+/// Skin, hair, clothes and hat all follow from `seed`, but for a `shirt` that is given.
+Outfit make_outfit(std::uint64_t seed, Prop prop, std::optional<Colour> shirt = {});
 
 }  // namespace demo

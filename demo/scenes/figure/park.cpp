@@ -100,8 +100,7 @@ public:
         }
         index_count_ = static_cast<GLsizei>(indices.size());
         vertices_.upload(vertices, GL_STATIC_DRAW);
-        indices_.upload(indices, GL_STATIC_DRAW);
-        array_.attach_indices(indices_);
+        array_.set_indices(indices_, indices);
         array_.attach(vertices_, {0, 3, GL_FLOAT, 2 * sizeof(glm::vec3), 0});
         array_.attach(vertices_, {1, 3, GL_FLOAT, 2 * sizeof(glm::vec3), sizeof(glm::vec3)});
     }

@@ -7,7 +7,7 @@ namespace demo {
 ShadowMask::ShadowMask(int pixels, float metres) : pixels_(pixels), metres_(metres) {
     texture_.bind(0);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, pixels, pixels, 0, GL_DEPTH_COMPONENT,
-                 GL_FLOAT, nullptr);
+                 GL_UNSIGNED_SHORT, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }

@@ -119,16 +119,12 @@ orrery::Node Galaxy::add_body(orrery::Node parent, const Body& body, const orrer
     // for a pivot.
     hierarchy.set_user_value(node, 2 * bodies_.size());
     hierarchy.set_user_value(pivot, 2 * bodies_.size() + 1);
-    if (plans_.size() < most_trial_bodies) {
-        const auto carrier = static_cast<std::uint32_t>(hierarchy.user_value(parent) / 2);
-        plans_.push_back({carrier, orbit, spin, radius, bounds_.back().radius});
-    }
+    const auto carrier = static_cast<std::uint32_t>(hierarchy.user_value(parent) / 2);
+    plans_.push_back({carrier, orbit, spin, radius, bounds_.back().radius});
     return pivot;
 }
 
-std::shared_ptr<Trial> Galaxy::make_trial() const {
-    return make_galaxy_trial(plans_, bodies_.size());
-}
+std::shared_ptr<Trial> Galaxy::make_trial() const { return make_galaxy_trial(plans_); }
 
 std::string Galaxy::name_of(orrery::Node node) const {
     const std::uint64_t value = hierarchy.user_value(node);

@@ -62,7 +62,7 @@ private:
     std::vector<orrery::Node> nodes_;
     std::vector<Body> bodies_;
     std::vector<orrery::BoundingSphere> bounds_;
-    std::vector<BodyPlan> plans_;  ///< Of the first bodies, for a trial.
+    std::vector<BodyPlan> plans_;  ///< For a trial.
     std::vector<orrery::Node> visible_nodes_;
     std::vector<std::uint32_t> visible_places_;
     std::vector<Rows> worlds_;  ///< It starts with those of the visible bodies.

@@ -1,6 +1,7 @@
 #include "scenes/galaxy/galaxy_trial.hpp"
 
 #include "baselines/orbit_baselines.hpp"
+#include "framework/scene.hpp"
 
 namespace demo {
 namespace {
@@ -57,12 +58,12 @@ public:
     }
 
     FrameOutput output() const override {
-        return {visible_.positions, {std::span(worlds_).first(visible_.count)}};
+        return {visible_.positions, std::span(worlds_).first(visible_.count)};
     }
 
 private:
     const OrbitInput& input_;
-    orrery::Hierarchy hierarchy_;
+    orrery::Hierarchy hierarchy_{{.executor = shared_executor}};
     orrery::Orbits orbits_;
     std::vector<orrery::Node> nodes_;
     std::vector<orrery::BoundingSphere> bounds_;
@@ -75,8 +76,8 @@ private:
 
 class GalaxyTrial final : public Trial {
 public:
-    GalaxyTrial(std::span<const BodyPlan> bodies, std::size_t total)
-        : summary_(part_of_whole(bodies.size(), total, "bodies")) {
+    explicit GalaxyTrial(std::span<const BodyPlan> bodies)
+        : summary_(with_count(bodies.size(), "bodies")) {
         const bench::Local identity = plain_local({});
         add_node(orrery::no_parent, {identity});
         for (const BodyPlan& body : bodies) {
@@ -86,8 +87,7 @@ public:
                              body.bound});
         }
         orrery = std::make_unique<OrreryOrbits>(bodies, input_);
-        plain = make_orbit_baseline(Baseline::plain, input_);
-        textbook = make_orbit_baseline(Baseline::textbook, input_);
+        plain = make_orbit_baseline(input_);
     }
 
     Work follow(const View& view) override {
@@ -113,8 +113,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Trial> make_galaxy_trial(std::span<const BodyPlan> bodies, std::size_t total) {
-    return std::make_unique<GalaxyTrial>(bodies, total);
+std::unique_ptr<Trial> make_galaxy_trial(std::span<const BodyPlan> bodies) {
+    return std::make_unique<GalaxyTrial>(bodies);
 }
 
 }  // namespace demo

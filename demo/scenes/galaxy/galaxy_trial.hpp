@@ -8,9 +8,6 @@
 
 namespace demo {
 
-/// The most bodies in a trial: all of the usual galaxy.
-inline constexpr std::size_t most_trial_bodies = 65'536;
-
 /// A body as the galaxy made it, with the pivot that carries it.
 struct BodyPlan {
     std::uint32_t carrier =
@@ -21,8 +18,7 @@ struct BodyPlan {
     float bound = 1;  ///< In radii.
 };
 
-/// A frame is `Orbits::apply`, `update`, `cull` and `write_worlds`, as in the galaxy. `bodies` are
-/// the first of its `total`.
-std::unique_ptr<Trial> make_galaxy_trial(std::span<const BodyPlan> bodies, std::size_t total);
+/// A frame is `Orbits::apply`, `update`, `cull` and `write_worlds`, as in the galaxy.
+std::unique_ptr<Trial> make_galaxy_trial(std::span<const BodyPlan> bodies);
 
 }  // namespace demo

@@ -59,7 +59,7 @@ GpuPrimitive::GpuPrimitive(const orrery::gltf::Primitive& primitive, const Textu
 
 void GpuPrimitive::upload_targets(bool with_normals) {
     const std::size_t vertices = primitive_.positions.size();
-    target_count_ = std::min(primitive_.targets.size(), BufferTexture::capacity() / 2 / vertices);
+    target_count_ = std::min(primitive_.targets.size(), DataTexture::capacity() / 2 / vertices);
     std::vector<glm::vec4> offsets(2 * target_count_ * vertices, glm::vec4(0));
     const auto fill = [&](std::span<const std::array<float, 3>> values, std::size_t first) {
         for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
@@ -73,7 +73,9 @@ void GpuPrimitive::upload_targets(bool with_normals) {
             fill(primitive_.targets[target].normals, 2 * target + 1);
         }
     }
-    targets_.upload(offsets);
+    if (!offsets.empty()) {
+        targets_.upload(offsets);
+    }
 }
 
 bool GpuPrimitive::textured(std::size_t level) const {
@@ -87,7 +89,7 @@ void GpuPrimitive::draw(std::size_t level, std::size_t copies) {
     if (!index_count) {
         const std::vector<std::uint32_t> indices =
             simplified(primitive_, mesh_errors[level] / share_, textured(level));
-        indices_[level].upload(indices, GL_STATIC_DRAW);
+        array_.set_indices(indices_[level], indices);
         index_count = static_cast<GLsizei>(indices.size());
     }
     const Buffer* tints = &tints_;

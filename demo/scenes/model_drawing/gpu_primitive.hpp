@@ -12,6 +12,8 @@ namespace demo {
 /// A primitive on the GPU. Its levels of detail share the vertices, and are made when first drawn.
 class GpuPrimitive {
 public:
+    static constexpr int targets_unit = 3;
+
     /// `image` may be null. `share` is as in `Part`.
     GpuPrimitive(const orrery::gltf::Primitive& primitive, const TextureImage* image, float share);
 
@@ -22,7 +24,7 @@ public:
     std::size_t target_count() const { return target_count_; }
 
     /// For each vertex, for each target: an offset of the position and one of the normal.
-    void bind_targets(int unit) const { targets_.bind(unit); }
+    void bind_targets() const { targets_.bind(); }
 
     void draw(std::size_t level, std::size_t copies);
 
@@ -34,7 +36,7 @@ private:
     float share_;
     Buffer positions_, normals_, joints_, weights_, coordinates_, tints_;
     std::optional<Buffer> baked_tints_;
-    BufferTexture targets_;
+    DataTexture targets_{targets_unit};
     std::size_t target_count_ = 0;
     std::array<Buffer, mesh_errors.size()> indices_;
     std::array<std::optional<GLsizei>, mesh_errors.size()> index_counts_{};

@@ -11,7 +11,7 @@ layout(location = 2) in uvec4 vertex_joints;
 layout(location = 3) in vec4 vertex_weights;
 layout(location = 4) in vec4 vertex_tint;
 layout(location = 5) in vec2 vertex_uv;
-uniform samplerBuffer palettes, curves, morph_offsets;
+uniform sampler2D palettes, curves, morph_offsets;
 uniform int first_copy, first_entry, palette_size;
 uniform int first_curve, curve_count, target_count;
 out vec3 model_place;
@@ -25,10 +25,13 @@ out vec4 model_tint;
 out vec2 model_uv;
 #endif
 
+// Of a `DataTexture`.
+vec4 element(sampler2D array, int i) { return texelFetch(array, ivec2(i & 2047, i >> 11), 0); }
+
 mat3x4 palette_entry(uint joint) {
     int texel = 3 * ((first_copy + gl_InstanceID) * palette_size + first_entry + int(joint));
-    return mat3x4(texelFetch(palettes, texel), texelFetch(palettes, texel + 1),
-                  texelFetch(palettes, texel + 2));
+    return mat3x4(element(palettes, texel), element(palettes, texel + 1),
+                  element(palettes, texel + 2));
 }
 
 // Golden-angle steps of hue keep neighbouring joints apart.
@@ -42,11 +45,11 @@ void main() {
 #if MORPHED
     for (int target = 0; target < target_count; ++target) {
         int curve = (first_copy + gl_InstanceID) * curve_count + first_curve + target;
-        float weight = texelFetch(curves, curve >> 2)[curve & 3];
+        float weight = element(curves, curve >> 2)[curve & 3];
         if (weight != 0.0) {
             int texel = 2 * (gl_VertexID * target_count + target);
-            position += weight * texelFetch(morph_offsets, texel).xyz;
-            normal += weight * texelFetch(morph_offsets, texel + 1).xyz;
+            position += weight * element(morph_offsets, texel).xyz;
+            normal += weight * element(morph_offsets, texel + 1).xyz;
         }
     }
 #endif

@@ -20,7 +20,6 @@ constexpr std::array model_macros{"SKINNED", "MORPHED", "COLOURED", "TEXTURED",
 
 constexpr int palettes_unit = 1;
 constexpr int curves_unit = 2;
-constexpr int targets_unit = 3;
 constexpr int image_unit = 4;
 
 /// Where a blended surface has this much alpha it is drawn as opaque, and so needs no sorting.
@@ -64,7 +63,8 @@ GLenum winding_of(const Part& part, std::span<const glm::mat3x4> palettes,
 
 }  // namespace
 
-ModelPainter::ModelPainter(const ModelParts& model) : model_(model) {
+ModelPainter::ModelPainter(const ModelParts& model)
+    : model_(model), palettes_(palettes_unit), curves_(curves_unit) {
     std::map<const orrery::gltf::Primitive*, float> shares;
     for (const Part& part : model.parts()) {
         shares[part.primitive] = std::max(shares[part.primitive], part.share);
@@ -81,7 +81,7 @@ void ModelPainter::upload(std::span<const glm::mat3x4> palettes, std::span<const
         return;
     }
     palettes_.upload(palettes);
-    uploaded_ = std::min(palettes.size(), BufferTexture::capacity() / 3) / palette_size;
+    uploaded_ = std::min(palettes.size(), DataTexture::capacity() / 3) / palette_size;
     if (model_.curve_count() > 0) {
         // The shader reads four at a time.
         padded_curves_.assign(curves.begin(), curves.end());
@@ -89,7 +89,7 @@ void ModelPainter::upload(std::span<const glm::mat3x4> palettes, std::span<const
         curves_.upload(padded_curves_);
         uploaded_ =
             std::min(uploaded_, std::min(curves.size() / model_.curve_count(),
-                                         BufferTexture::capacity() / model_.curve_count() * 4));
+                                         DataTexture::capacity() / model_.curve_count() * 4));
     }
     windings_.clear();
     for (const Part& part : model_.parts()) {
@@ -134,7 +134,7 @@ const Program& ModelPainter::program(const ModelShading& shading, std::uint32_t 
     made.use();
     made.set("palettes", palettes_unit);
     made.set("curves", curves_unit);
-    made.set("morph_offsets", targets_unit);
+    made.set("morph_offsets", GpuPrimitive::targets_unit);
     made.set("base_image", image_unit);
     made.set("palette_size", static_cast<int>(model_.skin().joint_count()));
     made.set("curve_count", static_cast<int>(model_.curve_count()));
@@ -177,7 +177,7 @@ void ModelPainter::draw_part(const ModelShading& shading, std::size_t index, Alp
     glFrontFace(culled ? windings_[index] : GL_CCW);
     GpuPrimitive& primitive = primitives_.at(part.primitive);
     if (primitive.target_count() > 0) {
-        primitive.bind_targets(targets_unit);
+        primitive.bind_targets();
     }
     bind_image(material);
 
@@ -207,8 +207,8 @@ void ModelPainter::draw(const ModelShading& shading, const LevelCounts& copies, 
     if (first >= uploaded_) {
         return;
     }
-    palettes_.bind(palettes_unit);
-    curves_.bind(curves_unit);
+    palettes_.bind();
+    curves_.bind();
     const std::span<const Part> parts = model_.parts();
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const orrery::gltf::Material& material = parts[index].primitive->material;

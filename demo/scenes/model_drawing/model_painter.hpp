@@ -72,8 +72,8 @@ private:
     std::map<const orrery::gltf::Primitive*, GpuPrimitive> primitives_;
     std::map<const TextureImage*, Texture> images_;
     std::map<std::pair<const ModelShading*, std::uint32_t>, Program> programs_;
-    BufferTexture palettes_;
-    BufferTexture curves_;
+    DataTexture palettes_;
+    DataTexture curves_;
     std::vector<float> padded_curves_;
     std::size_t uploaded_ = 0;  ///< The copies that the shaders can reach.
 

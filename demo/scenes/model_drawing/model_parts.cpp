@@ -1,5 +1,8 @@
 #include "scenes/model_drawing/model_parts.hpp"
 
+#include "scenes/figure/figure_file.hpp"
+#include "scenes/figure/figure_rig.hpp"
+
 #include "scenes/model_drawing/model_poses.hpp"
 
 #include <orrery/animation/skin_bound.hpp>
@@ -46,12 +49,12 @@ Positions morphed(Positions positions, std::span<const std::array<float, 3>> off
 }  // namespace
 
 orrery::gltf::Model load_drawable(const std::filesystem::path& file) {
-    const orrery::Result<orrery::gltf::Model> model = orrery::gltf::load(
-        file, {.morph_targets = true, .materials = true, .vertex_colors = true, .draco = true});
-    if (!model) {
-        throw std::runtime_error(model.message());
-    }
-    return *model;
+    const orrery::gltf::LoadOptions options{
+        .morph_targets = true, .materials = true, .vertex_colors = true, .draco = true};
+    const std::string own = file.empty() ? figure_file() : "";
+    return built(file.empty() ? orrery::gltf::load_from_memory(std::as_bytes(std::span(own)),
+                                                               "figure.glb", options)
+                              : orrery::gltf::load(file, options));
 }
 
 ModelParts::ModelParts(orrery::gltf::Model model) : model_(std::move(model)), images_(model_) {

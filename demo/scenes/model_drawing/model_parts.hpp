@@ -21,7 +21,8 @@
 
 namespace demo {
 
-/// Reads a file with all that can be drawn. Throws `std::runtime_error` with the reader's message.
+/// Reads a file with all that can be drawn, or for an empty path the demo's own figure. Throws
+/// `std::runtime_error` with the reader's message.
 orrery::gltf::Model load_drawable(const std::filesystem::path& file);
 
 /// A node's mesh, which the user may switch off.

@@ -1,6 +1,7 @@
 // The whole program, off screen: its pictures, its events and its command line.
 #include "app/application.hpp"
 #include "app/run.hpp"
+#include "scenes/crowd/crowd.hpp"
 #include "scenes/solar.hpp"
 #include "scenes/tank.hpp"
 #include "support/catch.hpp"
@@ -104,9 +105,6 @@ TEST_CASE("every scene renders with its panels, and moves by itself") {
     line.show_ui = true;
     Application application(line);
     for (const SceneEntry& entry : scene_list()) {
-        if (entry.needs_file) {
-            continue;
-        }
         INFO(entry.name);
         application.runner().request(entry, {.count = 500});
         std::array<std::vector<int>, 2> between_panels;
@@ -199,6 +197,29 @@ TEST_CASE("the market's paving is sunlit, but not in the shadow of the houses") 
     CHECK(shaded.x < 0.8F * sunlit.x);
 }
 
+TEST_CASE("a click on the crowd draws it, and a drag from the cart moves that and not the camera") {
+    CommandLine line = small_run("crowd");
+    line.settings.count = 60;
+    Application application(line);
+    const auto& crowd = dynamic_cast<Crowd&>(application.runner().scene());
+    push_click({240, 100});
+    application.draw_frame(fixed_step);
+    CHECK(crowd.steering().stir().has_value());
+    CHECK_FALSE(crowd.camera.followed());
+
+    const glm::vec2 cart = crowd.steering().agents()[0].position;
+    application.runner().scene().camera.target = on_ground(cart);
+    const glm::ivec2 point = pixel_of(application, on_ground(cart, 1));
+    SDL_Event event{};
+    event.button = {SDL_MOUSEBUTTONDOWN, 0, 0, 0,       SDL_BUTTON_LEFT,
+                    SDL_PRESSED,         1, 0, point.x, point.y};
+    SDL_PushEvent(&event);
+    event.motion = {SDL_MOUSEMOTION, 0, 0, 0, SDL_BUTTON_LMASK, point.x + 50, point.y, 50, 0};
+    SDL_PushEvent(&event);
+    application.draw_frame(fixed_step);
+    CHECK_FALSE(crowd.camera.user_controlled());
+}
+
 TEST_CASE("a file that is dropped and cannot be read leaves the scene running") {
     Application application(small_run("arm"));
     SDL_Event event{};
@@ -230,10 +251,11 @@ TEST_CASE("with no display the demo says so, prints its timings and saves a pict
 TEST_CASE("--frames prints the comparison, with the threads of each contender") {
     const Outcome outcome =
         run_with({"--count=1500", "--threads=1", "--size=64x64", "--frames=1", "--no-ui"});
+    // A test may run on a busy machine.
     for (const char* words :
-         {"output", "all 1,500 bodies, with 3,001 nodes posed", "Orrery, 1 thread",
-          "plain loop, 1 thread", "textbook tree, 1 thread", "ns a node", "x as fast as plain"}) {
-        CHECK(mentions(outcome.out, words));
+         {"nodes posed in a millisecond", "1,500 bodies, with 3,001 nodes posed",
+          "Orrery, 1 thread", "plain loop, 1 thread", "times as fast"}) {
+        CHECK(mentions(outcome.out, words) != mentions(outcome.out, "too busy"));
     }
     CHECK_FALSE(mentions(outcome.out, "to gain"));
 }
@@ -305,7 +327,8 @@ TEST_CASE("a bad command line is refused with a message that names the fault") {
         {{"--screenshot", "no/such/folder/picture.png"}, "does not exist"},
         {{"--start-time", "1s"}, "--start-time takes seconds"},
         {{"--start-time=-1"}, "--start-time takes seconds"},
-        {{"--scene", "model"}, "needs a .gltf or .glb file"}};
+        {{"--piece", "wave"}, "the galaxy scene has no set piece named 'wave'"},
+        {{"--scene=crowd", "--piece=riot"}, "choose from market, streams"}};
     for (const Case& bad : cases) {
         const Outcome outcome = run_with(bad.arguments);
         INFO(outcome.errors);

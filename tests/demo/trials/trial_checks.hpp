@@ -12,20 +12,18 @@ inline View view_of(const Scene& scene) {
     return scene.camera.view(scene.hierarchy.origin(), {1280, 720});
 }
 
-/// Runs a round, and compares each baseline with Orrery after every frame. Returns Orrery's last.
+/// Runs a round, and compares the plain loop with Orrery after every frame. Returns Orrery's last.
 inline FrameOutput check_round(Trial& trial, const View& view, double tolerance, int frames = 3) {
     trial.follow(view);
-    for (Contender* contender : {trial.orrery.get(), trial.plain.get(), trial.textbook.get()}) {
+    for (Contender* contender : {trial.orrery.get(), trial.plain.get()}) {
         contender->start(2);
     }
     for (int frame = 0; frame < frames; ++frame) {
         trial.orrery->run_frame();
-        for (Contender* baseline : {trial.plain.get(), trial.textbook.get()}) {
-            baseline->run_frame();
-            const Disagreement gap = disagreement(trial.orrery->output(), baseline->output());
-            CHECK(gap.culled_by_one == 0);
-            CHECK(gap.entries < tolerance);
-        }
+        trial.plain->run_frame();
+        const Disagreement gap = disagreement(trial.orrery->output(), trial.plain->output());
+        CHECK(gap.culled_by_one == 0);
+        CHECK(gap.entries < tolerance);
     }
     return trial.orrery->output();
 }

@@ -18,26 +18,24 @@ TEST_CASE("outputs are compared thing by thing, with translations apart from axe
     const std::array<bench::Rows, 3> theirs{bench::Rows{}, far_off, bench::Rows{}};
     std::array<bench::Rows, 2> mine{bent, far_off};
 
-    const Disagreement gap = disagreement({some, {theirs}}, {others, {mine}});
+    const Disagreement gap = disagreement({some, theirs}, {others, mine});
     CHECK(gap.culled_by_one == 3);
     CHECK(gap.entries == 0.25);
     mine[0][0] = std::numeric_limits<float>::quiet_NaN();
-    CHECK(disagreement({some, {theirs}}, {others, {mine}}).entries > 1);
+    CHECK(disagreement({some, theirs}, {others, mine}).entries > 1);
 }
 
 /// A root, an arm one unit above it, a hand on that, and a joint that no skin uses.
-TrialCharacter stick_figure(bool compact) {
+TrialCharacter stick_figure() {
     const std::array<std::uint32_t, 4> parents{orrery::no_parent, 0, 3, 0};
     std::array<orrery::Transform, 4> rest{};
     rest[2].translation = {1, 0, 0};
     rest[3].translation = {0, 1, 0};
-    const std::array binds{glm::translate(glm::mat4(1), {0, 0, 5}), glm::mat4(1)};
+    const std::array binds{glm::mat4(1), glm::translate(glm::mat4(1), {0, 0, 5}), glm::mat4(1)};
     return {*orrery::Skeleton::create(parents, orrery::Strided<orrery::Transform>(rest)),
-            {*orrery::Skin::create(std::array<std::uint32_t, 1>{2}),
-             *orrery::Skin::create(std::array<std::uint32_t, 2>{3, 0},
-                                   orrery::Strided<glm::mat4>(binds))},
-            {.radius = 2},
-            compact};
+            *orrery::Skin::create(std::array<std::uint32_t, 3>{2, 3, 0},
+                                  orrery::Strided<glm::mat4>(binds)),
+            {.radius = 2}};
 }
 
 /// Turns `joint` evenly from no rotation to `end`.
@@ -60,9 +58,10 @@ const View from_the_front{.eye = {0, 0, 20}, .size = {100, 100}, .focal_length =
 TEST_CASE("every contender puts a hand where its clip has it, between two ticks") {
     const orrery::Clip raise = turning_clip(3, about_z(1), 1);
     const auto trial = make_character_trial(
-        stick_figure(true), 1,
-        [&](std::size_t) {
-            return TrialSnapshot{"", {{{}, {{.clip = raise, .time = 0.2, .speed = 2}}}}, 120, true};
+        stick_figure(),
+        [&] {
+            return TrialSnapshot{
+                "", {{{}, {{.clip = raise, .time = 0.2, .speed = 2}}}}, 120, true, true};
         },
         bench::Turn::slerp);
     const FrameOutput output = check_round(*trial, from_the_front, 1e-4);
@@ -72,10 +71,10 @@ TEST_CASE("every contender puts a hand where its clip has it, between two ticks"
     const glm::mat4 anchor = orrery::to_matrix({{0.01F, 0, 0}, about_y(0.005F)});
     const glm::mat4 arm = orrery::to_matrix({{0, 1, 0}, about_z(0.2F + 2 * 6.25F / 120)});
     REQUIRE(output.visible.size() == 1);
-    CHECK(matrix_gap(output.buffers[0][0], glm::translate(anchor * arm, {1, 0, 0})) < 1e-4F);
+    CHECK(matrix_gap(output.matrices[0], glm::translate(anchor * arm, {1, 0, 0})) < 1e-4F);
 }
 
-TEST_CASE("the baselines give Orrery's palettes for blends, overlays, ranges and any ticks") {
+TEST_CASE("the plain loop gives Orrery's palettes for blends, overlays, ranges and any ticks") {
     const orrery::Clip raise = swinging_clip(3, about_z(1), 0.5F);
     const orrery::Clip twist = swinging_clip(0, about_y(2), 0.3F);
     const orrery::Clip unseen = turning_clip(1, about_x(1), 0.2F);
@@ -90,35 +89,25 @@ TEST_CASE("the baselines give Orrery's palettes for blends, overlays, ranges and
         {{.clip = unseen, .weight = 0}, {.clip = raise, .time = 0.38, .range = {0.1, 0.4}}},
         {{}}};
 
-    const bool compact = GENERATE(false, true);
     TrialSnapshot snapshot;
     const auto trial = make_character_trial(
-        stick_figure(compact), 1, [&](std::size_t) { return snapshot; }, bench::Turn::slerp);
+        stick_figure(), [&] { return snapshot; }, bench::Turn::slerp);
     // The same trial follows a scene whose ticks and figures change.
     std::size_t figures = 40;
     for (const auto& [ticks, interpolating] :
          {std::pair(0, false), {30, true}, {120, true}, {7, true}, {45, false}}) {
         INFO(ticks << " ticks a second");
-        snapshot = {"", {}, ticks, interpolating};
+        snapshot = {"", {}, ticks, ticks != 0, interpolating};
         figures = ticks == 30 ? 50 : figures - 3;
         for (std::size_t i = 0; i < figures; ++i) {
             const auto x = static_cast<float>(i);
-            snapshot.figures.push_back(
-                {{{x, 0, 0}, about_y(x), glm::vec3(1.5F)}, blends[i % blends.size()]});
+            snapshot.figures.push_back({{{x, 0, 0}, about_y(x), glm::vec3(1.5F)},
+                                        blends[i % blends.size()],
+                                        (i + figures) % 3 == 0});
         }
         // The side of the view passes x = 10, and a radius of 3 reaches 3.35 beyond that.
         CHECK(check_round(*trial, from_the_front, 1e-4, 12).visible.size() == 14);
     }
-}
-
-TEST_CASE("a trial takes a bounded, even sample of a large crowd") {
-    std::size_t asked = 0;
-    const auto trial = make_character_trial(stick_figure(true), 100'000, [&](std::size_t stride) {
-        asked = stride;
-        return TrialSnapshot{};
-    });
-    CHECK(check_round(*trial, from_the_front, 1e-4).visible.empty());
-    CHECK(asked == 13);  // 7,693 figures of 4 joints; one in 12 would pass 32,768 joints.
 }
 
 }  // namespace

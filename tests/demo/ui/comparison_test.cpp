@@ -7,79 +7,122 @@
 namespace demo {
 namespace {
 
+/// A machine whose clocks move only as the contenders work.
+struct Machine {
+    std::string log;
+    Clocks clocks;
+    double load = 0;  ///< The time that others take for each millisecond of the plain loop.
+    bool tells_load = true;
+};
+
 /// Writes a letter in a log for each frame, after the number of threads for each start.
 struct LoggedContender final : Contender {
-    LoggedContender(std::string& text, char own_letter) : log(text), letter(own_letter) {}
-    void start(std::size_t threads) override { log += std::to_string(threads); }
-    void run_frame() override { log += letter; }
+    LoggedContender(Machine& own, char own_letter, double milliseconds)
+        : machine(own), letter(own_letter), cost(milliseconds) {}
+
+    void start(std::size_t threads) override { machine.log += std::to_string(threads); }
+    void run_frame() override {
+        const double lost = letter == 'p' ? machine.load * cost : 0;
+        machine.log += letter;
+        machine.clocks.wall += cost + lost;
+        machine.clocks.thread += cost + (machine.tells_load ? 0 : lost);
+    }
     FrameOutput output() const override { return {visible, {}}; }
 
-    std::string& log;
+    Machine& machine;
     char letter;
+    double cost;
     std::array<std::uint32_t, 3> visible{0, 1, 2};
 };
 
 struct LoggedTrial final : Trial {
     Work follow(const View& /*view*/) override { return work; }
-
-    Work work{"all", 5, 1000, 2};
+    Work work{"all", "joints", 0, 2000, 2};
 };
 
 struct LoggedScene final : Scene {
     LoggedScene() : Scene({.threads = 1}) {
-        trial->orrery = std::make_unique<LoggedContender>(log, 'o');
-        trial->plain = std::make_unique<LoggedContender>(log, 'p');
-        trial->textbook = std::make_unique<LoggedContender>(log, 't');
+        trial->orrery = std::make_unique<LoggedContender>(machine, 'o', 2);
+        trial->plain = std::make_unique<LoggedContender>(machine, 'p', 5);
     }
     void draw(Canvas& /*canvas*/) override {}
     void play(double /*seconds*/, const Input& /*input*/) override {}
     std::shared_ptr<Trial> make_trial() const override { return trial; }
 
-    std::string log;
+    void run_rounds(std::size_t rounds) {
+        for (std::size_t turn = 0; turn < rounds * turn_count; ++turn) {
+            comparison.step({}, 1e6);
+        }
+    }
+    /// 0 for none.
+    double ratio() const {
+        return comparison.speeds() != nullptr ? comparison.speeds()->ratio(orrery_on_one) : 0;
+    }
+    bool says(const char* words) const {
+        return comparison.remark() != nullptr &&
+               std::string(comparison.remark()).find(words) != std::string::npos;
+    }
+
+    Machine machine;
     std::shared_ptr<LoggedTrial> trial = std::make_shared<LoggedTrial>();
+    Comparison comparison{*this, [this] { return machine.clocks; }};
 };
 
 TEST_CASE(
     "each contender gets the same frames, one turn at a time, and then the comparison rests") {
     LoggedScene scene;
-    Comparison comparison(scene);
-    comparison.step({}, 0);
-    CHECK(scene.log == "1ooo");
-    CHECK_FALSE(comparison.speeds());
+    scene.comparison.step({}, 0);
+    CHECK(scene.machine.log == "1oooo");
+    CHECK(scene.says("Measuring"));
     for (int frame = 0; frame < 50; ++frame) {
-        comparison.step({}, 0);
+        scene.comparison.step({}, 0);
     }
-    CHECK(scene.log == "1ooo1ooo1ppp1ttt");
-    CHECK(comparison.speeds().value_or(Speeds{.rounds = {{}}}).rounds.back().nodes == 3005);
-    CHECK(comparison.remark() == nullptr);
-
-    comparison.step({}, 1e6);
-    CHECK(scene.log == "1ooo1ooo1ppp1ttt1ooo");
+    const std::string round = "1oooo1oooo1pppp";
+    CHECK(scene.machine.log == round + round + round + round);
+    REQUIRE(scene.ratio() == Approx(2.5));
+    CHECK(scene.comparison.speeds()->headline() == "3,000 joints");
+    scene.comparison.step({}, 1e6);
+    CHECK(scene.machine.log.ends_with("p1oooo"));
 }
 
-TEST_CASE("rounds of different work are not pooled") {
+TEST_CASE("rounds of different work are not pooled, and a small scene gets no ratio") {
     LoggedScene scene;
-    Comparison comparison(scene);
-    const auto rounds = [&] { return comparison.speeds().value_or(Speeds{}).rounds.size(); };
-    comparison.settle({});
-    comparison.settle({});
-    CHECK(rounds() == Comparison::rounds_kept);
+    scene.comparison.settle({});
+    scene.trial->work.summary = "other";
+    scene.run_rounds(1);
+    CHECK(scene.says("Measuring"));
+    scene.trial->work.nodes_if_visible = 600;
+    scene.run_rounds(9);
+    CHECK(scene.ratio() == 0);
+    CHECK(scene.says("too small to gain"));
+}
 
-    scene.trial->work = {"fewer", 5};
-    for (std::size_t turn = 0; turn < turn_count; ++turn) {
-        comparison.step({}, 1e6);
+TEST_CASE("a machine under load gives no ratio, and the true one once it is quiet") {
+    LoggedScene scene;
+    scene.machine.tells_load = GENERATE(true, false);
+    for (const double load : {20.0, 9.0, 3.0, 14.0, 1.0, 30.0, 6.0, 10.0}) {
+        scene.machine.load = load;
+        scene.run_rounds(1);
+        CHECK(scene.ratio() == 0);
     }
-    CHECK(rounds() == 1);
-    CHECK(std::string(comparison.remark()).starts_with("Too little is posed to gain"));
+    CHECK(scene.says("busy"));
+    scene.machine.load = 0;
+    scene.run_rounds(3);
+    CHECK(scene.ratio() == Approx(2.5));
+
+    // An even load looks like a slow plain loop, but for the thread's own clock.
+    scene.machine.tells_load = true;
+    scene.machine.load = 1;
+    scene.run_rounds(7);
+    CHECK(scene.ratio() == 0);
 }
 
 TEST_CASE("a time is the best for a node posed, and a ratio is that of the times shown") {
-    const Speeds speeds{{}, 8, {{{1, 4, 6, 9}, 1000}, {{2, 8, 12, 40}, 4000}, {{9, 9, 9, 9}, 500}}};
+    const Speeds speeds{{}, 8, {{{1, 4, 6}, 1000}, {{2, 8, 12}, 4000}, {{9, 9, 9}, 500}}};
     CHECK(speeds.nanoseconds_a_node(orrery_on_one) == 2000);
     CHECK(speeds.milliseconds(orrery_on_one) == 1);
-    CHECK(speeds.ratio(orrery_on_many, plain_loop) == 6);
-    CHECK(speeds.ratio(orrery_on_one, plain_loop) == 1.5);
-    CHECK(speeds.ratio(orrery_on_one, textbook_tree) == 4.5);
+    CHECK(speeds.ratio(orrery_on_many) == 6);
+    CHECK(speeds.ratio(orrery_on_one) == 1.5);
     CHECK(speeds.name_of(orrery_on_many) == "Orrery, 8 threads");
     CHECK(speeds.name_of(plain_loop) == "plain loop, 1 thread");
 }

@@ -56,9 +56,6 @@ TEST_CASE("a dragged orbit goes on round its new parent, unless it is to keep it
 TEST_CASE("every scene survives whatever the inspector does") {
     constexpr std::array sizes{0.0F, -1.0F, 1e-30F, 0.5F, 3.0F, 1e30F};
     for (const SceneEntry& entry : scene_list()) {
-        if (entry.needs_file) {
-            continue;
-        }
         INFO(entry.name);
         const auto scene = make_scene(entry, {.count = 40});
         Random random(5);

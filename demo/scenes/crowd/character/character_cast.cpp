@@ -48,7 +48,7 @@ CharacterCast::CharacterCast(orrery::gltf::Model model,
                                  " nodes, and a figure of the crowd may have " +
                                  with_commas(orrery::max_compact_joints));
     }
-    batch_.skin = parts.skin();
+    skin = parts.skin();
     drawn.model = &parts;
 
     for (const std::filesystem::path& file : clip_files) {
@@ -85,7 +85,7 @@ void CharacterCast::measure() {
     stand(cycles);
 
     strides.clear();
-    layers_.clear();
+    layers.clear();
     speeds_ = {};
     if (walk) {
         add_gait(Role::walk, *walk);
@@ -95,12 +95,12 @@ void CharacterCast::measure() {
     }
     if (strides.size() == 2 && strides[0].speed() > strides[1].speed()) {
         std::swap(strides[0], strides[1]);
-        std::swap(layers_[0], layers_[1]);
+        std::swap(layers[0], layers[1]);
     }
     // Without an idle clip a figure holds a gait where its feet pass, or else the rest pose.
-    orrery::Layer standing = layers_.empty() ? orrery::Layer{} : layers_.front();
+    orrery::Layer standing = layers.empty() ? orrery::Layer{} : layers.front();
     standing.speed = 0;
-    layers_.push_back(idle ? orrery::Layer{.clip = idle->clip} : standing);
+    layers.push_back(idle ? orrery::Layer{.clip = idle->clip} : standing);
     find_bound();
 
     if (!walk) {
@@ -156,7 +156,7 @@ void CharacterCast::add_gait(Role role, const Cycle& cycle) {
     const bool measured = length > 0.5F * stance.scale.x * glm::length(cycle.travel);
     const float speed = measured ? std::min(length / seconds, fastest_gait) : usual_speeds[index];
     strides.push_back({speed * seconds, seconds});
-    layers_.push_back({.clip = cycle.clip, .time = cycle.left_step});
+    layers.push_back({.clip = cycle.clip, .time = cycle.left_step});
     speeds_[index] = measured ? speed : 0;
     if (!measured) {
         warnings_.push_back("the " + role_name(role) +
@@ -166,7 +166,7 @@ void CharacterCast::add_gait(Role role, const Cycle& cycle) {
 
 void CharacterCast::find_bound() {
     std::vector<orrery::Clip> clips;
-    for (const orrery::Layer& layer : layers_) {
+    for (const orrery::Layer& layer : layers) {
         clips.push_back(layer.clip);
     }
     const orrery::BoundingBox box = parts.bound(clips);
@@ -189,24 +189,22 @@ void CharacterCast::pose(const PoseRequest& request, Timings& timings) {
     std::copy_n(places.begin() + mesh_errors.size(), mesh_errors.size(),
                 drawn.without_shadows.begin());
     std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
-    batch_.people.resize(request.seen.size());
-    batch_.instances.resize(request.seen.size());
+    costumes_.resize(request.seen.size());
+    posed.resize(request.seen.size());
     for (const Sighting& sighting : request.seen) {
         const std::size_t place = places[group_of(sighting)]++;
-        batch_.people[place] = sighting.person;
-        batch_.instances[place] = request.people[sighting.person].instance;
+        costumes_[place] = request.people[sighting.person].costume;
+        posed[place] = request.people[sighting.person].instance;
     }
     {
         const Stopwatch watch(timings.output);
-        drawn.poses.write(parts, request.scene, request.rig, batch_.instances,
-                          {.fraction = request.fraction});
+        drawn.poses.write(parts, request.scene, request.rig, posed, {.fraction = request.fraction});
     }
-    const std::size_t joints = batch_.skin.joint_count();
-    for (std::size_t i = 0; one_thing_a_hand && i < batch_.people.size(); ++i) {
-        handheld_.keep_one_each(request.people[batch_.people[i]].costume,
+    const std::size_t joints = skin.joint_count();
+    for (std::size_t i = 0; one_thing_a_hand && i < costumes_.size(); ++i) {
+        handheld_.keep_one_each(costumes_[i],
                                 std::span(drawn.poses.palettes).subspan(i * joints, joints));
     }
-    batch_.palettes = drawn.poses.palettes;
 }
 
 }  // namespace demo

@@ -25,11 +25,7 @@ public:
     /// compact.
     CharacterCast(orrery::gltf::Model model, std::span<const std::filesystem::path> clip_files);
 
-    std::span<const orrery::Layer> layers(const Person& /*person*/) const override {
-        return layers_;
-    }
     void pose(const PoseRequest& request, Timings& timings) override;
-    std::span<const PosedBatch> posed() const override { return {&batch_, 1}; }
 
     /// Gives a role to one of the file's clips, or to none, and measures the character again.
     void choose(Role role, std::optional<std::size_t> clip);
@@ -66,12 +62,11 @@ private:
     std::vector<std::string> clip_names_;
     std::array<std::optional<std::size_t>, role_names.size()> chosen_;
     std::array<float, role_names.size()> speeds_{};
-    std::vector<orrery::Layer> layers_;
     std::vector<std::string> warnings_;
     Mannequin mannequin_{parts};
     Handheld handheld_{parts};
-    PosedBatch batch_;
-    float extent_ = 1;  ///< The longest side, as a share of the height.
+    std::vector<std::uint32_t> costumes_;  ///< Of those who are posed.
+    float extent_ = 1;                     ///< The longest side, as a share of the height.
 };
 
 }  // namespace demo

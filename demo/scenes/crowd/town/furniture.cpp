@@ -157,6 +157,25 @@ void add_bunting(TownMesh& mesh, glm::vec2 from, glm::vec2 to) {
     }
 }
 
+void add_stands(TownMesh& mesh, const Ring& ring) {
+    constexpr int sides = 96;
+    mesh.start_piece({0, 0});
+    float height = 0;
+    for (int row = 0; static_cast<float>(row) + 0.5F < ring.outer - ring.inner; ++row) {
+        const float front = ring.inner + static_cast<float>(row);
+        mesh.lathe({0, 0, 0}, sides,
+                   {{front + 1, height + ring.rise}, {front, height + ring.rise}, {front, height}},
+                   dimmed(marble, row % 2 == 0 ? 0.86F : 0.8F));
+        height += ring.rise;
+    }
+    mesh.lathe({0, 0, 0}, sides,
+               {{ring.outer + 0.4F, 0},
+                {ring.outer + 0.4F, height + 0.9F},
+                {ring.outer, height + 0.9F},
+                {ring.outer, height}},
+               marble);
+}
+
 }  // namespace
 
 void add_furniture(TownMesh& mesh, const SquarePlan& square, Random& random) {
@@ -177,6 +196,9 @@ void add_furniture(TownMesh& mesh, const SquarePlan& square, Random& random) {
     for (std::size_t lamp = 0; lamp < lamps.size(); ++lamp) {
         add_bunting(mesh, lamps[lamp], lamps[(lamp + 1) % lamps.size()]);
     }
+    if (square.piece == SetPiece::wave) {
+        add_stands(mesh, square.ring);
+    }
 }
 
 void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& drops) {
@@ -194,7 +216,6 @@ void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& d
         Jets{12, 9, lower_bowl * size, {0.55F * size, pool_level}, 0.09F * size},
         Jets{8, 14, {size - 0.7F, 0.7F}, {0.5F * size, pool_level}, 0.24F * size}};
 
-    drops.clear();
     Random random(1);
     const auto cycle = static_cast<float>(std::fmod(0.8 * time, 1.0));
     for (const Jets& jets : rings) {

@@ -9,10 +9,10 @@
 
 namespace demo {
 
-/// The shapes of the square's obstacles, and the bunting between its lamps.
+/// The shapes of the square's obstacles and stands, and the bunting between its lamps.
 void add_furniture(TownMesh& mesh, const SquarePlan& square, Random& random);
 
-/// Replaces `drops` with the fountain's water at a time, in world space.
+/// Adds the fountain's water at a time to `drops`, in world space.
 void fountain_spray(const Obstacle& fountain, double time, std::vector<Block>& drops);
 
 }  // namespace demo

@@ -2,7 +2,6 @@
 
 #include "framework/random.hpp"
 
-#include <glm/geometric.hpp>
 #include <glm/gtc/constants.hpp>
 
 #include <algorithm>
@@ -11,7 +10,7 @@
 namespace demo {
 namespace {
 
-constexpr float people_per_square_metre = 0.2F;
+constexpr float people_per_square_metre = 0.25F, streamers_per_square_metre = 0.42F;
 constexpr float plot_size = 10;
 constexpr float wall_per_gate = 64;
 constexpr float treeless_radius = 40;  // Keeps the view of the fountain open.
@@ -51,25 +50,17 @@ Obstacle furnish_plot(glm::vec2 centre, bool at_edge, Random& random) {
     return {Obstacle::Kind::flower_bed, centre, 1.5F};
 }
 
-}  // namespace
-
-SquarePlan plan_square(std::size_t people, std::uint64_t seed) {
-    SquarePlan square;
-    const float area = static_cast<float>(people) / people_per_square_metre;
-    square.half_size = std::max(20.0F, std::sqrt(area) / 2);
-    add_gates(square);
-    add_fountain_and_lamps(square);
-
+void add_market(SquarePlan& square, std::uint64_t seed) {
     Random random(seed);
     const int plots = static_cast<int>(std::lround((square.half_size - 4) / plot_size));
     const float step = (square.half_size - 4.5F) / static_cast<float>(plots);
-    const float clearing = square.obstacles.front().radius + 9.5F;
+    const float clearing = square.fountain().radius + 12;
     for (int row = -plots; row <= plots; ++row) {
         for (int column = -plots; column <= plots; ++column) {
             const glm::vec2 centre = step * glm::vec2(column, row);
             const bool blocks_gate = std::any_of(
                 square.gates.begin(), square.gates.end(),
-                [&](const Gate& gate) { return glm::distance(gate.mouth, centre) < 9; });
+                [&](const Gate& gate) { return glm::distance(gate.mouth, centre) < 12; });
             const bool on_avenue = row == 0 || column == 0;
             if (!on_avenue && !blocks_gate && glm::length(centre) > clearing) {
                 const bool at_edge = std::max(std::abs(row), std::abs(column)) == plots;
@@ -77,6 +68,45 @@ SquarePlan plan_square(std::size_t people, std::uint64_t seed) {
             }
         }
     }
+}
+
+Ring plan_ring(SetPiece piece, float fountain, float people) {
+    const bool seated = piece == SetPiece::wave;
+    const float inner = fountain + (seated ? 8.0F : 1.0F);
+    const float area = seated ? 1.03F * people * seat_width : people / streamers_per_square_metre;
+    const float rows = std::ceil(std::sqrt(inner * inner + area / glm::pi<float>()) - inner) +
+                       (seated ? 0.0F : 2.0F);
+    return {inner, inner + rows, seated ? std::min(0.45F, 14 / rows) : 0};
+}
+
+}  // namespace
+
+bool SquarePlan::is_clear(glm::vec2 place, float margin) const {
+    bool clear = std::max(std::abs(place.x), std::abs(place.y)) + margin < half_size;
+    visit_obstacles(place, margin, [&](const Obstacle& obstacle) {
+        clear = clear && glm::distance(place, obstacle.centre) > obstacle.radius + margin;
+    });
+    return clear;
+}
+
+SquarePlan plan_square(SetPiece piece, std::size_t people, std::uint64_t seed) {
+    SquarePlan square;
+    square.piece = piece;
+    const float area = static_cast<float>(people) / people_per_square_metre;
+    square.half_size = std::max(20.0F, std::sqrt(area) / 2);
+    add_fountain_and_lamps(square);
+    const bool has_ring = piece == SetPiece::streams || piece == SetPiece::wave;
+    if (has_ring) {
+        square.ring = plan_ring(piece, square.fountain().radius, static_cast<float>(people));
+        square.half_size =
+            std::max(20.0F, square.ring.outer + (piece == SetPiece::wave ? 9.0F : 3.0F));
+    }
+    add_gates(square);
+    if (!has_ring) {
+        add_market(square, seed);
+    }
+    square.grid = Grid(square.half_size, 4);
+    square.grid.assign({square.obstacles, &Obstacle::centre});
     return square;
 }
 

@@ -118,7 +118,6 @@ float foot_slip(demo::Crowd& crowd, std::size_t foot) {
     struct Step {
         float height, slip;
     };
-    crowd.ticks_per_second = 64;
     crowd.advance(1);
     std::vector<Step> steps;
     std::vector<glm::vec3> places(crowd.people().size());
@@ -190,7 +189,7 @@ TEST_CASE("a character of any size, heading and kind of clip walks forwards on p
 TEST_CASE("a walk and a run that start on different feet are put in step") {
     const WalkerFile file({});
     const demo::Crowd crowd({.count = 1, .threads = 1, .file = file.path()});
-    const std::span<const orrery::Layer> layers = crowd.cast().layers(crowd.people()[0]);
+    const std::span<const orrery::Layer> layers = crowd.cast().layers;
     CHECK(layers[0].time == Approx(0.25).margin(0.02));
     CHECK(layers[1].time == Approx(0.75 * 0.4).margin(0.01));
 }

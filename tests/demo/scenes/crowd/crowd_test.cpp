@@ -1,5 +1,6 @@
 #include "scenes/crowd/crowd.hpp"
 
+#include "scenes/figure/outfit.hpp"
 #include "support/catch.hpp"
 #include "ui/editor.hpp"
 
@@ -24,15 +25,14 @@ std::vector<glm::mat4> worlds_of(const demo::Crowd& crowd) {
 /// The world of a joint, as the last frame posed it.
 std::optional<glm::mat3x4> posed_rows(const demo::Crowd& crowd, std::size_t person,
                                       std::uint32_t joint) {
-    for (const demo::PosedBatch& batch : crowd.cast().posed()) {
-        const auto place = std::find(batch.people.begin(), batch.people.end(), person);
-        const std::span<const std::uint32_t> joints = batch.skin.joints();
-        if (place != batch.people.end()) {
-            const auto entry = std::find(joints.begin(), joints.end(), joint) - joints.begin();
-            return batch.palettes[(place - batch.people.begin()) * joints.size() + entry];
-        }
+    const std::vector<orrery::Instance>& posed = crowd.cast().posed;
+    const auto place = std::find(posed.begin(), posed.end(), crowd.people()[person].instance);
+    if (place == posed.end()) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    return glm::transpose(orrery::to_matrix({demo::body::rest_position(joint)})) *
+           crowd.cast()
+               .drawn.poses.palettes[(place - posed.begin()) * demo::body::joint_count + joint];
 }
 
 void draw_crowd(demo::Crowd& crowd) {
@@ -44,93 +44,156 @@ void draw_crowd(demo::Crowd& crowd) {
 }  // namespace
 
 TEST_CASE("the crowd is the same to the bit on one thread and on two, and differs by seed") {
-    demo::Crowd alone({.count = 700, .threads = 1});
-    demo::Crowd shared({.count = 700, .threads = 2});
-    demo::Crowd reseeded({.count = 700, .threads = 1, .seed = 2});
+    demo::Crowd alone({.count = 400, .threads = 1});
+    demo::Crowd shared({.count = 400, .threads = 2});
+    demo::Crowd reseeded({.count = 400, .threads = 1, .seed = 2});
     for (demo::Crowd* crowd : {&alone, &shared, &reseeded}) {
-        crowd->ticks_per_second = 10;
-        crowd->advance(20);
+        crowd->advance(50);
     }
-    REQUIRE(alone.steering().arrivals() > 0);
+    REQUIRE(alone.steering().visitors().arrivals() > 0);
     CHECK((worlds_of(alone) == worlds_of(shared)));
     CHECK((worlds_of(alone) != worlds_of(reseeded)));
 }
 
-TEST_CASE("the hierarchy holds one node where each agent is, and nothing of those who left") {
-    demo::Crowd crowd({.count = 200, .threads = 1});
-    crowd.ticks_per_second = 5;
-    crowd.advance(40);
-    REQUIRE(crowd.steering().departures() > 5);
+TEST_CASE("a near figure has all its joints as nodes, a far one none, and those who left nothing") {
+    demo::Crowd crowd({.count = 600, .threads = 1});
+    crowd.camera.drift = 0;
+    crowd.advance(60);
+    REQUIRE(crowd.steering().visitors().departures() > 5);
 
-    std::size_t node_count = 1;
+    // The square, and the cart's six.
+    std::size_t nodes = 7, present = 0, expanded = 0, carried = 0;
+    const glm::vec3 eye = crowd.camera.view({0, 0, 0}, {1280, 720}).eye;
     for (std::size_t i = 0; i < crowd.people().size(); ++i) {
         const demo::Agent& agent = crowd.steering().agents()[i];
+        const demo::Person& person = crowd.people()[i];
         if (agent.activity == demo::Activity::away) {
             continue;
         }
-        const glm::mat4 world = crowd.hierarchy.world(crowd.people()[i].anchor);
-        REQUIRE(glm::vec3(world[3]) == demo::on_ground(agent.position));
-        REQUIRE(glm::distance(-glm::vec3(world[2]), demo::on_ground(agent.facing) * agent.stature) <
-                1e-4F);
-        ++node_count;
+        const glm::mat4 world = crowd.hierarchy.world(person.anchor);
+        const bool compact = crowd.figures().rig().is_compact(person.instance);
+        REQUIRE((compact || glm::distance(eye, glm::vec3(world[3])) < 28));
+        ++present;
+        expanded += compact ? 0 : 1;
+        nodes += compact ? 1 : 1 + demo::body::joint_count;
+        if (agent.mount == demo::Mount::shoulders) {
+            ++carried;
+            nodes +=
+                crowd.figures().rig().is_compact(crowd.people()[agent.leader].instance) ? 3 : 0;
+            CHECK(crowd.name_of(crowd.hierarchy.parent(person.anchor)) == "chest");
+            CHECK(joint_world(crowd, person, demo::body::pelvis)[3].y == Approx(1.3).margin(0.2));
+        } else if (agent.is_on_foot()) {
+            REQUIRE(glm::vec3(world[3]) == demo::on_ground(agent.position));
+            REQUIRE(glm::distance(-glm::vec3(world[2]),
+                                  demo::on_ground(agent.facing) * agent.stature) < 1e-4F);
+        }
     }
-    CHECK(crowd.hierarchy.size() == node_count);
-    CHECK(crowd.figures().rig().size() == node_count - 1);
+    CHECK(expanded > 50);
+    CHECK(carried > 5);
+    CHECK(crowd.hierarchy.size() == nodes);
+    CHECK(crowd.figures().rig().size() == present);
     CHECK(crowd.hierarchy.validate() == nullptr);
 }
 
-TEST_CASE("amid the crowd's turning and braking, planted feet move at a fraction of its speed") {
-    demo::Crowd crowd({.count = 400, .threads = 1});
-    crowd.ticks_per_second = 64;
+TEST_CASE("in nine steps of ten, turns included, a near figure's foot slides less than 1 cm") {
+    struct Step {
+        std::array<glm::vec3, 2> landing;  // Of heel and toe.
+        glm::vec2 facing;
+        float slide = 0;
+    };
+    demo::Crowd crowd({.count = 500, .threads = 1, .piece = GENERATE(0U, 1U)});
+    crowd.camera.distance = 12;
     crowd.advance(3);
-    std::vector<glm::vec3> soles(crowd.people().size(), glm::vec3(1));
-    double slid = 0;
-    double walked = 0;
-    for (int tick = 0; tick < 128; ++tick) {
-        crowd.advance(1.0 / 64);
-        for (std::size_t i = 0; i < soles.size(); ++i) {
-            const demo::Person& person = crowd.people()[i];
-            const glm::vec3 sole = joint_world(crowd, person, demo::body::left_foot) *
-                                   glm::vec4(0, -demo::body::ankle_height, 0, 1);
-            if (person.identity != 0 && std::max(sole.y, soles[i].y) < 0.005F) {
-                slid += std::hypot(sole.x - soles[i].x, sole.z - soles[i].z);
-                walked += crowd.steering().agents()[i].speed / 64;
+    std::vector<std::optional<Step>> under_way(2 * crowd.people().size());
+    std::array<std::vector<float>, 2>
+        slides;  // Of all steps, and of those that turn by 15 degrees.
+    for (int frame = 0; frame < 600; ++frame) {
+        frame == 200 ? crowd.click({{640, 400}, {1280, 720}}, true) : false;
+        crowd.advance(1.0 / 60);
+        for (std::size_t foot = 0; foot < under_way.size(); ++foot) {
+            const demo::Person& person = crowd.people()[foot / 2];
+            const demo::Agent& agent = crowd.steering().agents()[foot / 2];
+            std::optional<Step>& step = under_way[foot];
+            if (!person.is_near || !agent.is_on_foot()) {
+                step.reset();
+                continue;
             }
-            soles[i] = sole;
+            const glm::mat4 ankle = joint_world(
+                crowd, person, foot % 2 == 0 ? demo::body::left_foot : demo::body::right_foot);
+            const std::array<glm::vec3, 2> sole{
+                ankle * glm::vec4(0, -demo::body::ankle_height, 0.09F, 1),
+                ankle * glm::vec4(0, -demo::body::ankle_height, -0.18F, 1)};
+            if (std::max(sole[0].y, sole[1].y) < 0.005F) {
+                step = step.value_or(Step{sole, agent.facing});
+                step->slide = std::max({step->slide, glm::distance(sole[0], step->landing[0]),
+                                        glm::distance(sole[1], step->landing[1])});
+            } else if (step) {
+                slides[0].push_back(step->slide);
+                glm::dot(step->facing, agent.facing) < 0.966F ? slides[1].push_back(step->slide)
+                                                              : void();
+                step.reset();
+            }
         }
     }
-    REQUIRE(walked > 150);
-    CHECK(slid / walked < 0.15);
+    for (const std::vector<float>& some : slides) {
+        const auto slid =
+            std::count_if(some.begin(), some.end(), [](float slide) { return slide >= 0.01F; });
+        CAPTURE(some.size(), slid);
+        REQUIRE(some.size() > 300);
+        CHECK(10 * slid < std::ssize(some));
+    }
 }
 
-TEST_CASE("no foot jumps as figures start, stop and change their gait") {
-    demo::Crowd crowd({.count = 100, .threads = 1});
-    crowd.ticks_per_second = 128;
-    std::vector<glm::vec3> feet(crowd.people().size());
-    std::vector<demo::Person> before(feet.size());
-    float longest = 0;
-    int changes = 0;
-    for (int tick = 0; tick < 512; ++tick) {
-        crowd.advance(1.0 / 128);
-        for (std::size_t i = 0; i < feet.size(); ++i) {
-            const demo::Person& person = crowd.people()[i];
-            const glm::vec3 foot = glm::inverse(crowd.hierarchy.world(person.anchor)) *
-                                   joint_world(crowd, person, demo::body::left_foot)[3];
-            if (person.identity == before[i].identity && person.in_rig != before[i].in_rig) {
-                longest = std::max(longest, glm::distance(foot, feet[i]));
-                ++changes;
-            }
-            feet[i] = foot;
-            before[i] = person;
+TEST_CASE("near heads turn to a bang") {
+    demo::Crowd crowd({.count = 1000, .threads = 1});
+    crowd.advance(1);
+    REQUIRE(crowd.click({{640, 520}, {1280, 720}}, true));
+    crowd.advance(0.6);
+    const glm::vec2 bang = crowd.steering().stir().value_or(demo::Stir{}).place;
+    int aside = 0, looking = 0;
+    for (std::size_t i = 0; i < crowd.people().size(); ++i) {
+        const demo::Agent& agent = crowd.steering().agents()[i];
+        const glm::vec2 way = glm::normalize(bang - agent.position);
+        if (crowd.people()[i].is_near && agent.is_on_foot() &&
+            glm::distance(bang, agent.position) < 20 &&
+            std::abs(glm::dot(way, agent.facing) - 0.5F) < 0.3F) {
+            const glm::vec4 back = joint_world(crowd, crowd.people()[i], demo::body::head)[2];
+            ++aside;
+            looking += glm::dot(way, -glm::normalize(glm::vec2(back.x, back.z))) > 0.97F ? 1 : 0;
         }
     }
-    REQUIRE(changes > 100);
-    // A runner's foot swings at up to 6 m/s.
-    CHECK(longest < 6.0F / 128);
+    REQUIRE(aside > 8);
+    CHECK(looking > 0.9 * aside);
+}
+
+TEST_CASE("a rewind shows the crowd as it was, to the bit, and it plays on from there") {
+    demo::Crowd crowd({.count = 120, .threads = 1});
+    crowd.fixed_ticks = GENERATE(false, true);
+    crowd.ticks_per_second = 32;
+    crowd.camera.drift = 0;
+    std::vector<std::vector<glm::mat4>> past;
+    for (int frame = 0; frame < 32 * 10; ++frame) {
+        frame == 200 ? crowd.click({{640, 400}, {1280, 720}}, true) : false;
+        crowd.advance(1.0 / 32, {.pointer = demo::Pointer{{300, 500}, {1280, 720}},
+                                 .grabbing = frame > 230 && frame < 260});
+        past.push_back(worlds_of(crowd));
+    }
+    for (const int frames : {1, 100, 99, 190, 0, 45}) {
+        crowd.rewind(frames / 32.0);
+        CAPTURE(frames);
+        CHECK((worlds_of(crowd) == past[past.size() - 1 - frames]));
+    }
+    crowd.advance(10.0 / 32 - (crowd.fixed_ticks ? 0 : 9.0 / 32));
+    CHECK((worlds_of(crowd) == past[past.size() - 46 + (crowd.fixed_ticks ? 10 : 1)]));
+
+    crowd.rewind(60);
+    CHECK(crowd.steering().time() == Approx(3.75).margin(0.3));
+    CHECK(crowd.hierarchy.validate() == nullptr);
 }
 
 TEST_CASE("between slow ticks a figure is drawn part way, or else waits for the next") {
-    demo::Crowd crowd({.count = 50, .threads = 1});
+    demo::Crowd crowd({.count = 49, .threads = 1});
+    crowd.fixed_ticks = true;
     crowd.ticks_per_second = 4;
     crowd.advance(1);
     const auto agents = crowd.steering().agents();
@@ -178,17 +241,22 @@ TEST_CASE(
     crowd.camera.distance = 250;
     draw_crowd(crowd);
     CHECK(crowd.figures().seen().size() == 2000);
-    CHECK(crowd.cast().drawn.bodies.size() < 3 * 2000);
+    CHECK(crowd.cast().drawn.bodies.size() < 4 * 2000);
 }
 
 TEST_CASE("what a figure is said to play gives the pose that it has") {
-    demo::Crowd crowd({.count = 60, .threads = 1});
+    demo::Crowd crowd({.count = 45, .threads = 1});
+    crowd.camera.distance = 100;
     crowd.advance(4);
     orrery::Hierarchy scene({.threads = 1});
     orrery::Rig rig(crowd.cast().skeleton);
     const orrery::Instance twin = rig.spawn(scene);
     for (const demo::Person& person : crowd.people()) {
-        REQUIRE(rig.blend(scene, twin, crowd.figures().playing(person)));
+        const demo::Agent& agent = crowd.steering().agents()[&person - crowd.people().data()];
+        if (person.fade_left > 0 || agent.activity == demo::Activity::resting) {
+            continue;
+        }
+        REQUIRE(rig.blend(scene, twin, crowd.figures().playing(person, agent)));
         rig.advance(scene, 0);
         for (const std::size_t joint : {demo::body::right_hand, demo::body::left_foot}) {
             const glm::mat4 expected =
@@ -220,17 +288,20 @@ TEST_CASE("a carried thing is drawn upright, at the hand") {
 
 TEST_CASE("a figure that is followed gets its joints as nodes, and an edit of one is drawn") {
     demo::Crowd crowd({.count = 20, .threads = 1});
+    crowd.camera.distance = 100;
     crowd.advance(1);
+    const std::size_t nodes = crowd.hierarchy.size();
     const demo::Person& person = crowd.people()[7];
     const glm::mat4 before = joint_world(crowd, person, demo::body::head);
     crowd.follow(person.anchor);
-    REQUIRE(crowd.hierarchy.size() == 1 + 20 + demo::body::joint_count);
+    REQUIRE(crowd.hierarchy.size() == nodes + demo::body::joint_count);
 
     demo::Editor editor;
     editor.selected = crowd.figures().rig().joint(person.instance, demo::body::head);
     CHECK(crowd.name_of(editor.selected) == "head");
     CHECK(crowd.hierarchy.world(editor.selected) == before);
     REQUIRE(editor.set_translation(crowd, {0, 5, 0}));
+    crowd.camera.distance = 9;
     crowd.advance(1);
     draw_crowd(crowd);
     CHECK(posed_rows(crowd, 7, demo::body::head).value_or(glm::mat3x4(0))[1].w > 3);
@@ -261,10 +332,9 @@ TEST_CASE("a figure that goes with the one it was hung on is replaced") {
     demo::Crowd crowd({.count = 20, .threads = 1});
     REQUIRE(crowd.hierarchy.destroy(crowd.people()[3].anchor));
     crowd.advance(0.5);
-    for (std::size_t i = 0; i < 20; ++i) {
-        CHECK(crowd.hierarchy.world_position(crowd.people()[i].anchor) ==
-              demo::on_ground(crowd.steering().agents()[i].position));
-    }
+    CHECK(crowd.hierarchy.world_position(crowd.people()[3].anchor) ==
+          demo::on_ground(crowd.steering().agents()[3].position));
+    CHECK(crowd.figures().rig().size() == 20);
 }
 
 TEST_CASE("a click on a figure picks it, and the camera then keeps up with it") {

@@ -15,9 +15,11 @@ TEST_CASE("the crowd's baselines write Orrery's palettes, at any rate of ticks")
     crowd.camera.distance = 6;
     const std::unique_ptr<Trial> exact = make_crowd_trial(crowd, bench::Turn::slerp);
     const std::shared_ptr<Trial> timed = crowd.make_trial();
-    for (const auto& [ticks, interpolating] : {std::pair(30, true), {120, true}, {20, false}}) {
+    for (const auto& [ticks, interpolating] :
+         {std::pair(0, false), {30, true}, {120, true}, {20, false}}) {
         INFO(ticks << " ticks a second");
-        crowd.ticks_per_second = ticks;
+        crowd.fixed_ticks = ticks != 0;
+        crowd.ticks_per_second = std::max(ticks, 1);
         crowd.interpolating = interpolating;
         play_for(crowd, 0.5);
         // The few who are between three clips get a mean from Orrery, which two slerps only near.
@@ -30,31 +32,30 @@ TEST_CASE("the crowd's baselines write Orrery's palettes, at any rate of ticks")
 
 TEST_CASE("the crowd's trial plays what the crowd plays") {
     Crowd crowd({.count = 40});
-    crowd.ticks_per_second = 120;
-    crowd.interpolating = false;
-    play_for(crowd, 2);
     crowd.camera.distance = 300;
+    play_for(crowd, 2);
     const std::shared_ptr<Trial> trial = crowd.make_trial();
     const FrameOutput output = check_round(*trial, view_of(crowd), nlerp_error, 1);
-    // A round starts one tick on, and a frame has two.
-    for (int tick = 0; tick < 3; ++tick) {
+    // A round starts one tick on.
+    for (int tick = 0; tick < 2; ++tick) {
         crowd.advance(crowd.even_step());
     }
 
     // Steering moves the anchors otherwise, so compare each joint's height.
-    const orrery::Skin& skin = crowd.cast().posed().front().skin;
+    const orrery::Skin& skin = crowd.cast().skin;
     std::size_t entry = 0;
     float total_gap = 0;
     for (const Person& person : crowd.people()) {
         for (const std::uint32_t joint :
              skin.joints().first(person.identity != 0 ? skin.joint_count() : 0)) {
-            REQUIRE(entry < output.buffers[0].size());
+            REQUIRE(entry < output.matrices.size());
             const glm::mat4 world =
                 crowd.figures().rig().joint_world(crowd.hierarchy, person.instance, joint);
-            total_gap += std::abs(world[3].y - output.buffers[0][entry++][7]);
+            total_gap +=
+                std::abs((world * skin.inverse_bind(joint))[3].y - output.matrices[entry++][7]);
         }
     }
-    CHECK(entry == output.buffers[0].size());
+    CHECK(entry == output.matrices.size());
     CHECK(total_gap / static_cast<float>(entry) < 0.001F);
 }
 

@@ -1,4 +1,4 @@
-#include "scenes/crowd/steering.hpp"
+#include "scenes/crowd/steering/steering.hpp"
 
 #include "support/catch.hpp"
 
@@ -56,29 +56,30 @@ TEST_CASE("the grid finds every point that a search of them all does") {
 
 TEST_CASE("every agent starts in the square, however few or many there are") {
     const std::size_t count = GENERATE(1, 2, 320, 2000, 20'000);
-    const demo::Steering steering(count, 5);
+    const demo::Steering steering(static_cast<demo::SetPiece>(GENERATE(0, 1, 2, 3)), count, 5);
     CHECK(present(steering).size() == count);
 }
 
 TEST_CASE("agents arrive at their goals, and no jam builds up") {
     const orrery::Hierarchy jobs({.threads = 1});
-    demo::Steering steering(500, 1);
+    demo::Steering steering(demo::SetPiece::market, 500, 1);
     std::set<std::uint64_t> yet_to_arrive;
     for (const Agent& agent : steering.agents()) {
-        if (agent.activity == Activity::walking) {
+        if (agent.activity == Activity::walking && agent.side == 0) {
             yet_to_arrive.insert(agent.identity);
         }
     }
-    REQUIRE(yet_to_arrive.size() > 300);
+    REQUIRE(yet_to_arrive.size() > 200);
 
-    // No goal is much over 16 m away, and the slowest child walks half a metre a second.
+    // Of those who lead a party. The square is 45 m across, and nobody strolls under 0.9 m/s.
     float farthest_stop = 0;
-    for (int step = 0; step < 90 * 20; ++step) {
+    for (int step = 0; step < 150 * 20; ++step) {
         const std::vector<Agent> before(steering.agents().begin(), steering.agents().end());
         steering.advance(0.05F, jobs);
         for (std::size_t i = 0; i < before.size(); ++i) {
             const Agent& agent = steering.agents()[i];
-            if (before[i].activity == Activity::walking && agent.activity == Activity::resting) {
+            if (agent.side == 0 && before[i].activity == Activity::walking &&
+                agent.activity == Activity::resting) {
                 farthest_stop =
                     std::max(farthest_stop, glm::distance(agent.position, before[i].goal));
                 yet_to_arrive.erase(agent.identity);
@@ -96,7 +97,7 @@ TEST_CASE("agents arrive at their goals, and no jam builds up") {
 TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate") {
     const float tick = GENERATE(1.0F / 60, 1.0F / 20, 0.5F);
     const orrery::Hierarchy jobs({.threads = 1});
-    demo::Steering steering(500, 2);
+    demo::Steering steering(demo::SetPiece::market, 500, 2);
     const demo::SquarePlan& square = steering.square();
 
     float closest = 1;  // As a share of the distance at which two would touch.
@@ -108,7 +109,8 @@ TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate")
         for (long step = 0; step < std::lround(0.5F / tick); ++step) {
             steering.advance(tick, jobs);
         }
-        const std::vector<Agent> agents = present(steering);
+        std::vector<Agent> agents = present(steering);
+        std::erase_if(agents, [](const Agent& agent) { return !agent.is_on_foot(); });
         for (std::size_t i = 0; i < agents.size(); ++i, ++looks) {
             const Agent& agent = agents[i];
             for (std::size_t other = 0; other < i; ++other) {
@@ -135,14 +137,14 @@ TEST_CASE("agents keep apart, and out of obstacles and walls, at any tick rate")
 
 TEST_CASE("visitors leave and newcomers arrive out of sight, at the far end of a gate") {
     const orrery::Hierarchy jobs({.threads = 1});
-    demo::Steering steering(300, 3);
+    demo::Steering steering(demo::SetPiece::market, 300, 3);
     const auto hidden = [&](const Agent& agent) {
         const float reach = std::max(std::abs(agent.position.x), std::abs(agent.position.y));
         return reach - agent.radius() > steering.square().half_size + demo::Gate::depth;
     };
     std::size_t left = 0;
     std::size_t came = 0;
-    for (int step = 0; step < 60 * 20; ++step) {
+    for (int step = 0; step < 120 * 20; ++step) {
         const std::vector<Agent> before(steering.agents().begin(), steering.agents().end());
         steering.advance(0.05F, jobs);
         for (std::size_t i = 0; i < before.size(); ++i) {
@@ -150,14 +152,15 @@ TEST_CASE("visitors leave and newcomers arrive out of sight, at the far end of a
             if (now.identity != before[i].identity) {
                 left += before[i].identity != 0 ? 1 : 0;
                 came += now.identity != 0 ? 1 : 0;
-                REQUIRE(hidden(before[i]));
-                REQUIRE(hidden(now));
+                REQUIRE(hidden(before[before[i].mount == demo::Mount::shoulders ? now.leader : i]));
+                REQUIRE(hidden(now.mount == demo::Mount::shoulders ? steering.agents()[now.leader]
+                                                                   : now));
             }
         }
     }
     CHECK(left > 30);
-    CHECK(steering.departures() == left);
-    CHECK(steering.arrivals() == came);
+    CHECK(steering.visitors().departures() == left);
+    CHECK(steering.visitors().arrivals() == came);
     CHECK(present(steering).size() == 300 - left + came);
-    CHECK(present(steering).size() > 290);
+    CHECK(present(steering).size() > 280);
 }

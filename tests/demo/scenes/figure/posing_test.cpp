@@ -190,7 +190,8 @@ TEST_CASE("as a target goes round, the head keeps within its limit and never jum
         actor.advance(scene, 0);
         const glm::vec3 posed = scene.local(head).rotation * glm::vec3(0, 0, -1);
         const glm::quat turn = about_y(glm::radians(static_cast<float>(degrees)));
-        gaze.look(scene, actor.nodes(), turn * glm::vec3(0, 1.5F, -2), 1);
+        gaze.add(scene, actor.nodes().root, actor.nodes().parts, turn * glm::vec3(0, 1.5F, -2), 1);
+        gaze.look(scene);
 
         const float turned =
             degrees_between(posed, scene.local(head).rotation * glm::vec3(0, 0, -1));

@@ -17,16 +17,16 @@ TEST_CASE("the galaxy's trial writes the galaxy's own worlds, by every method") 
     float worst = 0;
     for (std::size_t i = 0; i < output.visible.size(); ++i) {
         const glm::mat4 world = galaxy.hierarchy.world(galaxy.bodies()[output.visible[i]]);
-        worst = std::max(worst, matrix_gap(output.buffers[0][i], world));
+        worst = std::max(worst, matrix_gap(output.matrices[i], world));
     }
     CHECK(worst < 1e-3F);
 }
 
-TEST_CASE("the trial of a large galaxy takes only its first bodies, and says so") {
+TEST_CASE("the trial of a large galaxy has all its bodies") {
     const Galaxy galaxy({.count = 70'000});
     const Trial::Work work = galaxy.make_trial()->follow(view_of(galaxy));
-    CHECK(work.summary == "65,536 of 70,000 bodies");
-    CHECK(work.fixed_nodes == 131'073);
+    CHECK(work.summary == "70,000 bodies");
+    CHECK(work.fixed_nodes == 140'001);
 }
 
 }  // namespace

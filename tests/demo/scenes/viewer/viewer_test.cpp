@@ -137,6 +137,13 @@ TEST_CASE("a mesh that cannot be decoded shows as its skeleton, with a warning")
     CHECK(canvas.batch(demo::Shape::cone).solids.size() == 1);
 }
 
+TEST_CASE("with no file, the demo's own figure is shown, walking") {
+    demo::Viewer viewer({});
+    CHECK(viewer.warnings.empty());
+    CHECK(viewer.parts().skin().joint_count() == 44);
+    CHECK(viewer.clips().entries()[viewer.clip().value_or(0)].name == "walk");
+}
+
 TEST_CASE("a model with no nodes shows an empty floor, and says why") {
     const ModelFile file(R"({"asset": {"version": "2.0"}})");
     demo::Viewer viewer({.count = 3, .file = file.path()});

@@ -26,12 +26,11 @@ TEST_CASE("a model's trial writes the viewer's own palettes, by every method", "
         viewer.draw(canvas);
 
         const std::vector<glm::mat3x4>& drawn = viewer.poses().palettes;
-        REQUIRE(output.buffers.size() == 1);
-        REQUIRE(output.buffers[0].size() == drawn.size());
+        REQUIRE(output.matrices.size() == drawn.size());
         float worst = 0;
         for (std::size_t entry = 0; entry < drawn.size(); ++entry) {
-            worst = std::max(worst, matrix_gap(output.buffers[0][entry],
-                                               glm::transpose(glm::mat4(drawn[entry]))));
+            worst = std::max(
+                worst, matrix_gap(output.matrices[entry], glm::transpose(glm::mat4(drawn[entry]))));
         }
         CHECK(output.visible.size() == 1);
         CHECK(worst < 1e-5F);

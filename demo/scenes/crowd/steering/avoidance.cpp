@@ -1,4 +1,4 @@
-#include "scenes/crowd/avoidance.hpp"
+#include "scenes/crowd/steering/avoidance.hpp"
 
 #include "scenes/crowd/town/square_plan.hpp"
 
@@ -26,20 +26,15 @@ constexpr float acceleration = 1.6F;
 constexpr float braking = 3.5F;
 constexpr float fastest_turn = 2.4F;
 
-glm::vec2 direction_or(glm::vec2 offset, glm::vec2 otherwise) {
-    const float length = glm::length(offset);
-    return length > 1e-4F ? offset / length : otherwise;
-}
-
 }  // namespace
 
-Avoidance::Avoidance(const Agent& agent)
+Avoidance::Avoidance(const Agent& agent, glm::vec2 aim)
     : position_(agent.position),
       radius_(agent.radius()),
-      pace_(agent.pace),
+      pace_(agent.pace * agent.hurry),
       resting_(agent.activity == Activity::resting) {
     static_assert(way_count == 2 * fan.size() + 2);
-    const glm::vec2 straight = direction_or(agent.goal - position_, agent.facing);
+    const glm::vec2 straight = direction_or(aim - position_, agent.facing);
     ways_[0] = straight;
     for (std::size_t i = 0; i < fan.size(); ++i) {
         ways_[2 * i + 1] = fan[i][0] * straight + fan[i][1] * right_of(straight);
@@ -77,10 +72,10 @@ void Avoidance::avoid(glm::vec2 centre, float radius, glm::vec2 velocity, float 
     }
 }
 
-glm::vec2 Avoidance::best_way(glm::vec2 facing) const {
+glm::vec2 Avoidance::best_way(glm::vec2 facing, std::size_t ways) const {
     std::size_t best = 0;
     float best_score = -1e9F;
-    for (std::size_t way = 0; way < facing_way; ++way) {
+    for (std::size_t way = 0; way < ways; ++way) {
         // Room for the next step outweighs all else, or two who meet would stand face to face for
         // ever. A small preference for the right breaks their tie.
         const float room = 3 * std::min(free_[way] / one_step, 1.0F) + 1.5F * free_[way] / horizon;
@@ -95,24 +90,31 @@ glm::vec2 Avoidance::best_way(glm::vec2 facing) const {
     return ways_[best];
 }
 
-void Avoidance::move(Agent& agent, float seconds) const {
-    const glm::vec2 way =
-        resting_ ? direction_or(agent.look_at - position_, agent.facing) : best_way(agent.facing);
-    const float ahead = glm::dot(way, agent.facing);
-    const float angle = std::atan2(glm::dot(way, right_of(agent.facing)), ahead);
+Course Avoidance::course(const Agent& agent, bool queues) const {
+    constexpr std::size_t forward_ways = 7;
+    const glm::vec2 push = push_ / Agent::thought_seconds;
+    if (resting_) {
+        return {direction_or(agent.look_at - position_, agent.facing), 0, push};
+    }
+    const glm::vec2 way = best_way(agent.facing, queues ? forward_ways : facing_way);
+    const float cornering = std::max(0.15F, 0.5F + 0.5F * glm::dot(way, agent.facing));
+    const float arriving = 0.5F + glm::distance(agent.goal, position_);
+    return {way, std::min({pace_ * cornering, free_[facing_way] / headway, arriving}), push};
+}
 
-    const float turn = std::clamp(4 * angle, -fastest_turn, fastest_turn);
+void walk(Agent& agent, float seconds) {
+    const Course& course = agent.course;
+    // The sine of the angle to turn by, which behind the agent is as good as 1.
+    const float aside = glm::dot(course.way, right_of(agent.facing));
+    const float angle = glm::dot(course.way, agent.facing) > 0 ? aside : std::copysign(1.0F, aside);
+    const float urgency = std::clamp(agent.hurry, 1.0F, 2.0F);
+    const float turn = urgency * std::clamp(4 * angle, -fastest_turn, fastest_turn);
     agent.turn_rate += (turn - agent.turn_rate) * std::min(1.0F, 12 * seconds);
-    const float turned = agent.turn_rate * seconds;
     agent.facing =
-        glm::normalize(std::cos(turned) * agent.facing + std::sin(turned) * right_of(agent.facing));
-
-    const float to_goal = glm::distance(agent.goal, position_);
-    const float cornering = std::max(0.15F, 0.5F + 0.5F * ahead);
-    const float wanted =
-        resting_ ? 0 : std::min({pace_ * cornering, free_[facing_way] / headway, 0.5F + to_goal});
-    agent.speed += std::clamp(wanted - agent.speed, -braking * seconds, acceleration * seconds);
-    agent.position += agent.velocity() * seconds + push_;
+        glm::normalize(agent.facing + agent.turn_rate * seconds * right_of(agent.facing));
+    agent.speed += std::clamp(course.speed - agent.speed, -braking * seconds,
+                              acceleration * urgency * seconds);
+    agent.position += (agent.velocity() + course.push) * seconds;
 }
 
 }  // namespace demo
