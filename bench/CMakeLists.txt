@@ -13,23 +13,23 @@ add_library(orrery_bench_suite STATIC
     characters/character.cpp
     characters/character_cases.cpp
     characters/crowd_driver.cpp
+    characters/game_frames.cpp
     characters/gameplay_cases.cpp
     characters/gltf_character.cpp
     characters/humanoid.cpp
     characters/rig_crowd.cpp
-    characters/sample_case.cpp
     frames/frame.cpp
     frames/frame_plan.cpp
-    frames/frame_targets.cpp
     frames/hierarchy_frames.cpp
     frames/scaling_cases.cpp
     frames/scene_frames.cpp
+    harness/comparison.cpp
+    harness/headline.cpp
     harness/machine.cpp
     harness/results.cpp
     harness/runner.cpp
     harness/summary.cpp
     harness/tables.cpp
-    harness/target.cpp
     stress/archive_cases.cpp
     stress/layout_cases.cpp
     stress/long_game.cpp
@@ -41,17 +41,17 @@ add_library(orrery_bench_suite STATIC
     suite/edit_cases.cpp
     suite/editor.cpp
     suite/feature_cases.cpp
+    suite/headline_plan.cpp
     suite/loaded_scene.cpp
     suite/peer_driver.cpp
     suite/plan.cpp
     suite/plan_builder.cpp
     suite/scene_spec.cpp
-    suite/targets.cpp
     suite/update_cases.cpp)
 orrery_configure(orrery_bench_suite)
 target_link_libraries(orrery_bench_suite
     PUBLIC benchmark::benchmark orrery::animation orrery_bench_calls orrery_bench_peers orrery_shapes
-    PRIVATE nlohmann_json::nlohmann_json)
+    PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_definitions(orrery_bench_suite PRIVATE
     ORRERY_BENCH_BUILD="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 if(TARGET orrery::gltf)
@@ -76,7 +76,7 @@ target_compile_definitions(orrery-bench PRIVATE
     ORRERY_BENCH_SECONDS_SUFFIX="${seconds_suffix}" ORRERY_BENCH_VERSION="${PROJECT_VERSION}")
 
 # CLI11 and nlohmann_json are slow to optimise, and are not timed.
-set_source_files_properties(harness/summary.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(harness/machine.cpp harness/summary.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     set_source_files_properties(command_line.cpp harness/summary.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()

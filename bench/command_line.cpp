@@ -17,7 +17,8 @@ namespace bench {
 namespace {
 
 constexpr const char* description =
-    "Times Orrery beside its peers, prints the figures and the targets, and writes them as JSON.";
+    "Times Orrery beside a tuned plain loop, on each count of threads, in about a minute.\n"
+    "--full or a filter runs the other cases.";
 
 constexpr const char* footer =
     "Google Benchmark's options, below, work too. A case is named\n"
@@ -84,7 +85,7 @@ void declare_options(CLI::App& app, Arguments& arguments) {
     app.option_defaults()->take_last();
     app.set_version_flag("--version", "orrery-bench " ORRERY_BENCH_VERSION);
     app.add_flag("--full", arguments.plan.full,
-                 "More sizes, depths, shares and thread counts, and longer rounds");
+                 "Every case, at every size, in longer rounds; it takes about half an hour");
     add_count(app, "--max-nodes", arguments.plan.max_nodes, tiny, orrery::max_nodes,
               "Shrink larger scenes to N nodes; by default 10 million, or 2 million on a machine "
               "with less than 14 GiB of memory");
@@ -97,12 +98,14 @@ void declare_options(CLI::App& app, Arguments& arguments) {
     };
     app.add_option_function<std::vector<std::string>>(
            "--character", add_characters,
-           "Also animate a crowd of this glTF character, with the clip of this name or number. "
+           "Make the crowd of this glTF character, with the clip of this name or number. "
            "Each FILE:CLIP adds a crowd; of several FILEs without a clip, the last counts")
         ->type_name("FILE[:CLIP]")
         ->expected(1)
         ->allow_extra_args(false)
         ->take_all();
+    add_path(app, "--compare", "FOLDER", arguments.compare,
+             "List what has changed beyond the noise since the run whose --out this was");
     add_path(app, "--out", "FOLDER", arguments.out,
              "Where results.json and summary.json go; by default bench-results");
 }
@@ -125,12 +128,13 @@ bool is_true(std::string value) {
     return std::find(denials.begin(), denials.end(), value) == denials.end();
 }
 
-// Google Benchmark has no call that gives the values of these two options.
+// Google Benchmark has no call that gives the values of these options before it starts.
 void note_google_options(Arguments& arguments) {
     for (const std::string& word : arguments.passed_on) {
         const std::string name = word.substr(0, word.find('='));
         const std::string value = word.substr(std::min(name.size() + 1, word.size()));
         arguments.list |= name == "--benchmark_list_tests" && is_true(value);
+        arguments.filtered |= name == "--benchmark_filter";
         arguments.google_output |= name == "--benchmark_format";
     }
 }

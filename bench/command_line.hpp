@@ -14,6 +14,8 @@ struct Arguments {
     PlanOptions plan{};
     std::size_t rounds = 0;
     std::filesystem::path out = "bench-results";
+    std::filesystem::path compare{};
+    bool filtered = false;       ///< Whether `--benchmark_filter` was given.
     bool list = false;           ///< Whether the cases are only to be listed.
     bool google_output = false;  ///< Whether `--benchmark_format` was given.
 

@@ -1,4 +1,4 @@
-// orrery-bench: times Orrery beside its peers, and compares the figures with its targets.
+// orrery-bench: times Orrery beside its peers.
 
 #include "command_line.hpp"
 #include "harness/machine.hpp"
@@ -6,7 +6,6 @@
 #include "harness/summary.hpp"
 #include "harness/tables.hpp"
 #include "suite/plan.hpp"
-#include "suite/targets.hpp"
 #include "suite/update_cases.hpp"
 
 #include <benchmark/benchmark.h>
@@ -22,11 +21,11 @@ namespace {
 using bench::Arguments;
 
 // Our defaults come first, so that the user's win.
-void start_google_benchmark(const Arguments& arguments) {
+void start_google_benchmark(const Arguments& arguments, double seconds_a_round) {
     static std::vector<std::string> words;  // Google Benchmark keeps a pointer to the first.
-    words = {"orrery-bench", "--benchmark_out=" + (arguments.out / "results.json").string(),
-             std::string("--benchmark_min_time=") + (arguments.plan.full ? "0.03" : "0.012") +
-                 ORRERY_BENCH_SECONDS_SUFFIX};
+    words = {
+        "orrery-bench", "--benchmark_out=" + (arguments.out / "results.json").string(),
+        "--benchmark_min_time=" + std::to_string(seconds_a_round) + ORRERY_BENCH_SECONDS_SUFFIX};
     if (arguments.list) {
         words.resize(1);
     }
@@ -41,21 +40,18 @@ void start_google_benchmark(const Arguments& arguments) {
     }
 }
 
-std::vector<bench::Fact> gather_facts(const Arguments& arguments) {
-    std::vector<bench::Fact> facts = bench::machine_facts();
-    facts.push_back({"Orrery", std::string(describe(orrery::Hierarchy().instruction_set())) +
-                                   ", up to " + std::to_string(arguments.plan.cores) + " threads"});
+std::vector<bench::Fact> gather_facts(const Arguments& arguments, bool headline) {
+    std::vector<bench::Fact> facts = bench::machine_facts(arguments.plan.cores);
+    facts.push_back({"Orrery", describe(orrery::Hierarchy().instruction_set())});
     facts.push_back({"Command", arguments.command});
     facts.push_back({"Rounds", std::to_string(arguments.rounds)});
     if (arguments.plan.max_nodes < bench::ten_million) {
         facts.push_back({"Larger scenes",
                          "skipped: past --max-nodes=" + std::to_string(arguments.plan.max_nodes)});
     }
-    for (const std::string& engine : bench::missing_engines()) {
+    for (const std::string& engine :
+         headline ? std::vector<std::string>() : bench::missing_engines()) {
         facts.push_back({engine, "skipped: not in this build; see bench/README.md"});
-    }
-    if (arguments.plan.characters.empty()) {
-        facts.push_back({"glTF character", "skipped: give one with --character=FILE[:CLIP]"});
     }
     return facts;
 }
@@ -71,11 +67,19 @@ void prepare_folder(const std::filesystem::path& folder) {
 }
 
 int run_suite(Arguments arguments) {
-    start_google_benchmark(arguments);
-    arguments.plan.cores = orrery::Hierarchy().threads();
+    const bench::Cores cores = arguments.plan.cores =
+        bench::count_cores(orrery::Hierarchy().threads());
     arguments.plan.cache_bytes = bench::largest_cache_bytes();
+    const bool headline = !arguments.plan.full && !arguments.filtered && !arguments.list;
+    std::vector<bench::Group> groups = bench::plan(arguments.plan);
+    if (headline) {
+        groups = bench::only_headline(groups);
+    }
+    start_google_benchmark(arguments, headline              ? bench::seconds_a_round(groups)
+                                      : arguments.plan.full ? 0.03
+                                                            : 0.012);
     const std::string filter = benchmark::GetBenchmarkFilter();
-    const std::vector<bench::Group> groups = bench::select(bench::plan(arguments.plan), filter);
+    groups = bench::select(groups, filter);
     if (groups.empty()) {
         throw std::invalid_argument("no case matches " + filter + "; see --benchmark_list_tests");
     }
@@ -83,10 +87,12 @@ int run_suite(Arguments arguments) {
         bench::run(groups, {});
         return 0;
     }
+    const bench::Records before =
+        arguments.compare.empty() ? bench::Records() : bench::read_summary(arguments.compare);
     prepare_folder(arguments.out);
 
     std::FILE* console = arguments.google_output ? stderr : stdout;
-    const std::vector<bench::Fact> facts = gather_facts(arguments);
+    const std::vector<bench::Fact> facts = gather_facts(arguments, headline);
     for (const bench::Fact& fact : facts) {
         std::fprintf(console, "%-16s%s\n", fact.name.c_str(), fact.value.c_str());
     }
@@ -95,13 +101,17 @@ int run_suite(Arguments arguments) {
     const bench::Outcome outcome = bench::run(
         groups, {.rounds = arguments.rounds,
                  .google_output = arguments.google_output,
-                 .on_group = [console](const bench::Group& group, const bench::Results& results) {
-                     bench::print_group(console, group, results);
+                 .on_group = [=](const bench::Group& group, const bench::Results& results) {
+                     if (!headline) {
+                         bench::print_group(console, group, results);
+                     }
                  }});
-    const std::vector<bench::Target> targets = bench::targets(groups);
-    bench::print_targets(console, targets, outcome.results);
-    bench::write_summary(arguments.out / "summary.json", facts, groups, targets, outcome);
-    std::fprintf(console, "The figures are in %s.\n", arguments.out.string().c_str());
+    bench::write_summary(arguments.out / "summary.json", facts, cores, groups, outcome);
+    std::fputs(bench::headline_text(bench::headline_rows(groups, outcome.results), cores).c_str(),
+               console);
+    if (!arguments.compare.empty()) {
+        bench::print_changes(console, before, bench::records_of(groups, outcome.results));
+    }
     for (const std::string& failure : outcome.failures) {
         std::fprintf(stderr, "orrery-bench: %s\n", failure.c_str());
     }

@@ -26,7 +26,8 @@ struct Arguments {
     const glm::quat& turn() const { return stage.values[k].rotation; }
     const glm::mat4& matrix() const { return stage.matrices[k]; }
     Node other() const { return stage.nodes[2]; }
-    Node leaf() const { return stage.nodes[i / 10 * 10 + 9]; }
+    Arguments at(std::size_t part) const { return {stage, i / 10 * 10 + part, k}; }
+    Node part(std::size_t part) const { return at(part).node; }
     Node holder() const {
         return stage.nodes[(i * 7 + k) % stage.nodes.size() / 10 * 10 + (k % 2 == 0 ? 3 : 8)];
     }
@@ -54,6 +55,11 @@ struct Arguments {
     }
     glm::quat set_world_rotation(const glm::quat& rotation) const {
         return edit().rotation = glm::conjugate(plain.rotation(parent())) * rotation;
+    }
+    glm::vec3 translate() const { return edit().translation += edit().rotation * place(); }
+    glm::quat look_at() const {
+        return set_world_rotation(
+            glm::quatLookAt(glm::normalize(place() - glm::vec3(world()[3])), {0, 1, 0}));
     }
 
     CallStage& stage;
@@ -245,7 +251,7 @@ std::vector<Case> call_cases(std::size_t size, bool edits_pending) {
                  CALL(a.edit() = PlainGraph::split(a.matrix())));
     table.single("translate", CALL(a.scene.translate(a.node, a.place())),
                  CALL(orrery_node_translate(a.c, a.bits, a.c_place(), ORRERY_SPACE_LOCAL)),
-                 CALL(a.edit().translation += a.edit().rotation * a.place()));
+                 CALL(a.translate()));
     table.single("rotate", CALL(a.scene.rotate(a.node, a.turn())),
                  CALL(orrery_node_rotate(a.c, a.bits, a.c_turn(), ORRERY_SPACE_LOCAL)),
                  CALL(a.edit().rotation = glm::normalize(a.edit().rotation * a.turn())));
@@ -259,9 +265,7 @@ std::vector<Case> call_cases(std::size_t size, bool edits_pending) {
                  CALL(a.set_world(PlainGraph::matrix({a.place() - a.turn() * a.place(), a.turn()}) *
                                   a.world())));
     table.single("look_at", CALL(a.scene.look_at(a.node, a.place())),
-                 CALL(orrery_node_look_at(a.c, a.bits, a.c_place(), &up)),
-                 CALL(a.set_world_rotation(glm::quatLookAt(
-                     glm::normalize(a.place() - glm::vec3(a.world()[3])), {0, 1, 0}))));
+                 CALL(orrery_node_look_at(a.c, a.bits, a.c_place(), &up)), CALL(a.look_at()));
     table.single("set_world", CALL(a.scene.set_world(a.node, a.matrix())),
                  CALL(orrery_node_set_world(a.c, a.bits, a.c_matrix())),
                  CALL(a.set_world(a.matrix())));
@@ -271,6 +275,14 @@ std::vector<Case> call_cases(std::size_t size, bool edits_pending) {
     table.single("set_world_rotation", CALL(a.scene.set_world_rotation(a.node, a.turn())),
                  CALL(orrery_node_set_world_rotation(a.c, a.bits, a.c_turn())),
                  CALL(a.set_world_rotation(a.turn())));
+    // An object moves, a part of it aims, and the world of that part's tip is read.
+    table.single("gameplay",
+                 CALL(a.scene.translate(a.part(0), a.place()),
+                      a.scene.look_at(a.part(7), a.place()), a.scene.world(a.part(9))),
+                 CALL(orrery_node_translate(a.c, a.part(0).bits(), a.c_place(), ORRERY_SPACE_LOCAL),
+                      orrery_node_look_at(a.c, a.part(7).bits(), a.c_place(), &up),
+                      orrery_node_world(a.c, a.part(9).bits(), a.c_out())),
+                 CALL(a.at(0).translate(), a.at(7).look_at(), a.at(9).world()));
     table.single("teleport", CALL(a.scene.teleport(a.node)),
                  CALL(orrery_node_teleport(a.c, a.bits)));
     table.single("move_before", CALL(a.scene.move_before(a.node, {})),
@@ -280,12 +292,12 @@ std::vector<Case> call_cases(std::size_t size, bool edits_pending) {
         CALL(a.scene.set_enabled(a.node, false) && a.scene.set_enabled(a.node, true)),
         CALL(orrery_node_set_enabled(a.c, a.bits, 0) + orrery_node_set_enabled(a.c, a.bits, 1)));
     table.single(
-        "set_parent", CALL(a.scene.set_parent(a.leaf(), a.holder())),
-        CALL(orrery_node_set_parent(a.c, a.leaf().bits(), a.holder().bits(), ORRERY_KEEP_LOCAL)));
+        "set_parent", CALL(a.scene.set_parent(a.part(9), a.holder())),
+        CALL(orrery_node_set_parent(a.c, a.part(9).bits(), a.holder().bits(), ORRERY_KEEP_LOCAL)));
     table.single(
         "set_parent:keep-world",
-        CALL(a.scene.set_parent(a.leaf(), a.holder(), orrery::Keep::world)),
-        CALL(orrery_node_set_parent(a.c, a.leaf().bits(), a.holder().bits(), ORRERY_KEEP_WORLD)));
+        CALL(a.scene.set_parent(a.part(9), a.holder(), orrery::Keep::world)),
+        CALL(orrery_node_set_parent(a.c, a.part(9).bits(), a.holder().bits(), ORRERY_KEEP_WORLD)));
     table.single("create-destroy", CALL(a.scene.destroy(a.scene.create(a.node))),
                  CALL(destroy(a, orrery_node_create, &a.stage.c_values[a.k])));
     table.single("clone-destroy", CALL(a.scene.destroy(a.scene.clone(a.node, {}))),

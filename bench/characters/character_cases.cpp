@@ -8,12 +8,9 @@
 namespace bench {
 namespace {
 
-// For `require_close`, where only rounding differs.
-constexpr double slerp_tolerance = 1e-4;
-
-MakeCrowd plain_crowd(const Character& character, Turn turn) {
-    return [&character, turn](std::span<const Local> anchors) {
-        return make_plain_crowd(character.data, anchors, turn);
+MakeCrowd plain_crowd(const Character& character, Turn turn, std::size_t threads = 1) {
+    return [&character, turn, threads](std::span<const Local> anchors) {
+        return make_plain_crowd(character.data, anchors, turn, threads);
     };
 }
 
@@ -77,13 +74,15 @@ CrowdSpec humanoid_crowd(std::size_t count, Keys keys) {
 
 std::vector<FrameSpec> crowd_frames(const std::string& work, const CrowdSpec& crowd,
                                     Playlist playlist) {
-    const FrameSpec plain{
-        {work, crowd.shape, crowd.count, "plain"}, [=](GroupCache& cache, const orrery::Options&) {
-            const Character& character = crowd.character(cache);
-            return crowd_workload(
-                character, crowd.count, playlist, plain_crowd(character, Turn::nlerp),
-                rig_crowd(character, InstanceKind::ordinary), crowd.nlerp_tolerance);
-        }};
+    const FrameSpec plain{{work, crowd.shape, crowd.count, "plain"},
+                          [=](GroupCache& cache, const orrery::Options& options) {
+                              const Character& character = crowd.character(cache);
+                              return crowd_workload(
+                                  character, crowd.count, playlist,
+                                  plain_crowd(character, Turn::nlerp, options.threads),
+                                  rig_crowd(character, InstanceKind::ordinary),
+                                  crowd.nlerp_tolerance);
+                          }};
     const auto instances = [&](const char* who, InstanceKind kind) {
         const auto make = [=](GroupCache& cache, const orrery::Options& options) {
             const Character& character = crowd.character(cache);
@@ -158,7 +157,7 @@ std::vector<Case> finished_cases(const CrowdSpec& crowd) {
             {{"animate-finished", crowd.shape, crowd.count}, make(true), playing.name()}};
 }
 
-Case unseen_case(const CrowdSpec& crowd, const std::string& baseline) {
+Case unseen_case(const CrowdSpec& crowd) {
     const auto make = [=](GroupCache& cache) {
         const auto unseen =
             playing_crowd(crowd.character(cache), crowd.count, InstanceKind::compact);
@@ -173,7 +172,7 @@ Case unseen_case(const CrowdSpec& crowd, const std::string& baseline) {
                 },
             .items = crowd.count};
     };
-    return {{"animate-unseen", crowd.shape, crowd.count, "compact"}, make, baseline};
+    return {{"animate-unseen", crowd.shape, crowd.count, "compact"}, make};
 }
 
 Case compact_memory_case(const CrowdSpec& crowd) {

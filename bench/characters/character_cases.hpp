@@ -49,7 +49,7 @@ FrameSpec held_to(FrameSpec frame, orrery::InstructionSet set);
 std::vector<Case> finished_cases(const CrowdSpec& crowd);
 
 /// "animate-unseen": `advance` alone, for compact instances.
-Case unseen_case(const CrowdSpec& crowd, const std::string& baseline);
+Case unseen_case(const CrowdSpec& crowd);
 
 /// "animate-memory": the bytes that the rig and the hierarchy hold for each compact instance.
 Case compact_memory_case(const CrowdSpec& crowd);

@@ -12,8 +12,6 @@
 
 namespace bench {
 
-inline constexpr double frame_seconds = 1.0 / 60;
-
 /// What a crowd plays. Each character is at a phase of its own.
 enum class Playlist : std::uint8_t {
     one_clip,

@@ -23,14 +23,14 @@ public:
     void blend(std::size_t character, const Cue& first, const Cue& second, float share) override;
     void animate(double seconds, std::span<Rows> palettes) override;
 
+    orrery::Layer layer(const Cue& cue, float weight) const;
+
     orrery::Hierarchy scene;
     orrery::Rig rig;
     std::vector<orrery::Instance> instances;
     std::vector<orrery::Node> anchor_nodes;
 
 private:
-    orrery::Layer layer(const Cue& cue, float weight) const;
-
     const Character& character_;
 };
 

@@ -1,5 +1,7 @@
 #include "frames/frame.hpp"
 
+#include "peers/huge_vector.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -11,6 +13,28 @@ Case frame_case(const FrameSpec& frame, std::size_t threads) {
     label.threads = threads;
     return {label, [=](GroupCache& cache) { return frame.make(cache, {.threads = threads}); },
             frame.baseline};
+}
+
+Workload checked_workload(Step step, const std::function<Step()>& make_reference,
+                          std::size_t matrices, std::size_t items, double tolerance) {
+    const auto out = std::make_shared<HugeVector<Rows>>(matrices);
+    const auto frames = std::make_shared<std::size_t>();
+    const auto frame = [=, step = std::make_shared<Step>(std::move(step))] {
+        (*step)(++*frames, *out);
+    };
+    const auto check = [=] {
+        // The first frame has no tick before it, and the even ones may repeat a new scene.
+        while (*frames < 3 || *frames % 2 == 0) {
+            frame();
+        }
+        std::vector<Rows> expected(matrices);
+        const Step reference = make_reference();
+        for (std::size_t number = 1; number <= *frames; ++number) {
+            reference(number, expected);
+        }
+        require_close(*out, expected, tolerance);
+    };
+    return {.frame = frame, .check = check, .items = items};
 }
 
 void require_close(std::span<const Rows> matrices, std::span<const Rows> expected,

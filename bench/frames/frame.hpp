@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/case.hpp"
-#include "peers/peer.hpp"
+#include "peers/crowd.hpp"
 
 #include <orrery/matrix_buffer.hpp>
 #include <orrery/options.hpp>
@@ -29,6 +29,13 @@ Case frame_case(const FrameSpec& frame, std::size_t threads = 1);
 inline orrery::MatrixBuffer rows_buffer(std::span<Rows> matrices) {
     return {.bytes = std::as_writable_bytes(matrices), .format = orrery::MatrixFormat::rows_3x4};
 }
+
+/// For `require_close`, where only rounding differs.
+inline constexpr double slerp_tolerance = 1e-4;
+
+/// Times `step`. Its check runs the same frames with a reference, and compares the last.
+Workload checked_workload(Step step, const std::function<Step()>& make_reference,
+                          std::size_t matrices, std::size_t items, double tolerance);
 
 /// Throws unless the matrices agree. An entry of the axes may be off by `tolerance` times the
 /// largest such entry in `expected`, and likewise an entry of the translations.

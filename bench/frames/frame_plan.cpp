@@ -1,6 +1,6 @@
 #include "frames/frame_plan.hpp"
 
-#include "characters/character_cases.hpp"
+#include "characters/game_frames.hpp"
 #include "characters/gameplay_cases.hpp"
 #include "frames/hierarchy_frames.hpp"
 #include "frames/scaling_cases.hpp"
@@ -12,11 +12,9 @@
 namespace bench {
 namespace {
 
-bool is_plain(const FrameSpec& frame) { return frame.label.who == "plain"; }
-
 void add_timed(PlanBuilder& plan, const std::vector<FrameSpec>& frames) {
     for (const FrameSpec& frame : frames) {
-        for (const std::size_t threads : is_plain(frame) ? Counts{1} : plan.main_threads()) {
+        for (const std::size_t threads : plan.main_threads()) {
             plan.add(frame_case(frame, threads));
         }
     }
@@ -27,8 +25,8 @@ void add_serial(PlanBuilder& plan, const std::vector<FrameSpec>& frames) {
     const Label& label = frames.front().label;
     plan.open_group("serial-" + label.work + '/' + label.shape + '/' + std::to_string(label.nodes));
     for (const FrameSpec& frame : frames) {
-        if (!is_plain(frame)) {
-            plan.add({serial_case(frame, 16), serial_case(frame, 64)});
+        if (frame.label.who != "plain") {
+            plan.add(serial_case(frame, 64));
         }
     }
 }
@@ -39,11 +37,15 @@ std::size_t characters_within(const PlanBuilder& plan, std::size_t count, std::s
 
 void add_crowd(PlanBuilder& plan, const CrowdSpec& crowd) {
     plan.open_group(crowd.shape + '/' + std::to_string(crowd.count));
-    const std::vector<FrameSpec> one_clip = crowd_frames("animate", crowd, Playlist::one_clip);
-    add_timed(plan, one_clip);
-    if (orrery::supported_instruction_sets().back() == orrery::InstructionSet::avx512) {
-        add_timed(plan, {held_to(one_clip.back(), orrery::InstructionSet::avx2)});
+    for (const bool ticks : {false, true}) {
+        const std::vector<FrameSpec> game = game_frames(crowd, ticks);
+        add_timed(plan, game);
+        if (orrery::supported_instruction_sets().back() == orrery::InstructionSet::avx512) {
+            add_timed(plan, {held_to(game[0], orrery::InstructionSet::avx2),
+                             held_to(game[1], orrery::InstructionSet::avx2)});
+        }
     }
+    add_timed(plan, crowd_frames("animate", crowd, Playlist::one_clip));
     add_timed(plan, crowd_frames("animate-mixed", crowd, Playlist::mixed));
     for (const std::size_t copies : {std::size_t{1}, crowd.count / 16 + 2}) {
         for (const FrameSpec& frame : library_frames(crowd, copies)) {
@@ -52,34 +54,24 @@ void add_crowd(PlanBuilder& plan, const CrowdSpec& crowd) {
     }
 }
 
-void plan_humanoids(PlanBuilder& plan) {
+void plan_humanoids(PlanBuilder& plan, const CrowdSpec& seen) {
     const std::size_t joints = humanoid().skeleton.joint_count();
-    const CrowdSpec seen = humanoid_crowd(characters_within(plan, seen_characters, joints));
-    const auto one_clip = [&](const std::string& who) {
-        return Label{"animate", seen.shape, seen.count, who}.name();
-    };
     add_crowd(plan, seen);
     for (const auto& [work, keys] : {std::pair{"animate-timelines", Keys::many_timelines},
                                      {"animate-step", Keys::step},
                                      {"animate-cubic", Keys::cubic}}) {
-        for (FrameSpec frame :
-             crowd_frames(work, humanoid_crowd(seen.count, keys), Playlist::one_clip)) {
-            if (keys == Keys::many_timelines) {
-                frame.baseline = one_clip(frame.label.who);
-            }
-            plan.add(frame_case(frame));
-        }
+        add_timed(plan, crowd_frames(work, humanoid_crowd(seen.count, keys), Playlist::one_clip));
     }
     for (const FrameSpec& frame : gameplay_frames(seen)) {
         plan.add(frame_case(frame));
     }
     plan.add(finished_cases(humanoid_crowd(characters_within(plan, finished_characters, joints))));
     const CrowdSpec unseen = humanoid_crowd(characters_within(plan, unseen_characters, 1));
-    plan.add(unseen_case(unseen, one_clip("plain")));
+    plan.add(unseen_case(unseen));
     plan.add(compact_memory_case(unseen));
 
-    add_serial(plan, crowd_frames("animate", seen, Playlist::one_clip));
-    add_serial(plan, crowd_frames("animate-mixed", seen, Playlist::mixed));
+    add_serial(plan, game_frames(seen, false));
+    add_serial(plan, game_frames(seen, true));
 }
 
 // Such as "gltf:Fox:2"; or "gltf", for the one file that is given without a clip.
@@ -90,20 +82,6 @@ std::string shape_of(const CharacterFile& file) {
     }
     std::replace(shape.begin(), shape.end(), '/', '-');
     return shape;
-}
-
-void plan_character_files(PlanBuilder& plan) {
-    std::set<std::string> shapes;
-    for (const CharacterFile& file : plan.options.characters) {
-        const auto loaded = std::make_shared<Character>(load_character(file));
-        std::string shape = shape_of(file);
-        while (!shapes.insert(shape).second) {
-            shape += '+';
-        }
-        add_crowd(plan,
-                  {shape, characters_within(plan, seen_characters, loaded->skeleton.joint_count()),
-                   [loaded](GroupCache&) -> const Character& { return *loaded; }});
-    }
 }
 
 void plan_scenes(PlanBuilder& plan) {
@@ -124,13 +102,14 @@ void plan_scenes(PlanBuilder& plan) {
     add_serial(plan, spin_frames(galaxy));
     add_serial(plan, locals_frames(crowd));
     for (const std::size_t nodes : {standard, million}) {
+        add_serial(plan, {update_frame(plan.capped(Kind::crowd, nodes))});
         add_serial(plan, {mirror_frame(plan.capped(Kind::crowd, nodes))});
         add_serial(plan, {poses_frame(plan.capped(Kind::ragdolls, nodes, ragdoll_links.front()))});
         add_serial(plan, {snapshot_frame(plan.capped(Kind::crowd, nodes))});
     }
 }
 
-// Sleep is most of the time that these take, so the default run has few sizes and rounds.
+// Sleep is most of the time that these take, so only `--full` has many sizes and rounds.
 void plan_paced(PlanBuilder& plan) {
     using Kind = SceneSpec::Kind;
     const bool full = plan.options.full;
@@ -139,7 +118,7 @@ void plan_paced(PlanBuilder& plan) {
         const SceneSpec galaxy = plan.capped(Kind::orbits, nodes);
         plan.open_group("paced/" + std::to_string(galaxy.nodes()));
         for (const FrameSpec& frame :
-             {spin_frames(galaxy).back(), update_frame(plan.capped(Kind::crowd, nodes))}) {
+             {spin_frames(galaxy).front(), update_frame(plan.capped(Kind::crowd, nodes))}) {
             for (const std::size_t threads : plan.main_threads()) {
                 Case paced = paced_case(frame, threads);
                 paced.rounds = full ? 0 : 5;
@@ -151,9 +130,28 @@ void plan_paced(PlanBuilder& plan) {
 
 }  // namespace
 
-void plan_frames(PlanBuilder& plan) {
-    plan_humanoids(plan);
-    plan_character_files(plan);
+std::vector<CrowdSpec> crowds_of(const PlanBuilder& plan) {
+    std::vector crowds{humanoid_crowd(
+        characters_within(plan, seen_characters, humanoid().skeleton.joint_count()))};
+    std::set<std::string> shapes;
+    for (const CharacterFile& file : plan.options.characters) {
+        const auto loaded = std::make_shared<Character>(load_character(file));
+        std::string shape = shape_of(file);
+        while (!shapes.insert(shape).second) {
+            shape += '+';
+        }
+        crowds.push_back({shape,
+                          characters_within(plan, seen_characters, loaded->skeleton.joint_count()),
+                          [loaded](GroupCache&) -> const Character& { return *loaded; }});
+    }
+    return crowds;
+}
+
+void plan_frames(PlanBuilder& plan, const std::vector<CrowdSpec>& crowds) {
+    plan_humanoids(plan, crowds.front());
+    for (const CrowdSpec& crowd : std::span(crowds).subspan(1)) {
+        add_crowd(plan, crowd);
+    }
     plan_scenes(plan);
     plan_paced(plan);
 }

@@ -1,6 +1,5 @@
 #include "frames/scaling_cases.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -21,7 +20,6 @@ public:
     struct Totals {
         double calls = 0;
         double inside_ns = 0;
-        double shared_ns = 0;  // Each call's time, divided among its tasks.
     };
 
     explicit TimingExecutor(std::size_t cores) : cores_(cores) {}
@@ -36,7 +34,6 @@ public:
         });
         totals.calls += 1;
         totals.inside_ns += time;
-        totals.shared_ns += time / static_cast<double>(std::clamp<std::size_t>(tasks, 1, cores_));
     }
 
     Totals totals;
@@ -65,7 +62,6 @@ Case serial_case(const FrameSpec& frame, std::size_t cores) {
             const double outside = whole - executor.totals.inside_ns / frames;
             counters["serial_share"] = outside / whole;
             counters["barriers"] = executor.totals.calls / frames;
-            counters["projected_ns"] = outside + executor.totals.shared_ns / frames;
         };
         return work;
     };

@@ -8,9 +8,8 @@
 namespace bench {
 
 /// "serial-WORK": the frame as planned for `cores` cores, but run on one. Its counters are
-/// "serial_share", the share of its time that is spent outside the executor; "barriers", the calls
-/// of the executor; and "projected_ns", its time if the tasks of each call shared that call's time
-/// equally and waiting cost nothing.
+/// "serial_share", the share of its time that is spent outside the executor, and "barriers", the
+/// calls of the executor.
 Case serial_case(const FrameSpec& frame, std::size_t cores);
 
 /// "paced-WORK": 30 frames in each round, with 8 ms of sleep before each, in which the

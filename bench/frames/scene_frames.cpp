@@ -16,8 +16,6 @@ static_assert(sizeof(Local) == sizeof(orrery::Transform) &&
                   offsetof(Local, scale) == offsetof(orrery::Transform, scale),
               "Orrery is given the very arrays that plain reads");
 
-// Writes the worlds of the frame with that number, whichever frames came before it.
-using Step = std::function<void(std::size_t frame, std::span<Rows> worlds)>;
 using MakeStep = Step (*)(GroupCache&, const SceneSpec&, const orrery::Options&);
 
 // The shape's own locals for even frames, and the same with other rotations for odd ones.
@@ -55,8 +53,8 @@ const HugeVector<PlainSpin>& random_spins(GroupCache& cache, const SceneSpec& sp
 // Time starts again every ten seconds, since large angles make a float sine slow and coarse.
 float time_of(std::size_t frame) { return static_cast<float>(frame % 600) / 60; }
 
-Step plain_spin(GroupCache& cache, const SceneSpec& spec, const orrery::Options& /*options*/) {
-    return [scene = std::shared_ptr(make_plain_scene(spec.tree(cache))),
+Step plain_spin(GroupCache& cache, const SceneSpec& spec, const orrery::Options& options) {
+    return [scene = std::shared_ptr(make_plain_scene(spec.tree(cache), options.threads)),
             &locals = local_sets(cache, spec)[0],
             &spins = random_spins(cache, spec)](std::size_t frame, std::span<Rows> worlds) {
         scene->spin(locals, spins, time_of(frame), worlds);
@@ -80,8 +78,8 @@ Step orbits_spin(GroupCache& cache, const SceneSpec& spec, const orrery::Options
     };
 }
 
-Step plain_locals(GroupCache& cache, const SceneSpec& spec, const orrery::Options& /*options*/) {
-    return [scene = std::shared_ptr(make_plain_scene(spec.tree(cache))),
+Step plain_locals(GroupCache& cache, const SceneSpec& spec, const orrery::Options& options) {
+    return [scene = std::shared_ptr(make_plain_scene(spec.tree(cache), options.threads)),
             &sets = local_sets(cache, spec)](std::size_t frame, std::span<Rows> worlds) {
         scene->compose(sets[frame % 2], worlds);
     };
@@ -111,26 +109,11 @@ Step new_forest_locals(GroupCache& cache, const SceneSpec& spec, const orrery::O
 
 FrameSpec checked_frame(const char* work, const SceneSpec& spec, const std::string& who,
                         MakeStep make_timed, MakeStep make_reference) {
-    struct Run {
-        Step step;
-        HugeVector<Rows> worlds;
-        std::size_t frame = 0;
-    };
     const auto make = [=](GroupCache& cache, const orrery::Options& options) {
-        const auto run = std::make_shared<Run>(
-            Run{make_timed(cache, spec, options), HugeVector<Rows>(spec.nodes())});
-        const auto check = [=, &cache] {
-            // An odd frame, since a new scene has the even frames' locals already.
-            if (run->frame % 2 == 0) {
-                run->step(++run->frame, run->worlds);
-            }
-            std::vector<Rows> expected(spec.nodes());
-            make_reference(cache, spec, {.threads = 1})(run->frame, expected);
-            require_close(run->worlds, expected, 1e-4);
-        };
-        return Workload{.frame = [run] { run->step(++run->frame, run->worlds); },
-                        .check = check,
-                        .items = spec.nodes()};
+        return checked_workload(
+            make_timed(cache, spec, options),
+            [=, &cache] { return make_reference(cache, spec, {.threads = 1}); }, spec.nodes(),
+            spec.nodes(), slerp_tolerance);
     };
     return {spec.label(work, who), make, who == "plain" ? "" : spec.label(work, "plain").name()};
 }
@@ -138,14 +121,14 @@ FrameSpec checked_frame(const char* work, const SceneSpec& spec, const std::stri
 }  // namespace
 
 std::vector<FrameSpec> spin_frames(const SceneSpec& spec) {
-    return {checked_frame("frame-spin", spec, "plain", plain_spin, orbits_spin),
-            checked_frame("frame-spin", spec, "orrery", orbits_spin, plain_spin)};
+    return {checked_frame("frame-spin", spec, "orrery", orbits_spin, plain_spin),
+            checked_frame("frame-spin", spec, "plain", plain_spin, orbits_spin)};
 }
 
 std::vector<FrameSpec> locals_frames(const SceneSpec& spec) {
-    return {checked_frame("frame-locals", spec, "plain", plain_locals, hierarchy_locals),
+    return {checked_frame("frame-locals", spec, "forest", forest_locals, plain_locals),
             checked_frame("frame-locals", spec, "orrery", hierarchy_locals, plain_locals),
-            checked_frame("frame-locals", spec, "forest", forest_locals, plain_locals)};
+            checked_frame("frame-locals", spec, "plain", plain_locals, hierarchy_locals)};
 }
 
 FrameSpec new_forest_frame(const SceneSpec& spec) {

@@ -1,4 +1,4 @@
-// Frames in which every node changes and every world is written, as 3x4. Each list starts with
+// Frames in which every node changes and every world is written, as 3x4. Each list ends with
 // `plain`, which is the baseline, and each side's worlds are checked against the other's.
 #pragma once
 

@@ -77,6 +77,8 @@ struct Case {
 
     /// A limit on the rounds of a slow case, or 0 for no limit.
     std::size_t rounds = 0;
+    /// The title of its row in the default run, or empty if it is not in that.
+    std::string headline{};
 };
 
 /// Cases whose rounds take turns, so that a slow spell of the machine hits them all alike.

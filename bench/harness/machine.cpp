@@ -1,6 +1,10 @@
 #include "harness/machine.hpp"
 
+// Only for oneTBB before 2021.9.
+#define TBB_PREVIEW_TASK_ARENA_CONSTRAINTS_EXTENSION 1
+
 #include <benchmark/benchmark.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -33,13 +37,21 @@ std::string caches() {
 
 }  // namespace
 
-std::vector<Fact> machine_facts() {
-    const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
+Cores count_cores(std::size_t most) {
+    const auto count = [&](tbb::core_type_id type) {
+        tbb::task_arena::constraints wanted;
+        wanted.set_core_type(type).set_max_threads_per_core(1);
+        return std::min(most, static_cast<std::size_t>(tbb::info::default_concurrency(wanted)));
+    };
+    return {most, count(tbb::task_arena::automatic), count(tbb::info::core_types().back())};
+}
+
+std::vector<Fact> machine_facts(const Cores& cores) {
     std::vector<Fact> facts{
         {"Processor", system_value("/proc/cpuinfo", "model name")},
-        {"Logical cores", std::to_string(cpu.num_cpus) + " at " +
-                              std::to_string(static_cast<int>(cpu.cycles_per_second / 1e6)) +
-                              " MHz"},
+        {"Cores", std::to_string(cores.logical) + " logical, " + std::to_string(cores.physical) +
+                      " physical, " + std::to_string(cores.physical - cores.fast) +
+                      " of them efficiency cores"},
         {"Caches", caches()},
         {"Memory", memory_gibibytes() == 0 ? "" : std::to_string(memory_gibibytes()) + " GiB"},
         {"Huge pages", system_value("/sys/kernel/mm/transparent_hugepage/enabled", "")},
@@ -54,11 +66,14 @@ std::size_t memory_gibibytes() {
 }
 
 std::size_t largest_cache_bytes() {
-    int largest = 0;
-    for (const auto& cache : benchmark::CPUInfo::Get().caches) {
-        largest = std::max(largest, cache.size);
+    const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
+    std::size_t largest = 0;
+    for (const auto& cache : cpu.caches) {
+        const int copies = cache.num_sharing > 0 ? cpu.num_cpus / cache.num_sharing : 1;
+        largest = std::max(largest, static_cast<std::size_t>(cache.size) *
+                                        static_cast<std::size_t>(std::max(copies, 1)));
     }
-    return static_cast<std::size_t>(largest);
+    return largest;
 }
 
 }  // namespace bench

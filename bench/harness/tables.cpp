@@ -1,6 +1,9 @@
 #include "harness/tables.hpp"
 
+#include <algorithm>
 #include <array>
+#include <iomanip>
+#include <sstream>
 
 namespace bench {
 namespace {
@@ -44,35 +47,12 @@ std::string remarks(const Case& entry, const Group& group, const Results& result
             text = against(entry.label, other.label, results);
         }
     }
-    const auto add = [&](const std::string& remark) {
-        text += (text.empty() ? "" : ", ") + remark;
-    };
-    if (counters.contains("ns_per_joint")) {
-        add(digits(counters.at("ns_per_joint")) + " ns per joint");
-    }
-    if (counters.contains("bytes_per_instance")) {
-        add(digits(counters.at("bytes_per_instance")) + " bytes per instance");
-    }
-    if (counters.contains("clip_bytes")) {
-        add("clips " + digits(counters.at("clip_bytes")) + " bytes, the first " +
-            digits(counters.at("first_clip_bytes")));
-    }
-    if (counters.contains("p90_ns")) {
-        add("median " + duration(counters.at("p50_ns")));
-        add("p90 " + duration(counters.at("p90_ns")));
-    }
-    if (counters.contains("p99_ns")) {
-        add("p99 " + duration(counters.at("p99_ns")));
-        add("worst " + duration(counters.at("max_ns")));
-    }
-    if (counters.contains("bytes_per_node")) {
-        add(digits(counters.at("bytes_per_node")) + " bytes per node, peak " +
-            digits(counters.at("peak_bytes_per_node")));
-    }
-    if (counters.contains("barriers") &&
-        (counters.at("barriers") > 0 || counters.contains("projected_ns"))) {
-        add("barriers " + std::to_string(static_cast<long>(counters.at("barriers"))));
-        add("serial " + digits(100 * counters.at("serial_share")) + "%");
+    for (const auto& [name, value] : counters) {
+        if (!name.starts_with("ns_per_") && name.find(':') == std::string::npos && value != 0) {
+            text += (text.empty() ? "" : ", ") +
+                    (name.ends_with("_ns") ? name.substr(0, name.size() - 3) + ' ' + duration(value)
+                                           : name + ' ' + digits(value));
+        }
     }
     return text;
 }
@@ -94,27 +74,49 @@ void print_group(std::FILE* out, const Group& group, const Results& results) {
     std::fflush(out);
 }
 
-void print_targets(std::FILE* out, const std::vector<Target>& targets, const Results& results) {
-    std::size_t measured = 0;
-    std::size_t met = 0;
-    for (const Target& target : targets) {
-        const Verdict verdict = judge(target, results);
-        if (!verdict.worst) {
-            continue;
-        }
-        if (measured++ == 0) {
-            std::fprintf(out, "\n%-74s %9s %9s\n", "Targets", "limit", "measured");
-        }
-        met += verdict.met ? 1 : 0;
-        std::fprintf(out, "  %-72s %s %-6g %9s  %s\n", target.title.c_str(),
-                     target.bound == Bound::at_most ? "<=" : ">=", target.limit,
-                     digits(verdict.worst->median).c_str(), verdict.word());
-        if (!verdict.note.empty()) {
-            std::fprintf(out, "      %s\n", verdict.note.c_str());
+std::string headline_text(const std::vector<HeadlineRow>& rows, const Cores& cores) {
+    if (rows.empty()) {
+        return "";
+    }
+    std::ostringstream out;
+    const auto start = [&](const std::string& title, const std::string& who,
+                           const std::string& time, const std::string& speed,
+                           const std::string& rate) {
+        out << '\n'
+            << std::left << std::setw(30) << title << std::setw(7) << who << std::right
+            << std::setw(9) << time << std::setw(13) << speed << std::setw(9) << rate << ' ';
+    };
+    start("", "", "on one", "x as fast", "fit in");
+    out << (rows[0].gains.empty() ? "" : " gain on threads");
+    start("", "", "thread", "as plain", "1 ms");
+    for (const auto& gain : rows[0].gains) {
+        out << std::setw(5) << gain.first;
+    }
+    std::string title;
+    for (const HeadlineRow& row : rows) {
+        start(row.title == title ? "" : row.title, row.who, duration(row.frame_ns),
+              (row.speed < 0.95 ? "slower " : "") + digits(row.speed), digits(row.items_per_ms));
+        title = row.title;
+        for (const auto& [threads, gain] : row.gains) {
+            out << std::setw(5) << digits(gain);
         }
     }
-    std::fprintf(out, "\nTargets: %zu met, %zu missed, %zu not measured.\n", met, measured - met,
-                 targets.size() - measured);
+    for (const std::string& note : headline_notes(rows, cores)) {
+        out << '\n' << note;
+    }
+    return out.str() + '\n';
+}
+
+void print_changes(std::FILE* out, const Records& before, const Records& now) {
+    const std::vector<Change> found = changes(before, now);
+    const auto shared = std::ranges::count_if(
+        now, [&](const auto& record) { return before.contains(record.first); });
+    std::fprintf(out, "\nChanged beyond the noise, of %td cases that both runs have:%s\n", shared,
+                 found.empty() ? " none" : "");
+    for (const auto& [name, what, factor] : found) {
+        std::fprintf(out, "  %-64s %s times the %s\n", name.c_str(), digits(factor).c_str(),
+                     what.c_str());
+    }
 }
 
 }  // namespace bench

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "harness/case.hpp"
+#include "harness/comparison.hpp"
+#include "harness/headline.hpp"
 #include "harness/results.hpp"
-#include "harness/target.hpp"
 
 #include <cstdio>
 #include <vector>
@@ -13,7 +14,9 @@ namespace bench {
 /// A row for each case that has run, with its ratio to its baseline.
 void print_group(std::FILE* out, const Group& group, const Results& results);
 
-/// A row for each target that was measured.
-void print_targets(std::FILE* out, const std::vector<Target>& targets, const Results& results);
+/// The screen on which a run ends. Empty if there are no rows.
+std::string headline_text(const std::vector<HeadlineRow>& rows, const Cores& cores);
+
+void print_changes(std::FILE* out, const Records& before, const Records& now);
 
 }  // namespace bench

@@ -4,13 +4,18 @@ set(ORRERY_OGRE_PREFIX "" CACHE PATH "Where OGRE-Next 2.3 is installed")
 # The peers get every advantage that a program built for one machine has. Orrery is as shipped.
 include(plain.cmake)
 orrery_add_plain_library(orrery_bench_peers
-    flat.cpp plain_crowd.cpp plain_scene.cpp pointer.cpp share_out.cpp stream.cpp)
+    flat.cpp plain_crowd.cpp plain_game.cpp plain_scene.cpp pointer.cpp stream.cpp)
 target_link_libraries(orrery_bench_peers PRIVATE TBB::tbb)
 if(NOT MSVC)
     include(CheckCXXCompilerFlag)
     check_cxx_compiler_flag(-march=native ORRERY_HAS_MARCH_NATIVE)
+    check_cxx_compiler_flag(-mno-avx512f ORRERY_HAS_NO_AVX512)
     if(ORRERY_HAS_MARCH_NATIVE)
         target_compile_options(orrery_bench_peers PRIVATE -march=native)
+    endif()
+    if(ORRERY_HAS_NO_AVX512)
+        # With AVX-512, GCC 12's code for glm takes up to 1.6 times as long.
+        set_source_files_properties(plain_scene.cpp PROPERTIES COMPILE_OPTIONS "-mno-avx512f;-mtune=generic")
     endif()
 endif()
 

@@ -5,11 +5,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
 namespace bench {
+
+inline constexpr double frame_seconds = 1.0 / 60;
+
+/// Runs the next frame, and writes its matrices. The first has the number 1.
+using Step = std::function<void(std::size_t frame, std::span<Rows> out)>;
 
 /// As `orrery::Track`.
 struct KeyedTrack {
@@ -60,6 +66,7 @@ enum class Turn : std::uint8_t { nlerp, slerp };
 /// folded, one search for each timeline, and palettes straight to the buffer. It is timed with
 /// nlerp. With slerp it is a close reference for Orrery's palettes.
 std::unique_ptr<Crowd> make_plain_crowd(const CharacterData& character,
-                                        std::span<const Local> anchors, Turn turn);
+                                        std::span<const Local> anchors, Turn turn,
+                                        std::size_t threads = 1);
 
 }  // namespace bench

@@ -1,6 +1,6 @@
 #include "peers/huge_vector.hpp"
 #include "peers/peer.hpp"
-#include "peers/share_out.hpp"
+#include "peers/sharer.hpp"
 #include "peers/tuned_glm.hpp"
 
 #include <numeric>
@@ -57,7 +57,7 @@ public:
         }
     }
 
-    void set_threads(std::size_t threads) override { threads_ = threads; }
+    void set_threads(std::size_t threads) override { sharer_.set_threads(threads); }
 
     void set_root_translations(const std::vector<Vector>& translations) override {
         for (std::size_t root = 0; root < translations.size(); ++root) {
@@ -66,27 +66,27 @@ public:
     }
 
     void set_rotations(const std::vector<Rotation>& rotations) override {
-        share_out(threads_, 0, rotations.size(), 8 * grain,
-                  [&](std::size_t begin, std::size_t end) {
-                      const std::uint32_t* slots = slots_.data();
-                      const Rotation* from = rotations.data();
-                      tuned::Quat* to = rotations_.data();
-                      for (std::size_t node = begin; node < end; ++node) {
-                          to[slots[node]] = tuned::from(from[node]);
-                      }
-                  });
+        sharer_.share_out(0, rotations.size(), 8 * grain, [&](std::size_t begin, std::size_t end) {
+            const std::uint32_t* slots = slots_.data();
+            const Rotation* from = rotations.data();
+            tuned::Quat* to = rotations_.data();
+            for (std::size_t node = begin; node < end; ++node) {
+                to[slots[node]] = tuned::from(from[node]);
+            }
+        });
     }
 
     // Consecutive levels that are too narrow to split between threads run as one loop.
     void update() override {
         std::size_t done = 0;
-        for (std::size_t level = 0; threads_ > 1 && level < level_ends_.size(); ++level) {
+        for (std::size_t level = 0; sharer_.threads() > 1 && level < level_ends_.size(); ++level) {
             const std::size_t first = level == 0 ? 0 : level_ends_[level - 1];
             if (level_ends_[level] - first >= 2 * grain) {
                 compute(done, first);
                 done = level_ends_[level];
-                share_out(threads_, first, done, grain,
-                          [this](std::size_t begin, std::size_t end) { compute(begin, end); });
+                sharer_.share_out(first, done, grain, [this](std::size_t begin, std::size_t end) {
+                    compute(begin, end);
+                });
             }
         }
         compute(done, parents_.size());
@@ -120,7 +120,7 @@ private:
     HugeVector<tuned::Vec3> scales_;
     HugeVector<tuned::Mat4> worlds_;
     std::vector<std::size_t> level_ends_;
-    std::size_t threads_ = 1;
+    Sharer sharer_{1};
 };
 
 }  // namespace

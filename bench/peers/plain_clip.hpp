@@ -49,8 +49,12 @@ public:
 
     double duration() const { return duration_; }
 
-    /// Its first key, if that is no more than one step of its keys after 0; or else 0.
-    double loop_start() const { return loop_start_; }
+    /// `time`, or where a loop has come round to if that is past the end.
+    double wrapped(double time) const {
+        return time < duration_
+                   ? time
+                   : loop_start_ + std::fmod(time - loop_start_, duration_ - loop_start_);
+    }
 
     /// The rest pose, with the constant tracks folded into it.
     const Pose& constants() const { return constants_; }
@@ -118,7 +122,8 @@ private:
 
     Pose constants_;
     std::vector<Timeline> timelines_;
-    double duration_ = 0, loop_start_ = 0;
+    double duration_ = 0;
+    double loop_start_ = 0;  // The first key, if that is no more than one step of the keys after 0.
 };
 
 /// Scratch for sampling, into which a clip's constants are copied only when the clip changes.
@@ -134,6 +139,13 @@ struct SampledPose {
         }
         wanted.sample<Method>(time, pose.data());
         return pose.data();
+    }
+
+    /// Moves the cue on, and samples it.
+    template <Turn Method>
+    Vec4* play(std::span<const PlainClip> clips, Cue& cue, double seconds) {
+        cue.time = clips[cue.clip].wrapped(cue.time + seconds);
+        return sample<Method>(clips[cue.clip], static_cast<float>(cue.time));
     }
 };
 

@@ -1,5 +1,8 @@
 #include "peers/crowd.hpp"
 #include "peers/plain_skeleton.hpp"
+#include "peers/sharer.hpp"
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
 
 namespace bench {
 namespace {
@@ -11,10 +14,10 @@ using tuned::Vec4;
 template <Turn Method>
 class PlainCrowd final : public Crowd {
 public:
-    PlainCrowd(const CharacterData& character, std::span<const Local> anchors)
-        : skeleton_(character.parents),
-          skin_(character.skin_joints, character.inverse_binds),
-          mixed_(3 * character.parents.size()) {
+    PlainCrowd(const CharacterData& character, std::span<const Local> anchors, std::size_t threads)
+        : skin_(character.skin_joints, character.inverse_binds),
+          sharer_(threads),
+          scratch_(tuned::PoseScratch(character.parents)) {
         for (const std::vector<KeyedTrack>& tracks : character.clips) {
             clips_.emplace_back(tracks, character.rest);
         }
@@ -34,24 +37,11 @@ public:
         states_[character] = {states_[character].anchor, first, second, share};
     }
 
-    // Flattened, so that no part of glm is left as a call.
-    [[gnu::flatten]] void animate(double seconds, std::span<Rows> palettes) override {
-        Rows* palette = palettes.data();
-        for (State& state : states_) {
-            state.share += state.fade_rate * seconds;
-            if (state.share >= 1) {
-                state = {state.anchor, state.second};
-            }
-            const Vec4* pose = advance(state.first, seconds, first_);
-            if (state.share > 0) {
-                tuned::mix<Method>(pose, advance(state.second, seconds, second_),
-                                   static_cast<float>(state.share), mixed_);
-                pose = mixed_.data();
-            }
-            skeleton_.compose(state.anchor, pose);
-            skin_.write(skeleton_.worlds(), palette);
-            palette += skin_.size();
-        }
+    void animate(double seconds, std::span<Rows> palettes) override {
+        sharer_.share_out(0, states_.size(), 16, [&](std::size_t begin, std::size_t end) {
+            animate(std::span(states_).subspan(begin, end - begin), seconds, scratch_.local(),
+                    &palettes[begin * skin_.size()]);
+        });
     }
 
 private:
@@ -63,34 +53,43 @@ private:
         double fade_rate = 0;  // What the share gains in a second.
     };
 
-    const Vec4* advance(Cue& cue, double seconds, tuned::SampledPose& scratch) const {
-        const PlainClip& clip = clips_[cue.clip];
-        cue.time += seconds;
-        if (cue.time >= clip.duration()) {
-            const double start = clip.loop_start();
-            cue.time = start + std::fmod(cue.time - start, clip.duration() - start);
+    // Flattened, so that no part of glm is left as a call.
+    [[gnu::flatten]] void animate(std::span<State> states, double seconds,
+                                  tuned::PoseScratch& scratch, Rows* palette) const {
+        auto& [skeleton, layers, mixed] = scratch;
+        for (State& state : states) {
+            state.share += state.fade_rate * seconds;
+            if (state.share >= 1) {
+                state = {state.anchor, state.second};
+            }
+            const Vec4* pose = layers[0].play<Method>(clips_, state.first, seconds);
+            if (state.share > 0) {
+                tuned::mix<Method>(pose, layers[1].play<Method>(clips_, state.second, seconds),
+                                   static_cast<float>(state.share), mixed);
+                pose = mixed.data();
+            }
+            skeleton.compose(state.anchor, pose);
+            skin_.write(skeleton.worlds(), palette);
+            palette += skin_.size();
         }
-        return scratch.sample<Method>(clip, static_cast<float>(cue.time));
     }
 
-    tuned::PlainSkeleton skeleton_;
     tuned::PlainSkin skin_;
     std::vector<PlainClip> clips_;
     std::vector<State> states_;
-
-    tuned::SampledPose first_;
-    tuned::SampledPose second_;
-    tuned::Pose mixed_;
+    Sharer sharer_;
+    tbb::enumerable_thread_specific<tuned::PoseScratch> scratch_;
 };
 
 }  // namespace
 
 std::unique_ptr<Crowd> make_plain_crowd(const CharacterData& character,
-                                        std::span<const Local> anchors, Turn turn) {
+                                        std::span<const Local> anchors, Turn turn,
+                                        std::size_t threads) {
     if (turn == Turn::slerp) {
-        return std::make_unique<PlainCrowd<Turn::slerp>>(character, anchors);
+        return std::make_unique<PlainCrowd<Turn::slerp>>(character, anchors, threads);
     }
-    return std::make_unique<PlainCrowd<Turn::nlerp>>(character, anchors);
+    return std::make_unique<PlainCrowd<Turn::nlerp>>(character, anchors, threads);
 }
 
 }  // namespace bench

@@ -23,11 +23,11 @@ public:
 
     virtual void compose(std::span<const Local> locals, std::span<Rows> worlds) = 0;
 
-    /// As `compose`, but each node first spins, by libm's float sine and cosine.
+    /// As `compose`, but each node first spins.
     virtual void spin(std::span<const Local> locals, std::span<const PlainSpin> spins, float time,
                       std::span<Rows> worlds) = 0;
 };
 
-std::unique_ptr<PlainScene> make_plain_scene(const Tree& tree);
+std::unique_ptr<PlainScene> make_plain_scene(const Tree& tree, std::size_t threads);
 
 }  // namespace bench

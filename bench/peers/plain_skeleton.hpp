@@ -41,6 +41,16 @@ private:
     std::vector<Mat4> worlds_;  // The anchor's comes last.
 };
 
+/// What one thread needs to pose a character of up to three layers.
+struct PoseScratch {
+    explicit PoseScratch(std::span<const std::uint32_t> parents)
+        : skeleton(parents), mixed(3 * parents.size()) {}
+
+    PlainSkeleton skeleton;
+    std::array<SampledPose, 3> layers;
+    Pose mixed;
+};
+
 class PlainSkin {
 public:
     /// With no inverse binds, a palette holds the worlds themselves.

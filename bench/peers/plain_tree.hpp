@@ -5,9 +5,39 @@
 #include "peers/tuned_glm.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace bench::tuned {
+
+/// The sines and cosines of a run of angles, by Taylor's series. The compiler makes this SIMD,
+/// which it cannot do with libm's calls.
+struct Sines {
+    static constexpr std::size_t run = 256;
+
+    template <class AngleOf>
+    Sines(std::size_t first, std::size_t end, const AngleOf& angle_of) {
+        for (std::size_t i = first; i < end; ++i) {
+            sines[i - first] = angle_of(i);
+        }
+        for (std::size_t i = 0; i < end - first; ++i) {
+            const auto halves =
+                static_cast<int>(sines[i] * 0.31830989F + std::copysign(0.5F, sines[i]));
+            const auto whole = static_cast<float>(halves),
+                       sign = static_cast<float>(1 - 2 * (halves & 1));
+            const float x = sines[i] - whole * 3.140625F - whole * 9.6765359e-4F;
+            float sine = 1, cosine = 1;
+            for (int n = 10; n > 0; n -= 2) {
+                sine = 1 - sine * x * x * (1 / static_cast<float>(n * (n + 1)));
+                cosine = 1 - cosine * x * x * (1 / static_cast<float>(n * (n - 1)));
+            }
+            sines[i] = sign * x * sine;
+            cosines[i] = sign * cosine;
+        }
+    }
+
+    float sines[run], cosines[run];
+};
 
 /// Nodes in the order of their creation, each world kept as a 4x4 matrix.
 class PlainTree {

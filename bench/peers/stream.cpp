@@ -1,6 +1,6 @@
 #include "peers/huge_vector.hpp"
 #include "peers/peer.hpp"
-#include "peers/share_out.hpp"
+#include "peers/sharer.hpp"
 
 namespace bench {
 namespace {
@@ -10,15 +10,15 @@ public:
     explicit Stream(std::size_t nodes)
         : inputs_((nodes + lanes - 1) / lanes), outputs_(inputs_.size()) {}
 
-    void set_threads(std::size_t threads) override { threads_ = threads; }
+    void set_threads(std::size_t threads) override { sharer_.set_threads(threads); }
     void set_root_translations(const std::vector<Vector>& /*translations*/) override {}
     void set_rotations(const std::vector<Rotation>& /*rotations*/) override {}
 
     void update() override {
-        share_out(threads_, 0, inputs_.size(), 4096 / lanes,
-                  [this](std::size_t begin, std::size_t end) {
-                      pass(inputs_.data() + begin, outputs_.data() + begin, end - begin);
-                  });
+        sharer_.share_out(0, inputs_.size(), 4096 / lanes,
+                          [this](std::size_t begin, std::size_t end) {
+                              pass(inputs_.data() + begin, outputs_.data() + begin, end - begin);
+                          });
     }
 
     std::optional<Matrix> world(std::uint32_t /*node*/) const override { return std::nullopt; }
@@ -43,7 +43,7 @@ private:
 
     HugeVector<Input> inputs_;
     HugeVector<Output> outputs_;
-    std::size_t threads_ = 1;
+    Sharer sharer_{1};
 };
 
 }  // namespace

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any, Callable, Sequence
 
 from style import COLORS, INK, Sheet, label_plainly, line_style, mark
-from summary import (MAIN_SHAPES, NAMES, Figure, Summary, chain_length, count_text,
-                     duration_text, peer_text, peers_of, number_text, scene_text)
-from tables import PACED
+from summary import (MAIN_SHAPES, NAMES, Figure, Row, Summary, chain_length, count_text,
+                     duration_text, peer_text, peers_of)
+
+PACED = {"paced-frame-spin": "The whole frame of spinning nodes",
+         "paced-bare": "The bare update of a crowd"}
 
 
 def draw_lines(panel: Any, figures: list[Figure], place: Callable[[Figure], int]) -> None:
@@ -25,61 +28,50 @@ def draw_level(panel: Any, who: str, across: Sequence[float], height: float) -> 
                **{**line_style(who, dashed=False), "marker": ""})
 
 
-def draw_bars(sheet: Sheet, groups: dict[str, list[Figure]],
-              row_text: Callable[[Figure], str]) -> None:
-    """Throughput, with a panel for each group, and rows in the first one's order."""
-    rows = list(dict.fromkeys(
-        row_text(figure) for figures in groups.values()
-        for figure in sorted(figures, key=lambda figure: figure.item_ns)))
-    for panel, (title, figures) in zip(sheet.panels, groups.items()):
-        rates = [1000 / figure.item_ns for figure in figures]
-        bars = panel.barh([rows.index(row_text(figure)) for figure in figures], rates, height=0.68,
-                          color=[COLORS[figure.who.partition(":")[0]] for figure in figures])
-        panel.bar_label(bars, [number_text(rate) for rate in rates], padding=4)
-        panel.set(title=title, xlabel="million nodes per second", ylim=(len(rows) - 0.5, -0.6))
-        panel.margins(x=0.18)
-        panel.grid(axis="y", visible=False)
-        panel.tick_params(axis="y", length=0, labelcolor=INK)
-        mark(panel.yaxis, range(len(rows)), rows)
-
-
 def filled(groups: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
     return {title: figures for title, figures in groups.items() if figures}
 
 
-def draw_frames(panel: Any, figures: list[Figure], rows: int) -> None:
-    """Speed against `plain`, which comes last. Each bar also gives the time of a frame."""
-    figures = sorted(figures, key=lambda figure: (figure.who == "plain", figure.who != "compact",
-                                                  -figure.threads))
-    speeds = [1 / figure.counters.get("of_baseline", 1) for figure in figures]
-    places = range(rows - len(figures), rows)
-    bars = panel.barh(places, speeds, height=0.68, color=[COLORS[figure.who] for figure in figures])
-    panel.bar_label(bars, [f"{speed:.1f}×  ({duration_text(figure.frame_ns)})"
-                           for speed, figure in zip(speeds, figures)], padding=4)
-    panel.set(xlabel="times as fast as plain", ylim=(rows - 0.5, -0.6))
-    panel.grid(axis="y", visible=False)
-    panel.tick_params(axis="y", length=0, labelcolor=INK)
-    mark(panel.yaxis, places, [peer_text(*figure.peer_key) for figure in figures])
+def by_title(rows: list[Row]) -> list[list[Row]]:
+    return [list(run) for _, run in itertools.groupby(rows, lambda row: row.title)]
 
 
 def overview(summary: Summary) -> Sheet | None:
-    """The characters are those of the first glTF file, or else the humanoid."""
-    shapes = [figure.shape for figure in summary.select(work="animate", who="plain")]
-    shape = next((shape for shape in shapes if shape != "humanoid"), "humanoid")
-    groups = filled({
-        "{:,} characters, from the clip to skin palettes": summary.with_peers("animate",
-                                                                              shape=shape),
-        "{:,} spinning nodes, from the time to matrices": summary.with_peers("frame-spin")})
-    if not groups:
+    frames = by_title([row for row in summary.headline if row.who != "stream"])
+    if not frames:
         return None
-    sheet = Sheet("Whole frames", "plain is a tuned glm loop that does the same job on one thread. "
-                  "Longer is faster.", len(groups), panel_height=2.5, share_y=False)
-    for panel, (title, figures) in zip(sheet.panels, groups.items()):
-        draw_frames(panel, figures, max(map(len, groups.values())))
-        panel.set_title(title.format(figures[0].nodes), loc="right", fontsize=10)
-    widest = max(panel.get_xlim()[1] for panel in sheet.panels)
-    for panel in sheet.panels:
-        panel.set_xlim(0, 1.42 * widest)
+    sheet = Sheet("Times as fast as a tuned plain loop", "On one thread, with the time of a frame. "
+                  "Longer is faster.", len(frames), columns=2, panel_height=1.25, share_y=False)
+    fastest = max(row.speed for rows in frames for row in rows)
+    for panel, rows in zip(sheet.panels, frames):
+        bars = panel.barh(range(len(rows)), [row.speed for row in rows], height=0.72,
+                          color=[COLORS[row.who] for row in rows])
+        panel.bar_label(bars, [f"{row.speed:.1f}×  ({duration_text(row.frame_ns)})" for row in rows],
+                        padding=4)
+        panel.set(title=rows[0].title, ylim=(2.6, -0.6), xlim=(0, 1.4 * fastest), xticks=[])
+        panel.grid(visible=False)
+        panel.spines["bottom"].set_visible(False)
+        panel.tick_params(axis="y", length=0, labelcolor=INK)
+        mark(panel.yaxis, range(len(rows)), [NAMES[row.who] for row in rows])
+    return sheet
+
+
+def threads(summary: Summary) -> Sheet | None:
+    frames = by_title([row for row in summary.headline if row.gains])
+    if not frames:
+        return None
+    sheet = Sheet("Speed against threads", "Higher is faster. Past the caches, nothing can be "
+                  "faster than memory alone.", len(frames), panel_height=2.7)
+    for panel, rows in zip(sheet.panels, frames):
+        for row in rows:
+            counts, gains = zip((1, 1.0), *row.gains)
+            who = "plain" if row.who == "flat" else row.who
+            panel.loglog(counts, [row.speed * gain for gain in gains], label=NAMES[who],
+                         **line_style(who, dashed=False))
+            mark(panel.xaxis, counts, [str(count) for count in counts])
+        panel.set(title=rows[0].title, xlabel="threads")
+        label_plainly(panel.yaxis)
+    sheet.label_rows("times one plain thread")
     return sheet
 
 
@@ -125,27 +117,12 @@ def long_game(summary: Summary) -> Sheet | None:
     return sheet
 
 
-def update(summary: Summary) -> Sheet | None:
-    nodes = summary.standard_nodes()
-    groups = filled({
-        title: [figure for figure in summary.with_peers(work, shape="crowd", nodes=nodes)
-                if figure.who != "stream"]
-        for work, title in (("update", "Move every root, and update"),
-                            ("rotate", "Write every rotation, and update"))})
-    if not groups:
-        return None
-    sheet = Sheet(f"A crowd of {nodes:,} joints", "Longer is faster.", len(groups),
-                  panel_height=2.9)
-    draw_bars(sheet, groups, lambda figure: peer_text(*figure.peer_key))
-    return sheet
-
-
 def sizes(summary: Summary) -> Sheet | None:
     groups = filled({shape: summary.with_peers("update", shape=shape) for shape in MAIN_SHAPES})
-    if not groups:
+    if len(groups) < 2:
         return None
     sheet = Sheet("Time per node against size",
-                  "Every root moves. Lower is faster; stream only reads and writes the bytes.",
+                  "Every root moves. Lower is faster.",
                   len(groups), panel_height=4.3)
     for panel, (shape, figures) in zip(sheet.panels, groups.items()):
         draw_lines(panel, figures, lambda figure: figure.nodes)
@@ -154,40 +131,6 @@ def sizes(summary: Summary) -> Sheet | None:
         mark(panel.xaxis, marked, [count_text(nodes) for nodes in marked])
         panel.set(title=shape, xlabel="nodes")
     sheet.label_rows("nanoseconds per node")
-    return sheet
-
-
-def draw_speed_ups(panel: Any, figures: list[Figure]) -> None:
-    counts = sorted({figure.threads for figure in figures})
-    for who in (who for who in NAMES if who != "flat"):
-        own = [figure for figure in figures
-               if figure.who == who or (who, figure.who) == ("flat-tbb", "flat")]
-        points = sorted((figure.threads, 1 / figure.counters.get("of_baseline", 1))
-                        for figure in own)
-        if len(points) > 1 or (points and (who == "orrery" or len(counts) == 1)):
-            panel.plot(*zip(*points), label=NAMES[who], **line_style(who, dashed=False))
-        elif points:
-            draw_level(panel, own[0].who, counts, points[0][1])
-    panel.set(xscale="log", yscale="log", xlabel="threads")
-    label_plainly(panel.yaxis)
-    mark(panel.xaxis, counts, [str(count) for count in counts])
-
-
-def threads(summary: Summary) -> Sheet | None:
-    groups = filled({
-        scene_text(shape, nodes): [
-            figure for figure in summary.select(work="update", shape=shape, nodes=nodes)
-            if figure.who == "flat" or "of_baseline" in figure.counters]
-        for nodes in (summary.standard_nodes(), 2_097_152) for shape in MAIN_SHAPES})
-    if not groups:
-        return None
-    sheet = Sheet("Speed-up against threads",
-                  "Every root moves. Higher is faster; a peer without threads is a level line.",
-                  len(groups), panel_height=3.1)
-    for panel, (title, figures) in zip(sheet.panels, groups.items()):
-        draw_speed_ups(panel, figures)
-        panel.set_title(title)
-    sheet.label_rows("times as fast as flat")
     return sheet
 
 
@@ -233,21 +176,4 @@ def depths(summary: Summary) -> Sheet | None:
     lengths = sorted({chain_length(figure.shape) for figure in figures})
     mark(panel.xaxis, lengths, [f"{levels:,}" for levels in lengths])
     panel.set(xlabel="levels", ylabel="nanoseconds per node")
-    return sheet
-
-
-def instruction_sets(summary: Summary) -> Sheet | None:
-    nodes = summary.standard_nodes()
-    groups = filled({
-        shape: [figure
-                for figure in summary.select(work="update", shape=shape, nodes=nodes, threads=1)
-                if figure.who != "orrery"]
-        for shape in MAIN_SHAPES})
-    if not any(figure.who.startswith("orrery:") for figure in summary.figures) or not groups:
-        return None
-    sheet = Sheet("Speed of each instruction set",
-                  f"{nodes:,} nodes, on one thread. Every root moves. Longer is faster.",
-                  len(groups), panel_height=2.9)
-    draw_bars(sheet, groups,
-              lambda figure: NAMES.get(figure.who, figure.who.replace("orrery:", "Orrery, ")))
     return sheet

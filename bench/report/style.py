@@ -16,7 +16,8 @@ FAINT = "#667085"
 COLORS = {
     "orrery": "#e8590c",
     "compact": "#a63a00",
-    "forest": "#a63a00",
+    "forest": "#c2255c",
+    "glm": "#1c6fd1",
     "plain": "#1c6fd1",
     "stream": "#98a2b3",
     "flat": "#1c6fd1",

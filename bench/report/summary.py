@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 MAIN_SHAPES = ("crowd", "orbits", "random")
-STANDARD_NODES = 131_072
 
 # In the order in which they are listed.
 NAMES = {
@@ -17,7 +16,8 @@ NAMES = {
     "compact": "Orrery, compact",
     "forest": "Orrery, Forest",
     "plain": "plain",
-    "stream": "stream",
+    "glm": "plain glm",
+    "stream": "memory alone",
     "flat-tbb": "flat-tbb",
     "flat": "flat",
     "pointer": "pointer",
@@ -36,6 +36,8 @@ class Figure:
     who: str
     threads: int
     counters: dict[str, float]
+    group: str
+    baseline: str
 
     @property
     def frame_ns(self) -> float:
@@ -51,20 +53,23 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Target:
+class Row:
+    """Of the default run. The figures are for one thread, and the gains are over that."""
+
     title: str
-    bound: str
-    limit: float
-    quartiles: list[float]  # Empty if it was not measured.
-    verdict: str
-    note: str
+    who: str
+    frame_ns: float
+    speed: float
+    items_per_ms: float
+    gains: list[tuple[int, float]]
 
 
 @dataclass(frozen=True)
 class Summary:
     facts: dict[str, str]
     figures: list[Figure]
-    targets: list[Target]
+    headline: list[Row]
+    notes: list[str]
     failures: list[str]
 
     @staticmethod
@@ -72,8 +77,10 @@ class Summary:
         data = nulls_to_nan(json.loads(path.read_text(encoding="utf-8", errors="replace")))
         return Summary(
             facts=dict(data["facts"]),
-            figures=[Figure(**figure) for figure in data["figures"]],
-            targets=[Target(**target) for target in data["targets"]],
+            figures=[Figure(**{name: figure[name] for name in Figure.__annotations__})
+                     for figure in data["figures"]],
+            headline=[Row(**row) for row in data["headline"]],
+            notes=data["notes"],
             failures=data["failures"],
         )
 
@@ -82,19 +89,11 @@ class Summary:
         return [figure for figure in self.figures
                 if all(getattr(figure, name) == value for name, value in fields.items())]
 
-    def one(self, **fields: object) -> Figure | None:
-        return next(iter(self.select(**fields)), None)
-
     def with_peers(self, work: str, **fields: object) -> list[Figure]:
         """The figures of Orrery as shipped and its peers, on one thread and on the most threads."""
         most = max((figure.threads for figure in self.select(work=work)), default=1)
         return [figure for figure in self.select(work=work, **fields)
                 if figure.who in NAMES and figure.threads in (1, most)]
-
-    def standard_nodes(self) -> int:
-        """131,072, or the size nearest to it in a run that was capped or filtered."""
-        sizes = (figure.nodes for figure in self.figures if figure.shape in MAIN_SHAPES)
-        return min(sizes, key=lambda nodes: abs(nodes - STANDARD_NODES), default=STANDARD_NODES)
 
 
 def nulls_to_nan(value: Any) -> Any:
@@ -113,7 +112,7 @@ def peers_of(figures: list[Figure]) -> list[tuple[str, int]]:
 
 
 def peer_text(who: str, threads: int) -> str:
-    if who in ("plain", "flat", "pointer", "osg"):
+    if who in ("glm", "flat", "pointer", "osg"):
         return NAMES[who]
     return f"{NAMES[who]}, {threads} thread{'' if threads == 1 else 's'}"
 
@@ -141,11 +140,3 @@ def count_text(count: float) -> str:
 def chain_length(shape: str) -> int:
     """0 for a shape that is not chains."""
     return int(shape.partition(":")[2]) if shape.startswith("chains:") else 0
-
-
-def scene_text(shape: str, nodes: int) -> str:
-    if length := chain_length(shape):
-        return f"chains, {nodes // length:,} × {length:,}"
-    if shape == "humanoid" or shape.startswith("gltf"):
-        return f"{nodes:,} × {shape.removeprefix('gltf:')}"
-    return f"{shape} {count_text(nodes)}"

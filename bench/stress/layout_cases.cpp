@@ -44,47 +44,6 @@ Workload aged_update(const std::string& shape, std::size_t nodes, bool aged) {
     return full_update(aged_scene(chunks, 64, aged ? 2000 : 0));
 }
 
-struct Harbour {
-    explicit Harbour(std::size_t props) {
-        scene.load(shapes::chains(props, 1));
-        for (const std::size_t parts : {2000, 2100, 2100}) {
-            ships.push_back(scene.hierarchy.create());
-            last_parts = scene.spawn(shapes::chains(parts, 1), ships.back());
-        }
-        // This lays the ships out, as enough later spawns would.
-        require(scene.hierarchy.shrink_to_fit());
-        for (const orrery::Node part : std::span(last_parts).subspan(100)) {
-            require(scene.hierarchy.destroy(part));
-        }
-        scene.hierarchy.update();
-    }
-
-    StressScene scene;
-    std::vector<orrery::Node> ships, last_parts;
-};
-
-struct Ferry {
-    explicit Ferry(std::size_t nodes) {
-        const orrery::Node world = scene->hierarchy.create();
-        top = scene->load(shapes::orbits(nodes), scene->hierarchy.create(world))[0];
-        scene->hierarchy.update();
-    }
-
-    // The old parent goes, so that each frame has a parent that never carried anything.
-    void make_parent() {
-        orrery::Hierarchy& hierarchy = scene->hierarchy;
-        if (left) {
-            require(hierarchy.destroy(left));
-        }
-        left = hierarchy.parent(top);
-        next = scene->spawn(shapes::random(10), hierarchy.parent(left))[0];
-        hierarchy.update();
-    }
-
-    std::shared_ptr<StressScene> scene = std::make_shared<StressScene>();
-    orrery::Node top, left, next;
-};
-
 }  // namespace
 
 std::vector<Case> aging_cases(std::size_t nodes) {
@@ -98,49 +57,6 @@ std::vector<Case> aging_cases(std::size_t nodes) {
                          .baseline = fresh.name()});
     }
     return cases;
-}
-
-std::vector<Case> ship_cases(std::size_t props) {
-    std::vector<Case> cases;
-    for (const std::size_t parts : {2000, 2100, 100}) {
-        const auto make = [=, ship = cases.size()](GroupCache& cache) {
-            Harbour& harbour =
-                cache.get("harbour", [=] { return std::make_shared<Harbour>(props); });
-            return Workload{.frame =
-                                [=, &harbour] {
-                                    harbour.scene.move({&harbour.ships[ship], 1});
-                                    require_updated(harbour.scene.hierarchy.update(), parts + 1);
-                                },
-                            .items = parts};
-        };
-        cases.push_back({.label = {"stress-ship:" + std::to_string(parts), "props", props},
-                         .make = make,
-                         .baseline = cases.empty() ? "" : cases[0].label.name()});
-    }
-    return cases;
-}
-
-std::vector<Case> reparent_cases(std::size_t nodes) {
-    const auto ferry = [=](GroupCache& cache) -> Ferry& {
-        return cache.get("ferry", [=] { return std::make_shared<Ferry>(nodes); });
-    };
-    const Label full{"stress-reparented-update", "orbits", nodes};
-    return {{.label = {"stress-reparent", "orbits", nodes},
-             .make =
-                 [=](GroupCache& cache) {
-                     Ferry& it = ferry(cache);
-                     return Workload{
-                         .prepare = [&it] { it.make_parent(); },
-                         .frame =
-                             [&it, nodes] {
-                                 require(it.scene->hierarchy.set_parent(it.top, it.next));
-                                 require_updated(it.scene->hierarchy.update(), nodes);
-                             },
-                         .items = nodes};
-                 },
-             .baseline = full.name()},
-            {.label = full,
-             .make = [=](GroupCache& cache) { return full_update(ferry(cache).scene); }}};
 }
 
 std::vector<Case> chain_cases(std::size_t nodes, const std::vector<std::size_t>& thread_counts) {

@@ -12,14 +12,6 @@ namespace bench {
 /// 64 chunks was replaced in each of 2,000. "stress-fresh": the same before those frames.
 std::vector<Case> aging_cases(std::size_t nodes);
 
-/// "stress-ship": among `props` still nodes, moves a ship of 2,000 parts, one of 2,100, and one
-/// that has lost all but 100 of those.
-std::vector<Case> ship_cases(std::size_t props);
-
-/// "stress-reparent": moves a subtree of `nodes` between two small parents at one depth, and
-/// updates.
-std::vector<Case> reparent_cases(std::size_t nodes);
-
 /// "stress-chain": the full update of a crowd beside a chain of 5,000, under one root.
 std::vector<Case> chain_cases(std::size_t nodes, const std::vector<std::size_t>& thread_counts);
 

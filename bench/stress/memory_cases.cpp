@@ -1,8 +1,6 @@
 #include "stress/memory_cases.hpp"
 
-#include "shapes/random.hpp"
 #include "stress/stress_scene.hpp"
-#include "suite/counting_allocator.hpp"
 #include "suite/loaded_scene.hpp"
 
 #include <optional>
@@ -11,63 +9,6 @@ namespace bench {
 namespace {
 
 namespace shapes = orrery::shapes;
-
-// A case that is run once, for its counters.
-Case counting_case(const Label& label, const std::function<Counters()>& count) {
-    return {.label = label,
-            .make =
-                [=](GroupCache&) {
-                    const auto counted = std::make_shared<Counters>();
-                    return Workload{.frame = [=] { *counted = count(); },
-                                    .end = [=](Counters& counters) { counters.merge(*counted); },
-                                    .items = label.nodes};
-                },
-            .frames = 1,
-            .rounds = 1};
-}
-
-Counters fill_reserve(std::size_t nodes, std::size_t figures_per_rope, std::size_t links) {
-    const shapes::Shape figure = shapes::crowd(shapes::humanoid_joints);
-    const shapes::Shape rope = shapes::chains(1, links);
-    CountingAllocator allocator;
-    StressScene scene({.threads = 1, .allocator = &allocator});
-    require(scene.hierarchy.reserve(nodes));
-    const std::size_t reserved = allocator.held;
-
-    shapes::Random random(1);
-    std::vector<orrery::Node> roots;
-    for (int frame = 0; frame < 300; ++frame) {
-        while (scene.hierarchy.size() + figure.size() <= nodes) {
-            roots.push_back(
-                scene.spawn(random.below(figures_per_rope + 1) == 0 ? rope : figure)[0]);
-        }
-        scene.hierarchy.update();
-        scene.hierarchy.clear_changes();
-        for (std::size_t left = roots.size() / 100; left > 0; --left) {
-            std::swap(roots[random.below(roots.size())], roots.back());
-            require(scene.hierarchy.destroy(roots.back()));
-            roots.pop_back();
-        }
-    }
-    return {{"growth", static_cast<double>(allocator.peak) / static_cast<double>(reserved)}};
-}
-
-struct StarvedScene {
-    explicit StarvedScene(std::size_t nodes) {
-        // Chains this long have more levels than `reserve` counts on.
-        require(scene.hierarchy.reserve(nodes + 1));
-        parent = scene.spawn(shapes::chains(nodes / 128, 128))[0];
-        allocator.refusing = true;
-        scene.hierarchy.update();
-    }
-
-    CountingAllocator allocator;
-    std::size_t told = 0;
-    StressScene scene{{.threads = 1,
-                       .allocator = &allocator,
-                       .handler = [this](const orrery::Refusal&) { ++told; }}};
-    orrery::Node parent;
-};
 
 struct UnloadedScene {
     UnloadedScene(std::size_t nodes, std::size_t loaded, const std::string& state) {
@@ -122,13 +63,6 @@ Workload unloaded_work(const std::string& work, UnloadedScene& unloaded) {
 
 }  // namespace
 
-std::vector<Case> reserve_cases(std::size_t nodes) {
-    return {counting_case({"stress-reserve", "ropes", nodes},
-                          [=] { return fill_reserve(nodes, 0, 50); }),
-            counting_case({"stress-reserve", "figures-and-ropes", nodes},
-                          [=] { return fill_reserve(nodes, 50, 40); })};
-}
-
 std::vector<Case> growth_cases(std::size_t nodes) {
     const shapes::Shape figures = shapes::crowd(std::min<std::size_t>(nodes, 1024));
     const Label grown{"stress-grown", "crowd", nodes};
@@ -159,34 +93,6 @@ std::vector<Case> growth_cases(std::size_t nodes) {
              }}};
 }
 
-std::vector<Case> starved_cases(std::size_t nodes) {
-    const auto starved = [=](GroupCache& cache) -> StarvedScene& {
-        return cache.get("starved", [=] { return std::make_shared<StarvedScene>(nodes); });
-    };
-    const Label full{"stress-starved-update", "chains:128", nodes};
-    return {{.label = {"stress-starved", "chains:128", nodes},
-             .make =
-                 [=](GroupCache& cache) {
-                     StarvedScene& it = starved(cache);
-                     return Workload{
-                         .frame =
-                             [&it] {
-                                 orrery::Hierarchy& hierarchy = it.scene.hierarchy;
-                                 require(hierarchy.destroy(hierarchy.create(it.parent)));
-                                 hierarchy.update();
-                             },
-                         .end =
-                             [&it](Counters& counters) {
-                                 counters["told"] = static_cast<double>(it.told);
-                             }};
-                 },
-             .baseline = full.name()},
-            {.label = full, .make = [=](GroupCache& cache) {
-                 // The cache owns the scene.
-                 return full_update({std::shared_ptr<void>(), &starved(cache).scene});
-             }}};
-}
-
 std::vector<Case> unload_cases(std::size_t nodes, std::size_t loaded) {
     std::vector<Case> cases;
     for (const std::string work : {"stress-snapshot", "stress-changes", "stress-tick"}) {
@@ -203,16 +109,6 @@ std::vector<Case> unload_cases(std::size_t nodes, std::size_t loaded) {
         }
     }
     return cases;
-}
-
-Case one_node_case() {
-    return counting_case({"stress-bytes", "siblings", 1}, [] {
-        CountingAllocator allocator;
-        StressScene scene({.threads = 1, .allocator = &allocator});
-        scene.spawn(shapes::chains(1, 1));
-        scene.hierarchy.update();
-        return Counters{{"bytes", static_cast<double>(allocator.held)}};
-    });
 }
 
 }  // namespace bench

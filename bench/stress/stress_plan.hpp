@@ -1,15 +1,10 @@
 #pragma once
 
-#include "harness/target.hpp"
 #include "suite/plan_builder.hpp"
-
-#include <vector>
 
 namespace bench {
 
-/// The cases that look for hitches, cliffs and slow decay in the storage.
+/// Adds the cases that look for hitches, cliffs and decay.
 void plan_stress(PlanBuilder& plan);
-
-std::vector<Target> stress_targets();
 
 }  // namespace bench

@@ -11,9 +11,6 @@ namespace bench {
 class CountingAllocator final : public orrery::Allocator {
 public:
     void* allocate(std::size_t bytes, std::size_t /*alignment*/) noexcept override {
-        if (refusing) {
-            return nullptr;
-        }
         try {
             void* memory = heap_.allocate(bytes);
             held += bytes;
@@ -31,7 +28,6 @@ public:
 
     std::size_t held = 0;
     std::size_t peak = 0;
-    bool refusing = false;
 
 private:
     HugePageAllocator<std::byte> heap_;

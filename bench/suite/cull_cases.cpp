@@ -4,7 +4,6 @@
 #include "shapes/random.hpp"
 #include "suite/loaded_scene.hpp"
 #include "suite/plan.hpp"
-#include "suite/target_terms.hpp"
 
 #include <orrery/culling.hpp>
 
@@ -75,20 +74,6 @@ std::vector<Case> cull_cases(const SceneSpec& spec, std::size_t threads) {
     return {cull_case("cull-spheres", spec, threads, orrery::BoundingSphere{{0, 0.25F, 0}, 0.5F}),
             cull_case("cull-boxes", spec, threads,
                       orrery::BoundingBox{{-0.25F, 0, -0.25F}, {0.25F, 0.5F, 0.25F}})};
-}
-
-std::vector<Target> cull_targets() {
-    std::vector<Target> list;
-    for (const std::string bounds : {"spheres", "boxes"}) {
-        for (const std::size_t threads : {1, 2}) {
-            list.push_back(at_most("crowd 131k, cull " + bounds + ", " + thread_words(threads) +
-                                       ": over the full update",
-                                   1.5,
-                                   Label{"cull-" + bounds, "crowd", standard, "orrery", threads},
-                                   Label{"update", "crowd", standard, "orrery", threads}));
-        }
-    }
-    return list;
 }
 
 }  // namespace bench

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/case.hpp"
-#include "harness/target.hpp"
 #include "suite/scene_spec.hpp"
 
 #include <cstddef>
@@ -14,7 +13,5 @@ namespace bench {
 /// into a list of nodes and one of positions. The camera stands among characters spread over a
 /// square, and sees about a quarter of them.
 std::vector<Case> cull_cases(const SceneSpec& spec, std::size_t threads);
-
-std::vector<Target> cull_targets();
 
 }  // namespace bench

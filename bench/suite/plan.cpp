@@ -1,12 +1,12 @@
 #include "suite/plan.hpp"
 
 #include "calls/call_stage.hpp"
-#include "characters/sample_case.hpp"
 #include "frames/frame_plan.hpp"
 #include "stress/stress_plan.hpp"
 #include "suite/cull_cases.hpp"
 #include "suite/edit_cases.hpp"
 #include "suite/feature_cases.hpp"
+#include "suite/headline_plan.hpp"
 #include "suite/plan_builder.hpp"
 #include "suite/update_cases.hpp"
 
@@ -22,7 +22,9 @@ public:
     explicit Planner(const PlanOptions& plan_options) : PlanBuilder(plan_options) {}
 
     std::vector<Group> plan() {
-        plan_frames(*this);
+        const std::vector<CrowdSpec> crowds = crowds_of(*this);
+        plan_headline(*this, crowds);
+        plan_frames(*this, crowds);
         for (const Kind kind : {Kind::crowd, Kind::orbits, Kind::random}) {
             plan_standard(kind);
         }
@@ -35,7 +37,7 @@ public:
         plan_edits();
         plan_stress(*this);
         for (const std::size_t nodes : {10, 1000, 100'000}) {
-            open_group("Calls on " + std::to_string(nodes) + " nodes");
+            open_group("calls/" + std::to_string(nodes));
             add(call_cases(std::min(nodes, options.max_nodes / 10 * 10), false));
             add(call_cases(std::min(nodes, options.max_nodes / 10 * 10), true));
         }
@@ -46,7 +48,7 @@ private:
     void plan_standard(Kind kind) {
         const SceneSpec spec = open(kind, standard);
         add_update_cases(spec, thread_sweep());
-        add_scaling_facts(spec);
+        add_load_and_memory(spec);
         for (const orrery::InstructionSet set : orrery::supported_instruction_sets()) {
             add(update_case(spec, orrery_peer(1, set)));
         }
@@ -65,10 +67,9 @@ private:
                                      : std::clamp(4 * options.cache_bytes, std::size_t{64} << 20U,
                                                   std::size_t{1} << 30U);
         for (const PeerSpec& peer : peers(crowd, main_threads())) {
-            add(cold_case(crowd, peer, other_bytes, options.cores));
+            add(cold_case(crowd, peer, other_bytes, options.cores.logical));
         }
         for (const std::size_t threads : main_threads()) {
-            add(sample_case(crowd, threads));
             add(write_worlds_cases(crowd, threads));
             add(cull_cases(crowd, threads));
             add(origin_case(crowd, threads));
@@ -95,7 +96,7 @@ private:
               capped(Kind::chains, 2500, 2500)}) {
             open(spec);
             add_update_cases(spec, main_threads());
-            add_scaling_facts(spec);
+            add_load_and_memory(spec);
         }
         for (const std::size_t length : options.full ? powers(2, 2, 4096) : powers(4, 4, 4096)) {
             add_update_cases(open(capped(Kind::chains, standard, length)), main_threads());
@@ -105,12 +106,11 @@ private:
     void plan_large(Kind kind) {
         add_update_cases(open(kind, 2 * million), thread_sweep());
 
-        // Both sizes are in one group, since a target compares them.
         const SceneSpec large = open(kind, million);
         const SceneSpec huge = capped(kind, ten_million);
         add_update_cases(large, main_threads());
-        add_scaling_facts(large);
-        add_update_cases(huge, main_threads());
+        add_load_and_memory(large);
+        add_update_cases(open(huge), main_threads());
         if (kind == Kind::crowd || options.full) {
             add(memory_case(huge));
         }
@@ -140,9 +140,7 @@ private:
         }
     }
 
-    void add_scaling_facts(const SceneSpec& spec) {
-        add(schedule_case(spec, 16));
-        add(schedule_case(spec, 64));
+    void add_load_and_memory(const SceneSpec& spec) {
         for (const std::size_t threads : main_threads()) {
             add(load_case(spec, threads));
         }

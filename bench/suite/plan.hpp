@@ -2,6 +2,7 @@
 
 #include "characters/character.hpp"
 #include "harness/case.hpp"
+#include "harness/machine.hpp"
 
 #include <array>
 #include <cstddef>
@@ -9,7 +10,6 @@
 
 namespace bench {
 
-/// The sizes at which the targets are set.
 inline constexpr std::size_t tiny = 256;
 inline constexpr std::size_t standard = 131'072;
 inline constexpr std::size_t million = 1'048'576;
@@ -23,8 +23,8 @@ inline constexpr std::array<std::size_t, 2> ragdoll_links{5, 500};
 struct PlanOptions {
     bool full = false;                    ///< More sizes, depths, shares and thread counts.
     std::size_t max_nodes = ten_million;  ///< Larger scenes shrink to this; at least `tiny`.
-    std::size_t cores = 1;
-    std::size_t cache_bytes = 0;              ///< Of the largest cache, if known.
+    Cores cores{};
+    std::size_t cache_bytes = 0;              ///< Of the last level, if known.
     std::vector<CharacterFile> characters{};  ///< To animate beside the humanoid.
 };
 

@@ -1,6 +1,7 @@
 #include "suite/plan_builder.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace bench {
 
@@ -12,16 +13,21 @@ Counts powers(std::size_t first, std::size_t factor, std::size_t last) {
     return counts;
 }
 
-Counts PlanBuilder::main_threads() const { return with_all(powers(1, 2, 2)); }
+Counts PlanBuilder::main_threads() const {
+    const std::size_t all = options.cores.logical;
+    const std::set<std::size_t> counts{1, std::min<std::size_t>(2, all), all};
+    return {counts.begin(), counts.end()};
+}
 
 Counts PlanBuilder::thread_sweep() const {
-    Counts counts = powers(1, 2, options.cores);
-    if (options.full) {
-        const Counts between = powers(3, 2, options.cores);
-        counts.insert(counts.end(), between.begin(), between.end());
-        std::sort(counts.begin(), counts.end());
+    const auto& [logical, physical, fast] = options.cores;
+    std::set<std::size_t> counts{1, fast, physical, logical};
+    // The largest first, since a screen has room for seven, and the small ones scale anyway.
+    for (std::size_t count = std::bit_floor(logical);
+         count > 1 && (options.full || counts.size() < 7); count /= 2) {
+        counts.insert({count, options.full ? count * 3 / 4 : count});
     }
-    return with_all(counts);
+    return {counts.begin(), counts.end()};
 }
 
 SceneSpec PlanBuilder::capped(SceneSpec::Kind kind, std::size_t nodes, std::size_t length) const {
@@ -53,12 +59,6 @@ void PlanBuilder::add(const std::vector<Case>& cases) {
     for (const Case& entry : cases) {
         add(entry);
     }
-}
-
-Counts PlanBuilder::with_all(Counts counts) const {
-    std::erase_if(counts, [&](std::size_t count) { return count >= options.cores; });
-    counts.push_back(options.cores);
-    return counts;
 }
 
 }  // namespace bench

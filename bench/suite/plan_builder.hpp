@@ -23,6 +23,8 @@ public:
 
     /// One thread, two threads, and one for each core.
     Counts main_threads() const;
+
+    /// Powers of two, and the counts past which efficiency cores and SMT join in.
     Counts thread_sweep() const;
 
     /// The cap is rounded down to whole characters of 64 joints.
@@ -41,8 +43,6 @@ public:
     std::vector<Group> groups;
 
 private:
-    Counts with_all(Counts counts) const;
-
     std::size_t current_ = 0;
     std::set<std::string> names_;
 };

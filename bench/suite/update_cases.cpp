@@ -6,18 +6,6 @@
 namespace bench {
 namespace {
 
-// Claims to have 1,024 cores, but runs the tasks one after another.
-class SerialExecutor final : public orrery::Executor {
-public:
-    std::size_t concurrency() const noexcept override { return 1024; }
-
-    void run(std::size_t tasks, orrery::Job job) noexcept override {
-        for (std::size_t task = 0; task < tasks; ++task) {
-            job(task);
-        }
-    }
-};
-
 PeerSpec tree_peer(const std::string& who, std::size_t threads, const std::string& cache_key,
                    const std::function<std::unique_ptr<Peer>(const Tree&)>& make) {
     return {who, threads, cache_key,
@@ -33,7 +21,6 @@ PeerDriver& driver_of(GroupCache& cache, const SceneSpec& spec, const PeerSpec& 
 void add_statistics(const orrery::Statistics& statistics, Counters& counters) {
     counters["barriers"] = static_cast<double>(statistics.barriers);
     counters["batches"] = static_cast<double>(statistics.batches);
-    counters["serial_share"] = statistics.serial_share();
 }
 
 Workload full_update(GroupCache& cache, const SceneSpec& spec, const PeerSpec& peer) {
@@ -134,20 +121,6 @@ Case cold_case(const SceneSpec& spec, const PeerSpec& peer, std::size_t bytes, s
     });
     cold.frames = 4;
     return cold;
-}
-
-Case schedule_case(const SceneSpec& spec, std::size_t cores) {
-    const PeerSpec planner{"orrery", cores, "planner",
-                           [](GroupCache& cache, const SceneSpec& planned) {
-                               static SerialExecutor executor;
-                               return std::make_unique<LoadedScene>(
-                                   planned.shape(cache), orrery::Options{.executor = &executor});
-                           }};
-    Case schedule = full_update_case("schedule", spec, planner);
-    schedule.baseline = spec.label("update").name();
-    schedule.frames = 1;
-    schedule.rounds = 1;
-    return schedule;
 }
 
 Case idle_case(const SceneSpec& spec) {

@@ -43,10 +43,6 @@ Case rotate_case(const SceneSpec& spec, const PeerSpec& peer);
 /// "cold": as "update", after `cores` threads have streamed through `bytes` of other memory.
 Case cold_case(const SceneSpec& spec, const PeerSpec& peer, std::size_t bytes, std::size_t cores);
 
-/// "schedule": as "update", planned for `cores` cores but run on one, to count its
-/// barriers, batches and serial share.
-Case schedule_case(const SceneSpec& spec, std::size_t cores);
-
 /// "idle": Orrery's update with nothing changed.
 Case idle_case(const SceneSpec& spec);
 

@@ -1,4 +1,5 @@
-orrery_add_test(bench SOURCES bench_test.cpp characters_test.cpp LIBRARIES orrery_bench_suite)
+orrery_add_test(bench SOURCES bench_test.cpp characters_test.cpp headline_test.cpp
+                LIBRARIES orrery_bench_suite)
 
 add_executable(orrery-awkward-summary awkward_summary.cpp)
 orrery_configure(orrery-awkward-summary)
@@ -14,7 +15,7 @@ endif()
 # Every case runs and checks its results, at a size at which its time means nothing.
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/smoke)
 add_test(NAME bench-smoke
-         COMMAND orrery-bench --max-nodes=2048 --rounds=2 --out=${folder}
+         COMMAND orrery-bench --max-nodes=2048 --rounds=2 --out=${folder} --benchmark_filter=all
                  --benchmark_min_time=0.0001${ORRERY_BENCH_SECONDS_SUFFIX})
 set_tests_properties(bench-smoke PROPERTIES FIXTURES_SETUP bench-summary)
 

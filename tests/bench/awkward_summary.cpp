@@ -17,8 +17,5 @@ int main(int argc, char** argv) {
     outcome.results.add(
         timed.label.name(),
         {{"ns_per_frame", 0.5}, {"nan", Double::quiet_NaN()}, {"negative", -Double::infinity()}});
-    const bench::Target target{.title = text,
-                               .limit = Double::infinity(),
-                               .comparisons = {{{{timed.label.name()}}, {{timed.baseline}}}}};
-    bench::write_summary(argv[1], {{"File", text}}, {{.cases = {timed}}}, {target}, outcome);
+    bench::write_summary(argv[1], {{"File", text}}, {}, {{.cases = {timed}}}, outcome);
 }

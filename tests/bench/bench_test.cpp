@@ -1,10 +1,9 @@
+#include "harness/comparison.hpp"
 #include "harness/runner.hpp"
-#include "harness/target.hpp"
 #include "shapes/shapes.hpp"
 #include "suite/peer_driver.hpp"
 #include "suite/plan.hpp"
 #include "suite/scene_spec.hpp"
-#include "suite/targets.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
@@ -92,50 +91,34 @@ TEST_CASE("a ratio is taken round by round") {
     CHECK(two_rounds.ratio({"b"}, {"a"}).value().median == 0.25);
 }
 
-TEST_CASE("a target is judged by its worst comparison, and each side by its best figure") {
-    const bench::Results results = with_times({{"a", {2}}, {"b", {4}}, {"c", {16}}});
-    const auto verdict = [&](bench::Bound bound, double limit) {
-        const bench::Figure a{"a"};
-        const bench::Figure b{"b"};
-        const bench::Figure c{"c"};
-        const bench::Figure absent{"absent"};
-        const bench::Target target{
-            "", bound, limit, {{{c}, {b, a}}, {{b, c}, {a}}, {{c}, {absent}}}};
-        return std::string(judge(target, results).word());
+TEST_CASE("a comparison lists what has changed, but neither noise nor a slower machine") {
+    const auto record = [](double time, double spread, double ratio, double bytes = 100) {
+        return bench::Record{{time, time - spread, time + spread},
+                             bench::Estimate{ratio, ratio, ratio},
+                             {{"bytes", bytes}}};
     };
-    CHECK(verdict(bench::Bound::at_most, 8) == "met");
-    CHECK(verdict(bench::Bound::at_most, 7.9) == "missed");
-    CHECK(verdict(bench::Bound::at_least, 2) == "met");
-    CHECK(verdict(bench::Bound::at_least, 2.1) == "missed");
-    CHECK(std::string(judge(bench::Target{}, results).word()) == "not measured");
-}
+    bench::Records before;
+    for (const char* name : {"slower", "faster", "noisy", "near", "machine", "fatter", "gone"}) {
+        before[name] = record(100, 2, 0.5);
+    }
+    const bench::Records now{{"slower", record(150, 2, 0.75)}, {"faster", record(50, 2, 0.25)},
+                             {"noisy", record(150, 60, 0.75)}, {"near", record(108, 1, 0.54)},
+                             {"machine", record(200, 2, 0.5)}, {"fatter", record(100, 2, 0.5, 125)},
+                             {"new", record(1, 0, 1)}};
 
-TEST_CASE("the default run has every case that a target needs") {
-    const std::vector<bench::Group> groups = bench::plan({.cores = 8});
-    std::set<std::string> needed;
-    for (const bench::Target& target : bench::targets(groups)) {
-        CAPTURE(target.title);
-        const bool for_one_instruction_set = target.title.find("AVX") != std::string::npos;
-        CHECK((for_one_instruction_set || !target.comparisons.empty()));
-        for (const bench::Comparison& comparison : target.comparisons) {
-            for (const auto* side : {&comparison.over, &comparison.under}) {
-                for (const bench::Figure& figure : *side) {
-                    needed.insert(figure.name);
-                }
-            }
-        }
+    std::vector<std::tuple<std::string, std::string, double>> found;
+    for (const auto& [name, what, factor] : bench::changes(before, now)) {
+        found.emplace_back(name, what, factor);
     }
-    const std::set<std::string> planned = case_names(groups);
-    for (const std::string& name : needed) {
-        CAPTURE(name);
-        CHECK(planned.contains(name));
-    }
+    CHECK(found == decltype(found){{"slower", "time", 1.5},
+                                   {"fatter", "bytes", 1.25},
+                                   {"faster", "time", 0.5}});
 }
 
 TEST_CASE("a filter keeps the cases that it matches, and their baselines") {
-    const std::vector<bench::Group> groups = bench::plan({.cores = 2});
-    CHECK(case_names(bench::select(groups, "^sample/crowd/131072/.*:2$")) ==
-          std::set<std::string>{"sample/crowd/131072/orrery/threads:2",
+    const std::vector<bench::Group> groups = bench::plan({.cores = {2}});
+    CHECK(case_names(bench::select(groups, "^update/crowd/131072/orrery/.*:2$")) ==
+          std::set<std::string>{"update/crowd/131072/orrery/threads:2",
                                 "update/crowd/131072/flat/threads:1"});
     CHECK(bench::select(groups, "-threads").empty());
     CHECK(case_names(bench::select(groups, "all")) == case_names(groups));

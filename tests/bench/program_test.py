@@ -47,13 +47,8 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(summary["failures"], [text])
         self.assertEqual(summary["figures"][0]["counters"],
                          {"ns_per_frame": 0.5, "nan": None, "negative": None, "of_baseline": None})
-        target = summary["targets"][0]
-        self.assertEqual((target["title"], target["limit"], target["quartiles"]),
-                         (text, None, [None] * 3))
-
         for_report = Summary.read(path)
         self.assertTrue(math.isnan(for_report.figures[0].counters["of_baseline"]))
-        self.assertTrue(math.isnan(for_report.targets[0].quartiles[1]))
 
     def test_the_last_of_a_repeated_option_wins_and_numbers_are_decimal(self) -> None:
         words = ["--rounds=3", "--rounds", "1", "--max-nodes=0256", ONE_CASE]
@@ -88,6 +83,28 @@ class ProgramTest(unittest.TestCase):
                          {"gltf:tank:0", f"gltf:tank:{name}", "gltf"})
         self.assertIn("number 99", self.bench("--character=tank.gltf:99", status=2))
         self.assertIn("absent.gltf", self.bench("--character=absent.gltf:0", status=1))
+
+    def test_the_default_run_ends_on_one_screen_and_a_later_one_is_compared_with_it(self) -> None:
+        quick = ("--max-nodes=256", "--rounds=1", "--benchmark_min_time=0.0001")
+        screen = self.bench(*quick).split("\n\n")[-1].splitlines()
+        self.assertLessEqual(len(screen), 23)
+        for word in ("Game", "Galaxy", "Your own arrays", "Bare update", "Gameplay", "GB/s"):
+            self.assertIn(word, "".join(screen))
+
+        path = self.folder / "bench-results" / "summary.json"
+        summary = read_strictly(path)
+        summary["figures"] = summary["figures"][:1]
+        summary["figures"][0]["time"] = dict.fromkeys(("low", "median", "high"), 1e-3)
+        del summary["figures"][0]["ratio"]
+        path.write_text(json.dumps(summary), encoding="utf-8")
+        self.assertRegex(self.bench(*quick, "--compare=bench-results"),
+                         r"of 1 cases.*\n +game/humanoid/4/compact/threads:1 +\d+ times the time")
+
+    def test_a_comparison_with_no_summary_is_refused_before_the_run(self) -> None:
+        (self.folder / "notes.json").write_text("{}", encoding="utf-8")
+        for name, words in (("absent", "cannot read absent"), ("notes.json", "not a summary")):
+            self.assertIn(words, self.bench(f"--compare={name}", status=1))
+        self.assertFalse((self.folder / "bench-results").exists())
 
     def test_the_help_has_both_kinds_of_option(self) -> None:
         for word in ("-h", "--help"):
