@@ -26,7 +26,8 @@ lint '*.[ch]pp' clang-format --dry-run --Werror
 lint '*.[ch]' clang-format --dry-run --Werror
 lint '*.sh' shellcheck run .ci/run
 lint '*.py' flake8 --max-line-length 100
-lint '*.py' mypy --strict --ignore-missing-imports --cache-dir build/mypy
+# Selenium has few annotations, and is installed only for the step of check-all that uses it.
+lint '*.py' mypy --no-site-packages --strict --ignore-missing-imports --cache-dir build/mypy
 
 echo "lint: clang-tidy" >&2
 cmake --preset lint >/dev/null

@@ -40,6 +40,7 @@ struct PlainGraph {
 
     const Entry& entry(int i) const { return entries[static_cast<std::size_t>(i)]; }
 
+    // NOLINTBEGIN(misc-no-recursion): as an engine would write them
     bool stale(int i) const { return i >= 0 && (entry(i).dirty || stale(entry(i).parent)); }
 
     glm::mat4 world(int i) const {
@@ -53,6 +54,7 @@ struct PlainGraph {
                      : rotation(entry(i).parent) * entry(i).local.rotation;
     }
 
+    // NOLINTEND(misc-no-recursion)
     glm::mat4 undo(int i) const { return glm::affineInverse(world(i)); }
 
     /// Parents come before their children.

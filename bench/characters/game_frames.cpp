@@ -58,7 +58,7 @@ Step rig_game(const Character& character, const Game& game, InstanceKind kind,
     }
 
     const std::array skins{character.skin, value_of(orrery::Skin::create({&game.hand, 1}))};
-    return [=, poser = std::make_shared<orrery::Poser>()](std::size_t, std::span<Rows> out) {
+    return [=, &game, poser = std::make_shared<orrery::Poser>()](std::size_t, std::span<Rows> out) {
         require(crowd->rig.advance(crowd->scene, frame_seconds));
         crowd->scene.update();
         orrery::PaletteView view;
@@ -89,15 +89,21 @@ std::vector<FrameSpec> game_frames(const CrowdSpec& crowd, bool ticks) {
         const InstanceKind kind = who == "orrery" ? InstanceKind::ordinary : InstanceKind::compact;
         const auto make = [=](GroupCache& cache, const orrery::Options& options) {
             const Character& character = crowd.character(cache);
-            const Game game = cast_game(character, crowd.count, ticks);
-            const auto make_step = [=, &character](bool by_plain, Turn turn) {
+            const Game& game = cache.get(baseline.name(), [&] {
+                return std::make_shared<Game>(cast_game(character, crowd.count, ticks));
+            });
+            const auto make_step = [=, &character, &game](bool by_plain, Turn turn) {
                 return by_plain ? make_plain_game(character.data, game, turn, options.threads)
                                 : rig_game(character, game, kind, options);
             };
-            return checked_workload(
-                make_step(plain, Turn::nlerp), [=] { return make_step(!plain, Turn::slerp); },
-                2 * game.seen() * (character.skin.joint_count() + 1), crowd.count,
-                plain ? crowd.nlerp_tolerance : slerp_tolerance);
+            // A file's clips may pass half a turn apart in a later frame, where only `plain` flips.
+            Workload work = checked_workload([=] { return make_step(plain, Turn::nlerp); },
+                                             [=] { return make_step(!plain, Turn::slerp); },
+                                             2 * game.seen() * (character.skin.joint_count() + 1),
+                                             crowd.shape == "humanoid" ? 3 : 1,
+                                             plain ? crowd.nlerp_tolerance : slerp_tolerance);
+            work.items = crowd.count;
+            return work;
         };
         frames.push_back(
             {{baseline.work, crowd.shape, crowd.count, who}, make, plain ? "" : baseline.name()});

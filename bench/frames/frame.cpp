@@ -15,26 +15,21 @@ Case frame_case(const FrameSpec& frame, std::size_t threads) {
             frame.baseline};
 }
 
-Workload checked_workload(Step step, const std::function<Step()>& make_reference,
-                          std::size_t matrices, std::size_t items, double tolerance) {
-    const auto out = std::make_shared<HugeVector<Rows>>(matrices);
-    const auto frames = std::make_shared<std::size_t>();
-    const auto frame = [=, step = std::make_shared<Step>(std::move(step))] {
-        (*step)(++*frames, *out);
-    };
-    const auto check = [=] {
-        // The first frame has no tick before it, and the even ones may repeat a new scene.
-        while (*frames < 3 || *frames % 2 == 0) {
-            frame();
+Workload checked_workload(const MakeStep& make, const MakeStep& make_reference,
+                          std::size_t matrices, std::size_t frames, double tolerance) {
+    const auto run_anew = [=](const MakeStep& make_step) {
+        std::vector<Rows> out(matrices);
+        const Step step = make_step();
+        for (std::size_t frame = 1; frame <= frames; ++frame) {
+            step(frame, out);
         }
-        std::vector<Rows> expected(matrices);
-        const Step reference = make_reference();
-        for (std::size_t number = 1; number <= *frames; ++number) {
-            reference(number, expected);
-        }
-        require_close(*out, expected, tolerance);
+        return out;
     };
-    return {.frame = frame, .check = check, .items = items};
+    // Copies of the workload count the same frames.
+    return {.frame = [step = make(), out = std::make_shared<HugeVector<Rows>>(matrices),
+                      frame = std::make_shared<std::size_t>()] { step(++*frame, *out); },
+            .check = [=] { require_close(run_anew(make), run_anew(make_reference), tolerance); },
+            .items = matrices};
 }
 
 void require_close(std::span<const Rows> matrices, std::span<const Rows> expected,

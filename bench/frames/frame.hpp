@@ -33,9 +33,11 @@ inline orrery::MatrixBuffer rows_buffer(std::span<Rows> matrices) {
 /// For `require_close`, where only rounding differs.
 inline constexpr double slerp_tolerance = 1e-4;
 
-/// Times `step`. Its check runs the same frames with a reference, and compares the last.
-Workload checked_workload(Step step, const std::function<Step()>& make_reference,
-                          std::size_t matrices, std::size_t items, double tolerance);
+using MakeStep = std::function<Step()>;
+
+/// Times a step. Its check runs another for some frames beside a reference, and compares the last.
+Workload checked_workload(const MakeStep& make, const MakeStep& make_reference,
+                          std::size_t matrices, std::size_t frames, double tolerance);
 
 /// Throws unless the matrices agree. An entry of the axes may be off by `tolerance` times the
 /// largest such entry in `expected`, and likewise an entry of the translations.

@@ -16,7 +16,7 @@ static_assert(sizeof(Local) == sizeof(orrery::Transform) &&
                   offsetof(Local, scale) == offsetof(orrery::Transform, scale),
               "Orrery is given the very arrays that plain reads");
 
-using MakeStep = Step (*)(GroupCache&, const SceneSpec&, const orrery::Options&);
+using MakeSceneStep = Step (*)(GroupCache&, const SceneSpec&, const orrery::Options&);
 
 // The shape's own locals for even frames, and the same with other rotations for odd ones.
 using LocalSets = std::array<HugeVector<Local>, 2>;
@@ -108,12 +108,11 @@ Step new_forest_locals(GroupCache& cache, const SceneSpec& spec, const orrery::O
 }
 
 FrameSpec checked_frame(const char* work, const SceneSpec& spec, const std::string& who,
-                        MakeStep make_timed, MakeStep make_reference) {
+                        MakeSceneStep make_timed, MakeSceneStep make_reference) {
     const auto make = [=](GroupCache& cache, const orrery::Options& options) {
-        return checked_workload(
-            make_timed(cache, spec, options),
-            [=, &cache] { return make_reference(cache, spec, {.threads = 1}); }, spec.nodes(),
-            spec.nodes(), slerp_tolerance);
+        return checked_workload([=, &cache] { return make_timed(cache, spec, options); },
+                                [=, &cache] { return make_reference(cache, spec, {.threads = 1}); },
+                                spec.nodes(), 3, slerp_tolerance);
     };
     return {spec.label(work, who), make, who == "plain" ? "" : spec.label(work, "plain").name()};
 }

@@ -16,7 +16,8 @@ public:
     PlainGame(const CharacterData& character, const Game& game, std::size_t threads)
         : game_(game),
           skin_(character.skin_joints, character.inverse_binds),
-          last_tick_(game.ticks ? game.actors.size() * 3 * character.parents.size() : 0, Vec4(1)),
+          last_tick_(game.ticks ? game.actors.size() * 3 * character.parents.size() : 0,
+                     Vec4(0.5F)),
           sharer_(threads),
           scratch_(tuned::PoseScratch(character.parents)) {
         for (const std::vector<KeyedTrack>& tracks : character.clips) {
@@ -24,18 +25,18 @@ public:
         }
     }
 
-    void run(std::size_t /*frame*/, std::span<Rows> out) {
+    void run(std::size_t frame, std::span<Rows> out) {
         sharer_.share_out(0, game_.actors.size(), 16, [&](std::size_t begin, std::size_t end) {
             tuned::PoseScratch& scratch = scratch_.local();
             for (std::size_t actor = begin; actor < end; ++actor) {
-                pose(actor, scratch);
+                pose(actor, frame == 1 ? 1 : 0.5F, scratch);
                 write(actor, scratch.skeleton.worlds(), out.data());
             }
         });
     }
 
 private:
-    [[gnu::flatten]] void pose(std::size_t number, tuned::PoseScratch& scratch) {
+    [[gnu::flatten]] void pose(std::size_t number, float fraction, tuned::PoseScratch& scratch) {
         auto& [anchor, cues, share, overlaid] = game_.actors[number];
         auto& [skeleton, layers, mixed] = scratch;
         tuned::mix<Method>(layers[0].play<Method>(clips_, cues[0], frame_seconds),
@@ -50,7 +51,7 @@ private:
             Vec4* last = &last_tick_[number * mixed.size()];
             for (std::size_t at = 0; at < mixed.size(); at += 3) {
                 const std::array now{mixed[at], mixed[at + 1], mixed[at + 2]};
-                tuned::mix<Method>(last + at, now.data(), 0.5F, {&mixed[at], 3});
+                tuned::mix<Method>(last + at, now.data(), fraction, {&mixed[at], 3});
                 std::copy(now.begin(), now.end(), last + at);
             }
         }

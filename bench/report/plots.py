@@ -46,8 +46,8 @@ def overview(summary: Summary) -> Sheet | None:
     for panel, rows in zip(sheet.panels, frames):
         bars = panel.barh(range(len(rows)), [row.speed for row in rows], height=0.72,
                           color=[COLORS[row.who] for row in rows])
-        panel.bar_label(bars, [f"{row.speed:.1f}×  ({duration_text(row.frame_ns)})" for row in rows],
-                        padding=4)
+        panel.bar_label(bars, [f"{row.speed:.1f}×  ({duration_text(row.frame_ns)})"
+                               for row in rows], padding=4)
         panel.set(title=rows[0].title, ylim=(2.6, -0.6), xlim=(0, 1.4 * fastest), xticks=[])
         panel.grid(visible=False)
         panel.spines["bottom"].set_visible(False)

@@ -12,12 +12,12 @@
 
 namespace orrery::test {
 
-/// The 64 KB that Orrery promises to need at most, less a margin for other compilers. Sanitizers,
-/// and a lack of optimisation, make frames larger.
+/// What Orrery promises to need at most. Sanitizers, and a lack of optimisation, make frames
+/// larger.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(NDEBUG)
 inline constexpr std::size_t small_stack_size = std::size_t{512} * 1024;
 #else
-inline constexpr std::size_t small_stack_size = std::size_t{60} * 1024;
+inline constexpr std::size_t small_stack_size = std::size_t{64} * 1024;
 #endif
 
 /// Runs `body` on a stack of that size; or, where that cannot be chosen, on the caller's.

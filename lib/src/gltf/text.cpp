@@ -13,11 +13,13 @@ struct Steering {
 
 using namespace std::string_view_literals;
 
+// NOLINTBEGIN(misc-misleading-bidirectional): they are escaped, and are what is looked for
 constexpr Steering steering[] = {{"\0"sv, "\x1F", 0},
                                  {"\x7F", "\x7F", 0x7F},
                                  {"\xC2\x80", "\xC2\x9F", 0x80},
                                  {"\xE2\x80\xA8", "\xE2\x80\xAE", 0x2028},
                                  {"\xE2\x81\xA6", "\xE2\x81\xA9", 0x2066}};
+// NOLINTEND(misc-misleading-bidirectional)
 
 }  // namespace
 

@@ -121,9 +121,9 @@ class BrowserTest(unittest.TestCase):
         self.assertEqual([line for line in page.complaints() if "no mesh" not in line], [])
 
     def test_it_says_why_it_cannot_start(self) -> None:
-        for flags, query, words in ((["--disable-webgl2"], "", "needs WebGL 2"),
-                                    ([], "scene=moon", "no scene named 'moon'")):
-            page = Page(self, False, *flags)
+        for flag, query, words in (("--disable-webgl2", "", "needs WebGL 2"),
+                                    ("--mute-audio", "scene=moon", "no scene named 'moon'")):
+            page = Page(self, False, flag)
             page.open(query)
             self.assertIn(words, page.driver.find_element(By.ID, "message").text)
 

@@ -16,6 +16,7 @@ inline std::vector<glm::dmat4> worlds_at(const Skeleton& skeleton, const Clip& c
         clip.is_additive() ? std::vector<Transform>(skeleton.joint_count()) : skeleton.rest_pose();
     clip.sample(time, locals);
     std::vector<glm::dmat4> worlds(locals.size(), glm::dmat4(0));
+    // NOLINTNEXTLINE(misc-no-recursion): as deep as the skeleton
     const auto compose = [&](const auto& self, std::uint32_t joint) -> glm::dmat4 {
         if (joint != no_parent && worlds[joint][3][3] == 0) {
             const Transform base = clip.is_additive() ? skeleton.rest(joint) : Transform{},

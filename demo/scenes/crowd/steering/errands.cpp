@@ -210,7 +210,8 @@ glm::vec2 think(Agent& agent, const Agent* leader, const SquarePlan& square, dou
     }
     if (agent.corners != 0 &&
         glm::distance(agent.position, agent.route[agent.corners - 1]) <
-            (glm::length(agent.route[agent.corners - 1]) < 2 * square.fountain().radius ? 12 : 4)) {
+            (glm::length(agent.route[agent.corners - 1]) < 2 * square.fountain().radius ? 12.0F
+                                                                                        : 4.0F)) {
         --agent.corners;
     }
     return round_fountain(agent, agent.corners != 0 ? agent.route[agent.corners - 1] : agent.goal,

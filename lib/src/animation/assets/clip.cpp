@@ -201,17 +201,18 @@ Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options
 }
 
 Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled) {
-    if (std::string fault = tracks_fault(tracks); !fault.empty()) {
-        return Result<Clip>::failure("in the new clip, " + fault);
-    }
-    for (Track& track : tracks) {
-        prepare_keys(track, 0, true);
+    for (;; merge_times(tracks, Assets::data(traits.skeleton))) {
+        if (std::string fault = tracks_fault(tracks); !fault.empty()) {
+            return Result<Clip>::failure("in the new clip, " + fault);
+        }
+        for (Track& track : tracks) {
+            prepare_keys(track, 0, true);
+        }
+        if (!std::exchange(resampled, false)) {
+            break;
+        }
     }
     traits.units = {};
-    if (resampled) {
-        merge_times(tracks, Assets::data(traits.skeleton));
-        return repack_clip(std::move(tracks), std::move(traits));
-    }
     return pack_clip(tracks, std::move(traits));
 }
 

@@ -59,7 +59,6 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
       looks_back_(worlds_.fraction() || worlds_.previous()),
       programs_(kernels_, skeleton) {
     group_.worlds = lined_.worlds = worlds_.stored({});
-    lined_.lanes = 0;
 }
 
 void PaletteWriter::add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
@@ -97,9 +96,9 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
     if (worlds == nullptr) {
         return false;
     }
-    if (head.lined && uses.size() == 1 && !worlds_.previous()) {
+    if (head.lined && uses.size() <= most_lined && !worlds_.previous()) {
         lined_.worlds = worlds;
-        add_lined(rows, row, uses[0]);
+        add_lined(rows, row, uses);
         return true;
     }
     const std::uint32_t later_row = table.entry(later).row;
@@ -115,20 +114,28 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
 
 void PaletteWriter::write_lined() {
     const Lanes lanes = std::exchange(lined_.lanes, 0);
+    if (lanes == 0) {
+        return;
+    }
     const JointRows& rows = *lined_.rows;
     const std::uint32_t first = lined_.group * block_size + std::countr_zero(lanes),
                         next = (lined_.group + 1) * block_size;
     const bool goes_on = lined_.group + 1 < rows.groups().size() && rows.head(next).is_bound;
     const std::uint32_t* later_slots = rows.slots(goes_on ? next : first).data();
-    if (lined_.palettes.count >= least_lined) {
-        return kernels_.write_lined(lined_.worlds, rows.slots(first).data(), later_slots,
-                                    lined_.palettes);
+    for (const GroupPalettes& palettes :
+         std::span(lined_.palettes, std::exchange(lined_.count, 0))) {
+        if (palettes.count >= least_lined) {
+            kernels_.write_lined(lined_.worlds, rows.slots(first).data(), later_slots, palettes);
+            continue;
+        }
+        const std::uint32_t* to_fetch = later_slots;
+        for_each_slot(lined_.group, lanes, [&](std::uint32_t row) {
+            if (std::byte* const out = palettes.of[to_place(lane_of(row))]) {
+                kernels_.write_stored(lined_.worlds, rows.slots(row).data(),
+                                      std::exchange(to_fetch, nullptr), palettes.form, out);
+            }
+        });
     }
-    for_each_slot(lined_.group, lanes, [&](std::uint32_t row) {
-        kernels_.write_stored(lined_.worlds, rows.slots(row).data(),
-                              std::exchange(later_slots, nullptr), lined_.palettes.form,
-                              lined_.palettes.of[to_place(lane_of(row))]);
-    });
 }
 
 /// For a row that has not been advanced since its nodes were made or moved.
@@ -224,7 +231,8 @@ void PaletteWriter::sample_group(std::size_t first, std::size_t count, const Ske
     // A few at a time: enough to overlap their waits, and no more for the stack to hold.
     PoseRun earlier[4];
     for (std::size_t i = 0; !plain_ && i < count; ++i) {
-        if (const std::size_t some = std::min(std::size(earlier), count - i); looks_back_ && i % std::size(earlier) == 0) {
+        if (const std::size_t some = std::min(std::size(earlier), count - i);
+            looks_back_ && i % std::size(earlier) == 0) {
             programs_.sample({previous_ + first + i, some}, run, joints, earlier);
         }
         const Character& character = characters_[first + i];
@@ -257,9 +265,7 @@ void PaletteWriter::finish() {
             }
         }
     };
-    if (lined_.lanes != 0) {
-        write_lined();
-    }
+    write_lined();
     group_.palettes = {palettes_, palette_count_};
     std::fill_n(group_.stored, block_size, 0);
     if (count_ >= kernels_.least_group) {

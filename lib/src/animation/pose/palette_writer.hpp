@@ -54,13 +54,16 @@ private:
         bool reads_locals;   ///< From its nodes, and not their worlds.
     };
 
+    static constexpr std::size_t most_lined = 4;
+
     /// Rows of one group whose stored worlds lie side by side.
     struct LinedRows {
         const float* worlds;
-        const JointRows* rows;
-        std::uint32_t group;
-        Lanes lanes;
-        GroupPalettes palettes;
+        const JointRows* rows = nullptr;
+        std::uint32_t group = 0;
+        Lanes lanes = 0;
+        std::size_t count = 0;
+        GroupPalettes palettes[most_lined];  ///< For each row's first use, its second, and so on.
     };
 
     void add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
@@ -71,7 +74,7 @@ private:
                       std::span<const PaletteUse> uses, const RowRun* runs);
     Program look_back(const InstanceTable& table, const PlanRecord& plans,
                       std::uint32_t anchor_slot, Character& character);
-    void add_lined(const JointRows& rows, std::uint32_t row, const PaletteUse& use);
+    void add_lined(const JointRows& rows, std::uint32_t row, std::span<const PaletteUse> uses);
     void write_lined();
     bool write_stored(const InstanceTable& table, std::uint32_t row,
                       std::span<const PaletteUse> uses, std::uint32_t later);
@@ -89,12 +92,12 @@ private:
     MomentWorlds worlds_;
     SceneTime time_;
     bool kernels_suffice_, takes_lined_, looks_back_;
+    bool plain_ = true;  ///< Each that waits has just one program, and no nodes.
 
     LinedRows lined_;
 
     // The group that is waiting.
     std::size_t count_ = 0, palette_count_ = 0;
-    bool plain_ = true;  ///< Each has just one program, and no nodes.
     Character characters_[block_size];
     Program latest_[block_size], previous_[block_size];
     const PaletteSource* sources_[max_uses];
@@ -112,9 +115,9 @@ ORRERY_INLINE void PaletteWriter::add(const InstanceTable& table, std::uint32_t 
         add_to_group(table, index, table.entry(index).anchor, space, uses, nullptr);
     } else if (const RowHead& head = table.rows.head(row);
                takes_lined_ && head.lined && !head.bound.any_off && space == Node{} &&
-               uses.size() == 1 &&
+               uses.size() <= most_lined &&
                table.rows.state_of(worlds_.scene(), row) != WatchState::broken) {
-        add_lined(table.rows, row, uses[0]);
+        add_lined(table.rows, row, uses);
     } else {
         add_with_nodes(table, index, space, uses, later);
     }
@@ -140,27 +143,33 @@ ORRERY_INLINE bool PaletteWriter::add_to_group(const InstanceTable& table, std::
     character.runs = runs;
     character.blends = false;
     latest_[place] = looks_back_ ? look_back(table, plans, anchor_slot, character)
-                                : programs_.add(plans.current(), table.held);
+                                 : programs_.add(plans.current(), table.held);
     plain_ &= runs == nullptr;
     worlds_.copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);
     return true;
 }
 
-inline void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
-                                     const PaletteUse& use) {
-    if (lined_.lanes != 0 &&
-        (lined_.rows != &rows || lined_.group != block_of(row) ||
-         (lined_.lanes & lane_bit(row)) != 0 || lined_.palettes.form != use.source->form)) {
-        write_lined();
+ORRERY_INLINE void PaletteWriter::add_lined(const JointRows& rows, std::uint32_t row,
+                                            std::span<const PaletteUse> uses) {
+    bool fits = lined_.rows == &rows && lined_.group == block_of(row) &&
+                (lined_.lanes & lane_bit(row)) == 0;
+    for (std::size_t i = 0; i < std::min(uses.size(), lined_.count); ++i) {
+        fits = fits && lined_.palettes[i].form == uses[i].source->form;
     }
-    if (lined_.lanes == 0) {
+    if (!fits) {
+        write_lined();
         lined_.rows = &rows;
         lined_.group = block_of(row);
-        lined_.palettes.start(use.source->form);
     }
     lined_.lanes |= lane_bit(row);
-    lined_.palettes.of[to_place(lane_of(row))] = use.out;
-    ++lined_.palettes.count;
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+        GroupPalettes& palettes = lined_.palettes[i];
+        if (i == lined_.count) {
+            palettes.start(uses[lined_.count++].source->form);
+        }
+        palettes.of[to_place(lane_of(row))] = uses[i].out;
+        ++palettes.count;
+    }
 }
 
 /// Gives the next character a place in a set of palettes for each of `uses`, or for none.

@@ -105,7 +105,8 @@ public:
     }
 
     /// Turns a sample of `pose.latest` into the pose. It uses up `other`, a sample of `previous`.
-    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& other, PoseRun& out);
+    void blend_in(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& other,
+                  PoseRun& out);
 
 private:
     ProgramStep* append(std::span<const Step> steps);
@@ -116,8 +117,8 @@ private:
     ProgramStep steps_[capacity];
 };
 
-ORRERY_INLINE ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time, std::optional<float> between,
-                       bool last_frame)
+ORRERY_INLINE ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& time,
+                                     std::optional<float> between, bool last_frame)
     : record(plans) {
     const PlanRecord::Slots slots = record.slots_at(time);
     latest = slots[PlanRecord::now];
@@ -137,7 +138,8 @@ ORRERY_INLINE ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& t
     previous = fraction == 1 || previous == latest ? PlanRecord::absent : previous;
 }
 
-ORRERY_INLINE Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out) {
+ORRERY_INLINE Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held,
+                                       PosePrograms& out) {
     const auto program = [&](std::uint8_t slot) {
         return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};
     };

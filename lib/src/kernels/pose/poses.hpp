@@ -41,6 +41,7 @@ inline JointSet joint_bit(std::size_t place) {
 /// A set for each property.
 struct JointSets : std::array<JointSet, property_count> {
     JointSet any() const { return (*this)[0] | (*this)[1] | (*this)[2]; }
+    JointSet all() const { return (*this)[0] & (*this)[1] & (*this)[2]; }
 
     JointSets& operator|=(const JointSets& other) {
         for (std::size_t property = 0; property < property_count; ++property) {

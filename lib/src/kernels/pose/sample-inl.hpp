@@ -75,7 +75,8 @@ struct Sampler {
             return {step.operation == Operation::add ? identity_run : run.rest, &no_keys,
                     &step.main};
         }
-        if (HWY_UNLIKELY(step.lacks_rest || !keys->others.empty())) {
+        if (HWY_UNLIKELY(!keys->others.empty() ||
+                         (step.lacks_rest && (joints & ~keys->keyed.all()) != 0))) {
             fill_in(step, *keys, room);
             return {room, keys, &step.main};
         }
