@@ -9,6 +9,7 @@ from style import COLORS, INK, Sheet, label_plainly, line_style, mark
 from summary import (MAIN_SHAPES, NAMES, Figure, Row, Summary, chain_length, count_text,
                      duration_text, peer_text, peers_of)
 
+BESIDE = {"compact": "Orrery, ordinary", "forest": "Orrery, Hierarchy"}
 PACED = {"paced-frame-spin": "The whole frame of spinning nodes",
          "paced-bare": "The bare update of a crowd"}
 
@@ -37,7 +38,7 @@ def by_title(rows: list[Row]) -> list[list[Row]]:
 
 
 def overview(summary: Summary) -> Sheet | None:
-    frames = by_title([row for row in summary.headline if row.who != "stream"])
+    frames = [rows for rows in by_title(summary.headline) if rows[-1].who != "stream"]
     if not frames:
         return None
     sheet = Sheet("Times as fast as a tuned plain loop", "On one thread, with the time of a frame. "
@@ -52,7 +53,8 @@ def overview(summary: Summary) -> Sheet | None:
         panel.grid(visible=False)
         panel.spines["bottom"].set_visible(False)
         panel.tick_params(axis="y", length=0, labelcolor=INK)
-        mark(panel.yaxis, range(len(rows)), [NAMES[row.who] for row in rows])
+        names = {**NAMES, "flat": "plain", "orrery": BESIDE.get(rows[0].who, "Orrery")}
+        mark(panel.yaxis, range(len(rows)), [names[row.who] for row in rows])
     return sheet
 
 

@@ -51,7 +51,7 @@ matplotlib.rcParams.update({
 
 def line_style(who: str, dashed: bool) -> dict[str, Any]:
     """Orrery stands out, and the limit that memory sets stays in the background."""
-    ours = who == "orrery"
+    ours = who in ("orrery", "compact", "forest")
     return {
         "color": COLORS[who],
         "linestyle": (0, (3, 1.5)) if dashed else "-",

@@ -181,7 +181,7 @@ public:
 
     /// Replaces the whole local, unless it equals `local(node)`, and the node loses any remainder.
     /// A precise node stays so, with all its digits, if the translation or the rotation is the one
-    /// that `local` gives. To drop remainder and precision in place, set `to_matrix(local(node))`.
+    /// that `local` gives. To drop a remainder in place, set `to_matrix(local(node))`.
     Status set_local(Node node, const Transform& local);
 
     /// Takes any affine matrix. If its axes are more than 4e-6 radians from perpendicular, the node
@@ -316,8 +316,8 @@ public:
     Status end_frame(std::optional<float> fraction = {});
 
     /// The world that the last `end_frame` recorded, relative to the origin as it is now. A node
-    /// that was not active then, or is not now, has not moved: it gives its current world, at
-    /// `fraction` if there is one.
+    /// that is not active, or has since been made, enabled or teleported, has not moved: it gives
+    /// its current world, at `fraction` if there is one.
     glm::mat4 previous_world(Node node, std::optional<float> fraction = {}) const;
 
     /// What has changed since `clear_changes`. The arrays are valid until the next call that is not

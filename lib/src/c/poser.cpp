@@ -87,6 +87,11 @@ OrreryStatus orrery_poser_advance(OrreryPoser* poser, OrreryHierarchy* scene,
         call.need(all[i]);
     }
     check_reports(call, kept);
+    for (OrreryReport* const report : kept) {
+        if (report != nullptr && call.refused()) {
+            report->value.clear();
+        }
+    }
     call.at_entry(no_index);
     return call.run([&] {
         poser->rigs.resize(all.size());

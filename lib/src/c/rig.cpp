@@ -216,6 +216,9 @@ OrreryStatus orrery_rig_move_anchors(const OrreryRig* rig, OrreryHierarchy* scen
 
 OrreryStatus orrery_rig_advance(OrreryRig* rig, OrreryHierarchy* scene, double seconds,
                                 OrreryReport* report, OrreryRefusal* refusal) {
+    if (report != nullptr && (rig == nullptr || scene == nullptr)) {
+        report->value.clear();
+    }
     return Call(__func__, scene, refusal).need(rig).run([&] {
         return report != nullptr ? advance(rig->value, scene->value, seconds, report->value)
                                  : rig->value.advance(scene->value, seconds);

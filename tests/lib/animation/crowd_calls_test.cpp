@@ -83,6 +83,10 @@ TEST_CASE("a crowd's anchors are moved in parallel, and a shared one by each ins
     REQUIRE(stage.scene.set_precise(stage.anchors[1], true));
     AdvanceReport report;
     REQUIRE(orrery::advance(stage.rig, stage.scene, 0.25, report));
+    Rig twin;
+    REQUIRE(twin.copy_from(stage.scene, stage.rig));
+    CHECK(move_anchors(twin, stage.scene, report).error == Error::invalid_argument);
+    REQUIRE(stage.rig.reserve_compact(stage.scene, stage.rig.size() + 1));
     REQUIRE(stage.scene.destroy(stage.anchors[3000]));
     const Status status = move_anchors(stage.rig, stage.scene, report);
     CHECK((status.error == Error::dead_handle && status.index == stage.crowd[3000].index()));

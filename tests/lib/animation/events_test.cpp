@@ -41,6 +41,15 @@ std::string heard_in(RigFixture& fixture, double seconds, int steps = 1) {
 
 }  // namespace
 
+TEST_CASE("an interruption of the only layer waits while time stands still") {
+    RigFixture fixture(chain_of(1));
+    fixture.play({.clip = marked({}), .wrap = Wrap::clamp});
+    fixture.advance(0.1);
+    fixture.stop_layer(0);
+    CHECK(heard_in(fixture, 0, 3).empty());
+    CHECK(heard_in(fixture, 1, 2) == "!");
+}
+
 TEST_CASE("no event is lost or doubled, at any step and in either direction") {
     const int steps = GENERATE(1, 2, 7, 8, 120);
     CAPTURE(steps);

@@ -129,6 +129,20 @@ TEST_CASE("the calls on single layers refuse bad arguments and change nothing") 
     CHECK(fixture.x() == 3);
 }
 
+TEST_CASE("a paced layer that has stopped sets no pace in the rest of a long step") {
+    const int steps = GENERATE(1, 24);
+    RigFixture fixture(chain_of(1));
+    fixture.blend({{.clip = ticking(1), .weight = 0},
+                   {.clip = ticking(0.5F), .synchronized = true},
+                   {.clip = ticking(0.5F), .paced = true}});
+    fixture.stop_layer(2, 0.1);
+    for (int step = 0; step < steps; ++step) {
+        fixture.advance(0.4 / steps);
+    }
+    // Twice as fast for 0.1 s. Rounding may leave the layer for one more sixtieth.
+    CHECK(std::abs(fixture.rig.time(fixture.hero) - 0.5) < 0.02);
+}
+
 TEST_CASE("paced gaits go at the pace of their weights") {
     const auto phase_after = [](float run, bool paced) {
         RigFixture fixture(chain_of(1));

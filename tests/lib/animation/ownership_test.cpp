@@ -53,6 +53,8 @@ TEST_CASE("a lost limb collapses onto its nearest living ancestor") {
         }
         fixture.advance(1);
         scene.update();
+        CHECK(!rig.socket(scene, hero, 3));
+        REQUIRE(rig.drop_socket(scene, hero, 2));
     }
 }
 

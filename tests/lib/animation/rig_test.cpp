@@ -161,6 +161,22 @@ TEST_CASE("a paused instance is left alone, and goes on from where it was") {
     CHECK(fixture.x() == 2);
 }
 
+TEST_CASE("changing one layer leaves a paused instance's joints alone, until it goes on") {
+    RigFixture fixture(chain_of(2));
+    fixture.play({.clip = stopwatch()});
+    fixture.play_layer(
+        1, {.clip = clip_of({slide(1, {0}, {4})}), .joint_weights = weights_of({0, 1})});
+    fixture.advance(1);
+    GENERATE(false, true) ? fixture.stop_layer(1) : fixture.play_layer(1, {.weight = 0});
+    REQUIRE(fixture.rig.set_paused(fixture.scene, fixture.hero, true));
+    REQUIRE(fixture.scene.set_translation(fixture.joint(), {9, 0, 0}));
+    fixture.advance(1);
+    CHECK((fixture.x() == 9 && fixture.x(1) == 4));
+    REQUIRE(fixture.rig.set_paused(fixture.scene, fixture.hero, false));
+    fixture.advance(1);
+    CHECK((fixture.x() == 2 && fixture.x(1) == 0));
+}
+
 TEST_CASE("a paused instance is posed once when its time is set") {
     RigFixture fixture(chain_of(1));
     fixture.play({.clip = stopwatch(), .time = 3});

@@ -111,6 +111,43 @@ TEST_CASE("changing kind keeps the last two ticks and the last frame") {
     CHECK(same_place(slider.drawn(3, {.fraction = 0.2F, .previous = true}), {3.625F, 0, 0}));
 }
 
+TEST_CASE("a socket that is made in a fade from a pose returns to rest with it") {
+    Slider slider;
+    Track big{1, Property::scale};
+    big.add_key(0, glm::vec3(3));
+    slider.play({clip_of({big})});
+    slider.advance(0);
+    slider.stop_layer(0);
+    REQUIRE(fade_from_pose(slider.rig, slider.scene, slider.hero, Layer{}, 1));
+    slider.advance(0.25);
+    CHECK(slider.scene.local(slider.socket(1)).scale.x == 2.5F);
+    slider.advance(1);
+    CHECK(slider.entry(1)[0].x == 1);
+}
+
+TEST_CASE("a new instance on an anchor that has moved has not moved itself") {
+    Slider slider;
+    REQUIRE(slider.scene.end_frame());
+    REQUIRE(slider.scene.set_translation(slider.anchor, {100, 0, 0}));
+    slider.hero = slider.rig.spawn_compact(slider.scene, slider.anchor);
+    if (GENERATE(false, true)) {
+        REQUIRE(slider.socket(1));
+    }
+    slider.advance(1);
+    CHECK(slider.drawn(3, {.previous = true}).x == 104);
+}
+
+TEST_CASE("joints that wake do not sweep from the pose in which they were disabled") {
+    Slider slider;
+    REQUIRE(slider.rig.expand(slider.scene, slider.hero));
+    for (int tick = 1; tick <= 8; ++tick) {
+        REQUIRE(slider.scene.set_enabled(slider.anchor, tick == 1 || tick == 8));
+        slider.advance(1);
+        REQUIRE(slider.scene.end_tick());
+    }
+    CHECK(slider.drawn(0, {0.5F}).x == 40);
+}
+
 TEST_CASE("a character that was disabled wakes in the pose that its clock has come to") {
     Slider slider;
     const Node hand = slider.socket(3);

@@ -189,6 +189,11 @@ static void a_poser_takes_many_rigs_at_once(void) {
     OK(orrery_poser_advance(NEED(poser), NEED(stage.scene), NEED(rigs), 2, 0.75, reports, NULL));
     OK(orrery_report_events(reports[1], NULL, 0, &count));
     CHECK(count == 1);
+    GIVES(
+        ORRERY_ERROR_NULL_POINTER,
+        orrery_poser_advance(poser, stage.scene, (OrreryRig*[]){NULL, NULL}, 2, 1, reports, NULL));
+    OK(orrery_report_events(reports[1], NULL, 0, &count));
+    CHECK(count == 0);
 
     OrreryMat4 first[1], second[1];
     OK(orrery_poser_write(

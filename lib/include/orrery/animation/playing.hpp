@@ -29,12 +29,14 @@ ORRERY_ANIMATION_API Status play_layer(Rig& rig, const Hierarchy& scene, Instanc
                                        double fade_seconds = 0) noexcept;
 
 /// Moves one layer's weight evenly to `weight`, until `Rig::set_weights` sets it. It takes back a
-/// `stop_layer` that is under way. Fails if the position is empty.
+/// `stop_layer` that is under way, though not its `interrupted` event. Fails if the position is
+/// empty.
 ORRERY_ANIMATION_API Status fade_layer(Rig& rig, const Hierarchy& scene, Instance instance,
                                        std::size_t position, float weight, double seconds) noexcept;
 
 /// Fades one layer out and then empties its position. What it alone keyed returns to the rest pose.
-/// A position that is empty already is no error.
+/// A position that is empty already is no error. Position 0 stays, at a weight of 0, while other
+/// layers are synchronized to it.
 ORRERY_ANIMATION_API Status stop_layer(Rig& rig, const Hierarchy& scene, Instance instance,
                                        std::size_t position, double fade_seconds = 0) noexcept;
 

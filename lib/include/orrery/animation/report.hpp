@@ -77,6 +77,9 @@ public:
         return detail::to_glm(plain_root_motion(instance));
     }
 
+    /// Leaves it as a refused step does, and keeps its memory.
+    ORRERY_ANIMATION_API void clear() noexcept;
+
 private:
     friend struct detail::ReportData;
     friend struct detail::PlainCalls;
@@ -95,7 +98,7 @@ ORRERY_ANIMATION_API Status advance(Rig& rig, Hierarchy& scene, double seconds,
 /// is the parent of its root. An anchor that two instances share is moved by both. An instance that
 /// moves and has no anchor, or whose anchor cannot be moved, is skipped and reported, as in
 /// `Hierarchy::apply`; `Status::index` is then its `Instance::index`. One that has been despawned
-/// is ignored.
+/// is ignored. Fails on the report of another rig.
 ORRERY_ANIMATION_API Status move_anchors(const Rig& rig, Hierarchy& scene,
                                          const AdvanceReport& report) noexcept;
 

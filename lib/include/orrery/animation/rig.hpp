@@ -155,12 +155,13 @@ public:
     /// The joint as a node, to carry things or to be edited; the same one in every call, and
     /// through `expand` and `compact`. For a compact instance it is made on demand, with a node for
     /// each joint above it. Those are then as an ordinary instance's joints: `advance` poses them,
-    /// and palettes show what you or an `IkSolver` make of them. A refusal gives a dead node.
+    /// and palettes show what you or an `IkSolver` make of them. A refusal gives a dead node,
+    /// as for a joint that has been destroyed.
     ORRERY_ANIMATION_API Node socket(Hierarchy& scene, Instance instance,
                                      std::size_t joint) noexcept;
 
     /// Gives a socket up. A compact instance then loses the joint nodes that no other socket needs,
-    /// unless they carry a node or were reparented, disabled or given an inherit flag.
+    /// unless they carry a node or were destroyed, reparented, disabled or given an inherit flag.
     ORRERY_ANIMATION_API Status drop_socket(Hierarchy& scene, Instance instance,
                                             std::size_t joint) noexcept;
 

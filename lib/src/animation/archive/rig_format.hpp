@@ -40,7 +40,7 @@ struct SavedIndex {
 struct SavedInstance {
     static constexpr std::uint32_t compact = 1, paused = 2, restarted = 4, has_nodes = 8,
                                    loss_reported = 16, shows_mix = 32, borrowed = 64, skipped = 128,
-                                   all = 255;
+                                   relayered = 256, all = 511;
 
     std::uint32_t flags = 0;
     std::uint32_t past_plans = 0;

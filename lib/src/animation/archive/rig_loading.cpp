@@ -66,8 +66,9 @@ private:
         InstanceState::Settings& own = table_.state(index_).own;
         own.compact = has(saved, SavedInstance::compact);
         own.paused = has(saved, SavedInstance::paused);
-        own.restarted = has(saved, SavedInstance::restarted);
-        own.edited = true;
+        own.edit = has(saved, SavedInstance::restarted)   ? Edit::restart
+                   : has(saved, SavedInstance::relayered) ? Edit::layers
+                                                          : Edit::weights;
         table_.set_anchor(index_, Node::from_bits(saved.anchor));
         require(own.compact || (has(saved, SavedInstance::has_nodes) && saved.anchor == 0));
         require(!own.compact || joints_ <= max_compact_joints, Error::joint_limit);

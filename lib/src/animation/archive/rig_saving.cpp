@@ -94,7 +94,8 @@ private:
         const RowHead head = has_nodes ? table_->rows.head(state.own.row) : RowHead{};
         SavedInstance saved{flag(state.own.compact, SavedInstance::compact) |
                                 flag(state.own.paused, SavedInstance::paused) |
-                                flag(state.own.restarted, SavedInstance::restarted) |
+                                flag(state.own.edit == Edit::restart, SavedInstance::restarted) |
+                                flag(state.own.edit == Edit::layers, SavedInstance::relayered) |
                                 flag(has_nodes, SavedInstance::has_nodes) |
                                 flag(head.loss_reported, SavedInstance::loss_reported) |
                                 flag(head.borrowed, SavedInstance::borrowed) |

@@ -42,9 +42,7 @@ public:
             return {};
         }
         for (AdvanceReport& report : reports_) {
-            if (ReportData* const data = ReportData::of(report)) {
-                data->clear();
-            }
+            report.clear();
         }
         return status ? Status{Error::no_memory} : status;
     }
@@ -212,18 +210,19 @@ private:
             JointWriter writer(scene_, table, programs, group, alone_);
             const auto groups = table.rows.groups().subspan(group);
             const Lanes goes_on = group + 2 < end_group ? groups[1].used & groups[2].used : 0;
-            for_each_slot(static_cast<std::uint32_t>(group), groups[0].used,
-                          [&](std::uint32_t row) {
-                              if ((goes_on & lane_bit(row)) != 0) {
-                                  fetch_ahead(table, table.rows.head(row + block_size).instance,
-                                              table.rows.head(row + 2 * block_size).instance);
-                              }
-                              if (const std::uint32_t index = table.rows.head(row).instance;
-                                  table.entry(index).playing) {
-                                  writer.add(row, table.state(index).plans,
-                                             move_on(table, index, report, programs));
-                              }
-                          });
+            for_each_slot(
+                static_cast<std::uint32_t>(group), groups[0].used, [&](std::uint32_t row) {
+                    if ((goes_on & lane_bit(row)) != 0) {
+                        fetch_ahead(table, table.rows.head(row + block_size).instance,
+                                    table.rows.head(row + 2 * block_size).instance);
+                    }
+                    if (const std::uint32_t index = table.rows.head(row).instance;
+                        table.entry(index).playing) {
+                        const PlanRecord& plans = table.state(index).plans;
+                        const bool ticked = plans.tick() != time_.ticks;
+                        writer.add(row, plans, move_on(table, index, report, programs), ticked);
+                    }
+                });
             if (const Status status = writer.finish(); !status) {
                 note_refusal({rig, group}, status);
             }
@@ -247,11 +246,11 @@ private:
         }
         plans.catch_up(time_);
         const double seconds = own.paused ? 0 : seconds_;
-        if (!own.edited && playback.try_to_run_on(seconds)) [[likely]] {
+        if (own.edit == Edit::none && playback.try_to_run_on(seconds)) [[likely]] {
             plans.set_times(playback);
             return PlanChange::times;
         }
-        return !own.edited && playback.has_stopped()
+        return own.edit == Edit::none && playback.has_stopped()
                    ? PlanChange::none
                    : move_on_in_full(table, index, seconds, programs);
     }
@@ -263,15 +262,14 @@ private:
         if (progress.lapped != 0) {
             follow_laps(plans, playback, progress, table.skeleton(), time_.ticks != 0);
         }
-        if (!own.edited && !progress.weights_moved) {
+        if (own.edit == Edit::none && !progress.weights_moved) {
             plans.set_times(playback);
             return progress.clocks_moved ? PlanChange::times : PlanChange::none;
         }
         replan(plans, playback, table.held, table.skeleton(), programs);
-        own.edited = false;
-        const bool restarted = std::exchange(own.restarted, false);
+        const Edit edit = std::exchange(own.edit, Edit::none);
         table.update_playing(index);
-        return restarted || progress.dropped ? PlanChange::layers : PlanChange::weights;
+        return edit >= Edit::layers || progress.dropped ? PlanChange::layers : PlanChange::weights;
     }
 
     void note_refusal(std::pair<std::size_t, std::size_t> place, const Status& status) {

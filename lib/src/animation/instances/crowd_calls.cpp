@@ -121,6 +121,9 @@ Status move_anchors(const Rig& rig, Hierarchy& scene, const AdvanceReport& repor
     const ReportData* const data = ReportData::of(report);
     const InstanceTable* const table = RigAccess::table(rig);
     const std::size_t size = data != nullptr && table != nullptr ? data->entries.size() : 0;
+    if (size != 0 && data->rig != table->identity) {
+        return refuse_call(scene, "move_anchors", Error::invalid_argument);
+    }
     const auto anchor_to_move = [&](std::size_t place) -> std::optional<Node> {
         const auto index = static_cast<std::uint32_t>(place);
         const RootStep& motion = data->motions[index];

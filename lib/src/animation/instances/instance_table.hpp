@@ -12,6 +12,9 @@
 
 namespace orrery::detail {
 
+/// What has been changed in a playback. After a `restart` it is posed even if it is paused.
+enum class Edit : std::uint8_t { none, weights, layers, restart };
+
 /// One instance, of either kind. What a palette needs comes first.
 struct alignas(cache_line) InstanceState {
     explicit InstanceState(Allocator* allocator) : plans(allocator), playback(allocator) {}
@@ -20,8 +23,9 @@ struct alignas(cache_line) InstanceState {
         std::uint32_t row = no_index;  ///< Of its joint nodes, if it has any.
         bool compact = false;
         bool paused = false;
-        bool edited = false;     ///< Its playback has been changed since the last `advance`,
-        bool restarted = false;  ///< and in its layers or their times.
+        Edit edit = Edit::none;  ///< The greatest since the last `advance`.
+
+        void note(Edit made) { edit = std::max(edit, made); }
     };
 
     Settings own;
@@ -97,8 +101,8 @@ public:
     /// After a change to the instance's layers or to its pause.
     void update_playing(std::uint32_t index) {
         const InstanceState& instance = states_[index];
-        entries_[index].playing =
-            instance.playback.blend_count != 0 && (!instance.own.paused || instance.own.restarted);
+        entries_[index].playing = instance.playback.blend_count != 0 &&
+                                  (!instance.own.paused || instance.own.edit == Edit::restart);
     }
 
     /// Flags the instances whose anchors or roots have died. The rows are bound.
@@ -138,6 +142,7 @@ public:
     const Reserve& reserved() const { return reserved_; }
     const SkeletonData& skeleton() const { return *skeleton_; }
 
+    const void* identity = this;  ///< The address of its rig's first table. Never followed.
     JointRows rows;
     HeldPoses held;
     bool may_spin_in_fades = false;  ///< False only if no playback may.

@@ -26,14 +26,14 @@ public:
           anchor_(table.entry(index_).anchor),
           programs_(pose_kernels_of(scene_), skeleton_) {}
 
-    /// Gives nodes to `wanted`, which has the ancestors of all its joints. A dead joint is made
-    /// again with `revive`; otherwise it stays dead, and so are the new ones under it.
-    Status add(const JointMask& wanted, bool revive) {
+    /// Gives nodes to `wanted`, which has the ancestors of all its joints. A dead joint stays
+    /// dead, and so are the new ones under it.
+    Status add(const JointMask& wanted) {
         if (anchor_ != Node{} && !alive(scene_, anchor_)) {
             return {Error::dead_handle, no_index, anchor_};
         }
         JointMask missing{};
-        if (const Error error = make_room(wanted, revive, missing); error != Error::none) {
+        if (const Error error = make_room(wanted, missing); error != Error::none) {
             return {error};
         }
         if (own_.row == no_index) {
@@ -95,17 +95,16 @@ private:
         return skeleton_.parents[joint] == no_parent ? anchor_ : nodes()[skeleton_.parents[joint]];
     }
 
-    Error make_room(const JointMask& wanted, bool revive, JointMask& missing) {
+    Error make_room(const JointMask& wanted, JointMask& missing) {
         std::size_t depths[PoseGroup::registers] = {anchor_ ? depth(scene_, anchor_) + 1 : 0};
         std::size_t count = 0, deepest = 0, remainders = 0;
         for (const SkeletonRun& run : skeleton_.runs) {
             for_each_bit(wanted[run.index] & run.present, [&](std::size_t lane) {
                 const Node node = own_.row != no_index ? nodes()[run.joints[lane]] : Node{};
-                const bool lives = alive(scene_, node);
                 const std::size_t own =
-                    lives ? depth(scene_, node) : depths[run.parent_registers[lane]];
+                    alive(scene_, node) ? depth(scene_, node) : depths[run.parent_registers[lane]];
                 depths[run.own_registers[lane]] = own + 1;
-                if (node == Node{} || (revive && !lives)) {
+                if (node == Node{}) {
                     missing[run.index] |= joint_bit(lane);
                     ++count;
                     deepest = std::max(deepest, own);
@@ -157,20 +156,15 @@ private:
                                     local_if(had_frame, drawn), (jumping & joint_bit(lane)) != 0});
         });
         // What the shown plan keys has to return to rest, even if an edit has dropped its clips.
-        KeyedJoints shown = own_.restarted
+        KeyedJoints shown = own_.edit >= Edit::layers
                                 ? KeyedJoints()
                                 : KeyedJoints(state.playback, table_.held, skeleton_, run.index);
-        for (const Step& step : state.plans.current().steps) {
-            shown.add(step.clip, skeleton_, run.index);
-        }
-        if (const std::uint32_t held = state.plans.current().held; held != no_index) {
-            shown.keyed |= table_.held.runs(held)[run.index].keyed;
-        }
+        shown.add(state.plans.current(), table_.held, skeleton_, run.index);
         table_.rows.runs(own_.row)[run.index].driven |= shown.keyed & joints;
     }
 
-    /// The sockets, the joints that carry a node or do not simply follow their parents, and the
-    /// ancestors of those.
+    /// The sockets, the joints that carry a node, are lost or do not simply follow their parents,
+    /// and the ancestors of those.
     JointMask needed_joints() {
         std::uint16_t joints_below[max_compact_joints] = {};
         const auto is_linked = [&](std::size_t joint) {
@@ -195,7 +189,7 @@ private:
             const std::size_t place = skeleton_.places[joint];
             if ((table_.rows.runs(own_.row)[place / run_joints].sockets & joint_bit(place)) != 0 ||
                 children > joints_below[joint] ||
-                (alive(scene_, node) && !(is_linked(joint) && follows_parent(scene_, node)))) {
+                (node != Node{} && !(is_linked(joint) && follows_parent(scene_, node)))) {
                 skeleton_.add_with_ancestors(joint, needed.data());
             }
         }
@@ -260,22 +254,27 @@ Node Rig::socket(Hierarchy& scene, Instance instance, std::size_t joint) noexcep
     using namespace detail;
     const InstanceState* state = state_of(table_, instance);
     Status status{check_joint(state, skeleton_, joint)};
-    const auto node = [&] {
-        return state->own.row != no_index ? table_->rows.nodes(state->own.row)[joint] : Node{};
+    const auto node = [&](std::size_t own) {
+        return state->own.row != no_index ? table_->rows.nodes(state->own.row)[own] : Node{};
     };
-    if (status && !detail::alive(Access::scene(scene), node())) {
-        status = {Error::dead_handle, static_cast<std::uint32_t>(joint), node()};
-        if (state->own.compact) {
+    if (status && !detail::alive(Access::scene(scene), node(joint))) {
+        std::size_t above = joint;
+        while (node(above) == Node{} && skeleton_.parents()[above] != no_parent) {
+            above = skeleton_.parents()[above];
+        }
+        status = {Error::dead_handle, static_cast<std::uint32_t>(joint), node(above)};
+        if (state->own.compact &&
+            (node(above) == Node{} || detail::alive(Access::scene(scene), node(above)))) {
             JointMask wanted{};
             table_->skeleton().add_with_ancestors(static_cast<std::uint32_t>(joint), wanted.data());
-            status = JointNodes(scene, *table_, instance).add(wanted, true);
+            status = JointNodes(scene, *table_, instance).add(wanted);
         }
     }
     if (!refuse_on_error(Access::scene(scene), "Rig::socket", status)) {
         return dead_node;
     }
     set_socket(*table_, state->own.row, joint, true);
-    return node();
+    return node(joint);
 }
 
 Status Rig::drop_socket(Hierarchy& scene, Instance instance, std::size_t joint) noexcept {
@@ -300,7 +299,7 @@ Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {
     }
     detail::JointMask all;
     all.fill(0xFFFF);
-    const Status status = detail::JointNodes(scene, *table_, instance).add(all, false);
+    const Status status = detail::JointNodes(scene, *table_, instance).add(all);
     if (status) {
         state->own.compact = false;
         table_->set_anchor(instance.index(), {});

@@ -11,7 +11,7 @@ constexpr std::uint32_t least_block_rows = 4;
 
 }  // namespace
 
-bool JointWriter::take_in_news(std::uint32_t row, PlanChange change) {
+bool JointWriter::take_in_news(std::uint32_t row, PlanChange change, bool ticked) {
     RowHead& head = rows_.head(row);
     const InstanceState& instance = table_.state(head.instance);
     const WatchState watch = rows_.state_of(scene_, row);
@@ -24,6 +24,7 @@ bool JointWriter::take_in_news(std::uint32_t row, PlanChange change) {
     }
     change = head.written ? change : PlanChange::layers;
     // Enabling the joints breaks the watch. A paused instance has only this one chance.
+    const bool wakes = head.skipped && ticked;
     head.skipped = head.bound.any_off && !head.bound.any_on && !instance.own.paused;
     head.written = !head.skipped;
     if (change == PlanChange::none || !head.written) {
@@ -32,8 +33,15 @@ bool JointWriter::take_in_news(std::uint32_t row, PlanChange change) {
     const KeptPlan plan = instance.plans.current();
     lanes_[lane_of(row)] = {change, (alone_ && head.bound.contested) || may_overflow(plan)};
     head.steady = head.lined && !head.bound.any_off && !lanes_[lane_of(row)].checked;
-    for (std::size_t run = 0; plan.has_jumps && run < skeleton_.runs.size(); ++run) {
-        for_each_bit(plan.jumps(run) & rows_.runs(row)[run].alive, [&](std::size_t lane) {
+    // Joints that wake do not sweep from the pose in which they were disabled.
+    for (std::size_t run = 0; (plan.has_jumps || wakes) && run < skeleton_.runs.size(); ++run) {
+        const RowRun& sets = rows_.runs(row)[run];
+        JointSet jumps = plan.jumps(run);
+        if (wakes) {
+            jumps |= sets.driven.any();
+            jumps |= KeyedJoints(instance.playback, table_.held, skeleton_, run).keyed.any();
+        }
+        for_each_bit(jumps & sets.alive, [&](std::size_t lane) {
             skip_tick_blend(scene_, rows_.slots(row)[skeleton_.runs[run].joints[lane]]);
         });
     }

@@ -24,12 +24,13 @@ public:
           alone_(alone) {}
 
     /// Writes the row now, or by the end of `finish`. It leaves the programs room for another plan.
-    void add(std::uint32_t row, const PlanRecord& plans, PlanChange change) {
+    /// `ticked` says that a tick has ended since the instance last advanced.
+    void add(std::uint32_t row, const PlanRecord& plans, PlanChange change, bool ticked) {
         const RowHead& head = rows_.head(row);
         if (change == PlanChange::times && head.steady && !plans.current().has_jumps &&
             watch_state(scene_, &rows_, head.bound) == WatchState::untouched) [[likely]] {
             steady_ |= lane_bit(row);
-        } else if (!take_in_news(row, change)) {
+        } else if (!take_in_news(row, change, ticked)) {
             return;
         }
         lane_programs_[lane_of(row)] = programs_.add(plans.current(), table_.held);
@@ -50,7 +51,7 @@ private:
     };
 
     /// Says whether the row is to be written.
-    bool take_in_news(std::uint32_t row, PlanChange change);
+    bool take_in_news(std::uint32_t row, PlanChange change, bool ticked);
     bool may_overflow(const KeptPlan& plan) const;
     void write_waiting();
     JointSets joints_to_write(std::uint32_t lane, std::size_t run);

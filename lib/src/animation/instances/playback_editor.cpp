@@ -50,7 +50,7 @@ Status PlaybackEditor::blend(std::span<const Layer> layers, double fade_seconds,
         playback.hold_under(kept, held);
     }
     playback.start(layers, fade_seconds);
-    return finish(true);
+    return finish(Edit::restart);
 }
 
 Status PlaybackEditor::play_layer(std::size_t position, const Layer& layer, double fade_seconds) {
@@ -82,7 +82,7 @@ Status PlaybackEditor::play_layer(std::size_t position, const Layer& layer, doub
         kept == 0 ? playback.restart_from(held, fade_seconds) : playback.hold_under(kept, held);
     }
     playback.start_layer(position, layer, fade_seconds);
-    return finish(true);
+    return finish(Edit::layers);
 }
 
 Status PlaybackEditor::fade_layer(std::size_t position, float weight, double seconds) {
@@ -96,7 +96,7 @@ Status PlaybackEditor::fade_layer(std::size_t position, float weight, double sec
         return {Error::invalid_argument};
     }
     state_->playback.fade_layer(layer, weight, seconds);
-    return finish(false);
+    return finish(Edit::weights);
 }
 
 Status PlaybackEditor::stop_layer(std::size_t position, double fade_seconds) {
@@ -105,7 +105,7 @@ Status PlaybackEditor::stop_layer(std::size_t position, double fade_seconds) {
         return {error};
     }
     state_->playback.stop_layer(position, fade_seconds);
-    return finish(true);
+    return finish(Edit::layers);
 }
 
 Status PlaybackEditor::renew_fades() {
@@ -116,7 +116,7 @@ Status PlaybackEditor::renew_fades() {
         return {Error::no_memory};
     }
     playback.restart_from(held, 0);
-    return finish(true);
+    return finish(Edit::layers);
 }
 
 Error PlaybackEditor::check_call(std::size_t position, double seconds) const {
@@ -202,6 +202,7 @@ std::uint32_t PlaybackEditor::hold_joints(std::span<const Layer> layers) {
         for (const Layer& layer : layers) {
             joints.add(data_of(layer.clip), skeleton, run.index);
         }
+        joints.add(shown, table_->held, skeleton, run.index);
         joints.keyed |= row != no_index ? table_->rows.runs(row)[run.index].driven : JointSets{};
         PoseRun pose;
         programs.sample(program, run, 0xFFFF, pose);
@@ -229,10 +230,9 @@ std::uint32_t PlaybackEditor::hold_curves_of(const PlanView& plan) {
     return held;
 }
 
-Status PlaybackEditor::finish(bool repose) {
+Status PlaybackEditor::finish(Edit edit) {
     table_->may_spin_in_fades |= state_->playback.may_spin_in_fade();
-    state_->own.edited = true;
-    state_->own.restarted = state_->own.restarted || repose;
+    state_->own.note(edit);
     table_->update_playing(index_);
     return {};
 }

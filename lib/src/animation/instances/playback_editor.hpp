@@ -49,8 +49,7 @@ private:
     /// Takes a pose, and gives it the curves of `plan`.
     std::uint32_t hold_curves_of(const PlanView& plan);
 
-    /// With `repose`, a paused instance is posed once.
-    Status finish(bool repose);
+    Status finish(Edit edit);
 
     const StandardFloatMode mode_;
     const Scene& scene_;

@@ -90,7 +90,7 @@ Status Rig::set_time(const Hierarchy& scene, Instance instance, double time,
         return refuse_call(scene, "Rig::set_time", error);
     }
     state->playback.set_time(found, time);
-    state->own.edited = state->own.restarted = true;
+    state->own.note(detail::Edit::restart);
     table_->update_playing(instance.index());
     return {};
 }
@@ -104,7 +104,7 @@ Status Rig::set_paused(const Hierarchy& scene, Instance instance, bool paused) n
     InstanceState::Settings& own = state->own;
     if (!std::exchange(own.paused, paused) && paused && own.row != no_index &&
         table_->rows.head(own.row).skipped) {
-        own.edited = own.restarted = true;
+        own.note(detail::Edit::restart);
     }
     table_->update_playing(instance.index());
     return {};

@@ -24,18 +24,13 @@ void ReportData::prepare(AdvanceReport& report, const InstanceTable* table) {
         make_room(array, size);
         array.resize(size);
     };
+    data.rig = table != nullptr ? table->identity : nullptr;
     fit(data.entries, count);
     fit(data.motions, count);
     fit(data.batch_starts, (count + batch - 1) / batch);
     data.ended.clear();
     data.ended.reserve(count != 0 ? data.entries.capacity() : 0);
     data.events.clear();
-}
-
-void ReportData::clear() {
-    entries.clear();
-    events.clear();
-    ended.clear();
 }
 
 void ReportData::survey(const InstanceTable& table, std::size_t number, double seconds) {
@@ -81,6 +76,14 @@ void ReportData::write_events(const InstanceTable& table, std::uint32_t index, d
 }
 
 }  // namespace detail
+
+void AdvanceReport::clear() noexcept {
+    if (data_.get() != nullptr) {
+        data_->entries.clear();
+        data_->events.clear();
+        data_->ended.clear();
+    }
+}
 
 std::span<const PlaybackEvent> AdvanceReport::events() const noexcept {
     return data_.get() != nullptr ? data_->events : std::span<const PlaybackEvent>();

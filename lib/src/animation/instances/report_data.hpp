@@ -25,8 +25,6 @@ struct ReportData {
     /// Empties a report, and gives it room for a table's instances. Throws if there is no memory.
     static void prepare(AdvanceReport& report, const InstanceTable* table);
 
-    void clear();
-
     /// Threads may survey distinct batches at once.
     void survey(const InstanceTable& table, std::size_t number, double seconds);
 
@@ -36,7 +34,8 @@ struct ReportData {
     /// Before the instance moves on. Threads may write for distinct instances at once.
     void write_events(const InstanceTable& table, std::uint32_t index, double seconds);
 
-    HostArray<Entry> entries;  ///< This and `motions` go by `Instance::index`.
+    const void* rig = nullptr;  ///< The `identity` of its table.
+    HostArray<Entry> entries;   ///< This and `motions` go by `Instance::index`.
     HostArray<RootStep> motions;
     HostArray<std::size_t> batch_starts;  ///< At first, the number of each batch's events.
     HostArray<PlaybackEvent> events;

@@ -158,6 +158,7 @@ Status Rig::make_room(const Hierarchy& scene, std::size_t count, std::size_t row
         !roomy.table_->copy_from(*table_)) {
         return {Error::no_memory};
     }
+    roomy.table_->identity = table_->identity;
     std::swap(table_, roomy.table_);
     return {};
 }

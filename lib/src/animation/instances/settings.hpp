@@ -41,7 +41,7 @@ inline Status check_weights(const InstanceState* state, std::span<const float> w
 
 inline void store_weights(InstanceState& state, std::span<const float> weights) {
     state.playback.set_weights(weights);
-    state.own.edited = true;
+    state.own.note(Edit::weights);
 }
 
 }  // namespace orrery::detail

@@ -126,7 +126,8 @@ double Playback::paced_rate(std::size_t leader, double later) const {
     for (std::size_t i = leader, end = blend_of(leader).end; i < end; ++i) {
         if (i == leader || layers[i].follows) {
             const double weight = layers[i].is_overlay() ? 0 : weight_at(i, later);
-            sets_pace = sets_pace || layers[i].paced;
+            sets_pace =
+                sets_pace || (layers[i].paced && (!changing || i == leader || later < lifetime(i)));
             total += weight;
             lengths += weight * layers[i].length;
         }

@@ -129,7 +129,7 @@ struct Playback {
     /// Does what `advance` would, several times as fast, if that is only to move clocks on within
     /// their ranges, as it nearly always is.
     bool try_to_run_on(double seconds) {
-        if (changing || paced) {
+        if (changing || paced || layers.empty()) {
             return false;
         }
         for (const PlayingLayer& layer : layers) {

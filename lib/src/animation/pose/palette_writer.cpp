@@ -52,6 +52,7 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
     : kernels_(pose_kernels_of(scene)),
       skeleton_(skeleton),
       worlds_(scene, view.fraction, view.previous),
+      new_worlds_(scene, view.fraction, false),
       time_(time_of(scene)),
       kernels_suffice_(skeleton.remainders.empty() &&
                        skeleton.parents.size() <= max_compact_joints),
@@ -176,7 +177,7 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
     static_assert(sizeof(JointComposer) <= sizeof group_.held &&
                   std::is_trivially_destructible_v<JointComposer>);
     compose_by_joint(
-        worlds_, table, index, space, programs_, group_.held, needed,
+        worlds_for(table.state(index)), table, index, space, programs_, group_.held, needed,
         [&](std::uint32_t joint, const World& world) {
             for (const auto& [source, out] : uses) {
                 const SkinData& skin = *source->skin;

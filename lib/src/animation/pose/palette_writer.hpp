@@ -66,6 +66,14 @@ private:
         GroupPalettes palettes[most_lined];  ///< For each row's first use, its second, and so on.
     };
 
+    /// A compact instance that is new has not moved with its anchor.
+    const MomentWorlds& worlds_for(const InstanceState& state) const {
+        return worlds_.previous() && state.own.compact &&
+                       state.plans.slots_at(time_)[PlanRecord::frame_latest] == PlanRecord::absent
+                   ? new_worlds_
+                   : worlds_;
+    }
+
     void add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
                         std::span<const PaletteUse> uses, std::uint32_t later);
 
@@ -89,7 +97,7 @@ private:
 
     const PoseKernels& kernels_;
     const SkeletonData& skeleton_;
-    MomentWorlds worlds_;
+    MomentWorlds worlds_, new_worlds_;
     SceneTime time_;
     bool kernels_suffice_, takes_lined_, looks_back_;
     bool plain_ = true;  ///< Each that waits has just one program, and no nodes.
@@ -145,7 +153,8 @@ ORRERY_INLINE bool PaletteWriter::add_to_group(const InstanceTable& table, std::
     latest_[place] = looks_back_ ? look_back(table, plans, anchor_slot, character)
                                  : programs_.add(plans.current(), table.held);
     plain_ &= runs == nullptr;
-    worlds_.copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);
+    worlds_for(table.state(index))
+        .copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);
     return true;
 }
 

@@ -33,6 +33,16 @@ KeyedJoints::KeyedJoints(const Playback& playback, const HeldPoses& held,
     }
 }
 
+void KeyedJoints::add(const PlanView& plan, const HeldPoses& held, const SkeletonData& skeleton,
+                      std::size_t run) {
+    for (const Step& step : plan.steps) {
+        add(step.clip, skeleton, run);
+    }
+    if (plan.held != no_index) {
+        keyed |= held.runs(plan.held)[run].keyed;
+    }
+}
+
 void KeyedJoints::add(const ClipData* clip, const SkeletonData& skeleton, std::size_t run) {
     if (const ClipRun* keys =
             clip != nullptr ? find_run(clip->rows->in_order_of(skeleton)->runs, run) : nullptr) {

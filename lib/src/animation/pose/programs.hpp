@@ -187,6 +187,8 @@ struct KeyedJoints {
                 std::size_t run, std::size_t first_layer = 0);
 
     void add(const ClipData* clip, const SkeletonData& skeleton, std::size_t run);
+    void add(const PlanView& plan, const HeldPoses& held, const SkeletonData& skeleton,
+             std::size_t run);
 
     JointSets keyed{}, moving{};
 };

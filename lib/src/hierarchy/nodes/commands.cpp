@@ -5,6 +5,8 @@
 #include "hierarchy/nodes/edits.hpp"
 #include "memory/heap.hpp"
 
+#include <utility>
+
 namespace orrery::detail {
 namespace {
 
@@ -76,7 +78,7 @@ Refusal run(Scene& scene, Command& command) {
 }  // namespace
 
 Node record(CommandList& list, const Command& command) noexcept {
-    if (list.spent) {
+    if (std::exchange(list.spent, false)) {
         clear(list);
     }
     if (!make_room_for_one(list)) {
@@ -115,8 +117,9 @@ Node resolve(const CommandList& list, Node placeholder) noexcept {
 }
 
 void clear(CommandList& list) noexcept {
-    list.size = 0;
-    list.spent = list.out_of_memory = false;
+    // The commands that have run are kept for `resolve`.
+    list.size = list.spent ? list.size : 0;
+    list.out_of_memory = false;
 }
 
 void release(CommandList& list) noexcept {

@@ -15,6 +15,15 @@ Error LocalSolver::set_world(const Affine& world) {
     return Error::none;
 }
 
+Basis LocalSolver::sheared_axes() const {
+    Basis axes = local.basis({});
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double size = length(axes.axes[i]);
+        axes.axes[i] = size > 0 ? axes.axes[i] * (1 / size) : Basis{}.axes[i];
+    }
+    return axes;
+}
+
 Error LocalSolver::look_at(const Double3& target, const Double3& up) {
     const Double3 backward = position() - target;
     if (dot(backward, backward) == 0 || dot(up, up) == 0) {
@@ -24,16 +33,24 @@ Error LocalSolver::look_at(const Double3& target, const Double3& up) {
     if (!undo) {
         return Error::singular_parent;
     }
-    const Double3 sign = signs(local.trs.scale);
+    // Shear turns the node's axes away from those of its rotation.
+    std::optional<Basis> skew;
+    if (local.remainder) {
+        const auto [x, y, z] = sheared_axes().axes;
+        const Double3 side = perpendicular(z, {cross(y, z), x, {1, 0, 0}, {0, 1, 0}});
+        skew = {{side, cross(z, side), z}};
+    }
+    const Double3 sign = skew ? Double3{1, 1, 1} : signs(local.trs.scale);
     const Double3 away = *undo * backward, upward = *undo * up;
     const Double3 z = away * (sign.z / length(away)),
                   across = cross(upward * (sign.y / length(upward)), z);
     Double3 x = across * (1 / length(across));
     if (!(dot(across, across) > 1e-4)) {
-        const Basis before = to_basis(local.rotation());
+        const Basis before = to_basis(local.rotation()) * skew.value_or(Basis{});
         x = perpendicular(z, {across, before.axes[0], cross(before.axes[1], z)});
     }
-    local.set_rotation(to_quaternion({{x, cross(z, x), z}}));
+    const Basis aimed{{x, cross(z, x), z}};
+    local.set_rotation(to_quaternion(skew ? aimed * transposed(*skew) : aimed));
     return Error::none;
 }
 

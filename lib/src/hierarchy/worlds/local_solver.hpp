@@ -47,6 +47,9 @@ public:
 private:
     void set_translation(const Double3& translation);
 
+    /// The directions of the local's axes before its rotation, where it has a remainder.
+    Basis sheared_axes() const;
+
     const Scene& scene_;
     const DoubleWorld& parent_;
     std::uint8_t traits_;
@@ -94,7 +97,8 @@ ORRERY_INLINE void LocalSolver::set_rotation(const DoubleQuat& rotation) {
 ORRERY_INLINE Error LocalSolver::translate(const Double3& offset, Space space) {
     Double3 step = offset;
     if (space == Space::local) {
-        step = along_axes(local.rotation(), local.trs.scale, offset);
+        step = local.remainder ? to_basis(local.rotation()) * (sheared_axes() * offset)
+                               : along_axes(local.rotation(), local.trs.scale, offset);
         if ((traits_ & (traits::own_rotation | traits::own_scale)) != 0) {
             // The node's axes do not follow the parent's as its offset does.
             step = inherited_basis(parent_, traits_) * step;

@@ -104,6 +104,7 @@ TEST_CASE_METHOD(SceneFixture, "a buffer can be cleared and moved") {
     CHECK(second.size() == 0);  // NOLINT(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
     third.set_local(placeholder, at(2));
     REQUIRE(third.apply(scene));
+    third.clear();
     CHECK(scene.size() == 1);
     CHECK(stands_at(third.resolve(placeholder), {2, 0, 0}));
 }

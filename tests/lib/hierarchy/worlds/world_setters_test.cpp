@@ -218,6 +218,18 @@ TEST_CASE_METHOD(SceneFixture, "look_at hits its target under a stretched or mir
     CHECK(close_to(glm::normalize(scene.direction_to_world(node, {0, 0, -1})), target / 3.0F));
 }
 
+TEST_CASE_METHOD(SceneFixture, "look_at and translate go by the axes of a sheared node") {
+    const Node node = scene.create(scene.create({.scale = {GENERATE(2.0F, -2.0F), 1, 3}}),
+                                   {.rotation = rx(20) * ry(45)});
+    REQUIRE(scene.set_parent(node, {}, Keep::world));
+    REQUIRE(scene.look_at(node, {-10, 0, 0}));
+    const glm::mat4 world = scene.world(node);
+    CHECK(close_to(glm::normalize(glm::vec3(world[2])), glm::vec3(1, 0, 0)));
+    CHECK((world[1].y > 0 && std::abs(world[1].z) < 1e-5F));
+    REQUIRE(scene.translate(node, {0, 0, -2}));
+    CHECK(stands_at(node, {-2, 0, 0}));
+}
+
 TEST_CASE_METHOD(SceneFixture, "look_at along up keeps the x axis where it was") {
     const double yaw = GENERATE(0.0, 40.0);
     const Node node = scene.create({.rotation = ry(yaw)});
