@@ -31,7 +31,7 @@ bool is_well_formed(std::span<const Step> steps) {
                 total += term.weight;
             }
             if (step.following != 0 &&
-                (step.following >= max_terms || std::abs(total - 1) > 1e-4)) {
+                (step.following >= layer_capacity || std::abs(total - 1) > 1e-4)) {
                 return false;
             }
         }

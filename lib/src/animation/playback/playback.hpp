@@ -14,7 +14,6 @@ namespace orrery::detail {
 
 /// The most layers and blends that an instance plays at once, those that are fading out included.
 inline constexpr std::size_t layer_capacity = 2 * max_layers, max_blends = 4;
-static_assert(layer_capacity <= max_terms);
 
 /// Whatever a plan samples has an id, which it keeps while it plays: a layer has one below
 /// `layer_capacity`, and the rest pose has one for each blend. The last is for what lies under all.

@@ -229,12 +229,10 @@ Program PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& p
 void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
                                  JointSet joints) {
     programs_.sample({latest_ + first, count}, run, joints, group_.poses);
-    // A few at a time: enough to overlap their waits, and no more for the stack to hold.
-    PoseRun earlier[4];
     for (std::size_t i = 0; !plain_ && i < count; ++i) {
-        if (const std::size_t some = std::min(std::size(earlier), count - i);
-            looks_back_ && i % std::size(earlier) == 0) {
-            programs_.sample({previous_ + first + i, some}, run, joints, earlier);
+        if (const std::size_t some = std::min(std::size(earlier_), count - i);
+            looks_back_ && i % std::size(earlier_) == 0) {
+            programs_.sample({previous_ + first + i, some}, run, joints, earlier_);
         }
         const Character& character = characters_[first + i];
         const JointSet nodes =
@@ -242,7 +240,8 @@ void PaletteWriter::sample_group(std::size_t first, std::size_t count, const Ske
         PoseRun& pose = group_.poses[i];
         group_.stored[first + i] = nodes == 0 || character.reads_locals ? 0 : nodes;
         if (nodes != joints && character.blends) {
-            programs_.blend_in(character.pose, run, joints, earlier[i % std::size(earlier)], pose);
+            programs_.blend_in(character.pose, run, joints, earlier_[i % std::size(earlier_)],
+                               pose);
         }
         if (nodes != 0 && character.reads_locals) {
             read_locals(worlds_, group_.slots[first + i], run, nodes, pose);

@@ -112,6 +112,9 @@ private:
     GroupPalettes palettes_[max_uses];
     ProgramList programs_;
     PoseGroup group_;
+    /// Samples of the earlier tick: enough to overlap their waits, and no more for the stack to
+    /// hold.
+    PoseRun earlier_[4];
 };
 
 // What each character goes through is inline, so that a loop over a crowd makes few calls.

@@ -151,7 +151,7 @@ struct Program {
     const JointSet* signs;
 };
 
-/// The most terms in a mean, and the most steps whose keys are found at once.
-inline constexpr std::size_t max_terms = 24, max_program_steps = 112;
+/// The most steps whose keys are found at once.
+inline constexpr std::size_t max_program_steps = 112;
 
 }  // namespace orrery::detail

@@ -238,31 +238,37 @@ HWY_INLINE hn::Vec<D> arc_per_sine(D d, hn::Vec<D> cosine) {
 /// A mean that does not depend on the order of its terms: their normalised sum, moved by the mean
 /// of the arcs that lead from it to them. That is one step towards the mean on the sphere, and all
 /// of the way where the terms lie on one great circle. The weights of `steps` add up to 1.
-template <class D>
-HWY_INLINE Quad<D> mean_rotation(D d, Quad<D>* terms, std::span<const ProgramStep> steps) {
+template <class D, class Given>
+HWY_INLINE Quad<D> mean_rotation(D d, const Given& given, std::span<const ProgramStep> steps) {
     constexpr float cosine_terms[] = {1,           -1.0F / 2,    1.0F / 24,
                                       -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
     constexpr float sine_terms[] = {
         1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800.0F};
     const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+    const Quad<D> first = given(0);
+    // As in a slerp. Two terms may each have taken their sign from a third, which has gone.
+    const auto term_at = [&](std::size_t i) HWY_ATTR {
+        const Quad<D> term = given(i);
+        return negated(d, term, dot(term, first) <= hn::Set(d, longest_way));
+    };
     Quad<D> sum = zero, arc = zero;
     auto spread = hn::Zero(d);
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        // As in a slerp. Two terms may each have taken their sign from a third, which has gone.
-        terms[i] = negated(d, terms[i], dot(terms[i], terms[0]) <= hn::Set(d, longest_way));
-        sum = add_scaled(sum, terms[i], hn::Set(d, steps[i].weight));
-        spread = spread + dot(minus(terms[i], terms[0]), minus(terms[i], terms[0]));
+        const Quad<D> term = term_at(i);
+        sum = add_scaled(sum, term, hn::Set(d, steps[i].weight));
+        spread = spread + dot(minus(term, first), minus(term, first));
     }
     const Quad<D> start = unit_or_identity(d, sum);
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        const auto cosine = dot(terms[i], start);
-        arc = add_scaled(arc, add_scaled(terms[i], start, hn::Neg(cosine)),
+        const Quad<D> term = term_at(i);
+        const auto cosine = dot(term, start);
+        arc = add_scaled(arc, add_scaled(term, start, hn::Neg(cosine)),
                          hn::Set(d, steps[i].weight) * arc_per_sine(d, cosine));
     }
     const auto square = dot(arc, arc);
     const Quad<D> mean = add_scaled(scaled(start, power_series(d, square, cosine_terms)), arc,
                                     power_series(d, square, sine_terms));
-    return either(spread == hn::Zero(d), terms[0], unit_or_identity(d, mean));
+    return either(spread == hn::Zero(d), first, unit_or_identity(d, mean));
 }
 
 template <class D>

@@ -204,6 +204,13 @@ struct Sampler {
         }
     }
 
+    HWY_NOINLINE void sample_rotations(const ProgramStep& step, std::size_t first, JointSet opposed,
+                                       Quad<D>& out) const {
+        PoseRun room;
+        out = negated(D(), sample(source_of(step, room), first).rotation(),
+                      mask_of(D(), opposed, first));
+    }
+
     /// `out` has the first term.
     HWY_NOINLINE void average(std::span<const ProgramStep> steps, const JointSet* signs,
                               PoseRun& out) const {
@@ -213,18 +220,27 @@ struct Sampler {
                 continue;
             }
             Pose<D> pose = Pose<D>::load(d, out, first);
-            Quad<D> rotations[max_terms];
+            // A small stack has no room for more, so any later terms are sampled again.
+            constexpr std::size_t kept = 8;
+            Quad<D> rotations[kept + 1];
             rotations[0] = pose.rotation();
             float so_far = steps[0].weight;
             for (std::size_t i = 1; i < steps.size(); ++i) {
                 PoseRun room;
                 const Pose<D> term = sample(source_of(steps[i], room), first);
-                rotations[i] = negated(d, term.rotation(), mask_of(d, signs[0] ^ signs[i], first));
+                rotations[std::min(i, kept)] =
+                    negated(d, term.rotation(), mask_of(d, signs[0] ^ signs[i], first));
                 // A running average: each term pulls by its share of the weight so far.
                 so_far += steps[i].weight;
                 blend_vectors(pose, term, hn::Set(d, so_far > 0 ? steps[i].weight / so_far : 0));
             }
-            pose.set_rotation(mean_rotation(d, rotations, steps));
+            const auto rotation_of = [&](std::size_t i) HWY_ATTR {
+                if (HWY_UNLIKELY(i >= kept)) {
+                    sample_rotations(steps[i], first, signs[0] ^ signs[i], rotations[kept]);
+                }
+                return rotations[std::min(i, kept)];
+            };
+            pose.set_rotation(mean_rotation(d, rotation_of, steps));
             pose.store(d, out, first);
         }
     }
