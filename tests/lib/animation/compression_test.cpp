@@ -83,6 +83,13 @@ TEST_CASE(
     }
 }
 
+TEST_CASE("a compressed clip is never the larger") {
+    const Clip clip = clip_of({slide(0, {0, 1}, {0, 100}), sweep(0, 1, {0, 170})});
+    for (const float tolerance : {0.0F, 1e-6F, 1e-3F}) {
+        CHECK(built(clip.compressed(chain_of(1), tolerance)).byte_count() <= clip.byte_count());
+    }
+}
+
 TEST_CASE("a bad tolerance, skin distance or skeleton is refused by name") {
     const Clip clip = clip_of({sweep(1, 1, {0, 90})});
     for (const float bad : {-1e-3F, NAN, INFINITY}) {

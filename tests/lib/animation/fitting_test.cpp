@@ -126,6 +126,56 @@ TEST_CASE("a pose that the source holds in its nodes comes along") {
     CHECK((same_turn(pose[0].rotation, about_z(10)) && same_turn(pose[1].rotation, curled)));
 }
 
+TEST_CASE("joints that rest alike are fitted if their armatures differ in units or by a mirror") {
+    const auto body = [](const glm::vec3& scale) {
+        const auto at = [&](float y) { return Transform{glm::vec3(0, y, 0) / scale}; };
+        return body_of({{"armature", no_parent, {.scale = scale}},
+                        {"root", 0, {}},
+                        {"hips", 1, at(1)},
+                        {"spine", 2, at(0.5F)},
+                        {"head", 3, at(0.5F)}});
+    };
+    const Skeleton target = body(GENERATE(glm::vec3(0.01F), glm::vec3(-1, 1, 1)));
+    const Clip clip = fitted({slide(1, {0, 1}, {0, 2}), turned(3, 90)}, body(glm::vec3(1)), target);
+    CHECK(same_place(place_of(target, clip, "head", 1), {1.5F, 1.5F, 0}));
+}
+
+TEST_CASE("the turn of a joint that the target lacks reaches those below it") {
+    const Transform up{.translation = {0, 1, 0}};
+    const Skeleton source =
+        body_of({{"hips", no_parent, up}, {"spine", 0, up}, {"chest", 1, up}, {"head", 2, up}});
+    const Skeleton target =
+        body_of({{"hips", no_parent, up}, {"chest", 0, {{0, 2, 0}}}, {"head", 1, up}});
+    const auto turn_of = [&](const Clip& clip, double time) {
+        std::vector<Transform> pose(3);
+        built(built(clip.named_after(source)).bound_to(target)).sample(time, pose);
+        return pose[1].rotation;
+    };
+    SECTION("in an additive clip") {
+        const Clip clip = clip_of({sweep(1, 1, {0, 30}), sweep(2, 1, {0, 10})});
+        CHECK(same_turn(turn_of(built(clip.as_additive()), 1), about_z(40)));
+    }
+    SECTION("from a spline that moves by its tangents alone") {
+        Track sway{1, Property::rotation, Interpolation::cubic_spline};
+        sway.add_key(0, about_z(0));
+        sway.add_key(1, about_z(0));
+        sway.values[10] = 4;
+        sway.values[14] = -4;
+        // Halfway the spline is at (0, 0, 1, 1).
+        CHECK(same_turn(turn_of(clip_of({sway, turned(2, 0)}), 0.5), about_z(90)));
+    }
+}
+
+TEST_CASE("taking a yaw and one axis keeps the jumps along the other") {
+    const Skeleton skeleton = chain_of(1);
+    Track turn{0, Property::rotation};
+    turn.add_key(0, about_z(0));
+    turn.add_key(2, glm::angleAxis(0.2F, glm::vec3(0, 1, 0)));
+    const Clip clip = built(clip_of({slide(0, {0, 1, 2}, {0, 1, 1}, Interpolation::step), turn})
+                                .with_root_motion(skeleton, {.x = false, .yaw = true}));
+    CHECK(same_place(worlds_at(skeleton, clip, 0.99)[0][3], {0, 0, 0}));
+}
+
 TEST_CASE("between skeletons that are alike, a clip keeps its bits") {
     const Skeleton from = figure({}), to = figure({});
     const Clip clip = dance_of(from, Interpolation::linear);

@@ -56,8 +56,8 @@ private:
 };
 
 /// `Rig::advance` for each of `rigs`, in one parallel step, so that small rigs get threads too.
-/// `reports` is empty, or has one for each rig. If a rig is null or repeats, none is advanced, and
-/// `Status::index` is its position.
+/// `reports` is empty, or has one for each rig. If a rig is null, or has instances and repeats,
+/// none is advanced, and `Status::index` is its position.
 ORRERY_ANIMATION_API Status advance(std::span<Rig* const> rigs, Hierarchy& scene, double seconds,
                                     std::span<AdvanceReport> reports = {}) noexcept;
 

@@ -388,7 +388,8 @@ Result<Clip> Clip::compressed(const Skeleton& skeleton, float tolerance,
                 : clip.skeleton;
         const std::vector<Track> tracks =
             Compressor(clip, *Assets::data(skeleton), tolerance).run(skin_distance, traits.units);
-        return pack_clip(tracks, std::move(traits));
+        Result<Clip> packed = pack_clip(tracks, std::move(traits));
+        return packed && packed->byte_count() > byte_count() ? *this : std::move(packed);
     });
 }
 

@@ -19,7 +19,7 @@ bool same_turn(const DoubleQuat& a, const DoubleQuat& b) {
 /// Makes the tracks of one of the target's joints.
 class JointFitter {
 public:
-    JointFitter(const BodyMap& map, const PosedTracks& posed, std::uint32_t joint,
+    JointFitter(const BodyMap& map, const PosedTracks& posed, std::uint32_t joint, bool additive,
                 std::vector<Track>& tracks)
         : map_(map),
           posed_(posed),
@@ -27,6 +27,7 @@ public:
           source_(map[joint].source),
           above_(map[map[joint].above]),
           tracks_(tracks),
+          additive_(additive),
           correction_(inverse(map.from[source_].rotation) * map[joint].alignment *
                       map.to[joint].rotation),
           parent_(above_.alignment * map.to.parent_of(joint).rotation) {
@@ -36,17 +37,16 @@ public:
     }
 
     /// Says whether it has resampled a track.
-    bool fit(bool additive) {
+    bool fit() {
         if (is_alike()) {
             for (const Property property : all_properties) {
                 map_keys(property, [](const DoubleQuat& value, bool) { return value; });
             }
             return false;
         }
-        fit_scale(additive);
-        if (additive) {
-            fit_differences();
-            return false;
+        fit_scale();
+        if (additive_) {
+            return fit_differences();
         }
         const bool turned = fit_rotation();
         return fit_translation() || turned;
@@ -70,6 +70,11 @@ private:
         way_.insert(way_.end(), up_.begin(), rests_ ? up_.begin() : up_.end());
     }
 
+    DoubleQuat added_turn(std::uint32_t source, float time) const {
+        const Track* const track = posed_.track(source, Property::rotation);
+        return track != nullptr ? value_at(*track, time) : DoubleQuat{};
+    }
+
     /// The world rotation of the source's parent, if the source of the joint above stays at rest.
     DoubleQuat source_parent(float time) const {
         if (rests_) {
@@ -78,9 +83,11 @@ private:
         const auto product = [&](std::span<const std::uint32_t> path) {
             DoubleQuat rotation;
             for (const std::uint32_t step : path) {
-                rotation = reflect(posed_.value(step, Property::rotation, time),
-                                   map_.from.parent_of(step).signs) *
-                           rotation;
+                const DoubleQuat own =
+                    additive_ ? rest_value(map_.from.skeleton, step, Property::rotation) *
+                                    added_turn(step, time)
+                              : posed_.value(step, Property::rotation, time);
+                rotation = reflect(own, map_.from.parent_of(step).signs) * rotation;
             }
             return rotation;
         };
@@ -89,13 +96,22 @@ private:
 
     bool is_alike() const {
         const auto rests_alike = [&](Property property) {
-            const DoubleQuat own = rest_value(map_.to.skeleton, joint_, property),
-                             other = rest_value(map_.from.skeleton, source_, property);
+            const DoubleQuat to = rest_value(map_.to.skeleton, joint_, property),
+                             from = rest_value(map_.from.skeleton, source_, property);
             return property == Property::rotation
-                       ? same_turn(own, other)
-                       : length(own - other) <= 2e-5 * (length(other) + 0.01 * map_.from.size);
+                       ? same_turn(to, from)
+                       : length(to - from) <= 2e-5 * (length(from) + 0.01 * map_.from.size);
         };
-        return (!map_[joint_].travels || std::abs(map_.scale - 1) < 2e-5) &&
+        // The same local means another move under other units, and another turn in a mirror.
+        const RestWorlds::Joint &own = map_.to.parent_of(joint_),
+                                &other = map_.from.parent_of(source_);
+        const auto same_unit = [&](std::size_t axis) {
+            const double unit = length(other.world.basis.axes[axis]);
+            return std::abs(length(own.world.basis.axes[axis]) - unit) <= 2e-5 * unit;
+        };
+        return (!map_[joint_].travels || (std::abs(map_.scale - 1) < 2e-5 && same_unit(0) &&
+                                          same_unit(1) && same_unit(2))) &&
+               largest(own.signs - other.signs) == 0 &&
                std::ranges::all_of(all_properties, rests_alike) && same_turn(correction_, {}) &&
                same_turn(parent_, source_parent(at_first_keys)) &&
                posed_.moving(way_, all_properties).empty();
@@ -187,12 +203,12 @@ private:
     }
 
     /// Each of the target's axes is stretched as the source's that it lies along.
-    void fit_scale(bool additive) {
+    void fit_scale() {
         const Double3 one{1, 1, 1};
         const Double3 rest =
-            additive ? one : vector_of(rest_value(map_.to.skeleton, joint_, Property::scale));
+            additive_ ? one : vector_of(rest_value(map_.to.skeleton, joint_, Property::scale));
         const Double3 source_rest =
-            additive ? one : vector_of(rest_value(map_.from.skeleton, source_, Property::scale));
+            additive_ ? one : vector_of(rest_value(map_.from.skeleton, source_, Property::scale));
         const Basis axes = to_basis(correction_);
         map_keys(Property::scale, [&](const DoubleQuat& value, bool) {
             const auto over = [](double a, double b) { return b != 0 ? a / b : a; };
@@ -206,15 +222,35 @@ private:
         });
     }
 
-    void fit_differences() {
+    /// Says whether it has resampled a track.
+    bool fit_differences() {
         const RestWorlds::Joint& parent = map_.from.parent_of(source_);
-        map_keys(Property::rotation, [&](const DoubleQuat& turn, bool) {
-            return reflect(inverse(correction_) * reflect(turn, parent.signs) * correction_,
-                           map_.to.parent_of(joint_).signs);
-        });
         map_keys(Property::translation, [&](const DoubleQuat& move, bool) {
             return value_of(keeping_length(to_parent_ * (parent.world.basis * vector_of(move))));
         });
+        const DoubleQuat rest = map_.from[source_].rotation;
+        const auto fit = [&](float time, const DoubleQuat& turn) {
+            const DoubleQuat carried =
+                inverse(rest) * source_parent(time) * inverse(parent.rotation) * rest;
+            return reflect(
+                inverse(correction_) * carried * reflect(turn, parent.signs) * correction_,
+                map_.to.parent_of(joint_).signs);
+        };
+        std::vector<const Track*> turns;
+        for (const std::uint32_t step : way_) {
+            turns.push_back(posed_.track(step, Property::rotation));
+        }
+        if (std::erase(turns, nullptr) == way_.size()) {
+            map_keys(Property::rotation,
+                     [&](const DoubleQuat& turn, bool) { return fit(at_first_keys, turn); });
+            return false;
+        }
+        std::ranges::copy(posed_.moving({&source_, 1}, {Property::rotation}),
+                          std::back_inserter(turns));
+        tracks_.push_back(resampled(joint_, Property::rotation, turns, [&](float time) {
+            return fit(time, added_turn(source_, time));
+        }));
+        return true;
     }
 
     const BodyMap& map_;
@@ -222,6 +258,7 @@ private:
     std::uint32_t joint_, source_;
     const BodyMap::Joint& above_;
     std::vector<Track>& tracks_;
+    bool additive_;
     DoubleQuat correction_;
     DoubleQuat parent_;  ///< The world rotation of the target's parent while the source rests.
     Basis to_parent_;    ///< From a move in the source's world to one in that parent's space.
@@ -238,7 +275,7 @@ std::vector<Track> fit_tracks(const BodyMap& map, const PosedTracks& posed, bool
     std::vector<Track> tracks;
     for (const std::uint32_t joint : map.to.order) {
         resampled |=
-            map[joint].source != no_index && JointFitter(map, posed, joint, tracks).fit(additive);
+            map[joint].source != no_index && JointFitter(map, posed, joint, additive, tracks).fit();
     }
     return tracks;
 }

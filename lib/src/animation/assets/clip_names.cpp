@@ -115,7 +115,8 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton,
     bool resampled = false;
     // A clip of curves alone holds no pose.
     std::vector<Track> tracks = bind_tracks(
-        clip, matches, options.fit && (any_joint || clip.curves.count() == 0), traits, resampled);
+        clip, matches, options.fit && (!clip.keyed_joints.empty() || clip.curves.count() == 0),
+        traits, resampled);
     return repack_clip(std::move(tracks), std::move(traits), resampled);
 }
 

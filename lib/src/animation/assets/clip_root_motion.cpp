@@ -133,21 +133,6 @@ std::vector<Curve> offsets_of(const Track& track, const Basis& basis) {
     return curves;
 }
 
-/// The times of both, and three more between each two, for what neither's interpolation follows.
-std::vector<float> finer_times(const std::vector<float>& a, const std::vector<float>& b) {
-    std::vector<float> merged, times;
-    std::merge(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(merged));
-    for (std::size_t key = 0; key + 1 < merged.size(); ++key) {
-        for (const double share : {0.0, 0.25, 0.5, 0.75}) {
-            const double start = merged[key];
-            times.push_back(static_cast<float>(start + (merged[key + 1] - start) * share));
-        }
-    }
-    times.push_back(merged.back());
-    times.erase(std::unique(times.begin(), times.end()), times.end());
-    return times;
-}
-
 class MotionTaker {
 public:
     /// `parent` is the world of the joint's parent, and `undo` the inverse of its basis.
@@ -157,6 +142,7 @@ public:
     /// Changes the joint's tracks, of which either may be null.
     RootPath take(Track* translation, Track* rotation, const Float3& rest) {
         if (options_.yaw && rotation != nullptr) {
+            turning_ = *rotation;
             // In a mirror a turn goes the other way.
             const double sign = determinant(parent_.basis) < 0 ? -1 : 1;
             curves_.push_back(take_yaw(*rotation, normalized(undo_ * up_) * sign));
@@ -204,20 +190,15 @@ private:
     /// For a joint that keeps some of its horizontal motion, which the yaw then turns.
     void resample(Track& track, const Double3& first, std::vector<Curve> parts,
                   const Double3& kept) const {
-        const Curve& yaw = curves_.front();
-        parts.push_back(yaw);
+        parts.push_back(curves_.front());
         const CurveSet path(parts);
-        if (is_cubic(track) || track.interpolation != yaw.interpolation) {
-            track.interpolation = Interpolation::linear;
-        }
-        track.times = finer_times(track.times, yaw.times);
-        track.values.resize(3 * track.times.size());
-        for (std::size_t key = 0; key < track.times.size(); ++key) {
+        const Track* const sources[] = {&track, &turning_};
+        track = resampled(track.joint, Property::translation, sources, [&](float time) {
             double at[RootPath::part_count] = {};
-            path.sample(track.times[key], [&](std::uint32_t i, double value) { at[i] = value; });
+            path.sample(time, [&](std::uint32_t i, double value) { at[i] = value; });
             const Double3 left = times({at[RootPath::x], at[RootPath::y], at[RootPath::z]}, kept);
-            set_vector(track, key, first + undo_ * turned(left, up_ * -at[RootPath::yaw]));
-        }
+            return value_of(first + undo_ * turned(left, up_ * -at[RootPath::yaw]));
+        });
     }
 
     PlainRootMotionOptions options_;
@@ -225,6 +206,7 @@ private:
     Affine parent_;
     Basis undo_;
     std::vector<Curve> curves_;
+    Track turning_{};  ///< The joint's rotation, before the yaw was taken from it.
     Double3 pivot_{};
 };
 

@@ -15,7 +15,12 @@ bool really_moves(const Track& track) {
     for (std::size_t key = 1; key < track.times.size(); ++key) {
         const DoubleQuat now = value(key);
         const double sign = rotation && dot(now, first) < 0 ? -1 : 1;
-        if (length(now * sign - first) > 1e-4 * (1 + length(first))) {
+        double stray = length(now * sign - first);
+        if (is_cubic(track)) {
+            stray += (length(wide_value(track, 3 * key - 1)) + length(wide_value(track, 3 * key))) *
+                     (double{track.times[key]} - track.times[key - 1]) / 4;
+        }
+        if (stray > 1e-4 * (1 + length(first))) {
             return true;
         }
     }
