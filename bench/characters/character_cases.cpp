@@ -116,11 +116,11 @@ std::vector<FrameSpec> library_frames(const CrowdSpec& crowd, std::size_t copies
     for (const bool compressed : {false, true}) {
         const auto make = [=](GroupCache& cache, const orrery::Options& options) {
             const Character& character = library(cache, compressed);
-            // A blend of rotations that are nearly opposite magnifies an error.
+            // A small skeleton turns far within that distance, and a blend magnifies an error.
             Workload work = crowd_workload(character, crowd.count, Playlist::mixed,
                                            rig_crowd(character, InstanceKind::compact, options),
                                            rig_crowd(library(cache, false), InstanceKind::ordinary),
-                                           compressed ? 0.01 : 0);
+                                           compressed ? crowd.nlerp_tolerance / 2 : 0);
             work.end = [&character, copies](Counters& counters) {
                 counters["first_clip_bytes"] = static_cast<double>(character.clips[0].byte_count());
                 for (const orrery::Clip& clip :

@@ -20,18 +20,17 @@ std::size_t chosen_clip(const orrery::gltf::Model& model, const CharacterFile& f
         return *named;
     }
     const auto animations = model.animations();
+    std::string names;
     for (std::size_t index = 0; index < animations.size(); ++index) {
+        names += "\n  " + std::to_string(index) + ' ' + animations[index].name;
         if (file.clip.empty() ? animations[index].clip.duration() > 0
                               : file.clip == std::to_string(index)) {
             return index;
         }
     }
-    throw std::invalid_argument(file.path.string() +
-                                (file.clip.empty()
-                                     ? " has no animation of any length"
-                                     : " has no animation with the name or number " + file.clip +
-                                           "; it has " + std::to_string(animations.size()) +
-                                           ", numbered from 0"));
+    throw std::invalid_argument(
+        file.path.string() + " has no animation " +
+        (file.clip.empty() ? "that moves a node" : file.clip + " among:" + names));
 }
 
 orrery::Skin largest_skin(const orrery::gltf::Model& model) {

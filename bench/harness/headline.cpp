@@ -6,6 +6,8 @@
 namespace bench {
 namespace {
 
+constexpr double node_megabytes = 92e-6;
+
 double gain_on(const HeadlineRow& row, std::size_t threads) {
     return row.gains.contains(threads) ? row.gains.at(threads) : 1;
 }
@@ -27,7 +29,8 @@ std::string bandwidth_note(const HeadlineRow& ours, const HeadlineRow& stream) {
         return ours.frame_ns / gain_on(ours, threads) <=
                1.25 * stream.frame_ns / gain_on(stream, threads);
     });
-    return "Memory gives " + std::to_string(std::lround(best * stream.items_per_ms * 92e-6)) +
+    return "Memory gives " +
+           std::to_string(std::lround(best * stream.items_per_ms * node_megabytes)) +
            " GB/s with " + threads_text(*full) + ". Past the caches, " +
            (limited == counts.end()
                 ? "the update does not reach that."
@@ -55,24 +58,28 @@ double seconds_a_round(const std::vector<Group>& groups) {
 std::vector<HeadlineRow> headline_rows(const std::vector<Group>& groups, const Results& results) {
     std::vector<HeadlineRow> rows;
     for (const Group& group : only_headline(groups)) {
-        std::string alone;  // The row's case on one thread, which comes before its others.
+        std::string alone;  // The last row's case on one thread, which comes before its others.
         for (const Case& entry : group.cases) {
             const std::string name = entry.label.name();
-            if (entry.label.threads > 1) {
-                if (const std::optional<Estimate> gain = results.ratio({alone}, {name})) {
-                    rows.back().gains[entry.label.threads] = gain->median;
-                }
-                continue;
-            }
-            alone = name;
-            if (const Counters counters = results.medians(alone); !counters.empty()) {
+            if (const Counters counters = results.medians(name);
+                entry.label.threads == 1 && !counters.empty()) {
+                alone = name;
                 rows.push_back(
                     {entry.headline, entry.label.who, counters.at("ns_per_frame"),
                      results.ratio({entry.baseline}, {name}).value_or(Estimate{1}).median,
                      1e6 / counters.at("ns_per_item")});
+            } else if (const std::optional<Estimate> gain = results.ratio({alone}, {name});
+                       gain && rows.back().title == entry.headline &&
+                       entry.label.who.starts_with(rows.back().who)) {
+                rows.back().gains[entry.label.threads] = gain->median;
             }
         }
     }
+    // A filter may have left a frame its baselines alone.
+    std::erase_if(rows, [all = rows](const HeadlineRow& row) {
+        const std::string& first = std::ranges::find(all, row.title, &HeadlineRow::title)->who;
+        return first != "orrery" && first != "compact" && first != "forest";
+    });
     return rows;
 }
 
@@ -87,7 +94,8 @@ std::vector<std::string> headline_notes(const std::vector<HeadlineRow>& rows, co
                              : ""));
     }
     const auto stream = std::ranges::find(rows, "stream", &HeadlineRow::who);
-    if (stream != rows.end()) {
+    if (stream != rows.end() && stream->frame_ns * stream->items_per_ms * node_megabytes >
+                                    static_cast<double>(largest_cache_bytes())) {
         notes.push_back(
             bandwidth_note(*std::ranges::find(rows, stream->title, &HeadlineRow::title), *stream));
     }

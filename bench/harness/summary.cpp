@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
-#include <stdexcept>
+#include <system_error>
 
 namespace bench {
 
@@ -86,7 +86,7 @@ Records read_summary(std::filesystem::path path) {
     }
     std::ifstream file(path);
     if (!file) {
-        throw std::runtime_error("cannot read " + path.string());
+        throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
     }
     try {
         Records records;

@@ -111,8 +111,10 @@ void print_changes(std::FILE* out, const Records& before, const Records& now) {
     const std::vector<Change> found = changes(before, now);
     const auto shared = std::ranges::count_if(
         now, [&](const auto& record) { return before.contains(record.first); });
-    std::fprintf(out, "\nChanged beyond the noise, of %td cases that both runs have:%s\n", shared,
-                 found.empty() ? " none" : "");
+    std::fprintf(out, "\nCases that both runs have: %td. %s\n", shared,
+                 shared == 0     ? "Nothing can be compared."
+                 : found.empty() ? "None has changed beyond the noise."
+                                 : "Changed beyond the noise:");
     for (const auto& [name, what, factor] : found) {
         std::fprintf(out, "  %-64s %s times the %s\n", name.c_str(), digits(factor).c_str(),
                      what.c_str());

@@ -91,7 +91,7 @@ void choose_scene(CommandLine& line, const std::optional<std::string>& name,
         throw std::runtime_error(scene + " takes no file");
     }
     if (!line.settings.clip_files.empty() && file.empty()) {
-        throw std::runtime_error("--clips needs a model to play them");
+        throw std::runtime_error("--clips needs a model's FILE to play them on");
     }
     line.settings.block_figures = !line.scene->may_take_file;
     if (count && line.scene->count.noun == nullptr) {
@@ -114,7 +114,8 @@ void choose_piece(CommandLine& line, const std::string& name) {
     }
     if (line.settings.piece == pieces.size()) {
         throw std::runtime_error("the " + std::string(line.scene->name) +
-                                 " scene has no set piece named '" + name + "'" + names);
+                                 " scene has no set piece named '" + name + "'" +
+                                 (names.empty() ? ": add --scene crowd" : names));
     }
 }
 

@@ -117,7 +117,7 @@ const char* Comparison::remark() const {
     }
     if (built_ && (!trial_ || (rounds_tried_ != 0 && nodes_ < fewest_to_gain))) {
         return "This scene is too small to gain: any method takes microseconds. Try the galaxy or "
-               "the crowd.";
+               "the crowd, with a large count.";
     }
     if (!speeds_.steady()) {
         return rounds_tried_ < rounds_kept ? "Measuring..."

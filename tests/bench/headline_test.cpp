@@ -95,6 +95,23 @@ TEST_CASE("the screen of a large machine has a threaded plain loop, and names th
     CHECK(lines <= 24);
 }
 
+TEST_CASE("a filtered run gives no case another's gain, and a small one says nothing of memory") {
+    std::vector<bench::Group> groups =
+        bench::only_headline(bench::plan({.max_nodes = 256, .cores = {2}}));
+    for (bench::Group& group : groups) {
+        std::erase_if(group.cases, [](const bench::Case& entry) {
+            const auto& label = entry.label;
+            return label.who == "forest" || (label.who == "compact" && label.threads == 2) ||
+                   (label.who == "orrery" && label.threads == 1 && label.work != "update");
+        });
+    }
+    const std::vector<bench::HeadlineRow> rows = bench::headline_rows(groups, results_of(groups));
+    CHECK((rows.at(0).who == "compact" && rows.at(0).gains.empty()));
+    CHECK(std::ranges::none_of(rows,
+                               [](const auto& row) { return row.title.starts_with("Galaxy"); }));
+    CHECK(bench::headline_notes(rows, {2}).size() == (bench::largest_cache_bytes() == 0 ? 1 : 0));
+}
+
 TEST_CASE("each whole frame is right, and shared out, on an executor that claims 64 cores") {
     const bench::SceneSpec galaxy(bench::SceneSpec::Kind::orbits, 65'536);
     std::vector<bench::FrameSpec> frames = bench::game_frames(bench::humanoid_crowd(1024), true);

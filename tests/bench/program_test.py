@@ -81,14 +81,15 @@ class ProgramTest(unittest.TestCase):
         figures = read_strictly(self.folder / "bench-results" / "summary.json")["figures"]
         self.assertEqual({figure["shape"] for figure in figures},
                          {"gltf:tank:0", f"gltf:tank:{name}", "gltf"})
-        self.assertIn("number 99", self.bench("--character=tank.gltf:99", status=2))
+        self.assertIn("no animation 99 among:\n  0 aim",
+                      self.bench("--character=tank.gltf:99", status=2))
         self.assertIn("absent.gltf", self.bench("--character=absent.gltf:0", status=1))
 
     def test_the_default_run_ends_on_one_screen_and_a_later_one_is_compared_with_it(self) -> None:
         quick = ("--max-nodes=256", "--rounds=1", "--benchmark_min_time=0.0001")
         screen = self.bench(*quick).split("\n\n")[-1].splitlines()
         self.assertLessEqual(len(screen), 23)
-        for word in ("Game", "Galaxy", "Your own arrays", "Bare update", "Gameplay", "GB/s"):
+        for word in ("Game", "Galaxy", "Your own arrays", "Bare update", "Gameplay"):
             self.assertIn(word, "".join(screen))
 
         path = self.folder / "bench-results" / "summary.json"
@@ -98,7 +99,7 @@ class ProgramTest(unittest.TestCase):
         del summary["figures"][0]["ratio"]
         path.write_text(json.dumps(summary), encoding="utf-8")
         self.assertRegex(self.bench(*quick, "--compare=bench-results"),
-                         r"of 1 cases.*\n +game/humanoid/4/compact/threads:1 +\d+ times the time")
+                         r"have: 1\..*\n +game/humanoid/4/compact/threads:1 +\d+ times the time")
 
     def test_a_comparison_with_no_summary_is_refused_before_the_run(self) -> None:
         (self.folder / "notes.json").write_text("{}", encoding="utf-8")

@@ -316,7 +316,7 @@ TEST_CASE("a bad command line is refused with a message that names the fault") {
         {{"--count", "99999999999999999999999"}, "--count takes"},
         {{"--count", "5000000"}, "from 1 to 4000000 in the galaxy scene, not '5000000'"},
         {{"--scene", "arm", "--count", "5"}, "the arm scene takes no --count"},
-        {{"--clips", "dances.glb"}, "--clips needs a model to play them"},
+        {{"--clips", "dances.glb"}, "--clips needs a model's FILE to play them on"},
         {{"--threads", "two"}, "--threads takes"},
         {{"--seed", "4294967296"}, "--seed takes"},
         {{"--frames", "0"}, "--frames takes"},
