@@ -29,7 +29,7 @@ struct Arguments {
     Arguments at(std::size_t part) const { return {stage, i / 10 * 10 + part, k}; }
     Node part(std::size_t part) const { return at(part).node; }
     Node holder() const {
-        return stage.nodes[(i * 7 + k) % stage.nodes.size() / 10 * 10 + (k % 2 == 0 ? 3 : 8)];
+        return all()[(i * 7 + k) % all().size() / 10 * 10 + 3 + (k + k / all().size()) % 2 * 5];
     }
     std::span<const Node> all() const { return stage.nodes; }
     std::span<const Transform> values() const { return {&stage.values[k], all().size()}; }
@@ -264,8 +264,9 @@ std::vector<Case> call_cases(std::size_t size, bool edits_pending) {
                  CALL(orrery_node_rotate_about(a.c, a.bits, a.c_place(), a.c_turn())),
                  CALL(a.set_world(PlainGraph::matrix({a.place() - a.turn() * a.place(), a.turn()}) *
                                   a.world())));
-    table.single("look_at", CALL(a.scene.look_at(a.node, a.place())),
-                 CALL(orrery_node_look_at(a.c, a.bits, a.c_place(), &up)), CALL(a.look_at()));
+    table.single("look_at", CALL(a.scene.look_at(a.part(2), a.place())),
+                 CALL(orrery_node_look_at(a.c, a.part(2).bits(), a.c_place(), &up)),
+                 CALL(a.at(2).look_at()));
     table.single("set_world", CALL(a.scene.set_world(a.node, a.matrix())),
                  CALL(orrery_node_set_world(a.c, a.bits, a.c_matrix())),
                  CALL(a.set_world(a.matrix())));
