@@ -92,13 +92,15 @@ std::vector<FrameSpec> game_frames(const CrowdSpec& crowd, bool ticks) {
             const Game& game = cache.get(baseline.name(), [&] {
                 return std::make_shared<Game>(cast_game(character, crowd.count, ticks));
             });
-            const auto make_step = [=, &character, &game](bool by_plain, Turn turn) {
-                return by_plain ? make_plain_game(character.data, game, turn, options.threads)
-                                : rig_game(character, game, kind, options);
+            const auto steps = [&](bool by_plain, Turn turn) -> MakeStep {
+                return [=, &character, &game] {
+                    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): `Step` owns it
+                    return by_plain ? make_plain_game(character.data, game, turn, options.threads)
+                                    : rig_game(character, game, kind, options);
+                };
             };
             // A file's clips may pass half a turn apart in a later frame, where only `plain` flips.
-            Workload work = checked_workload([=] { return make_step(plain, Turn::nlerp); },
-                                             [=] { return make_step(!plain, Turn::slerp); },
+            Workload work = checked_workload(steps(plain, Turn::nlerp), steps(!plain, Turn::slerp),
                                              2 * game.seen() * (character.skin.joint_count() + 1),
                                              crowd.shape == "humanoid" ? 3 : 1,
                                              plain ? crowd.nlerp_tolerance : slerp_tolerance);

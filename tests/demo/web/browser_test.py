@@ -122,7 +122,7 @@ class BrowserTest(unittest.TestCase):
 
     def test_it_says_why_it_cannot_start(self) -> None:
         for flag, query, words in (("--disable-webgl2", "", "needs WebGL 2"),
-                                    ("--mute-audio", "scene=moon", "no scene named 'moon'")):
+                                   ("--mute-audio", "scene=moon", "no scene named 'moon'")):
             page = Page(self, False, flag)
             page.open(query)
             self.assertIn(words, page.driver.find_element(By.ID, "message").text)
