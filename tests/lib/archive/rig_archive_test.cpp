@@ -174,6 +174,23 @@ TEST_CASE("a rig's archive that no calls could have made is refused") {
     CHECK(target.refuses(read_sample("scene.bin"), Error::wrong_archive));
 }
 
+TEST_CASE("a plan in which a blend never covers the one before is refused") {
+    SampleRig game;
+    const Bytes saved = *save(game.rig, game.scene, game.clips);
+    const std::uint32_t cover[] = {4, 0, 28};
+    const auto found = std::ranges::search(saved, std::as_bytes(std::span(cover)));
+    REQUIRE(!found.empty());
+    const auto loads_with = [&](std::uint32_t operation) {
+        const auto offset = static_cast<std::size_t>(found.begin() - saved.begin()) - 24;
+        return load(
+            game.rig, game.scene,
+            ArchiveBody::of(saved).patch(offset, ArchiveBody().u32({operation})).sealed("RIGS", 2),
+            game.clips);
+    };
+    CHECK(loads_with(2).error == Error::damaged_archive);
+    CHECK(loads_with(4));
+}
+
 TEST_CASE("a rig's load that runs out of memory at any point changes nothing") {
     const Bytes bytes = read_sample("rig.bin");
     RigTarget target;

@@ -36,7 +36,7 @@ bool is_well_formed(std::span<const Step> steps) {
             }
         }
     }
-    return true;
+    return !has_aside;
 }
 
 }  // namespace
