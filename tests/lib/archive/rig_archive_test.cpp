@@ -178,10 +178,11 @@ TEST_CASE("a plan in which a blend never covers the one before is refused") {
     SampleRig game;
     const Bytes saved = *save(game.rig, game.scene, game.clips);
     const std::uint32_t cover[] = {4, 0, 28};
-    const auto found = std::ranges::search(saved, std::as_bytes(std::span(cover)));
-    REQUIRE(!found.empty());
+    const auto sought = std::as_bytes(std::span(cover));
+    const auto found = std::search(saved.begin(), saved.end(), sought.begin(), sought.end());
+    REQUIRE((found != saved.end()));
     const auto loads_with = [&](std::uint32_t operation) {
-        const auto offset = static_cast<std::size_t>(found.begin() - saved.begin()) - 24;
+        const auto offset = static_cast<std::size_t>(found - saved.begin()) - 24;
         return load(
             game.rig, game.scene,
             ArchiveBody::of(saved).patch(offset, ArchiveBody().u32({operation})).sealed("RIGS", 2),

@@ -93,12 +93,12 @@ std::optional<Float3> to_local(const Scene& scene, Node node, Quantity quantity,
     if (!undo) {
         return std::nullopt;
     }
-    switch (quantity) {
-        case Quantity::point:
-            return narrow(*undo * (widen(value) - (frame.position - scene.state.origin)));
-        case Quantity::direction: return narrow(*undo * widen(value));
-        default: return narrow(normalized(transposed(frame.basis) * widen(value)));
-    }
+    const Double3 local =
+        quantity == Quantity::point ? *undo * (widen(value) - (frame.position - scene.state.origin))
+        : quantity == Quantity::direction ? *undo * widen(value)
+                                          : normalized(transposed(frame.basis) * widen(value));
+    // A world may be so large or so small that its inverse overflows even a double.
+    return finite(local) || !finite(value) ? std::optional(narrow(local)) : std::nullopt;
 }
 
 Double3 origin(const Scene& scene) noexcept { return scene.state.origin; }

@@ -271,6 +271,14 @@ TEST_CASE_METHOD(SceneFixture, "points, directions and normals convert between l
     CHECK(close_to(scene.normal_to_local(node, normal).value(), glm::normalize(given)));
 }
 
+TEST_CASE_METHOD(SceneFixture, "a world whose inverse overflows has no local points") {
+    Node node;
+    for (int level = 0; level < 3; ++level) {
+        node = scene.create(node, {.scale = glm::vec3(1e-35F)});
+    }
+    CHECK(!scene.point_to_local(node, {1, 2, 3}));
+}
+
 TEST_CASE_METHOD(SceneFixture, "a normal is zero only where its own surface has collapsed") {
     const Node flat = scene.create(scaled(2, 0, 2));
     CHECK(close_to(scene.normal_to_world(flat, {0, 1, 0}), {0, 1, 0}));
