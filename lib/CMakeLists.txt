@@ -67,6 +67,7 @@ orrery_add_library(orrery orrery
     src/storage/cutter.cpp
     src/storage/history.cpp
     src/storage/layout.cpp
+    src/storage/lined_order.cpp
     src/storage/marks.cpp
     src/storage/repack.cpp
     src/storage/storage.cpp

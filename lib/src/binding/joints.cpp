@@ -118,12 +118,15 @@ void store_pose(Scene& scene, const PoseRun& pose, const SkeletonRun& run, const
     store_joints<false, false, true>(storage, pose, run, scaled & ~turned, slots);
 }
 
-void store_in_blocks(Scene& scene, BlockPoses& poses) noexcept {
+void store_in_blocks(Scene& scene, const BlockPoses& poses) noexcept {
     Storage& storage = scene.storage;
-    pose_kernels_of(scene).store_blocks(poses, storage.locals.data());
-    for_each_bit(poses.any.any(), [&](std::size_t lane) {
-        storage.marks.mark_lanes(storage.layout, poses.blocks[lane], poses.changed[lane]);
-    });
+    const std::uint32_t tile =
+        tile_of_block(scene, poses.blocks[std::countr_zero(poses.any.any())]);
+    if (pose_kernels_of(scene).store_blocks(poses, storage.locals.data(),
+                                            storage.marks.slots.data(),
+                                            storage.marks.blocks.data())) {
+        storage.marks.mark_lined_tile(storage.layout, tile);
+    }
 }
 
 void skip_tick_blend(Scene& scene, std::uint32_t slot) noexcept {

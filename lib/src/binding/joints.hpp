@@ -98,6 +98,10 @@ inline Lanes lined_lanes(const Scene& scene, std::uint32_t block) {
     return found.lined ? found.live : 0;
 }
 
+inline std::uint32_t tile_of_block(const Scene& scene, std::uint32_t block) {
+    return scene.storage.layout.tile_of(block * block_size);
+}
+
 /// Moves a character whose joints are regular, with what it carries, to one lane of `blocks`. They
 /// go by place, and are lined, or 0 where one is to be added. It does nothing if that would cost
 /// more than it gains, or if there is no memory. It may break other watches than the character's.
@@ -112,7 +116,7 @@ ORRERY_API void store_pose(Scene& scene, const PoseRun& pose, const SkeletonRun&
                            const JointSets& joints, const std::uint32_t* slots) noexcept;
 
 /// No other thread may touch the blocks.
-ORRERY_API void store_in_blocks(Scene& scene, BlockPoses& poses) noexcept;
+ORRERY_API void store_in_blocks(Scene& scene, const BlockPoses& poses) noexcept;
 
 /// As `Hierarchy::teleport`, between ticks alone.
 ORRERY_API void skip_tick_blend(Scene& scene, std::uint32_t slot) noexcept;

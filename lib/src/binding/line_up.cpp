@@ -76,7 +76,9 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
     const Level above = layout.levels[layout.level_of(slot_at(scene, anchor))];
     const std::optional<Room> room = room_to_move(scene, nodes, parents);
     if (!room || (above.tile != trunk && (above.rank >= most_hoisted || !hoist(scene, anchor))) ||
-        !scene.storage.make_room(scene.host.allocator, *room)) {
+        !scene.storage.make_room(scene.host.allocator, *room) ||
+        !(scene.storage.lined_order.on() ||
+          scene.storage.start_lined_order(scene.host.allocator))) {
         return;
     }
     const Block& first = layout.blocks[blocks[0] < layout.blocks.size() ? blocks[0] : 0];

@@ -102,7 +102,9 @@ private:
                    "a hole has a flag");
             expect(storage_.marks.lanes(id) == 0 ||
                        ((storage_.marks.blocks[id] & Marks::marked) != 0 &&
-                        storage_.marks.levels[level] != 0 && storage_.marks.any != 0),
+                        (storage_.marks.levels[level] != 0 ||
+                         storage_.marks.spans[storage_.layout.levels[level].tile].unknown != 0) &&
+                        storage_.marks.any != 0),
                    "a mark would not be found");
             for_each_slot(id, without(all_lanes, block.live), [&](std::uint32_t slot) {
                 expect(storage_.nodes[slot] == no_node && storage_.parent(slot) == 0,

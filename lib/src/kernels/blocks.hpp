@@ -50,6 +50,15 @@ void for_each_slot(std::uint32_t block, std::uint32_t lanes, Visit visit) {
     }
 }
 
+/// From a byte for each lane, which is 0 or 1.
+inline Lanes lanes_in(const std::uint8_t* bytes) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t halves[2];
+    std::memcpy(halves, bytes, sizeof halves);
+    constexpr std::uint64_t gather = 0x0102040810204080;
+    return static_cast<Lanes>((halves[0] * gather) >> 56 | (halves[1] * gather) >> 56 << 8);
+}
+
 /// The locals of one block. Rotations are whole because they are what gets written every frame:
 /// one store instead of four saves more than the kernel's transpose costs.
 struct alignas(64) LocalBlock {

@@ -47,6 +47,7 @@ static_assert(HWY_MAJOR * 100 + HWY_MINOR >= 102, "On WebAssembly, Orrery needs 
 #include "kernels/ik/ik-inl.hpp"
 #include "kernels/pose/alone-inl.hpp"
 #include "kernels/pose/sample-inl.hpp"
+#include "kernels/pose/store-inl.hpp"
 #include "kernels/simd/blend-inl.hpp"
 
 namespace orrery::detail::HWY_NAMESPACE {
@@ -60,6 +61,7 @@ constexpr PoseKernels pose_kernels{width<D>,         width<D> * 5 / 8 + 1, find_
 template <class D>
 constexpr Kernels kernels_of_width{pick<D>,
                                    compose<D>,
+                                   sweep_lined<D>,
                                    compose_one,
                                    read_world<RowTag<D>>,
                                    compose_path<RowTag<D>>,

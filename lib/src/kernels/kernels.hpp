@@ -5,6 +5,7 @@
 #include "kernels/hierarchy/cull_work.hpp"
 #include "kernels/hierarchy/double_work.hpp"
 #include "kernels/hierarchy/forest_blocks.hpp"
+#include "kernels/hierarchy/sweep_work.hpp"
 #include "kernels/ik/ik_work.hpp"
 #include "kernels/pose/pose_work.hpp"
 
@@ -15,21 +16,6 @@
 #include <span>
 
 namespace orrery::detail {
-
-/// Which worlds of a block to compute. The kernel may compute other lanes too, to the values that
-/// they already have, but never those in `keep`.
-struct Work {
-    std::uint32_t block;
-    Lanes lanes;
-    Lanes keep;
-};
-
-/// The locals to compose: `latest`, or, where there is a `previous`, a blend of the two.
-struct Locals {
-    const LocalBlock* latest = nullptr;
-    const LocalBlock* previous = nullptr;
-    float fraction = 1;
-};
 
 /// A block in which to store a run of values.
 struct BlockFill {
@@ -47,6 +33,10 @@ struct Kernels {
     /// worlds[slot] = worlds[parents[slot]] * local, block after block.
     void (*compose)(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
                     std::span<WorldBlock> worlds);
+
+    /// Picks and computes the blocks from `sweep.next` on, up to one that is not in step or has
+    /// special lanes.
+    void (*sweep_lined)(LinedSweep& sweep, const Locals& locals, std::span<WorldBlock> worlds);
 
     /// world = parent * local, for one slot. The two may be one object.
     void (*compose_one)(const LocalBlock& block, std::uint32_t lane, const World& parent,

@@ -225,6 +225,7 @@ void Layout::link(std::uint32_t block, std::uint32_t level) {
     blocks[block].level = level;
     ++levels[level].blocks;
     ++tiles[levels[level].tile].blocks;
+    tiles[levels[level].tile].first_in_order = 0;
 }
 
 void Layout::unlink(std::uint32_t block) {
@@ -243,6 +244,7 @@ void Layout::unlink(std::uint32_t block) {
 
 void Layout::free_block(std::uint32_t block, std::uint32_t tile) {
     blocks[block] = {};
+    tiles[tile].first_in_order = 0;
     pool.release(tiles[tile].holding, block);
 }
 

@@ -19,7 +19,7 @@
 // whose world is always identity, stands as the parent of every root.
 #pragma once
 
-#include "kernels/blocks.hpp"
+#include "kernels/hierarchy/sweep_work.hpp"
 #include "memory/buffer.hpp"
 #include "storage/block_pool.hpp"
 #include "storage/trunk_parents.hpp"
@@ -48,24 +48,6 @@ inline std::size_t class_of_height(std::size_t levels) {
     return static_cast<std::size_t>(std::bit_width((levels - 1) / 16));
 }
 
-/// A set of blocks in 64 bits, which may claim more members than it has.
-using BlockSet = std::uint64_t;
-inline BlockSet set_of(std::uint32_t block) { return BlockSet{1} << (block % 64); }
-
-struct Block {
-    /// A ring through the level, in the order of joining, which is mostly that of memory.
-    std::uint32_t next = 0, previous = 0;
-    std::uint32_t level = 0;
-    std::uint32_t next_picked = 0;  ///< A list that a sweep keeps while it is in this tile.
-    Lanes live = 0;
-    Lanes branches = 0;  ///< Those that have, or once had, a child.
-    Lanes roots = 0;
-    std::uint16_t lined : 1 = 0;
-    std::uint16_t next_open : 15 =
-        0;  ///< The low bits of a block of the level that may have a hole.
-    BlockSet parent_blocks = 0;
-};
-
 struct Level {
     std::uint32_t tile = 0;
     std::uint32_t rank = 0;  ///< The position in its tile.
@@ -89,6 +71,9 @@ struct Tile {
     bool packed = false;   ///< No node has come, gone or been switched off.
     bool starved = false;  ///< Tidying it was refused memory.
     bool lined = false;
+
+    /// Of a lined tile: the first block of its `LinedOrder`, or 0 if that has to be found again.
+    std::uint32_t first_in_order = 0;
 
     bool edited = false;  ///< Listed in `Layout::edited_tiles`.
     bool vacant = false;  ///< Listed in `Layout::vacant_tiles`.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/relaxed.hpp"
+#include "kernels/hierarchy/sweep_work.hpp"
 #include "memory/buffer.hpp"
 #include "storage/layout.hpp"
 
@@ -12,9 +13,8 @@ namespace orrery::detail {
 /// Which worlds wait to be computed: marked by slot, and summed up by block, level and tile so that
 /// a sweep finds a few marks without reading the rest. Threads may mark distinct slots at once.
 struct Marks {
-    /// In `blocks`. A sweep clears the first; the second stays until the end of a tick. The third
-    /// says, within a sweep, that the block is on its level's list.
-    static constexpr std::uint8_t marked = 1, written = 2, hung = 4;
+    /// In `blocks`. The last says, within a sweep, that the block is on its level's list.
+    static constexpr std::uint8_t marked = waiting_mark, written = written_mark, hung = 4;
 
     /// In `levels`, for a marked one. A sweep may put a list of its blocks in front of this.
     static constexpr std::uint32_t list_end = 0xFFFFFFFF;
@@ -26,6 +26,7 @@ struct Marks {
     struct Span {
         std::uint64_t first = ~std::uint64_t{0};  ///< The rank, above the level.
         std::uint32_t last_rank = 0;
+        std::uint8_t unknown = 0;  ///< In a lined tile, any level may have marked blocks.
     };
 
     /// A byte and not a bit, so that a mark is a plain store with no locked instruction.
@@ -77,6 +78,14 @@ struct Marks {
         }
     }
 
+    /// Stands for the marks of a lined tile's levels, and for its blocks' places in the list.
+    void mark_lined_tile(const Layout& layout, std::uint32_t tile) {
+        if (relaxed::load(spans[tile].unknown) == 0) {
+            relaxed::store<std::uint8_t>(spans[tile].unknown, 1);
+            mark_level(layout, layout.tiles[tile].first_level);
+        }
+    }
+
     void assign_state(const Marks& other) {
         any = other.any;
         listed = other.listed;
@@ -104,14 +113,6 @@ struct Marks {
     }
 
     Lanes lanes(std::uint32_t block) const { return lanes_in(&slots[block * block_size]); }
-
-    /// From a byte for each lane, which is 0 or 1.
-    static Lanes lanes_in(const std::uint8_t* bytes) {
-        std::uint64_t halves[2];
-        std::memcpy(halves, bytes, sizeof halves);
-        constexpr std::uint64_t gather = 0x0102040810204080;
-        return static_cast<Lanes>((halves[0] * gather) >> 56 | (halves[1] * gather) >> 56 << 8);
-    }
 
     void clear_lanes(std::uint32_t block) {
         std::memset(&slots[block * block_size], 0, block_size);

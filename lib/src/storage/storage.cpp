@@ -10,10 +10,12 @@ constexpr std::size_t max_blocks = std::size_t{1} << 24;
 
 /// The arrays that a storage has only once they are wanted.
 struct Extras {
-    bool history = false, last_frame = false;
+    bool history = false, last_frame = false, lined_order = false;
 };
 
-Extras extras_of(const Storage& storage) { return {storage.history.on(), storage.last_frame.on()}; }
+Extras extras_of(const Storage& storage) {
+    return {storage.history.on(), storage.last_frame.on(), storage.lined_order.on()};
+}
 
 // These two list every array once, as visit(length for `size`, the array of each `storage`).
 
@@ -34,6 +36,10 @@ void for_each_column(const Room& size, Extras extras, Visit visit, Storages&... 
     }
     if (extras.history) {
         History::for_each_array(size, visit, storage.history...);
+    }
+    if (extras.lined_order) {
+        visit(size.blocks, storage.lined_order.links...);
+        visit(size.blocks, storage.lined_order.picked...);
     }
 }
 
@@ -158,6 +164,15 @@ bool Storage::start_last_frame(Allocator& allocator, const LastFrame::Moment& mo
     return true;
 }
 
+bool Storage::start_lined_order(Allocator& allocator) {
+    if (!reserve_arrays(*this, allocator, capacity_, {.lined_order = true})) {
+        return false;
+    }
+    lined_order.links.resize(layout.blocks.size());
+    lined_order.picked.resize(layout.blocks.size());
+    return true;
+}
+
 bool Storage::start_like(Allocator& allocator, const Storage& other) {
     if (!reserve(allocator, {}) || (other.history.on() && !start_history(allocator)) ||
         (other.last_frame.on() && !start_last_frame(allocator, other.last_frame.moment))) {
@@ -267,7 +282,7 @@ void Storage::assign(const Storage& other, BulkCopy& copy) {
                                        other.layout.pool.region_free(region);
                             });
     };
-    for_each_array(one_block, {true, true}, assign_array, *this, other);
+    for_each_array(one_block, {true, true, true}, assign_array, *this, other);
     layout.pool.assign(other.layout.pool);
     layout.state = other.layout.state;
     marks.assign_state(other.marks);
@@ -334,6 +349,9 @@ void Storage::set_parent(std::uint32_t slot, std::uint32_t parent) {
     const Level& level = layout.levels[block.level];
     if (level.rank != 0) {
         branches |= lane_bit(parent);
+        if (block.lined && !lined_order.holds_for(slot, parent)) {
+            layout.tiles[level.tile].first_in_order = 0;
+        }
         return;
     }
     // Other tiles may be filled under the same parent at once.

@@ -7,6 +7,7 @@
 #include "storage/history.hpp"
 #include "storage/last_frame.hpp"
 #include "storage/layout.hpp"
+#include "storage/lined_order.hpp"
 #include "storage/marks.hpp"
 
 #include <cstdint>
@@ -34,6 +35,7 @@ struct Storage {
     Buffer<Lanes> changed;        ///< Those computed since the change list was cleared.
     Buffer<Lanes> off;            ///< Disabled, or below one that is. Their worlds mean nothing.
     Buffer<Lanes> picked;         ///< Those that a sweep or a repacking is at; otherwise clear.
+    LinedOrder lined_order;
     Marks marks;
     History history;
     LastFrame last_frame;
@@ -89,6 +91,9 @@ struct Storage {
 
     /// Switches the last frame on, with every node absent from it.
     [[nodiscard]] bool start_last_frame(Allocator& allocator, const LastFrame::Moment& moment);
+
+    /// Lets tiles be lined.
+    [[nodiscard]] bool start_lined_order(Allocator& allocator);
 
     /// Gives a storage that has never held a node the history and the last frame of `other`, empty.
     [[nodiscard]] bool start_like(Allocator& allocator, const Storage& other);

@@ -13,6 +13,8 @@
 //
 // Where most blocks of a level have something to compute, the questions about blocks cost more than
 // they save. Then every lane's parent is looked at, for the count, and every block is computed.
+//
+// A lined tile is not swept by levels but in its `LinedOrder`, unless it has only a few marks.
 
 #include "storage/sweep.hpp"
 
@@ -48,23 +50,6 @@ struct ParentLevel {
     BlockSet still = ~BlockSet{0};
 };
 
-/// What has been computed.
-struct Tally {
-    void add(std::uint32_t block, Lanes lanes, std::uint32_t count) {
-        nodes += count;
-        blocks += count != 0 ? 1 : 0;
-        if (changed != nullptr) {
-            changed[block] |= lanes;
-        }
-        if (computed != nullptr) {
-            computed[block] |= lanes;
-        }
-    }
-
-    Lanes *changed, *computed;
-    std::size_t nodes = 0, blocks = 0;
-};
-
 class Sweeper {
 public:
     Sweeper(Storage& storage, const Pass& pass, bool listed = false)
@@ -91,6 +76,15 @@ public:
     }
 
     void sweep_tile(std::uint32_t tile, const ParentLevel& above) {
+        if (layout_.tiles[tile].lined &&
+            (marks_.spans[tile].unknown != 0 || !listed_ || above.changed != 0)) {
+            sweep_in_order(tile, above);
+        } else {
+            sweep_by_levels(tile, above);
+        }
+    }
+
+    void sweep_by_levels(std::uint32_t tile, const ParentLevel& above) {
         sweep_levels(tile, above, false, [](const ParentLevel&) {});
         clear_picks();
     }
@@ -235,8 +229,6 @@ private:
     /// Picks lanes with no branch to mispredict, and has every block computed soon after, so that
     /// the picking is done while memory streams in.
     ParentLevel stream_level(std::uint32_t level) {
-        // The lanes of a lined block move together, so there it does pay to skip a block.
-        const bool lined = layout_.tiles[layout_.levels[level].tile].lined;
         Block* const blocks = layout_.blocks.data();
         Lanes* const picked = storage_.picked.data();
         std::uint8_t *const slot_marks = marks_.slots.data(), *const block_marks =
@@ -254,24 +246,20 @@ private:
                 item = {std::exchange(next, blocks[next].next), 0, 0};
             }
             pass_.kernels->pick(items, storage_.parents.data(), picked);
-            if (!lined || queued_ + stream_run >= std::size(work_)) {
-                flush();
-            }
+            flush();
             Tally tally = tally_;
             std::size_t queued = queued_;
             Work* other = run;
             for (const Work item : items) {
                 const std::uint32_t id = item.block;
                 std::uint8_t* const marks = slot_marks + std::size_t{id} * block_size;
-                const Lanes lanes = picked[id] =
-                    without(item.lanes | Marks::lanes_in(marks), off[id]);
+                const Lanes lanes = picked[id] = without(item.lanes | lanes_in(marks), off[id]);
                 blocks[id].next_picked = std::exchange(last_picked, id);
                 changed |= blocks[id].branches & lanes;
                 still |= without(blocks[id].branches, lanes | off[id]);
                 if ((special[id] | followed[id]) == 0 && off[id] != blocks[id].live) [[likely]] {
                     tally.add(id, lanes, count_lanes(lanes));
-                    work_[queued] = {id, all_lanes, 0};
-                    queued += lanes != 0 || !lined ? 1 : 0;
+                    work_[queued++] = {id, all_lanes, 0};
                 } else if (lanes != 0) {
                     *other++ = {id, lanes, 0};
                 }
@@ -284,6 +272,50 @@ private:
         }
         last_picked_ = last_picked;
         return {changed != 0 ? ~BlockSet{0} : 0, still != 0 ? ~BlockSet{0} : 0};
+    }
+
+    /// The kernel takes each stretch of blocks that are in step with their parents.
+    void sweep_in_order(std::uint32_t tile, const ParentLevel& above) {
+        Tile& own = layout_.tiles[tile];
+        LinedOrder& order = storage_.lined_order;
+        own.first_in_order = own.first_in_order != 0 ? own.first_in_order
+                                                     : order.find(layout_, storage_.parents, tile);
+        marks_.spans[tile] = {};
+        for (std::uint32_t level = own.first_level; level != 0;
+             level = layout_.levels[level].next) {
+            marks_.levels[level] = 0;
+        }
+        LinedSweep sweep{order.links.data(),
+                         layout_.blocks.data(),
+                         marks_.slots.data(),
+                         marks_.blocks.data(),
+                         storage_.off.data(),
+                         storage_.special.data(),
+                         followed_,
+                         order.picked.data(),
+                         {pass_.changed, pass_.computed},
+                         own.first_in_order,
+                         own.first_in_order};
+        for (std::size_t i = 0; i < blocks_ahead; ++i) {
+            sweep.ahead = order.links[sweep.ahead].next;
+        }
+        while (const std::uint32_t id = sweep.next) {
+            const bool top = layout_.blocks[id].level == own.first_level;
+            Work item{id, 0, 0};
+            if (!top || above.changed != 0) {
+                pass_.kernels->pick({&item, 1}, storage_.parents.data(),
+                                    top ? storage_.picked.data() : sweep.picked);
+            }
+            if (const Lanes lanes = sweep.pick(item.lanes); lanes != 0) {
+                queue(id, lanes);
+            }
+            if (order.links[sweep.next].parent != 0) {
+                flush();
+                pass_.kernels->sweep_lined(sweep, pass_.locals, pass_.worlds);
+            }
+        }
+        tally_.nodes += sweep.tally.nodes;
+        tally_.blocks += sweep.tally.blocks;
     }
 
     /// A level's ring is a chain of loads. In a crowd, a block's children lie just after it.
@@ -430,7 +462,7 @@ Statistics sweep(Storage& storage, const Pass& pass, const Workers& workers,
 
 void sweep_whole_tile(Storage& storage, const Pass& pass, std::uint32_t tile) {
     Sweeper sweeper(storage, pass);
-    sweeper.sweep_tile(tile, {~BlockSet{0}, 0});
+    sweeper.sweep_by_levels(tile, {~BlockSet{0}, 0});
     sweeper.flush();
 }
 

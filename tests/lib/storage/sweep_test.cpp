@@ -22,12 +22,26 @@ std::vector<std::uint32_t> edit_share(StorageFixture& fixture, shapes::Random& r
     return nodes;
 }
 
+/// Many blocks of a crowd are in step with their parents, and few of other shapes.
+void call_every_tile_lined(StorageFixture& fixture) {
+    REQUIRE(fixture.storage.start_lined_order(fixture.memory));
+    Layout& layout = fixture.storage.layout;
+    for (Block& block : layout.blocks) {
+        const std::uint32_t tile = layout.levels[block.level].tile;
+        block.lined = layout.tiles[tile].lined = tile != trunk;
+    }
+}
+
 TEST_CASE("a sweep computes and counts the marked nodes and their descendants, and no others") {
     const shapes::Shape shape =
         GENERATE(shapes::crowd(9000), shapes::random(9000), shapes::chains(5, 40));
+    const bool lined = GENERATE(false, true);
     for (const InstructionSet set : supported_instruction_sets()) {
         StorageFixture fixture(set);
         fixture.load(shape);
+        if (lined) {
+            call_every_tile_lined(fixture);
+        }
         shapes::Random random(1);
         for (const std::uint32_t per_thousand : {0, 1, 30, 300, 1000}) {
             INFO(describe(set) << ", " << per_thousand << " in a thousand");
@@ -39,6 +53,19 @@ TEST_CASE("a sweep computes and counts the marked nodes and their descendants, a
                               [](Lanes lanes) { return lanes == 0; }));
         }
     }
+}
+
+TEST_CASE("a lined tile whose worlds have served as working space is computed whole") {
+    StorageFixture fixture;
+    fixture.load(shapes::crowd(900));
+    call_every_tile_lined(fixture);
+    for (std::uint32_t node = 0; node < fixture.node_count(); ++node) {
+        store_world(fixture.storage.worlds.data(), fixture.slot(node), {});
+    }
+    for (const std::uint32_t tile : fixture.tiles_in_use()) {
+        sweep_whole_tile(fixture.storage, fixture.pass(), tile);
+    }
+    CHECK(fixture.has_right_worlds());
 }
 
 TEST_CASE("a sweep shares a large change among threads at one barrier", "[threads]") {

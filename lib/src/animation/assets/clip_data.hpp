@@ -42,6 +42,7 @@ struct ClipRows {
     }
 
     std::uint64_t order_digest = 0, rest_digest = 0;  ///< Those of that skeleton, or 0.
+    std::uint32_t ready_runs = 0;                     ///< As in a `ProgramStep`, on that skeleton.
     std::vector<ClipRun> runs;                        ///< Those that have a track.
     std::vector<KeyTable> tables;  ///< The first is the main one, and has no splines.
     std::vector<OtherStrip> other_strips;

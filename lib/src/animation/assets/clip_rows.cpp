@@ -31,7 +31,7 @@ std::size_t position(const KeyTable& table, const Strip& strip, std::size_t i, s
 void write_number(KeyTable& table, const Strip& strip, std::size_t i, std::size_t column,
                   float number) {
     std::byte* const place = table.rows() + position(table, strip, i, column);
-    if (strip.is_rounded()) {
+    if (strip.form == StripForm::integers) {
         const auto multiple = static_cast<std::int16_t>(number / strip.unit);
         std::memcpy(place, &multiple, sizeof multiple);
     } else {
@@ -41,8 +41,9 @@ void write_number(KeyTable& table, const Strip& strip, std::size_t i, std::size_
 
 float read_number(const KeyTable& table, const Strip& strip, std::size_t i, std::size_t column) {
     const std::byte* const place = table.rows() + position(table, strip, i, column);
-    return strip.is_rounded() ? static_cast<float>(read<std::int16_t>(place)) * strip.unit
-                              : read<float>(place);
+    return strip.form == StripForm::integers
+               ? static_cast<float>(read<std::int16_t>(place)) * strip.unit
+               : read<float>(place);
 }
 
 /// That of the constant tracks.
@@ -91,21 +92,18 @@ public:
     }
 
 private:
-    /// The parts of a row, in their order, which keeps each aligned.
-    enum Part : std::uint8_t { whole, floats, integers, part_count };
-
     float unit_of(std::span<const PlacedTrack> strip) const {
         return is_cubic(*strip[0].track) ? 0 : units_[strip[0].property()];
     }
 
-    Part part_of(std::span<const PlacedTrack> strip) const {
-        return unit_of(strip) != 0                                  ? integers
-               : strip[0].table == 0 && strip.size() >= least_whole ? whole
-                                                                    : floats;
+    StripForm form_of(std::span<const PlacedTrack> strip) const {
+        return unit_of(strip) != 0                                  ? StripForm::integers
+               : strip[0].table == 0 && strip.size() >= least_whole ? StripForm::whole
+                                                                    : StripForm::floats;
     }
 
     std::size_t columns_of(std::span<const PlacedTrack> strip) const {
-        return part_of(strip) == whole ? run_joints : strip.size();
+        return form_of(strip) == StripForm::whole ? run_joints : strip.size();
     }
 
     std::size_t bytes_of(std::span<const PlacedTrack> strip) const {
@@ -121,7 +119,8 @@ private:
                 strip.data()[-1].place / run_joints != strip[0].place / run_joints;
             runs += starts_run ? 1 : 0;
             if (strip[0].table != no_table) {
-                filled_[strip[0].table][part_of(strip)] += bytes_of(strip);
+                filled_[strip[0].table][static_cast<std::size_t>(form_of(strip))] +=
+                    bytes_of(strip);
                 others += strip[0].table != 0 ? 1 : 0;
             }
         });
@@ -130,7 +129,9 @@ private:
         constexpr std::size_t line = sizeof(KeyTable::Line);
         for (std::size_t i = 0; i < rows_.tables.size(); ++i) {
             KeyTable& table = rows_.tables[i];
-            const std::size_t step = filled_[i][whole] != 0 ? line : sizeof(float),
+            const std::size_t step = filled_[i][static_cast<std::size_t>(StripForm::whole)] != 0
+                                         ? line
+                                         : sizeof(float),
                               keys = table.timeline.times().size();
             for (std::size_t& start : filled_[i]) {
                 table.row_size += std::exchange(start, table.row_size);
@@ -186,13 +187,14 @@ private:
 
     void repeat_constants(const ClipRun& run, const Strip& strip) {
         KeyTable& table = rows_.tables[0];
-        for_each_bit(strip.is_whole() ? without(0xFFFF, strip.joints) : 0, [&](std::size_t lane) {
-            const std::size_t numbers = numbers_in(strip.property);
-            for (std::size_t i = 0; i < table.timeline.times().size() * numbers; ++i) {
-                write_number(table, strip, i, lane,
-                             run.constants.row(strip.property, i % numbers)[lane]);
-            }
-        });
+        for_each_bit(strip.form == StripForm::whole ? without(0xFFFF, strip.joints) : 0,
+                     [&](std::size_t lane) {
+                         const std::size_t numbers = numbers_in(strip.property);
+                         for (std::size_t i = 0; i < table.timeline.times().size() * numbers; ++i) {
+                             write_number(table, strip, i, lane,
+                                          run.constants.row(strip.property, i % numbers)[lane]);
+                         }
+                     });
     }
 
     template <class Visit>
@@ -257,19 +259,20 @@ private:
             run.others = {&other - run.others.size(), run.others.size() + 1};
             strip = &other;
         }
-        std::size_t& filled = filled_[tracks[0].table][part_of(tracks)];
+        std::size_t& filled = filled_[tracks[0].table][static_cast<std::size_t>(form_of(tracks))];
         *strip = {
             .offset = static_cast<std::uint32_t>(std::exchange(filled, filled + bytes_of(tracks))),
             .unit = unit_of(tracks),
             .size = static_cast<std::uint8_t>(columns_of(tracks)),
+            .form = form_of(tracks),
             .property = static_cast<std::uint8_t>(property)};
-        std::fill_n(strip->tracks, run_joints, std::int8_t{-1});
         for (const PlacedTrack& placed : tracks) {
             const Track& track = *placed.track;
             const std::size_t lane = placed.place % run_joints,
-                              column = strip->is_whole() ? lane : count_lanes(strip->joints);
+                              column = strip->form == StripForm::whole ? lane
+                                                                       : count_lanes(strip->joints);
             strip->joints |= joint_bit(lane);
-            strip->tracks[lane] = static_cast<std::int8_t>(column);
+            strip->tracks[lane] = static_cast<std::uint8_t>(column);
             for (std::size_t i = 0; i < track.values.size(); ++i) {
                 write_number(table, *strip, i, column, track.values[i]);
             }
@@ -291,8 +294,8 @@ private:
     const SkeletonData* rest_;  ///< Null if what is not keyed is to be identity.
     bool shares_rest_;          ///< That skeleton lives as long as the rows do.
 
-    /// By table: where the next strip of each part goes.
-    std::vector<std::array<std::size_t, part_count>> filled_;
+    /// By table: where the next strip of each form goes. The order of the forms keeps each aligned.
+    std::vector<std::array<std::size_t, 4>> filled_;
 };
 
 void unpack_strip(const ClipContent& clip, const ClipRun& run, const Strip& strip,
@@ -320,6 +323,11 @@ std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const Skele
         rows->rest_digest = order->rest_digest;
     }
     RowPacker(*rows, tracks, order, traits).pack();
+    while (rows->ready_runs < rows->runs.size() &&
+           rows->runs[rows->ready_runs].index == rows->ready_runs &&
+           rows->runs[rows->ready_runs].others.empty()) {
+        ++rows->ready_runs;
+    }
     rows->whole_loop.reserve(rows->runs.size());
     for (const ClipRun& run : rows->runs) {
         rows->whole_loop.push_back(compare_ends(*rows, run, traits.loop_start, traits.duration));

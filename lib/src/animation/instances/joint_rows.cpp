@@ -13,6 +13,7 @@ JointRows::JointRows(Allocator* allocator, const SkeletonData& skeleton)
       slots_(heads_.get_allocator()),
       runs_(heads_.get_allocator()),
       groups_(heads_.get_allocator()),
+      moving_(heads_.get_allocator()),
       blocks_(heads_.get_allocator()),
       listed_(heads_.get_allocator()) {}
 

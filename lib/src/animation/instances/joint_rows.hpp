@@ -30,8 +30,7 @@ struct RowHead {
 
 /// What a row keeps for each run of joints.
 struct RowRun {
-    JointSets driven{};    ///< What the instance's clips keyed when it was last posed,
-    JointSets moving{};    ///< and what of that changes with time.
+    JointSets driven{};    ///< What the instance's clips keyed when it was last posed.
     JointSet sockets = 0;  ///< Those that stay nodes in a compact instance.
     // From when it was bound:
     JointSet nodes = 0;   ///< Those that are not null,
@@ -114,6 +113,11 @@ public:
     RowRun* runs(std::size_t row) { return runs_.data() + row * run_count_; }
     const RowRun* runs(std::size_t row) const { return runs_.data() + row * run_count_; }
 
+    /// What changes with time, of what is `driven` in each of a group's rows that is written.
+    LaneJoints& moving(std::size_t group, std::size_t run) {
+        return moving_[group * run_count_ + run];
+    }
+
     /// By place, the group's block, or 0. Those of the next group follow, or at least a run of
     /// them.
     const std::uint32_t* blocks(std::size_t group) const {
@@ -130,6 +134,7 @@ private:
         visit(count * joints_, rows.slots_...);
         visit(count * run_count_, rows.runs_...);
         visit(groups, rows.groups_...);
+        visit(groups * run_count_, rows.moving_...);
         visit(groups != 0 ? (groups * run_count_ + 1) * run_joints : 0, rows.blocks_...);
     }
 
@@ -147,6 +152,7 @@ private:
     HostArray<std::uint32_t> slots_;
     HostArray<RowRun> runs_;
     HostArray<RowGroup> groups_;
+    HostArray<LaneJoints> moving_;
     HostArray<std::uint32_t> blocks_;
 
     /// Where each node was last seen in `nodes_`, but for those of the rows in the range below.

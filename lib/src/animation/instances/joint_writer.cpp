@@ -74,13 +74,14 @@ void JointWriter::write_waiting() {
 inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t run) {
     const std::size_t row = group_ * block_size + lane;
     RowRun& sets = rows_.runs(row)[run];
-    JointSets joints = lanes_[lane].change == PlanChange::times ? sets.moving : sets.driven;
+    LaneJoints& moving = rows_.moving(group_, run);
+    JointSets joints = lanes_[lane].change == PlanChange::times ? moving.get(lane) : sets.driven;
     if (lanes_[lane].change == PlanChange::layers) {
         // What is no longer keyed is written one last time, and so at rest.
         const KeyedJoints now(table_.state(rows_.head(row).instance).playback, table_.held,
                               skeleton_, run);
         joints |= sets.driven = now.keyed;
-        sets.moving = now.moving;
+        moving.set(lane, now.moving);
     }
     return joints & sets.nodes;
 }
@@ -88,42 +89,36 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
 void JointWriter::write_run(const SkeletonRun& run) {
     const std::size_t first = group_ * block_size;
     const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
-    JointSets strays[block_size], in_step{};
+    JointSets strays[block_size];
     JointSet needed = 0;
     Lanes with_strays = 0;
-    for_each_slot(0, in_blocks ? without(all_lanes, waiting_) : 0,
-                  [&](std::uint32_t lane) { poses_.set_joints(lane, {}); });
     const Lanes steady = in_blocks ? steady_ : 0;
+    if (in_blocks) {
+        poses_.joints = rows_.moving(group_, run.index);
+        for_each_slot(0, without(all_lanes, waiting_),
+                      [&](std::uint32_t lane) { poses_.joints.set(lane, {}); });
+    }
     for_each_slot(0, in_blocks ? 0 : steady_, [&](std::uint32_t lane) {
         lanes_[lane] = {PlanChange::times, false};
     });
-    const RowRun* const first_sets = rows_.runs(first) + run.index;
-    for (std::size_t lane = 0, runs = skeleton_.runs.size(); steady != 0 && lane < block_size;
-         ++lane) {
-        if ((steady >> lane & 1) != 0) {
-            poses_.set_joints(lane, first_sets[lane * runs].moving);
-            in_step |= first_sets[lane * runs].moving;
-        }
-    }
     for_each_slot(0, without(waiting_, steady), [&](std::uint32_t lane) {
         const JointSets joints = joints_to_write(lane, run.index);
         const JointSet lined =
             in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
-        poses_.set_joints(lane, joints & lined);
-        in_step |= joints & lined;
+        poses_.joints.set(lane, joints & lined);
         needed |= joints.any();
         strays[lane] = joints & static_cast<JointSet>(~lined);
         with_strays |= strays[lane].any() != 0 ? lane_bit(lane) : Lanes{0};
     });
-    needed |= in_step.any();
+    poses_.any = in_blocks ? poses_.joints.any() : JointSets{};
+    needed |= poses_.any.any();
     // One call for each stretch of successive lanes.
     for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {
         const int lane = std::countr_zero(left), count = std::countr_one(left >> lane);
         programs_.sample(std::span(lane_programs_ + lane, count), run, needed, poses_.poses + lane);
         left &= ~0U << (lane + count);
     }
-    if (in_step.any() != 0) {
-        poses_.any = in_step;
+    if (poses_.any.any() != 0) {
         poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
         // The joints that are seldom posed come last, and after them the next group's.
         const std::size_t next = run.index + 1, runs = skeleton_.runs.size();

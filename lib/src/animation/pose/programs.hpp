@@ -63,7 +63,8 @@ public:
         ProgramStep* const first = append(steps);
         if (plan.held != no_index) {
             first->runs = held.runs(plan.held).data();
-            first->run_count = static_cast<std::uint32_t>(skeleton_.runs.size());
+            first->run_count = first->ready_runs =
+                static_cast<std::uint32_t>(skeleton_.runs.size());
         }
         return {first, static_cast<std::uint32_t>(steps.size()), 0, no_signs};
     }
@@ -157,7 +158,7 @@ inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
     ProgramStep* out = first;
     size_ += steps.size();
     for (const Step& step : steps) {
-        out->run_count = 0;
+        out->run_count = out->ready_runs = 0;
         out->runs = nullptr;
         out->table = nullptr;
         out->lacks_rest = false;
@@ -168,6 +169,7 @@ inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
             out->run_count = static_cast<std::uint32_t>(rows.runs.size());
             out->lacks_rest =
                 rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add;
+            out->ready_runs = out->lacks_rest ? 0 : rows.ready_runs;
         }
         out->weight = step.weight;
         out->joint_weights =

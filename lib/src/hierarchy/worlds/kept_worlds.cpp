@@ -51,7 +51,7 @@ Lanes KeptWorlds::renew(std::uint32_t block, Lanes picked) {
         return 0;
     }
     Page& page = page_of(block);
-    const Lanes renewed = outdated & Marks::lanes_in(page.asked);
+    const Lanes renewed = outdated & lanes_in(page.asked);
     if (outdated == lanes_[block]) {
         std::memset(page.asked, 0, sizeof page.asked);
     } else {

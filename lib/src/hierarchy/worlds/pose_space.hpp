@@ -41,11 +41,9 @@ struct PoseSpace {
     void mark(const Storage& storage, const Handle* handles, std::span<const Node> nodes,
               std::size_t first, std::size_t count);
 
-    Lanes posed_lanes(std::uint32_t block) const {
-        return Marks::lanes_in(&posed[block * block_size]);
-    }
+    Lanes posed_lanes(std::uint32_t block) const { return lanes_in(&posed[block * block_size]); }
     Lanes ancestor_lanes(std::uint32_t block) const {
-        return Marks::lanes_in(&ancestors[block * block_size]);
+        return lanes_in(&ancestors[block * block_size]);
     }
 
     /// Calls `visit(level)` for the tile's marked levels, from the top down.

@@ -111,12 +111,20 @@ struct Composer {
     float* worlds;
     std::size_t last_block;
 
-    HWY_INLINE void fetch_block(std::size_t block) const {
+    HWY_INLINE float* world_at(std::size_t block, std::size_t place) const {
+        return worlds + block * block_size * 12 + WorldBlock::offset(to_lane(place));
+    }
+
+    HWY_INLINE void fetch_values(std::size_t block) const {
         if constexpr (Blend) {
             prefetch(locals.previous + block, sizeof(LocalBlock));
         }
         prefetch(locals.latest + block, sizeof(LocalBlock));
-        prefetch(worlds + block * block_size * 12, sizeof(WorldBlock));
+        prefetch(world_at(block, 0), sizeof(WorldBlock));
+    }
+
+    HWY_INLINE void fetch_block(std::size_t block) const {
+        fetch_values(block);
         prefetch(parents + block * block_size);
     }
 
@@ -142,18 +150,20 @@ struct Composer {
         }
     }
 
+    template <class D, class Parents>
+    HWY_INLINE void compose(D d, std::size_t block, std::size_t place, const Parents& above) const {
+        compose_lanes<WorldBlock::row_stride>(d, Blend ? *blended : locals.latest[block], place,
+                                              above, world_at(block, place));
+    }
+
     template <bool InStep = false, class D>
     HWY_INLINE void compose(D d, std::size_t block, std::size_t place) const {
-        constexpr std::size_t stride = WorldBlock::row_stride;
-        const std::size_t lane = to_lane(place);
-        const ParentLink* const links = parents + block * block_size + lane;
-        const LocalBlock& local = Blend ? *blended : locals.latest[block];
-        float* const out = worlds + block * block_size * 12 + WorldBlock::offset(lane);
+        const ParentLink* const links = parents + block * block_size + to_lane(place);
         if constexpr (InStep || width<D> == 1) {
-            compose_lanes<stride>(d, local, place, ParentsInStep<stride>{worlds + links->offset()},
-                                  out);
+            compose(d, block, place,
+                    ParentsInStep<WorldBlock::row_stride>{worlds + links->offset()});
         } else {
-            compose_lanes<stride>(d, local, place, ScatteredParents<D>(worlds, links), out);
+            compose(d, block, place, ScatteredParents<D>(worlds, links));
         }
     }
 
@@ -197,18 +207,16 @@ HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work
 
 template <class D, bool Blend>
 HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const Work> work) {
-    // The hardware does not follow loads that skip about within a block, even along a run of them.
-    constexpr std::size_t ahead = 6;
     const Composer<Blend> composer = arrays;
     for (std::size_t i = 0; i < work.size(); ++i) {
         const Work item = work[i];
-        if (i + ahead < work.size()) {
-            const Work later = work[i + ahead];
+        if (i + blocks_ahead < work.size()) {
+            const Work later = work[i + blocks_ahead];
             later.lanes == all_lanes ? composer.fetch_block(later.block)
                                      : composer.fetch_lanes(later);
         } else if (item.lanes == all_lanes) {
             // The next call most often goes on where this one ends.
-            composer.fetch_block(HWY_MIN(item.block + ahead, composer.last_block));
+            composer.fetch_block(HWY_MIN(item.block + blocks_ahead, composer.last_block));
         }
         if (item.lanes != all_lanes) {
             compose_some_lanes<D>(arrays, item);
@@ -225,16 +233,63 @@ HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const 
     }
 }
 
+/// Composing keeps the vector units busy and leaves the others idle, so picking in the same loop
+/// costs little.
+template <class D, bool Blend>
+HWY_NOINLINE void sweep_lined_blocks(const Composer<Blend>& arrays, LinedSweep& given) {
+    const Composer<Blend> composer = arrays;
+    LinedSweep sweep = given;
+    while (true) {
+        // The last sweep is the forecast.
+        if (sweep.picked[sweep.ahead] != 0) {
+            composer.fetch_values(sweep.ahead);
+        }
+        sweep.ahead = sweep.order[sweep.ahead].next;
+        const std::uint32_t id = sweep.next, parent = sweep.order[id].parent;
+        if (parent == 0 || (sweep.special[id] | sweep.followed[id]) != 0) {
+            break;
+        }
+        const Lanes lanes = sweep.pick(sweep.picked[parent] & sweep.blocks[id].live);
+        if (lanes == 0) {
+            continue;
+        }
+        sweep.tally.add(id, lanes, static_cast<std::uint32_t>(hwy::PopCount(lanes)));
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            composer.blend(D(), id, place);
+        }
+        HWY_UNROLL(2)
+        for (std::size_t place = 0; place < block_size; place += width<D>) {
+            composer.compose(
+                D(), id, place,
+                ParentsInStep<WorldBlock::row_stride>{composer.world_at(parent, place)});
+        }
+    }
+    given = sweep;
+}
+
+template <class Use>
+HWY_INLINE void with_composer(const Locals& locals, const ParentLink* parents,
+                              std::span<WorldBlock> worlds, const Use& use) {
+    auto* const rows = reinterpret_cast<float*>(worlds.data());
+    if (locals.previous == nullptr) {
+        use(Composer<false>{locals, nullptr, parents, rows, worlds.size() - 1});
+    } else {
+        LocalBlock blended;
+        use(Composer<true>{locals, &blended, parents, rows, worlds.size() - 1});
+    }
+}
+
 template <class D>
 void compose(std::span<const Work> work, const Locals& locals, const ParentLink* parents,
              std::span<WorldBlock> worlds) {
-    auto* const rows = reinterpret_cast<float*>(worlds.data());
-    if (locals.previous == nullptr) {
-        compose_blocks<D, false>({locals, nullptr, parents, rows, worlds.size() - 1}, work);
-    } else {
-        LocalBlock blended;
-        compose_blocks<D, true>({locals, &blended, parents, rows, worlds.size() - 1}, work);
-    }
+    with_composer(locals, parents, worlds,
+                  [&](const auto& composer) HWY_ATTR { compose_blocks<D>(composer, work); });
+}
+
+template <class D>
+void sweep_lined(LinedSweep& sweep, const Locals& locals, std::span<WorldBlock> worlds) {
+    with_composer(locals, nullptr, worlds,
+                  [&](const auto& composer) HWY_ATTR { sweep_lined_blocks<D>(composer, sweep); });
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

@@ -72,15 +72,21 @@ HWY_INLINE hn::Vec<D> exchange_axes(D d, const Quad<D>& value, float (&axes)[3][
         exchange(d, value.z, axes[2] + place));
 }
 
+/// From four runs of groups, as `load_quads` takes them: in each lane, all the bits of its group.
+template <class D>
+HWY_INLINE hn::Vec<D> any_bits(const Quad<D>& runs) {
+    const Quad<D> bits = transpose(D(), runs);
+    return hn::Or(hn::Or(bits.x, bits.y), hn::Or(bits.z, bits.w));
+}
+
 /// Rotations are stored whole, so only their differences need transposing.
 template <class D>
 HWY_INLINE hn::Vec<D> exchange_runs(D d, const Quad<D>& runs, Quat* first) {
     constexpr std::size_t step = width<D> == 1 ? 1 : block_size;
     float* const stored = floats(first);
-    const Quad<D> bits = transpose(
-        d, {exchange(d, runs.x, stored), exchange(d, runs.y, stored + step),
-            exchange(d, runs.z, stored + 2 * step), exchange(d, runs.w, stored + 3 * step)});
-    return hn::Or(hn::Or(bits.x, bits.y), hn::Or(bits.z, bits.w));
+    return any_bits<D>({exchange(d, runs.x, stored), exchange(d, runs.y, stored + step),
+                        exchange(d, runs.z, stored + 2 * step),
+                        exchange(d, runs.w, stored + 3 * step)});
 }
 
 template <class D>
@@ -130,7 +136,7 @@ HWY_INLINE Lanes fill_block(LocalBlock& block, const std::uint32_t* nodes, std::
 template <Channel Part, class D>
 HWY_NOINLINE void fill_parts(std::span<BlockFill> fills, const std::uint32_t* nodes,
                              std::uint32_t first, const Values& given, LocalBlock* locals) {
-    constexpr std::size_t blocks_ahead = 4, values_ahead = 2048;
+    constexpr std::size_t fills_ahead = 4, values_ahead = 2048;
     const Values values = given;
     const auto* const data = static_cast<const std::byte*>(values.data);
     constexpr std::size_t offset = Part == Channel::scale ? offsetof(LocalBlock, scales) : 0;
@@ -138,8 +144,8 @@ HWY_NOINLINE void fill_parts(std::span<BlockFill> fills, const std::uint32_t* no
         block_size * (Part == Channel::transform ? sizeof(Trs) : sizeof(Float3));
     for (std::size_t i = 0; i < fills.size(); ++i) {
         // The hardware follows neither the jumps between levels nor the loads of single values.
-        if (i + blocks_ahead < fills.size()) {
-            const std::size_t next = fills[i + blocks_ahead].block;
+        if (i + fills_ahead < fills.size()) {
+            const std::size_t next = fills[i + fills_ahead].block;
             prefetch(nodes + next * block_size);
             prefetch(reinterpret_cast<const char*>(locals + next) + offset, bytes);
         }

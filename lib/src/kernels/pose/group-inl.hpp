@@ -1,5 +1,5 @@
-// The poses of many characters, turned so that each lane is a character: composed and skinned at
-// once, or stored in a hierarchy's blocks. Highway includes this file once for each target.
+// The poses of many characters, turned so that each lane is a character, and then composed and
+// skinned at once. Highway includes this file once for each target.
 //
 // A parent's world is then in the lanes where its child needs it, and all lanes share one inverse
 // bind.
@@ -12,7 +12,6 @@
 #endif
 
 #include "kernels/hierarchy/compose-inl.hpp"
-#include "kernels/hierarchy/fill-inl.hpp"
 #include "kernels/pose/mix-inl.hpp"
 #include "kernels/pose/pose_work.hpp"
 
@@ -24,19 +23,14 @@ namespace orrery::detail::HWY_NAMESPACE {
 /// So many joints are turned at a time.
 inline constexpr std::size_t turned_joints = 8;
 
-/// Turns some numbers of the joints from `first` on. `out` goes by joint, and has a character in
-/// each lane.
-template <bool ByPlace, class D>
-HWY_INLINE void turn_joints(D d, const PoseRun* poses, std::size_t first, std::size_t number,
-                            std::size_t end, PoseRun (&out)[turned_joints]) {
-    for (; number < end; ++number) {
+/// Turns the joints from `first` on. `out` goes by joint, and has a character in each lane.
+template <class D>
+HWY_INLINE void turn_joints(D d, const PoseRun* poses, std::size_t first,
+                            PoseRun (&out)[turned_joints]) {
+    for (std::size_t number = 0; number < local_numbers; ++number) {
         Quad<D> low, high;
         gather_two_quads(
-            d,
-            [&](std::size_t lane) {
-                return poses[ByPlace ? to_lane(lane) : lane].numbers[number] + first;
-            },
-            low, high);
+            d, [&](std::size_t lane) { return poses[lane].numbers[number] + first; }, low, high);
         store_four(d, low, out[0].numbers[number], local_numbers * run_joints);
         store_four(d, high, out[4].numbers[number], local_numbers * run_joints);
     }
@@ -94,11 +88,10 @@ struct LaneWorlds {
             // most often lie right after these.
             const std::size_t next =
                 skin->joints.size() * stride + entry * stride * size + first * stride;
-            for (std::size_t line = 0; line < 3 * width<D> / 4; ++line) {
-                prefetch_past(palettes.of[size - 1], next + line * cache_line);
-            }
-            for (std::size_t line = 3 * width<D> / 4; columns && line < width<D>; ++line) {
-                prefetch_past(palettes.of[size - 1], next + line * cache_line);
+            prefetch_far(palettes.of[size - 1], next, width<D> * sizeof(World));
+            if (columns) {
+                prefetch_far(palettes.of[size - 1], next + width<D> * sizeof(World),
+                             width<D> * (sizeof(Matrix4) - sizeof(World)));
             }
         } else {
             for (std::size_t i = 0; i < width<D>; ++i) {
@@ -167,7 +160,7 @@ void compose_group(PoseGroup& group, const SkeletonRun& run, JointSet joints, bo
             continue;
         }
         PoseRun locals[turned_joints];
-        turn_joints<false>(d, group.poses, first, 0, local_numbers, locals);
+        turn_joints(d, group.poses, first, locals);
         for (std::uint32_t left = joints >> first & 0xFF; left != 0; left &= left - 1) {
             const std::size_t lane = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
             float* const world = composer.held(run.own_registers[lane]);
@@ -191,12 +184,15 @@ template <class D>
 void write_lined(const float* worlds, const std::uint32_t* slots, const std::uint32_t* later_slots,
                  const GroupPalettes& palettes) {
     const std::span<const std::uint32_t> joints = palettes.form.skin->joints;
+    std::size_t ahead = std::min(blocks_ahead, joints.size() - 1);
+    const std::uint32_t* slots_ahead = slots;
     for (std::size_t entry = 0; entry < joints.size(); ++entry) {
-        constexpr std::size_t ahead = 6;
-        const std::size_t later = entry + ahead < joints.size()
-                                      ? slots[joints[entry + ahead]]
-                                      : later_slots[joints[(entry + ahead) % joints.size()]];
-        prefetch(worlds + later / block_size * 12 * block_size, sizeof(WorldBlock));
+        prefetch(worlds + std::size_t{block_of(slots_ahead[joints[ahead]])} * 12 * block_size,
+                 sizeof(WorldBlock));
+        if (++ahead == joints.size()) {
+            ahead = 0;
+            slots_ahead = later_slots;
+        }
         const float* const block =
             worlds + std::size_t{block_of(slots[joints[entry]])} * 12 * block_size;
         for (std::size_t place = 0; place < block_size; place += width<D>) {
@@ -204,80 +200,6 @@ void write_lined(const float* worlds, const std::uint32_t* slots, const std::uin
                                                               WorldBlock::offset(to_lane(place))};
             LaneWorlds<D>{{lanes.row(D(), 0), lanes.row(D(), 1), lanes.row(D(), 2)}}.write_entry(
                 palettes, entry, place, block_size);
-        }
-    }
-}
-
-/// Stores one property of a vector's characters in the lanes of `mask`. Gives the changed bits.
-template <std::size_t Property, class D>
-HWY_INLINE hn::Vec<D> store_property(D d, const PoseRun& local, hn::Mask<D> mask, LocalBlock& block,
-                                     std::size_t place) {
-    if constexpr (Property == rotation_part) {
-        float* const stored = floats(block.rotations + to_lane(place));
-        const Quad<D> old = load_quads(d, stored, block_size);
-        const Quad<D> q =
-            either(mask, load_four(d, local.numbers[first_number(Property)], run_joints), old);
-        store_quads(d, q, stored, block_size);
-        return hn::Or(hn::Or(hn::Xor(q.x, old.x), hn::Xor(q.y, old.y)),
-                      hn::Or(hn::Xor(q.z, old.z), hn::Xor(q.w, old.w)));
-    } else {
-        auto difference = hn::Zero(d);
-        HWY_UNROLL(3)
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            float* const stored =
-                (Property == scale_part ? block.scales : block.translations)[axis] + place;
-            const auto value = hn::Load(d, local.numbers[first_number(Property) + axis]);
-            difference = hn::Or(
-                difference, exchange(d, hn::IfThenElse(mask, value, hn::Load(d, stored)), stored));
-        }
-        return difference;
-    }
-}
-
-/// Stores one property of the joints from `first` on, and adds to their `changed` places.
-template <std::size_t Property, class D>
-HWY_INLINE void store_turned(D d, const BlockPoses& work, std::size_t first, LocalBlock* locals,
-                             std::uint32_t* changed) {
-    const std::uint32_t joints = work.any[Property] >> first & 0xFF;
-    if (joints == 0) {
-        return;
-    }
-    const hn::RebindToUnsigned<D> bits;
-    constexpr std::size_t number = first_number(Property), count = numbers_in(Property);
-    constexpr std::size_t offset = Property == rotation_part ? offsetof(LocalBlock, rotations)
-                                   : Property == scale_part  ? offsetof(LocalBlock, scales)
-                                                             : 0;
-    for (std::size_t lane = first; lane < first + turned_joints; ++lane) {
-        prefetch(reinterpret_cast<const std::byte*>(locals + work.later_blocks[lane]) + offset,
-                 count * cache_line);
-    }
-    for (std::size_t place = 0; place < block_size; place += width<D>) {
-        PoseRun turned[turned_joints];
-        turn_joints<true>(d, work.poses + to_lane(place), first, number, number + count, turned);
-        const auto wanted =
-            hn::Load(bits, (Property == scale_part ? work.scaled : work.turned_and_moved) + place);
-        for (std::uint32_t left = joints; left != 0; left &= left - 1) {
-            const std::size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
-            const auto mask = hn::RebindMask(
-                d,
-                hn::TestBit(wanted, hn::Set(bits, 1U << (first + i + Property % 2 * run_joints))));
-            const auto difference =
-                store_property<Property>(d, turned[i], mask, locals[work.blocks[first + i]], place);
-            changed[i] |= true_lanes(bits, hn::Not(hn::BitCast(bits, difference) == hn::Zero(bits)))
-                          << place;
-        }
-    }
-}
-
-template <class D>
-void store_blocks(BlockPoses& work, LocalBlock* locals) {
-    for (std::size_t first = 0; first < run_joints; first += turned_joints) {
-        std::uint32_t changed[turned_joints] = {};
-        store_turned<translation_part>(D(), work, first, locals, changed);
-        store_turned<rotation_part>(D(), work, first, locals, changed);
-        store_turned<scale_part>(D(), work, first, locals, changed);
-        for (std::size_t i = 0; i < turned_joints; ++i) {
-            work.changed[first + i] = places_to_lanes(changed[i]);
         }
     }
 }

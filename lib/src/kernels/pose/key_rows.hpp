@@ -50,16 +50,16 @@ struct KeyTable {
     std::vector<std::uint32_t> far_runs{};
 };
 
-struct Strip {
-    bool is_rounded() const { return std::bit_cast<std::uint32_t>(unit) != 0; }
-    bool is_whole() const { return size == run_joints && !is_rounded(); }
+enum class StripForm : std::uint8_t { empty, whole, floats, integers };
 
-    /// By lane, the track's position in the strip; or -1.
-    std::int8_t tracks[run_joints] = {};
+struct Strip {
+    /// By lane of `joints`, the track's position in the strip.
+    std::uint8_t tracks[run_joints] = {};
     std::uint32_t offset = 0;  ///< In a row, in bytes.
     float unit = 0;            ///< A power of two, or 0 if the numbers are floats.
     JointSet joints = 0;
     std::uint8_t size = 0;
+    StripForm form = StripForm::empty;
     std::uint8_t property = 0;
 };
 
@@ -133,9 +133,11 @@ struct ProgramStep {
     const KeyTable* table;  ///< The main one of its clip, or null.
     const ClipRun* runs;
     std::uint32_t run_count;
-    float weight;
+    /// So many of the first runs lie at their index, and can be sampled as they are.
+    std::uint32_t ready_runs;
     const float* joint_weights;  ///< By joint, or null.
     double time;
+    float weight;
     Operation operation;
     /// Of a `start`, its further terms. Of a `blend`, the steps that it is giving way to.
     std::uint8_t following;
@@ -144,9 +146,11 @@ struct ProgramStep {
 
 /// All that one pose is made from. With no steps it leaves the pose as it is.
 struct Program {
+    /// By step, the joints whose rotations count as their opposites.
+    const JointSet* signs_of(std::size_t run) const { return signs + run * sign_stride; }
+
     const ProgramStep* steps;
     std::uint32_t count;
-    /// `signs[run * sign_stride + step]` has the joints whose rotations count as their opposites.
     std::uint32_t sign_stride;
     const JointSet* signs;
 };

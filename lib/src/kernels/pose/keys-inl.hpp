@@ -14,8 +14,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-enum class StripForm : std::uint8_t { floats, whole, integers };
-
 /// The tracks that a strip has in one vector of joints. They are loaded side by side, and what
 /// follows them in the row fills the other lanes.
 template <class D, StripForm Form = StripForm::floats>
@@ -27,7 +25,7 @@ public:
         : strip_(strip),
           first_(first),
           size_(whole ? run_joints : strip.size),
-          skipped_(whole || width<D> == run_joints || strip.is_whole()
+          skipped_(whole || width<D> == run_joints || strip.size == run_joints
                        ? first
                        : hwy::PopCount(strip.joints & ((1U << first) - 1))) {}
 
@@ -57,12 +55,14 @@ public:
             }
         } else {
             const hn::RebindToSigned<D> numbers;
-            const auto tracks = hn::PromoteTo(
-                numbers, hn::LoadU(hn::Rebind<std::int8_t, D>(), strip_.tracks + first_));
-            const auto own = hn::RebindMask(D(), hn::Set(numbers, -1) < tracks);
-            const auto sources = hn::IndicesFromVec(
-                D(), hn::And(tracks - hn::Set(numbers, static_cast<std::int32_t>(skipped_)),
-                             hn::Set(numbers, width<D> - 1)));
+            auto tracks = hn::PromoteTo(
+                numbers, hn::LoadU(hn::Rebind<std::uint8_t, D>(), strip_.tracks + first_));
+            if constexpr (width<D> != run_joints) {
+                tracks = hn::And(tracks - hn::Set(numbers, static_cast<std::int32_t>(skipped_)),
+                                 hn::Set(numbers, width<D> - 1));
+            }
+            const auto own = mask_of(D(), strip_.joints, first_);
+            const auto sources = hn::IndicesFromVec(D(), tracks);
             HWY_UNROLL(4)
             for (std::size_t i = 0; i < Count; ++i) {
                 out[i] = hn::IfThenElse(own, hn::TableLookupLanes(values[i], sources), out[i]);
@@ -122,8 +122,9 @@ struct KeySampler {
     /// For a strip that needs spreading.
     HWY_INLINE void between_rows(bool rotations, const Strip& strip, const RowPair& rows,
                                  hn::Vec<D>* out) const {
-        strip.is_rounded() ? between_rows<StripForm::integers>(rotations, strip, rows, out)
-                           : between_rows<StripForm::floats>(rotations, strip, rows, out);
+        strip.form == StripForm::integers
+            ? between_rows<StripForm::integers>(rotations, strip, rows, out)
+            : between_rows<StripForm::floats>(rotations, strip, rows, out);
     }
 
     /// Of any length but zero, which gives `otherwise`.
@@ -167,18 +168,16 @@ struct KeySampler {
         lanes.spread({q.x, q.y, q.z, q.w}, out);
     }
 
-    /// One property of a pose, whose other joints have `constants`.
     template <std::size_t Property>
-    HWY_INLINE void sample(const float* constants, const ClipRun& keys, const RowPair& rows,
-                           hn::Vec<D>* out) const {
+    HWY_INLINE void sample(const ClipRun& keys, const RowPair& rows, hn::Vec<D>* out) const {
         const Strip& strip = keys.main[Property];
-        if (strip.is_whole() && constants == keys.constants.first[Property]) {
+        if (strip.form == StripForm::whole) {
             return between_rows<StripForm::whole>(Property == rotation_part, strip, rows, out);
         }
         constexpr std::size_t count = numbers_in(Property);
         HWY_UNROLL(4)
         for (std::size_t i = 0; i < count; ++i) {
-            out[i] = hn::Load(D(), constants + i * run_joints + first);
+            out[i] = hn::Load(D(), keys.constants.row(Property, i) + first);
         }
         if (has(strip.joints)) {
             between_rows(Property == rotation_part, strip, rows, out);

@@ -74,6 +74,11 @@ HWY_INLINE std::uint32_t in_vector(std::uint32_t joints, std::size_t first) {
 /// The same as a mask.
 template <class D>
 HWY_INLINE hn::Mask<D> mask_of(D d, std::uint32_t joints, std::size_t first) {
+    if constexpr (width<D> == run_joints) {
+        const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(joints),
+                                       static_cast<std::uint8_t>(joints >> 8)};
+        return hn::LoadMaskBits(d, bytes);
+    }
     alignas(64) static constexpr std::uint32_t bits[] = {
         0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
         0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};

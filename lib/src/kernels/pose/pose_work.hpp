@@ -62,21 +62,39 @@ struct PoseGroup {
     const float* worlds;
 };
 
-/// A run of the poses of up to 16 characters, and the blocks that have a lane for each.
-struct BlockPoses {
-    void set_joints(std::size_t lane, const JointSets& sets) {
-        turned_and_moved[to_place(lane)] =
-            std::uint32_t{sets[rotation_part]} << run_joints | sets[translation_part];
-        scaled[to_place(lane)] = sets[scale_part];
+/// Some joints of a run, for each lane of a block.
+struct LaneJoints {
+    JointSets get(std::size_t lane) const {
+        return {{of[0][to_place(lane)], of[1][to_place(lane)], of[2][to_place(lane)]}};
     }
 
+    void set(std::size_t lane, const JointSets& sets) {
+        for (std::size_t property = 0; property < property_count; ++property) {
+            of[property][to_place(lane)] = sets[property];
+        }
+    }
+
+    JointSets any() const {
+        JointSets sets{};
+        for (std::size_t property = 0; property < property_count; ++property) {
+            std::uint64_t fours[4];
+            std::memcpy(fours, of[property], sizeof fours);
+            const std::uint64_t four = fours[0] | fours[1] | fours[2] | fours[3];
+            sets[property] = static_cast<JointSet>(four | four >> 16 | four >> 32 | four >> 48);
+        }
+        return sets;
+    }
+
+    JointSet of[property_count][block_size];  ///< By property and place.
+};
+
+/// A run of the poses of up to 16 characters, and the blocks that have a lane for each.
+struct BlockPoses {
     PoseRun poses[block_size];  ///< By lane.
-    /// By `to_place` of a lane: the joints to store.
-    alignas(64) std::uint32_t turned_and_moved[block_size], scaled[block_size];
+    LaneJoints joints;          ///< Those to store.
     JointSets any;
-    const std::uint32_t *blocks,
-        *later_blocks;          ///< By the run's lanes; and those to fetch for next time.
-    Lanes changed[run_joints];  ///< Set to the lanes whose bits have changed in each block.
+    /// By the run's lanes; and those to fetch for next time. They lie in one tile, or are 0.
+    const std::uint32_t *blocks, *later_blocks;
 };
 
 /// The animation kernels of one instruction set.
@@ -118,7 +136,9 @@ struct PoseKernels {
     void (*write_entry)(const World& world, const World& inverse_bind, bool columns,
                         std::byte* out);
 
-    void (*store_blocks)(BlockPoses& work, LocalBlock* locals);
+    /// Marks the slots and blocks whose bits change, and says whether there are any.
+    bool (*store_blocks)(const BlockPoses& work, LocalBlock* locals, std::uint8_t* slot_marks,
+                         std::uint8_t* block_marks);
 };
 
 }  // namespace orrery::detail

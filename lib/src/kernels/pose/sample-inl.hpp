@@ -15,14 +15,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// What a step samples in one run: the main strips of `keys`, and `constants` elsewhere.
-struct Source {
-    PoseRows constants;
-    const ClipRun* keys;
-    const RowPair* rows;
-};
+/// Room for a run that no clip has as it is.
+struct SpareRun {
+    SpareRun() {}  // NOLINT(modernize-use-equals-default): it is seldom used, and so is not set
 
-inline constexpr ClipRun no_keys{};
+    /// One that has no keys.
+    const ClipRun& of_constants(const PoseRun& pose) { return *new (&keys) ClipRun{pose}; }
+
+    PoseRun constants;
+    union {
+        ClipRun keys;
+    };
+};
 
 /// Slerps that wait, to be done side by side. Each is so long a chain that a processor would
 /// otherwise not reach the next character's before it ends.
@@ -68,23 +72,31 @@ struct Sampler {
         return width<D> == run_joints || in_vector<D>(joints, first) != 0;
     }
 
-    /// It may use `room`.
-    HWY_INLINE Source source_of(const ProgramStep& step, PoseRun& room) const {
+    /// A run whose main strips and constants give all of a step's pose.
+    HWY_INLINE const ClipRun& keys_of(const ProgramStep& step, SpareRun& spare) const {
+        return HWY_LIKELY(run.index < step.ready_runs) ? step.runs[run.index]
+                                                       : make_keys(step, spare);
+    }
+
+    HWY_NOINLINE const ClipRun& make_keys(const ProgramStep& step, SpareRun& spare) const {
         const ClipRun* const keys = find_run({step.runs, step.run_count}, run.index);
         if (keys == nullptr) {
-            return {step.operation == Operation::add ? identity_run : run.rest, &no_keys,
-                    &step.main};
+            return spare.of_constants(step.operation == Operation::add ? identity_run : run.rest);
         }
-        if (HWY_UNLIKELY(!keys->others.empty() ||
-                         (step.lacks_rest && (joints & ~keys->keyed.all()) != 0))) {
-            fill_in(step, *keys, room);
-            return {room, keys, &step.main};
+        if (keys->others.empty() && !(step.lacks_rest && (joints & ~keys->keyed.all()) != 0)) {
+            return *keys;
         }
-        return {keys->constants, keys, &step.main};
+        fill_in(step, *keys, spare.constants);
+        ClipRun& copy = *new (&spare.keys) ClipRun(*keys);
+        copy.constants = spare.constants;
+        for (Strip& strip : copy.main) {
+            strip.form = strip.form == StripForm::whole ? StripForm::floats : strip.form;
+        }
+        return copy;
     }
 
     /// All that the main strips leave.
-    HWY_NOINLINE void fill_in(const ProgramStep& step, const ClipRun& keys, PoseRun& out) const {
+    HWY_INLINE void fill_in(const ProgramStep& step, const ClipRun& keys, PoseRun& out) const {
         const D d;
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
             Pose<D> pose;
@@ -108,12 +120,11 @@ struct Sampler {
 
     /// Sets a property of `out`; or with `Blends`, moves it by `weight`.
     template <std::size_t Property, bool Blends>
-    HWY_INLINE void apply(const Source& source, std::size_t first, float weight, JointSet opposed,
-                          PoseRun& out) const {
+    HWY_INLINE void apply(const ClipRun& keys, const RowPair& rows, std::size_t first, float weight,
+                          JointSet opposed, PoseRun& out) const {
         const D d;
         hn::Vec<D> values[4];
-        KeySampler<D>{run.index, first}.template sample<Property>(
-            source.constants.first[Property], *source.keys, *source.rows, values);
+        KeySampler<D>{run.index, first}.template sample<Property>(keys, rows, values);
         float* const numbers = out.numbers[first_number(Property)] + first;
         if constexpr (Blends && Property == rotation_part) {
             slerps.add(numbers,
@@ -133,29 +144,26 @@ struct Sampler {
     }
 
     template <bool Blends>
-    HWY_INLINE void apply(const Source& source, PoseRun& out, float weight = 1,
+    HWY_INLINE void apply(const ClipRun& keys, const RowPair& rows, PoseRun& out, float weight = 1,
                           JointSet opposed = 0) const {
         HWY_UNROLL(2)
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
             if (wants(first)) {
-                apply<rotation_part, Blends>(source, first, weight, opposed, out);
-                apply<translation_part, Blends>(source, first, weight, opposed, out);
-                apply<scale_part, Blends>(source, first, weight, opposed, out);
+                apply<rotation_part, Blends>(keys, rows, first, weight, opposed, out);
+                apply<translation_part, Blends>(keys, rows, first, weight, opposed, out);
+                apply<scale_part, Blends>(keys, rows, first, weight, opposed, out);
             }
         }
     }
 
     /// The step's clip alone, in the vector at `first`.
-    HWY_INLINE Pose<D> sample(const Source& source, std::size_t first) const {
-        const KeySampler<D> keys{run.index, first};
-        const auto& [constants, clip, rows] = source;
+    HWY_INLINE Pose<D> sample(const ClipRun& keys, const RowPair& rows, std::size_t first) const {
+        const KeySampler<D> sampler{run.index, first};
         Pose<D> pose;
-        keys.template sample<rotation_part>(constants.first[rotation_part], *clip, *rows,
-                                            pose.numbers + first_number(rotation_part));
-        keys.template sample<translation_part>(constants.first[translation_part], *clip, *rows,
-                                               pose.numbers);
-        keys.template sample<scale_part>(constants.first[scale_part], *clip, *rows,
-                                         pose.numbers + first_number(scale_part));
+        sampler.template sample<rotation_part>(keys, rows,
+                                               pose.numbers + first_number(rotation_part));
+        sampler.template sample<translation_part>(keys, rows, pose.numbers);
+        sampler.template sample<scale_part>(keys, rows, pose.numbers + first_number(scale_part));
         return pose;
     }
 
@@ -189,13 +197,13 @@ struct Sampler {
     /// For a step that adds, or has joint weights.
     HWY_NOINLINE void overlay(const ProgramStep& step, JointSet opposed, PoseRun& out) const {
         const D d;
-        PoseRun room;
-        const Source source = source_of(step, room);
+        SpareRun spare;
+        const ClipRun& keys = keys_of(step, spare);
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
             const auto weight = wants(first) ? overlay_weight(&step, first) : hn::Zero(d);
             if (!hn::AllTrue(d, weight == hn::Zero(d))) {
                 Pose<D> pose = Pose<D>::load(d, out, first);
-                const Pose<D> layer = sample(source, first);
+                const Pose<D> layer = sample(keys, step.main, first);
                 step.operation == Operation::add
                     ? add_differences(d, pose, layer, mask_of(d, opposed, first), weight)
                     : lay_over(d, pose, layer, mask_of(d, opposed, first), weight);
@@ -206,8 +214,8 @@ struct Sampler {
 
     HWY_NOINLINE void sample_rotations(const ProgramStep& step, std::size_t first, JointSet opposed,
                                        Quad<D>& out) const {
-        PoseRun room;
-        out = negated(D(), sample(source_of(step, room), first).rotation(),
+        SpareRun spare;
+        out = negated(D(), sample(keys_of(step, spare), step.main, first).rotation(),
                       mask_of(D(), opposed, first));
     }
 
@@ -226,8 +234,8 @@ struct Sampler {
             rotations[0] = pose.rotation();
             float so_far = steps[0].weight;
             for (std::size_t i = 1; i < steps.size(); ++i) {
-                PoseRun room;
-                const Pose<D> term = sample(source_of(steps[i], room), first);
+                SpareRun spare;
+                const Pose<D> term = sample(keys_of(steps[i], spare), steps[i].main, first);
                 rotations[std::min(i, kept)] =
                     negated(d, term.rotation(), mask_of(d, signs[0] ^ signs[i], first));
                 // A running average: each term pulls by its share of the weight so far.
@@ -245,17 +253,21 @@ struct Sampler {
         }
     }
 
-    /// A pose has the signs of the step that it started with.
-    HWY_INLINE void run_program(const Program& program, PoseRun& out) const {
-        const JointSet* const signs = program.signs + std::size_t{run.index} * program.sign_stride;
-        PoseRun above, room;
+    /// The rest of a program, from the `start` whose sample `out` has. A pose has the signs of the
+    /// step that it started with.
+    HWY_NOINLINE void run_on(const Program& program, PoseRun& out) const {
+        const JointSet* const signs = program.signs_of(run.index);
+        PoseRun above;
+        SpareRun spare;
         PoseRun* pose = &out;
         for (std::size_t at = 0, start = 0; at < program.count; ++at) {
             const ProgramStep& step = program.steps[at];
             if (step.operation == Operation::start) {
-                pose = at == 0 ? &out : &above;
-                start = at;
-                apply<false>(source_of(step, room), *pose);
+                if (at != 0) {
+                    pose = &above;
+                    start = at;
+                    apply<false>(keys_of(step, spare), step.main, above);
+                }
                 if (HWY_UNLIKELY(step.following != 0)) {
                     average({&step, step.following + std::size_t{1}}, signs + at, *pose);
                     at += step.following;
@@ -269,7 +281,7 @@ struct Sampler {
                 const JointSet opposed = signs[start] ^ signs[covers ? 0 : at];
                 pose = covers ? &out : pose;
                 start = covers ? 0 : start;
-                apply<true>(covers ? Source{above, &no_keys, &step.main} : source_of(step, room),
+                apply<true>(covers ? spare.of_constants(above) : keys_of(step, spare), step.main,
                             *pose, step.weight, opposed);
                 if (at + 1 != program.count || slerps.is_full()) {
                     slerps.finish();
@@ -302,8 +314,30 @@ void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet 
             PoseRun* out) {
     SlerpQueue<D> slerps;
     const Sampler<D> sampler{run, joints, slerps};
-    for (const Program& program : programs) {
-        sampler.run_program(program, *out++);
+    SpareRun spare;
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        if (programs[i].count != 0) {
+            const ProgramStep& step = programs[i].steps[0];
+            sampler.template apply<false>(sampler.keys_of(step, spare), step.main, out[i]);
+        }
+    }
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        const Program& program = programs[i];
+        if (program.count <= 1) {
+            continue;
+        }
+        if (const ProgramStep& step = program.steps[1]; program.count == 2 &&
+                                                        step.operation == Operation::blend &&
+                                                        step.joint_weights == nullptr) {
+            const JointSet* const signs = program.signs_of(run.index);
+            sampler.template apply<true>(sampler.keys_of(step, spare), step.main, out[i],
+                                         step.weight, signs[0] ^ signs[1]);
+            if (slerps.is_full()) {
+                slerps.finish();
+            }
+        } else {
+            sampler.run_on(program, out[i]);
+        }
     }
     slerps.finish();
 }
