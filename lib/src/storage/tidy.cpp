@@ -172,15 +172,15 @@ private:
         return layout_.pool.blocks_held() * block_size > peak + peak / nodes_per_hole;
     }
 
-    /// The tile with the greatest share of holes, or the trunk if none has too many.
+    /// The tile with the greatest share of holes, or the trunk if none has too many. Not a lined
+    /// one, whose characters would be lined up again with as many holes.
     std::uint32_t loosest_tile() const {
         std::uint32_t loosest = trunk;
         std::uint64_t its_holes = 1, its_size = nodes_per_hole;
         for (std::uint32_t id = trunk + 1; id < layout_.tiles.size(); ++id) {
             const Tile& tile = layout_.tiles[id];
             if (tile.size != 0 && holes(tile) * its_size > its_holes * tile.size && !tile.starved &&
-                layout_.height(id) <= dense_height && !is_open(id) &&
-                id != layout_.state.lined_tile) {
+                layout_.height(id) <= dense_height && !is_open(id) && !tile.lined) {
                 loosest = id;
                 its_holes = holes(tile);
                 its_size = tile.size;

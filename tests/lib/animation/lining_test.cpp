@@ -49,26 +49,20 @@ public:
         for (Figure& each : figures_) {
             each.own.advance(scene_, 0.05);
         }
-        scene_.update();
     }
 
-    void compare() const {
-        REQUIRE(test::is_sound(scene_));
-        const Skin& skin = character_.skins[0];
-        std::vector<Instance> all;
-        std::vector<glm::mat4> together(21 * figures_.size()), apart = together;
-        for (const Figure& figure : figures_) {
-            REQUIRE(figure.own.write_palettes(
-                scene_, skin, {&figure.alone, 1},
-                matrix_buffer(std::span(apart).subspan(21 * all.size()))));
-            all.push_back(figure.lined);
-            for (std::size_t i = 0; i < figure.props.size(); i += 2) {
-                REQUIRE(test::same_bits(scene_.world(figure.props[i]),
-                                        scene_.world(figure.props[i + 1])));
-            }
+    /// With the poses still pending, then updated, and then between two ticks.
+    void compare_a_frame() {
+        compare({});
+        if (random_.below(8) == 0) {
+            Hierarchy copy;
+            REQUIRE((copy.copy_from(scene_) && scene_.copy_from(copy)));
         }
-        REQUIRE(rig_.write_palettes(scene_, skin, all, matrix_buffer(together)));
-        REQUIRE((together == apart));
+        scene_.update();
+        compare({});
+        REQUIRE(scene_.end_tick());
+        scene_.interpolate(0.25F);
+        compare({.fraction = 0.25F});
     }
 
 private:
@@ -78,6 +72,25 @@ private:
         Instance lined, alone;
         std::vector<Node> props;
     };
+
+    void compare(const PaletteView& view) const {
+        REQUIRE(test::is_sound(scene_));
+        const Skin& skin = character_.skins[0];
+        std::vector<Instance> all;
+        std::vector<glm::mat4> together(21 * figures_.size()), apart = together;
+        for (const Figure& figure : figures_) {
+            REQUIRE(figure.own.write_palettes(
+                scene_, skin, {&figure.alone, 1},
+                matrix_buffer(std::span(apart).subspan(21 * all.size())), view));
+            all.push_back(figure.lined);
+            for (std::size_t i = 0; i < figure.props.size(); i += 2) {
+                REQUIRE(test::same_bits(scene_.world(figure.props[i]),
+                                        scene_.world(figure.props[i + 1])));
+            }
+        }
+        REQUIRE(rig_.write_palettes(scene_, skin, all, matrix_buffer(together), view));
+        REQUIRE((together == apart));
+    }
 
     void spawn(Figure& figure) {
         const Node anchor = scene_.create(random_.transform());
@@ -104,9 +117,34 @@ TEST_CASE("a crowd has the bits of lone figures, through respawns, props and rep
         for (int step = 0; step < 150; ++step) {
             INFO(describe(set) << ", step " << step);
             crowd.step();
-            crowd.compare();
+            crowd.compare_a_frame();
         }
     }
+}
+
+TEST_CASE("a crowd stays where it lies while its props come and go") {
+    constexpr std::size_t joints = 57;
+    RigFixture fixture(chain_of(joints));
+    test::Random random(1);
+    std::vector<Instance> crowd(100);
+    std::vector<Node> props(100);
+    for (Instance& instance : crowd) {
+        instance = fixture.hero = fixture.rig.spawn(fixture.scene, fixture.scene.create());
+        fixture.play({clip_of({slide(1, {0, 9}, {0, 9})})});
+    }
+    std::size_t reordered = 0;
+    for (std::size_t frame = 0; frame < 300; ++frame) {
+        Node& prop = props[frame % props.size()];
+        if (prop != Node{}) {
+            fixture.scene.destroy(prop);
+        }
+        prop = fixture.scene.create(
+            fixture.rig.joint(crowd[random.below(crowd.size())], random.below(joints)));
+        fixture.advance(0.01);
+        const Statistics statistics = fixture.scene.update();
+        reordered += frame >= 10 ? statistics.nodes_reordered : 0;
+    }
+    CHECK(reordered == 0);
 }
 
 TEST_CASE("in a crowd, only the joints that move are reported as changed") {
