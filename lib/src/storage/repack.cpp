@@ -20,6 +20,7 @@ public:
           layout_(storage.layout),
           host_(host),
           tile_(tile),
+          was_lined_(layout_.tiles[tile].lined),
           moves_(host.outline_space(layout_.tiles[tile].size)) {}
 
     std::optional<Room> run() {
@@ -166,7 +167,7 @@ private:
                 storage_.add_flags(to, parcel.flags);
             }
             storage_.marks.blocks[block_of(to)] = Marks::written;
-            if (to != from) {
+            if (to != from || was_lined_) {
                 host_.relocate(node, to);
             }
         });
@@ -176,6 +177,7 @@ private:
     Layout& layout_;
     RepackHost& host_;
     const std::uint32_t tile_;
+    const bool was_lined_;
 
     /// The tile's outline by slot. Once the slots are chosen, each entry's place is its new one.
     const std::span<OutlineEntry> moves_;

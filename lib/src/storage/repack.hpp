@@ -17,7 +17,7 @@ public:
     /// Working space for `size` nodes, which are no more than the storage holds.
     virtual std::span<OutlineEntry> outline_space(std::size_t size) = 0;
 
-    /// The node now lies in another slot.
+    /// The node now lies in another slot, or in a block that is no longer lined.
     virtual void relocate(std::uint32_t node, std::uint32_t slot) = 0;
 
     /// The worlds of the tile have been overwritten, and must be computed again.

@@ -26,6 +26,18 @@ bool is_packed(const StorageFixture& fixture, std::uint32_t tile) {
     return packed;
 }
 
+TEST_CASE("a node that keeps its slot is reported only if its tile was lined") {
+    const bool lined = GENERATE(false, true);
+    StorageFixture fixture;
+    fixture.load(shapes::chains(40, 1));
+    const std::uint32_t slot = fixture.slot(0);
+    fixture.relocated_nodes = 0;
+    fixture.storage.layout.tiles[fixture.tile(0)].lined = lined;
+    repack_tile_of(fixture, 0);
+    REQUIRE(fixture.slot(0) == slot);
+    CHECK(fixture.relocated_nodes == (lined ? 40 : 0));
+}
+
 TEST_CASE("repacking cuts a tile into packed ones, and keeps every local and world") {
     const shapes::Shape shape =
         GENERATE(shapes::crowd(13'000), shapes::orbits(13'000), shapes::random(13'000));

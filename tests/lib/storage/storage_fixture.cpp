@@ -89,6 +89,7 @@ void StorageFixture::load(const shapes::Shape& shape) {
 
 void StorageFixture::relocate(std::uint32_t node, std::uint32_t new_slot) {
     entries[node].slot = new_slot;
+    ++relocated_nodes;
 }
 
 void StorageFixture::recompute(std::uint32_t repacked_tile) {

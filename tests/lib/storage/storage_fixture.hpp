@@ -27,7 +27,7 @@ public:
     Storage storage;
     const Layout& layout = storage.layout;
     std::vector<Entry> entries;
-    std::size_t recomputed_tiles = 0;
+    std::size_t recomputed_tiles = 0, relocated_nodes = 0;
 
     explicit StorageFixture(InstructionSet set = InstructionSet::best);
 
