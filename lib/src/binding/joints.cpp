@@ -118,10 +118,8 @@ void store_pose(Scene& scene, const PoseRun& pose, const SkeletonRun& run, const
     store_joints<false, false, true>(storage, pose, run, scaled & ~turned, slots);
 }
 
-void store_in_blocks(Scene& scene, const BlockPoses& poses) noexcept {
+void store_in_blocks(Scene& scene, const BlockPoses& poses, std::uint32_t tile) noexcept {
     Storage& storage = scene.storage;
-    const std::uint32_t tile =
-        tile_of_block(scene, poses.blocks[std::countr_zero(poses.any.any())]);
     if (pose_kernels_of(scene).store_blocks(poses, storage.locals.data(),
                                             storage.marks.slots.data(),
                                             storage.marks.blocks.data())) {

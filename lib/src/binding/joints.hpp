@@ -115,8 +115,8 @@ ORRERY_API void line_up(Scene& scene, std::span<const Node> nodes,
 ORRERY_API void store_pose(Scene& scene, const PoseRun& pose, const SkeletonRun& run,
                            const JointSets& joints, const std::uint32_t* slots) noexcept;
 
-/// No other thread may touch the blocks.
-ORRERY_API void store_in_blocks(Scene& scene, const BlockPoses& poses) noexcept;
+/// The blocks lie in `tile`, and no other thread may touch them.
+ORRERY_API void store_in_blocks(Scene& scene, const BlockPoses& poses, std::uint32_t tile) noexcept;
 
 /// As `Hierarchy::teleport`, between ticks alone.
 ORRERY_API void skip_tick_blend(Scene& scene, std::uint32_t slot) noexcept;

@@ -382,6 +382,7 @@ Result<Clip> Clip::compressed(const Skeleton& skeleton, float tolerance,
             return *this;
         }
         ClipTraits traits = clip;
+        traits.room_for_keys = 0;
         traits.skeleton =
             has_names(Assets::data(skeleton)) || !has_names(Assets::data(clip.skeleton))
                 ? skeleton

@@ -42,7 +42,7 @@ struct ClipRows {
     }
 
     std::uint64_t order_digest = 0, rest_digest = 0;  ///< Those of that skeleton, or 0.
-    std::uint32_t ready_runs = 0;                     ///< As in a `ProgramStep`, on that skeleton.
+    StepKeys keys{};                                  ///< For a step on that skeleton.
     std::vector<ClipRun> runs;                        ///< Those that have a track.
     std::vector<KeyTable> tables;  ///< The first is the main one, and has no splines.
     std::vector<OtherStrip> other_strips;
@@ -76,6 +76,9 @@ struct ClipTraits {
     /// By property: unless 0, each key that is no spline's or constant's is a 16-bit multiple of
     /// this.
     std::array<float, property_count> units{};
+
+    /// In bytes. Whole strips are faster, so as many are made whole as fit in this.
+    std::size_t room_for_keys = 0;
 
     /// By time, from 0 to `duration` with both included. Equal times are in the caller's order.
     std::vector<Marker> markers;

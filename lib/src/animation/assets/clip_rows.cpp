@@ -49,8 +49,8 @@ float read_number(const KeyTable& table, const Strip& strip, std::size_t i, std:
 /// That of the constant tracks.
 constexpr std::size_t no_table = SIZE_MAX;
 
-/// A strip of the main table is made whole from so many tracks on.
-constexpr std::size_t least_whole = 12;
+/// A strip of the main table that has so many tracks is whole, whatever room there is.
+constexpr std::size_t always_whole = 12;
 
 class RowPacker {
 public:
@@ -69,6 +69,9 @@ public:
         std::sort(tracks_.begin(), tracks_.end(), [](const PlacedTrack& a, const PlacedTrack& b) {
             return std::pair(a.strip(), a.place) < std::pair(b.strip(), b.place);
         });
+        while (least_whole_ < always_whole && bytes_of_keys() > traits.room_for_keys) {
+            ++least_whole_;
+        }
     }
 
     void pack() {
@@ -97,9 +100,9 @@ private:
     }
 
     StripForm form_of(std::span<const PlacedTrack> strip) const {
-        return unit_of(strip) != 0                                  ? StripForm::integers
-               : strip[0].table == 0 && strip.size() >= least_whole ? StripForm::whole
-                                                                    : StripForm::floats;
+        return unit_of(strip) != 0                                   ? StripForm::integers
+               : strip[0].table == 0 && strip.size() >= least_whole_ ? StripForm::whole
+                                                                     : StripForm::floats;
     }
 
     std::size_t columns_of(std::span<const PlacedTrack> strip) const {
@@ -108,6 +111,15 @@ private:
 
     std::size_t bytes_of(std::span<const PlacedTrack> strip) const {
         return columns_of(strip) * numbers_in(strip[0].property()) * number_size(unit_of(strip));
+    }
+
+    std::size_t bytes_of_keys() const {
+        std::size_t bytes = 0;
+        for_each_strip([&](std::span<const PlacedTrack> strip) {
+            bytes +=
+                strip[0].table != no_table ? bytes_of(strip) * value_count(*strip[0].track) : 0;
+        });
+        return bytes;
     }
 
     void make_room() {
@@ -291,8 +303,9 @@ private:
     ClipRows& rows_;
     std::vector<PlacedTrack> tracks_;
     std::array<float, property_count> units_;
-    const SkeletonData* rest_;  ///< Null if what is not keyed is to be identity.
-    bool shares_rest_;          ///< That skeleton lives as long as the rows do.
+    const SkeletonData* rest_;     ///< Null if what is not keyed is to be identity.
+    bool shares_rest_;             ///< That skeleton lives as long as the rows do.
+    std::size_t least_whole_ = 1;  ///< The fewest tracks in a whole strip.
 
     /// By table: where the next strip of each form goes. The order of the forms keeps each aligned.
     std::vector<std::array<std::size_t, 4>> filled_;
@@ -323,11 +336,12 @@ std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const Skele
         rows->rest_digest = order->rest_digest;
     }
     RowPacker(*rows, tracks, order, traits).pack();
-    while (rows->ready_runs < rows->runs.size() &&
-           rows->runs[rows->ready_runs].index == rows->ready_runs &&
-           rows->runs[rows->ready_runs].others.empty()) {
-        ++rows->ready_runs;
+    const std::span<const ClipRun> runs = rows->runs;
+    std::uint32_t ready = 0;
+    while (ready < runs.size() && runs[ready].index == ready && runs[ready].others.empty()) {
+        ++ready;
     }
+    rows->keys = {rows->tables.data(), runs.data(), static_cast<std::uint32_t>(runs.size()), ready};
     rows->whole_loop.reserve(rows->runs.size());
     for (const ClipRun& run : rows->runs) {
         rows->whole_loop.push_back(compare_ends(*rows, run, traits.loop_start, traits.duration));

@@ -41,6 +41,7 @@ struct RowRun {
 };
 
 struct RowGroup {
+    std::uint32_t tile = 0;  ///< That of its blocks.
     Lanes used = 0;
     Lanes lined = 0;         ///< The rows that have some joint lined.
     bool changed = false;    ///< A row has been bound or removed since `lined` was found.

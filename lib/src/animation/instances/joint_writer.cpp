@@ -62,8 +62,12 @@ bool JointWriter::may_overflow(const KeptPlan& plan) const {
 }
 
 void JointWriter::write_waiting() {
+    const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
+    for_each_slot(0, in_blocks ? 0 : std::exchange(steady_, 0), [&](std::uint32_t lane) {
+        lanes_[lane] = {PlanChange::times, false};
+    });
     for (std::size_t run = 0; waiting_ != 0 && run < skeleton_.runs.size(); ++run) {
-        write_run(skeleton_.runs[run]);
+        write_run(skeleton_.runs[run], in_blocks);
     }
     for_each_slot(static_cast<std::uint32_t>(group_), std::exchange(lost_, 0),
                   [&](std::uint32_t row) { rows_.head(row).loss_reported = true; });
@@ -86,22 +90,17 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
     return joints & sets.nodes;
 }
 
-void JointWriter::write_run(const SkeletonRun& run) {
+void JointWriter::write_run(const SkeletonRun& run, bool in_blocks) {
     const std::size_t first = group_ * block_size;
-    const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
     JointSets strays[block_size];
     JointSet needed = 0;
     Lanes with_strays = 0;
-    const Lanes steady = in_blocks ? steady_ : 0;
     if (in_blocks) {
         poses_.joints = rows_.moving(group_, run.index);
         for_each_slot(0, without(all_lanes, waiting_),
                       [&](std::uint32_t lane) { poses_.joints.set(lane, {}); });
     }
-    for_each_slot(0, in_blocks ? 0 : steady_, [&](std::uint32_t lane) {
-        lanes_[lane] = {PlanChange::times, false};
-    });
-    for_each_slot(0, without(waiting_, steady), [&](std::uint32_t lane) {
+    for_each_slot(0, without(waiting_, steady_), [&](std::uint32_t lane) {
         const JointSets joints = joints_to_write(lane, run.index);
         const JointSet lined =
             in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
@@ -122,10 +121,9 @@ void JointWriter::write_run(const SkeletonRun& run) {
         poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
         // The joints that are seldom posed come last, and after them the next group's.
         const std::size_t next = run.index + 1, runs = skeleton_.runs.size();
-        const bool goes_on =
-            next < runs && rows_.runs(first + std::countr_zero(waiting_))[next].driven.any() != 0;
+        const bool goes_on = next < runs && rows_.moving(group_, next).any().any() != 0;
         poses_.later_blocks = rows_.blocks(group_) + (goes_on ? next : runs) * run_joints;
-        store_in_blocks(scene_, poses_);
+        store_in_blocks(scene_, poses_, rows_.groups()[group_].tile);
     }
     for_each_slot(0, with_strays, [&](std::uint32_t lane) {
         const JointSet direct =

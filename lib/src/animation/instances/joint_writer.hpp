@@ -55,7 +55,7 @@ private:
     bool may_overflow(const KeptPlan& plan) const;
     void write_waiting();
     JointSets joints_to_write(std::uint32_t lane, std::size_t run);
-    void write_run(const SkeletonRun& run);
+    void write_run(const SkeletonRun& run, bool in_blocks);
     void write_checked(std::uint32_t lane, const SkeletonRun& run, const JointSets& joints);
 
     Scene& scene_;

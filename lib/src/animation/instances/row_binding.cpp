@@ -72,7 +72,6 @@ void JointRows::find_blocks(const Scene& scene, std::size_t number) {
     const std::size_t first = number * block_size;
     group.changed = false;
     group.lined = 0;
-    std::uint32_t tile = 0;
     for (std::size_t place = 0; place < joints_; ++place) {
         const std::uint32_t joint = skeleton_->joint_at(place);
         std::uint32_t block = 0;
@@ -87,8 +86,9 @@ void JointRows::find_blocks(const Scene& scene, std::size_t number) {
         });
         // A whole block is stored at once, so it may hold no node that another thread could write.
         lanes = lanes == lined_lanes(scene, block) ? lanes : 0;
-        tile = group.lined == 0 ? tile_of_block(scene, block) : tile;
-        lanes = tile_of_block(scene, block) == tile ? lanes : 0;
+        const std::uint32_t tile = tile_of_block(scene, block);
+        group.tile = group.lined == 0 ? tile : group.tile;
+        lanes = tile == group.tile ? lanes : 0;
         blocks_[number * run_count_ * run_joints + place] = lanes != 0 ? block : 0;
         group.lined |= lanes;
         for_each_slot(0, group.used, [&](std::uint32_t lane) {

@@ -158,18 +158,17 @@ inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
     ProgramStep* out = first;
     size_ += steps.size();
     for (const Step& step : steps) {
-        out->run_count = out->ready_runs = 0;
-        out->runs = nullptr;
-        out->table = nullptr;
+        StepKeys& keys = *out;
         out->lacks_rest = false;
-        if (step.clip != nullptr) {
+        if (step.clip != nullptr) [[likely]] {
             const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
-            out->table = rows.tables.data();
-            out->runs = rows.runs.data();
-            out->run_count = static_cast<std::uint32_t>(rows.runs.size());
-            out->lacks_rest =
-                rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add;
-            out->ready_runs = out->lacks_rest ? 0 : rows.ready_runs;
+            keys = rows.keys;
+            if (rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add) {
+                out->lacks_rest = true;
+                keys.ready_runs = 0;
+            }
+        } else {
+            keys = {};
         }
         out->weight = step.weight;
         out->joint_weights =

@@ -8,8 +8,8 @@
 //       key 2   |  x x   y y   z z    |  x x x  y y y  z z z  w w w |  x ...          <- after
 //
 // So sampling loads vectors from two rows, interpolates them, and spreads the results over the
-// lanes of their joints. The other lanes have the run's constants. A strip that nearly fills its
-// run is whole: it has the constants too, and lies on cache lines of its own, so it needs no
+// lanes of their joints. The other lanes have the run's constants. Where there is room a strip is
+// whole: it has the constants too, and lies on cache lines of its own, so it needs no
 // spreading. A cubic spline has three rows to a key: in-tangent, value and out-tangent.
 //
 // In a compressed clip a strip may hold 16-bit multiples of a unit in place of floats.
@@ -127,14 +127,18 @@ enum class Operation : std::uint8_t {
     cover,  ///< Samples nothing: moves what was set aside towards the pose so far.
 };
 
-/// A step of a plan, as the kernels take it.
-struct ProgramStep {
-    RowPair main;
-    const KeyTable* table;  ///< The main one of its clip, or null.
+/// What a step samples.
+struct StepKeys {
+    const KeyTable* table;  ///< The main one of a clip, or null.
     const ClipRun* runs;
     std::uint32_t run_count;
     /// So many of the first runs lie at their index, and can be sampled as they are.
     std::uint32_t ready_runs;
+};
+
+/// A step of a plan, as the kernels take it.
+struct ProgramStep : StepKeys {
+    RowPair main;
     const float* joint_weights;  ///< By joint, or null.
     double time;
     float weight;

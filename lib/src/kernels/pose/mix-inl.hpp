@@ -75,9 +75,8 @@ HWY_INLINE std::uint32_t in_vector(std::uint32_t joints, std::size_t first) {
 template <class D>
 HWY_INLINE hn::Mask<D> mask_of(D d, std::uint32_t joints, std::size_t first) {
     if constexpr (width<D> == run_joints) {
-        const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(joints),
-                                       static_cast<std::uint8_t>(joints >> 8)};
-        return hn::LoadMaskBits(d, bytes);
+        const std::uint64_t bits = joints;
+        return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
     }
     alignas(64) static constexpr std::uint32_t bits[] = {
         0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,

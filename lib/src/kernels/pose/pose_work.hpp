@@ -4,6 +4,8 @@
 
 #include "kernels/pose/key_rows.hpp"
 
+#include <functional>
+#include <numeric>
 #include <span>
 
 namespace orrery::detail {
@@ -75,14 +77,11 @@ struct LaneJoints {
     }
 
     JointSets any() const {
-        JointSets sets{};
-        for (std::size_t property = 0; property < property_count; ++property) {
-            std::uint64_t fours[4];
-            std::memcpy(fours, of[property], sizeof fours);
-            const std::uint64_t four = fours[0] | fours[1] | fours[2] | fours[3];
-            sets[property] = static_cast<JointSet>(four | four >> 16 | four >> 32 | four >> 48);
-        }
-        return sets;
+        const auto any_of = [](const JointSet(&sets)[block_size]) {
+            return std::accumulate(std::begin(sets), std::end(sets), JointSet{0},
+                                   std::bit_or<JointSet>());
+        };
+        return {{any_of(of[0]), any_of(of[1]), any_of(of[2])}};
     }
 
     JointSet of[property_count][block_size];  ///< By property and place.
