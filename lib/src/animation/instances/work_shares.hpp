@@ -65,7 +65,11 @@ void share_work(const Scene& scene, std::span<WorkUnit> units, bool alone, const
     if (most == 1) {
         return total != 0 ? call(body, WorkShare(units, 0, total)) : void();
     }
-    const std::uint64_t count = std::min(total / least_share, most * shares_per_thread),
+    // As many for each thread, so that an item goes to the same one in every call. Moving its state
+    // between two cores can cost more than the work on it.
+    const std::uint64_t worth = total / least_share,
+                        count = worth < most ? worth
+                                             : most * std::min(4 * worth / most, shares_per_thread),
                         size = total / count + 1;
     const auto run = [&](std::size_t share) {
         call(body, WorkShare(units, share * size, (share + 1) * size));

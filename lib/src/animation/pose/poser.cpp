@@ -3,6 +3,7 @@
 #include "animation/assets/fit.hpp"
 #include "animation/instances/rig_calls.hpp"
 #include "animation/instances/work_shares.hpp"
+#include "animation/pose/first_uses.hpp"
 #include "animation/pose/list_order.hpp"
 #include "animation/pose/palette_writer.hpp"
 #include "jobs/zone.hpp"
@@ -25,8 +26,7 @@ struct CheckedRequest {
 
     /// Requests with the same key can share poses, and those that differ in the last part a writer.
     auto key() const {
-        return std::tuple(reinterpret_cast<std::uintptr_t>(&table->skeleton()), view->fraction,
-                          view->previous, reinterpret_cast<std::uintptr_t>(table));
+        return std::tuple(first_of_skeleton, view->fraction, view->previous, first_of_table);
     }
 
     /// In about nanoseconds, for one instance.
@@ -50,6 +50,9 @@ struct CheckedRequest {
     PaletteSource source;
     std::byte* out;
     std::size_t palette_bytes;
+    /// Positions among the requests of a call. Going by these keeps the caller's order, in which
+    /// the rigs were most likely advanced, so that each rig stays with one thread.
+    std::uint32_t first_of_skeleton = 0, first_of_table = 0;
 };
 
 namespace {
@@ -155,6 +158,7 @@ public:
         : requests_(HostAllocator<CheckedRequest>(allocator)),
           masks_(requests_.get_allocator()),
           order_(requests_.get_allocator()),
+          first_uses_(allocator),
           batches_(requests_.get_allocator()),
           units_(requests_.get_allocator()),
           jobs_(requests_.get_allocator()),
@@ -167,6 +171,7 @@ public:
         fit(masks_, requests.size());
         make_room(order_, requests.size());
         order_.clear();
+        first_uses_.clear(2 * requests.size());
         for (std::uint32_t i = 0; i < requests.size(); ++i) {
             const auto& [rig, skin, instances, out, view] = requests[i];
             const Status status = rig != nullptr ? check_request(scene, *rig, skin, instances, out,
@@ -175,8 +180,10 @@ public:
             if (!status) {
                 return {status.error, i, status.node};
             }
-            if (!requests_[i].instances.empty()) {
-                order_.push_back(&requests_[i]);
+            if (CheckedRequest& request = requests_[i]; !request.instances.empty()) {
+                request.first_of_skeleton = first_uses_.note(&request.table->skeleton(), i);
+                request.first_of_table = first_uses_.note(request.table, i);
+                order_.push_back(&request);
             }
         }
         const auto earlier = [](const CheckedRequest* a, const CheckedRequest* b) {
@@ -212,24 +219,30 @@ public:
     }
 
 private:
-    static constexpr std::size_t none = SIZE_MAX;
+    static constexpr std::uint32_t none = UINT32_MAX;
 
     struct Batch {
         const CheckedRequest* first;
         std::size_t first_job, job_count;
     };
 
+    // These two are small, since one thread writes them all and then others read them.
+
     struct Job {
-        Node space;
         std::uint32_t index;
-        std::size_t last_use,
-            other_job;  ///< The latter is for the same instance, in another space.
+        std::uint32_t last_use;   ///< All its uses are in one space.
+        std::uint32_t other_job;  ///< For the same instance, in another space.
     };
 
     struct Use {
-        PaletteUse palette;
-        std::size_t earlier;
+        std::uint32_t request, position;
+        std::uint32_t earlier;
     };
+
+    Node space_of(const Job& job) const {
+        const Use& use = uses_[job.last_use];
+        return requests_[use.request].space(use.position);
+    }
 
     template <class Array>
     static void fit(Array& array, std::size_t size, const typename Array::value_type& value = {}) {
@@ -267,26 +280,29 @@ private:
             pose_cost = std::max(pose_cost, request->pose_cost());
             skin_costs += request->instances.size() * request->skin_cost();
         }
+        if (count >= none - uses_.size()) {
+            throw std::bad_alloc();
+        }
         make_room(jobs_, jobs_.size() + count);
         make_room(uses_, uses_.size() + count);
         fit(job_of_, requests[0]->table->index_count(), none);
         const std::size_t first_job = jobs_.size();
         for (const CheckedRequest* request : requests) {
-            for (std::size_t i = 0; i < request->instances.size(); ++i) {
+            const auto number = static_cast<std::uint32_t>(request - requests_.data());
+            for (std::uint32_t i = 0; i < request->instances.size(); ++i) {
                 const std::uint32_t index = request->instances[i].index();
-                std::size_t job = job_of_[index];
+                std::uint32_t job = job_of_[index];
                 // Only so far, or one instance in very many spaces would take quadratic time.
-                for (std::size_t left = 8; job != none && jobs_[job].space != request->space(i);
+                for (std::size_t left = 8; job != none && space_of(jobs_[job]) != request->space(i);
                      --left) {
                     job = left != 0 ? jobs_[job].other_job : none;
                 }
                 if (job == none) {
-                    job = jobs_.size();
-                    jobs_.push_back(
-                        {request->space(i), index, none, std::exchange(job_of_[index], job)});
+                    job = static_cast<std::uint32_t>(jobs_.size());
+                    jobs_.push_back({index, none, std::exchange(job_of_[index], job)});
                 }
-                uses_.push_back(
-                    {request->use(i), std::exchange(jobs_[job].last_use, uses_.size())});
+                const auto use = static_cast<std::uint32_t>(uses_.size());
+                uses_.push_back({number, i, std::exchange(jobs_[job].last_use, use)});
             }
         }
         const std::span<const Job> added = std::span(jobs_).subspan(first_job);
@@ -305,13 +321,13 @@ private:
         for_each_position(
             scene, table, batch.job_count, first, end, index_at,
             [&](std::size_t i, std::uint32_t later) {
-                for (std::size_t use = jobs[i].last_use; use != none;) {
+                for (std::uint32_t use = jobs[i].last_use; use != none;) {
                     PaletteUse uses[PaletteWriter::max_uses];
                     std::size_t count = 0;
                     for (; use != none && count < std::size(uses); use = uses_[use].earlier) {
-                        uses[count++] = uses_[use].palette;
+                        uses[count++] = requests_[uses_[use].request].use(uses_[use].position);
                     }
-                    writer.add(table, jobs[i].index, jobs[i].space, {uses, count}, later);
+                    writer.add(table, jobs[i].index, space_of(jobs[i]), {uses, count}, later);
                 }
             });
     }
@@ -319,11 +335,12 @@ private:
     HostArray<CheckedRequest> requests_;
     HostArray<JointMask> masks_;
     HostArray<const CheckedRequest*> order_;
+    FirstUses first_uses_;
     HostArray<Batch> batches_;
     HostArray<WorkUnit> units_;  ///< For each batch.
     HostArray<Job> jobs_;
     HostArray<Use> uses_;
-    HostArray<std::size_t> job_of_;  ///< By index, while a batch is made.
+    HostArray<std::uint32_t> job_of_;  ///< By index, while a batch is made.
 };
 
 }  // namespace detail
