@@ -258,7 +258,8 @@ private:
     PlanChange move_on_in_full(InstanceTable& table, std::uint32_t index, double seconds,
                                ProgramList& programs) const {
         auto& [own, plans, playback] = table.state(index);
-        const Playback::Progress progress = playback.advance(seconds);
+        Playback::Progress progress;
+        playback.advance(seconds, progress);
         if (progress.lapped != 0) {
             follow_laps(plans, playback, progress, table.skeleton(), time_.ticks != 0);
         }

@@ -84,8 +84,7 @@ inline void Playback::for_each_stride(double from, double to, const ClockOf& clo
     }
 }
 
-Playback::Progress Playback::advance(double seconds) {
-    Progress progress;
+void Playback::advance(double seconds, Progress& progress) {
     const auto clock_of = [&](std::size_t i) { return layers[i].clock; };
     const auto move = [&](std::size_t i, const Stride& way) {
         PlayingLayer& layer = layers[i];
@@ -111,7 +110,6 @@ Playback::Progress Playback::advance(double seconds) {
     if (seconds > 0) {
         cued = interrupted = 0;
     }
-    return progress;
 }
 
 void Playback::stride(Strides& strides, double from, double to) const {

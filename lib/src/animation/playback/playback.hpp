@@ -123,7 +123,8 @@ struct Playback {
 
     // In playback.cpp: time.
 
-    Progress advance(double seconds);
+    /// To return the progress, a processor would load it whole, and wait for every earlier store.
+    void advance(double seconds, Progress& progress);
 
     /// Does what `advance` would, several times as fast, if that is only to move clocks on within
     /// their ranges, as it nearly always is.

@@ -215,15 +215,10 @@ bool PaletteWriter::try_to_place_many(std::span<const PaletteUse> uses) {
     return true;
 }
 
-Program PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& plans,
-                                 std::uint32_t anchor_slot, Character& character) {
-    const Program latest =
-        programs_.add({plans, time_, worlds_.fraction(), worlds_.in_last_frame(anchor_slot)},
-                      table.held, character.pose);
-    character.blends = character.pose.blends();
-    plain_ = plain_ && !character.blends;
-    previous_[&character - characters_] = character.pose.previous;
-    return latest;
+void PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& plans,
+                              std::uint32_t anchor_slot, PosePrograms& pose) {
+    programs_.add({plans, time_, worlds_.fraction(), worlds_.in_last_frame(anchor_slot)},
+                  table.held, pose);
 }
 
 void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
@@ -239,7 +234,7 @@ void PaletteWriter::sample_group(std::size_t first, std::size_t count, const Ske
             character.runs != nullptr ? character.runs[run.index].nodes & joints : 0;
         PoseRun& pose = group_.poses[i];
         group_.stored[first + i] = nodes == 0 || character.reads_locals ? 0 : nodes;
-        if (nodes != joints && character.blends) {
+        if (nodes != joints && looks_back_ && character.pose.blends()) {
             programs_.blend_in(character.pose, run, joints, earlier_[i % std::size(earlier_)],
                                pose);
         }
@@ -266,6 +261,12 @@ void PaletteWriter::finish() {
         }
     };
     write_lined();
+    // Not when they were added: to copy what it has just stored, a processor waits.
+    for (std::size_t i = 0; looks_back_ && i < count_; ++i) {
+        latest_[i] = characters_[i].pose.latest;
+        previous_[i] = characters_[i].pose.previous;
+        plain_ = plain_ && !characters_[i].pose.blends();
+    }
     group_.palettes = {palettes_, palette_count_};
     std::fill_n(group_.stored, block_size, 0);
     if (count_ >= kernels_.least_group) {

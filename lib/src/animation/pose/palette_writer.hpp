@@ -48,8 +48,7 @@ public:
 
 private:
     struct Character {
-        PosePrograms pose;  ///< Set only if it blends two ticks.
-        bool blends;
+        PosePrograms pose;   ///< Set only if the writer looks back.
         const RowRun* runs;  ///< Null if it has no nodes.
         bool reads_locals;   ///< From its nodes, and not their worlds.
     };
@@ -80,8 +79,8 @@ private:
     /// False if it had to be written by joint.
     bool add_to_group(const InstanceTable& table, std::uint32_t index, Node anchor, Node space,
                       std::span<const PaletteUse> uses, const RowRun* runs);
-    Program look_back(const InstanceTable& table, const PlanRecord& plans,
-                      std::uint32_t anchor_slot, Character& character);
+    void look_back(const InstanceTable& table, const PlanRecord& plans, std::uint32_t anchor_slot,
+                   PosePrograms& pose);
     void add_lined(const JointRows& rows, std::uint32_t row, std::span<const PaletteUse> uses);
     void write_lined();
     bool write_stored(const InstanceTable& table, std::uint32_t row,
@@ -150,11 +149,12 @@ ORRERY_INLINE bool PaletteWriter::add_to_group(const InstanceTable& table, std::
            !try_to_place(uses))
         [[unlikely]] { finish(); }
     const std::size_t place = count_++;
-    Character& character = characters_[place];
-    character.runs = runs;
-    character.blends = false;
-    latest_[place] = looks_back_ ? look_back(table, plans, anchor_slot, character)
-                                 : programs_.add(plans.current(), table.held);
+    characters_[place].runs = runs;
+    if (looks_back_) {
+        look_back(table, plans, anchor_slot, characters_[place].pose);
+    } else {
+        latest_[place] = programs_.add(plans.current(), table.held);
+    }
     plain_ &= runs == nullptr;
     worlds_for(table.state(index))
         .copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);

@@ -76,8 +76,7 @@ public:
                    : Program{program.steps, program.count, plan.row_size, plan.signs};
     }
 
-    /// Returns `out.latest`.
-    Program add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out);
+    void add(const ShownPlans& plans, const HeldPoses& held, PosePrograms& out);
 
     /// Finds the keys of the steps that were added since the last call.
     void find_keys() {
@@ -139,17 +138,16 @@ ORRERY_INLINE ShownPlans::ShownPlans(const PlanRecord& plans, const SceneTime& t
     previous = fraction == 1 || previous == latest ? PlanRecord::absent : previous;
 }
 
-ORRERY_INLINE Program ProgramList::add(const ShownPlans& plans, const HeldPoses& held,
-                                       PosePrograms& out) {
+ORRERY_INLINE void ProgramList::add(const ShownPlans& plans, const HeldPoses& held,
+                                    PosePrograms& out) {
     const auto program = [&](std::uint8_t slot) {
         return slot != PlanRecord::absent ? add(plans.record.plan(slot), held) : Program{};
     };
-    const Program latest = out.latest = program(plans.latest);
+    out.latest = program(plans.latest);
     out.previous = program(plans.previous);
     out.pending = program(plans.pending);
     out.fraction = plans.fraction;
     out.latest_jumps = plans.record.plan(plans.latest).has_jumps;
-    return latest;
 }
 
 inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
