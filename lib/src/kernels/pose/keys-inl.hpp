@@ -122,9 +122,9 @@ struct KeySampler {
     /// For a strip that needs spreading.
     HWY_INLINE void between_rows(bool rotations, const Strip& strip, const RowPair& rows,
                                  hn::Vec<D>* out) const {
-        HWY_UNLIKELY(strip.form == StripForm::integers)
-        ? between_rows<StripForm::integers>(rotations, strip, rows, out)
-        : between_rows<StripForm::floats>(rotations, strip, rows, out);
+        strip.form == StripForm::integers
+            ? between_rows<StripForm::integers>(rotations, strip, rows, out)
+            : between_rows<StripForm::floats>(rotations, strip, rows, out);
     }
 
     /// Of any length but zero, which gives `otherwise`.
