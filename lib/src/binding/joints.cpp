@@ -11,6 +11,13 @@ namespace orrery::detail {
 
 namespace {
 
+/// Gives a scene the arrays that it needs only once it has joints. False if there is no memory.
+bool prepare_for_joints(Scene& scene) {
+    Allocator& allocator = scene.host.allocator;
+    return (scene.watches.in_use() || scene.watches.reserve(allocator, scene.capacity)) &&
+           (scene.storage.lined_order.on() || scene.storage.start_lined_order(allocator));
+}
+
 /// Puts the living nodes in a new watch, unless some are in one that holds: then it breaks both.
 bool watch_all(Watches& watches, std::uintptr_t owner, std::uint32_t leader,
                std::span<const Node> nodes, std::span<const std::uint32_t> slots) {
@@ -97,8 +104,7 @@ BoundJoints bind_joints(Scene& scene, const void* owner, std::span<const Node> n
     bound.regular = bound.regular && !bound.any_dead;
     if (bound.leader != no_index) {
         bound.anchor = scene.nodes.node_at(storage.nodes[anchor_slot]);
-        bound.contested = !(scene.watches.in_use() ||
-                            scene.watches.reserve(scene.host.allocator, scene.capacity)) ||
+        bound.contested = !prepare_for_joints(scene) ||
                           !watch_all(scene.watches, reinterpret_cast<std::uintptr_t>(owner),
                                      bound.leader, nodes, slots);
     }

@@ -102,6 +102,10 @@ inline std::uint32_t tile_of_block(const Scene& scene, std::uint32_t block) {
     return scene.storage.layout.tile_of(block * block_size);
 }
 
+/// Whether a group of characters can be lined up now. Within a reserve it may have to wait until
+/// `update` has closed the holes that other groups have left.
+ORRERY_API bool has_room_to_line_up(const Scene& scene, std::size_t joints) noexcept;
+
 /// Moves a character whose joints are regular, with what it carries, to one lane of `blocks`. They
 /// go by place, and are lined, or 0 where one is to be added. It does nothing if that would cost
 /// more than it gains, or if there is no memory. It may break other watches than the character's.

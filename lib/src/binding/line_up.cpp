@@ -5,6 +5,7 @@
 #include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/trunk.hpp"
 #include "hierarchy/nodes/walks.hpp"
+#include "storage/cutter.hpp"
 
 namespace orrery::detail {
 
@@ -68,6 +69,14 @@ void move_carried(Scene& scene, std::uint32_t joint) {
 
 }  // namespace
 
+bool has_room_to_line_up(const Scene& scene, std::size_t joints) noexcept {
+    // The first character takes a block for each joint, and the next makes sure of as many again.
+    // There also has to be room for what they carry, and for a frame's edits.
+    const std::size_t levels = std::min(joints, dense_height), edits = scene.touched / 50;
+    return scene.nodes.size > scene.touched ||
+           scene.storage.has_room({2 * joints + levels + edits / block_size, levels, 2});
+}
+
 void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
              std::span<const SkeletonRun> runs, std::uint32_t lane,
              std::span<std::uint32_t> blocks) noexcept {
@@ -75,10 +84,9 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
     const std::uint32_t anchor = scene.parent_of(nodes[runs[0].joints[0]].index());
     const Level above = layout.levels[layout.level_of(slot_at(scene, anchor))];
     const std::optional<Room> room = room_to_move(scene, nodes, parents);
-    if (!room || (above.tile != trunk && (above.rank >= most_hoisted || !hoist(scene, anchor))) ||
-        !scene.storage.make_room(scene.host.allocator, *room) ||
-        !(scene.storage.lined_order.on() ||
-          scene.storage.start_lined_order(scene.host.allocator))) {
+    if (!room || !scene.storage.lined_order.on() ||
+        (above.tile != trunk && (above.rank >= most_hoisted || !hoist(scene, anchor))) ||
+        !scene.storage.make_room(scene.host.allocator, *room)) {
         return;
     }
     const Block& first = layout.blocks[blocks[0] < layout.blocks.size() ? blocks[0] : 0];

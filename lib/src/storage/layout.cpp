@@ -78,7 +78,11 @@ std::uint32_t Layout::take_slot(std::uint32_t level) {
 }
 
 std::uint32_t Layout::open_lined_tile() {
-    if (state.lined_tile == 0 || tiles[state.lined_tile].blocks * block_size >= tile_goal) {
+    // What the joints carry may end each level in a partial block, and the tile ends in a partial
+    // group. If those holes could get it repacked, it would be lined up again with as many.
+    const std::size_t enough = std::min<std::size_t>(
+        (height(state.lined_tile) + group_size) * packed_density, 8 * tile_goal / block_size);
+    if (state.lined_tile == 0 || tiles[state.lined_tile].blocks >= enough) {
         state.lined_tile = add_tile();
         tiles[state.lined_tile].lined = true;
     }

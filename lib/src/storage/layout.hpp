@@ -41,6 +41,9 @@ inline constexpr std::uint32_t tile_goal = 16;
 inline constexpr std::uint32_t tile_goal = 4096;
 #endif
 
+/// A packed tile with fewer nodes than this for each hole is too small to stay on its own.
+inline constexpr std::size_t packed_density = 22;
+
 /// Tiles are sorted by their number of levels: up to 16, up to 32, and so on to 65,536. Each level
 /// ends in a partial block, so one rope among figures would fill their tile with holes.
 inline constexpr std::size_t height_classes = 13;

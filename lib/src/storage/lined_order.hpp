@@ -12,7 +12,8 @@
 
 namespace orrery::detail {
 
-/// Arrays go by block, and mean something only in a lined tile. They are empty until there is one.
+/// Arrays go by block, and mean something only in a lined tile. They are empty in a scene with no
+/// joints.
 struct LinedOrder {
     bool on() const { return !links.empty(); }
 

@@ -102,12 +102,17 @@ void copy_slot(Buffer<WorldBlock>& worlds, std::uint32_t to, const Buffer<WorldB
 
 }  // namespace
 
-bool Storage::make_exact_room(Allocator& allocator, const Room& room) {
+bool Storage::has_room(const Room& room) const {
     const Room needed = layout.extent_after(room);
-    if (needed.blocks <= capacity_.blocks && needed.levels <= capacity_.levels &&
-        needed.tiles <= capacity_.tiles) {
+    return needed.blocks <= capacity_.blocks && needed.levels <= capacity_.levels &&
+           needed.tiles <= capacity_.tiles;
+}
+
+bool Storage::make_exact_room(Allocator& allocator, const Room& room) {
+    if (has_room(room)) {
         return true;
     }
+    const Room needed = layout.extent_after(room);
     const auto grown = [](std::size_t capacity, std::size_t count) {
         return count <= capacity ? capacity : Buffer<Block>::grown(capacity, count);
     };

@@ -80,6 +80,8 @@ struct Storage {
                make_exact_room(allocator, room);
     }
 
+    bool has_room(const Room& room) const;
+
     /// Makes room for `room` in all.
     [[nodiscard]] bool reserve(Allocator& allocator, const Room& room);
 

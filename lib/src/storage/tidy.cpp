@@ -23,8 +23,6 @@ constexpr std::size_t loose_density = 10, nodes_per_arrival = 4;
 /// Repacking a tile costs about a dozen sweeps of it, and waits for this many.
 constexpr std::int64_t sweeps_per_repack = 32, least_order_credit = sweeps_per_repack * tile_goal;
 
-/// A packed tile with fewer nodes than this for each hole is merged.
-constexpr std::size_t packed_density = 22;
 static_assert(packed_density > nodes_per_hole);
 
 class Tidier {
@@ -172,15 +170,15 @@ private:
         return layout_.pool.blocks_held() * block_size > peak + peak / nodes_per_hole;
     }
 
-    /// The tile with the greatest share of holes, or the trunk if none has too many. Not a lined
-    /// one, whose characters would be lined up again with as many holes.
+    /// The tile with the greatest share of holes, or the trunk if none has too many.
     std::uint32_t loosest_tile() const {
         std::uint32_t loosest = trunk;
         std::uint64_t its_holes = 1, its_size = nodes_per_hole;
         for (std::uint32_t id = trunk + 1; id < layout_.tiles.size(); ++id) {
             const Tile& tile = layout_.tiles[id];
             if (tile.size != 0 && holes(tile) * its_size > its_holes * tile.size && !tile.starved &&
-                layout_.height(id) <= dense_height && !is_open(id) && !tile.lined) {
+                layout_.height(id) <= dense_height && !is_open(id) &&
+                (id != layout_.state.lined_tile || holes(tile) > tile_goal / 2)) {
                 loosest = id;
                 its_holes = holes(tile);
                 its_size = tile.size;

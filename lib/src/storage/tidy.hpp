@@ -7,7 +7,7 @@
 namespace orrery::detail {
 
 /// Tidying keeps the groups in use within this share more than the most nodes that there have been,
-/// beside the holes of the trunk, of open and lined tiles, and of those beyond `dense_height`.
+/// beside the holes of the trunk, of the open tiles and of those beyond `dense_height`.
 inline constexpr std::size_t nodes_per_hole = 19;
 
 struct Tidied {

@@ -2,6 +2,7 @@
 #include "lib/animation/rig_fixture.hpp"
 #include "lib/animation/twin_tester.hpp"
 #include "support/compare.hpp"
+#include "support/hosts.hpp"
 
 namespace orrery::animation_test {
 namespace {
@@ -145,6 +146,63 @@ TEST_CASE("a crowd stays where it lies while its props come and go") {
         reordered += frame >= 10 ? statistics.nodes_reordered : 0;
     }
     CHECK(reordered == 0);
+}
+
+TEST_CASE("a crowd stays where it lies among compact instances that have sockets") {
+    const std::size_t ordinary = GENERATE(7, 15);
+    RigFixture fixture(chain_of(12));
+    for (std::size_t i = 1; i < 1600; ++i) {
+        const Instance instance = fixture.rig.spawn(fixture.scene, fixture.scene.create());
+        if (i % 16 >= ordinary) {
+            fixture.rig.socket(fixture.scene, instance, 1);
+            REQUIRE(fixture.rig.compact(fixture.scene, instance));
+        }
+    }
+    std::size_t reordered = 0;
+    for (std::size_t frame = 0; frame < 60; ++frame) {
+        fixture.advance(0.01);
+        const Statistics statistics = fixture.scene.update();
+        reordered += frame >= 30 ? statistics.nodes_reordered : 0;
+    }
+    CHECK(reordered == 0);
+}
+
+TEST_CASE("a reserve holds while a crowd is lined up, and then gives way to other nodes") {
+    constexpr std::size_t joints = 63, count = 1600;
+    const bool with_props = GENERATE(false, true);
+    const std::size_t spawned_in_a_frame = GENERATE(16, 1600);
+    std::vector<std::uint32_t> parents(joints, no_parent);
+    for (std::uint32_t joint = 1; joint < joints; ++joint) {
+        parents[joint] = with_props ? joint - 1 : (joint - 1) / 2;
+    }
+    const std::vector<Transform> rest(joints);
+    test::MeteredAllocator memory;
+    RigFixture fixture(skeleton_of(parents, rest), {.allocator = &memory});
+    REQUIRE(fixture.scene.reserve(count * (with_props ? joints + 1 : joints)));
+    fixture.advance(0.01);
+    const std::size_t requests = memory.requests;
+    const auto frame = [&] {
+        fixture.advance(0.01);
+        fixture.scene.update();
+    };
+    test::Random random(1);
+    std::vector<Instance> crowd{fixture.hero};
+    while (crowd.size() < count) {
+        crowd.push_back(fixture.rig.spawn(fixture.scene));
+        if (with_props) {
+            fixture.scene.create(fixture.rig.joint(crowd.back(), random.below(joints)));
+        }
+        crowd.size() % spawned_in_a_frame == 0 ? frame() : void();
+    }
+    std::vector<Node> nodes(joints);
+    while (crowd.size() > count / 2) {
+        std::swap(crowd[random.below(crowd.size())], crowd.back());
+        REQUIRE(fixture.rig.despawn(fixture.scene, crowd.back()));
+        crowd.pop_back();
+        REQUIRE(fixture.scene.create_many({}, parents, rest, nodes));
+        crowd.size() % 4 == 0 ? frame() : void();
+    }
+    CHECK(memory.requests == requests);
 }
 
 TEST_CASE("in a crowd, only the joints that move are reported as changed") {

@@ -45,6 +45,7 @@ struct RowGroup {
     Lanes used = 0;
     Lanes lined = 0;         ///< The rows that have some joint lined.
     bool changed = false;    ///< A row has been bound or removed since `lined` was found.
+    bool waits = false;      ///< For the scene to have room in which to line it up.
     bool was_lined = false;  ///< It has been lined up before.
 };
 

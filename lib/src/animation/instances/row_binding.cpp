@@ -8,8 +8,8 @@ namespace orrery::detail {
 
 namespace {
 
-/// A group that is not full is lined up once, if it has this many rows and would leave no more
-/// holes than this. Otherwise the scene might take it apart again for its holes, over and over.
+/// A group that would have holes is lined up once, if it has this many rows to line up and leaves
+/// no more holes than this. Otherwise the scene might take it apart for its holes, over and over.
 constexpr std::size_t least_lined_rows = 6, most_lined_holes = 2048;
 
 }  // namespace
@@ -28,7 +28,7 @@ void JointRows::bind(Scene& scene, bool may_move, Binding& outcome) {
         });
     }
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
-        if (!groups_[number].changed) {
+        if (!groups_[number].changed && !(may_move && groups_[number].waits)) {
             continue;
         }
         for_each_slot(number, groups_[number].used, [&](std::uint32_t row) {
@@ -38,8 +38,12 @@ void JointRows::bind(Scene& scene, bool may_move, Binding& outcome) {
                 outcome.lost = outcome.lost || heads_[row].bound.any_dead;
             }
         });
-        find_blocks(scene, number);
-        outcome.moved = (may_move && line_up_group(scene, number)) || outcome.moved;
+        const bool moves = may_move && has_room_to_line_up(scene, joints_);
+        if (groups_[number].changed || moves) {
+            find_blocks(scene, number);
+        }
+        groups_[number].waits = may_move ? !moves : groups_[number].waits;
+        outcome.moved = (moves && line_up_group(scene, number)) || outcome.moved;
     }
 }
 
@@ -118,9 +122,8 @@ bool JointRows::line_up_group(Scene& scene, std::size_t number) {
         });
     const std::size_t count = count_lanes(strays);
     const bool worth_starting =
-        group.was_lined
-            ? group.used == all_lanes && count >= least_lined_rows
-            : count >= least_lined_rows && (block_size - count) * joints_ <= most_lined_holes;
+        count == block_size || (!group.was_lined && count >= least_lined_rows &&
+                                (block_size - count) * joints_ <= most_lined_holes);
     if (strays == 0 || (group.lined == 0 && !worth_starting)) {
         return false;
     }
