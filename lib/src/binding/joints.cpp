@@ -145,10 +145,13 @@ Error store_checked(Scene& scene, Node node, std::size_t property, const Quat& v
 
 bool has_only(const Scene& scene, Node node, const Trs& local, const Basis* remainder) noexcept {
     const Local own = read_local(scene, node.index());
+    const auto is_turned = [&](double sign) {
+        return same_bits(without_noise(widen(own.trs.rotation)),
+                         without_noise(widen(local.rotation) * sign));
+    };
     // A blend may leave either quaternion of a rotation.
-    const Quat& q = local.rotation;
-    const Trs opposite{local.translation, {-q.x, -q.y, -q.z, -q.w}, local.scale};
-    return (same_bits(own.trs, local) || same_bits(own.trs, opposite)) && !own.precise &&
+    return same_bits(own.trs.translation, local.translation) && (is_turned(1) || is_turned(-1)) &&
+           same_bits(own.trs.scale, local.scale) && !own.precise &&
            (remainder != nullptr ? own.remainder && same_bits(*own.remainder, *remainder)
                                  : !own.remainder);
 }

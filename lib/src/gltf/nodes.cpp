@@ -16,7 +16,8 @@ detail::Trs read_trs(const Json& node) {
     if (rotation == std::array<float, 4>{}) {
         node["rotation"].fail("has no length");
     }
-    return {std::bit_cast<detail::Float3>(translation), std::bit_cast<detail::Quat>(rotation),
+    return {std::bit_cast<detail::Float3>(translation),
+            detail::without_noise(std::bit_cast<detail::Quat>(rotation)),
             std::bit_cast<detail::Float3>(scale)};
 }
 

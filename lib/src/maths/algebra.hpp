@@ -111,6 +111,15 @@ inline DoubleQuat normalized(const DoubleQuat& q) {
     return squares == 0 ? DoubleQuat{} : q * (1 / std::sqrt(squares));
 }
 
+/// Exporters leave parts such as 1e-20 in rotations. They mean nothing, and their squares are
+/// denormal, which is many times slower on some processors.
+inline DoubleQuat without_noise(const DoubleQuat& q) {
+    const double least = 1e-9 * length(q);
+    const auto clean = [least](double part) { return std::abs(part) < least ? 0 : part; };
+    return {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
+}
+inline Quat without_noise(const Quat& q) { return narrow(without_noise(widen(q))); }
+
 /// The rotation D * q * D, where D mirrors the axes whose sign is -1.
 inline DoubleQuat reflect(const DoubleQuat& q, const Double3& sign) {
     const Double3 axis = times({q.x, q.y, q.z}, sign) * (sign.x * sign.y * sign.z);
@@ -154,12 +163,14 @@ inline bool is_solid(const Basis& m) {
     return volume * volume > 1e-4 * (dot(x, x) * dot(y, y) * dot(z, z));
 }
 
-/// Empty where the axes lie in a plane. How long they are does not matter.
+/// Empty where the axes lie in a plane, however long they are, or their volume is past a double's
+/// range.
 inline std::optional<Basis> inverse(const Basis& m) {
     constexpr double flat = 1e-13;
     const double volume = determinant(m);
     if (!is_solid(m) &&
-        !(std::abs(volume) > flat * length(m.axes[0]) * length(m.axes[1]) * length(m.axes[2]))) {
+        !(std::isnormal(volume) &&
+          std::abs(volume) > flat * length(m.axes[0]) * length(m.axes[1]) * length(m.axes[2]))) {
         return std::nullopt;
     }
     return scaled(transposed(cofactors(m)), {1 / volume, 1 / volume, 1 / volume});

@@ -177,6 +177,16 @@ TEST_CASE("compact keeps all that was set by hand") {
     CHECK(fixture.scene.precise(socket));
 }
 
+TEST_CASE("an exporter's noise in a rest rotation is dropped, and is nobody's edit") {
+    const Transform noisy{.rotation = glm::quat(1, 1e-22F, 1e-7F, -1e-36F)};
+    RigFixture fixture(skeleton_of({no_parent}, {noisy}));
+    CHECK(fixture.scene.local(fixture.joint(0)).rotation == glm::quat(1, 0, 1e-7F, 0));
+
+    const Node node = fixture.scene.create(noisy);
+    REQUIRE(fixture.rig.compact(fixture.scene, fixture.rig.adopt(fixture.scene, {&node, 1})));
+    CHECK(!fixture.scene.alive(node));
+}
+
 TEST_CASE("a joint whose rest matrix is singular is the same in both kinds of instance") {
     test::Random random(1);
     std::vector<glm::mat4> rest(max_compact_joints);

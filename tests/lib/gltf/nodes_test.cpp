@@ -44,6 +44,15 @@ TEST_CASE("a node's matrix keeps its shear, and wins over its other transforms")
     expect_warning(model, "nodes[0] has a matrix");
 }
 
+TEST_CASE("an exporter's noise in a rotation is dropped, whatever its length") {
+    const gltf::Model model = load(
+        gltf_with(R"("nodes":[{"rotation":[1e-22,0,-1e-36,1]},{"rotation":[1e-12,0,1e-30,0]}])"));
+    Hierarchy scene;
+    const std::vector<Node> nodes = model.instantiate(scene).nodes;
+    CHECK(scene.local(nodes[0]).rotation == glm::quat(1, 0, 0, 0));
+    CHECK(scene.local(nodes[1]).rotation == glm::quat(0, 1, 0, 0));
+}
+
 TEST_CASE("only the chosen scene is instantiated") {
     const gltf::Model model = load(gltf_with(R"("nodes":[{},{"children":[2]},{}],"scene":1,
         "scenes":[{"name":"day","nodes":[0]},{"nodes":[1]}])"));

@@ -34,13 +34,6 @@ bool is_constant(const Track& track, double tolerance) {
     return true;
 }
 
-/// Exporters leave parts such as 1e-20 in rotations. They mean nothing, and their squares are
-/// denormal, which is many times slower on some processors.
-DoubleQuat without_noise(const DoubleQuat& unit) {
-    const auto clean = [](double part) { return std::abs(part) < 1e-9 ? 0 : part; };
-    return {clean(unit.x), clean(unit.y), clean(unit.z), clean(unit.w)};
-}
-
 /// For each time, whether some track jumps there.
 using Times = std::map<float, bool>;
 

@@ -52,7 +52,7 @@ bool try_order(SkeletonData& skeleton, const Order& order, std::size_t most_regi
     std::vector<std::uint8_t> held_in(parents.size()), free;
     skeleton.runs.assign(runs_for(parents.size()), {});
     skeleton.places.resize(parents.size());
-    skeleton.registers = 1;
+    std::size_t registers = 1;
     Digest digest;
     for (std::uint32_t place = 0; place < order.size(); ++place) {
         const std::uint32_t joint = order[place], parent = parents[joint];
@@ -60,9 +60,9 @@ bool try_order(SkeletonData& skeleton, const Order& order, std::size_t most_regi
             free.push_back(held_in[parent]);
         }
         if (free.empty()) {
-            free.push_back(static_cast<std::uint8_t>(skeleton.registers++));
+            free.push_back(static_cast<std::uint8_t>(registers++));
         }
-        if ((parent != no_parent && held_in[parent] == 0) || skeleton.registers > most_registers) {
+        if ((parent != no_parent && held_in[parent] == 0) || registers > most_registers) {
             return false;
         }
         SkeletonRun& run = skeleton.runs[place / run_joints];

@@ -57,7 +57,7 @@ std::string settle_rest(SkeletonData& skeleton) {
         if (length(widen(r)) == 0) {
             return joint_fault(joint, "its rest rotation is a zero quaternion");
         }
-        r = to_unit_length(r);
+        r = without_noise(to_unit_length(r));
     }
     return {};
 }

@@ -26,7 +26,6 @@ struct SkeletonData {
     /// The joints by place. Their rest pose is as new nodes have it.
     std::vector<SkeletonRun> runs;
     std::vector<std::uint32_t> places;  ///< By joint.
-    std::size_t registers = 0;          ///< Those that the runs use.
     /// The remainders of the joints that have one, by rising joint.
     std::vector<std::pair<std::uint32_t, Basis>> remainders;
 

@@ -42,19 +42,7 @@ public:
         return times_.capacity() * sizeof(float) + keys_before_.capacity() * sizeof(std::uint32_t);
     }
 
-    /// How many keys a time has reached. It is compared as the keys are stored, so that a time of
-    /// 0.1 has reached a key at 0.1F.
-    std::size_t reached(double time) const {
-        const auto rounded = static_cast<float>(time);
-        if (rounded < start_) {
-            return 0;
-        }
-        if (rounded >= end_) {
-            return keys_;
-        }
-        return reached_within(rounded);
-    }
-
+    /// A time is compared as the keys are stored, so that 0.1 has reached a key at 0.1F.
     KeySpan find(double time) const {
         const auto rounded = static_cast<float>(time);
         if (rounded < start_ || rounded >= end_) [[unlikely]] {

@@ -277,6 +277,7 @@ TEST_CASE_METHOD(SceneFixture, "a world whose inverse overflows has no local poi
         node = scene.create(node, {.scale = glm::vec3(1e-35F)});
     }
     CHECK(!scene.point_to_local(node, {1, 2, 3}));
+    CHECK(!scene.relative(scene.create(), node));
 }
 
 TEST_CASE_METHOD(SceneFixture, "a normal is zero only where its own surface has collapsed") {
