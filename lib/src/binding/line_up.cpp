@@ -18,20 +18,22 @@ constexpr std::uint32_t most_hoisted = 4;
 std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes,
                                  std::span<const std::uint32_t> parents) {
     const Buffer<Links>& links = scene.nodes.links;
+    const std::size_t count = nodes.size() - std::count(nodes.begin(), nodes.end(), Node{});
     std::size_t size = 0, height = 0;
     for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
         const std::uint32_t top = nodes[joint].index();
-        for (std::uint32_t index = parents[joint] == no_parent ? top : no_node; index != no_node;
+        const bool is_top = parents[joint] == no_parent && nodes[joint] != Node{};
+        for (std::uint32_t index = is_top ? top : no_node; index != no_node;
              index = next_in_subtree(scene, top, index)) {
-            if (++size > 2 * nodes.size() + 64 ||
+            if (++size > 2 * count + 64 ||
                 scene.storage.layout.tile_of(slot_at(scene, index)) == trunk) {
                 return std::nullopt;
             }
             height = std::max(height, std::size_t{1} + links[index].depth - links[top].depth);
         }
     }
-    Room room = Room::for_nodes(size - nodes.size(), height);
-    room.blocks += nodes.size();
+    Room room = Room::for_nodes(size - count, height);
+    room.blocks += count;
     return room;
 }
 
@@ -45,6 +47,9 @@ void move_joint(Scene& scene, std::uint32_t index, std::uint32_t parent, std::ui
         layout.blocks[block].lined = true;
     }
     const std::uint32_t slot = slot_at(scene, index);
+    if (slot == block * block_size + lane && storage.parent(slot) == parent) {
+        return;
+    }
     scene.relocate(index, (layout.blocks[block].live & lane_bit(lane)) == 0
                               ? storage.move_into(layout.take_lane(block, lane), slot, parent)
                               : storage.move_to(level, slot, parent));
@@ -81,7 +86,14 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
              std::span<const SkeletonRun> runs, std::uint32_t lane,
              std::span<std::uint32_t> blocks) noexcept {
     Layout& layout = scene.storage.layout;
-    const std::uint32_t anchor = scene.parent_of(nodes[runs[0].joints[0]].index());
+    const auto joint_at = [&](std::size_t place) {
+        return runs[place / run_joints].joints[place % run_joints];
+    };
+    std::size_t top = 0;
+    while (nodes[joint_at(top)] == Node{}) {
+        ++top;
+    }
+    const std::uint32_t anchor = scene.parent_of(nodes[joint_at(top)].index());
     const Level above = layout.levels[layout.level_of(slot_at(scene, anchor))];
     const std::optional<Room> room = room_to_move(scene, nodes, parents);
     if (!room || !scene.storage.lined_order.on() ||
@@ -89,14 +101,19 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
         !scene.storage.make_room(scene.host.allocator, *room)) {
         return;
     }
-    const Block& first = layout.blocks[blocks[0] < layout.blocks.size() ? blocks[0] : 0];
+    const Block& first = layout.blocks[blocks[top] < layout.blocks.size() ? blocks[top] : 0];
     const std::uint32_t tile =
         first.lined ? layout.levels[first.level].tile : layout.open_lined_tile();
     for (const Node node : nodes) {
-        scene.seen.insert(node.index());
+        if (node != Node{}) {
+            scene.seen.insert(node.index());
+        }
     }
-    for (std::size_t place = 0; place < nodes.size(); ++place) {
-        const std::uint32_t joint = runs[place / run_joints].joints[place % run_joints];
+    for (std::size_t place = top; place < nodes.size(); ++place) {
+        const std::uint32_t joint = joint_at(place);
+        if (nodes[joint] == Node{}) {
+            continue;
+        }
         const bool is_root = parents[joint] == no_parent;
         const std::uint32_t parent =
             slot_at(scene, is_root ? anchor : nodes[parents[joint]].index());

@@ -1,4 +1,4 @@
-// A rig moves the joints of its ordinary instances side by side. Nobody may be able to tell.
+// A rig moves the joint nodes of its instances side by side. Nobody may be able to tell.
 #include "lib/animation/rig_fixture.hpp"
 #include "lib/animation/twin_tester.hpp"
 #include "support/compare.hpp"
@@ -10,8 +10,10 @@ namespace {
 /// Each figure has a twin that is alone in its rig, and so is never lined up.
 class LinedCrowd {
 public:
-    LinedCrowd(std::uint64_t seed, InstructionSet set)
-        : random_(seed),
+    /// With `compact`, all start with the same two sockets.
+    LinedCrowd(std::uint64_t seed, InstructionSet set, bool compact)
+        : compact_(compact),
+          random_(seed),
           character_(seed, 21, false),
           scene_({.handler = [](const Refusal&) {}, .instruction_set = set}),
           rig_(character_.skeleton) {
@@ -24,7 +26,7 @@ public:
         Figure& figure = figures_[random_.below(figures_.size())];
         const std::size_t joint = random_.below(21), other = random_.below(21);
         const Transform local = random_.transform();
-        const std::size_t edit = random_.below(9);
+        const std::size_t edit = random_.below(compact_ ? 12 : 9);
         if (edit == 0 || !rig_.alive(figure.lined)) {
             scene_.destroy(figure.anchor);
             spawn(figure);
@@ -43,6 +45,9 @@ public:
                                       joint % 2 == 0 ? Node{} : scene_.create(local));
                     break;
                 case 7: rig->play(scene_, instance, {character_.clips[joint]}, 0.2); break;
+                case 9: rig->socket(scene_, instance, joint); break;
+                case 10: rig->expand(scene_, instance); break;
+                case 11: rig->compact(scene_, instance); break;
                 default: scene_.set_local(figure.anchor, local);
             }
         }
@@ -95,13 +100,23 @@ private:
 
     void spawn(Figure& figure) {
         const Node anchor = scene_.create(random_.transform());
-        figure = {anchor, Rig(character_.skeleton), rig_.spawn(scene_, anchor), {}, {}};
-        figure.alone = figure.own.spawn(scene_, anchor);
+        figure = {anchor, Rig(character_.skeleton), spawn_in(rig_, anchor), {}, {}};
+        figure.alone = spawn_in(figure.own, anchor);
         const Layer layer{character_.clips[1 + random_.below(3)], random_.between(0, 1)};
         REQUIRE((rig_.play(scene_, figure.lined, layer) &&
                  figure.own.play(scene_, figure.alone, layer)));
     }
 
+    Instance spawn_in(Rig& rig, Node anchor) {
+        if (!compact_) {
+            return rig.spawn(scene_, anchor);
+        }
+        const Instance instance = rig.spawn_compact(scene_, anchor);
+        REQUIRE((rig.socket(scene_, instance, 12) && rig.socket(scene_, instance, 20)));
+        return instance;
+    }
+
+    bool compact_;
     test::Random random_;
     RandomCharacter character_;
     Hierarchy scene_;
@@ -112,9 +127,10 @@ private:
 }  // namespace
 
 TEST_CASE("a crowd has the bits of lone figures, through respawns, props and reparented joints") {
+    const bool compact = GENERATE(false, true);
     std::uint64_t seed = 0;
     for (const InstructionSet set : supported_instruction_sets()) {
-        LinedCrowd crowd(++seed, set);
+        LinedCrowd crowd(++seed, set, compact);
         for (int step = 0; step < 150; ++step) {
             INFO(describe(set) << ", step " << step);
             crowd.step();

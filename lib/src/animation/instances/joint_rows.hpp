@@ -21,7 +21,7 @@ struct RowHead {
     bool written = false;  ///< The joints hold the shown pose, unless the watch says otherwise.
     bool skipped = false;  ///< They were disabled in the last `advance`, and so were not posed.
     bool whole = false;    ///< Every joint is a node.
-    bool lined = false;    ///< And every one is in the `lined` of its run.
+    bool lined = false;    ///< Every node is in the `lined` of its run.
     bool steady = false;   ///< And they are written, active, and need no checks.
     bool borrowed =
         false;  ///< It was adopted from another instance, which is to destroy its nodes.
@@ -46,7 +46,7 @@ struct RowGroup {
     Lanes lined = 0;         ///< The rows that have some joint lined.
     bool changed = false;    ///< A row has been bound or removed since `lined` was found.
     bool waits = false;      ///< For the scene to have room in which to line it up.
-    bool was_lined = false;  ///< It has been lined up before.
+    bool was_lined = false;  ///< Whole rows of it have been lined up before.
 };
 
 class JointRows {
@@ -142,6 +142,7 @@ private:
 
     void list_new_rows();
     void find_blocks(const Scene& scene, std::size_t number);
+    Lanes rows_to_line_up(std::size_t number) const;
     bool line_up_group(Scene& scene, std::size_t number);
 
     const SkeletonData* skeleton_;

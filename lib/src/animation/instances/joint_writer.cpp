@@ -85,7 +85,7 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
         const KeyedJoints now(table_.state(rows_.head(row).instance).playback, table_.held,
                               skeleton_, run);
         joints |= sets.driven = now.keyed;
-        moving.set(lane, now.moving);
+        moving.set(lane, now.moving & sets.nodes);
     }
     return joints & sets.nodes;
 }

@@ -104,35 +104,50 @@ void JointRows::find_blocks(const Scene& scene, std::size_t number) {
     }
     for_each_slot(static_cast<std::uint32_t>(number), group.used, [&](std::uint32_t row) {
         const auto is_lined = [](const RowRun& sets) { return sets.lined == sets.nodes; };
-        heads_[row].lined = heads_[row].whole && std::all_of(runs(row), runs(row + 1), is_lined);
+        heads_[row].lined = std::all_of(runs(row), runs(row + 1), is_lined);
         heads_[row].steady = false;
     });
 }
 
-bool JointRows::line_up_group(Scene& scene, std::size_t number) {
-    RowGroup& group = groups_[number];
+Lanes JointRows::rows_to_line_up(std::size_t number) const {
+    const RowGroup& group = groups_[number];
     const std::size_t first = number * block_size;
-    Lanes strays = 0;
-    for_each_slot(
-        0, joints_ != 0 && joints_ <= max_compact_joints ? group.used : 0, [&](std::uint32_t lane) {
-            const RowHead& head = heads_[first + lane];
-            strays |= head.whole && head.bound.regular && !head.bound.contested && !head.lined
-                          ? lane_bit(lane)
-                          : Lanes{0};
-        });
-    const std::size_t count = count_lanes(strays);
-    const bool worth_starting =
-        count == block_size || (!group.was_lined && count >= least_lined_rows &&
-                                (block_size - count) * joints_ <= most_lined_holes);
-    if (strays == 0 || (group.lined == 0 && !worth_starting)) {
-        return false;
+    Lanes movable = 0, whole = 0, lined = 0;
+    for_each_slot(0, group.used, [&](std::uint32_t lane) {
+        const RowHead& head = heads_[first + lane];
+        movable |= head.bound.regular && !head.bound.contested ? lane_bit(lane) : Lanes{0};
+        whole |= head.whole ? lane_bit(lane) : Lanes{0};
+        lined |= head.lined ? lane_bit(lane) : Lanes{0};
+    });
+    if (without(movable, lined) == 0 || joints_ > max_compact_joints) {
+        return 0;
     }
-    group.was_lined = true;
+    const std::size_t count = count_lanes(whole & movable);
+    if ((whole & lined) != 0 || count == block_size ||
+        (!group.was_lined && count >= least_lined_rows &&
+         (block_size - count) * joints_ <= most_lined_holes)) {
+        return without(whole & movable, lined);
+    }
+    // Compact instances fill blocks only if the same joints of all are nodes.
+    const RowRun* const model = runs(first + std::countr_zero(lined != 0 ? lined : group.used));
+    Lanes alike = 0;
+    for_each_slot(0, without(movable, lined), [&](std::uint32_t lane) {
+        const auto same = [](const RowRun& a, const RowRun& b) { return a.nodes == b.nodes; };
+        alike |= std::equal(model, model + run_count_, runs(first + lane), same) ? lane_bit(lane)
+                                                                                 : Lanes{0};
+    });
+    return lined != 0 || alike == all_lanes ? alike : 0;
+}
+
+bool JointRows::line_up_group(Scene& scene, std::size_t number) {
+    const std::size_t first = number * block_size;
+    const Lanes strays = rows_to_line_up(number);
     for_each_slot(0, strays, [&](std::uint32_t lane) {
+        groups_[number].was_lined = groups_[number].was_lined || heads_[first + lane].whole;
         line_up(scene, nodes(first + lane), skeleton_->parents, skeleton_->runs, lane,
                 std::span(blocks_).subspan(number * run_count_ * run_joints, joints_));
     });
-    return true;
+    return strays != 0;
 }
 
 }  // namespace orrery::detail

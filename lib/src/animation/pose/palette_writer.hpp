@@ -124,7 +124,7 @@ ORRERY_INLINE void PaletteWriter::add(const InstanceTable& table, std::uint32_t 
     if (row == no_index) {
         add_to_group(table, index, table.entry(index).anchor, space, uses, nullptr);
     } else if (const RowHead& head = table.rows.head(row);
-               takes_lined_ && head.lined && !head.bound.any_off && space == Node{} &&
+               takes_lined_ && head.whole && head.lined && !head.bound.any_off && space == Node{} &&
                uses.size() <= most_lined &&
                table.rows.state_of(worlds_.scene(), row) != WatchState::broken) {
         add_lined(table.rows, row, uses);
