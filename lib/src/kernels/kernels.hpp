@@ -105,6 +105,9 @@ struct Kernels {
     void (*fill_blocks)(std::span<BlockFill> fills, const std::uint32_t* nodes, std::uint32_t first,
                         const Values& values, LocalBlock* locals);
 
+    /// Moves `latest` to `previous`, and `now` to `latest`. Gives the lanes in which those differ.
+    Lanes (*shift_ticks)(const LocalBlock& now, LocalBlock& latest, LocalBlock& previous);
+
     /// Stores the points that a pack has at `time` as a block's rotations or translations.
     PackOutcome (*store_circles)(const CirclePack& pack, bool spins, double time, LocalBlock& block,
                                  bool even_if_not_finite);

@@ -1,32 +1,8 @@
 #include "storage/history.hpp"
 
-#include "maths/algebra.hpp"
-
 #include <cassert>
 
 namespace orrery::detail {
-namespace {
-
-Lanes differing_lanes(const LocalBlock& a, const LocalBlock& b) {
-    const auto bits = [](float x) { return std::bit_cast<std::uint32_t>(x); };
-    std::uint32_t difference[block_size] = {};
-    for (int axis = 0; axis < 3; ++axis) {
-        for (std::uint32_t place = 0; place < block_size; ++place) {
-            difference[place] |=
-                (bits(a.translations[axis][place]) ^ bits(b.translations[axis][place])) |
-                (bits(a.scales[axis][place]) ^ bits(b.scales[axis][place]));
-        }
-    }
-    unsigned lanes = 0;
-    for (std::uint32_t lane = block_size; lane-- > 0;) {
-        const bool differs =
-            difference[to_place(lane)] != 0 || !same_bits(a.rotations[lane], b.rotations[lane]);
-        lanes = lanes * 2 + (differs ? 1 : 0);
-    }
-    return static_cast<Lanes>(lanes);
-}
-
-}  // namespace
 
 void History::start(const Layout& layout, const Buffer<LocalBlock>& locals) {
     assert(!on() && locals.size() == layout.blocks.size());
@@ -75,15 +51,13 @@ void History::backdate(std::uint32_t slot, const Trs& previous, const Trs& lates
     replace_ticks(slot, previous, latest);
 }
 
-void History::end_tick(std::uint32_t block, const LocalBlock& locals, Lanes live,
-                       Lanes precise_moving) {
+void History::end_tick(const Kernels& kernels, std::uint32_t block, const LocalBlock& locals,
+                       Lanes live, Lanes precise_moving) {
     apply_jumps(block, locals);
-    previous_[block] = latest_[block];
-    latest_[block] = locals;
+    const Lanes differing = kernels.shift_ticks(locals, latest_[block], previous_[block]);
     Flags& flags = flags_[block];
     // A node that has just stopped has yet to be shown where it stopped.
-    flags = {.moving = static_cast<Lanes>((differing_lanes(previous_[block], locals) & live) |
-                                          precise_moving),
+    flags = {.moving = static_cast<Lanes>((differing & live) | precise_moving),
              .stale = static_cast<Lanes>(flags.stale | flags.moving)};
 }
 

@@ -56,7 +56,8 @@ public:
     /// Makes `locals` the block's latest tick. `precise_moving` are the lanes whose precise locals
     /// differ between the ticks, though their floats may not. Threads may end distinct blocks at
     /// once.
-    void end_tick(std::uint32_t block, const LocalBlock& locals, Lanes live, Lanes precise_moving);
+    void end_tick(const Kernels& kernels, std::uint32_t block, const LocalBlock& locals, Lanes live,
+                  Lanes precise_moving);
 
     /// After `end_tick` of every block that needs it.
     void finish_tick();

@@ -19,8 +19,8 @@ void end_tick_of(Scene& scene, std::uint32_t block) {
     mark = (mark & Marks::marked) != 0 ? mark : 0;
 
     reset_precise_ticks(scene, block, history.jumping(block));
-    history.end_tick(block, storage.locals[block], storage.layout.blocks[block].live,
-                     end_precise_ticks(scene, block));
+    history.end_tick(scene.host.kernels, block, storage.locals[block],
+                     storage.layout.blocks[block].live, end_precise_ticks(scene, block));
 }
 
 }  // namespace

@@ -176,6 +176,31 @@ void fill_blocks(std::span<BlockFill> fills, const std::uint32_t* nodes, std::ui
 }
 
 template <class D>
+Lanes shift_ticks(const LocalBlock& now, LocalBlock& latest, LocalBlock& previous) {
+    const D d;
+    const hn::RebindToUnsigned<D> bits;
+    const auto shift = [&](std::size_t offset) HWY_ATTR {
+        float* const stored = reinterpret_cast<float*>(&latest) + offset;
+        hn::Store(hn::Load(d, stored), d, reinterpret_cast<float*>(&previous) + offset);
+        return exchange(d, hn::Load(d, reinterpret_cast<const float*>(&now) + offset), stored);
+    };
+    constexpr std::size_t axes = offsetof(LocalBlock, rotations) / sizeof(float),
+                          step = width<D> == 1 ? 1 : block_size;
+    unsigned same = 0;
+    for (std::size_t place = 0; place < block_size; place += width<D>) {
+        const std::size_t first = axes + 4 * to_lane(place);
+        auto difference = any_bits<D>(
+            {shift(first), shift(first + step), shift(first + 2 * step), shift(first + 3 * step)});
+        HWY_UNROLL(6)
+        for (std::size_t axis = 0; axis < axes; axis += block_size) {
+            difference = hn::Or(difference, shift(axis + place));
+        }
+        same |= true_lanes(bits, hn::BitCast(bits, difference) == hn::Zero(bits)) << place;
+    }
+    return places_to_lanes(~same);
+}
+
+template <class D>
 std::uint64_t in_first_lane(const std::uint64_t* entries) {
     const hn::CappedTag<std::uint64_t, (width<D> + 1) / 2> d;
     std::uint64_t found = 0;
