@@ -39,9 +39,9 @@ public:
         std::uint32_t generation = 0;  ///< Odd while the index is in use.
         std::uint32_t next_free = no_index;
         std::uint32_t row = no_index;  ///< As in its state, for calls that need no more of that.
-        Node anchor{};                 ///< Of a compact instance.
         bool playing = false;  ///< It has layers, and is not paused or has to be posed once.
         bool ending = false;   ///< Its anchor or its roots are dead.
+        Node anchor{};         ///< Of a compact instance.
     };
 
     /// The layers, and the steps of their plan, that an instance has room for.
