@@ -40,6 +40,16 @@ Order depth_first(std::span<const std::uint32_t> parents) {
     return order;
 }
 
+/// Moves the last `count` of the `seldom` joints to the end.
+Order put_off(Order order, const std::vector<bool>& seldom, std::size_t count) {
+    auto first = order.end();
+    while (count != 0) {
+        count -= seldom[*--first] ? 1 : 0;
+    }
+    std::stable_partition(first, order.end(), [&](std::uint32_t joint) { return !seldom[joint]; });
+    return order;
+}
+
 /// Fails if a child comes before its parent, or if the order needs over `most_registers`.
 bool try_order(SkeletonData& skeleton, const Order& order, std::size_t most_registers) {
     const std::vector<std::uint32_t>& parents = skeleton.parents;
@@ -89,13 +99,13 @@ void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed)
     Order own(skeleton.parents.size());
     std::iota(own.begin(), own.end(), 0U);
     const Order deep = depth_first(skeleton.parents);
-    for (Order order : {own, deep}) {
-        if (!seldom_posed.empty()) {
-            std::stable_partition(order.begin(), order.end(),
-                                  [&](std::uint32_t joint) { return !seldom_posed[joint]; });
-        }
-        if (try_order(skeleton, order, PoseGroup::registers)) {
-            return;
+    const auto seldom = static_cast<std::size_t>(std::count(seldom_posed.begin(), seldom_posed.end(), true));
+    // A joint that is put off keeps its parent in a register, so perhaps only the last few can be.
+    for (std::size_t late = seldom + 1; late != 0; late = std::min(late - 1, PoseGroup::registers)) {
+        for (const Order* order : {&std::as_const(own), &deep}) {
+            if (try_order(skeleton, put_off(*order, seldom_posed, late - 1), PoseGroup::registers)) {
+                return;
+            }
         }
     }
     try_order(skeleton, deep, UINT8_MAX);
