@@ -3,6 +3,8 @@
 
 #include <orrery/animation.hpp>
 
+#include <algorithm>
+
 using namespace fixtures;
 using namespace orrery;
 
@@ -158,5 +160,29 @@ TEST_CASE("a node is hidden only where KHR_node_visibility says that it is not v
     CHECK(model.warnings().empty());
     for (std::size_t node = 0; node < 4; ++node) {
         CHECK(model.nodes()[node].hidden == (node == 0));
+    }
+}
+
+TEST_CASE("a figure of many rigid parts has each where its bone is") {
+    const std::uint32_t bones = GENERATE(5U, 13U, 14U, 40U);
+    std::string nodes;
+    std::vector<std::uint32_t> parts;
+    for (std::uint32_t bone = 0; bone < bones; ++bone) {
+        parts.push_back(2 * bone + 1);
+        nodes += std::string(bone != 0 ? "," : "") + R"({"translation":[1,0,0],"children":[)" +
+                 std::to_string(2 * bone + 1) +
+                 (bone + 1 != bones ? "," + std::to_string(2 * bone + 2) : "") +
+                 R"(]},{"translation":[0,2,0],"mesh":0})";
+    }
+    const gltf::Model model =
+        load(gltf_with(R"("meshes":[{"primitives":[]}],"nodes":[)" + nodes + "]"));
+    Hierarchy scene;
+    Rig rig(model.skeleton());
+    std::vector<Instance> crowd(17);
+    std::ranges::generate(crowd, [&] { return rig.spawn_compact(scene); });
+    std::vector<glm::mat4> palettes(crowd.size() * bones);
+    REQUIRE(rig.write_palettes(scene, *Skin::create(parts), crowd, matrix_buffer(palettes)));
+    for (std::size_t i = 0; i < palettes.size(); ++i) {
+        REQUIRE(palettes[i][3] == glm::vec4(i % bones + 1, 2, 0, 1));
     }
 }

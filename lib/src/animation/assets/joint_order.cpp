@@ -99,11 +99,14 @@ void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed)
     Order own(skeleton.parents.size());
     std::iota(own.begin(), own.end(), 0U);
     const Order deep = depth_first(skeleton.parents);
-    const auto seldom = static_cast<std::size_t>(std::count(seldom_posed.begin(), seldom_posed.end(), true));
+    const auto seldom =
+        static_cast<std::size_t>(std::count(seldom_posed.begin(), seldom_posed.end(), true));
     // A joint that is put off keeps its parent in a register, so perhaps only the last few can be.
-    for (std::size_t late = seldom + 1; late != 0; late = std::min(late - 1, PoseGroup::registers)) {
+    const std::size_t tries = own.size() <= max_compact_joints ? PoseGroup::registers : 0;
+    for (std::size_t late = seldom + 1; late != 0; late = std::min(late - 1, tries)) {
         for (const Order* order : {&std::as_const(own), &deep}) {
-            if (try_order(skeleton, put_off(*order, seldom_posed, late - 1), PoseGroup::registers)) {
+            if (try_order(skeleton, put_off(*order, seldom_posed, late - 1),
+                          PoseGroup::registers)) {
                 return;
             }
         }
