@@ -106,9 +106,13 @@ inline std::uint32_t tile_of_block(const Scene& scene, std::uint32_t block) {
 /// `update` has closed the holes that other groups have left.
 ORRERY_API bool has_room_to_line_up(const Scene& scene, std::size_t joints) noexcept;
 
+/// False if lining up a character whose joints are regular would cost more than it gains.
+ORRERY_API bool can_line_up(const Scene& scene, std::span<const Node> nodes,
+                            std::span<const std::uint32_t> parents) noexcept;
+
 /// Moves a character whose joints are regular, and not all null, to one lane of `blocks`, with what
-/// it carries. They go by place, and are lined, or 0 where one is to be added. It does nothing if
-/// that would cost more than it gains, or if there is no memory. It may break other watches.
+/// it carries. They go by place, and are lined, or 0 where one is to be added. It does nothing
+/// unless it `can_line_up` and there is memory. It may break other watches.
 ORRERY_API void line_up(Scene& scene, std::span<const Node> nodes,
                         std::span<const std::uint32_t> parents, std::span<const SkeletonRun> runs,
                         std::uint32_t lane, std::span<std::uint32_t> blocks) noexcept;

@@ -14,19 +14,23 @@ namespace {
 /// The most nodes that are hoisted for one character, since the trunk is computed on one thread.
 constexpr std::uint32_t most_hoisted = 4;
 
-/// The room that a character takes in another tile; or none, if it carries too much to move.
+/// The room that a character takes in another tile; or none, if it carries too much to move or its
+/// anchor lies too deep.
 std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes,
                                  std::span<const std::uint32_t> parents) {
     const Buffer<Links>& links = scene.nodes.links;
+    const Layout& layout = scene.storage.layout;
     const std::size_t count = nodes.size() - std::count(nodes.begin(), nodes.end(), Node{});
     std::size_t size = 0, height = 0;
     for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
         const std::uint32_t top = nodes[joint].index();
         const bool is_top = parents[joint] == no_parent && nodes[joint] != Node{};
+        if (is_top && layout.levels[layout.level_of(slot_at(scene, top))].rank > most_hoisted) {
+            return std::nullopt;
+        }
         for (std::uint32_t index = is_top ? top : no_node; index != no_node;
              index = next_in_subtree(scene, top, index)) {
-            if (++size > 2 * count + 64 ||
-                scene.storage.layout.tile_of(slot_at(scene, index)) == trunk) {
+            if (++size > 2 * count + 64 || layout.tile_of(slot_at(scene, index)) == trunk) {
                 return std::nullopt;
             }
             height = std::max(height, std::size_t{1} + links[index].depth - links[top].depth);
@@ -82,6 +86,11 @@ bool has_room_to_line_up(const Scene& scene, std::size_t joints) noexcept {
            scene.storage.has_room({2 * joints + levels + edits / block_size, levels, 2});
 }
 
+bool can_line_up(const Scene& scene, std::span<const Node> nodes,
+                 std::span<const std::uint32_t> parents) noexcept {
+    return room_to_move(scene, nodes, parents).has_value();
+}
+
 void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
              std::span<const SkeletonRun> runs, std::uint32_t lane,
              std::span<std::uint32_t> blocks) noexcept {
@@ -94,10 +103,8 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
         ++top;
     }
     const std::uint32_t anchor = scene.parent_of(nodes[joint_at(top)].index());
-    const Level above = layout.levels[layout.level_of(slot_at(scene, anchor))];
     const std::optional<Room> room = room_to_move(scene, nodes, parents);
-    if (!room || !scene.storage.lined_order.on() ||
-        (above.tile != trunk && (above.rank >= most_hoisted || !hoist(scene, anchor))) ||
+    if (!room || !scene.storage.lined_order.on() || (anchor != no_node && !hoist(scene, anchor)) ||
         !scene.storage.make_room(scene.host.allocator, *room)) {
         return;
     }

@@ -183,6 +183,40 @@ TEST_CASE("a crowd stays where it lies among compact instances that have sockets
     CHECK(reordered == 0);
 }
 
+TEST_CASE("a crowd stays where it lies though some of it cannot be lined up") {
+    enum Oddity { deep_anchor, rider, rider_of_another_rig, heavy_load };
+    const Oddity oddity = GENERATE(deep_anchor, rider, rider_of_another_rig, heavy_load);
+    const std::size_t odd_in_16 = GENERATE(1, 12);
+    const bool compact = GENERATE(false, true);
+    Hierarchy scene;
+    Rig rig(chain_of(9)), mounts(chain_of(9));
+    const auto spawn = [&](Rig& own, Node anchor) {
+        return own.socket(scene,
+                          compact ? own.spawn_compact(scene, anchor) : own.spawn(scene, anchor), 2);
+    };
+    Node last;
+    for (std::size_t i = 0; i < 1600; ++i) {
+        const auto has = [&](Oddity one) { return one == oddity && i % 16 < odd_in_16; };
+        Node anchor = has(rider)                  ? last
+                      : has(rider_of_another_rig) ? spawn(mounts, scene.create())
+                                                  : scene.create();
+        for (int depth = 0; has(deep_anchor) && depth < 5; ++depth) {
+            anchor = scene.create(anchor);
+        }
+        last = spawn(rig, anchor);
+        for (int prop = 0; has(heavy_load) && prop < 90; ++prop) {
+            scene.create(last);
+        }
+    }
+    std::size_t reordered = 0;
+    for (std::size_t frame = 0; frame < 40; ++frame) {
+        REQUIRE((mounts.advance(scene, 0.01) && rig.advance(scene, 0.01)));
+        const Statistics statistics = scene.update();
+        reordered += frame >= 30 ? statistics.nodes_reordered : 0;
+    }
+    CHECK(reordered == 0);
+}
+
 TEST_CASE("a reserve holds while a crowd is lined up, and then gives way to other nodes") {
     constexpr std::size_t joints = 63, count = 1600;
     const bool with_props = GENERATE(false, true);

@@ -79,7 +79,7 @@ void JointRows::remove(std::uint32_t row) noexcept {
 }
 
 void JointRows::note_new_nodes(std::uint32_t row) noexcept {
-    heads_[row].is_bound = false;
+    heads_[row].is_bound = groups_[block_of(row)].had_strays = false;
     first_unlisted_ =
         first_unlisted_ < end_unlisted_ ? std::min<std::size_t>(first_unlisted_, row) : row;
     end_unlisted_ = std::max<std::size_t>(end_unlisted_, row + 1);

@@ -47,6 +47,8 @@ struct RowGroup {
     bool changed = false;    ///< A row has been bound or removed since `lined` was found.
     bool waits = false;      ///< For the scene to have room in which to line it up.
     bool was_lined = false;  ///< Whole rows of it have been lined up before.
+    bool had_strays =
+        false;  ///< Some of the rows that it has were left out when others were lined.
 };
 
 class JointRows {
@@ -142,7 +144,7 @@ private:
 
     void list_new_rows();
     void find_blocks(const Scene& scene, std::size_t number);
-    Lanes rows_to_line_up(std::size_t number) const;
+    Lanes rows_to_line_up(const Scene& scene, std::size_t number) const;
     bool line_up_group(Scene& scene, std::size_t number);
 
     const SkeletonData* skeleton_;

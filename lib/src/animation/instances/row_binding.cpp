@@ -102,14 +102,16 @@ void JointRows::find_blocks(const Scene& scene, std::size_t number) {
                 without(sets.lined, bit) | ((lanes & lane_bit(lane)) != 0 ? sets.direct & bit : 0);
         });
     }
+    group.had_strays = group.had_strays && group.lined == 0;
     for_each_slot(static_cast<std::uint32_t>(number), group.used, [&](std::uint32_t row) {
         const auto is_lined = [](const RowRun& sets) { return sets.lined == sets.nodes; };
         heads_[row].lined = std::all_of(runs(row), runs(row + 1), is_lined);
         heads_[row].steady = false;
+        group.had_strays = group.had_strays || (group.lined != 0 && !heads_[row].lined);
     });
 }
 
-Lanes JointRows::rows_to_line_up(std::size_t number) const {
+Lanes JointRows::rows_to_line_up(const Scene& scene, std::size_t number) const {
     const RowGroup& group = groups_[number];
     const std::size_t first = number * block_size;
     Lanes movable = 0, whole = 0, lined = 0;
@@ -122,8 +124,17 @@ Lanes JointRows::rows_to_line_up(std::size_t number) const {
     if (without(movable, lined) == 0 || joints_ > max_compact_joints) {
         return 0;
     }
+    // Only a group that will have no holes may start again. Lining up a rider can move its mount,
+    // so that is not always known before it has been tried.
+    const auto fills_blocks = [&](Lanes rows) {
+        bool fills = rows == all_lanes && !group.had_strays;
+        for (std::size_t lane = 0; fills && lane < block_size; ++lane) {
+            fills = can_line_up(scene, nodes(first + lane), skeleton_->parents);
+        }
+        return fills;
+    };
     const std::size_t count = count_lanes(whole & movable);
-    if ((whole & lined) != 0 || count == block_size ||
+    if ((whole & lined) != 0 || fills_blocks(whole & movable) ||
         (!group.was_lined && count >= least_lined_rows &&
          (block_size - count) * joints_ <= most_lined_holes)) {
         return without(whole & movable, lined);
@@ -136,12 +147,12 @@ Lanes JointRows::rows_to_line_up(std::size_t number) const {
         alike |= std::equal(model, model + run_count_, runs(first + lane), same) ? lane_bit(lane)
                                                                                  : Lanes{0};
     });
-    return lined != 0 || alike == all_lanes ? alike : 0;
+    return lined != 0 || fills_blocks(alike) ? alike : 0;
 }
 
 bool JointRows::line_up_group(Scene& scene, std::size_t number) {
     const std::size_t first = number * block_size;
-    const Lanes strays = rows_to_line_up(number);
+    const Lanes strays = rows_to_line_up(scene, number);
     for_each_slot(0, strays, [&](std::uint32_t lane) {
         groups_[number].was_lined = groups_[number].was_lined || heads_[first + lane].whole;
         line_up(scene, nodes(first + lane), skeleton_->parents, skeleton_->runs, lane,
