@@ -296,9 +296,6 @@ private:
                          {pass_.changed, pass_.computed},
                          own.first_in_order,
                          own.first_in_order};
-        for (std::size_t i = 0; i < blocks_ahead; ++i) {
-            sweep.ahead = order.links[sweep.ahead].next;
-        }
         while (const std::uint32_t id = sweep.next) {
             const bool top = layout_.blocks[id].level == own.first_level;
             Work item{id, 0, 0};

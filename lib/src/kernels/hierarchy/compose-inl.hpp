@@ -240,11 +240,13 @@ HWY_NOINLINE void sweep_lined_blocks(const Composer<Blend>& arrays, LinedSweep& 
     const Composer<Blend> composer = arrays;
     LinedSweep sweep = given;
     while (true) {
-        // The last sweep is the forecast.
-        if (sweep.picked[sweep.ahead] != 0) {
-            composer.fetch_values(sweep.ahead);
+        for (; sweep.to_fetch != 0; --sweep.to_fetch) {
+            // The last sweep is the forecast.
+            if (sweep.picked[sweep.ahead] != 0) {
+                composer.fetch_values(sweep.ahead);
+            }
+            sweep.ahead = sweep.order[sweep.ahead].next;
         }
-        sweep.ahead = sweep.order[sweep.ahead].next;
         const std::uint32_t id = sweep.next, parent = sweep.order[id].parent;
         if (parent == 0 || (sweep.special[id] | sweep.followed[id]) != 0) {
             break;

@@ -82,6 +82,7 @@ struct LinedSweep {
         std::memset(slot_marks + id * block_size, 0, block_size);
         block_marks[id] &= written_mark;
         next = order[id].next;
+        ++to_fetch;
         return picked[id] = lanes;
     }
 
@@ -92,7 +93,8 @@ struct LinedSweep {
     Lanes* picked;
     Tally tally;
     std::uint32_t next;
-    std::uint32_t ahead;  ///< The next to be fetched.
+    std::uint32_t ahead;                  ///< The next to be fetched,
+    std::size_t to_fetch = blocks_ahead;  ///< and how many are due.
 };
 
 }  // namespace orrery::detail
