@@ -8,6 +8,7 @@
 
 #include "animation/instances/instance_table.hpp"
 #include "binding/poses.hpp"
+#include "memory/inline.hpp"
 
 #include <algorithm>
 
@@ -21,7 +22,7 @@ inline constexpr std::size_t most_reordered = 16'384;
 
 /// `index_at(i)` gives the instance at a position below `count`.
 template <class IndexAt>
-bool goes_by_rows(const InstanceTable& table, std::size_t count, const IndexAt& index_at) {
+bool goes_by_rows(const InstanceTable& table, std::size_t count, IndexAt index_at) {
     constexpr std::size_t samples = 32;
     const std::size_t rows = table.rows.groups().size() * block_size;
     if (count < 8 * samples || std::max(count, rows) > most_reordered || 4 * count < rows) {
@@ -39,7 +40,7 @@ bool goes_by_rows(const InstanceTable& table, std::size_t count, const IndexAt& 
 /// Calls `add(i, later)` for the positions of the rows from `first` up to `end`.
 template <class IndexAt, class Add>
 void for_each_position_of_rows(const InstanceTable& table, std::size_t count, std::size_t first,
-                               std::size_t end, const IndexAt& index_at, const Add& add) {
+                               std::size_t end, IndexAt index_at, Add add) {
     constexpr std::uint16_t unlisted = most_reordered;
     std::uint16_t positions[512];
     for (; first < end; first += std::size(positions)) {
@@ -64,9 +65,9 @@ void for_each_position_of_rows(const InstanceTable& table, std::size_t count, st
 /// Calls `add(i, later)` for the share of the positions that some chunks stand for, where `later`
 /// is the index of an instance that will come soon.
 template <class IndexAt, class Add>
-void for_each_position(const Scene& scene, const InstanceTable& table, std::size_t count,
-                       std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
-                       const Add& add) {
+ORRERY_INLINE void for_each_position(const Scene& scene, const InstanceTable& table,
+                                     std::size_t count, std::size_t first_chunk,
+                                     std::size_t end_chunk, IndexAt index_at, Add add) {
     const bool by_rows = goes_by_rows(table, count, index_at);
     if (by_rows) {
         const auto row_of = [&](std::size_t own) {
@@ -75,20 +76,23 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
         for_each_position_of_rows(table, count, row_of(first_chunk), row_of(end_chunk), index_at,
                                   add);
     }
-    constexpr std::size_t ahead = 4;
     const bool has_compact =
         table.rows.size() != table.size() || table.state(index_at(0)).own.compact;
-    for (std::size_t i = first_chunk * chunk; i < std::min(end_chunk * chunk, count); ++i) {
+    const bool ticks = time_of(scene).ticks != 0;
+    for (std::size_t first = first_chunk * chunk; first < end_chunk * chunk; first += chunk) {
         // Each of these needs what an earlier one has fetched.
-        if (i + 12 * ahead < count && has_compact) {
-            prefetch(&table.state(index_at(i + 12 * ahead)), 2 * cache_line);
-            prefetch(&table.entry(index_at(i + 12 * ahead)));
-            prefetch_slot(scene, table.entry(index_at(i + 8 * ahead)).anchor);
-            table.state(index_at(i + 6 * ahead)).plans.prefetch_plans(time_of(scene).ticks != 0);
-            prefetch_world(scene, table.entry(index_at(i + 4 * ahead)).anchor);
+        for (std::size_t i = first + chunk;
+             has_compact && i < first + 2 * chunk && i + 2 * chunk < count; ++i) {
+            prefetch(&table.state(index_at(i + 2 * chunk)), 2 * cache_line);
+            prefetch(&table.entry(index_at(i + 2 * chunk)));
+            prefetch_slot(scene, table.entry(index_at(i + chunk)).anchor);
+            table.state(index_at(i)).plans.prefetch_plans(ticks);
+            prefetch_world(scene, table.entry(index_at(i)).anchor);
         }
-        if (!by_rows || table.entry(index_at(i)).row == no_index) {
-            add(i, index_at(std::min(i + ahead, count - 1)));
+        for (std::size_t i = first; i < std::min(first + chunk, count); ++i) {
+            if (!by_rows || table.entry(index_at(i)).row == no_index) {
+                add(i, index_at(std::min(i + 4, count - 1)));
+            }
         }
     }
 }
