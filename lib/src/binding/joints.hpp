@@ -62,6 +62,10 @@ inline WatchState watch_state(const Scene& scene, const void* owner, const Bound
                                      : WatchState::broken;
 }
 
+inline void prefetch_watch(const Scene& scene, const BoundJoints& joints) {
+    scene.watches.prefetch_state(joints.leader);
+}
+
 /// Before the owner binds the same nodes again, so that it does not contest them with itself.
 inline void end_watch(Scene& scene, const void* owner, const BoundJoints& joints) {
     if (joints.leader != no_index && watch_state(scene, owner, joints) != WatchState::broken) {
@@ -100,6 +104,10 @@ inline Lanes lined_lanes(const Scene& scene, std::uint32_t block) {
 
 inline std::uint32_t tile_of_block(const Scene& scene, std::uint32_t block) {
     return scene.storage.layout.tile_of(block * block_size);
+}
+
+inline BlocksToFetch blocks_to_fetch(const Scene& scene, const std::uint32_t* ids) {
+    return {scene.storage.locals.data(), ids};
 }
 
 /// Whether a group of characters can be lined up now. Within a reserve it may have to wait until

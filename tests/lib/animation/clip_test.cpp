@@ -1,4 +1,4 @@
-// How a clip stores its tracks: in bundles, folded, and for as long as something plays them.
+// How a clip stores its tracks: in rows, folded, and for as long as something plays them.
 #include "lib/animation/reference.hpp"
 #include "lib/animation/rig_fixture.hpp"
 #include "support/compare.hpp"
@@ -36,6 +36,29 @@ glm::vec4 value_of(const Transform& local, Property property) {
     return property == Property::rotation
                ? glm::vec4(q.x, q.y, q.z, q.w)
                : glm::vec4(property == Property::scale ? local.scale : local.translation, 0);
+}
+
+/// As Blender saves a second: many keys for what moves, and for what does not, two at the ends.
+/// Here those differ enough to tell them apart, and the steps come at `step_time`.
+std::vector<Track> exported_tracks(std::uint32_t joints, float step_time, bool with_slides) {
+    shapes::Random random(joints);
+    std::vector<Track> tracks;
+    for (std::uint32_t i = 0; i < 3 * joints; ++i) {
+        const auto property = static_cast<Property>(i % 3);
+        const bool moves = property == Property::rotation && i % 5 != 0;
+        const bool steps = !moves && !(with_slides && i % 4 == 0);
+        Track& track = tracks.emplace_back(
+            Track{i / 3, property, steps ? Interpolation::step : Interpolation::linear});
+        glm::quat value = random.rotation();
+        for (int key = 0; key <= 64; key += moves ? 1 : 64) {
+            const float time = static_cast<float>(key) / 64 * (steps ? step_time : 1);
+            value = glm::normalize(value + random.rotation() * 0.1F);
+            property == Property::rotation
+                ? track.add_key(time, value)
+                : track.add_key(time, glm::vec3(value.x, value.y, value.z));
+        }
+    }
+    return tracks;
 }
 
 void show(RigFixture& fixture, const Clip& clip, double time) {
@@ -99,6 +122,38 @@ TEST_CASE("tracks with times of their own agree with the reference, and with eac
         first_values = first_values.empty() ? values : first_values;
         CHECK((values == first_values));
         CHECK(test::is_sound(fixture.scene));
+    }
+}
+
+TEST_CASE("a few keys beside many agree with the reference, before and after their steps") {
+    const float step_time = GENERATE(0.7F, 1.0F);
+    const std::vector<Track> tracks = exported_tracks(40, step_time, GENERATE(false, true));
+    const Skeleton skeleton = chain_of(40, {.translation = {0, 1, 0}});
+    const Clip clip =
+        GENERATE(false, true) ? built(clip_of(tracks).named_after(skeleton)) : clip_of(tracks);
+    for (const InstructionSet set : supported_instruction_sets()) {
+        RigFixture alone(skeleton, {.instruction_set = set}),
+            blended(skeleton, {.instruction_set = set});
+        for (const double time : {0.0, 0.3, 0.699, 0.7, 0.999, 1.0}) {
+            show(alone, clip, time);
+            const Layer half{.clip = clip, .time = time, .wrap = Wrap::clamp, .weight = 0.5F};
+            blended.blend({half, half});
+            blended.advance(0);
+            std::vector<Transform> sampled = skeleton.rest_pose();
+            REQUIRE(clip.sample(time, sampled));
+            double worst = 0;
+            bool same_bits = true;
+            for (const Track& track : tracks) {
+                const glm::vec4 value = value_of(alone.local(track.joint), track.property);
+                const glm::vec4 mixed = value_of(blended.local(track.joint), track.property);
+                worst =
+                    std::max({worst, distance(track, value, time), distance(track, mixed, time)});
+                same_bits = same_bits && value == value_of(sampled[track.joint], track.property);
+            }
+            INFO(describe(set) << " at " << time);
+            CHECK(worst < 2.5e-6);
+            CHECK(same_bits);
+        }
     }
 }
 

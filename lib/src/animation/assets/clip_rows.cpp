@@ -84,7 +84,7 @@ public:
                 constants.push_back(rest_ != nullptr ? rest_->runs[index].rest : identity_run);
             }
             strip[0].table == no_table ? add_constants(strip, rows_.runs.back(), constants.back())
-                                       : add_strip(strip, rows_.runs.back());
+                                       : add_strip(strip, rows_.runs.back(), constants.back());
         });
         store_constants(constants);
         std::vector<float>& ends = rows_.constant_ends;
@@ -162,7 +162,7 @@ private:
         for (const PoseRun* other :
              {&identity_run, shares_rest_ ? &rest_->runs[run.index].rest : &identity_run}) {
             bool same = true;
-            for_each_bit(without(0xFFFF, run.moving[property]), [&](std::size_t lane) {
+            for_each_bit(without(0xFFFF, run.main[property].joints), [&](std::size_t lane) {
                 same = same &&
                        same_bits(constants.value(property, lane), other->value(property, lane));
             });
@@ -261,7 +261,7 @@ private:
         }
     }
 
-    void add_strip(std::span<const PlacedTrack> tracks, ClipRun& run) {
+    void add_strip(std::span<const PlacedTrack> tracks, ClipRun& run, PoseRun& constants) {
         const std::size_t property = tracks[0].property();
         KeyTable& table = rows_.tables[tracks[0].table];
         Strip* strip = &run.main[property];
@@ -287,6 +287,16 @@ private:
             strip->tracks[lane] = static_cast<std::uint8_t>(column);
             for (std::size_t i = 0; i < track.values.size(); ++i) {
                 write_number(table, *strip, i, column, track.values[i]);
+            }
+            if (tracks[0].table != 0 && table.kind == KeyKind::step) {
+                float& first_step = rows_.tables[0].first_step;
+                if (strip->form == StripForm::integers) {
+                    // Rounded rotations get their length only by being sampled.
+                    first_step = -std::numeric_limits<float>::infinity();
+                } else {
+                    first_step = std::min(first_step, track.times[1]);
+                    constants.set_value(property, lane, narrow(wide_value(track, 0)));
+                }
             }
             for (std::size_t key = 1; property == rotation_part && key < table.far_runs.size();
                  ++key) {
@@ -338,7 +348,8 @@ std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const Skele
     RowPacker(*rows, tracks, order, traits).pack();
     const std::span<const ClipRun> runs = rows->runs;
     std::uint32_t ready = 0;
-    while (ready < runs.size() && runs[ready].index == ready && runs[ready].others.empty()) {
+    while (ready < runs.size() && runs[ready].index == ready &&
+           std::ranges::all_of(runs[ready].others, &OtherStrip::steps)) {
         ++ready;
     }
     rows->keys = {rows->tables.data(), runs.data(), static_cast<std::uint32_t>(runs.size()), ready};

@@ -210,9 +210,13 @@ private:
             JointWriter writer(scene_, table, programs, group, alone_);
             const auto groups = table.rows.groups().subspan(group);
             const Lanes goes_on = group + 2 < end_group ? groups[1].used & groups[2].used : 0;
+            if (goes_on != 0) {
+                table.rows.prefetch_after(group);
+            }
             for_each_slot(
                 static_cast<std::uint32_t>(group), groups[0].used, [&](std::uint32_t row) {
                     if ((goes_on & lane_bit(row)) != 0) {
+                        prefetch_watch(scene_, table.rows.head(row + block_size).bound);
                         fetch_ahead(table, table.rows.head(row + block_size).instance,
                                     table.rows.head(row + 2 * block_size).instance);
                     }
@@ -232,6 +236,7 @@ private:
     /// This reads `soon`, which no other thread may be advancing.
     void fetch_ahead(const InstanceTable& table, std::uint32_t soon, std::uint32_t later) const {
         prefetch(&table.state(later), 3 * cache_line);
+        prefetch(&table.entry(later));
         const InstanceState& state = table.state(soon);
         prefetch(state.playback.layers.data());
         prefetch_past(state.playback.layers.data(), sizeof(PlayingLayer));

@@ -7,6 +7,7 @@
 #include "animation/assets/skeleton_data.hpp"
 #include "binding/joints.hpp"
 #include "memory/host_array.hpp"
+#include "memory/prefetch.hpp"
 
 #include <span>
 #include <unordered_map>
@@ -126,6 +127,14 @@ public:
     /// them.
     const std::uint32_t* blocks(std::size_t group) const {
         return blocks_.data() + group * run_count_ * run_joints;
+    }
+
+    /// Starts to fetch what the next groups need, of which there are at least two.
+    void prefetch_after(std::size_t group) const {
+        prefetch(&moving_[(group + 1) * run_count_], run_count_ * sizeof(LaneJoints));
+        prefetch(blocks(group + 2), run_count_ * run_joints * sizeof(std::uint32_t));
+        prefetch_far(&heads_[group * block_size], 3 * block_size * sizeof(RowHead),
+                     block_size * sizeof(RowHead));
     }
 
 private:

@@ -111,18 +111,20 @@ void JointWriter::write_run(const SkeletonRun& run, bool in_blocks) {
     });
     poses_.any = in_blocks ? poses_.joints.any() : JointSets{};
     needed |= poses_.any.any();
+    // The joints that are seldom posed come last, and after them the next group's.
+    const std::size_t next = run.index + 1, runs = skeleton_.runs.size();
+    const bool goes_on = in_blocks && next < runs && rows_.moving(group_, next).any().any() != 0;
+    poses_.later_blocks = rows_.blocks(group_) + (goes_on ? next : runs) * run_joints;
     // One call for each stretch of successive lanes.
     for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {
         const int lane = std::countr_zero(left), count = std::countr_one(left >> lane);
-        programs_.sample(std::span(lane_programs_ + lane, count), run, needed, poses_.poses + lane);
+        programs_.sample(
+            std::span(lane_programs_ + lane, count), run, needed, poses_.poses + lane,
+            in_blocks ? blocks_to_fetch(scene_, poses_.later_blocks + lane) : BlocksToFetch{});
         left &= ~0U << (lane + count);
     }
     if (poses_.any.any() != 0) {
         poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
-        // The joints that are seldom posed come last, and after them the next group's.
-        const std::size_t next = run.index + 1, runs = skeleton_.runs.size();
-        const bool goes_on = next < runs && rows_.moving(group_, next).any().any() != 0;
-        poses_.later_blocks = rows_.blocks(group_) + (goes_on ? next : runs) * run_joints;
         store_in_blocks(scene_, poses_, rows_.groups()[group_].tile);
     }
     for_each_slot(0, with_strays, [&](std::uint32_t lane) {

@@ -88,9 +88,9 @@ public:
 
     /// These set `joints` of a run, and perhaps others.
     void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
-                PoseRun* out) {
+                PoseRun* out, BlocksToFetch later = {}) {
         find_keys();
-        kernels_.sample(programs, run, joints, out);
+        kernels_.sample(programs, run, joints, out, later);
     }
 
     void sample(const Program& program, const SkeletonRun& run, JointSet joints, PoseRun& out) {
@@ -155,18 +155,19 @@ inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
     ProgramStep* const first = steps_ + size_;
     ProgramStep* out = first;
     size_ += steps.size();
+    const std::uint64_t rest_digest = skeleton_.rest_digest;
     for (const Step& step : steps) {
         StepKeys& keys = *out;
         out->lacks_rest = false;
-        if (step.clip != nullptr) [[likely]] {
+        if (step.clip == nullptr) [[unlikely]] {
+            keys = {};
+        } else if (step.clip->rows->rest_digest == rest_digest) [[likely]] {
+            keys = step.clip->rows->keys;
+        } else {
             const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
             keys = rows.keys;
-            if (rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add) {
-                out->lacks_rest = true;
-                keys.ready_runs = 0;
-            }
-        } else {
-            keys = {};
+            out->lacks_rest = rows.rest_digest != rest_digest && step.operation != Operation::add;
+            keys.ready_runs = out->lacks_rest ? 0 : keys.ready_runs;
         }
         out->weight = step.weight;
         out->joint_weights =

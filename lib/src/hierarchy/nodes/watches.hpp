@@ -10,6 +10,7 @@
 
 #include "jobs/relaxed.hpp"
 #include "memory/buffer.hpp"
+#include "memory/prefetch.hpp"
 
 #include <orrery/node.hpp>
 
@@ -74,6 +75,10 @@ public:
 
     std::uintptr_t state(std::uint32_t leader) const {
         return leader < states_.size() ? relaxed::load(states_[leader]) : broken;
+    }
+
+    void prefetch_state(std::uint32_t leader) const {
+        prefetch_past(states_.data(), std::size_t{leader} * sizeof(std::uintptr_t));
     }
 
     void set_state(std::uint32_t leader, std::uintptr_t state) {

@@ -20,6 +20,7 @@
 #include "kernels/pose/timeline.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -42,6 +43,9 @@ struct KeyTable {
 
     Timeline timeline;
     KeyKind kind;
+    /// Of a main table: before this time, the constants stand in for the other tables of step keys.
+    /// Blender writes a still joint as steps at a clip's two ends, which differ in their last bits.
+    float first_step = std::numeric_limits<float>::infinity();
     std::size_t row_size = 0;  ///< In bytes.
     /// A vector's worth of numbers follows the last row. Unless they are a spline's, rotations are
     /// of unit length but for their rounding, and each is on the same side as the one before.
@@ -64,13 +68,16 @@ struct Strip {
 };
 
 struct OtherStrip : Strip {
+    bool steps() const { return table->kind == KeyKind::step; }
+
     const KeyTable* table = nullptr;
 };
 
 /// A run of a clip, or of a held pose.
 struct ClipRun {
     /// What is not keyed is identity in an additive clip, and else as the clip's skeleton rests.
-    /// The lanes that move may hold anything finite.
+    /// Other tables' step keys have their first values here, and the other lanes that move anything
+    /// finite.
     PoseRows constants = identity_run;
     std::uint32_t index = 0;
     JointSets keyed{}, moving{};
@@ -138,6 +145,8 @@ struct StepKeys {
 
 /// A step of a plan, as the kernels take it.
 struct ProgramStep : StepKeys {
+    bool has_stepped() const { return static_cast<float>(time) >= table->first_step; }
+
     RowPair main;
     const float* joint_weights;  ///< By joint, or null.
     double time;

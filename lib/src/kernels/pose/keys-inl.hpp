@@ -139,7 +139,8 @@ struct KeySampler {
                       otherwise);
     }
 
-    HWY_INLINE void spline_rows(const OtherStrip& strip, KeySpan span, hn::Vec<D>* out) const {
+    HWY_INLINE void spline_rows(bool rotations, const OtherStrip& strip, KeySpan span,
+                                hn::Vec<D>* out) const {
         const D d;
         const StripLanes<D> lanes(strip, first);
         const std::size_t size = strip.table->row_size;
@@ -156,7 +157,7 @@ struct KeySampler {
                    (lanes.load(after - size, i) * of_arriving -
                     lanes.load(before + size, i) * of_leaving);
         };
-        if (strip.property != rotation_part) {
+        if (!rotations) {
             return lanes.spread({value(0), value(1), value(2)}, out);
         }
         // No sign is flipped, so the spline from q to -q passes through zero.
@@ -184,27 +185,48 @@ struct KeySampler {
         }
     }
 
-    /// The tracks that have other times than the main table's, or are splines.
-    HWY_INLINE void sample_others(std::span<const OtherStrip> strips, double time,
-                                  Pose<D>& pose) const {
+    HWY_INLINE Pose<D> sample_main(const ClipRun& keys, const RowPair& rows) const {
+        Pose<D> pose;
+        sample<rotation_part>(keys, rows, pose.numbers + first_number(rotation_part));
+        sample<translation_part>(keys, rows, pose.numbers);
+        sample<scale_part>(keys, rows, pose.numbers + first_number(scale_part));
+        return pose;
+    }
+
+    /// Takes the `Count` rows of numbers that the strip's property has in a pose.
+    template <std::size_t Count>
+    HWY_INLINE void sample_other(const OtherStrip& strip, KeySpan span, const RowPair& rows,
+                                 float* numbers) const {
+        hn::Vec<D> out[4];
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < Count; ++i) {
+            out[i] = hn::Load(D(), numbers + i * run_joints);
+        }
+        strip.table->kind == KeyKind::cubic ? spline_rows(Count == 4, strip, span, out)
+                                            : between_rows(Count == 4, strip, rows, out);
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < Count; ++i) {
+            hn::Store(out[i], D(), numbers + i * run_joints);
+        }
+    }
+
+    /// Sets the tracks that have other times than the main table's, or are splines.
+    HWY_INLINE void sample_others(std::span<const OtherStrip> strips, const ProgramStep& step,
+                                  PoseRun& pose) const {
         const KeyTable* searched = nullptr;
         KeySpan span;
         RowPair rows{};
         for (const OtherStrip& strip : strips) {
-            if (!has(strip.joints)) {
+            if (!has(strip.joints) || (strip.steps() && !step.has_stepped())) {
                 continue;
             }
-            const bool cubic = strip.table->kind == KeyKind::cubic;
             if (std::exchange(searched, strip.table) != strip.table) {
-                span = searched->timeline.find(time);
-                cubic ? void() : rows.set(*searched, span);
+                span = searched->timeline.find(step.time);
+                searched->kind == KeyKind::cubic ? void() : rows.set(*searched, span);
             }
-            hn::Vec<D>* const out = pose.numbers + first_number(strip.property);
-            if (cubic) {
-                spline_rows(strip, span, out);
-            } else {
-                between_rows(strip.property == rotation_part, strip, rows, out);
-            }
+            float* const numbers = pose.numbers[first_number(strip.property)] + first;
+            strip.property == rotation_part ? sample_other<4>(strip, span, rows, numbers)
+                                            : sample_other<3>(strip, span, rows, numbers);
         }
     }
 };

@@ -96,6 +96,12 @@ struct BlockPoses {
     const std::uint32_t *blocks, *later_blocks;
 };
 
+/// Blocks whose rotations are to be fetched, one for each pose that is made.
+struct BlocksToFetch {
+    const LocalBlock* locals = nullptr;
+    const std::uint32_t* ids = nullptr;
+};
+
 /// The animation kernels of one instruction set.
 struct PoseKernels {
     /// The most characters in a `PoseGroup`, and the fewest that are not faster one by one.
@@ -106,7 +112,7 @@ struct PoseKernels {
 
     /// Gives each program's pose of the run, in `joints` and perhaps in others.
     void (*sample)(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
-                   PoseRun* out);
+                   PoseRun* out, BlocksToFetch later);
 
     /// Blends two ticks into `latest`, as a hierarchy would. `jumping` joints are left as they are.
     void (*blend_ticks)(const PoseRun& previous, PoseRun& latest, float fraction, JointSet joints,

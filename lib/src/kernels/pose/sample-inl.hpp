@@ -9,56 +9,40 @@
 #endif
 
 #include "kernels/pose/keys-inl.hpp"
+#include "kernels/pose/pose_work.hpp"
+#include "memory/prefetch.hpp"
 
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// Room for a run that no clip has as it is.
-struct SpareRun {
-    SpareRun() {}  // NOLINT(modernize-use-equals-default): it is seldom used, and so is not set
-
-    /// One that has no keys.
-    const ClipRun& of_constants(const PoseRun& pose) { return *new (&keys) ClipRun{pose}; }
-
-    PoseRun constants;
-    union {
-        ClipRun keys;
-    };
-};
-
-/// Slerps that wait, to be done side by side. Each is so long a chain that a processor would
-/// otherwise not reach the next character's before it ends.
+/// A slerp is so long a chain that a processor would not reach the next character's keys before it
+/// ends. So it waits until those are being loaded.
 template <class D>
-class SlerpQueue {
+class WaitingSlerp {
 public:
     /// `from` is the first of a pose's four rows of rotations, and takes the result.
-    HWY_INLINE void add(float* from, const Quad<D>& to, float weight) {
-        slerps_[size_++] = {to, from, weight};
+    HWY_INLINE void replace(float* from, const Quad<D>& to, float weight) {
+        finish();
+        to_ = to;
+        from_ = from;
+        weight_ = weight;
     }
 
-    HWY_INLINE bool is_full() const { return size_ + run_joints / width<D> > capacity; }
-
-    HWY_NOINLINE void finish() {
+    HWY_INLINE void finish() {
         const D d;
-        for (const auto& [to, from, weight] : std::span(slerps_, std::exchange(size_, 0))) {
-            store_four(d, slerp_by_signs(d, load_four(d, from, run_joints), to, hn::Set(d, weight)),
+        if (float* const from = std::exchange(from_, nullptr)) {
+            store_four(d,
+                       slerp_by_signs(d, load_four(d, from, run_joints), to_, hn::Set(d, weight_)),
                        from, run_joints);
         }
     }
 
 private:
-    static constexpr std::size_t capacity = width<D> == run_joints ? 8 : 16;
-
-    struct Slerp {
-        Quad<D> to;
-        float* from;
-        float weight;
-    };
-
-    Slerp slerps_[capacity];
-    std::size_t size_ = 0;
+    Quad<D> to_;
+    float* from_ = nullptr;
+    float weight_ = 0;
 };
 
 /// Makes the poses of `joints` of a run.
@@ -66,56 +50,48 @@ template <class D>
 struct Sampler {
     const SkeletonRun& run;
     JointSet joints;
-    SlerpQueue<D>& slerps;
+    WaitingSlerp<D>& slerp;
 
     HWY_INLINE bool wants(std::size_t first) const {
         return width<D> == run_joints || in_vector<D>(joints, first) != 0;
     }
 
-    /// A run whose main strips and constants give all of a step's pose.
-    HWY_INLINE const ClipRun& keys_of(const ProgramStep& step, SpareRun& spare) const {
-        return HWY_LIKELY(run.index < step.ready_runs) ? step.runs[run.index]
-                                                       : make_keys(step, spare);
+    /// The run whose main strips and constants give all of a step's pose, or null.
+    HWY_INLINE const ClipRun* ready_keys(const ProgramStep& step) const {
+        return run.index < step.ready_runs ? &step.runs[run.index] : nullptr;
     }
 
-    HWY_NOINLINE const ClipRun& make_keys(const ProgramStep& step, SpareRun& spare) const {
+    /// The step's clip alone, in the vector at `first`.
+    HWY_INLINE Pose<D> sample(const ProgramStep& step, std::size_t first) const {
+        if (const ClipRun* const keys = ready_keys(step); HWY_LIKELY(keys != nullptr)) {
+            return KeySampler<D>{run.index, first}.sample_main(*keys, step.main);
+        }
+        PoseRun spare;
+        sample_in_full(step, first, spare);
+        return Pose<D>::load(D(), spare, first);
+    }
+
+    HWY_NOINLINE void sample_in_full(const ProgramStep& step, std::size_t first,
+                                     PoseRun& out) const {
+        const D d;
         const ClipRun* const keys = find_run({step.runs, step.run_count}, run.index);
         if (keys == nullptr) {
-            return spare.of_constants(step.operation == Operation::add ? identity_run : run.rest);
+            return Pose<D>::load(d, step.operation == Operation::add ? identity_run : run.rest,
+                                 first)
+                .store(d, out, first);
         }
-        if (keys->others.empty() && !(step.lacks_rest && (joints & ~keys->keyed.all()) != 0)) {
-            return *keys;
-        }
-        fill_in(step, *keys, spare.constants);
-        ClipRun& copy = *new (&spare.keys) ClipRun(*keys);
-        copy.constants = spare.constants;
-        for (Strip& strip : copy.main) {
-            strip.form = strip.form == StripForm::whole ? StripForm::floats : strip.form;
-        }
-        return copy;
-    }
-
-    /// All that the main strips leave.
-    HWY_INLINE void fill_in(const ProgramStep& step, const ClipRun& keys, PoseRun& out) const {
-        const D d;
-        for (std::size_t first = 0; first < run_joints; first += width<D>) {
-            Pose<D> pose;
+        const KeySampler<D> sampler{run.index, first};
+        Pose<D> pose = sampler.sample_main(*keys, step.main);
+        if (step.lacks_rest) {
             HWY_UNROLL(10)
             for (std::size_t i = 0; i < local_numbers; ++i) {
-                const std::size_t property = (i + 1) / 4;
                 pose.numbers[i] =
-                    hn::Load(d, keys.constants.row(property, i - first_number(property)) + first);
-            }
-            for (std::size_t i = 0; step.lacks_rest && i < local_numbers; ++i) {
-                pose.numbers[i] =
-                    hn::IfThenElse(mask_of(d, keys.keyed[(i + 1) / 4], first), pose.numbers[i],
+                    hn::IfThenElse(mask_of(d, keys->keyed[(i + 1) / 4], first), pose.numbers[i],
                                    hn::Load(d, run.rest.numbers[i] + first));
             }
-            if (wants(first)) {
-                KeySampler<D>{run.index, first}.sample_others(keys.others, step.time, pose);
-            }
-            pose.store(d, out, first);
         }
+        pose.store(d, out, first);
+        sampler.sample_others(keys->others, step, out);
     }
 
     /// Sets a property of `out`; or with `Blends`, moves it by `weight`.
@@ -127,10 +103,10 @@ struct Sampler {
         KeySampler<D>{run.index, first}.template sample<Property>(keys, rows, values);
         float* const numbers = out.numbers[first_number(Property)] + first;
         if constexpr (Blends && Property == rotation_part) {
-            slerps.add(numbers,
-                       negated(d, {values[0], values[1], values[2], values[3]},
-                               mask_of(d, opposed, first)),
-                       weight);
+            slerp.replace(numbers,
+                          negated(d, {values[0], values[1], values[2], values[3]},
+                                  mask_of(d, opposed, first)),
+                          weight);
         } else {
             constexpr std::size_t count = numbers_in(Property);
             HWY_UNROLL(4)
@@ -144,27 +120,31 @@ struct Sampler {
     }
 
     template <bool Blends>
-    HWY_INLINE void apply(const ClipRun& keys, const RowPair& rows, PoseRun& out, float weight = 1,
+    HWY_INLINE void apply(const ClipRun& keys, const RowPair& rows, std::size_t first, float weight,
+                          JointSet opposed, PoseRun& out) const {
+        apply<rotation_part, Blends>(keys, rows, first, weight, opposed, out);
+        apply<translation_part, Blends>(keys, rows, first, weight, opposed, out);
+        apply<scale_part, Blends>(keys, rows, first, weight, opposed, out);
+    }
+
+    template <bool Blends>
+    HWY_INLINE void apply(const ProgramStep& step, const ClipRun* keys, PoseRun& out,
                           JointSet opposed = 0) const {
         HWY_UNROLL(2)
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
-            if (wants(first)) {
-                apply<rotation_part, Blends>(keys, rows, first, weight, opposed, out);
-                apply<translation_part, Blends>(keys, rows, first, weight, opposed, out);
-                apply<scale_part, Blends>(keys, rows, first, weight, opposed, out);
+            if (!wants(first)) {
+                continue;
+            }
+            if (HWY_LIKELY(keys != nullptr)) {
+                apply<Blends>(*keys, step.main, first, step.weight, opposed, out);
+            } else if constexpr (Blends) {
+                PoseRun spare;
+                sample_in_full(step, first, spare);
+                apply<true>(ClipRun{spare}, step.main, first, step.weight, opposed, out);
+            } else {
+                sample_in_full(step, first, out);
             }
         }
-    }
-
-    /// The step's clip alone, in the vector at `first`.
-    HWY_INLINE Pose<D> sample(const ClipRun& keys, const RowPair& rows, std::size_t first) const {
-        const KeySampler<D> sampler{run.index, first};
-        Pose<D> pose;
-        sampler.template sample<rotation_part>(keys, rows,
-                                               pose.numbers + first_number(rotation_part));
-        sampler.template sample<translation_part>(keys, rows, pose.numbers);
-        sampler.template sample<scale_part>(keys, rows, pose.numbers + first_number(scale_part));
-        return pose;
     }
 
     HWY_INLINE hn::Vec<D> own_weight(const ProgramStep& step, std::size_t first) const {
@@ -197,13 +177,11 @@ struct Sampler {
     /// For a step that adds, or has joint weights.
     HWY_NOINLINE void overlay(const ProgramStep& step, JointSet opposed, PoseRun& out) const {
         const D d;
-        SpareRun spare;
-        const ClipRun& keys = keys_of(step, spare);
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
             const auto weight = wants(first) ? overlay_weight(&step, first) : hn::Zero(d);
             if (!hn::AllTrue(d, weight == hn::Zero(d))) {
                 Pose<D> pose = Pose<D>::load(d, out, first);
-                const Pose<D> layer = sample(keys, step.main, first);
+                const Pose<D> layer = sample(step, first);
                 step.operation == Operation::add
                     ? add_differences(d, pose, layer, mask_of(d, opposed, first), weight)
                     : lay_over(d, pose, layer, mask_of(d, opposed, first), weight);
@@ -214,9 +192,7 @@ struct Sampler {
 
     HWY_NOINLINE void sample_rotations(const ProgramStep& step, std::size_t first, JointSet opposed,
                                        Quad<D>& out) const {
-        SpareRun spare;
-        out = negated(D(), sample(keys_of(step, spare), step.main, first).rotation(),
-                      mask_of(D(), opposed, first));
+        out = negated(D(), sample(step, first).rotation(), mask_of(D(), opposed, first));
     }
 
     /// `out` has the first term.
@@ -234,8 +210,7 @@ struct Sampler {
             rotations[0] = pose.rotation();
             float so_far = steps[0].weight;
             for (std::size_t i = 1; i < steps.size(); ++i) {
-                SpareRun spare;
-                const Pose<D> term = sample(keys_of(steps[i], spare), steps[i].main, first);
+                const Pose<D> term = sample(steps[i], first);
                 rotations[std::min(i, kept)] =
                     negated(d, term.rotation(), mask_of(d, signs[0] ^ signs[i], first));
                 // A running average: each term pulls by its share of the weight so far.
@@ -258,7 +233,6 @@ struct Sampler {
     HWY_NOINLINE void run_on(const Program& program, PoseRun& out) const {
         const JointSet* const signs = program.signs_of(run.index);
         PoseRun above;
-        SpareRun spare;
         PoseRun* pose = &out;
         for (std::size_t at = 0, start = 0; at < program.count; ++at) {
             const ProgramStep& step = program.steps[at];
@@ -266,7 +240,7 @@ struct Sampler {
                 if (at != 0) {
                     pose = &above;
                     start = at;
-                    apply<false>(keys_of(step, spare), step.main, above);
+                    apply<false>(step, ready_keys(step), above);
                 }
                 if (HWY_UNLIKELY(step.following != 0)) {
                     average({&step, step.following + std::size_t{1}}, signs + at, *pose);
@@ -281,10 +255,10 @@ struct Sampler {
                 const JointSet opposed = signs[start] ^ signs[covers ? 0 : at];
                 pose = covers ? &out : pose;
                 start = covers ? 0 : start;
-                apply<true>(covers ? spare.of_constants(above) : keys_of(step, spare), step.main,
-                            *pose, step.weight, opposed);
-                if (at + 1 != program.count || slerps.is_full()) {
-                    slerps.finish();
+                const ClipRun covering{above};
+                apply<true>(step, covers ? &covering : ready_keys(step), *pose, opposed);
+                if (at + 1 != program.count) {
+                    slerp.finish();
                 }
             }
         }
@@ -299,6 +273,9 @@ void find_keys(std::span<ProgramStep> steps) {
         if (ProgramStep& step = steps[i]; step.table != nullptr) {
             const KeySpan span = step.table->timeline.find(step.time);
             keys[i] = span.key;
+            if (HWY_UNLIKELY(step.has_stepped())) {
+                step.ready_runs = 0;
+            }
             step.main.fraction = span.fraction;
         }
     }
@@ -311,14 +288,16 @@ void find_keys(std::span<ProgramStep> steps) {
 
 template <class D>
 void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
-            PoseRun* out) {
-    SlerpQueue<D> slerps;
-    const Sampler<D> sampler{run, joints, slerps};
-    SpareRun spare;
+            PoseRun* out, BlocksToFetch later) {
+    WaitingSlerp<D> slerp;
+    const Sampler<D> sampler{run, joints, slerp};
     for (std::size_t i = 0; i < programs.size(); ++i) {
+        if (later.ids != nullptr) {
+            prefetch(later.locals[later.ids[i]].rotations, sizeof later.locals->rotations);
+        }
         if (programs[i].count != 0) {
             const ProgramStep& step = programs[i].steps[0];
-            sampler.template apply<false>(sampler.keys_of(step, spare), step.main, out[i]);
+            sampler.template apply<false>(step, sampler.ready_keys(step), out[i]);
         }
     }
     for (std::size_t i = 0; i < programs.size(); ++i) {
@@ -330,16 +309,13 @@ void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet 
                                                         step.operation == Operation::blend &&
                                                         step.joint_weights == nullptr) {
             const JointSet* const signs = program.signs_of(run.index);
-            sampler.template apply<true>(sampler.keys_of(step, spare), step.main, out[i],
-                                         step.weight, signs[0] ^ signs[1]);
-            if (slerps.is_full()) {
-                slerps.finish();
-            }
+            sampler.template apply<true>(step, sampler.ready_keys(step), out[i],
+                                         signs[0] ^ signs[1]);
         } else {
             sampler.run_on(program, out[i]);
         }
     }
-    slerps.finish();
+    slerp.finish();
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE

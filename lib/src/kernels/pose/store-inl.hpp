@@ -150,15 +150,13 @@ bool store_blocks(const BlockPoses& work, LocalBlock* locals, std::uint8_t* slot
         if ((work.any.any() >> first & 15) == 0) {
             continue;
         }
-        const std::uint32_t* const later =
-            work.any.any() >> (first + 4) != 0 ? ids + 4 : work.later_blocks;
+        // The rotations are fetched during sampling, so that memory is never idle.
         for (std::size_t i = 0; i < 4; ++i) {
-            const LocalBlock& block = locals[later[i]];
+            const LocalBlock& block = locals[work.later_blocks[first + i]];
             work.any[translation_part] != 0
                 ? prefetch(block.translations, sizeof block.translations)
                 : void();
             work.any[scale_part] != 0 ? prefetch(block.scales, sizeof block.scales) : void();
-            prefetch(block.rotations, sizeof block.rotations);
         }
         const auto block = [&](std::size_t i) {
             return ids[i] != 0 ? reinterpret_cast<float*>(locals + ids[i]) : unwanted;
