@@ -167,7 +167,6 @@ inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
             const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
             keys = rows.keys;
             out->lacks_rest = rows.rest_digest != rest_digest && step.operation != Operation::add;
-            keys.ready_runs = out->lacks_rest ? 0 : keys.ready_runs;
         }
         out->weight = step.weight;
         out->joint_weights =

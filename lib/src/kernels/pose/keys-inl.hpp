@@ -79,6 +79,7 @@ private:
 template <class D>
 struct KeySampler {
     std::size_t run, first;
+    const PoseRun* rest = nullptr;  ///< For what is not keyed, unless the constants have that.
 
     HWY_INLINE bool has(JointSet joints) const { return in_vector<D>(joints, first) != 0; }
 
@@ -172,16 +173,25 @@ struct KeySampler {
     template <std::size_t Property>
     HWY_INLINE void sample(const ClipRun& keys, const RowPair& rows, hn::Vec<D>* out) const {
         const Strip& strip = keys.main[Property];
-        if (strip.form == StripForm::whole) {
-            return between_rows<StripForm::whole>(Property == rotation_part, strip, rows, out);
-        }
         constexpr std::size_t count = numbers_in(Property);
-        HWY_UNROLL(4)
-        for (std::size_t i = 0; i < count; ++i) {
-            out[i] = hn::Load(D(), keys.constants.row(Property, i) + first);
+        if (strip.form == StripForm::whole) {
+            between_rows<StripForm::whole>(Property == rotation_part, strip, rows, out);
+        } else {
+            HWY_UNROLL(4)
+            for (std::size_t i = 0; i < count; ++i) {
+                out[i] = hn::Load(D(), keys.constants.row(Property, i) + first);
+            }
+            if (has(strip.joints)) {
+                between_rows(Property == rotation_part, strip, rows, out);
+            }
         }
-        if (has(strip.joints)) {
-            between_rows(Property == rotation_part, strip, rows, out);
+        if (HWY_UNLIKELY(rest != nullptr) && has(without(0xFFFF, keys.keyed[Property]))) {
+            HWY_UNROLL(4)
+            for (std::size_t i = 0; i < count; ++i) {
+                out[i] = hn::IfThenElse(
+                    mask_of(D(), keys.keyed[Property], first), out[i],
+                    hn::Load(D(), rest->numbers[first_number(Property) + i] + first));
+            }
         }
     }
 

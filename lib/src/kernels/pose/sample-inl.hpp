@@ -56,6 +56,10 @@ struct Sampler {
         return width<D> == run_joints || in_vector<D>(joints, first) != 0;
     }
 
+    HWY_INLINE KeySampler<D> sampler_of(const ProgramStep& step, std::size_t first) const {
+        return {run.index, first, step.lacks_rest ? &run.rest : nullptr};
+    }
+
     /// The run whose main strips and constants give all of a step's pose, or null.
     HWY_INLINE const ClipRun* ready_keys(const ProgramStep& step) const {
         return run.index < step.ready_runs ? &step.runs[run.index] : nullptr;
@@ -64,7 +68,7 @@ struct Sampler {
     /// The step's clip alone, in the vector at `first`.
     HWY_INLINE Pose<D> sample(const ProgramStep& step, std::size_t first) const {
         if (const ClipRun* const keys = ready_keys(step); HWY_LIKELY(keys != nullptr)) {
-            return KeySampler<D>{run.index, first}.sample_main(*keys, step.main);
+            return sampler_of(step, first).sample_main(*keys, step.main);
         }
         PoseRun spare;
         sample_in_full(step, first, spare);
@@ -80,27 +84,19 @@ struct Sampler {
                                  first)
                 .store(d, out, first);
         }
-        const KeySampler<D> sampler{run.index, first};
-        Pose<D> pose = sampler.sample_main(*keys, step.main);
-        if (step.lacks_rest) {
-            HWY_UNROLL(10)
-            for (std::size_t i = 0; i < local_numbers; ++i) {
-                pose.numbers[i] =
-                    hn::IfThenElse(mask_of(d, keys->keyed[(i + 1) / 4], first), pose.numbers[i],
-                                   hn::Load(d, run.rest.numbers[i] + first));
-            }
-        }
-        pose.store(d, out, first);
+        const KeySampler<D> sampler = sampler_of(step, first);
+        sampler.sample_main(*keys, step.main).store(d, out, first);
         sampler.sample_others(keys->others, step, out);
     }
 
     /// Sets a property of `out`; or with `Blends`, moves it by `weight`.
     template <std::size_t Property, bool Blends>
-    HWY_INLINE void apply(const ClipRun& keys, const RowPair& rows, std::size_t first, float weight,
-                          JointSet opposed, PoseRun& out) const {
+    HWY_INLINE void apply(const KeySampler<D>& sampler, const ClipRun& keys, const RowPair& rows,
+                          float weight, JointSet opposed, PoseRun& out) const {
         const D d;
         hn::Vec<D> values[4];
-        KeySampler<D>{run.index, first}.template sample<Property>(keys, rows, values);
+        const std::size_t first = sampler.first;
+        sampler.template sample<Property>(keys, rows, values);
         float* const numbers = out.numbers[first_number(Property)] + first;
         if constexpr (Blends && Property == rotation_part) {
             slerp.replace(numbers,
@@ -120,11 +116,11 @@ struct Sampler {
     }
 
     template <bool Blends>
-    HWY_INLINE void apply(const ClipRun& keys, const RowPair& rows, std::size_t first, float weight,
-                          JointSet opposed, PoseRun& out) const {
-        apply<rotation_part, Blends>(keys, rows, first, weight, opposed, out);
-        apply<translation_part, Blends>(keys, rows, first, weight, opposed, out);
-        apply<scale_part, Blends>(keys, rows, first, weight, opposed, out);
+    HWY_INLINE void apply(const KeySampler<D>& sampler, const ClipRun& keys, const RowPair& rows,
+                          float weight, JointSet opposed, PoseRun& out) const {
+        apply<rotation_part, Blends>(sampler, keys, rows, weight, opposed, out);
+        apply<translation_part, Blends>(sampler, keys, rows, weight, opposed, out);
+        apply<scale_part, Blends>(sampler, keys, rows, weight, opposed, out);
     }
 
     template <bool Blends>
@@ -136,11 +132,12 @@ struct Sampler {
                 continue;
             }
             if (HWY_LIKELY(keys != nullptr)) {
-                apply<Blends>(*keys, step.main, first, step.weight, opposed, out);
+                apply<Blends>(sampler_of(step, first), *keys, step.main, step.weight, opposed, out);
             } else if constexpr (Blends) {
                 PoseRun spare;
                 sample_in_full(step, first, spare);
-                apply<true>(ClipRun{spare}, step.main, first, step.weight, opposed, out);
+                apply<true>({run.index, first}, ClipRun{spare}, step.main, step.weight, opposed,
+                            out);
             } else {
                 sample_in_full(step, first, out);
             }
