@@ -292,23 +292,18 @@ void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet 
         if (later.ids != nullptr) {
             prefetch(later.locals[later.ids[i]].rotations, sizeof later.locals->rotations);
         }
-        if (programs[i].count != 0) {
-            const ProgramStep& step = programs[i].steps[0];
-            sampler.template apply<false>(step, sampler.ready_keys(step), out[i]);
-        }
-    }
-    for (std::size_t i = 0; i < programs.size(); ++i) {
         const Program& program = programs[i];
-        if (program.count <= 1) {
+        if (program.count == 0) {
             continue;
         }
-        if (const ProgramStep& step = program.steps[1]; program.count == 2 &&
-                                                        step.operation == Operation::blend &&
-                                                        step.joint_weights == nullptr) {
+        const ProgramStep* const steps = program.steps;
+        sampler.template apply<false>(steps[0], sampler.ready_keys(steps[0]), out[i]);
+        if (program.count == 2 && steps[1].operation == Operation::blend &&
+            steps[1].joint_weights == nullptr) {
             const JointSet* const signs = program.signs_of(run.index);
-            sampler.template apply<true>(step, sampler.ready_keys(step), out[i],
+            sampler.template apply<true>(steps[1], sampler.ready_keys(steps[1]), out[i],
                                          signs[0] ^ signs[1]);
-        } else {
+        } else if (program.count > 1) {
             sampler.run_on(program, out[i]);
         }
     }
