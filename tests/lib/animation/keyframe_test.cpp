@@ -188,6 +188,21 @@ TEST_CASE("a cubic rotation is normalised, and its signs are left alone") {
     CHECK(same_turn(midpoint({0, 0, 0, -1}), about_z(0)));
 }
 
+TEST_CASE("a cubic rotation of any length is normalised, and leaves its neighbours' bits alone") {
+    const float length = GENERATE(1e-30F, 1e-10F, 3.0F, 1e10F, 1e30F);
+    const Track unit = two_rotations({0, 0, 0, 1}, {0, 0.6F, 0.8F, 0}, Interpolation::cubic_spline);
+    Track scaled = two_rotations({0, 0, 0, length}, {0, 0, length, 0}, Interpolation::cubic_spline);
+    scaled.joint = 1;
+    for (const InstructionSet set : supported_instruction_sets()) {
+        RigFixture fixture(chain_of(2), {.instruction_set = set});
+        fixture.play({.clip = clip_of({unit, scaled}), .time = 0.5});
+        fixture.advance(0);
+        INFO(describe(set));
+        CHECK(fixture.local(0).rotation == sampled(unit, 0.5).rotation);
+        CHECK(same_turn(fixture.local(1).rotation, about_z(90)));
+    }
+}
+
 TEST_CASE("a linear rotation goes the short way") {
     const Track track = two_rotations({0, 0, 0.707107F, -0.707107F}, {0, 0, 0, 1});
     CHECK(same_turn(sampled(track, 0.5).rotation, about_z(315)));

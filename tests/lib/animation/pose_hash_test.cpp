@@ -273,8 +273,8 @@ void expect_pinned_hashes(const Options& options) {
 
     // Recorded on x86-64. A change to either breaks users' replays, so it has to be deliberate, and
     // announced.
-    CHECK(locals.value() == 0xF5E8F0C60BD1CEED);
-    CHECK(palettes.value() == 0x84C59C00C19BF9FD);
+    CHECK(locals.value() == 0x669718BE234E1CD5);
+    CHECK(palettes.value() == 0xD937411FE66A7F72);
 }
 
 TEST_CASE("every platform and instruction set gives one hash of poses and one of palettes") {

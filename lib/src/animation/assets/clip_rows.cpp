@@ -245,11 +245,14 @@ private:
             std::max_element(alike.begin(), alike.end(),
                              [&](const auto& a, const auto& b) { return worth(a) < worth(b); });
         add(*main);
-        for (const auto& entry : alike) {
+        // Steps come last, since they are seldom searched.
+        std::for_each(alike.rbegin(), alike.rend(), [&](const auto& entry) {
             if (&entry != &*main && !entry.second.empty()) {
                 add(entry);
             }
-        }
+        });
+        rows_.tables[0].has_second =
+            rows_.tables.size() > 1 && rows_.tables[1].kind != KeyKind::step;
     }
 
     void add_constants(std::span<const PlacedTrack> tracks, ClipRun& run, PoseRun& constants) {

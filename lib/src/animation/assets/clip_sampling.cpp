@@ -47,8 +47,8 @@ Error check_sampling(const Clip& clip, double time, std::size_t needed, std::siz
 
 PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time) {
     ProgramStep step{
-        {rows.tables.data(), &run, 1, 0}, {}, nullptr, time, 1, Operation::start, 0, false};
-    step.main.set(*step.table, step.table->timeline.find(time));
+        {rows.tables.data(), &run, 1, 0}, {}, nullptr, time, 1, Operation::start, 0, false, {}};
+    fastest_pose_kernels().find_keys({&step, 1});
     const JointSet signs = 0;
     const Program program{&step, 1, 0, &signs};
     PoseRun pose;

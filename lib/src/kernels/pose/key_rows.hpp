@@ -43,6 +43,7 @@ struct KeyTable {
 
     Timeline timeline;
     KeyKind kind;
+    bool has_second = false;  ///< Of a main table: the one after it is searched along with it.
     /// Of a main table: before this time, the constants stand in for the other tables of step keys.
     /// Blender writes a still joint as steps at a clip's two ends, which differ in their last bits.
     float first_step = std::numeric_limits<float>::infinity();
@@ -155,6 +156,7 @@ struct ProgramStep : StepKeys {
     /// Of a `start`, its further terms. Of a `blend`, the steps that it is giving way to.
     std::uint8_t following;
     bool lacks_rest;  ///< Where the runs key nothing they do not hold this skeleton's rest pose.
+    KeySpan in_second;
 };
 
 /// All that one pose is made from. With no steps it leaves the pose as it is.

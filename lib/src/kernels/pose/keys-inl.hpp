@@ -45,6 +45,11 @@ public:
         return {load(row, 0), load(row, 1), load(row, 2), load(row, 3)};
     }
 
+    /// The lanes that `load` fills with tracks.
+    HWY_INLINE hn::Mask<D> in_use() const {
+        return hn::FirstN(D(), hwy::PopCount(in_vector<D>(strip_.joints, first_)));
+    }
+
     /// Moves values to the lanes of their joints in `out`.
     template <std::size_t Count>
     HWY_INLINE void spread(const hn::Vec<D> (&values)[Count], hn::Vec<D>* out) const {
@@ -162,10 +167,15 @@ struct KeySampler {
             return lanes.spread({value(0), value(1), value(2)}, out);
         }
         // No sign is flipped, so the spline from q to -q passes through zero.
-        const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-        Quad<D> q = to_unit({value(0), value(1), value(2), value(3)}, zero);
-        if (const auto vanished = dot(q, q) == hn::Zero(d); !hn::AllFalse(d, vanished)) {
-            q = either(vanished, to_unit(lanes.load_rotations(t > 0.5 ? after : before), zero), q);
+        const Quad<D> given{value(0), value(1), value(2), value(3)};
+        const auto square = dot(given, given);
+        const auto usual = hn::And(hn::Set(d, 1e-20F) < square, square < hn::Set(d, 1e20F));
+        Quad<D> q = scaled(given, hn::Set(d, 1.0F) / hn::Sqrt(square));
+        if (HWY_UNLIKELY(!hn::AllFalse(d, hn::AndNot(usual, lanes.in_use())))) {
+            const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+            q = either(
+                usual, q,
+                to_unit(given, to_unit(lanes.load_rotations(t > 0.5 ? after : before), zero)));
         }
         lanes.spread({q.x, q.y, q.z, q.w}, out);
     }
@@ -224,14 +234,16 @@ struct KeySampler {
     HWY_INLINE void sample_others(std::span<const OtherStrip> strips, const ProgramStep& step,
                                   PoseRun& pose) const {
         const KeyTable* searched = nullptr;
-        KeySpan span;
+        KeySpan span{};
         RowPair rows{};
         for (const OtherStrip& strip : strips) {
             if (!has(strip.joints) || (strip.steps() && !step.has_stepped())) {
                 continue;
             }
             if (std::exchange(searched, strip.table) != strip.table) {
-                span = searched->timeline.find(step.time);
+                span = step.table->has_second && searched == step.table + 1
+                           ? step.in_second
+                           : searched->timeline.find(step.time);
                 searched->kind == KeyKind::cubic ? void() : rows.set(*searched, span);
             }
             float* const numbers = pose.numbers[first_number(strip.property)] + first;

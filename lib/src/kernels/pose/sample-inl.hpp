@@ -274,6 +274,9 @@ void find_keys(std::span<ProgramStep> steps) {
                 step.ready_runs = 0;
             }
             step.main.fraction = span.fraction;
+            if (HWY_UNLIKELY(step.table->has_second)) {
+                step.in_second = step.table[1].timeline.find(step.time);
+            }
         }
     }
     for (std::size_t i = 0; i < steps.size(); ++i) {
