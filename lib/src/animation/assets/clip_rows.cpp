@@ -159,10 +159,15 @@ private:
     /// Identity or the rest pose, if that has the property's constants; or else null.
     const float* shared_constants(const ClipRun& run, const PoseRun& constants,
                                   std::size_t property) const {
+        JointSet unused = run.main[property].joints;
+        for (const OtherStrip& strip : run.others) {
+            unused |= strip.property == property && !finite(strip.needed_from) ? strip.joints
+                                                                               : JointSet{0};
+        }
         for (const PoseRun* other :
              {&identity_run, shares_rest_ ? &rest_->runs[run.index].rest : &identity_run}) {
             bool same = true;
-            for_each_bit(without(0xFFFF, run.main[property].joints), [&](std::size_t lane) {
+            for_each_bit(without(0xFFFF, unused), [&](std::size_t lane) {
                 same = same &&
                        same_bits(constants.value(property, lane), other->value(property, lane));
             });
@@ -268,9 +273,14 @@ private:
         const std::size_t property = tracks[0].property();
         KeyTable& table = rows_.tables[tracks[0].table];
         Strip* strip = &run.main[property];
+        // Rounded rotations get their length only by being sampled.
+        const bool waits = tracks[0].table != 0 && table.kind == KeyKind::step &&
+                           (property != rotation_part || unit_of(tracks) == 0);
         if (tracks[0].table != 0) {
             OtherStrip& other = rows_.other_strips.emplace_back();
             other.table = &table;
+            other.needed_from = waits ? table.timeline.times()[1] : other.needed_from;
+            run.others_from = std::min(run.others_from, other.needed_from);
             run.others = {&other - run.others.size(), run.others.size() + 1};
             strip = &other;
         }
@@ -291,15 +301,8 @@ private:
             for (std::size_t i = 0; i < track.values.size(); ++i) {
                 write_number(table, *strip, i, column, track.values[i]);
             }
-            if (tracks[0].table != 0 && table.kind == KeyKind::step) {
-                float& first_step = rows_.tables[0].first_step;
-                if (strip->form == StripForm::integers) {
-                    // Rounded rotations get their length only by being sampled.
-                    first_step = -std::numeric_limits<float>::infinity();
-                } else {
-                    first_step = std::min(first_step, track.times[1]);
-                    constants.set_value(property, lane, narrow(wide_value(track, 0)));
-                }
+            if (waits) {
+                constants.set_value(property, lane, narrow(wide_value(track, 0)));
             }
             for (std::size_t key = 1; property == rotation_part && key < table.far_runs.size();
                  ++key) {
@@ -350,12 +353,11 @@ std::unique_ptr<ClipRows> pack_tracks(std::span<const Track> tracks, const Skele
     }
     RowPacker(*rows, tracks, order, traits).pack();
     const std::span<const ClipRun> runs = rows->runs;
-    std::uint32_t ready = 0;
-    while (ready < runs.size() && runs[ready].index == ready &&
-           std::ranges::all_of(runs[ready].others, &OtherStrip::steps)) {
-        ++ready;
+    std::uint32_t dense = 0;
+    while (dense < runs.size() && runs[dense].index == dense) {
+        ++dense;
     }
-    rows->keys = {rows->tables.data(), runs.data(), static_cast<std::uint32_t>(runs.size()), ready};
+    rows->keys = {rows->tables.data(), runs.data(), static_cast<std::uint32_t>(runs.size()), dense};
     rows->whole_loop.reserve(rows->runs.size());
     for (const ClipRun& run : rows->runs) {
         rows->whole_loop.push_back(compare_ends(*rows, run, traits.loop_start, traits.duration));

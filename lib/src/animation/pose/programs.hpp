@@ -63,7 +63,7 @@ public:
         ProgramStep* const first = append(steps);
         if (plan.held != no_index) {
             first->runs = held.runs(plan.held).data();
-            first->run_count = first->ready_runs =
+            first->run_count = first->dense_runs =
                 static_cast<std::uint32_t>(skeleton_.runs.size());
         }
         return {first, static_cast<std::uint32_t>(steps.size()), 0, no_signs};

@@ -94,7 +94,7 @@ struct LinedSweep {
     Tally tally;
     std::uint32_t next;
     std::uint32_t ahead;                  ///< The next to be fetched,
-    std::size_t to_fetch = blocks_ahead;  ///< and how many are due.
+    std::size_t to_fetch = blocks_ahead;  ///< and how many are due: one for each pick.
 };
 
 }  // namespace orrery::detail

@@ -43,10 +43,7 @@ struct KeyTable {
 
     Timeline timeline;
     KeyKind kind;
-    bool has_second = false;  ///< Of a main table: the one after it is searched along with it.
-    /// Of a main table: before this time, the constants stand in for the other tables of step keys.
-    /// Blender writes a still joint as steps at a clip's two ends, which differ in their last bits.
-    float first_step = std::numeric_limits<float>::infinity();
+    bool has_second = false;   ///< Of a main table: the one after it is searched along with it.
     std::size_t row_size = 0;  ///< In bytes.
     /// A vector's worth of numbers follows the last row. Unless they are a spline's, rotations are
     /// of unit length but for their rounding, and each is on the same side as the one before.
@@ -69,21 +66,22 @@ struct Strip {
 };
 
 struct OtherStrip : Strip {
-    bool steps() const { return table->kind == KeyKind::step; }
-
     const KeyTable* table = nullptr;
+    /// Before this time the run's constants stand in for it. Blender writes a still joint as step
+    /// keys at a clip's two ends, which differ in their last bits.
+    float needed_from = -std::numeric_limits<float>::infinity();
 };
 
 /// A run of a clip, or of a held pose.
 struct ClipRun {
     /// What is not keyed is identity in an additive clip, and else as the clip's skeleton rests.
-    /// Other tables' step keys have their first values here, and the other lanes that move anything
-    /// finite.
+    /// Where a strip is needed, its lanes may hold anything finite.
     PoseRows constants = identity_run;
     std::uint32_t index = 0;
     JointSets keyed{}, moving{};
     std::array<Strip, property_count> main{};  ///< In the clip's main table.
     std::span<const OtherStrip> others{};
+    float others_from = std::numeric_limits<float>::infinity();  ///< When the first is needed.
 };
 
 /// Null if `runs`, which rise by index, have none with this one.
@@ -140,13 +138,13 @@ struct StepKeys {
     const KeyTable* table;  ///< The main one of a clip, or null.
     const ClipRun* runs;
     std::uint32_t run_count;
-    /// So many of the first runs lie at their index, and can be sampled as they are.
-    std::uint32_t ready_runs;
+    std::uint32_t dense_runs;  ///< So many of the first lie at their index.
 };
 
 /// A step of a plan, as the kernels take it.
 struct ProgramStep : StepKeys {
-    bool has_stepped() const { return static_cast<float>(time) >= table->first_step; }
+    /// As a time is compared with those of keys.
+    bool is_before(float key_time) const { return static_cast<float>(time) < key_time; }
 
     RowPair main;
     const float* joint_weights;  ///< By joint, or null.
@@ -155,8 +153,8 @@ struct ProgramStep : StepKeys {
     Operation operation;
     /// Of a `start`, its further terms. Of a `blend`, the steps that it is giving way to.
     std::uint8_t following;
-    bool lacks_rest;  ///< Where the runs key nothing they do not hold this skeleton's rest pose.
-    KeySpan in_second;
+    bool lacks_rest;    ///< Where the runs key nothing they do not hold this skeleton's rest pose.
+    KeySpan in_second;  ///< Set only if its table has a second.
 };
 
 /// All that one pose is made from. With no steps it leaves the pose as it is.

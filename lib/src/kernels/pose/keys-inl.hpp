@@ -237,7 +237,7 @@ struct KeySampler {
         KeySpan span{};
         RowPair rows{};
         for (const OtherStrip& strip : strips) {
-            if (!has(strip.joints) || (strip.steps() && !step.has_stepped())) {
+            if (!has(strip.joints) || step.is_before(strip.needed_from)) {
                 continue;
             }
             if (std::exchange(searched, strip.table) != strip.table) {

@@ -62,7 +62,9 @@ struct Sampler {
 
     /// The run whose main strips and constants give all of a step's pose, or null.
     HWY_INLINE const ClipRun* ready_keys(const ProgramStep& step) const {
-        return run.index < step.ready_runs ? &step.runs[run.index] : nullptr;
+        return run.index < step.dense_runs && step.is_before(step.runs[run.index].others_from)
+                   ? &step.runs[run.index]
+                   : nullptr;
     }
 
     /// The step's clip alone, in the vector at `first`.
@@ -270,9 +272,6 @@ void find_keys(std::span<ProgramStep> steps) {
         if (ProgramStep& step = steps[i]; step.table != nullptr) {
             const KeySpan span = step.table->timeline.find(step.time);
             keys[i] = span.key;
-            if (HWY_UNLIKELY(step.has_stepped())) {
-                step.ready_runs = 0;
-            }
             step.main.fraction = span.fraction;
             if (HWY_UNLIKELY(step.table->has_second)) {
                 step.in_second = step.table[1].timeline.find(step.time);
