@@ -17,32 +17,37 @@
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// A slerp is so long a chain that a processor would not reach the next character's keys before it
-/// ends. So it waits until those are being loaded.
+/// Slerps that wait, to be done side by side. Each is so long a chain that a processor would
+/// otherwise not reach the next character's before it ends.
 template <class D>
-class WaitingSlerp {
+class SlerpQueue {
 public:
     /// `from` is the first of a pose's four rows of rotations, and takes the result.
-    HWY_INLINE void replace(float* from, const Quad<D>& to, float weight) {
-        finish();
-        to_ = to;
-        from_ = from;
-        weight_ = weight;
+    HWY_INLINE void add(float* from, const Quad<D>& to, float weight) {
+        slerps_[size_++] = {to, from, weight};
     }
 
-    HWY_INLINE void finish() {
+    HWY_INLINE bool is_full() const { return size_ + run_joints / width<D> > capacity; }
+
+    HWY_NOINLINE void finish() {
         const D d;
-        if (float* const from = std::exchange(from_, nullptr)) {
-            store_four(d,
-                       slerp_by_signs(d, load_four(d, from, run_joints), to_, hn::Set(d, weight_)),
+        for (const auto& [to, from, weight] : std::span(slerps_, std::exchange(size_, 0))) {
+            store_four(d, slerp_by_signs(d, load_four(d, from, run_joints), to, hn::Set(d, weight)),
                        from, run_joints);
         }
     }
 
 private:
-    Quad<D> to_;
-    float* from_ = nullptr;
-    float weight_ = 0;
+    static constexpr std::size_t capacity = width<D> == run_joints ? 8 : 16;
+
+    struct Slerp {
+        Quad<D> to;
+        float* from;
+        float weight;
+    };
+
+    Slerp slerps_[capacity];
+    std::size_t size_ = 0;
 };
 
 /// Makes the poses of `joints` of a run.
@@ -50,7 +55,7 @@ template <class D>
 struct Sampler {
     const SkeletonRun& run;
     JointSet joints;
-    WaitingSlerp<D>& slerp;
+    SlerpQueue<D>& slerps;
 
     HWY_INLINE bool wants(std::size_t first) const {
         return width<D> == run_joints || in_vector<D>(joints, first) != 0;
@@ -101,10 +106,10 @@ struct Sampler {
         sampler.template sample<Property>(keys, rows, values);
         float* const numbers = out.numbers[first_number(Property)] + first;
         if constexpr (Blends && Property == rotation_part) {
-            slerp.replace(numbers,
-                          negated(d, {values[0], values[1], values[2], values[3]},
-                                  mask_of(d, opposed, first)),
-                          weight);
+            slerps.add(numbers,
+                       negated(d, {values[0], values[1], values[2], values[3]},
+                               mask_of(d, opposed, first)),
+                       weight);
         } else {
             constexpr std::size_t count = numbers_in(Property);
             HWY_UNROLL(4)
@@ -256,8 +261,8 @@ struct Sampler {
                 start = covers ? 0 : start;
                 const ClipRun covering{above};
                 apply<true>(step, covers ? &covering : ready_keys(step), *pose, opposed);
-                if (at + 1 != program.count) {
-                    slerp.finish();
+                if (at + 1 != program.count || slerps.is_full()) {
+                    slerps.finish();
                 }
             }
         }
@@ -288,8 +293,8 @@ void find_keys(std::span<ProgramStep> steps) {
 template <class D>
 void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
             PoseRun* out, BlocksToFetch later) {
-    WaitingSlerp<D> slerp;
-    const Sampler<D> sampler{run, joints, slerp};
+    SlerpQueue<D> slerps;
+    const Sampler<D> sampler{run, joints, slerps};
     for (std::size_t i = 0; i < programs.size(); ++i) {
         if (later.ids != nullptr) {
             prefetch(later.locals[later.ids[i]].rotations, sizeof later.locals->rotations);
@@ -305,11 +310,14 @@ void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet 
             const JointSet* const signs = program.signs_of(run.index);
             sampler.template apply<true>(steps[1], sampler.ready_keys(steps[1]), out[i],
                                          signs[0] ^ signs[1]);
+            if (slerps.is_full()) {
+                slerps.finish();
+            }
         } else if (program.count > 1) {
             sampler.run_on(program, out[i]);
         }
     }
-    slerp.finish();
+    slerps.finish();
 }
 
 }  // namespace orrery::detail::HWY_NAMESPACE
