@@ -184,8 +184,8 @@ struct Sampler {
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
             const auto weight = wants(first) ? overlay_weight(&step, first) : hn::Zero(d);
             if (!hn::AllTrue(d, weight == hn::Zero(d))) {
-                Pose<D> pose = Pose<D>::load(d, out, first);
                 const Pose<D> layer = sample(step, first);
+                Pose<D> pose = Pose<D>::load(d, out, first);
                 step.operation == Operation::add
                     ? add_differences(d, pose, layer, mask_of(d, opposed, first), weight)
                     : lay_over(d, pose, layer, mask_of(d, opposed, first), weight);
@@ -255,12 +255,13 @@ struct Sampler {
                         step.operation == Operation::add ? signs[at] : signs[at] ^ signs[start],
                         *pose);
             } else {
-                const bool covers = step.operation == Operation::cover;
-                const JointSet opposed = signs[start] ^ signs[covers ? 0 : at];
-                pose = covers ? &out : pose;
-                start = covers ? 0 : start;
-                const ClipRun covering{above};
-                apply<true>(step, covers ? &covering : ready_keys(step), *pose, opposed);
+                if (step.operation == Operation::cover) {
+                    const ClipRun covering{above};
+                    apply<true>(step, &covering, out, signs[std::exchange(start, 0)] ^ signs[0]);
+                    pose = &out;
+                } else {
+                    apply<true>(step, ready_keys(step), *pose, signs[start] ^ signs[at]);
+                }
                 if (at + 1 != program.count || slerps.is_full()) {
                     slerps.finish();
                 }
