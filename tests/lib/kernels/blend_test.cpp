@@ -54,8 +54,8 @@ struct RotationPairs {
             }
             poses[0].keyed[rotation_part] = poses[1].keyed[rotation_part] = run.present = 0xFFFF;
             const ProgramStep steps[] = {
-                {{nullptr, &poses[0], 1, 1}, {}, nullptr, 0, 1, Operation::start, 0, false, {}},
-                {{nullptr, &poses[1], 1, 1}, {}, each, 0, all, Operation::blend, 0, false, {}}};
+                {{nullptr, &poses[0], 1, 1}, {}, nullptr, 0, 1, Operation::start, 0, false, 0, 0},
+                {{nullptr, &poses[1], 1, 1}, {}, each, 0, all, Operation::blend, 0, false, 0, 0}};
             const Program program{steps, 2, 0, signs};
             PoseRun pose;
             kernels.poses->sample({&program, 1}, run, run.present, &pose, {});

@@ -47,7 +47,7 @@ Error check_sampling(const Clip& clip, double time, std::size_t needed, std::siz
 
 PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time) {
     ProgramStep step{
-        {rows.tables.data(), &run, 1, 0}, {}, nullptr, time, 1, Operation::start, 0, false, {}};
+        {rows.tables.data(), &run, 1, 0}, {}, nullptr, time, 1, Operation::start, 0, false, 0, 0};
     fastest_pose_kernels().find_keys({&step, 1});
     const JointSet signs = 0;
     const Program program{&step, 1, 0, &signs};

@@ -153,8 +153,10 @@ struct ProgramStep : StepKeys {
     Operation operation;
     /// Of a `start`, its further terms. Of a `blend`, the steps that it is giving way to.
     std::uint8_t following;
-    bool lacks_rest;    ///< Where the runs key nothing they do not hold this skeleton's rest pose.
-    KeySpan in_second;  ///< Set only if its table has a second.
+    bool lacks_rest;  ///< Where the runs key nothing they do not hold this skeleton's rest pose.
+    /// A `KeySpan`, in half the room on the stack. Set only if its table has a second.
+    std::uint32_t second_key;
+    float second_fraction;
 };
 
 /// All that one pose is made from. With no steps it leaves the pose as it is.

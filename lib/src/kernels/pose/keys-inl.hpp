@@ -242,7 +242,7 @@ struct KeySampler {
             }
             if (std::exchange(searched, strip.table) != strip.table) {
                 span = step.table->has_second && searched == step.table + 1
-                           ? step.in_second
+                           ? KeySpan{step.second_key, step.second_fraction}
                            : searched->timeline.find(step.time);
                 searched->kind == KeyKind::cubic ? void() : rows.set(*searched, span);
             }

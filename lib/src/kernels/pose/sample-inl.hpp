@@ -24,15 +24,18 @@ class SlerpQueue {
 public:
     /// `from` is the first of a pose's four rows of rotations, and takes the result.
     HWY_INLINE void add(float* from, const Quad<D>& to, float weight) {
-        slerps_[size_++] = {to, from, weight};
+        targets_[size_] = to;
+        slerps_[size_++] = {from, weight};
     }
 
     HWY_INLINE bool is_full() const { return size_ + run_joints / width<D> > capacity; }
 
     HWY_NOINLINE void finish() {
         const D d;
-        for (const auto& [to, from, weight] : std::span(slerps_, std::exchange(size_, 0))) {
-            store_four(d, slerp_by_signs(d, load_four(d, from, run_joints), to, hn::Set(d, weight)),
+        const Quad<D>* to = targets_;
+        for (const auto& [from, weight] : std::span(slerps_, std::exchange(size_, 0))) {
+            store_four(d,
+                       slerp_by_signs(d, load_four(d, from, run_joints), *to++, hn::Set(d, weight)),
                        from, run_joints);
         }
     }
@@ -41,11 +44,11 @@ private:
     static constexpr std::size_t capacity = width<D> == run_joints ? 8 : 16;
 
     struct Slerp {
-        Quad<D> to;
         float* from;
         float weight;
     };
 
+    Quad<D> targets_[capacity];  ///< Apart, or each slerp would be padded to a whole vector.
     Slerp slerps_[capacity];
     std::size_t size_ = 0;
 };
@@ -280,7 +283,9 @@ void find_keys(std::span<ProgramStep> steps) {
             keys[i] = span.key;
             step.main.fraction = span.fraction;
             if (HWY_UNLIKELY(step.table->has_second)) {
-                step.in_second = step.table[1].timeline.find(step.time);
+                const KeySpan second = step.table[1].timeline.find(step.time);
+                step.second_key = static_cast<std::uint32_t>(second.key);
+                step.second_fraction = second.fraction;
             }
         }
     }
