@@ -32,7 +32,7 @@ public:
     /// nothing. Neighbours that share their times, as a mesh's morph weights do, share one search.
     template <class Visit>
     void sample(double time, const Visit& visit) const {
-        KeySpan keys{};
+        KeySpan keys;
         std::size_t searched = timelines_.size();
         for (std::size_t i = 0; i < curves_.size(); ++i) {
             if (searched != curves_[i].timeline) {

@@ -8,7 +8,6 @@
 
 #include "animation/instances/instance_table.hpp"
 #include "binding/poses.hpp"
-#include "memory/inline.hpp"
 
 #include <algorithm>
 
@@ -22,7 +21,7 @@ inline constexpr std::size_t most_reordered = 16'384;
 
 /// `index_at(i)` gives the instance at a position below `count`.
 template <class IndexAt>
-bool goes_by_rows(const InstanceTable& table, std::size_t count, IndexAt index_at) {
+bool goes_by_rows(const InstanceTable& table, std::size_t count, const IndexAt& index_at) {
     constexpr std::size_t samples = 32;
     const std::size_t rows = table.rows.groups().size() * block_size;
     if (count < 8 * samples || std::max(count, rows) > most_reordered || 4 * count < rows) {
@@ -40,7 +39,7 @@ bool goes_by_rows(const InstanceTable& table, std::size_t count, IndexAt index_a
 /// Calls `add(i, later)` for the positions of the rows from `first` up to `end`.
 template <class IndexAt, class Add>
 void for_each_position_of_rows(const InstanceTable& table, std::size_t count, std::size_t first,
-                               std::size_t end, IndexAt index_at, Add add) {
+                               std::size_t end, const IndexAt& index_at, const Add& add) {
     constexpr std::uint16_t unlisted = most_reordered;
     std::uint16_t positions[512];
     for (; first < end; first += std::size(positions)) {
@@ -65,9 +64,9 @@ void for_each_position_of_rows(const InstanceTable& table, std::size_t count, st
 /// Calls `add(i, later)` for the share of the positions that some chunks stand for, where `later`
 /// is the index of an instance that will come soon.
 template <class IndexAt, class Add>
-ORRERY_INLINE void for_each_position(const Scene& scene, const InstanceTable& table,
-                                     std::size_t count, std::size_t first_chunk,
-                                     std::size_t end_chunk, IndexAt index_at, Add add) {
+void for_each_position(const Scene& scene, const InstanceTable& table, std::size_t count,
+                       std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
+                       const Add& add) {
     const bool by_rows = goes_by_rows(table, count, index_at);
     if (by_rows) {
         const auto row_of = [&](std::size_t own) {

@@ -139,18 +139,12 @@ Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
 
 void write_chunks(const Scene& scene, PaletteWriter& writer, const CheckedRequest& request,
                   std::size_t first, std::size_t end) {
-    // Copies, since a store to the writer would make the compiler load each of these again.
-    const InstanceTable* const table = request.table;
-    const std::span<const Instance> instances = request.instances;
-    const std::span<const Node> spaces = request.view->relative_to;
-    const PaletteUse first_use = request.use(0);
-    const std::size_t bytes = request.palette_bytes;
-    const auto index_at = [=](std::size_t i) { return instances[i].index(); };
+    const auto index_at = [&](std::size_t i) { return request.instances[i].index(); };
     for_each_position(
-        scene, *table, instances.size(), first, end, index_at,
-        [=, &writer](std::size_t i, std::uint32_t later) ORRERY_INLINE_LAMBDA {
-            const PaletteUse use{first_use.source, first_use.out + i * bytes};
-            writer.add(*table, index_at(i), spaces.empty() ? Node{} : spaces[i], {&use, 1}, later);
+        scene, *request.table, request.instances.size(), first, end, index_at,
+        [&](std::size_t i, std::uint32_t later) ORRERY_INLINE_LAMBDA {
+            const PaletteUse use = request.use(i);
+            writer.add(*request.table, index_at(i), request.space(i), {&use, 1}, later);
         });
 }
 

@@ -155,18 +155,16 @@ inline ProgramStep* ProgramList::append(std::span<const Step> steps) {
     ProgramStep* const first = steps_ + size_;
     ProgramStep* out = first;
     size_ += steps.size();
-    const std::uint64_t rest_digest = skeleton_.rest_digest;
     for (const Step& step : steps) {
         StepKeys& keys = *out;
         out->lacks_rest = false;
-        if (step.clip == nullptr) [[unlikely]] {
-            keys = {};
-        } else if (step.clip->rows->rest_digest == rest_digest) [[likely]] {
-            keys = step.clip->rows->keys;
-        } else {
+        if (step.clip != nullptr) [[likely]] {
             const ClipRows& rows = *step.clip->rows->in_order_of(skeleton_);
             keys = rows.keys;
-            out->lacks_rest = rows.rest_digest != rest_digest && step.operation != Operation::add;
+            out->lacks_rest =
+                rows.rest_digest != skeleton_.rest_digest && step.operation != Operation::add;
+        } else {
+            keys = {};
         }
         out->weight = step.weight;
         out->joint_weights =

@@ -234,7 +234,7 @@ struct KeySampler {
     HWY_INLINE void sample_others(std::span<const OtherStrip> strips, const ProgramStep& step,
                                   PoseRun& pose) const {
         const KeyTable* searched = nullptr;
-        KeySpan span{};
+        KeySpan span;
         RowPair rows{};
         for (const OtherStrip& strip : strips) {
             if (!has(strip.joints) || step.is_before(strip.needed_from)) {

@@ -10,8 +10,8 @@ namespace orrery::detail {
 
 /// Where a time lies among keys.
 struct KeySpan {
-    std::size_t key;  ///< The last at or before it; or else the first.
-    float fraction;   ///< From 0 at that key to below 1 at the next; 0 outside the keys.
+    std::size_t key = 0;  ///< The last at or before it; or else the first.
+    float fraction = 0;   ///< From 0 at that key to below 1 at the next; 0 outside the keys.
 };
 
 /// The times of some tracks' keys, with an index that finds a time among them: in constant time
@@ -46,13 +46,13 @@ public:
     KeySpan find(double time) const {
         const auto rounded = static_cast<float>(time);
         if (rounded < start_ || rounded >= end_) [[unlikely]] {
-            return {rounded < start_ ? 0 : keys_ - 1, 0};
+            return {rounded < start_ ? 0 : keys_ - 1};
         }
         const std::size_t after = reached_within(rounded);
         const double before = times_[after - 1];
         const auto fraction =
             static_cast<float>(std::max(0.0, time - before) / (times_[after] - before));
-        return fraction < 1 ? KeySpan{after - 1, fraction} : KeySpan{after, 0};
+        return fraction < 1 ? KeySpan{after - 1, fraction} : KeySpan{after};
     }
 
     /// From a key that is not the last to the next.
