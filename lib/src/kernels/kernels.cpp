@@ -53,10 +53,17 @@ static_assert(HWY_MAJOR * 100 + HWY_MINOR >= 102, "On WebAssembly, Orrery needs 
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-constexpr PoseKernels pose_kernels{width<D>,         width<D> * 5 / 8 + 1, find_keys<D>,
-                                   sample<D>,        blend_ticks<D>,       compose_group<D>,
-                                   compose_alone<D>, write_stored<D>,      write_lined<D>,
-                                   write_entry<D>,   store_blocks<D>};
+constexpr PoseKernels pose_kernels{width<D>,
+                                   HWY_MIN(width<D> * 5 / 8 + 1, 9),
+                                   find_keys<D>,
+                                   sample<D>,
+                                   blend_ticks<D>,
+                                   compose_group<D>,
+                                   compose_alone_or_null<D>(),
+                                   write_stored<D>,
+                                   write_lined<D>,
+                                   write_entry<D>,
+                                   store_blocks<D>};
 
 template <class D>
 constexpr Kernels kernels_of_width{pick<D>,

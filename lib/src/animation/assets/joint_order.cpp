@@ -92,9 +92,7 @@ bool try_order(SkeletonData& skeleton, const Order& order, std::size_t most_regi
     return true;
 }
 
-}  // namespace
-
-void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed) {
+void choose_order(SkeletonData& skeleton, const std::vector<bool>& seldom_posed) {
     // The joints' own order is that of every clip which does not know its skeleton.
     Order own(skeleton.parents.size());
     std::iota(own.begin(), own.end(), 0U);
@@ -112,6 +110,32 @@ void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed)
         }
     }
     try_order(skeleton, deep, UINT8_MAX);
+}
+
+void cut_sections(SkeletonData& skeleton) {
+    constexpr std::size_t size = SkeletonSection::most_places;
+    skeleton.sections.resize((skeleton.parents.size() + size - 1) / size);
+    for (const std::uint32_t joint : parents_first(skeleton.parents)) {
+        const std::size_t place = skeleton.places[joint], first = place / size * size;
+        const std::uint32_t parent = skeleton.parents[joint];
+        const std::size_t source =
+            parent != no_parent && skeleton.places[parent] >= first
+                ? skeleton.places[parent] - first
+                : size + skeleton.runs[place / run_joints].parent_registers[place % run_joints];
+        SkeletonSection& section = skeleton.sections[place / size];
+        section.first_run = static_cast<std::uint32_t>(first / run_joints);
+        section.links[section.size++] = {static_cast<std::uint8_t>(place - first),
+                                         static_cast<std::uint8_t>(source)};
+    }
+}
+
+}  // namespace
+
+void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed) {
+    choose_order(skeleton, seldom_posed);
+    if (skeleton.parents.size() <= max_compact_joints) {
+        cut_sections(skeleton);
+    }
 }
 
 }  // namespace orrery::detail

@@ -25,7 +25,8 @@ struct SkeletonData {
 
     /// The joints by place. Their rest pose is as new nodes have it.
     std::vector<SkeletonRun> runs;
-    std::vector<std::uint32_t> places;  ///< By joint.
+    std::vector<SkeletonSection> sections;  ///< None past `max_compact_joints`.
+    std::vector<std::uint32_t> places;      ///< By joint.
     /// The remainders of the joints that have one, by rising joint.
     std::vector<std::pair<std::uint32_t, Basis>> remainders;
 
@@ -73,8 +74,8 @@ struct SkeletonData {
 /// A set of joints for each run of a skeleton that compact instances may have.
 using JointMask = std::array<JointSet, runs_for(max_compact_joints)>;
 
-/// Gives a valid skeleton its runs, but for their rest pose. `seldom_posed` is empty, or tells the
-/// joints that had best come last.
+/// Gives a valid skeleton its sections and runs, but for their rest pose. `seldom_posed` is empty,
+/// or tells the joints that had best come last.
 void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed);
 
 /// Takes any skeleton, null included.

@@ -90,7 +90,7 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
         }
         for (std::size_t i = first; i < std::min(first + chunk, count); ++i) {
             if (!by_rows || table.entry(index_at(i)).row == no_index) {
-                add(i, index_at(std::min(i + 4, count - 1)));
+                add(i, index_at(i + 4 < count ? i + 4 : i));
             }
         }
     }

@@ -103,9 +103,10 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
         return true;
     }
     const std::uint32_t later_row = table.entry(later).row;
-    const std::uint32_t* later_slots = later_row != no_index && rows.head(later_row).is_bound
-                                           ? rows.slots(later_row).data()
-                                           : nullptr;
+    const std::uint32_t* later_slots =
+        later_row != no_index && later_row != row && rows.head(later_row).is_bound
+            ? rows.slots(later_row).data()
+            : nullptr;
     for (const PaletteUse& use : uses) {
         kernels_.write_stored(worlds, rows.slots(row).data(), std::exchange(later_slots, nullptr),
                               use.source->form, use.out);
@@ -221,9 +222,10 @@ void PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& plan
                   table.held, pose);
 }
 
-void PaletteWriter::sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
-                                 JointSet joints) {
-    programs_.sample({latest_ + first, count}, run, joints, group_.poses);
+void PaletteWriter::sample(std::size_t first, std::span<PoseRun> poses, const SkeletonRun& run,
+                           JointSet joints) {
+    const std::size_t count = poses.size();
+    programs_.sample({latest_ + first, count}, run, joints, poses.data());
     for (std::size_t i = 0; !plain_ && i < count; ++i) {
         if (const std::size_t some = std::min(std::size(earlier_), count - i);
             looks_back_ && i % std::size(earlier_) == 0) {
@@ -232,7 +234,7 @@ void PaletteWriter::sample_group(std::size_t first, std::size_t count, const Ske
         const Character& character = characters_[first + i];
         const JointSet nodes =
             character.runs != nullptr ? character.runs[run.index].nodes & joints : 0;
-        PoseRun& pose = group_.poses[i];
+        PoseRun& pose = poses[i];
         group_.stored[first + i] = nodes == 0 || character.reads_locals ? 0 : nodes;
         if (nodes != joints && looks_back_ && character.pose.blends()) {
             programs_.blend_in(character.pose, run, joints, earlier_[i % std::size(earlier_)],
@@ -244,22 +246,47 @@ void PaletteWriter::sample_group(std::size_t first, std::size_t count, const Ske
     }
 }
 
-void PaletteWriter::finish() {
-    const auto walk = [&](std::size_t first, std::size_t count, const auto& compose) {
-        bool starts = true;
-        for (const SkeletonRun& run : skeleton_.runs) {
-            JointSet joints = 0;
-            for (std::size_t set = 0; set < palette_count_; ++set) {
-                joints |= count != 1 || palettes_[set].of[first] != nullptr
-                              ? sources_[set]->needed[run.index]
-                              : JointSet{0};
-            }
-            if (joints != 0) {
-                sample_group(first, count, run, joints);
-                compose(run, joints, std::exchange(starts, false));
+inline JointSet PaletteWriter::needed(const SkeletonRun& run, std::size_t character) const {
+    JointSet joints = 0;
+    for (std::size_t set = 0; set < palette_count_; ++set) {
+        const bool has_set = character == everyone || palettes_[set].of[character] != nullptr;
+        joints |= has_set ? sources_[set]->needed[run.index] : JointSet{0};
+    }
+    return joints;
+}
+
+void PaletteWriter::write_together() {
+    for (std::size_t i = count_; i < kernels_.group_size; ++i) {
+        worlds_.copy_world(0, group_.anchors[i]);
+    }
+    std::fill(group_.poses + count_, group_.poses + kernels_.group_size, identity_run);
+    bool starts = true;
+    for (const SkeletonRun& run : skeleton_.runs) {
+        if (const JointSet joints = needed(run, everyone); joints != 0) {
+            sample(0, {group_.poses, count_}, run, joints);
+            kernels_.compose_group(group_, run, joints, std::exchange(starts, false));
+        }
+    }
+}
+
+void PaletteWriter::write_alone(std::size_t character) {
+    for (const SkeletonSection& section : skeleton_.sections) {
+        LoneSection work{section, skeleton_.runs, skeleton_.places.data(), character};
+        for (std::size_t i = 0; i < runs_for(section.size); ++i) {
+            const SkeletonRun& run = skeleton_.runs[section.first_run + i];
+            if (const JointSet joints = needed(run, character); joints != 0) {
+                sample(character, {group_.poses + i, 1}, run, joints);
+                work.joints |= std::uint64_t{joints} << i * run_joints;
+                work.stored |= std::uint64_t{group_.stored[character]} << i * run_joints;
             }
         }
-    };
+        if (work.joints != 0) {
+            kernels_.compose_alone(group_, work);
+        }
+    }
+}
+
+void PaletteWriter::finish() {
     write_lined();
     // Not when they were added: to copy what it has just stored, a processor waits.
     for (std::size_t i = 0; looks_back_ && i < count_; ++i) {
@@ -270,18 +297,10 @@ void PaletteWriter::finish() {
     group_.palettes = {palettes_, palette_count_};
     std::fill_n(group_.stored, block_size, 0);
     if (count_ >= kernels_.least_group) {
-        for (std::size_t i = count_; i < kernels_.group_size; ++i) {
-            worlds_.copy_world(0, group_.anchors[i]);
-        }
-        std::fill(group_.poses + count_, group_.poses + kernels_.group_size, identity_run);
-        walk(0, count_, [&](const SkeletonRun& run, JointSet joints, bool starts) {
-            kernels_.compose_group(group_, run, joints, starts);
-        });
+        write_together();
     } else {
         for (std::size_t i = 0; i < count_; ++i) {
-            walk(i, 1, [&](const SkeletonRun& run, JointSet joints, bool starts) {
-                kernels_.compose_alone(group_, i, run, joints, starts);
-            });
+            write_alone(i);
         }
     }
     count_ = palette_count_ = 0;

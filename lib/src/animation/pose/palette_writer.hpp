@@ -53,7 +53,7 @@ private:
         bool reads_locals;   ///< From its nodes, and not their worlds.
     };
 
-    static constexpr std::size_t most_lined = 4;
+    static constexpr std::size_t most_lined = 4, everyone = block_size;
 
     /// Rows of one group whose stored worlds lie side by side.
     struct LinedRows {
@@ -91,8 +91,15 @@ private:
                         std::span<const PaletteUse> uses);
     bool try_to_place(std::span<const PaletteUse> uses);
     bool try_to_place_many(std::span<const PaletteUse> uses);
-    void sample_group(std::size_t first, std::size_t count, const SkeletonRun& run,
-                      JointSet joints);
+
+    /// Poses a run of the waiting characters from `first` on.
+    void sample(std::size_t first, std::span<PoseRun> poses, const SkeletonRun& run,
+                JointSet joints);
+
+    /// For the palettes of one waiting character, or of `everyone`.
+    JointSet needed(const SkeletonRun& run, std::size_t character) const;
+    void write_together();
+    void write_alone(std::size_t character);
 
     const PoseKernels& kernels_;
     const SkeletonData& skeleton_;

@@ -99,81 +99,114 @@ struct RowVectors {
     hn::Vec<D> parts[count];
 };
 
+/// By place in a section: the three rows of the joint's R and T, and then its scale and a 1.
 template <class D>
-HWY_INLINE void compose_in_rows(PoseGroup& group, std::size_t character, const SkeletonRun& run,
-                                JointSet joints, bool starts) {
-    const D d;
-    auto* const held = reinterpret_cast<RowVectors<D>*>(group.held);
-    if (starts) {
-        held[0] = RowVectors<D>::gather(group.anchors[character][0], 4);
+class LocalRows {
+public:
+    HWY_INLINE void set(std::size_t first, const Pose<D>& pose) {
+        const D d;
+        const RotationMatrix<D> r = rotation_matrix(d, pose.rotation());
+        const auto& n = pose.numbers;
+        float* const out = numbers_ + 4 * first;
+        store_quads(d, {r.r00, r.r01, r.r02, n[0]}, out, width<D>);
+        store_quads(d, {r.r10, r.r11, r.r12, n[1]}, out + stride, width<D>);
+        store_quads(d, {r.r20, r.r21, r.r22, n[2]}, out + 2 * stride, width<D>);
+        store_quads(d, {n[7], n[8], n[9], hn::Set(d, 1.0F)}, out + 3 * stride, width<D>);
     }
-    // The three rows of each joint's R and T, and then its scale and a 1.
-    constexpr std::size_t stride = 4 * run_joints;
-    alignas(64) float locals[4 * stride];
-    for (std::size_t first = 0; first < run_joints; first += width<D>) {
-        if (in_vector<D>(joints, first) != 0) {
-            const Pose<D> pose = Pose<D>::load(d, group.poses[0], first);
-            const RotationMatrix<D> r = rotation_matrix(d, pose.rotation());
-            const auto& n = pose.numbers;
-            store_quads(d, {r.r00, r.r01, r.r02, n[0]}, locals + first, run_joints);
-            store_quads(d, {r.r10, r.r11, r.r12, n[1]}, locals + stride + first, run_joints);
-            store_quads(d, {r.r20, r.r21, r.r22, n[2]}, locals + 2 * stride + first, run_joints);
-            store_quads(d, {n[7], n[8], n[9], hn::Set(d, 1.0F)}, locals + 3 * stride + first,
-                        run_joints);
+
+    HWY_INLINE RowVectors<D> world(std::size_t place, const RowVectors<D>& parent) const {
+        const float* const local = numbers_ + offsets[place];
+        return parent.times(local, stride, [&](hn::Vec<D> v) HWY_ATTR {
+            return v * hn::LoadDup128(D(), local + 3 * stride);
+        });
+    }
+
+private:
+    static constexpr std::size_t stride = 4 * SkeletonSection::most_places;
+
+    /// Where `store_quads` leaves each place.
+    static constexpr auto offsets = [] {
+        std::array<std::uint8_t, SkeletonSection::most_places> all{};
+        for (std::size_t place = 0; place < all.size(); ++place) {
+            const std::size_t lane = place % width<D>;
+            all[place] =
+                static_cast<std::uint8_t>(4 * (place - lane + lane / 4) + lane % 4 * width<D>);
+        }
+        return all;
+    }();
+
+    alignas(64) float numbers_[4 * stride];
+};
+
+/// Writes the entries whose joints are in the section, which has `worlds`.
+template <bool Columns, class D>
+HWY_INLINE void write_entries(const RowVectors<D>* worlds, const LoneSection& work,
+                              const SkinEntries skin, std::size_t stride, std::byte* out) {
+    const std::uint32_t* const places = work.places;
+    const std::size_t first = work.section.first_run * run_joints;
+    const World* bind = skin.inverse_binds;
+    for (const std::uint32_t joint : skin.joints) {
+        if (HWY_LIKELY(places[joint] - first < SkeletonSection::most_places)) {
+            worlds[places[joint] - first].write_entry(*bind, Columns, out);
+        }
+        ++bind;
+        out += stride;
+    }
+}
+
+template <class D>
+void compose_alone(PoseGroup& group, const LoneSection& work) {
+    const SkeletonSection& section = work.section;
+    const std::span<const SkeletonRun> runs = work.runs.subspan(section.first_run);
+    auto* const worlds = reinterpret_cast<RowVectors<D>*>(group.held);
+    RowVectors<D>* const registers = worlds + SkeletonSection::most_places;
+    static_assert((SkeletonSection::most_places + PoseGroup::registers) * sizeof *worlds <=
+                  sizeof group.held);
+    registers[0] = RowVectors<D>::gather(group.anchors[work.character][0], 4);
+    for (std::uint64_t left = work.stored; left != 0; left &= left - 1) {
+        const std::size_t place = hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
+        const std::uint32_t joint = runs[place / run_joints].joints[place % run_joints];
+        worlds[place] = RowVectors<D>::gather(
+            group.worlds + WorldBlock::offset(group.slots[work.character][joint]),
+            WorldBlock::row_stride);
+    }
+    const std::uint64_t composed = work.joints & ~work.stored;
+    LocalRows<D> locals;
+    for (std::size_t first = 0; first < section.size; first += width<D>) {
+        if ((composed >> first) % (1U << width<D>) != 0) {
+            locals.set(first,
+                       Pose<D>::load(D(), group.poses[first / run_joints], first % run_joints));
         }
     }
-    RowVectors<D> worlds[run_joints], world = held[0];
-    std::size_t last_register = 0;
-    const JointSet stored = group.stored[character];
-    for (std::uint32_t left = joints; left != 0; left &= left - 1) {
-        const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
-        const float* const local = locals + 4 * to_place(lane);
-        if (HWY_UNLIKELY((stored >> lane & 1) != 0)) {
-            world = RowVectors<D>::gather(
-                group.worlds + WorldBlock::offset(group.slots[character][run.joints[lane]]),
-                WorldBlock::row_stride);
-        } else {
-            // Along a limb each joint waits for the last, so that does not go by way of memory.
-            if (run.parent_registers[lane] != last_register) {
-                world = held[run.parent_registers[lane]];
-            }
-            world = world.times(local, stride, [&](hn::Vec<D> v) HWY_ATTR {
-                return v * hn::LoadDup128(d, local + 3 * stride);
-            });
+    for (const auto [place, parent] : std::span(section.links, section.size)) {
+        if ((composed >> place & 1) != 0) {
+            worlds[place] = locals.world(place, worlds[parent]);
         }
-        last_register = run.own_registers[lane];
-        held[last_register] = world;
-        worlds[lane] = world;
     }
     for (const GroupPalettes& palettes : group.palettes) {
-        // Copies, since a store to a palette would make the compiler load each of these again.
-        const PaletteForm form = palettes.form;
-        const SkinEntries skin = *form.skin;
-        std::byte* const out = palettes.of[character];
-        for (std::uint32_t left = out != nullptr ? joints : 0; left != 0; left &= left - 1) {
-            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
-            for (std::size_t entry = skin.first_of(run.joints[lane]); entry != SkinEntries::none;
-                 entry = skin.next[entry]) {
-                worlds[lane].write_entry(skin.inverse_binds[entry], form.columns,
-                                         out + entry * form.stride);
-            }
+        const auto [skin, stride, columns] = palettes.form;
+        if (std::byte* const out = palettes.of[work.character]) {
+            columns ? write_entries<true>(worlds, work, *skin, stride, out)
+                    : write_entries<false>(worlds, work, *skin, stride, out);
         }
+    }
+    const bool goes_on = runs.size() > SkeletonSection::most_runs;
+    for (std::uint64_t left = goes_on ? work.joints : 0; left != 0; left &= left - 1) {
+        const std::size_t place = hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
+        registers[runs[place / run_joints].own_registers[place % run_joints]] = worlds[place];
     }
 }
 
 #endif
 
-/// With one lane, a group is one character.
 template <class D>
-void compose_alone(PoseGroup& group, [[maybe_unused]] std::size_t character, const SkeletonRun& run,
-                   JointSet joints, bool starts) {
-    if constexpr (width<D> == 1) {
-        compose_group<D>(group, run, joints, starts);
+constexpr decltype(PoseKernels::compose_alone) compose_alone_or_null() {
 #if HWY_TARGET != HWY_SCALAR
-    } else {
-        compose_in_rows<D>(group, character, run, joints, starts);
-#endif
+    if constexpr (width<D> != 1) {
+        return compose_alone<D>;
     }
+#endif
+    return nullptr;
 }
 
 /// Writes world * bind, from a world whose rows lie `stride` floats apart.

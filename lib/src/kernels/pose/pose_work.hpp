@@ -64,6 +64,15 @@ struct PoseGroup {
     const float* worlds;
 };
 
+/// A section of one character of a group, whose first `poses` are then the section's runs.
+struct LoneSection {
+    const SkeletonSection& section;
+    std::span<const SkeletonRun> runs;  ///< All of the skeleton's.
+    const std::uint32_t* places;        ///< By joint.
+    std::size_t character;
+    std::uint64_t joints = 0, stored = 0;  ///< As for a run, but of the whole section.
+};
+
 /// Some joints of a run, for each lane of a block.
 struct LaneJoints {
     JointSets get(std::size_t lane) const {
@@ -118,15 +127,14 @@ struct PoseKernels {
     void (*blend_ticks)(const PoseRun& previous, PoseRun& latest, float fraction, JointSet joints,
                         JointSet jumping);
 
-    // These two compose `joints` of a run, and write their entries of the palettes, which they
-    // never read. A skeleton's runs come in order, and the first has `starts`.
+    // These two compose some joints, and write their entries of the palettes, which they never
+    // read. A skeleton's runs or sections come in order.
 
-    /// For all of the group, whose spare places hold finite numbers.
+    /// For all of the group, whose spare places hold finite numbers. The first run has `starts`.
     void (*compose_group)(PoseGroup& group, const SkeletonRun& run, JointSet joints, bool starts);
 
-    /// For one character.
-    void (*compose_alone)(PoseGroup& group, std::size_t character, const SkeletonRun& run,
-                          JointSet joints, bool starts);
+    /// Null if a group is one character.
+    void (*compose_alone)(PoseGroup& group, const LoneSection& work);
 
     /// Writes a palette from the worlds at `slots`, by joint, and fetches those at `later_slots`.
     void (*write_stored)(const float* worlds, const std::uint32_t* slots,

@@ -145,4 +145,19 @@ struct SkeletonRun {
     JointSet present = 0;
 };
 
+/// Up to four runs of a skeleton, in the order in which one character is composed: by depth, so
+/// that a joint seldom has to wait for the one before.
+struct SkeletonSection {
+    static constexpr std::size_t most_runs = 4, most_places = most_runs * run_joints;
+
+    /// Places count from the section's first. A parent that is not in it has `most_places` plus its
+    /// register.
+    struct Link {
+        std::uint8_t place, parent;
+    };
+
+    Link links[most_places];
+    std::uint32_t size = 0, first_run = 0;
+};
+
 }  // namespace orrery::detail
