@@ -34,8 +34,11 @@ constexpr std::size_t parallel_effort = 24'000;
 /// What a block costs beside its nodes, which matters when few of its lanes are picked.
 constexpr std::size_t block_effort = 4;
 
-/// Up to this many lanes of a block are computed singly.
-constexpr std::uint32_t few_lanes = 2;
+/// Whether some lanes of a block cost less than all of it: two at most, or none in its second half.
+bool are_few(std::uint32_t lanes) {
+    const std::uint32_t but_first = lanes & (lanes - 1);
+    return (but_first & (but_first - 1)) == 0 || lanes >> block_size / 2 == 0;
+}
 
 /// When more than one block in this many is picked, streaming through all beats skipping the
 /// others.
@@ -115,12 +118,13 @@ private:
             level = span.first == Marks::Span{}.first ? 0 : static_cast<std::uint32_t>(span.first);
         }
         for (; level != 0; level = layout_.levels[level].next) {
-            if (above.changed != 0 || marks_.levels[level] != 0) {
+            if (above.changed != 0 && above.still == 0 && !keep_picks) {
+                level = take_levels(level);
+                above = {};
+            } else if (above.changed != 0 || marks_.levels[level] != 0) {
                 const std::uint32_t marked = std::exchange(marks_.levels[level], 0);
-                const bool whole = above.changed != 0 && above.still == 0 && !keep_picks;
-                above = whole                           ? take_level(level)
-                        : above.changed == 0 && listed_ ? pick_in_list(level, marked)
-                                                        : pick_in_level(level, above);
+                above = above.changed == 0 && listed_ ? pick_in_list(level, marked)
+                                                      : pick_in_level(level, above);
                 swept(above);
             } else if (layout_.levels[level].rank >= span.last_rank) {
                 break;
@@ -131,42 +135,50 @@ private:
         }
     }
 
-    /// Under a level with no still parent this one has none either, so no child will ask what
-    /// was picked.
-    ParentLevel take_level(std::uint32_t level) {
+    /// Under a level with no still parent the next has none either, so no child will ask what was
+    /// picked. This goes on to the tile's last level, or to one that is all off, and returns that.
+    std::uint32_t take_levels(std::uint32_t level) {
         // Copies, since a store of a byte would make the compiler load each of these again.
+        const Level* const levels = layout_.levels.data();
         const Block* const blocks = layout_.blocks.data();
         const Lanes* const special = storage_.special.data();
         const Lanes* const followed = followed_;
         std::uint8_t* const block_marks = marks_.blocks.data();
         const Lanes* const off = storage_.off.data();
         Tally tally = tally_;
-        const std::size_t nodes_before = tally.nodes;
-        const std::uint32_t first = layout_.levels[level].first_block;
-        const bool no_special_roots = !pass_.special_roots || layout_.levels[level].rank != 0;
         std::size_t queued = queued_;
-        for (std::uint32_t id = first; id != 0;
-             id = blocks[id].next == first ? 0 : blocks[id].next) {
-            fetch_next_level(blocks, marks_.slots.data(), id);
-            if ((block_marks[id] & Marks::marked) != 0) {
-                block_marks[id] = Marks::written;
-                marks_.clear_lanes(id);
+        for (;; level = levels[level].next) {
+            marks_.levels[level] = 0;
+            const std::size_t nodes_before = tally.nodes;
+            const std::uint32_t first = levels[level].first_block;
+            const bool no_special_roots = !pass_.special_roots || levels[level].rank != 0;
+            for (std::uint32_t id = first; id != 0;
+                 id = blocks[id].next == first ? 0 : blocks[id].next) {
+                fetch_next_level(blocks, marks_.slots.data(), id);
+                if ((block_marks[id] & Marks::marked) != 0) {
+                    block_marks[id] = Marks::written;
+                    marks_.clear_lanes(id);
+                }
+                const Lanes live = blocks[id].live;
+                if ((special[id] | followed[id] | off[id]) == 0 && no_special_roots &&
+                    queued + 1 < std::size(work_)) [[likely]] {
+                    const bool full = live == all_lanes;
+                    work_[queued++] = {id, full || !are_few(live) ? all_lanes : live, 0};
+                    tally.add(id, live, full ? block_size : count_lanes(live));
+                } else if (live != off[id]) {
+                    queued_ = queued;
+                    tally_ = tally;
+                    queue(id, without(live, off[id]));
+                    queued = queued_;
+                    tally = tally_;
+                }
             }
-            if (blocks[id].live == all_lanes && (special[id] | followed[id] | off[id]) == 0 &&
-                no_special_roots && queued + 1 < std::size(work_)) [[likely]] {
-                work_[queued++] = {id, all_lanes, 0};
-                tally.add(id, all_lanes, block_size);
-            } else if (blocks[id].live != off[id]) {
+            if (tally.nodes == nodes_before || levels[level].next == 0) {
                 queued_ = queued;
                 tally_ = tally;
-                queue(id, without(blocks[id].live, off[id]));
-                queued = queued_;
-                tally = tally_;
+                return level;
             }
         }
-        queued_ = queued;
-        tally_ = tally;
-        return {tally_.nodes != nodes_before ? ~BlockSet{0} : 0, 0};
     }
 
     ParentLevel pick_in_level(std::uint32_t level, const ParentLevel above) {
@@ -335,15 +347,15 @@ private:
     void queue(std::uint32_t block, Lanes lanes) {
         assert(queued_ < std::size(work_));
         assert(without(lanes, layout_.blocks[block].live) == 0);
-        const std::uint32_t nodes = count_lanes(lanes);
-        tally_.add(block, lanes, nodes);
-        if (nodes <= few_lanes) {
+        tally_.add(block, lanes, count_lanes(lanes));
+        const bool few = are_few(lanes);
+        if (few) {
             prefetch(&storage_.parents[block * block_size]);
         }
         // A whole block runs faster than several lanes of it, and the others keep their values.
         const Lanes special = special_lanes(block);
         const Lanes keep = without(special, lanes | storage_.off[block]);
-        const bool whole = nodes > few_lanes && keep == 0 && lanes != special;
+        const bool whole = !few && keep == 0 && lanes != special;
         work_[queued_++] = {block, whole ? all_lanes : without(lanes, special), keep};
         if ((special & lanes) != 0 || queued_ == std::size(work_)) {
             flush();

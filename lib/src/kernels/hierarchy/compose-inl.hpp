@@ -6,8 +6,8 @@
 //     parents' world rows   -- transpose ----'
 //
 // Parents may lie anywhere, so the order of the nodes in a level matters to speed alone. One node
-// at a time is the same code with vectors of one lane, which is why it gives the same bits. A
-// `place` is a position in a vector of the whole block, as blocks.hpp shows.
+// at a time, or a few, go through the same product, which is why they give the same bits. A `place`
+// is a position in a vector of the whole block, as blocks.hpp shows.
 
 #if defined(ORRERY_COMPOSE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ORRERY_COMPOSE_INL
@@ -96,6 +96,36 @@ HWY_INLINE void compose_lanes(D d, const LocalBlock& local, std::size_t place,
             HWY_ATTR { store_quads(d, world, out + row * RowStride, WorldBlock::offset(4)); });
 }
 
+#if HWY_TARGET != HWY_SCALAR
+
+/// The same for the few nodes from `lane` on, with one in each 128 bits. A vector is a column of
+/// their worlds, so all three rows are made at once.
+template <class D>
+HWY_INLINE void compose_neighbours(D d, const LocalBlock& local, std::size_t lane,
+                                   const ParentLink* links, const float* worlds, float* out) {
+    const auto parents = [&](std::size_t row) HWY_ATTR {
+        const float* const first = worlds + row * WorldBlock::row_stride;
+        return load_every_fourth(
+            d, [&](std::size_t i) { return first + links[i / 4].offset(); }, 0);
+    };
+    // The places of neighbours lie four apart.
+    const auto own = [](const float* number) HWY_ATTR {
+        return width<D> == 4 ? hn::Set(D(), *number) : hn::Broadcast<0>(hn::LoadU(D(), number));
+    };
+    const auto q = hn::Load(d, floats(local.rotations + lane));
+    const RotationMatrix<D> rotation = rotation_matrix(
+        d, {hn::Broadcast<0>(q), hn::Broadcast<1>(q), hn::Broadcast<2>(q), hn::Broadcast<3>(q)});
+    const Quad<D> columns = transpose(d, Quad<D>{parents(0), parents(1), parents(2), hn::Zero(d)});
+    const Quad<D> rows =
+        transpose(d, world_row(d, columns, rotation, local.translations[0] + to_place(lane),
+                               local.scales[0] + to_place(lane), own));
+    hn::Store(rows.x, d, out);
+    hn::Store(rows.y, d, out + WorldBlock::row_stride);
+    hn::Store(rows.z, d, out + 2 * WorldBlock::row_stride);
+}
+
+#endif
+
 inline void compose_one(const LocalBlock& block, std::uint32_t lane, const World& parent,
                         World& world) {
     compose_lanes<4>(OneLane(), block, to_place(lane), ParentsInStep<4>{parent.rows[0]},
@@ -167,6 +197,25 @@ struct Composer {
         }
     }
 
+    /// Composes `lanes`, and those that share a vector of neighbours with one.
+    template <class D>
+    HWY_INLINE void compose_few(D d, std::size_t block, std::uint32_t lanes) const {
+        constexpr std::size_t each = (width<D> + 3) / 4;
+        while (lanes != 0) {
+            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes) / each * each;
+            lanes &= ~0U << (lane + each);
+            if constexpr (width<D> == 1) {
+                compose(d, block, to_place(lane));
+#if HWY_TARGET != HWY_SCALAR
+            } else {
+                compose_neighbours(d, Blend ? *blended : locals.latest[block], lane,
+                                   parents + block * block_size + lane, worlds,
+                                   world_at(block, to_place(lane)));
+#endif
+            }
+        }
+    }
+
     template <bool InStep, class D>
     HWY_INLINE void compose_block(D d, std::size_t block) const {
         HWY_UNROLL(2)
@@ -187,20 +236,20 @@ constexpr std::uint32_t first_vector_lanes() {
 }
 
 template <class D, bool Blend>
-HWY_NOINLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
+HWY_INLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
     for (std::size_t place = 0; place < block_size; place += width<D>) {
         const std::uint32_t in_vector = first_vector_lanes<D>() << to_lane(place);
         std::uint32_t lanes = item.lanes & in_vector;
         const bool several = (lanes & (lanes - 1)) != 0;
         if (several && (item.keep & in_vector) == 0) {
             composer.blend(D(), item.block, place);
-            composer.compose(D(), item.block, place);
+            composer.compose_few(D(), item.block, lanes);
             continue;
         }
         for (; lanes != 0; lanes &= lanes - 1) {
-            const std::size_t single = to_place(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
-            composer.blend(OneLane(), item.block, single);
-            composer.compose(OneLane(), item.block, single);
+            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+            composer.blend(OneLane(), item.block, to_place(lane));
+            composer.compose_few(RowTag<D>(), item.block, 1U << lane);
         }
     }
 }
@@ -219,7 +268,7 @@ HWY_NOINLINE void compose_blocks(const Composer<Blend>& arrays, std::span<const 
             composer.fetch_block(HWY_MIN(item.block + blocks_ahead, composer.last_block));
         }
         if (item.lanes != all_lanes) {
-            compose_some_lanes<D>(arrays, item);
+            compose_some_lanes<D>(composer, item);
             continue;
         }
         for (std::size_t place = 0; place < block_size; place += width<D>) {

@@ -24,9 +24,6 @@ HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
 template <class D>
-using RowTag = hn::CappedTag<float, HWY_MIN(width<D>, 4)>;
-
-template <class D>
 HWY_INLINE void store_unaligned([[maybe_unused]] D d, hn::Vec<D> values, std::byte* to) {
     if constexpr (width<D> == 1) {
         const float value = hn::GetLane(values);

@@ -39,6 +39,10 @@ inline constexpr std::size_t width = HWY_MAX_LANES_D(D);
 inline constexpr std::size_t width = hn::MaxLanes(D());
 #endif
 
+/// A row of a matrix, unless `D` has only one lane.
+template <class D>
+using RowTag = hn::CappedTag<float, HWY_MIN(width<D>, 4)>;
+
 /// The doubles that fill a vector of the floats `D`.
 template <class D>
 using Doubles = hn::CappedTag<double, (width<D> + 1) / 2>;
