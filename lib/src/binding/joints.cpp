@@ -36,8 +36,9 @@ bool watch_all(Watches& watches, std::uintptr_t owner, std::uint32_t leader,
 
 /// Stores the same properties of each of `joints`.
 template <bool Translation, bool Rotation, bool Scale>
-void store_joints(Storage& storage, const PoseRun& pose, const SkeletonRun& run,
-                  std::uint32_t joints, const std::uint32_t* slots) {
+std::uint32_t* store_joints(Storage& storage, const PoseRun& pose, const SkeletonRun& run,
+                            std::uint32_t joints, const std::uint32_t* slots,
+                            std::uint32_t* flagged) {
     // Copies, since a store of a byte would make the compiler load each of these again.
     LocalBlock* const locals = storage.locals.data();
     std::uint8_t* const slot_marks = storage.marks.slots.data();
@@ -69,10 +70,11 @@ void store_joints(Storage& storage, const PoseRun& pose, const SkeletonRun& run,
         if (changed) {
             slot_marks[slot] = 1;
             if ((relaxed::load(block_marks[block_of(slot)]) & Marks::marked) == 0) {
-                storage.marks.mark_block(storage.layout, block_of(slot));
+                storage.marks.flag_block(*flagged++ = block_of(slot));
             }
         }
     }
+    return flagged;
 }
 
 }  // namespace
@@ -116,12 +118,17 @@ void store_pose(Scene& scene, const PoseRun& pose, const SkeletonRun& run, const
     const std::uint32_t moved = joints[translation_part], turned = joints[rotation_part],
                         scaled = joints[scale_part];
     Storage& storage = scene.storage;
-    store_joints<false, true, false>(storage, pose, run, turned & ~moved & ~scaled, slots);
-    store_joints<true, true, false>(storage, pose, run, turned & moved & ~scaled, slots);
-    store_joints<false, true, true>(storage, pose, run, turned & ~moved & scaled, slots);
-    store_joints<true, true, true>(storage, pose, run, turned & moved & scaled, slots);
-    store_joints<true, false, false>(storage, pose, run, moved & ~turned, slots);
-    store_joints<false, false, true>(storage, pose, run, scaled & ~turned, slots);
+    std::uint32_t flagged[run_joints], *end = flagged;
+    end =
+        store_joints<false, true, false>(storage, pose, run, turned & ~moved & ~scaled, slots, end);
+    end = store_joints<true, true, false>(storage, pose, run, turned & moved & ~scaled, slots, end);
+    end = store_joints<false, true, true>(storage, pose, run, turned & ~moved & scaled, slots, end);
+    end = store_joints<true, true, true>(storage, pose, run, turned & moved & scaled, slots, end);
+    end = store_joints<true, false, false>(storage, pose, run, moved & ~turned, slots, end);
+    end = store_joints<false, false, true>(storage, pose, run, scaled & ~turned, slots, end);
+    if (end != flagged) {
+        storage.marks.sum_up(storage.layout, {flagged, end});
+    }
 }
 
 void store_in_blocks(Scene& scene, const BlockPoses& poses, std::uint32_t tile) noexcept {

@@ -7,6 +7,7 @@
 
 #include <cassert>
 #include <cstdint>
+#include <span>
 
 namespace orrery::detail {
 
@@ -67,22 +68,29 @@ struct Marks {
     }
 
     void mark_block(const Layout& layout, std::uint32_t block) {
-        relaxed::store<std::uint8_t>(blocks[block], marked | written);
-        relaxed::store(fresh[block], Lanes{0});
-        if (relaxed::load(listed) < most_listed) {
-            add_to_list(block);
-        }
-        if (const std::uint32_t level = layout.blocks[block].level;
-            relaxed::load(levels[level]) == 0) {
-            mark_level(layout, level);
+        flag_block(block);
+        if (relaxed::load(listed) < most_listed ||
+            relaxed::load(levels[layout.blocks[block].level]) == 0) {
+            sum_up(layout, {&block, 1});
         }
     }
+
+    // These two make `mark_block`. Many blocks share the locked instructions of the second.
+
+    void flag_block(std::uint32_t block) {
+        relaxed::store<std::uint8_t>(blocks[block], marked | written);
+        relaxed::store(fresh[block], Lanes{0});
+    }
+
+    void sum_up(const Layout& layout, std::span<const std::uint32_t> flagged);
 
     /// Stands for the marks of a lined tile's levels, and for its blocks' places in the list.
     void mark_lined_tile(const Layout& layout, std::uint32_t tile) {
         if (relaxed::load(spans[tile].unknown) == 0) {
             relaxed::store<std::uint8_t>(spans[tile].unknown, 1);
-            mark_level(layout, layout.tiles[tile].first_level);
+            const std::uint32_t level = layout.tiles[tile].first_level;
+            relaxed::store(levels[level], list_end);
+            widen(tile, {level, 0});
         }
     }
 
@@ -119,8 +127,8 @@ struct Marks {
     }
 
 private:
-    void add_to_list(std::uint32_t block);
-    void mark_level(const Layout& layout, std::uint32_t level);
+    void add_to_list(std::span<const std::uint32_t> flagged);
+    void widen(std::uint32_t tile, Span span);
 
     static_assert(std::endian::native == std::endian::little);
 };

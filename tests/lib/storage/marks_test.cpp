@@ -39,6 +39,26 @@ TEST_CASE("a mark shows in its block, its level and its tile, until a sweep") {
     CHECK(marks.blocks[block_of(fixture.slot(2))] == Marks::written);
 }
 
+TEST_CASE("blocks of several tiles that are summed up at once lose no mark, listed or not") {
+    const std::uint32_t step = GENERATE(1999, 7);
+    StorageFixture fixture;
+    fixture.load(shapes::chains(5000, 3));
+    REQUIRE(fixture.tiles_in_use().size() > 2);
+    Marks& marks = fixture.storage.marks;
+    const std::vector<std::uint32_t> all = shapes::leaves(shapes::chains(5000, 3));
+    std::vector<std::uint32_t> leaves, flagged;
+    for (std::size_t i = 0; i < all.size(); i += step) {
+        const std::uint32_t slot = fixture.slot(leaves.emplace_back(all[i]));
+        marks.slots[slot] = 1;
+        marks.flag_block(flagged.emplace_back(block_of(slot)));
+    }
+    marks.sum_up(fixture.layout, flagged);
+    CHECK((marks.listed < Marks::most_listed) == (step == 1999));
+    fixture.sweep();
+    CHECK((fixture.changed_nodes() == leaves));
+    CHECK(no_marks(marks));
+}
+
 TEST_CASE("any set of a block's lanes can be marked and read back") {
     StorageFixture fixture;
     fixture.load(shapes::chains(block_size, 1));
