@@ -113,11 +113,11 @@ inline DoubleQuat normalized(const DoubleQuat& q) {
 
 /// Exporters leave parts such as 1e-20 in rotations. They mean nothing, and their squares are
 /// denormal, which is many times slower on some processors.
-inline DoubleQuat without_noise(const DoubleQuat& q) {
-    const double least = 1e-9 * length(q);
+inline DoubleQuat without_noise(const DoubleQuat& q, double least) {
     const auto clean = [least](double part) { return std::abs(part) < least ? 0 : part; };
     return {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
 }
+inline DoubleQuat without_noise(const DoubleQuat& q) { return without_noise(q, 1e-9 * length(q)); }
 inline Quat without_noise(const Quat& q) { return narrow(without_noise(widen(q))); }
 
 /// The rotation D * q * D, where D mirrors the axes whose sign is -1.

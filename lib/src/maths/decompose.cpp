@@ -7,6 +7,9 @@ namespace {
 
 constexpr double shear_tolerance = 4e-6;
 
+/// Of a unit quaternion. It is so low that a precise node loses nothing.
+constexpr double least_part = 1e-15;
+
 /// Below this volume, unit axes count as lying in a plane.
 constexpr double least_volume = 1e-6;
 
@@ -87,7 +90,7 @@ Factors factorize(const Basis& basis, const Trs& hint) {
     } else if (has_remainder) {
         unit = nearest_rotation(unit);
     }
-    factors.rotation = to_quaternion(unit);
+    factors.rotation = without_noise(to_quaternion(unit), least_part);
     const double turn_over[] = {1, -1};
     // With no branch on the sign, and so that no part is -0.
     factors.rotation =

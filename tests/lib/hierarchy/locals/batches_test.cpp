@@ -66,6 +66,23 @@ TEST_CASE("a batch of matrices stores the bits that single calls do") {
     }
 }
 
+TEST_CASE("an exporter's noise in a matrix leaves no part of a rotation whose square is denormal") {
+    // A half turn about x, so that noise must not choose the quaternion's sign either.
+    const glm::mat4 noisy(1, -8e-27F, 3e-23F, 0, 3e-23F, -1, -2e-20F, 0, 9e-27F, 1e-20F, -1, 0, 0,
+                          0, 0, 1);
+    const glm::quat expected(0, 1, 0, 0);
+    CHECK(decompose(noisy).rotation == expected);
+    for (const InstructionSet set : supported_instruction_sets()) {
+        Hierarchy scene({.instruction_set = set});
+        std::vector<Node> nodes(65);
+        std::ranges::generate(nodes, [&] { return scene.create(); });
+        REQUIRE(scene.set_local(nodes[0], noisy));
+        REQUIRE(scene.set_locals(std::span(nodes).subspan(1), std::vector(64, noisy)));
+        CHECK(std::ranges::all_of(
+            nodes, [&](Node node) { return scene.local(node).rotation == expected; }));
+    }
+}
+
 TEST_CASE("a strided view reads an array, a field of each record, or one value many times") {
     const std::array<Transform, 2> records{scaled(1, 2, 3), scaled(4, 5, 6)};
     const Strided<glm::vec3> field(records, &Transform::scale);
