@@ -41,6 +41,13 @@ std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes
     return room;
 }
 
+/// Whether a character that takes `room` has to wait for an update.
+bool has_to_wait(Scene& scene, std::uint32_t anchor, const Room& room) {
+    return leave_hoisting_to_update(scene, anchor) ||
+           (scene.nodes.size <= scene.reserved &&
+            !scene.storage.has_room(room + room_to_hoist(scene, anchor)));
+}
+
 /// Moves a joint to its lane of `block`; or, if that is taken, anywhere in its level.
 void move_joint(Scene& scene, std::uint32_t index, std::uint32_t parent, std::uint32_t level,
                 std::uint32_t lane, std::uint32_t& block) {
@@ -81,8 +88,8 @@ void move_carried(Scene& scene, std::uint32_t joint) {
 bool has_room_to_line_up(const Scene& scene, std::size_t joints) noexcept {
     // The first character takes a block for each joint, and the next makes sure of as many again.
     // There also has to be room for what they carry, and for a frame's edits.
-    const std::size_t levels = std::min(joints, dense_height), edits = scene.touched / 50;
-    return scene.nodes.size > scene.touched ||
+    const std::size_t levels = std::min(joints, dense_height), edits = scene.reserved / 50;
+    return scene.nodes.size > scene.reserved ||
            scene.storage.has_room({2 * joints + levels + edits / block_size, levels, 2});
 }
 
@@ -91,7 +98,7 @@ bool can_line_up(const Scene& scene, std::span<const Node> nodes,
     return room_to_move(scene, nodes, parents).has_value();
 }
 
-void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
+bool line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
              std::span<const SkeletonRun> runs, std::uint32_t lane,
              std::span<std::uint32_t> blocks) noexcept {
     Layout& layout = scene.storage.layout;
@@ -104,9 +111,12 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
     }
     const std::uint32_t anchor = scene.parent_of(nodes[joint_at(top)].index());
     const std::optional<Room> room = room_to_move(scene, nodes, parents);
+    if (room && has_to_wait(scene, anchor, *room)) {
+        return false;
+    }
     if (!room || !scene.storage.lined_order.on() || (anchor != no_node && !hoist(scene, anchor)) ||
         !scene.storage.make_room(scene.host.allocator, *room)) {
-        return;
+        return true;
     }
     const Block& first = layout.blocks[blocks[top] < layout.blocks.size() ? blocks[top] : 0];
     const std::uint32_t tile =
@@ -131,6 +141,7 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
         move_carried(scene, nodes[joint].index());
     }
     layout.tiles[tile].cut_size = std::max(layout.tiles[tile].cut_size, layout.tiles[tile].size);
+    return true;
 }
 
 }  // namespace orrery::detail

@@ -68,7 +68,7 @@ void outline_scene(const Scene& scene, std::span<std::uint64_t> space,
 void replace_storage(Scene& scene, Storage&& fresh) {
     scene.storage = std::move(fresh);
     scene.state.review_slot = 0;
-    scene.touched = 0;
+    scene.reserved = 0;
     scene.watches = {};
     scene.poses = {};
     scene.grafted_blocks = {};
@@ -169,12 +169,12 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
     }
     const Room room = room_for(count);
     Allocator& allocator = scene.host.allocator;
-    const bool grows = count > scene.touched;
+    const bool grows = count > scene.reserved;
     const bool made = reserve_indices(scene, count) && scene.storage.reserve(allocator, room) &&
                       scene.nodes.level_sizes.reserve(allocator, std::min(room.levels, max_levels));
     // Or else the frame that first uses the room would wait for its pages.
     if (made && grows) {
-        scene.touched = count;
+        scene.reserved = count;
         scene.storage.touch();
         scene.nodes.handles.touch();
         scene.nodes.links.touch();

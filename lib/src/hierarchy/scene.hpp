@@ -84,7 +84,7 @@ struct Scene {
 
     /// The number of indices that every array kept by index has room for.
     std::size_t capacity = 0;
-    std::size_t touched = 0;  ///< The most nodes for which `reserve` has touched the room.
+    std::size_t reserved = 0;  ///< The most nodes for which `reserve` has made and touched room.
 
     /// `no_node` for a root.
     std::uint32_t parent_of(std::uint32_t index) const {

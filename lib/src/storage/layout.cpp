@@ -161,7 +161,7 @@ void Layout::trim(std::uint32_t tile) {
     if (had_levels && trimmed.last_level == 0 && tile != trunk) {
         free_tiles.push(tile);
         trimmed.cut_size = 0;
-        trimmed.starved = trimmed.lined = false;
+        trimmed.starved = trimmed.lined = trimmed.to_be_cut = false;
         state.lined_tile = state.lined_tile == tile ? 0 : state.lined_tile;
         std::replace(state.open_tiles.begin(), state.open_tiles.end(), tile, std::uint32_t{0});
     }

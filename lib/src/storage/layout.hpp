@@ -74,6 +74,7 @@ struct Tile {
     bool packed = false;   ///< No node has come, gone or been switched off.
     bool starved = false;  ///< Tidying it was refused memory.
     bool lined = false;
+    bool to_be_cut = false;  ///< Something waits for the tops of its large subtrees to be hoisted.
 
     /// Of a lined tile: the first block of its `LinedOrder`, or 0 if that has to be found again.
     std::uint32_t first_in_order = 0;
@@ -90,6 +91,10 @@ struct Room {
     /// The most that `nodes` nodes, spread over `levels` successive levels of one tile, can need.
     static Room for_nodes(std::size_t nodes, std::size_t levels) {
         return {nodes / block_size + levels, levels, 1};
+    }
+
+    Room operator+(const Room& other) const {
+        return {blocks + other.blocks, levels + other.levels, tiles + other.tiles};
     }
 };
 

@@ -105,7 +105,8 @@ private:
                                     : open || height > dense_height
                                         ? partial + size / nodes_per_hole
                                         : size / loose_density;
-        return size > std::size_t{2} * std::max(tile_goal, tile.cut_size) || holes(tile) > allowed;
+        return tile.to_be_cut || size > std::size_t{2} * std::max(tile_goal, tile.cut_size) ||
+               holes(tile) > allowed;
     }
 
     /// Order only makes sweeps faster, so it is they that pay for it, and not the edits.

@@ -255,6 +255,26 @@ TEST_CASE("a reserve holds while a crowd is lined up, and then gives way to othe
     CHECK(memory.requests == requests);
 }
 
+TEST_CASE("a reserve holds for a crowd under one root that is advanced before any update") {
+    constexpr std::size_t joints = 40;
+    const std::size_t count = GENERATE(144, 800);
+    test::MeteredAllocator memory;
+    RigFixture fixture(chain_of(joints), {.allocator = &memory});
+    REQUIRE(fixture.scene.reserve(count * (joints + 1)));
+    fixture.advance(0.01);
+    const std::size_t requests = memory.requests;
+    const Node level = fixture.scene.create();
+    for (std::size_t i = 1; i < count; ++i) {
+        REQUIRE(fixture.rig.spawn(fixture.scene, fixture.scene.create(level)));
+    }
+    for (int frame = 0; frame < 9; ++frame) {
+        fixture.advance(0.01);
+        fixture.scene.update();
+    }
+    CHECK(memory.requests == requests);
+    CHECK(fixture.scene.validate() == nullptr);
+}
+
 TEST_CASE("in a crowd, only the joints that move are reported as changed") {
     RigFixture fixture(chain_of(3));
     const Clip moving = clip_of({slide(1, {0, 9}, {0, 9})}),

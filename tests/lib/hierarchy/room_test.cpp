@@ -61,6 +61,23 @@ TEST_CASE_METHOD(MeteredFixture, "after reserve, any shape is built in the room 
 }
 
 TEST_CASE_METHOD(MeteredFixture,
+                 "a reserve holds for a large subtree under a root that has grown") {
+    const shapes::Shape level = shapes::wide(220), building = shapes::crowd(6400);
+    const bool grafted = GENERATE(false, true);
+    Hierarchy other;
+    std::vector<Node> nodes = create_shape(other, building);
+    REQUIRE(scene.reserve(level.size() + building.size()));
+    const std::size_t requests = allocator.requests;
+    const Node root = create_singly(scene, level)[0];
+    REQUIRE((grafted ? scene.graft(other, root, nodes)
+                     : scene.create_many(root, building.parents,
+                                         std::vector<Transform>(nodes.size()), nodes)));
+    CHECK(scene.update().nodes_updated == level.size() + building.size());
+    CHECK(allocator.requests == requests);
+    CHECK(is_sound(scene));
+}
+
+TEST_CASE_METHOD(MeteredFixture,
                  "a full reserve holds while its subtrees give way to other shapes") {
     constexpr std::size_t count = 50'000;
     Random random(14);

@@ -154,7 +154,8 @@ private:
     void list_new_rows();
     void find_blocks(const Scene& scene, std::size_t number);
     Lanes rows_to_line_up(const Scene& scene, std::size_t number) const;
-    bool line_up_group(Scene& scene, std::size_t number);
+    /// False if some of it has to wait.
+    bool line_up_group(Scene& scene, std::size_t number, Binding& outcome);
 
     const SkeletonData* skeleton_;
     std::size_t joints_, run_count_;

@@ -27,6 +27,7 @@ void JointRows::bind(Scene& scene, bool may_move, Binding& outcome) {
             }
         });
     }
+    bool can_move = may_move;
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
         if (!groups_[number].changed && !(may_move && groups_[number].waits)) {
             continue;
@@ -38,12 +39,12 @@ void JointRows::bind(Scene& scene, bool may_move, Binding& outcome) {
                 outcome.lost = outcome.lost || heads_[row].bound.any_dead;
             }
         });
-        const bool moves = may_move && has_room_to_line_up(scene, joints_);
-        if (groups_[number].changed || moves) {
+        can_move = can_move && has_room_to_line_up(scene, joints_);
+        if (groups_[number].changed || can_move) {
             find_blocks(scene, number);
         }
-        groups_[number].waits = may_move ? !moves : groups_[number].waits;
-        outcome.moved = (moves && line_up_group(scene, number)) || outcome.moved;
+        can_move = can_move && line_up_group(scene, number, outcome);
+        groups_[number].waits = may_move ? !can_move : groups_[number].waits;
     }
 }
 
@@ -150,15 +151,18 @@ Lanes JointRows::rows_to_line_up(const Scene& scene, std::size_t number) const {
     return lined != 0 || fills_blocks(alike) ? alike : 0;
 }
 
-bool JointRows::line_up_group(Scene& scene, std::size_t number) {
-    const std::size_t first = number * block_size;
-    const Lanes strays = rows_to_line_up(scene, number);
-    for_each_slot(0, strays, [&](std::uint32_t lane) {
-        groups_[number].was_lined = groups_[number].was_lined || heads_[first + lane].whole;
-        line_up(scene, nodes(first + lane), skeleton_->parents, skeleton_->runs, lane,
-                std::span(blocks_).subspan(number * run_count_ * run_joints, joints_));
-    });
-    return strays != 0;
+bool JointRows::line_up_group(Scene& scene, std::size_t number, Binding& outcome) {
+    const auto blocks = std::span(blocks_).subspan(number * run_count_ * run_joints, joints_);
+    for (std::uint32_t left = rows_to_line_up(scene, number); left != 0; left &= left - 1) {
+        const auto lane = static_cast<std::uint32_t>(std::countr_zero(left));
+        const std::size_t row = number * block_size + lane;
+        if (!line_up(scene, nodes(row), skeleton_->parents, skeleton_->runs, lane, blocks)) {
+            return false;
+        }
+        groups_[number].was_lined = groups_[number].was_lined || heads_[row].whole;
+        outcome.moved = true;
+    }
+    return true;
 }
 
 }  // namespace orrery::detail

@@ -96,12 +96,13 @@ public:
         if (!status || nodes_.empty()) {
             return status;
         }
-        const std::size_t joining = is_large() ? 0 : nodes_.size();
+        own_tiles_ = gets_own_tiles(scene_, top_, nodes_.size());
+        const std::size_t joining = own_tiles_ ? 0 : nodes_.size();
         return {make_room(scene_, {nodes_.size(), joining, height_, top_.child_depth})};
     }
 
     Status create() {
-        if (is_large()) {
+        if (own_tiles_) {
             return {create_in_own_tiles() ? Error::none : Error::no_memory};
         }
         create_one_by_one();
@@ -109,8 +110,6 @@ public:
     }
 
 private:
-    bool is_large() const { return gets_own_tiles(scene_, top_, nodes_.size()); }
-
     Status check_locals() {
         constexpr std::size_t grain = 16'384;
         scene_.host.workers.for_ranges(
@@ -272,6 +271,7 @@ private:
     const Values& locals_;
     const std::span<Node> nodes_;
     std::size_t height_ = 0;
+    bool own_tiles_ = false;
     std::uint8_t needs_admitting_ = 0;  ///< Some local cannot be stored just as it is given.
 };
 

@@ -71,7 +71,29 @@ std::optional<Room> room_to_leave_trunk(Scene& scene, std::uint32_t top) {
     return Room::for_nodes(size, height);
 }
 
+/// The highest ancestor that lies in the same tile, which is not the trunk.
+std::uint32_t top_in_tile(const Scene& scene, std::uint32_t index) {
+    const Layout& layout = scene.storage.layout;
+    for (std::size_t rank = layout.levels[layout.level_of(slot_at(scene, index))].rank; rank != 0;
+         --rank) {
+        index = scene.parent_of(index);
+    }
+    return index;
+}
+
 }  // namespace
+
+Room room_to_hoist(const Scene& scene, std::uint32_t index) {
+    const Layout& layout = scene.storage.layout;
+    const Level& level = layout.levels[layout.level_of(slot_at(scene, index))];
+    if (level.tile == trunk) {
+        return {};
+    }
+    const std::size_t path = level.rank + 1;
+    const Subtree subtree = measure(scene, top_in_tile(scene, index), no_node);
+    const Room room = Room::for_nodes(subtree.size, subtree.height);
+    return {room.blocks + path, path, room.tiles};
+}
 
 bool hoist(Scene& scene, std::uint32_t index) {
     Layout& layout = scene.storage.layout;
@@ -79,17 +101,11 @@ bool hoist(Scene& scene, std::uint32_t index) {
     if (tile == trunk) {
         return true;
     }
-    const std::size_t path = layout.levels[layout.level_of(slot_at(scene, index))].rank + 1;
-    std::uint32_t top = index;
-    for (std::size_t step = 1; step < path; ++step) {
-        top = scene.parent_of(top);
-    }
-    const Subtree subtree = measure(scene, top, no_node);
-    const Room room = Room::for_nodes(subtree.size, subtree.height);
-    if (!scene.storage.make_room(scene.host.allocator, {room.blocks + path, path, room.tiles})) {
+    if (!scene.storage.make_room(scene.host.allocator, room_to_hoist(scene, index))) {
         return false;
     }
-    for (std::size_t step = 0; step < path; ++step, index = scene.parent_of(index)) {
+    const std::uint32_t top = top_in_tile(scene, index), end = scene.parent_of(top);
+    for (; index != end; index = scene.parent_of(index)) {
         scene.seen.insert(index);
     }
     move_within_parents(scene, top, [&](std::uint32_t node, std::uint32_t parent) {
@@ -103,11 +119,28 @@ bool hoist(Scene& scene, std::uint32_t index) {
     return true;
 }
 
-bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size) {
+bool leave_hoisting_to_update(Scene& scene, std::uint32_t index) {
+    Layout& layout = scene.storage.layout;
+    const std::uint32_t id = layout.tile_of(slot_at(scene, index));
+    Tile& tile = layout.tiles[id];
+    if (!tile.to_be_cut && id != trunk && tile.size > tile.cut_size + tile_goal / 2) {
+        const Room room = room_to_hoist(scene, index);
+        tile.to_be_cut = room.blocks * block_size > tile_goal / 2 && !scene.storage.has_room(room);
+        layout.note_edit(id);
+    }
+    return tile.to_be_cut && !tile.starved;
+}
+
+bool gets_own_tiles(Scene& scene, const Parent& parent, std::size_t size) {
+    if (size < tile_goal || parent.slot == 0) {
+        return size >= tile_goal;
+    }
     // A long path to the parent would make the trunk slow.
     const Layout& layout = scene.storage.layout;
-    return size >= tile_goal && (parent.slot == 0 || layout.tile_of(parent.slot) == trunk ||
-                                 layout.levels[layout.level_of(parent.slot)].rank < dense_height);
+    const Level& level = layout.levels[layout.level_of(parent.slot)];
+    const bool may_grow = scene.nodes.size + size > scene.reserved;
+    return level.tile == trunk || (level.rank < dense_height &&
+                                   (may_grow || !leave_hoisting_to_update(scene, parent.index)));
 }
 
 std::size_t review_trunk(Scene& scene) {
