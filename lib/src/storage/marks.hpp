@@ -69,13 +69,16 @@ struct Marks {
 
     void mark_block(const Layout& layout, std::uint32_t block) {
         flag_block(block);
-        if (relaxed::load(listed) < most_listed ||
-            relaxed::load(levels[layout.blocks[block].level]) == 0) {
-            sum_up(layout, {&block, 1});
+        if (relaxed::load(listed) < most_listed) {
+            add_to_list(block);
+        }
+        if (const std::uint32_t level = layout.blocks[block].level;
+            relaxed::load(levels[level]) == 0) {
+            mark_level(layout, level);
         }
     }
 
-    // These two make `mark_block`. Many blocks share the locked instructions of the second.
+    // These two do the same for many blocks, which then share its locked instructions.
 
     void flag_block(std::uint32_t block) {
         relaxed::store<std::uint8_t>(blocks[block], marked | written);
@@ -88,9 +91,7 @@ struct Marks {
     void mark_lined_tile(const Layout& layout, std::uint32_t tile) {
         if (relaxed::load(spans[tile].unknown) == 0) {
             relaxed::store<std::uint8_t>(spans[tile].unknown, 1);
-            const std::uint32_t level = layout.tiles[tile].first_level;
-            relaxed::store(levels[level], list_end);
-            widen(tile, {level, 0});
+            mark_level(layout, layout.tiles[tile].first_level);
         }
     }
 
@@ -127,7 +128,10 @@ struct Marks {
     }
 
 private:
+    void add_to_list(std::uint32_t block);
     void add_to_list(std::span<const std::uint32_t> flagged);
+    void mark_level(const Layout& layout, std::uint32_t level);
+    void mark_level(const Layout& layout, std::uint32_t level, Span& span);
     void widen(std::uint32_t tile, Span span);
 
     static_assert(std::endian::native == std::endian::little);
