@@ -7,8 +7,8 @@ namespace {
 
 constexpr double shear_tolerance = 4e-6;
 
-/// Of a unit quaternion. It is so low that a precise node loses nothing.
-constexpr double least_part = 1e-15;
+/// Of a unit quaternion. With less, `Local::set_rotation` would take it for the same rotation.
+constexpr double least_part = 1e-14;
 
 /// Below this volume, unit axes count as lying in a plane.
 constexpr double least_volume = 1e-6;

@@ -77,13 +77,10 @@ HWY_INLINE Quad<D> rotation_of(D d, const wide::Vector<D>& x, const wide::Vector
                   either<D>(by_y.y < by_z.z, by_z, by_y), either<D>(by_w.w < by_x.x, by_x, by_w));
     q = over_length(d, q, sum_of_squares(q));
     const auto clean = [](hn::Vec<D> part) HWY_ATTR {
-        return hn::IfThenZeroElse(hn::Abs(part) < hn::Set(D(), 1e-15), part);
+        return hn::IfThenZeroElse(hn::Abs(part) < hn::Set(D(), 1e-14), part);
     };
     q = {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
-    q = either<D>(q.w < zero, {zero - q.x, zero - q.y, zero - q.z, zero - q.w}, q);
-    // A new node keeps its own rotation where the matrix's is as good as the same.
-    const auto turn = hn::Sqrt(sum_of_squares<D>({q.x, q.y, q.z, q.w - one}));
-    return either<D>(turn < hn::Set(d, 1e-14), {zero, zero, zero, one}, q);
+    return either<D>(q.w < zero, {zero - q.x, zero - q.y, zero - q.z, zero - q.w}, q);
 }
 
 /// The direction of one axis. Stores its length, and clears the lanes of `usual` where no float
