@@ -53,6 +53,13 @@ public:
           drawn_(previous && scene.storage.last_frame.on() ? scene.storage.last_frame.worlds.data()
                                                            : nullptr) {}
 
+    /// The same, but never the last frame's.
+    MomentWorlds present() const {
+        MomentWorlds worlds = *this;
+        worlds.drawn_ = nullptr;
+        return worlds;
+    }
+
     const Scene& scene() const { return scene_; }
 
     /// From 0 to 1, and empty in a scene that has no ticks.

@@ -52,7 +52,7 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
     : kernels_(pose_kernels_of(scene)),
       skeleton_(skeleton),
       worlds_(scene, view.fraction, view.previous),
-      new_worlds_(scene, view.fraction, false),
+      new_worlds_(worlds_.present()),
       time_(time_of(scene)),
       kernels_suffice_(skeleton.remainders.empty() &&
                        skeleton.parents.size() <= max_compact_joints),

@@ -143,7 +143,7 @@ template <class D>
 bool store_blocks(const BlockPoses& work, LocalBlock* locals, std::uint8_t* slot_marks,
                   std::uint8_t* block_marks) {
     // For a joint that has no block. Other threads would write block 0 too.
-    alignas(LocalBlock) float unwanted[sizeof(LocalBlock) / sizeof(float)];
+    LocalBlock unwanted;
     unsigned changed = 0;
     for (std::size_t first = 0; first < run_joints; first += 4) {
         const std::uint32_t* const ids = work.blocks + first;
@@ -159,7 +159,7 @@ bool store_blocks(const BlockPoses& work, LocalBlock* locals, std::uint8_t* slot
             work.any[scale_part] != 0 ? prefetch(block.scales, sizeof block.scales) : void();
         }
         const auto block = [&](std::size_t i) {
-            return ids[i] != 0 ? reinterpret_cast<float*>(locals + ids[i]) : unwanted;
+            return reinterpret_cast<float*>(ids[i] != 0 ? locals + ids[i] : &unwanted);
         };
         float* const blocks[] = {block(0), block(1), block(2), block(3)};
         unsigned same[4] = {};
