@@ -118,11 +118,16 @@ ORRERY_API bool has_room_to_line_up(const Scene& scene, std::size_t joints) noex
 ORRERY_API bool can_line_up(const Scene& scene, std::span<const Node> nodes,
                             std::span<const std::uint32_t> parents) noexcept;
 
+/// Lining up hoists the anchor, and so moves all of its tile that shares an ancestor with it. In a
+/// level that was built node by node, that may be everything. Then this has the next update cut the
+/// tile, which hoists in place, and returns true: the anchor's characters are to wait for that.
+ORRERY_API bool cut_before_lining_up(Scene& scene, Node anchor) noexcept;
+
 /// Moves a character whose joints are regular, and not all null, to one lane of `blocks`, with what
 /// it carries. They go by place, and are lined, or 0 where one is to be added. It does nothing
-/// unless it `can_line_up` and there is memory. It may break other watches. False if it is to be
-/// tried again after an update.
-ORRERY_API bool line_up(Scene& scene, std::span<const Node> nodes,
+/// unless it `can_line_up` and there is memory, within the scene's reserve. It may break other
+/// watches.
+ORRERY_API void line_up(Scene& scene, std::span<const Node> nodes,
                         std::span<const std::uint32_t> parents, std::span<const SkeletonRun> runs,
                         std::uint32_t lane, std::span<std::uint32_t> blocks) noexcept;
 

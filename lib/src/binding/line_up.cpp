@@ -41,13 +41,6 @@ std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes
     return room;
 }
 
-/// Whether a character that takes `room` has to wait for an update.
-bool has_to_wait(Scene& scene, std::uint32_t anchor, const Room& room) {
-    return leave_hoisting_to_update(scene, anchor) ||
-           (scene.nodes.size <= scene.reserved &&
-            !scene.storage.has_room(room + room_to_hoist(scene, anchor)));
-}
-
 /// Moves a joint to its lane of `block`; or, if that is taken, anywhere in its level.
 void move_joint(Scene& scene, std::uint32_t index, std::uint32_t parent, std::uint32_t level,
                 std::uint32_t lane, std::uint32_t& block) {
@@ -98,7 +91,21 @@ bool can_line_up(const Scene& scene, std::span<const Node> nodes,
     return room_to_move(scene, nodes, parents).has_value();
 }
 
-bool line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
+bool cut_before_lining_up(Scene& scene, Node anchor) noexcept {
+    // Cutting hoists the top of a subtree that is larger than this.
+    constexpr std::size_t large = tile_goal / 2;
+    Layout& layout = scene.storage.layout;
+    const std::uint32_t id = layout.tile_of(scene.nodes.slot_of(anchor));
+    Tile& tile = layout.tiles[id];
+    if (id != trunk && !tile.to_be_cut && tile.size > tile.cut_size + large &&
+        room_to_hoist(scene, anchor.index()).blocks * block_size > large) {
+        tile.to_be_cut = true;
+        layout.note_edit(id);
+    }
+    return tile.to_be_cut && !tile.starved;
+}
+
+void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uint32_t> parents,
              std::span<const SkeletonRun> runs, std::uint32_t lane,
              std::span<std::uint32_t> blocks) noexcept {
     Layout& layout = scene.storage.layout;
@@ -111,12 +118,12 @@ bool line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
     }
     const std::uint32_t anchor = scene.parent_of(nodes[joint_at(top)].index());
     const std::optional<Room> room = room_to_move(scene, nodes, parents);
-    if (room && has_to_wait(scene, anchor, *room)) {
-        return false;
-    }
-    if (!room || !scene.storage.lined_order.on() || (anchor != no_node && !hoist(scene, anchor)) ||
+    if (!room || !scene.storage.lined_order.on() ||
+        (scene.nodes.size <= scene.reserved &&
+         !scene.storage.has_room(*room + room_to_hoist(scene, anchor))) ||
+        (anchor != no_node && !hoist(scene, anchor)) ||
         !scene.storage.make_room(scene.host.allocator, *room)) {
-        return true;
+        return;
     }
     const Block& first = layout.blocks[blocks[top] < layout.blocks.size() ? blocks[top] : 0];
     const std::uint32_t tile =
@@ -141,7 +148,6 @@ bool line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
         move_carried(scene, nodes[joint].index());
     }
     layout.tiles[tile].cut_size = std::max(layout.tiles[tile].cut_size, layout.tiles[tile].size);
-    return true;
 }
 
 }  // namespace orrery::detail

@@ -171,6 +171,7 @@ Status reserve(Scene& scene, std::size_t count) noexcept {
     Allocator& allocator = scene.host.allocator;
     const bool grows = count > scene.reserved;
     const bool made = reserve_indices(scene, count) && scene.storage.reserve(allocator, room) &&
+                      scene.grafted_blocks.reserve(allocator, room.blocks) &&
                       scene.nodes.level_sizes.reserve(allocator, std::min(room.levels, max_levels));
     // Or else the frame that first uses the room would wait for its pages.
     if (made && grows) {

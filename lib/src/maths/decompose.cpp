@@ -70,7 +70,7 @@ Double3 axis_to_flip(const Basis unit, const Double3 signs, const Basis& hint) {
 
 }  // namespace
 
-Factors factorize(const Basis& basis, const Trs& hint) {
+Factors factorize(const Basis& basis, const Trs& hint, bool precise) {
     const auto hinted_axes = [&] { return to_basis(normalized(widen(hint.rotation))); };
     Double3 sign = signs(hint.scale);
     const double sizes[] = {length(basis.axes[0]), length(basis.axes[1]), length(basis.axes[2])};
@@ -90,7 +90,7 @@ Factors factorize(const Basis& basis, const Trs& hint) {
     } else if (has_remainder) {
         unit = nearest_rotation(unit);
     }
-    factors.rotation = without_noise(to_quaternion(unit), least_part);
+    factors.rotation = without_noise(to_quaternion(unit), precise ? 0 : least_part);
     const double turn_over[] = {1, -1};
     // With no branch on the sign, and so that no part is -0.
     factors.rotation =

@@ -20,8 +20,9 @@ inline bool opposed(const Quat& rotation, const Quat& hint) {
 }
 
 /// The scale is the axes' lengths, and the rotation the nearest to their directions. The signs of
-/// the scale and of the quaternion, and the directions of missing axes, follow `hint`.
-Factors factorize(const Basis& basis, const Trs& hint);
+/// the scale and of the quaternion, and the directions of missing axes, follow `hint`. Unless it
+/// is for a `precise` local, the rotation has no parts that are mere noise.
+Factors factorize(const Basis& basis, const Trs& hint, bool precise = false);
 
 /// For a basis of perpendicular unit axes with a positive determinant.
 ORRERY_INLINE DoubleQuat to_quaternion(const Basis& rotation) {

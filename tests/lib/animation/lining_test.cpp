@@ -255,24 +255,45 @@ TEST_CASE("a reserve holds while a crowd is lined up, and then gives way to othe
     CHECK(memory.requests == requests);
 }
 
-TEST_CASE("a reserve holds for a crowd under one root that is advanced before any update") {
-    constexpr std::size_t joints = 40;
+TEST_CASE("a crowd under one root is lined up within a reserve, though advanced before an update") {
+    constexpr std::uint32_t joints = 40;
     const std::size_t count = GENERATE(144, 800);
+    std::vector<std::uint32_t> parents(joints, 0);
+    parents[0] = no_parent;
     test::MeteredAllocator memory;
-    RigFixture fixture(chain_of(joints), {.allocator = &memory});
-    REQUIRE(fixture.scene.reserve(count * (joints + 1)));
+    RigFixture fixture(skeleton_of(parents, std::vector<Transform>(joints)),
+                       {.allocator = &memory});
+    Hierarchy& scene = fixture.scene;
+    REQUIRE(scene.reserve(count * (joints + 1)));
     fixture.advance(0.01);
     const std::size_t requests = memory.requests;
-    const Node level = fixture.scene.create();
-    for (std::size_t i = 1; i < count; ++i) {
-        REQUIRE(fixture.rig.spawn(fixture.scene, fixture.scene.create(level)));
+    const Node level = scene.create();
+    const Clip walk = clip_of({slide(0, {0, 1}, {0, 1})});
+    for (std::size_t i = 0; i < count; ++i) {
+        const Instance instance =
+            i == 0 ? fixture.hero : fixture.rig.spawn(scene, scene.create(level));
+        REQUIRE(fixture.rig.play(scene, instance, {.clip = walk}));
+        for (std::uint32_t joint = 0; joint < joints; ++joint) {
+            scene.set_user_value(fixture.rig.joint(instance, joint), joint);
+        }
     }
-    for (int frame = 0; frame < 9; ++frame) {
+    for (int frame = 0; frame < 40; ++frame) {
+        scene.clear_changes();
         fixture.advance(0.01);
-        fixture.scene.update();
+        scene.update();
     }
     CHECK(memory.requests == requests);
-    CHECK(fixture.scene.validate() == nullptr);
+    CHECK(scene.validate() == nullptr);
+
+    // Changes are listed as they lie, and a lined block has the same joint of 16 characters.
+    const std::span<const Node> changed = scene.changes().changed;
+    REQUIRE(changed.size() == count * joints);
+    std::size_t out_of_step = 0;
+    for (std::size_t i = 0; i < changed.size(); ++i) {
+        out_of_step +=
+            scene.user_value(changed[i]) != scene.user_value(changed[i / 16 * 16]) ? 1 : 0;
+    }
+    CHECK(out_of_step == 0);
 }
 
 TEST_CASE("in a crowd, only the joints that move are reported as changed") {

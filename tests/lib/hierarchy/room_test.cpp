@@ -69,10 +69,11 @@ TEST_CASE_METHOD(MeteredFixture,
     REQUIRE(scene.reserve(level.size() + building.size()));
     const std::size_t requests = allocator.requests;
     const Node root = create_singly(scene, level)[0];
+    const std::size_t updated = GENERATE(false, true) ? scene.update().nodes_updated : 0;
     REQUIRE((grafted ? scene.graft(other, root, nodes)
                      : scene.create_many(root, building.parents,
                                          std::vector<Transform>(nodes.size()), nodes)));
-    CHECK(scene.update().nodes_updated == level.size() + building.size());
+    CHECK(updated + scene.update().nodes_updated == level.size() + building.size());
     CHECK(allocator.requests == requests);
     CHECK(is_sound(scene));
 }

@@ -114,7 +114,7 @@ void choose_order(SkeletonData& skeleton, const std::vector<bool>& seldom_posed)
 
 void cut_sections(SkeletonData& skeleton) {
     constexpr std::size_t size = SkeletonSection::most_places;
-    skeleton.sections.resize((skeleton.parents.size() + size - 1) / size);
+    skeleton.sections.assign((skeleton.parents.size() + size - 1) / size, {});
     for (const std::uint32_t joint : parents_first(skeleton.parents)) {
         const std::size_t place = skeleton.places[joint], first = place / size * size;
         const std::uint32_t parent = skeleton.parents[joint];

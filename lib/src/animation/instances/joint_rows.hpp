@@ -154,7 +154,8 @@ private:
     void list_new_rows();
     void find_blocks(const Scene& scene, std::size_t number);
     Lanes rows_to_line_up(const Scene& scene, std::size_t number) const;
-    /// False if some of it has to wait.
+
+    /// False if it has to wait for an update.
     bool line_up_group(Scene& scene, std::size_t number, Binding& outcome);
 
     const SkeletonData* skeleton_;

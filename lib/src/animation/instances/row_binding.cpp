@@ -152,17 +152,20 @@ Lanes JointRows::rows_to_line_up(const Scene& scene, std::size_t number) const {
 }
 
 bool JointRows::line_up_group(Scene& scene, std::size_t number, Binding& outcome) {
-    const auto blocks = std::span(blocks_).subspan(number * run_count_ * run_joints, joints_);
-    for (std::uint32_t left = rows_to_line_up(scene, number); left != 0; left &= left - 1) {
-        const auto lane = static_cast<std::uint32_t>(std::countr_zero(left));
-        const std::size_t row = number * block_size + lane;
-        if (!line_up(scene, nodes(row), skeleton_->parents, skeleton_->runs, lane, blocks)) {
-            return false;
-        }
-        groups_[number].was_lined = groups_[number].was_lined || heads_[row].whole;
+    const std::size_t first = number * block_size;
+    const Lanes strays = rows_to_line_up(scene, number);
+    // All wait or none, since a part of a group would be taken apart again for its holes.
+    bool waits = false;
+    for_each_slot(0, strays, [&](std::uint32_t lane) {
+        waits = cut_before_lining_up(scene, heads_[first + lane].bound.anchor) || waits;
+    });
+    for_each_slot(0, waits ? 0 : strays, [&](std::uint32_t lane) {
+        groups_[number].was_lined = groups_[number].was_lined || heads_[first + lane].whole;
+        line_up(scene, nodes(first + lane), skeleton_->parents, skeleton_->runs, lane,
+                std::span(blocks_).subspan(number * run_count_ * run_joints, joints_));
         outcome.moved = true;
-    }
-    return true;
+    });
+    return !waits;
 }
 
 }  // namespace orrery::detail

@@ -107,7 +107,7 @@ void Local::set_precise_rotation(const DoubleQuat& unit) {
 }
 
 void Local::set_basis(const Basis& value) {
-    const Factors factors = factorize(value, trs);
+    const Factors factors = factorize(value, trs, precise.has_value());
     set_rotation(factors.rotation);
     trs.scale = narrow(factors.scale);
     remainder = factors.remainder;

@@ -119,28 +119,18 @@ bool hoist(Scene& scene, std::uint32_t index) {
     return true;
 }
 
-bool leave_hoisting_to_update(Scene& scene, std::uint32_t index) {
-    Layout& layout = scene.storage.layout;
-    const std::uint32_t id = layout.tile_of(slot_at(scene, index));
-    Tile& tile = layout.tiles[id];
-    if (!tile.to_be_cut && id != trunk && tile.size > tile.cut_size + tile_goal / 2) {
-        const Room room = room_to_hoist(scene, index);
-        tile.to_be_cut = room.blocks * block_size > tile_goal / 2 && !scene.storage.has_room(room);
-        layout.note_edit(id);
-    }
-    return tile.to_be_cut && !tile.starved;
-}
-
-bool gets_own_tiles(Scene& scene, const Parent& parent, std::size_t size) {
-    if (size < tile_goal || parent.slot == 0) {
+bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size) {
+    const Layout& layout = scene.storage.layout;
+    const std::uint32_t tile = parent.slot != 0 ? layout.tile_of(parent.slot) : trunk;
+    if (size < tile_goal || tile == trunk) {
         return size >= tile_goal;
     }
-    // A long path to the parent would make the trunk slow.
-    const Layout& layout = scene.storage.layout;
-    const Level& level = layout.levels[layout.level_of(parent.slot)];
-    const bool may_grow = scene.nodes.size + size > scene.reserved;
-    return level.tile == trunk || (level.rank < dense_height &&
-                                   (may_grow || !leave_hoisting_to_update(scene, parent.index)));
+    // A long path to the parent would make the trunk slow. And until an update has cut it, the tile
+    // may hold most of the scene, which a reserve has no room to move.
+    const std::size_t path = layout.levels[layout.level_of(parent.slot)].rank + 1;
+    return path <= dense_height && (scene.nodes.size + size > scene.reserved ||
+                                    scene.storage.has_room(Room::for_nodes(
+                                        layout.tiles[tile].size, layout.height(tile) + path)));
 }
 
 std::size_t review_trunk(Scene& scene) {

@@ -13,12 +13,8 @@ namespace orrery::detail {
 /// What `hoist` would take, and at the same cost. Nothing for `no_node`.
 Room room_to_hoist(const Scene& scene, std::uint32_t index);
 
-/// A scene that was built node by node may be one subtree, which `hoist` needs room for once more.
-/// If there is none, this has the next update cut the tile, which hoists in place, and is true.
-bool leave_hoisting_to_update(Scene& scene, std::uint32_t index);
-
 /// Whether `size` new nodes are to come as whole tiles, with their parent hoisted.
-bool gets_own_tiles(Scene& scene, const Parent& parent, std::size_t size);
+bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size);
 
 /// Pays for the review after `count` nodes have left their parents.
 inline void note_departures(Scene& scene, std::size_t count) {

@@ -108,7 +108,8 @@ HWY_INLINE void compose_neighbours(D d, const LocalBlock& local, std::size_t lan
         return load_every_fourth(
             d, [&](std::size_t i) { return first + links[i / 4].offset(); }, 0);
     };
-    // The places of neighbours lie four apart.
+    // The places of neighbours lie four apart. A load may reach past the scales.
+    static_assert(offsetof(LocalBlock, scales) < offsetof(LocalBlock, rotations));
     const auto own = [](const float* number) HWY_ATTR {
         return width<D> == 4 ? hn::Set(D(), *number) : hn::Broadcast<0>(hn::LoadU(D(), number));
     };

@@ -76,6 +76,7 @@ HWY_INLINE Quad<D> rotation_of(D d, const wide::Vector<D>& x, const wide::Vector
         either<D>(hn::Max(by_w.w, by_x.x) < hn::Max(by_y.y, by_z.z),
                   either<D>(by_y.y < by_z.z, by_z, by_y), either<D>(by_w.w < by_x.x, by_x, by_w));
     q = over_length(d, q, sum_of_squares(q));
+    // As `without_noise` with `least_part`.
     const auto clean = [](hn::Vec<D> part) HWY_ATTR {
         return hn::IfThenZeroElse(hn::Abs(part) < hn::Set(D(), 1e-14), part);
     };

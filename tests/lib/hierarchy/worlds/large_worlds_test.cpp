@@ -186,6 +186,14 @@ TEST_CASE_METHOD(SceneFixture,
     CHECK(same_turn(scene.precise_rotation(planet), turn, 1e-15));
 }
 
+TEST_CASE_METHOD(SceneFixture, "the faintest turn of a precise node outlasts a change of parent") {
+    const Node sun = scene.create(), planet = scene.create(sun);
+    scene.set_precise_rotation(sun, glm::dquat(1, 0, 0, 9e-15));
+    scene.set_precise_translation(planet, {1.5e11, 0, 0});
+    REQUIRE(scene.set_parent(sun, scene.create(), Keep::world));
+    CHECK(std::abs(scene.precise_world_position(planet).y - 2 * 9e-15 * 1.5e11) < 1e-6);
+}
+
 TEST_CASE_METHOD(SceneFixture, "a precise setter makes its node precise, whatever the value") {
     const Node moved = scene.create(at(4)), turned = scene.create(), placed = scene.create(at(4));
     REQUIRE(scene.set_precise_translation(moved, {4, 0, 0}));
