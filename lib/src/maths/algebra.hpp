@@ -111,6 +111,10 @@ inline DoubleQuat normalized(const DoubleQuat& q) {
     return squares == 0 ? DoubleQuat{} : q * (1 / std::sqrt(squares));
 }
 
+/// Unit quaternions that are nearer than this are one rotation, after a trip through double
+/// precision.
+inline constexpr double rotation_noise = 1e-14;
+
 /// Exporters leave parts such as 1e-20 in rotations. They mean nothing, and their squares are
 /// denormal, which is many times slower on some processors.
 inline DoubleQuat without_noise(const DoubleQuat& q, double least) {

@@ -7,9 +7,6 @@ namespace {
 
 constexpr double shear_tolerance = 4e-6;
 
-/// Of a unit quaternion. With less, `Local::set_rotation` would take it for the same rotation.
-constexpr double least_part = 1e-14;
-
 /// Below this volume, unit axes count as lying in a plane.
 constexpr double least_volume = 1e-6;
 
@@ -90,7 +87,7 @@ Factors factorize(const Basis& basis, const Trs& hint, bool precise) {
     } else if (has_remainder) {
         unit = nearest_rotation(unit);
     }
-    factors.rotation = without_noise(to_quaternion(unit), precise ? 0 : least_part);
+    factors.rotation = without_noise(to_quaternion(unit), precise ? 0 : rotation_noise);
     const double turn_over[] = {1, -1};
     // With no branch on the sign, and so that no part is -0.
     factors.rotation =

@@ -42,8 +42,7 @@ struct Local {
         if (precise) {
             set_precise_rotation(unit);
         } else if (!(std::abs(unit.w - trs.rotation.w) < 1e-6 &&
-                     length(unit - rotation()) < 1e-14)) {
-            // Otherwise it is the same rotation, after a trip through double precision.
+                     length(unit - rotation()) < rotation_noise)) {
             trs.rotation = narrow(unit);
         }
     }

@@ -76,9 +76,9 @@ HWY_INLINE Quad<D> rotation_of(D d, const wide::Vector<D>& x, const wide::Vector
         either<D>(hn::Max(by_w.w, by_x.x) < hn::Max(by_y.y, by_z.z),
                   either<D>(by_y.y < by_z.z, by_z, by_y), either<D>(by_w.w < by_x.x, by_x, by_w));
     q = over_length(d, q, sum_of_squares(q));
-    // As `without_noise` with `least_part`.
+    // As `without_noise`.
     const auto clean = [](hn::Vec<D> part) HWY_ATTR {
-        return hn::IfThenZeroElse(hn::Abs(part) < hn::Set(D(), 1e-14), part);
+        return hn::IfThenZeroElse(hn::Abs(part) < hn::Set(D(), rotation_noise), part);
     };
     q = {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
     return either<D>(q.w < zero, {zero - q.x, zero - q.y, zero - q.z, zero - q.w}, q);

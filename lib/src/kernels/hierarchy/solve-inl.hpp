@@ -94,7 +94,7 @@ HWY_INLINE hn::Mask<D> unturned(D d, const Orientation<D>& parent, const Quad<D>
     const Quad<D> unit = normalized(d, before);
     const Quad<D> world = product(parent.rotation, reflect(d, unit, parent.mirrored));
     return hn::Or(same_bits(d, rounded(d, world), wanted),
-                  length(difference(found, unit)) < hn::Set(d, 1e-14));
+                  length(difference(found, unit)) < hn::Set(d, rotation_noise));
 }
 
 /// Solves and stores the rotations of `lanes`, and returns those that have changed.
