@@ -33,9 +33,7 @@ inline void Marks::widen(std::uint32_t tile, Span span) {
         relaxed::lower(spans[tile].first, span.first);
         relaxed::raise(spans[tile].last_rank, span.last_rank);
         relaxed::set_bits(tile_bits[tile / 64], std::uint64_t{1} << tile % 64);
-        if (relaxed::load(any) == 0) {
-            relaxed::store<std::uint8_t>(any, 1);
-        }
+        relaxed::raise<std::uint8_t>(any, 1);
     }
 }
 

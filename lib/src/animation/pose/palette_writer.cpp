@@ -103,10 +103,9 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
         return true;
     }
     const std::uint32_t later_row = table.entry(later).row;
-    const std::uint32_t* later_slots =
-        later_row != no_index && later_row != row && rows.head(later_row).is_bound
-            ? rows.slots(later_row).data()
-            : nullptr;
+    const std::uint32_t* later_slots = later_row != no_index && rows.head(later_row).is_bound
+                                           ? rows.slots(later_row).data()
+                                           : nullptr;
     for (const PaletteUse& use : uses) {
         kernels_.write_stored(worlds, rows.slots(row).data(), std::exchange(later_slots, nullptr),
                               use.source->form, use.out);
