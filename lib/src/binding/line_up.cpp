@@ -5,6 +5,7 @@
 #include "hierarchy/nodes/structure.hpp"
 #include "hierarchy/nodes/trunk.hpp"
 #include "hierarchy/nodes/walks.hpp"
+#include "hierarchy/room.hpp"
 #include "storage/cutter.hpp"
 
 namespace orrery::detail {
@@ -14,8 +15,8 @@ namespace {
 /// The most nodes that are hoisted for one character, since the trunk is computed on one thread.
 constexpr std::uint32_t most_hoisted = 4;
 
-/// The room that a character takes in another tile; or none, if it carries too much to move or its
-/// anchor lies too deep.
+/// The room that a character takes in another tile, beside new lined blocks; or none, if it carries
+/// too much to move or its anchor lies too deep.
 std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes,
                                  std::span<const std::uint32_t> parents) {
     const Buffer<Links>& links = scene.nodes.links;
@@ -36,17 +37,15 @@ std::optional<Room> room_to_move(const Scene& scene, std::span<const Node> nodes
             height = std::max(height, std::size_t{1} + links[index].depth - links[top].depth);
         }
     }
-    Room room = Room::for_nodes(size - count, height);
-    room.blocks += count;
-    return room;
+    return Room::for_nodes(size, height);
 }
 
-/// Moves a joint to its lane of `block`; or, if that is taken, anywhere in its level.
+/// Moves a joint to its lane of `block`; or, if that is taken or gone, anywhere in its level.
 void move_joint(Scene& scene, std::uint32_t index, std::uint32_t parent, std::uint32_t level,
                 std::uint32_t lane, std::uint32_t& block) {
     Storage& storage = scene.storage;
     Layout& layout = storage.layout;
-    if (block == 0 || !layout.blocks[block].lined || layout.blocks[block].level != level) {
+    if (block == 0) {
         block = layout.add_block(level);
         layout.blocks[block].lined = true;
     }
@@ -54,9 +53,11 @@ void move_joint(Scene& scene, std::uint32_t index, std::uint32_t parent, std::ui
     if (slot == block * block_size + lane && storage.parent(slot) == parent) {
         return;
     }
-    scene.relocate(index, (layout.blocks[block].live & lane_bit(lane)) == 0
-                              ? storage.move_into(layout.take_lane(block, lane), slot, parent)
-                              : storage.move_to(level, slot, parent));
+    const Block& target = layout.blocks[block];
+    scene.relocate(index,
+                   target.lined && target.level == level && (target.live & lane_bit(lane)) == 0
+                       ? storage.move_into(layout.take_lane(block, lane), slot, parent)
+                       : storage.move_to(level, slot, parent));
     ++scene.state.nodes_edited;
 }
 
@@ -79,11 +80,9 @@ void move_carried(Scene& scene, std::uint32_t joint) {
 }  // namespace
 
 bool has_room_to_line_up(const Scene& scene, std::size_t joints) noexcept {
-    // The first character takes a block for each joint, and the next makes sure of as many again.
-    // There also has to be room for what they carry, and for a frame's edits.
-    const std::size_t levels = std::min(joints, dense_height), edits = scene.reserved / 50;
-    return scene.nodes.size > scene.reserved ||
-           scene.storage.has_room({2 * joints + levels + edits / block_size, levels, 2});
+    // A block for each joint, and room for what cannot lie in those and for a frame's edits.
+    return can_spare(scene, Room{joints, 0, 1} + Room::for_nodes(joints + scene.reserved / 50,
+                                                                 std::min(joints, dense_height)));
 }
 
 bool can_line_up(const Scene& scene, std::span<const Node> nodes,
@@ -92,13 +91,11 @@ bool can_line_up(const Scene& scene, std::span<const Node> nodes,
 }
 
 bool cut_before_lining_up(Scene& scene, Node anchor) noexcept {
-    // Cutting hoists the top of a subtree that is larger than this.
-    constexpr std::size_t large = tile_goal / 2;
     Layout& layout = scene.storage.layout;
     const std::uint32_t id = layout.tile_of(scene.nodes.slot_of(anchor));
     Tile& tile = layout.tiles[id];
-    if (id != trunk && !tile.to_be_cut && tile.size > tile.cut_size + large &&
-        room_to_hoist(scene, anchor.index()).blocks * block_size > large) {
+    if (id != trunk && !tile.to_be_cut && tile.size > tile.cut_size + largest_uncut &&
+        room_to_hoist(scene, anchor.index()).blocks * block_size > largest_uncut) {
         tile.to_be_cut = true;
         layout.note_edit(id);
     }
@@ -117,15 +114,20 @@ void line_up(Scene& scene, std::span<const Node> nodes, std::span<const std::uin
         ++top;
     }
     const std::uint32_t anchor = scene.parent_of(nodes[joint_at(top)].index());
-    const std::optional<Room> room = room_to_move(scene, nodes, parents);
-    if (!room || !scene.storage.lined_order.on() ||
-        (scene.nodes.size <= scene.reserved &&
-         !scene.storage.has_room(*room + room_to_hoist(scene, anchor))) ||
-        (anchor != no_node && !hoist(scene, anchor)) ||
+    std::optional<Room> room = room_to_move(scene, nodes, parents);
+    if (!room || !scene.storage.lined_order.on()) {
+        return;
+    }
+    if (!layout.blocks[blocks[top]].lined) {
+        std::ranges::fill(blocks, 0);
+    }
+    room->blocks += static_cast<std::size_t>(std::ranges::count(blocks, 0));
+    const Room for_anchor = room_to_hoist(scene, anchor);
+    if (!can_spare(scene, *room + for_anchor) || !hoist(scene, anchor, for_anchor) ||
         !scene.storage.make_room(scene.host.allocator, *room)) {
         return;
     }
-    const Block& first = layout.blocks[blocks[top] < layout.blocks.size() ? blocks[top] : 0];
+    const Block& first = layout.blocks[blocks[top]];
     const std::uint32_t tile =
         first.lined ? layout.levels[first.level].tile : layout.open_lined_tile();
     for (const Node node : nodes) {

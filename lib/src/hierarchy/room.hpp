@@ -14,6 +14,12 @@ struct Growth {
 /// Makes room for the subtree, or says which limit forbids it.
 Error make_room(Scene& scene, const Growth& growth);
 
+/// Whether `room` can be taken for the sake of speed alone, as `new_nodes` nodes are added. It
+/// cannot if that would outgrow a reserve which holds all the nodes.
+inline bool can_spare(const Scene& scene, const Room& room, std::size_t new_nodes = 0) {
+    return scene.nodes.size + new_nodes > scene.reserved || scene.storage.has_room(room);
+}
+
 [[nodiscard]] inline bool make_room_for_records(Scene& scene, std::size_t remainders,
                                                 std::size_t double_records) {
     return scene.remainders.make_room(scene.host.allocator, scene.capacity, remainders) &&

@@ -27,6 +27,9 @@ namespace orrery::detail {
 /// empty.
 inline constexpr std::size_t least_width = std::size_t{2} * block_size;
 
+/// Only the top of a subtree that is larger than this goes to the trunk.
+inline constexpr std::uint32_t largest_uncut = tile_goal / 2;
+
 struct OutlineEntry {
     static constexpr std::uint32_t hoisted = 1U << 31;
 
@@ -53,7 +56,7 @@ public:
         auto own = load<Extent>(id);
         // Hoisting pays if it lets threads share the subtree: if that is wide, or if much of it
         // lies beside its tallest branch.
-        if (own.size > tile_goal / 2 && own.size > least_width * (own.levels_below + 1U))
+        if (own.size > largest_uncut && own.size > least_width * (own.levels_below + 1U))
             [[unlikely]] {
             own.beside = must_hoist;
             store(id, own);
@@ -122,7 +125,7 @@ public:
     std::size_t depth(std::uint32_t id) const { return load<Listed>(id).depth; }
 
 private:
-    static constexpr std::uint32_t must_hoist = tile_goal / 2 + 1;
+    static constexpr std::uint32_t must_hoist = largest_uncut + 1;
 
     struct Extent {
         std::uint32_t size = 1;

@@ -256,7 +256,7 @@ TEST_CASE("a reserve holds while a crowd is lined up, and then gives way to othe
 }
 
 TEST_CASE("a crowd under one root is lined up within a reserve, though advanced before an update") {
-    constexpr std::uint32_t joints = 40;
+    const std::uint32_t joints = GENERATE(40, 200);
     const std::size_t count = GENERATE(144, 800);
     std::vector<std::uint32_t> parents(joints, 0);
     parents[0] = no_parent;

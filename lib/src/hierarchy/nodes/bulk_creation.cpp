@@ -236,7 +236,7 @@ private:
     }
 
     bool create_in_own_tiles() {
-        if (top_.slot != 0 && !hoist(scene_, top_.index)) {
+        if (!hoist(scene_, top_.index)) {
             return false;
         }
         // Until the nodes are made, their handles are the outliner's working space.

@@ -42,7 +42,7 @@ public:
           copies_(copies) {}
 
     bool run() {
-        if ((parent_ != no_node && !hoist(scene_, parent_)) || !make_room()) {
+        if (!hoist(scene_, parent_) || !make_room()) {
             return false;
         }
         add_tiles();

@@ -55,7 +55,7 @@ Error prepare_move(Scene& scene, std::uint32_t index, const Parent& parent) {
         return Error::no_memory;
     }
     if (in_trunk) {
-        if (parent.slot != 0 && !hoist(scene, parent.index)) {
+        if (!hoist(scene, parent.index)) {
             return Error::no_memory;
         }
         note_departures(scene, tile_goal / 2);

@@ -1,6 +1,7 @@
 #include "hierarchy/nodes/trunk.hpp"
 
 #include "hierarchy/nodes/walks.hpp"
+#include "hierarchy/room.hpp"
 #include "storage/cutter.hpp"
 
 #include <optional>
@@ -95,13 +96,13 @@ Room room_to_hoist(const Scene& scene, std::uint32_t index) {
     return {room.blocks + path, path, room.tiles};
 }
 
-bool hoist(Scene& scene, std::uint32_t index) {
+bool hoist(Scene& scene, std::uint32_t index, const Room& room) {
     Layout& layout = scene.storage.layout;
     const std::uint32_t tile = layout.tile_of(slot_at(scene, index));
     if (tile == trunk) {
         return true;
     }
-    if (!scene.storage.make_room(scene.host.allocator, room_to_hoist(scene, index))) {
+    if (!scene.storage.make_room(scene.host.allocator, room)) {
         return false;
     }
     const std::uint32_t top = top_in_tile(scene, index), end = scene.parent_of(top);
@@ -128,9 +129,9 @@ bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size) 
     // A long path to the parent would make the trunk slow. And until an update has cut it, the tile
     // may hold most of the scene, which a reserve has no room to move.
     const std::size_t path = layout.levels[layout.level_of(parent.slot)].rank + 1;
-    return path <= dense_height && (scene.nodes.size + size > scene.reserved ||
-                                    scene.storage.has_room(Room::for_nodes(
-                                        layout.tiles[tile].size, layout.height(tile) + path)));
+    return path <= dense_height &&
+           can_spare(scene, Room::for_nodes(layout.tiles[tile].size, layout.height(tile) + path),
+                     size);
 }
 
 std::size_t review_trunk(Scene& scene) {

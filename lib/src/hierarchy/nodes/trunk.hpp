@@ -6,12 +6,18 @@
 
 namespace orrery::detail {
 
-/// Moves a node and its ancestors to the trunk, so that whole tiles can hang from it. Costs the
-/// part of its tile that shares an ancestor with it.
-[[nodiscard]] bool hoist(Scene& scene, std::uint32_t index);
+// These three cost the part of the node's tile that shares an ancestor with it. They take `no_node`
+// too, which needs nothing.
 
-/// What `hoist` would take, and at the same cost. Nothing for `no_node`.
 Room room_to_hoist(const Scene& scene, std::uint32_t index);
+
+/// Moves a node and its ancestors to the trunk, so that whole tiles can hang from it. False if
+/// there is no memory for `room`, which is its `room_to_hoist`.
+[[nodiscard]] bool hoist(Scene& scene, std::uint32_t index, const Room& room);
+
+[[nodiscard]] inline bool hoist(Scene& scene, std::uint32_t index) {
+    return hoist(scene, index, room_to_hoist(scene, index));
+}
 
 /// Whether `size` new nodes are to come as whole tiles, with their parent hoisted.
 bool gets_own_tiles(const Scene& scene, const Parent& parent, std::size_t size);
