@@ -138,7 +138,8 @@ struct alignas(64) WorldBlock {
 
     /// In floats, from the start of the first block to a slot's first row.
     static constexpr std::size_t offset(std::size_t slot) {
-        return slot / 4 * 3 * row_stride + slot % 4 * 4;
+        // slot / 4 * 3 * row_stride + slot % 4 * 4, in fewer instructions.
+        return (slot + (slot & ~std::size_t{3}) * 2) * 4;
     }
 
     float values[12 * block_size] = {};

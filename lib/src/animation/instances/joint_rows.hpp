@@ -23,7 +23,7 @@ struct RowHead {
     bool skipped = false;  ///< They were disabled in the last `advance`, and so were not posed.
     bool whole = false;    ///< Every joint is a node.
     bool lined = false;    ///< Every node is in the `lined` of its run.
-    bool steady = false;   ///< And they are written, active, and need no checks.
+    bool steady = false;   ///< The nodes are written and active, and need no checks.
     bool borrowed =
         false;  ///< It was adopted from another instance, which is to destroy its nodes.
     bool loss_reported = false;

@@ -32,7 +32,7 @@ bool JointWriter::take_in_news(std::uint32_t row, PlanChange change, bool ticked
     }
     const KeptPlan plan = instance.plans.current();
     lanes_[lane_of(row)] = {change, (alone_ && head.bound.contested) || may_overflow(plan)};
-    head.steady = head.lined && !head.bound.any_off && !lanes_[lane_of(row)].checked;
+    head.steady = !head.bound.any_off && !lanes_[lane_of(row)].checked;
     // Joints that wake do not sweep from the pose in which they were disabled.
     for (std::size_t run = 0; (plan.has_jumps || wakes) && run < skeleton_.runs.size(); ++run) {
         const RowRun& sets = rows_.runs(row)[run];
@@ -62,12 +62,13 @@ bool JointWriter::may_overflow(const KeptPlan& plan) const {
 }
 
 void JointWriter::write_waiting() {
+    if (waiting_ == 0) {
+        return;
+    }
     const bool in_blocks = count_lanes(waiting_ & rows_.groups()[group_].lined) >= least_block_rows;
-    for_each_slot(0, in_blocks ? 0 : std::exchange(steady_, 0), [&](std::uint32_t lane) {
-        lanes_[lane] = {PlanChange::times, false};
-    });
-    for (std::size_t run = 0; waiting_ != 0 && run < skeleton_.runs.size(); ++run) {
-        write_run(skeleton_.runs[run], in_blocks);
+    steady_ = in_blocks ? steady_ : 0;
+    for (const SkeletonRun& run : skeleton_.runs) {
+        write_run(run, in_blocks);
     }
     for_each_slot(static_cast<std::uint32_t>(group_), std::exchange(lost_, 0),
                   [&](std::uint32_t row) { rows_.head(row).loss_reported = true; });
@@ -90,49 +91,56 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
     return joints & sets.nodes;
 }
 
-void JointWriter::write_run(const SkeletonRun& run, bool in_blocks) {
-    const std::size_t first = group_ * block_size;
-    JointSets strays[block_size];
-    JointSet needed = 0;
-    Lanes with_strays = 0;
-    if (in_blocks) {
-        poses_.joints = rows_.moving(group_, run.index);
-        for_each_slot(0, without(all_lanes, waiting_),
-                      [&](std::uint32_t lane) { poses_.joints.set(lane, {}); });
-    }
-    for_each_slot(0, without(waiting_, steady_), [&](std::uint32_t lane) {
-        const JointSets joints = joints_to_write(lane, run.index);
-        const JointSet lined =
-            in_blocks && !lanes_[lane].checked ? rows_.runs(first + lane)[run.index].lined : 0;
-        poses_.joints.set(lane, joints & lined);
-        needed |= joints.any();
-        strays[lane] = joints & static_cast<JointSet>(~lined);
-        with_strays |= strays[lane].any() != 0 ? lane_bit(lane) : Lanes{0};
+JointSet JointWriter::pick_lined(const SkeletonRun& run, JointSets (&strays)[block_size]) {
+    poses_.joints = rows_.moving(group_, run.index);
+    for_each_slot(0, without(all_lanes, steady_), [&](std::uint32_t lane) {
+        if ((waiting_ & lane_bit(lane)) == 0 || lanes_[lane].checked) {
+            return poses_.joints.set(lane, {});
+        }
+        const JointSet lined = rows_.runs(group_ * block_size + lane)[run.index].lined;
+        poses_.joints.set(lane, strays[lane] & lined);
+        strays[lane] = strays[lane] & static_cast<JointSet>(~lined);
     });
-    poses_.any = in_blocks ? poses_.joints.any() : JointSets{};
-    needed |= poses_.any.any();
+    poses_.any = poses_.joints.any();
     // The joints that are seldom posed come last, and after them the next group's.
     const std::size_t next = run.index + 1, runs = skeleton_.runs.size();
-    const bool goes_on = in_blocks && next < runs && rows_.moving(group_, next).any().any() != 0;
+    const bool goes_on = next < runs && rows_.moving(group_, next).any().any() != 0;
+    poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
     poses_.later_blocks = rows_.blocks(group_) + (goes_on ? next : runs) * run_joints;
+    return poses_.any.any();
+}
+
+void JointWriter::write_run(const SkeletonRun& run, bool in_blocks) {
+    JointSets strays[block_size];
+    JointSet needed = 0;
+    const Lanes unsteady = without(waiting_, steady_);
+    for_each_slot(0, unsteady, [&](std::uint32_t lane) {
+        needed |= (strays[lane] = joints_to_write(lane, run.index)).any();
+    });
+    const JointSet lined = in_blocks ? pick_lined(run, strays) : 0;
+    if ((needed |= lined) == 0) {
+        return;
+    }
     // One call for each stretch of successive lanes.
-    for (std::uint32_t left = needed != 0 ? waiting_ : 0; left != 0;) {
+    for (std::uint32_t left = waiting_; left != 0;) {
         const int lane = std::countr_zero(left), count = std::countr_one(left >> lane);
         programs_.sample(
             std::span(lane_programs_ + lane, count), run, needed, poses_.poses + lane,
             in_blocks ? blocks_to_fetch(scene_, poses_.later_blocks + lane) : BlocksToFetch{});
         left &= ~0U << (lane + count);
     }
-    if (poses_.any.any() != 0) {
-        poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
+    if (lined != 0) {
         store_in_blocks(scene_, poses_, rows_.groups()[group_].tile);
     }
-    for_each_slot(0, with_strays, [&](std::uint32_t lane) {
-        const JointSet direct =
-            lanes_[lane].checked ? 0 : rows_.runs(first + lane)[run.index].direct;
-        store_pose(scene_, poses_.poses[lane], run, strays[lane] & direct,
-                   rows_.slots(first + lane).data());
-        if (without(strays[lane].any(), direct) != 0) {
+    for_each_slot(0, unsteady, [&](std::uint32_t lane) {
+        const std::size_t row = group_ * block_size + lane;
+        const JointSet joints = strays[lane].any(),
+                       direct = lanes_[lane].checked ? 0 : rows_.runs(row)[run.index].direct;
+        if ((joints & direct) != 0) {
+            store_pose(scene_, poses_.poses[lane], run, strays[lane] & direct,
+                       rows_.slots(row).data());
+        }
+        if (without(joints, direct) != 0) {
             write_checked(lane, run, strays[lane] & static_cast<JointSet>(~direct));
         }
     });

@@ -29,7 +29,8 @@ public:
         const RowHead& head = rows_.head(row);
         if (change == PlanChange::times && head.steady && !plans.current().has_jumps &&
             watch_state(scene_, &rows_, head.bound) == WatchState::untouched) [[likely]] {
-            steady_ |= lane_bit(row);
+            lanes_[lane_of(row)] = {change, false};
+            steady_ |= head.lined ? lane_bit(row) : Lanes{0};
         } else if (!take_in_news(row, change, ticked)) {
             return;
         }
@@ -55,6 +56,9 @@ private:
     bool may_overflow(const KeptPlan& plan) const;
     void write_waiting();
     JointSets joints_to_write(std::uint32_t lane, std::size_t run);
+
+    /// Moves the joints that go in whole blocks from `strays` to `poses_`, and says which they are.
+    JointSet pick_lined(const SkeletonRun& run, JointSets (&strays)[block_size]);
     void write_run(const SkeletonRun& run, bool in_blocks);
     void write_checked(std::uint32_t lane, const SkeletonRun& run, const JointSets& joints);
 

@@ -48,7 +48,7 @@ void for_each_position_of_rows(const InstanceTable& table, std::size_t count, st
         for (std::size_t i = 0; i < count; ++i) {
             if (const std::size_t place = table.entry(index_at(i)).row - first; place < size) {
                 if (positions[place] != unlisted) {
-                    add(positions[place], index_at(i));
+                    add(positions[place], no_index);
                 }
                 positions[place] = static_cast<std::uint16_t>(i);
             }
@@ -56,13 +56,13 @@ void for_each_position_of_rows(const InstanceTable& table, std::size_t count, st
         const auto listed = static_cast<std::size_t>(
             std::remove(positions, positions + size, unlisted) - positions);
         for (std::size_t i = 0; i < listed; ++i) {
-            add(positions[i], index_at(positions[std::min(i + 4, listed - 1)]));
+            add(positions[i], i + 4 < listed ? index_at(positions[i + 4]) : no_index);
         }
     }
 }
 
 /// Calls `add(i, later)` for the share of the positions that some chunks stand for, where `later`
-/// is the index of an instance that will come soon.
+/// is the index of an instance that will come soon, or `no_index`.
 template <class IndexAt, class Add>
 void for_each_position(const Scene& scene, const InstanceTable& table, std::size_t count,
                        std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
@@ -90,7 +90,7 @@ void for_each_position(const Scene& scene, const InstanceTable& table, std::size
         }
         for (std::size_t i = first; i < std::min(first + chunk, count); ++i) {
             if (!by_rows || table.entry(index_at(i)).row == no_index) {
-                add(i, index_at(i + 4 < count ? i + 4 : i));
+                add(i, i + 4 < count ? index_at(i + 4) : no_index);
             }
         }
     }

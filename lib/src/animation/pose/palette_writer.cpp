@@ -102,7 +102,7 @@ bool PaletteWriter::write_stored(const InstanceTable& table, std::uint32_t row,
         add_lined(rows, row, uses);
         return true;
     }
-    const std::uint32_t later_row = table.entry(later).row;
+    const std::uint32_t later_row = later != no_index ? table.entry(later).row : no_index;
     const std::uint32_t* later_slots = later_row != no_index && rows.head(later_row).is_bound
                                            ? rows.slots(later_row).data()
                                            : nullptr;

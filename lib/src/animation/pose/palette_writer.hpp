@@ -40,7 +40,8 @@ public:
     PaletteWriter(const Scene& scene, const SkeletonData& skeleton, const PaletteView& view);
 
     /// Writes the instance's palettes now, or by the end of `finish`. `space` is null, or its
-    /// anchor, or has an inverse. `later` is an instance of the same table that will come soon.
+    /// anchor, or has an inverse. `later` is an instance of the same table that will come soon, or
+    /// `no_index`.
     void add(const InstanceTable& table, std::uint32_t index, Node space,
              std::span<const PaletteUse> uses, std::uint32_t later);
 

@@ -142,8 +142,8 @@ struct Composer {
     float* worlds;
     std::size_t last_block;
 
-    HWY_INLINE float* world_at(std::size_t block, std::size_t place) const {
-        return worlds + block * block_size * 12 + WorldBlock::offset(to_lane(place));
+    HWY_INLINE float* world_at(std::size_t block, std::size_t lane) const {
+        return worlds + block * block_size * 12 + WorldBlock::offset(lane);
     }
 
     HWY_INLINE void fetch_values(std::size_t block) const {
@@ -184,7 +184,7 @@ struct Composer {
     template <class D, class Parents>
     HWY_INLINE void compose(D d, std::size_t block, std::size_t place, const Parents& above) const {
         compose_lanes<WorldBlock::row_stride>(d, Blend ? *blended : locals.latest[block], place,
-                                              above, world_at(block, place));
+                                              above, world_at(block, to_lane(place)));
     }
 
     template <bool InStep = false, class D>
@@ -211,7 +211,7 @@ struct Composer {
             } else {
                 compose_neighbours(d, Blend ? *blended : locals.latest[block], lane,
                                    parents + block * block_size + lane, worlds,
-                                   world_at(block, to_place(lane)));
+                                   world_at(block, lane));
 #endif
             }
         }
@@ -236,22 +236,26 @@ constexpr std::uint32_t first_vector_lanes() {
     return lanes;
 }
 
+/// Whether the vector that starts at `place` holds any of `lanes`.
+template <class D>
+HWY_INLINE bool any_of(D /*d*/, Lanes lanes, std::size_t place) {
+    return (lanes & first_vector_lanes<D>() << to_lane(place)) != 0;
+}
+
 template <class D, bool Blend>
 HWY_INLINE void compose_some_lanes(const Composer<Blend>& composer, const Work item) {
-    for (std::size_t place = 0; place < block_size; place += width<D>) {
-        const std::uint32_t in_vector = first_vector_lanes<D>() << to_lane(place);
-        std::uint32_t lanes = item.lanes & in_vector;
-        const bool several = (lanes & (lanes - 1)) != 0;
-        if (several && (item.keep & in_vector) == 0) {
-            composer.blend(D(), item.block, place);
-            composer.compose_few(D(), item.block, lanes);
-            continue;
+    if ((item.lanes & item.lanes >> 1) != 0 && item.keep == 0) {
+        for (std::size_t place = 0; Blend && place < block_size; place += width<D>) {
+            if (any_of(D(), item.lanes, place)) {
+                composer.blend(D(), item.block, place);
+            }
         }
-        for (; lanes != 0; lanes &= lanes - 1) {
-            const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
-            composer.blend(OneLane(), item.block, to_place(lane));
-            composer.compose_few(RowTag<D>(), item.block, 1U << lane);
-        }
+        return composer.compose_few(D(), item.block, item.lanes);
+    }
+    for (std::uint32_t lanes = item.lanes; lanes != 0; lanes &= lanes - 1) {
+        const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes);
+        composer.blend(OneLane(), item.block, to_place(lane));
+        composer.compose_few(RowTag<D>(), item.block, 1U << lane);
     }
 }
 
@@ -313,7 +317,7 @@ HWY_NOINLINE void sweep_lined_blocks(const Composer<Blend>& arrays, LinedSweep& 
         for (std::size_t place = 0; place < block_size; place += width<D>) {
             composer.compose(
                 D(), id, place,
-                ParentsInStep<WorldBlock::row_stride>{composer.world_at(parent, place)});
+                ParentsInStep<WorldBlock::row_stride>{composer.world_at(parent, to_lane(place))});
         }
     }
     given = sweep;

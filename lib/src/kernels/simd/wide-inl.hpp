@@ -150,12 +150,6 @@ private:
     Bits<D> bits_;
 };
 
-/// Whether the vector that starts at `place` holds any of `lanes`.
-template <class D>
-HWY_INLINE bool any_of(D /*d*/, Lanes lanes, std::size_t place) {
-    return (lanes & first_vector_lanes<D>() << to_lane(place)) != 0;
-}
-
 // Floats, which lie by place
 
 template <class D>
