@@ -1,8 +1,5 @@
 // Pins the bits of sampled and blended poses, and of their palettes. The inputs are built with no
 // libm and no fused arithmetic.
-//
-// Left unpinned: a mix of three or more rotations (the rest pose counts as one), a fade that starts
-// during another, and rotations that come to be half a turn apart during a fade.
 #include "lib/animation/rig_fixture.hpp"
 #include "shapes/random.hpp"
 #include "support/hash.hpp"
@@ -273,8 +270,8 @@ void expect_pinned_hashes(const Options& options) {
 
     // Recorded on x86-64. A change to either breaks users' replays, so it has to be deliberate, and
     // announced.
-    CHECK(locals.value() == 0x669718BE234E1CD5);
-    CHECK(palettes.value() == 0xD937411FE66A7F72);
+    CHECK(locals.value() == 0x855B88DF01D64B3D);
+    CHECK(palettes.value() == 0x143D045CF9F09D37);
 }
 
 TEST_CASE("every platform and instruction set gives one hash of poses and one of palettes") {

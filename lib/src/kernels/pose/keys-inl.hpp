@@ -113,8 +113,7 @@ struct KeySampler {
                        q);
         }
         if constexpr (Form == StripForm::integers) {
-            // Rounding has left the length within 1e-4 of 1, so one of Newton's steps is enough.
-            q = scaled(q, hn::Set(d, 1.5F) - hn::Set(d, 0.5F) * dot(q, q));
+            q = renormalized(d, q);
         }
         lanes.spread({q.x, q.y, q.z, q.w}, out);
     }

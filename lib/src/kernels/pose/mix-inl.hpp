@@ -115,6 +115,12 @@ HWY_INLINE Quad<D> unit_or_identity(D d, const Quad<D>& q) {
     return either(least < square, scaled(q, one / hn::Sqrt(square)), identity);
 }
 
+/// For one whose length is within 1e-4 of 1, so that one of Newton's steps is enough.
+template <class D>
+HWY_INLINE Quad<D> renormalized(D d, const Quad<D>& q) {
+    return scaled(q, hn::Set(d, 1.5F) - hn::Set(d, 0.5F) * dot(q, q));
+}
+
 /// Not a + (b - a) * weight, which would lose the sign of a zero.
 template <class V>
 HWY_INLINE V lerp(V a, V b, V weight) {
@@ -213,66 +219,93 @@ HWY_INLINE void add_differences(D d, Pose<D>& pose, const Pose<D>& differences, 
                           (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
                           (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
                           (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
-    // One step of Newton's method keeps the roundings of many products from adding up.
-    const auto factor = hn::Set(d, 1.5F) - hn::Set(d, 0.5F) * dot(product, product);
     const auto still = hn::And(hn::And(b.x == zero, b.y == zero), b.z == zero);
-    pose.set_rotation(either(still, a, scaled(product, factor)));
+    // Renormalised, or the roundings of many products would add up.
+    pose.set_rotation(either(still, a, renormalized(d, product)));
 }
 
+/// Two terms at a time, which halves the chain of operations that wait for each other.
 template <class D, std::size_t Count>
 HWY_INLINE hn::Vec<D> power_series(D d, hn::Vec<D> x, const float (&terms)[Count]) {
-    auto sum = hn::Set(d, terms[Count - 1]);
-    for (std::size_t i = Count - 1; i-- > 0;) {
-        sum = hn::Set(d, terms[i]) + x * sum;
+    static_assert(Count % 2 == 0);
+    auto sum = hn::Set(d, terms[Count - 2]) + x * hn::Set(d, terms[Count - 1]);
+    for (std::size_t i = Count - 2; i != 0; i -= 2) {
+        sum = (hn::Set(d, terms[i - 2]) + x * hn::Set(d, terms[i - 1])) + x * x * sum;
     }
     return sum;
 }
 
-/// angle / sin(angle), from its cosine. Halving the angle twice makes the series short.
+/// angle / sin(angle), from its cosine.
 template <class D>
 HWY_INLINE hn::Vec<D> arc_per_sine(D d, hn::Vec<D> cosine) {
-    constexpr float terms[] = {1,          1.0F / 3,   2.0F / 15,   2.0F / 35,
-                               8.0F / 315, 8.0F / 693, 16.0F / 3003};
-    const auto one = hn::Set(d, 1.0F), half = hn::Set(d, 0.5F);
-    const auto of_half = hn::Sqrt((one + hn::Max(cosine, hn::Set(d, longest_way))) * half);
-    const auto of_quarter = hn::Sqrt((one + of_half) * half);
-    return power_series(d, one - of_quarter, terms) / (of_half * of_quarter);
+    // In 1 - cosine, up to a right angle. Fitted by minimax, to an error of 6e-7.
+    constexpr float terms[] = {1,
+                               0.333377677F,
+                               0.132281619F,
+                               0.0655065056F,
+                               -0.00559446651F,
+                               0.0709818865F,
+                               -0.053228653F,
+                               0.0274711719F};
+    const auto one = hn::Set(d, 1.0F);
+    const auto wide = cosine < hn::Zero(d);
+    if (HWY_LIKELY(hn::AllFalse(d, wide))) {
+        return power_series(d, one - cosine, terms);
+    }
+    const auto of_half =
+        hn::Sqrt((one + hn::Max(cosine, hn::Set(d, longest_way))) * hn::Set(d, 0.5F));
+    return power_series(d, one - hn::IfThenElse(wide, of_half, cosine), terms) /
+           hn::IfThenElse(wide, of_half, one);
+}
+
+/// A term of a mean, with its sign as in a slerp from the first. Two terms may each have taken
+/// their sign from a third, which has gone.
+template <class D>
+HWY_INLINE Quad<D> signed_term(D d, const Quad<D>& term, hn::Mask<D> opposed,
+                               const Quad<D>& first) {
+    const Quad<D> given = negated(d, term, opposed);
+    const auto too_far = dot(given, first) <= hn::Set(d, longest_way);
+    if (HWY_LIKELY(hn::AllFalse(d, too_far))) {
+        return given;
+    }
+    return negated(d, given, too_far);
 }
 
 /// A mean that does not depend on the order of its terms: their normalised sum, moved by the mean
 /// of the arcs that lead from it to them. That is one step towards the mean on the sphere, and all
 /// of the way where the terms lie on one great circle. The weights of `steps` add up to 1.
-template <class D, class Given>
-HWY_INLINE Quad<D> mean_rotation(D d, const Given& given, std::span<const ProgramStep> steps) {
+template <class D, class TermAt>
+HWY_INLINE Quad<D> mean_rotation(D d, const TermAt& term_at, std::span<const ProgramStep> steps) {
     constexpr float cosine_terms[] = {1,           -1.0F / 2,    1.0F / 24,
                                       -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
     constexpr float sine_terms[] = {
         1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800.0F};
-    const Quad<D> zero{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-    const Quad<D> first = given(0);
-    // As in a slerp. Two terms may each have taken their sign from a third, which has gone.
-    const auto term_at = [&](std::size_t i) HWY_ATTR {
-        const Quad<D> term = given(i);
-        return negated(d, term, dot(term, first) <= hn::Set(d, longest_way));
-    };
-    Quad<D> sum = zero, arc = zero;
-    auto spread = hn::Zero(d);
-    for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto zero = hn::Zero(d);
+    const Quad<D> first = term_at(0);
+    Quad<D> sum = scaled(first, hn::Set(d, steps[0].weight));
+    auto spread = zero;
+    for (std::size_t i = 1; i < steps.size(); ++i) {
         const Quad<D> term = term_at(i);
         sum = add_scaled(sum, term, hn::Set(d, steps[i].weight));
         spread = spread + dot(minus(term, first), minus(term, first));
     }
     const Quad<D> start = unit_or_identity(d, sum);
+    // An arc is the part of its term that is perpendicular to `start`, stretched to its angle.
+    Quad<D> stretched{zero, zero, zero, zero};
+    auto along_start = zero;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         const Quad<D> term = term_at(i);
         const auto cosine = dot(term, start);
-        arc = add_scaled(arc, add_scaled(term, start, hn::Neg(cosine)),
-                         hn::Set(d, steps[i].weight) * arc_per_sine(d, cosine));
+        const auto factor = hn::Set(d, steps[i].weight) * arc_per_sine(d, cosine);
+        stretched = add_scaled(stretched, term, factor);
+        along_start = along_start + cosine * factor;
     }
-    const auto square = dot(arc, arc);
+    const Quad<D> arc = minus(stretched, scaled(start, along_start));
+    // Any less changes nothing, and its powers would be denormal, which is slow.
+    const auto square = hn::Max(dot(arc, arc), hn::Set(d, 1e-12F));
     const Quad<D> mean = add_scaled(scaled(start, power_series(d, square, cosine_terms)), arc,
                                     power_series(d, square, sine_terms));
-    return either(spread == hn::Zero(d), first, unit_or_identity(d, mean));
+    return either(spread == zero, first, renormalized(d, mean));
 }
 
 template <class D>

@@ -197,9 +197,17 @@ struct Sampler {
         }
     }
 
-    HWY_NOINLINE void sample_rotations(const ProgramStep& step, std::size_t first, JointSet opposed,
-                                       Quad<D>& out) const {
-        out = negated(D(), sample(step, first).rotation(), mask_of(D(), opposed, first));
+    /// Keeps the rotations of a mean's term in `out`, as `store_four` does.
+    static HWY_INLINE void keep_term(const Pose<D>& term, hn::Mask<D> opposed,
+                                     const float* first_term, float* out) {
+        store_four(
+            D(), signed_term(D(), term.rotation(), opposed, load_four(D(), first_term, run_joints)),
+            out);
+    }
+
+    HWY_NOINLINE void sample_term(const ProgramStep& step, std::size_t first, JointSet opposed,
+                                  const float* first_term, float* out) const {
+        keep_term(sample(step, first), mask_of(D(), opposed, first), first_term, out);
     }
 
     /// `out` has the first term.
@@ -210,28 +218,30 @@ struct Sampler {
             if (!wants(first)) {
                 continue;
             }
-            Pose<D> pose = Pose<D>::load(d, out, first);
-            // A small stack has no room for more, so any later terms are sampled again.
+            // A small stack has no room for more, so any later terms are sampled again. They are
+            // floats, since GCC copies a `Quad` in pieces that a processor cannot forward.
             constexpr std::size_t kept = 8;
-            Quad<D> rotations[kept + 1];
-            rotations[0] = pose.rotation();
+            alignas(64) float terms[kept + 1][4 * width<D>];
+            float* const rotations = out.numbers[first_number(rotation_part)] + first;
+            store_four(d, load_four(d, rotations, run_joints), terms[0]);
             float so_far = steps[0].weight;
             for (std::size_t i = 1; i < steps.size(); ++i) {
                 const Pose<D> term = sample(steps[i], first);
-                rotations[std::min(i, kept)] =
-                    negated(d, term.rotation(), mask_of(d, signs[0] ^ signs[i], first));
+                keep_term(term, mask_of(d, signs[0] ^ signs[i], first), rotations,
+                          terms[std::min(i, kept)]);
                 // A running average: each term pulls by its share of the weight so far.
                 so_far += steps[i].weight;
+                Pose<D> pose = Pose<D>::load(d, out, first);
                 blend_vectors(pose, term, hn::Set(d, so_far > 0 ? steps[i].weight / so_far : 0));
+                pose.store(d, out, first);
             }
-            const auto rotation_of = [&](std::size_t i) HWY_ATTR {
+            const auto term_at = [&](std::size_t i) HWY_ATTR {
                 if (HWY_UNLIKELY(i >= kept)) {
-                    sample_rotations(steps[i], first, signs[0] ^ signs[i], rotations[kept]);
+                    sample_term(steps[i], first, signs[0] ^ signs[i], rotations, terms[kept]);
                 }
-                return rotations[std::min(i, kept)];
+                return load_four(d, terms[std::min(i, kept)]);
             };
-            pose.set_rotation(mean_rotation(d, rotation_of, steps));
-            pose.store(d, out, first);
+            store_four(d, mean_rotation(d, term_at, steps), rotations, run_joints);
         }
     }
 
