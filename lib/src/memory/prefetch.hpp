@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #if !defined(__GNUC__) && defined(_M_X64)
 #include <xmmintrin.h>
@@ -28,6 +29,12 @@ inline void prefetch([[maybe_unused]] const void* first, std::size_t bytes = 1) 
 inline void prefetch_past(const void* first, std::size_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved out of its array
     prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes));
+}
+
+template <class T>
+void prefetch_all(std::span<T> items) {
+    prefetch(items.data(), items.size_bytes());
+    prefetch_past(items.data(), items.size_bytes() - 1);
 }
 
 /// The same for `count` bytes, and only as far as the second-level cache.

@@ -238,8 +238,7 @@ private:
         prefetch(&table.state(later), 3 * cache_line);
         prefetch(&table.entry(later));
         const InstanceState& state = table.state(soon);
-        prefetch(state.playback.layers.data());
-        prefetch_past(state.playback.layers.data(), sizeof(PlayingLayer));
+        prefetch_all(std::span(state.playback.layers));
         state.plans.prefetch_plans(time_.ticks + time_.frame.frames != 0);
     }
 

@@ -82,14 +82,13 @@ public:
 
     /// Starts to fetch the current plan, or with `ticks` all that those need.
     void prefetch_plans(bool ticks) const {
-        prefetch(steps_.data());
-        prefetch_past(steps_.data(), 2 * sizeof(Step) - 1);
-        if (ticks || state_.counts[0] > 1) {
-            prefetch(signs_.data());
-        }
-        if (ticks) {
-            prefetch_past(steps_.data(), step_room() * sizeof(Step));
-            prefetch_past(steps_.data(), 2 * step_room() * sizeof(Step));
+        for (std::size_t slot = 0; slot < (ticks ? 3 : 1); ++slot) {
+            const KeptPlan kept = plan(slot);
+            prefetch_all(kept.steps);
+            if (ticks || kept.steps.size() > 1) {
+                prefetch_past(kept.signs, 0);
+                prefetch_past(kept.signs, signs_each() * sizeof(JointSet));
+            }
         }
     }
 
