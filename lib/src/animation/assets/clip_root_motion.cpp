@@ -194,10 +194,8 @@ private:
         const CurveSet path(parts);
         const Track* const sources[] = {&track, &turning_};
         track = resampled(track.joint, Property::translation, sources, [&](float time) {
-            double at[RootPath::part_count] = {};
-            path.sample(time, [&](std::uint32_t i, double value) { at[i] = value; });
-            const Double3 left = times({at[RootPath::x], at[RootPath::y], at[RootPath::z]}, kept);
-            return value_of(first + undo_ * turned(left, up_ * -at[RootPath::yaw]));
+            const auto [place, yaw] = RootPath::point_at(path, time);
+            return value_of(first + undo_ * turned(times(place, kept), -yaw, up_));
         });
     }
 

@@ -1,7 +1,5 @@
 #include "animation/assets/curve_set.hpp"
 
-#include "animation/assets/track_values.hpp"
-
 #include <algorithm>
 #include <limits>
 
@@ -36,15 +34,11 @@ std::vector<Curve> CurveSet::unpack() const {
     return curves;
 }
 
-double CurveSet::Stored::value_at(const KeySpan& keys, const Timeline& times) const {
-    const std::size_t per_key = values_per_key(interpolation);
-    const float* const key = &values[keys.key * per_key];
-    const double before = key[per_key / 2], t = keys.fraction;
-    if (t == 0 || interpolation == Interpolation::step) {
+double CurveSet::Stored::spline_at(const KeySpan& keys, const Timeline& times) const {
+    const float* const key = &values[3 * keys.key];
+    const double before = key[1], t = keys.fraction;
+    if (t == 0) {
         return before;
-    }
-    if (interpolation == Interpolation::linear) {
-        return before + (key[1] - before) * t;
     }
     const double u = 1 - t, leaving = key[2], arriving = key[3], after = key[4];
     const double value = before + (after - before) * (t * t * (3 - 2 * t)) +

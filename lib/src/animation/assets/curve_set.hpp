@@ -4,6 +4,7 @@
 #include <orrery/animation/keys.hpp>
 
 #include "kernels/pose/timeline.hpp"
+#include "memory/inline.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -31,15 +32,16 @@ public:
     /// outside its keys. Takes a finite time, in the standard floating-point mode, and allocates
     /// nothing. Neighbours that share their times, as a mesh's morph weights do, share one search.
     template <class Visit>
-    void sample(double time, const Visit& visit) const {
+    ORRERY_INLINE void sample(double time, const Visit& visit) const {
         KeySpan keys;
-        std::size_t searched = timelines_.size();
-        for (std::size_t i = 0; i < curves_.size(); ++i) {
-            if (searched != curves_[i].timeline) {
-                searched = curves_[i].timeline;
-                keys = timelines_[searched].find(time);
+        const Timeline* searched = nullptr;
+        const std::uint32_t* number = numbers_.data();
+        for (const Stored& curve : curves_) {
+            if (const Timeline* const times = &timelines_[curve.timeline]; times != searched) {
+                keys = times->find(time);
+                searched = times;
             }
-            visit(numbers_[i], curves_[i].value_at(keys, timelines_[searched]));
+            visit(*number++, curve.value_at(keys, *searched));
         }
     }
 
@@ -51,7 +53,16 @@ private:
         std::size_t timeline;
         std::vector<float> values;
 
-        double value_at(const KeySpan& keys, const Timeline& times) const;
+        double value_at(const KeySpan& keys, const Timeline& times) const {
+            if (interpolation == Interpolation::cubic_spline) {
+                return spline_at(keys, times);
+            }
+            const double before = values[keys.key];
+            return keys.fraction == 0 || interpolation == Interpolation::step
+                       ? before
+                       : before + (values[keys.key + 1] - before) * keys.fraction;
+        }
+        double spline_at(const KeySpan& keys, const Timeline& times) const;
     };
 
     std::vector<std::uint32_t> numbers_;

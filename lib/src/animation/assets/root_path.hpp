@@ -3,6 +3,7 @@
 
 #include "animation/assets/curve_set.hpp"
 #include "maths/trigonometry.hpp"
+#include "memory/inline.hpp"
 
 namespace orrery::detail {
 
@@ -17,8 +18,18 @@ inline DoubleQuat rotation_by(const Double3& vector) {
     return largest(vector) == 0 ? DoubleQuat{} : turn(length(vector), normalized(vector));
 }
 
+/// `axis` is of unit length.
+inline Double3 turned(const Double3& v, double angle, const Double3& axis) {
+    if (angle == 0) {
+        return v;
+    }
+    const auto [sine, cosine] = sine_cosine(angle);
+    const Double3 along = axis * dot(axis, v);
+    return along + (v - along) * cosine + cross(axis, v) * sine;
+}
+
 inline Double3 turned(const Double3& v, const Double3& turn) {
-    return largest(turn) == 0 ? v : to_basis(rotation_by(turn)) * v;
+    return largest(turn) == 0 ? v : turned(v, length(turn), normalized(turn));
 }
 
 /// One step after another about the same axis, as across the end of a loop.
@@ -32,7 +43,22 @@ inline RootStep add_scaled(const RootStep& sum, const RootStep& step, double sha
 
 struct RootPath {
     /// The numbers of `curves`. One that is absent is 0.
-    enum Part : std::uint8_t { x, y, z, yaw, part_count };
+    enum Part : std::uint8_t { x, y, z, yaw };
+
+    struct Point {
+        Double3 place;
+        double yaw;
+    };
+
+    static ORRERY_INLINE Point point_at(const CurveSet& parts, double time) {
+        // Not stored by index, since a processor would wait to load two parts at once.
+        static constexpr DoubleQuat axes[] = {
+            {1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+        DoubleQuat sum{0, 0, 0, 0};
+        parts.sample(time,
+                     [&](std::uint32_t part, double value) { sum = sum + axes[part] * value; });
+        return {{sum.x, sum.y, sum.z}, sum.w};
+    }
 
     /// How far the joint has gone and turned since its first key, in the space that the skeleton
     /// stands in.
@@ -47,16 +73,12 @@ struct RootPath {
     /// From one finite time of the clip to another, forwards or backwards, with no wrapping. Steps
     /// that follow each other add up to the whole, to a double's rounding. The caller sets the
     /// floating-point mode. Allocates nothing, and calls no libm.
-    RootStep between(double from, double to) const {
-        double start[part_count] = {}, end[part_count] = {};
-        curves.sample(from, [&](std::uint32_t part, double value) { start[part] = value; });
-        curves.sample(to, [&](std::uint32_t part, double value) { end[part] = value; });
-        const auto about_up = [&](const Double3& v, double angle) {
-            return angle == 0 ? v : to_basis(turn(angle, up)) * v;
-        };
-        const Double3 way{end[x] - start[x], end[y] - start[y], end[z] - start[z]};
-        const double angle = end[yaw] - start[yaw];
-        return {about_up(way, -start[yaw]) + (pivot - about_up(pivot, angle)), up * angle};
+    ORRERY_INLINE RootStep between(double from, double to) const {
+        const Point start = point_at(curves, from), end = point_at(curves, to);
+        const double angle = end.yaw - start.yaw;
+        return {
+            turned(end.place - start.place, -start.yaw, up) + (pivot - turned(pivot, angle, up)),
+            up * angle};
     }
 };
 

@@ -124,44 +124,42 @@ Status move_anchors(const Rig& rig, Hierarchy& scene, const AdvanceReport& repor
     if (size != 0 && data->rig != table->identity) {
         return refuse_call(scene, "move_anchors", Error::invalid_argument);
     }
-    const auto anchor_to_move = [&](std::size_t place) -> std::optional<Node> {
-        const auto index = static_cast<std::uint32_t>(place);
+    const auto moves = [&](std::size_t index) {
         const RootStep& motion = data->motions[index];
         const auto instance =
             Instance::from_bits(std::uint64_t{data->entries[index].generation} << 32 | index);
-        if (state_of(table, instance) == nullptr ||
-            (largest(motion.translation) == 0 && largest(motion.turn) == 0)) {
-            return std::nullopt;
-        }
-        return table->anchor_of(target, index);
+        return state_of(table, instance) != nullptr &&
+               (largest(motion.translation) != 0 || largest(motion.turn) != 0);
+    };
+    const auto anchor_to_move = [&](std::size_t index) {
+        return moves(index) ? table->anchor_of(target, static_cast<std::uint32_t>(index)) : Node{};
     };
     // An anchor that is shared has to be moved in the order of the instances.
-    const bool threaded =
-        size >= 2 * crowd_grain && scene.threads() > 1 &&
-        all_distinct(
-            target, size,
-            [](const void* context, std::size_t index) {
-                return (*static_cast<decltype(&anchor_to_move)>(context))(index).value_or(Node{});
-            },
-            &anchor_to_move);
+    const bool threaded = size >= 2 * crowd_grain && scene.threads() > 1 &&
+                          all_distinct(
+                              target, size,
+                              [](const void* context, std::size_t index) {
+                                  return (*static_cast<decltype(&anchor_to_move)>(context))(index);
+                              },
+                              &anchor_to_move);
 
     FirstRefusal refusal;
     scene.parallel_for(
         size, threaded ? crowd_grain : size + 1, [&](std::size_t first, std::size_t count) {
             const StandardFloatMode mode;
             for (std::size_t index = first; index < first + count; ++index) {
-                const std::optional<Node> anchor = anchor_to_move(index);
-                if (!anchor) {
+                if (!moves(index)) {
                     continue;
                 }
+                const Node anchor = table->anchor_of(target, static_cast<std::uint32_t>(index));
                 const RootStep& motion = data->motions[index];
                 const DoubleQuat turn = rotation_by(motion.turn);
-                const Error error = alive(target, *anchor)
-                                        ? step_node(target, *anchor, motion.translation,
+                const Error error = alive(target, anchor)
+                                        ? step_node(target, anchor, motion.translation,
                                                     largest(motion.turn) != 0 ? &turn : nullptr)
                                         : Error::dead_handle;
                 if (error != Error::none) {
-                    refuse_call(scene, "move_anchors", error, index, *anchor);
+                    refuse_call(scene, "move_anchors", error, index, anchor);
                     refusal.report(index, error);
                 }
             }

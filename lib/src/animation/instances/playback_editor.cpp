@@ -178,11 +178,11 @@ std::uint32_t PlaybackEditor::hold_blends(std::size_t count) {
                            KeyedJoints(playback, table_->held, skeleton, run.index, first).keyed);
     }
     // The clips stop, but the character must not lose pace under the fade.
-    if (const std::optional<std::uint32_t> joint = moving_joint(playback, table_->held)) {
+    if (const std::uint32_t joint = moving_joint(playback, table_->held); joint != no_index) {
         constexpr double moment = 1.0 / 60;
         table_->held.set_motion(
             held, {add_scaled({}, step_motion(playback, table_->held, moment, count), 1 / moment),
-                   *joint});
+                   joint});
     }
     return held;
 }

@@ -44,7 +44,7 @@ void ReportData::survey(const InstanceTable& table, std::size_t number, double s
         }
         const Playback& playback = table.state(index).playback;
         total += entry.event_count = step_events(playback, seconds, {}, nullptr);
-        if (moving_joint(playback, table.held)) {
+        if (moving_joint(playback, table.held) != no_index) {
             motions[index] = step_motion(playback, table.held, seconds);
             entry.generation = own.generation;
         }

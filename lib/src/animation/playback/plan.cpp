@@ -38,7 +38,7 @@ Plan::Plan(const Playback& playback, double later, std::size_t hidden) : playbac
     });
 }
 
-Step& Plan::add(Operation operation, std::size_t layer, double weight) {
+inline Step& Plan::add(Operation operation, std::size_t layer, double weight) {
     const PlayingLayer& own = playback_.layers[layer];
     return steps_[count_++] = {own.clip.get(),
                                own.joint_weights.get(),
@@ -55,7 +55,7 @@ void Plan::add_unlayered(Operation operation, std::uint8_t id, double weight) {
                         0,       Step::no_layer, id};
 }
 
-void Plan::add_average(const Playback::Blend& blend, double later) {
+inline void Plan::add_average(const Playback::Blend& blend, double later) {
     const std::size_t first = count_;
     double total = 0;
     for (std::size_t i = blend.first; i < blend.end; ++i) {
@@ -80,7 +80,7 @@ void Plan::add_average(const Playback::Blend& blend, double later) {
     }
 }
 
-void Plan::add_overlays(const Playback::Blend& blend, bool late, double later) {
+inline void Plan::add_overlays(const Playback::Blend& blend, bool late, double later) {
     const std::size_t first = count_;
     for (std::size_t i = blend.first; i < blend.end; ++i) {
         const PlayingLayer& layer = playback_.layers[i];
@@ -98,11 +98,11 @@ void Plan::add_overlays(const Playback::Blend& blend, bool late, double later) {
     }
 }
 
-float weight_at(std::span<const Step> steps, std::size_t step, std::optional<std::size_t> joint) {
+float weight_at(std::span<const Step> steps, std::size_t step, std::uint32_t joint) {
     const auto own_weight = [&](const Step& own) {
         const bool by_joint =
-            own.joint_weights != nullptr && joint && *joint < own.joint_weights->values.size();
-        return std::min(by_joint ? own.weight * own.joint_weights->values[*joint] : own.weight,
+            own.joint_weights != nullptr && joint < own.joint_weights->values.size();
+        return std::min(by_joint ? own.weight * own.joint_weights->values[joint] : own.weight,
                         1.0F);
     };
     float left = 1;
@@ -112,9 +112,7 @@ float weight_at(std::span<const Step> steps, std::size_t step, std::optional<std
     return left > 0 ? std::min(own_weight(steps[step]) / left, 1.0F) : 0;
 }
 
-std::array<double, max_steps> shares_at(std::span<const Step> steps,
-                                        std::optional<std::size_t> joint) {
-    std::array<double, max_steps> shares;
+void find_shares(std::span<const Step> steps, std::uint32_t joint, StepShares& shares) {
     // Backwards: what the later steps leave of the pose so far, and of the one that was set aside.
     double left = 1, aside = 0;
     for (std::size_t i = steps.size(); i-- > 0;) {
@@ -127,14 +125,13 @@ std::array<double, max_steps> shares_at(std::span<const Step> steps,
             const bool in_mean = step.operation == Operation::term || step.following != 0;
             shares[i] = in_mean ? left * step.weight : left;
             left = step.operation == Operation::start ? aside : left;
-        } else if (step.joint_weights != nullptr && !joint) {
+        } else if (step.joint_weights != nullptr && joint == no_index) {
             shares[i] = left * std::min(step.weight, 1.0F);
         } else {
             shares[i] = left * weight_at(steps, i, joint);
             left -= step.operation == Operation::blend ? shares[i] : 0;
         }
     }
-    return shares;
 }
 
 }  // namespace orrery::detail

@@ -10,7 +10,6 @@
 #include "animation/playback/playback.hpp"
 
 #include <array>
-#include <optional>
 #include <span>
 
 namespace orrery::detail {
@@ -65,11 +64,12 @@ private:
 
 /// How far a step that is no part of a mean moves a joint, from 0 to 1. An overlay that is giving
 /// way to others moves it so much further that each of them ends up with its own weight.
-float weight_at(std::span<const Step> steps, std::size_t step, std::optional<std::size_t> joint);
+float weight_at(std::span<const Step> steps, std::size_t step, std::uint32_t joint);
 
-/// How much each step shows at a joint, from 0 to 1. With no joint, an overlay has its own weight
+using StepShares = std::array<double, max_steps>;
+
+/// How much each step shows at a joint, from 0 to 1. At `no_index`, an overlay has its own weight
 /// and takes nothing from what lies under it.
-std::array<double, max_steps> shares_at(std::span<const Step> steps,
-                                        std::optional<std::size_t> joint);
+void find_shares(std::span<const Step> steps, std::uint32_t joint, StepShares& shares);
 
 }  // namespace orrery::detail

@@ -14,8 +14,8 @@ namespace orrery::detail {
 std::size_t step_events(const Playback& playback, double seconds, Instance instance,
                         PlaybackEvent* out);
 
-/// The joint whose motion some layer or the held pose has, if any has.
-std::optional<std::uint32_t> moving_joint(const Playback& playback, const HeldPoses& held);
+/// The joint whose motion some layer or the held pose has, or `no_index`.
+std::uint32_t moving_joint(const Playback& playback, const HeldPoses& held);
 
 /// Of what lies under the latest `hidden` blends.
 RootStep step_motion(const Playback& playback, const HeldPoses& held, double seconds,

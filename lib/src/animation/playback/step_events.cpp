@@ -33,9 +33,7 @@ public:
         const Stride& stride = strides[index];
         markers_ =
             layer.clip.get() != nullptr ? layer.clip.get()->markers : std::span<const Marker>();
-        const double moved = stride.from + stride.travel;
-        if (markers_.empty() && layer.wrap == Wrap::loop &&
-            std::abs(moved - stride.to) < layer.length / 2) {
+        if (layer.wrap == Wrap::loop && !may_meet_event(layer, stride)) [[likely]] {
             return;
         }
         layer_ = index;
@@ -57,6 +55,25 @@ public:
     }
 
 private:
+    /// For a loop. It is quick, and most steps have no event.
+    bool may_meet_event(const PlayingLayer& layer, const Stride& stride) const {
+        if (!(std::abs(stride.from + stride.travel - stride.to) < layer.length / 2)) {
+            return true;
+        }
+        const auto [low, high] = std::minmax(stride.from, stride.to);
+        const auto next = first_at(layer, layer.start + low);
+        return next != markers_.end() && next->time <= static_cast<float>(layer.start + high);
+    }
+
+    /// Times are compared as they are stored, so that 0.1 has reached a marker at 0.1F. Those in a
+    /// lead-in that the loop skips count as lying at its start.
+    std::span<const Marker>::iterator first_at(const PlayingLayer& layer, double time) const {
+        const auto sought =
+            static_cast<float>(time == layer.start && layer.skips_lead_in() ? 0 : time);
+        return std::partition_point(markers_.begin(), markers_.end(),
+                                    [&](const Marker& marker) { return marker.time < sought; });
+    }
+
     void add_legs(const PlayingLayer& layer, const Stride& stride, bool jumped) {
         // An even number is left out, so that a ping-pong ends on the right leg.
         constexpr double most = max_reported_laps;
@@ -80,15 +97,7 @@ private:
     }
 
     void add_leg(double from, double to, bool jumped) {
-        // Compared as they are stored, so that a time of 0.1 has reached a marker at 0.1F. Those in
-        // a lead-in that the loop skips count as lying at its start.
         const PlayingLayer& layer = playback_.layers[layer_];
-        const auto first_at = [&](double time) {
-            const auto sought =
-                static_cast<float>(time == layer.start && layer.skips_lead_in() ? 0 : time);
-            return std::partition_point(markers_.begin(), markers_.end(),
-                                        [&](const Marker& marker) { return marker.time < sought; });
-        };
         const auto first_after = [&](double time) {
             return std::partition_point(
                 markers_.begin(), markers_.end(),
@@ -100,10 +109,11 @@ private:
                    marker.id);
         };
         if (from <= to) {
-            std::for_each(jumped ? first_at(from) : first_after(from), first_after(to), add_marker);
+            std::for_each(jumped ? first_at(layer, from) : first_after(from), first_after(to),
+                          add_marker);
         } else {
-            std::for_each(std::reverse_iterator(jumped ? first_after(from) : first_at(from)),
-                          std::reverse_iterator(first_at(to)), add_marker);
+            std::for_each(std::reverse_iterator(jumped ? first_after(from) : first_at(layer, from)),
+                          std::reverse_iterator(first_at(layer, to)), add_marker);
         }
         travelled_ += std::abs(to - from);
     }
@@ -136,9 +146,9 @@ private:
         const std::span<const Step> steps = plan.view().steps;
         const auto own = std::find_if(steps.begin(), steps.end(),
                                       [&](const Step& step) { return step.layer == layer_; });
-        return own != steps.end()
-                   ? static_cast<float>(shares_at(steps, std::nullopt)[own - steps.begin()])
-                   : 0;
+        StepShares shares;
+        find_shares(steps, no_index, shares);
+        return own != steps.end() ? static_cast<float>(shares[own - steps.begin()]) : 0;
     }
 
     const Playback& playback_;

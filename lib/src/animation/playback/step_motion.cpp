@@ -39,11 +39,11 @@ const RootPath* path_of(const ClipData* clip) {
 RootStep slice_motion(const Playback& playback, const HeldPoses& held, const PlanView& plan,
                       const Strides& strides, double seconds) {
     RootStep sum;
-    std::array<double, max_steps> shares;
-    std::optional<std::uint32_t> shares_joint;
+    StepShares shares;
+    std::uint32_t shares_joint = no_index;
     const auto share = [&](std::size_t step, std::uint32_t joint) {
         if (std::exchange(shares_joint, joint) != joint) {
-            shares = shares_at(plan.steps, joint);
+            find_shares(plan.steps, joint, shares);
         }
         return shares[step];
     };
@@ -64,14 +64,13 @@ RootStep slice_motion(const Playback& playback, const HeldPoses& held, const Pla
 
 }  // namespace
 
-std::optional<std::uint32_t> moving_joint(const Playback& playback, const HeldPoses& held) {
+std::uint32_t moving_joint(const Playback& playback, const HeldPoses& held) {
     for (const PlayingLayer& layer : playback.layers) {
         if (const RootPath* path = path_of(layer.clip.get())) {
             return path->joint;
         }
     }
-    return playback.held != no_index ? std::optional(held.head(playback.held).motion.joint)
-                                     : std::nullopt;
+    return playback.held != no_index ? held.head(playback.held).motion.joint : no_index;
 }
 
 RootStep step_motion(const Playback& playback, const HeldPoses& held, double seconds,

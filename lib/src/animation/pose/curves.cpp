@@ -84,12 +84,12 @@ private:
     void mix_in(std::size_t at, const Flags& keyed, const Values& layer, double share_as_term) {
         const Step& step = steps_[at];
         const double even =
-            step.operation == Operation::term ? share_as_term : weight_at(steps_, at, std::nullopt);
+            step.operation == Operation::term ? share_as_term : weight_at(steps_, at, no_index);
         for (std::size_t i = 0; i < count_; ++i) {
             double weight = even;
             if (step.joint_weights != nullptr) {
                 const bool has_joint = first_ + i < known_.size() && known_[first_ + i].joint;
-                weight = has_joint  ? weight_at(steps_, at, known_[first_ + i].joint)
+                weight = has_joint  ? weight_at(steps_, at, *known_[first_ + i].joint)
                          : keyed[i] ? even
                                     : 0;
             }
