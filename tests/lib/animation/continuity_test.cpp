@@ -167,6 +167,24 @@ TEST_CASE("a third layer of next to no weight leaves the slerp of the other two"
     }
 }
 
+TEST_CASE("a layer that comes to count moves nothing, at any position") {
+    // It faces the heaviest, and so lies 340 degrees from the other.
+    std::vector<Layer> layers{
+        {.clip = held_in(about_z(-170)), .weight = 0.4F},
+        {.clip = held_in(glm::angleAxis(0.3F, glm::vec3(1, 0, 0))), .weight = 0.6F}};
+    const glm::quat before = pose_of(layers);
+    const std::size_t position = GENERATE(0, 1, 2);
+    layers.insert(layers.begin() + static_cast<std::ptrdiff_t>(position),
+                  {.clip = held_in(about_z(170)), .weight = 0});
+    RigFixture fixture(chain_of(1));
+    fixture.blend(layers);
+    fixture.advance(0);
+    REQUIRE(fade_layer(fixture.rig, fixture.scene, fixture.hero, position, 1, 1));
+    fixture.advance(1e-7);
+    CHECK(same_turn(fixture.local().rotation, before));
+    CHECK(fastest_turn(fixture, 70) < 6);
+}
+
 TEST_CASE("weights that go round three far rotations move the joint smoothly") {
     RigFixture fixture(chain_of(1));
     fixture.blend({{held_in(about_z(0))}, {held_in(about_z(120))}, {held_in(about_z(240))}});

@@ -258,36 +258,45 @@ HWY_INLINE hn::Vec<D> arc_per_sine(D d, hn::Vec<D> cosine) {
            hn::IfThenElse(wide, of_half, one);
 }
 
-/// A term of a mean, with its sign as in a slerp from the first. Two terms may each have taken
-/// their sign from a third, which has gone.
-template <class D>
-HWY_INLINE Quad<D> signed_term(D d, const Quad<D>& term, hn::Mask<D> opposed,
-                               const Quad<D>& first) {
-    const Quad<D> given = negated(d, term, opposed);
-    const auto too_far = dot(given, first) <= hn::Set(d, longest_way);
-    if (HWY_LIKELY(hn::AllFalse(d, too_far))) {
-        return given;
-    }
-    return negated(d, given, too_far);
-}
-
 /// A mean that does not depend on the order of its terms: their normalised sum, moved by the mean
 /// of the arcs that lead from it to them. That is one step towards the mean on the sphere, and all
 /// of the way where the terms lie on one great circle. The weights of `steps` add up to 1.
-template <class D, class TermAt>
-HWY_INLINE Quad<D> mean_rotation(D d, const TermAt& term_at, std::span<const ProgramStep> steps) {
+template <class D, class Given>
+HWY_INLINE Quad<D> mean_rotation(D d, const Given& given, std::span<const ProgramStep> steps) {
     constexpr float cosine_terms[] = {1,           -1.0F / 2,    1.0F / 24,
                                       -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
     constexpr float sine_terms[] = {
         1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880, -1.0F / 39916800.0F};
     const auto zero = hn::Zero(d);
-    const Quad<D> first = term_at(0);
-    Quad<D> sum = scaled(first, hn::Set(d, steps[0].weight));
-    auto spread = zero;
-    for (std::size_t i = 1; i < steps.size(); ++i) {
-        const Quad<D> term = term_at(i);
-        sum = add_scaled(sum, term, hn::Set(d, steps[i].weight));
-        spread = spread + dot(minus(term, first), minus(term, first));
+    const auto lighter = [](const ProgramStep& a, const ProgramStep& b) {
+        return a.weight < b.weight;
+    };
+    const Quad<D> heaviest =
+        given(std::max_element(steps.begin(), steps.end(), lighter) - steps.begin());
+    auto widest = zero, unlike = zero;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const Quad<D> gap = minus(given(i), heaviest);
+        const auto square = dot(gap, gap);
+        widest = hn::Max(widest, square);
+        unlike = unlike + hn::IfThenElseZero(
+                              hn::Abs(square - hn::Set(d, 2.0F)) < hn::Set(d, -2 * longest_way),
+                              hn::Set(d, steps[i].weight));
+    }
+    // Terms that are nearly a whole turn apart would cancel, so they go the short way, as in a
+    // slerp. That makes the joint jump, and is not needed where unlike terms keep the mean steady.
+    const auto cancels =
+        hn::And(hn::Set(d, 2 - 2 * longest_way) <= widest, unlike < hn::Set(d, 0.1F));
+    const bool any_cancels = !hn::AllFalse(d, cancels);
+    const auto term_at = [&](std::size_t i) HWY_ATTR {
+        const Quad<D> term = given(i);
+        if (HWY_LIKELY(!any_cancels)) {
+            return term;
+        }
+        return negated(d, term, hn::And(cancels, dot(term, heaviest) <= hn::Set(d, longest_way)));
+    };
+    Quad<D> sum{zero, zero, zero, zero};
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        sum = add_scaled(sum, term_at(i), hn::Set(d, steps[i].weight));
     }
     const Quad<D> start = unit_or_identity(d, sum);
     // An arc is the part of its term that is perpendicular to `start`, stretched to its angle.
@@ -305,7 +314,7 @@ HWY_INLINE Quad<D> mean_rotation(D d, const TermAt& term_at, std::span<const Pro
     const auto square = hn::Max(dot(arc, arc), hn::Set(d, 1e-12F));
     const Quad<D> mean = add_scaled(scaled(start, power_series(d, square, cosine_terms)), arc,
                                     power_series(d, square, sine_terms));
-    return either(spread == zero, first, renormalized(d, mean));
+    return either(widest == zero, heaviest, renormalized(d, mean));
 }
 
 template <class D>

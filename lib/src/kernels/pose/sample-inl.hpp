@@ -197,17 +197,10 @@ struct Sampler {
         }
     }
 
-    /// Keeps the rotations of a mean's term in `out`, as `store_four` does.
-    static HWY_INLINE void keep_term(const Pose<D>& term, hn::Mask<D> opposed,
-                                     const float* first_term, float* out) {
-        store_four(
-            D(), signed_term(D(), term.rotation(), opposed, load_four(D(), first_term, run_joints)),
-            out);
-    }
-
-    HWY_NOINLINE void sample_term(const ProgramStep& step, std::size_t first, JointSet opposed,
-                                  const float* first_term, float* out) const {
-        keep_term(sample(step, first), mask_of(D(), opposed, first), first_term, out);
+    HWY_NOINLINE void sample_rotations(const ProgramStep& step, std::size_t first, JointSet opposed,
+                                       float* out) const {
+        store_four(D(), negated(D(), sample(step, first).rotation(), mask_of(D(), opposed, first)),
+                   out);
     }
 
     /// `out` has the first term.
@@ -227,8 +220,8 @@ struct Sampler {
             float so_far = steps[0].weight;
             for (std::size_t i = 1; i < steps.size(); ++i) {
                 const Pose<D> term = sample(steps[i], first);
-                keep_term(term, mask_of(d, signs[0] ^ signs[i], first), rotations,
-                          terms[std::min(i, kept)]);
+                store_four(d, negated(d, term.rotation(), mask_of(d, signs[0] ^ signs[i], first)),
+                           terms[std::min(i, kept)]);
                 // A running average: each term pulls by its share of the weight so far.
                 so_far += steps[i].weight;
                 Pose<D> pose = Pose<D>::load(d, out, first);
@@ -237,7 +230,7 @@ struct Sampler {
             }
             const auto term_at = [&](std::size_t i) HWY_ATTR {
                 if (HWY_UNLIKELY(i >= kept)) {
-                    sample_term(steps[i], first, signs[0] ^ signs[i], rotations, terms[kept]);
+                    sample_rotations(steps[i], first, signs[0] ^ signs[i], terms[kept]);
                 }
                 return load_four(d, terms[std::min(i, kept)]);
             };
