@@ -50,6 +50,30 @@ TEST_CASE("an interruption of the only layer waits while time stands still") {
     CHECK(heard_in(fixture, 1, 2) == "!");
 }
 
+TEST_CASE("a clamped follower with a phase has its events at the same moments, at any step") {
+    const int steps = GENERATE(1, 3, 7, 120);
+    const bool backwards = GENERATE(false, true);
+    RigFixture fixture(chain_of(1));
+    fixture.blend({{.clip = marked({}), .wrap = Wrap::clamp},
+                   {.clip = marked({0.75F}),
+                    .speed = backwards ? -1.0 : 1.0,
+                    .synchronized = true,
+                    .phase = 0.5F}});
+    std::vector<double> moments;
+    for (int step = 0; step < steps; ++step) {
+        for (const PlaybackEvent& event : events_in(fixture, 1.3 / steps)) {
+            if (event.layer == 1) {
+                moments.push_back(1.3 * step / steps + event.offset);
+            }
+        }
+    }
+    // Forwards it runs from 0.5 and then waits. Backwards it waits for half a second, and runs
+    // from 1.
+    REQUIRE(moments.size() == 2);
+    CHECK(moments[0] == Approx(backwards ? 0.75 : 0.25));
+    CHECK(moments[1] == Approx(1));
+}
+
 TEST_CASE("no event is lost or doubled, at any step and in either direction") {
     const int steps = GENERATE(1, 2, 7, 8, 120);
     CAPTURE(steps);

@@ -42,6 +42,23 @@ TEST_CASE("a synchronized layer runs backwards, or ahead by its phase") {
     CHECK(fixture.x() == 2);
 }
 
+TEST_CASE("a synchronized layer with a phase stays where it is when its leader changes its wrap") {
+    const Wrap old_wrap = GENERATE(Wrap::loop, Wrap::ping_pong, Wrap::clamp),
+               new_wrap = GENERATE(Wrap::loop, Wrap::ping_pong, Wrap::clamp);
+    const Clip still = clip_of({slide(0, {0, 1}, {0, 0})});
+    const Clip clips[] = {still, clip_of({slide(0, {0, 2}, {0, 8})})};
+    RigFixture fixture(chain_of(1));
+    fixture.blend(
+        {{.clip = still, .wrap = old_wrap, .weight = 0},
+         {.clip = clips[1], .speed = GENERATE(1.0, -1.0), .synchronized = true, .phase = 0.5F}});
+    fixture.advance(GENERATE(0.2, 0.7, 1.3, 1.7));
+    const float before = fixture.x();
+    fixture.play_layer(0, {.clip = still, .wrap = new_wrap, .weight = 0}, 1);
+    REQUIRE(load(fixture.rig, fixture.scene, *save(fixture.rig, fixture.scene, clips), clips));
+    fixture.advance(0);
+    CHECK(fixture.x() == Approx(before).margin(1e-5));
+}
+
 TEST_CASE("like layers that took their signs from a turning one do not cancel once it has gone") {
     const Clip parked = clip_of({turned(0, 40)});
     RigFixture fixture(chain_of(1));
@@ -87,6 +104,18 @@ TEST_CASE("a wheel does not jump as it fades out or in") {
         REQUIRE(apart(before, fixture.local().rotation) < apart(about_z(0), about_z(30)));
     }
     CHECK(same_turn(fixture.local().rotation, about_z(starts ? 36 : 40)));
+}
+
+TEST_CASE("a spin that comes at another time of its clip does not hold a fade") {
+    const Track dance = sweep(0, 3, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 120, 240, 360});
+    RigFixture fixture(chain_of(1));
+    fixture.play({clip_of({slide(0, {0, 10}, {0, 10})})});
+    fixture.play({.clip = clip_of({dance}), .time = GENERATE(0.0, 1.0)}, 1);
+    for (int frame = 0; frame < 45; ++frame) {
+        fixture.advance(1.0 / 60);
+    }
+    // The old clip has played on, and has a quarter of the weight.
+    CHECK(fixture.x() == Approx(0.75 * 0.25));
 }
 
 }  // namespace orrery::animation_test

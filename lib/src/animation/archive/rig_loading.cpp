@@ -194,13 +194,13 @@ private:
             detailed ? take_flagged<SavedDetail>() : SavedDetail{.length = duration};
         layer.phase = is_version_1() ? 0 : take<float>();
         for (const double amount : {more.start, more.length, more.ramp_seconds, double{more.target},
-                                    double{layer.phase}}) {
+                                    std::abs(double{layer.phase})}) {
             require_amount(amount);
         }
         require(finite(saved.speed) && finite(saved.clock), Error::not_finite);
         layer.wrap = static_cast<Wrap>(saved.flags & SavedClock::wrap);
-        require(saved.position < max_layers && layer.wrap <= Wrap::ping_pong && layer.phase <= 1 &&
-                more.length <= duration - more.start &&
+        require(saved.position < max_layers && layer.wrap <= Wrap::ping_pong &&
+                std::abs(layer.phase) <= 1 && more.length <= duration - more.start &&
                 saved.clock == wrap_clock(saved.clock, more.length, layer.wrap));
         layer.position = static_cast<std::uint8_t>(saved.position);
         layer.clock = saved.clock;

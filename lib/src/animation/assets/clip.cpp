@@ -158,7 +158,7 @@ Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
     for (const Track& track : tracks) {
         joints.insert(track.joint);
         clip.may_overflow = clip.may_overflow || may_overflow(track);
-        clip.spin_rate = std::max(clip.spin_rate, spin_rate(track));
+        add_spins(track, clip.spin);
         Digest digest{track.joint};
         for (const float number : track.values) {
             digest.add(std::bit_cast<std::uint32_t>(std::abs(number)));

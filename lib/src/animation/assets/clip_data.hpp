@@ -11,6 +11,7 @@
 #include <orrery/animation/clip.hpp>
 
 #include <atomic>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -95,12 +96,18 @@ struct ClipTraits {
     std::vector<std::string> unmatched;
 };
 
+/// When some joint of a clip turns right round.
+struct Spin {
+    float rate = 0;  ///< Of the fastest, in radians a second; or 0 if none ever does.
+    float from = std::numeric_limits<float>::infinity(), to = 0;
+};
+
 struct ClipContent : ClipTraits {
     /// In the order of `skeleton`, or else by joint. Never null.
     std::shared_ptr<const ClipRows> rows;
     std::vector<std::uint32_t> keyed_joints;  ///< In rising order.
     std::uint64_t digest = 0;  ///< Of its tracks, whatever the signs of their rotations.
-    double spin_rate = 0;  ///< In radians a second, of the fastest joint that turns right round.
+    Spin spin;
     bool may_overflow = false;  ///< Some value is so large that interpolating it could overflow.
 
     std::uint32_t joint_at(std::size_t place) const {
@@ -157,8 +164,8 @@ double tangent_reach(const Track& track, std::size_t key);
 /// A rotation is of unit length.
 DoubleQuat value_at(const Track& track, float time);
 
-/// In radians a second, if it makes most of a whole turn about one axis; or else 0.
-double spin_rate(const Track& track);
+/// Widens `spin` by the stretches in which the track makes most of a whole turn about one axis.
+void add_spins(const Track& track, Spin& spin);
 
 /// Gives prepared tracks each other's times, with the same curves, as far as memory allows.
 void merge_times(std::span<Track> tracks, const SkeletonData* order);

@@ -254,9 +254,10 @@ bool may_overflow(const Track& track) {
     return false;
 }
 
-double spin_rate(const Track& track) {
+void add_spins(const Track& track, Spin& spin) {
     constexpr double most_of_a_turn = 4.7, same_axis = 0.98;
-    double rate = 0, angle = 0, fastest = 0;
+    double angle = 0, fastest = 0;
+    float since = 0;
     Double3 axis{};
     for (std::size_t key = 1; track.property == Property::rotation && key < track.times.size();
          ++key) {
@@ -266,14 +267,17 @@ double spin_rate(const Track& track) {
         if (dot(normalized(along), axis) < same_axis) {
             axis = normalized(along);
             angle = fastest = 0;
+            since = track.times[key - 1];
         }
         const double turn = 4 * arctangent(std::min(length(along) / (1 + std::abs(step.w)), 1.0));
         const double seconds = double{track.times[key]} - track.times[key - 1];
         angle += turn;
         fastest = seconds > 0 ? std::max(fastest, turn / seconds) : fastest;
-        rate = angle > most_of_a_turn ? std::max(rate, fastest) : rate;
+        if (angle > most_of_a_turn) {
+            spin = {std::max(spin.rate, static_cast<float>(std::min(fastest, 1e30))),
+                    std::min(spin.from, since), std::max(spin.to, track.times[key])};
+        }
     }
-    return rate;
 }
 
 void merge_times(std::span<Track> tracks, const SkeletonData* order) {

@@ -31,6 +31,24 @@ double following_clock(const PlayingLayer& follower, const PlayingLayer& leader,
     return wrap_quickly((own + follower.phase) * follower.length, follower);
 }
 
+/// In radians, while the layer's clock goes between two offsets from where it is.
+double most_spun(const PlayingLayer& layer, double from, double to) {
+    const Spin spin = layer.clip.get() != nullptr ? layer.clip.get()->spin : Spin{};
+    const double first = std::max(spin.from - layer.start, 0.0),
+                 last = std::min(spin.to - layer.start, layer.length);
+    const auto spinning_before = [&](double offset) {
+        const double clock = layer.clock + offset,
+                     laps = layer.wrap == Wrap::loop ? std::floor(clock / layer.length) : 0;
+        return laps * (last - first) + std::clamp(clock - laps * layer.length, first, last);
+    };
+    // These two kinds of clock are taken to spin throughout.
+    const bool throughout = layer.follows || layer.wrap == Wrap::ping_pong;
+    return first < last
+               ? spin.rate *
+                     std::abs(throughout ? to - from : spinning_before(to) - spinning_before(from))
+               : 0;
+}
+
 }  // namespace
 
 double wrap_clock(double time, double length, Wrap wrap) {
@@ -183,19 +201,22 @@ double Playback::unrest() const {
 
 bool Playback::outspins_its_fade() const {
     constexpr double third_of_a_turn = 2, nearly_half = 2.8;
-    double elapsed = 0, rate = 0;
+    double elapsed = 0;
     for (const Fade& fade : std::span(fades).first(blend_count)) {
         elapsed = std::max(elapsed, fade.ended() ? 0 : fade.elapsed);
     }
-    for (std::size_t i = 0; i < layers.size(); ++i) {
-        const PlayingLayer& layer = layers[i];
+    for (const PlayingLayer& layer : layers) {
         elapsed = std::max(elapsed, layer.entry.ended() ? 0 : layer.entry.elapsed);
-        if (layer.clip.get() != nullptr && !finished(i)) {
-            rate += layer.clip.get()->spin_rate * std::abs(layers[leader_of(i)].speed);
-        }
     }
-    return elapsed > 0 && elapsed * rate > third_of_a_turn &&
-           (elapsed + unrest()) * rate > nearly_half;
+    const auto spun_until = [&](double later) {
+        double angle = 0;
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            const double speed = layers[leader_of(i)].speed;
+            angle += finished(i) ? 0 : most_spun(layers[i], -elapsed * speed, later * speed);
+        }
+        return angle;
+    };
+    return spun_until(0) > third_of_a_turn && spun_until(unrest()) > nearly_half;
 }
 
 double Playback::lifetime(std::size_t layer) const {

@@ -76,7 +76,7 @@ struct PlayingLayer {
     SharedPointer<ClipData> clip{};
     SharedPointer<WeightsData> joint_weights{};
 
-    float phase = 0;          ///< Of a follower, from 0 to below 1.
+    float phase = 0;          ///< Of a follower, from -1 to 1.
     float target = 0;         ///< The weight that it is moving to.
     double ramp_seconds = 0;  ///< Until it has that; 0 if its weight is not changing.
     Fade entry{};             ///< Over the layers that it replaces, if any.
@@ -191,7 +191,7 @@ struct Playback {
 
     bool may_spin_in_fade() const {
         const auto spins = [](const PlayingLayer& layer) {
-            return layer.clip.get() != nullptr && layer.clip.get()->spin_rate > 0;
+            return layer.clip.get() != nullptr && layer.clip.get()->spin.rate > 0;
         };
         return changing && std::any_of(layers.begin(), layers.end(), spins);
     }

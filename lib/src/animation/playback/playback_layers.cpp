@@ -8,9 +8,9 @@ namespace orrery::detail {
 
 namespace {
 
-/// A leader's clock as a share of its range, for one of `wrap` to take over.
-double phase_for(const PlayingLayer& leader, Wrap wrap) {
-    const double phase = leader.length > 0 ? leader.clock / leader.length : 0;
+/// A layer's clock as a share of its range, for a clock of `wrap` to take over.
+double phase_for(const PlayingLayer& layer, Wrap wrap) {
+    const double phase = layer.length > 0 ? layer.clock / layer.length : 0;
     if (wrap == Wrap::ping_pong) {
         return phase;
     }
@@ -103,6 +103,14 @@ void Playback::start_layer(std::size_t position, const Layer& given, double fade
     // The layers that follow position 0 must not jump, so a new one there takes over the phase.
     const bool leads = position == 0 && has_followers();
     const double phase = leads ? phase_for(layers[find(0)], given.wrap) : 0;
+    // And a phase may put a follower past an end, where each wrap has it somewhere else.
+    for (PlayingLayer& other : std::span(layers).first(leads ? blend_sizes[0] : 0)) {
+        if (other.phase != 0 && other.wrap != given.wrap) {
+            // Not at the very ends, which a float's rounding might take it past.
+            const double own = std::clamp(phase_for(other, given.wrap), 2e-7, 1 - 2e-7);
+            other.phase = static_cast<float>(own - (other.reversed ? 1 - phase : phase));
+        }
+    }
     const bool is_cued = !leads && !carries_on(given);
     interrupt(1U << position);
     while (fade_seconds == 0 && find(position) != no_layer) {

@@ -38,7 +38,6 @@ public:
         }
         layer_ = index;
         pace_ = std::abs(stride.travel) / (to - from);
-        travelled_ = 0;
         offset_ = from_ = from;
         to_ = to;
         // A follower jumps when its leader does.
@@ -46,11 +45,20 @@ public:
         const bool cued =
             from == 0 &&
             (playback_.cued & (id_bit(layer.id) | id_bit(playback_.layers[leader].id))) != 0;
+        // A clamped follower with a phase waits at one end or the other while its leader moves.
+        const Stride& lead = strides[leader];
+        const double waited =
+            layer.follows && layer.wrap == Wrap::clamp && lead.travel != 0
+                ? std::abs(stride.travel * ((lead.to - lead.from) / lead.travel)) -
+                      std::abs(stride.to - stride.from)
+                : 0;
+        const bool waited_first = stride.from == (stride.travel < 0 ? layer.length : 0);
+        travelled_ = waited_first ? waited : 0;
         add_legs(layer, stride, cued);
         // One that is no longer current has been reported as interrupted.
-        if (playback_.ends_at(leader, strides[leader].to) && playback_.is_current(index) &&
-            (cued || !playback_.ends_at(leader, strides[leader].from))) {
-            add_at(Kind::end, layer.time_at(stride.to), 0);
+        if (playback_.ends_at(leader, lead.to) && playback_.is_current(index) &&
+            (cued || !playback_.ends_at(leader, lead.from))) {
+            add_at(Kind::end, layer.time_at(stride.to), waited_first ? 0 : waited);
         }
     }
 
