@@ -91,6 +91,22 @@ inline void set_claimed(Scene& scene, std::span<const Node> nodes, bool claimed)
     }
 }
 
+inline bool has_dependents(const Scene& scene, Node node) {
+    return is_alive(scene, node) && scene.nodes.links[node.index()].dependents != 0;
+}
+
+/// Counts an instance in or out, for a node that is its anchor or that it has borrowed. A count
+/// that has reached its limit stays there.
+inline void count_dependent(const Scene& scene, Node node, bool in) {
+    constexpr unsigned limit = 63;
+    if (is_alive(scene, node)) {
+        const Links& links = scene.nodes.links[node.index()];
+        if (const unsigned count = links.dependents; count != limit && (in || count != 0)) {
+            links.dependents = (in ? count + 1 : count - 1) & limit;
+        }
+    }
+}
+
 /// Such a joint needs `store_checked`.
 inline bool is_precise_slot(const Scene& scene, std::uint32_t slot) {
     return (scene.traits_at(slot) & traits::precise) != 0;

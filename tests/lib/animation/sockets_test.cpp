@@ -125,6 +125,63 @@ TEST_CASE("a socket that is made in a fade from a pose returns to rest with it")
     CHECK(slider.entry(1)[0].x == 1);
 }
 
+TEST_CASE("a joint stays a node while a compact rider stands on it, and no longer") {
+    RigFixture horses(chain_of(4));
+    Hierarchy& scene = horses.scene;
+    Rig others(chain_of(2));
+    Rig& riders = GENERATE(false, true) ? others : horses.rig;
+    const Node saddle = horses.joint(2);
+    const bool was_ordinary = GENERATE(false, true);
+    const Instance rider =
+        was_ordinary ? riders.spawn(scene, saddle) : riders.spawn_compact(scene, saddle);
+    const Instance passenger = riders.spawn_compact(scene, saddle);
+    REQUIRE((!was_ordinary || riders.compact(scene, rider)));
+    if (GENERATE(false, true)) {
+        REQUIRE(load(scene, *save(scene)));
+        REQUIRE(load(riders, scene, *save(riders, scene, {}), {}));
+    }
+    REQUIRE(riders.despawn(scene, passenger));
+    REQUIRE(horses.rig.compact(scene, horses.hero));
+    REQUIRE(horses.rig.drop_socket(scene, horses.hero, 2));
+    REQUIRE(riders.advance(scene, 1));
+    CHECK((riders.alive(rider) && scene.size() == 3));
+
+    REQUIRE((GENERATE(false, true) || riders.expand(scene, rider)));
+    REQUIRE(riders.despawn(scene, rider));
+    REQUIRE(horses.rig.drop_socket(scene, horses.hero, 2));
+    CHECK(scene.size() == 0);
+}
+
+TEST_CASE("joints stay nodes while another rig's instance has adopted them, and no longer") {
+    RigFixture body(chain_of(3));
+    Rig coats(body.rig.skeleton());
+    const Instance coat = coats.adopt(body.scene, body.rig.joints(body.hero));
+    REQUIRE(body.rig.compact(body.scene, body.hero));
+    REQUIRE(coats.advance(body.scene, 1));
+    CHECK((coats.alive(coat) && body.scene.size() == 3));
+    REQUIRE((GENERATE(false, true) ? coats.despawn(body.scene, coat)
+                                   : coats.compact(body.scene, coat)));
+    REQUIRE(body.rig.drop_socket(body.scene, body.hero, 0));
+    CHECK(body.scene.size() == 0);
+}
+
+TEST_CASE("nodes that a new compact instance has adopted keep their last frame, bound or not") {
+    Slider slider;
+    REQUIRE(slider.rig.expand(slider.scene, slider.hero));
+    slider.advance(1);
+    REQUIRE(slider.scene.end_frame());
+    const std::span<const Node> own = slider.rig.joints(slider.hero);
+    const std::vector joints(own.begin(), own.end());
+    REQUIRE(slider.rig.release(slider.scene, slider.hero));
+    slider.hero = slider.rig.adopt(slider.scene, joints);
+    REQUIRE(slider.rig.compact(slider.scene, slider.hero));
+    REQUIRE(slider.scene.set_translation(slider.anchor, {100, 0, 0}));
+    if (GENERATE(false, true)) {
+        slider.advance(1);
+    }
+    CHECK(slider.drawn(3, {.previous = true}).x == 8);
+}
+
 TEST_CASE("a new instance on an anchor that has moved has not moved itself") {
     Slider slider;
     REQUIRE(slider.scene.end_frame());

@@ -161,7 +161,8 @@ public:
                                      std::size_t joint) noexcept;
 
     /// Gives a socket up. A compact instance then loses the joint nodes that no other socket needs,
-    /// unless they carry a node or were destroyed, reparented, disabled or given an inherit flag.
+    /// unless they carry a node or an instance, or were destroyed, reparented, disabled or given an
+    /// inherit flag.
     ORRERY_ANIMATION_API Status drop_socket(Hierarchy& scene, Instance instance,
                                             std::size_t joint) noexcept;
 
@@ -177,8 +178,9 @@ public:
     ORRERY_ANIMATION_API Status expand(Hierarchy& scene, Instance instance) noexcept;
 
     /// The reverse, which moves nothing. The parent of the roots becomes the anchor. Joints that
-    /// are not as the clips have them become sockets. Sockets and the joints that carry a node
-    /// stay, with those above them, and the others are destroyed.
+    /// are not as the clips have them become sockets. Sockets stay, and so do the joints that carry
+    /// a node or an instance or that another rig has adopted, with those above them. The others are
+    /// destroyed.
     ORRERY_ANIMATION_API Status compact(Hierarchy& scene, Instance instance) noexcept;
 
     /// @}

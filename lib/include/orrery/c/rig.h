@@ -38,7 +38,7 @@ ORRERY_C_API void orrery_rig_destroy(OrreryRig* rig);
 ORRERY_C_API OrreryStatus orrery_rig_copy_from(OrreryRig* rig, const OrreryHierarchy* scene,
                                                const OrreryRig* other);
 
-/// Each makes room for `count` instances in all, of its kind.
+/// Each makes room for `count` instances in all, of its kind: with 12 layers, or 4 if compact.
 ORRERY_C_API OrreryStatus orrery_rig_reserve(OrreryRig* rig, const OrreryHierarchy* scene,
                                              size_t count);
 ORRERY_C_API OrreryStatus orrery_rig_reserve_compact(OrreryRig* rig, const OrreryHierarchy* scene,

@@ -255,6 +255,10 @@ Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
     if (!status || in.more()) {
         return refuse(state, "load", status ? Status{Error::damaged_archive} : status);
     }
+    const InstanceTable& table = *RigAccess::table(loaded);
+    for (std::uint32_t index = 0; index < table.index_count(); ++index) {
+        count_as_dependent(state, table, index, true);
+    }
     rig = std::move(loaded);
     return {};
 }

@@ -14,6 +14,8 @@ namespace detail {
 namespace {
 
 /// Adds and removes the joint nodes of one instance, whose skeleton may be a compact one's.
+/// Meanwhile the instance is counted out as a dependent, since the nodes that it borrows may
+/// change.
 class JointNodes {
 public:
     JointNodes(Hierarchy& scene, InstanceTable& table, Instance instance)
@@ -24,7 +26,12 @@ public:
           index_(instance.index()),
           own_(table.state(index_).own),
           anchor_(table.entry(index_).anchor),
-          programs_(pose_kernels_of(scene_), skeleton_) {}
+          programs_(pose_kernels_of(scene_), skeleton_) {
+        count_as_dependent(scene_, table_, index_, false);
+    }
+    ~JointNodes() { count_as_dependent(scene_, table_, index_, true); }
+    JointNodes(const JointNodes&) = delete;
+    JointNodes& operator=(const JointNodes&) = delete;
 
     /// Gives nodes to `wanted`, which has the ancestors of all its joints. A dead joint stays
     /// dead, and so are the new ones under it.
@@ -163,8 +170,8 @@ private:
         table_.rows.runs(own_.row)[run.index].driven |= shown.keyed & joints;
     }
 
-    /// The sockets, the joints that carry a node, are lost or do not simply follow their parents,
-    /// and the ancestors of those.
+    /// The sockets, the joints that carry a node or an instance, are lost or do not simply follow
+    /// their parents, and the ancestors of those.
     JointMask needed_joints() {
         std::uint16_t joints_below[max_compact_joints] = {};
         const auto is_linked = [&](std::size_t joint) {
@@ -189,6 +196,7 @@ private:
             const std::size_t place = skeleton_.places[joint];
             if ((table_.rows.runs(own_.row)[place / run_joints].sockets & joint_bit(place)) != 0 ||
                 children > joints_below[joint] ||
+                (!table_.rows.head(own_.row).borrowed && has_dependents(scene_, node)) ||
                 (node != Node{} && !(is_linked(joint) && follows_parent(scene_, node)))) {
                 skeleton_.add_with_ancestors(joint, needed.data());
             }
@@ -242,6 +250,7 @@ Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
     const Instance instance = table_->add(detail::time_of(target));
     table_->state(instance.index()).own.compact = true;
     table_->set_anchor(instance.index(), anchor);
+    count_dependent(target, anchor, true);
     return instance;
 }
 
@@ -302,6 +311,8 @@ Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {
     const Status status = detail::JointNodes(scene, *table_, instance).add(all);
     if (status) {
         state->own.compact = false;
+        count_dependent(detail::Access::scene(scene), table_->entry(instance.index()).anchor,
+                        false);
         table_->set_anchor(instance.index(), {});
     }
     return detail::refuse_on_error(detail::Access::scene(scene), "Rig::expand", status);
@@ -316,8 +327,9 @@ Status Rig::compact(Hierarchy& scene, Instance instance) noexcept {
     if (skeleton_.joint_count() > max_compact_joints) {
         return detail::refuse_call(scene, "Rig::compact", Error::joint_limit);
     }
-    table_->set_anchor(instance.index(),
-                       table_->anchor_of(detail::Access::scene(scene), instance.index()));
+    const Node anchor = table_->anchor_of(detail::Access::scene(scene), instance.index());
+    table_->set_anchor(instance.index(), anchor);
+    count_dependent(detail::Access::scene(scene), anchor, true);
     state->own.compact = true;
     detail::JointNodes joints(scene, *table_, instance);
     joints.keep_edited_joints();

@@ -31,12 +31,25 @@ struct RigAccess {
     }
 };
 
+/// Tells the nodes that an instance needs and does not own, so that their owners keep them.
+inline void count_as_dependent(const Scene& scene, const InstanceTable& table, std::uint32_t index,
+                               bool in) {
+    const InstanceTable::Entry& entry = table.entry(index);
+    count_dependent(scene, entry.anchor, in);
+    if (entry.row != no_index && table.rows.head(entry.row).borrowed) {
+        for (const Node node : table.rows.nodes(entry.row)) {
+            count_dependent(scene, node, in);
+        }
+    }
+}
+
 /// Ends an instance, and leaves its nodes to whoever wants them.
 inline void release_instance(Scene& scene, InstanceTable& table, std::uint32_t index) {
     if (const std::uint32_t row = table.state(index).own.row;
         row != no_index && !table.rows.head(row).borrowed) {
         set_claimed(scene, table.rows.nodes(row), false);
     }
+    count_as_dependent(scene, table, index, false);
     table.remove(index);
 }
 

@@ -62,6 +62,16 @@ PaletteWriter::PaletteWriter(const Scene& scene, const SkeletonData& skeleton,
     group_.worlds = lined_.worlds = worlds_.stored({});
 }
 
+bool PaletteWriter::is_new(const InstanceTable& table, std::uint32_t index) const {
+    const auto& [own, plans, playback] = table.state(index);
+    // Nodes that it has adopted may be older than it is.
+    const auto was_drawn = [&](Node node) {
+        return worlds_.slot_of(node) != 0 && worlds_.in_last_frame(worlds_.slot_of(node));
+    };
+    return own.compact && plans.slots_at(time_)[PlanRecord::frame_latest] == PlanRecord::absent &&
+           (own.row == no_index || std::ranges::none_of(table.rows.nodes(own.row), was_drawn));
+}
+
 void PaletteWriter::add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
                                    std::span<const PaletteUse> uses, std::uint32_t later) {
     const InstanceState::Settings& own = table.state(index).own;
@@ -177,7 +187,7 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
     static_assert(sizeof(JointComposer) <= sizeof group_.held &&
                   std::is_trivially_destructible_v<JointComposer>);
     compose_by_joint(
-        worlds_for(table.state(index)), table, index, space, programs_, group_.held, needed,
+        worlds_for(table, index), table, index, space, programs_, group_.held, needed,
         [&](std::uint32_t joint, const World& world) {
             for (const auto& [source, out] : uses) {
                 const SkinData& skin = *source->skin;

@@ -67,12 +67,10 @@ private:
     };
 
     /// A compact instance that is new has not moved with its anchor.
-    const MomentWorlds& worlds_for(const InstanceState& state) const {
-        return worlds_.previous() && state.own.compact &&
-                       state.plans.slots_at(time_)[PlanRecord::frame_latest] == PlanRecord::absent
-                   ? new_worlds_
-                   : worlds_;
+    const MomentWorlds& worlds_for(const InstanceTable& table, std::uint32_t index) const {
+        return worlds_.previous() && is_new(table, index) ? new_worlds_ : worlds_;
     }
+    bool is_new(const InstanceTable& table, std::uint32_t index) const;
 
     void add_with_nodes(const InstanceTable& table, std::uint32_t index, Node space,
                         std::span<const PaletteUse> uses, std::uint32_t later);
@@ -164,8 +162,7 @@ ORRERY_INLINE bool PaletteWriter::add_to_group(const InstanceTable& table, std::
         latest_[place] = programs_.add(plans.current(), table.held);
     }
     plain_ &= runs == nullptr;
-    worlds_for(table.state(index))
-        .copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);
+    worlds_for(table, index).copy_world(space != Node{} ? 0 : anchor_slot, group_.anchors[place]);
     return true;
 }
 

@@ -43,6 +43,9 @@ struct Links {
     std::uint8_t traits = 0;
     bool disabled : 1 = false;
     bool claimed : 1 = false;  ///< It is a joint that some instance will destroy.
+    /// The other instances that need it as a node, though they have no node under it. They come
+    /// in calls that are given a const hierarchy, and nothing that a user can read shows them.
+    mutable std::uint8_t dependents : 6 = 0;
 };
 
 /// Everything that is kept by `Node::index()` for every node. The lowest free index is taken first,
