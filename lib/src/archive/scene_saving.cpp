@@ -75,15 +75,15 @@ void write_detail(const Scene& scene, std::uint32_t position, std::uint32_t inde
 
     const std::uint8_t has = scene.nodes.links[index].traits;
     const auto flag = [](bool set, std::uint32_t bit) { return set ? bit : 0; };
-    const std::uint32_t flags = flag(local.precise.has_value(), saved::precise) |
-                                flag(local.remainder.has_value(), saved::remainder) |
-                                flag((has & traits::own_translation) != 0, saved::own_translation) |
-                                flag((has & traits::own_rotation) != 0, saved::own_rotation) |
-                                flag((has & traits::own_scale) != 0, saved::own_scale) |
-                                flag(scene.nodes.links[index].disabled, saved::disabled) |
-                                flag(jumps, saved::jumps) |
-                                flag(!same_bits(latest, now), saved::latest) |
-                                flag(!same_bits(previous, latest), saved::previous);
+    const std::uint32_t flags =
+        flag(local.precise.has_value(), saved::precise) |
+        flag(local.remainder.has_value(), saved::remainder) |
+        flag((has & traits::own_translation) != 0, saved::own_translation) |
+        flag((has & traits::own_rotation) != 0, saved::own_rotation) |
+        flag((has & traits::own_scale) != 0, saved::own_scale) |
+        flag(scene.nodes.links[index].is(Links::disabled), saved::disabled) |
+        flag(jumps, saved::jumps) | flag(!same_bits(latest, now), saved::latest) |
+        flag(!same_bits(previous, latest), saved::previous);
     if (flags == 0) {
         return;
     }
@@ -117,7 +117,7 @@ Saved save_scene(const Scene& scene) noexcept {
         if (history.on() || scene.state.any_special != 0 || scene.state.disabled_count != 0) {
             for_each_position(scene, [&](std::uint32_t position, std::uint32_t index) {
                 const Links& links = scene.nodes.links[index];
-                if (history.on() || links.traits != 0 || links.disabled) {
+                if (history.on() || links.traits != 0 || links.is(Links::disabled)) {
                     write_detail(scene, position, index, out);
                 }
             });

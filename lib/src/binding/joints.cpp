@@ -165,7 +165,7 @@ bool has_only(const Scene& scene, Node node, const Trs& local, const Basis* rema
 
 bool follows_parent(const Scene& scene, Node node) noexcept {
     const Links& links = scene.nodes.links[node.index()];
-    return (links.traits & traits::inheritance) == 0 && !links.disabled;
+    return (links.traits & traits::inheritance) == 0 && !links.is(Links::disabled);
 }
 
 Error make_room_for_joints(Scene& scene, std::size_t count, std::size_t deepest,

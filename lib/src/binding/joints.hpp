@@ -80,30 +80,25 @@ inline void forget_edits(Scene& scene, const void* owner, const BoundJoints& joi
 
 /// A living node is claimed while some instance is to destroy it, so that no other will.
 inline bool is_claimed(const Scene& scene, Node node) {
-    return scene.nodes.links[node.index()].claimed;
+    return scene.nodes.links[node.index()].is(Links::claimed);
 }
 
 inline void set_claimed(Scene& scene, std::span<const Node> nodes, bool claimed) {
     for (const Node node : nodes) {
         if (scene.nodes.slot_of(node) != 0) {
-            scene.nodes.links[node.index()].claimed = claimed;
+            scene.nodes.links[node.index()].set(Links::claimed, claimed);
         }
     }
 }
 
 inline bool has_dependents(const Scene& scene, Node node) {
-    return is_alive(scene, node) && scene.nodes.links[node.index()].dependents != 0;
+    return is_alive(scene, node) && scene.nodes.links[node.index()].has_dependents();
 }
 
-/// Counts an instance in or out, for a node that is its anchor or that it has borrowed. A count
-/// that has reached its limit stays there.
+/// Counts an instance in or out, for a node that is its anchor or that it has borrowed.
 inline void count_dependent(const Scene& scene, Node node, bool in) {
-    constexpr unsigned limit = 63;
     if (is_alive(scene, node)) {
-        const Links& links = scene.nodes.links[node.index()];
-        if (const unsigned count = links.dependents; count != limit && (in || count != 0)) {
-            links.dependents = (in ? count + 1 : count - 1) & limit;
-        }
+        scene.nodes.links[node.index()].count_dependent(in);
     }
 }
 

@@ -152,8 +152,8 @@ private:
                "a change in the trunk would not reach a tile");
         expect(((block.roots & lane_bit(slot)) != 0) == (parent == no_node),
                "a root is not known as one");
-        disabled_ += links.disabled ? 1 : 0;
-        expect(storage_.is_off(slot) == (links.disabled || storage_.is_off(parent_slot)),
+        disabled_ += links.is(Links::disabled) ? 1 : 0;
+        expect(storage_.is_off(slot) == (links.is(Links::disabled) || storage_.is_off(parent_slot)),
                "a node does not follow its switches");
         expect(storage_.is_off(slot) || !scene_.parked_worlds.contains(index),
                "a node that is on has a parked world");

@@ -171,16 +171,12 @@ struct Playback {
     static void for_each_slice(double seconds, double fine_until, const Visit& visit) {
         constexpr double per_second = 60, most = 1024;
         const double fine = std::min(fine_until, seconds);
-        const int slices =
-            fine > 0 ? static_cast<int>(std::clamp(fine * per_second, 1.0, most)) : 0;
-        const int all = slices + (fine < seconds || slices == 0 ? 1 : 0);
-        double to = 0;
-        for (int slice = 1; slice <= all; ++slice) {
-            const double from = to;
-            to = slice < slices ? fine * (static_cast<double>(slice) / slices)
-                 : slice < all  ? fine
-                                : seconds;
-            visit(from, to);
+        const double slices = fine > 0 ? std::clamp(std::floor(fine * per_second), 1.0, most) : 0;
+        for (int slice = 0; slice < slices; ++slice) {
+            visit(fine * (slice / slices), fine * ((slice + 1) / slices));
+        }
+        if (fine < seconds || slices == 0) {
+            visit(fine, seconds);
         }
     }
 

@@ -56,7 +56,7 @@ void copy_settings(Scene& scene, std::uint32_t copy, const Scene& source, std::u
     if (links.traits != 0) {
         set_traits(scene, copy, links.traits);
     }
-    if (links.disabled) {
+    if (links.is(Links::disabled)) {
         start_disabled(scene, copy);
     }
 }

@@ -124,7 +124,7 @@ private:
 
     void free_switch(std::uint32_t index) {
         scene_.parked_worlds.remove(index);
-        scene_.state.disabled_count -= nodes_.links[index].disabled ? 1 : 0;
+        scene_.state.disabled_count -= nodes_.links[index].is(Links::disabled) ? 1 : 0;
     }
 
     void free_index(std::uint32_t index) {

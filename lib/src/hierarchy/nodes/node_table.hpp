@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/relaxed.hpp"
 #include "memory/buffer.hpp"
 #include "memory/free_set.hpp"
 #include "storage/storage.hpp"
@@ -36,16 +37,36 @@ struct alignas(8) Handle {
 
 /// Siblings form a list in which the first one's `previous` is the last.
 struct Links {
+    enum Flag : std::uint8_t {
+        disabled = 1,
+        claimed = 2,  ///< It is a joint that some instance will destroy.
+    };
+
+    bool is(Flag flag) const { return (relaxed::load(state) & flag) != 0; }
+    void set(Flag flag, bool on) {
+        state = static_cast<std::uint8_t>(on ? state | flag : state & ~flag);
+    }
+
+    /// Dependents are the instances that need it as a node, though they have no node under it. A
+    /// count that has reached its limit stays there.
+    bool has_dependents() const { return relaxed::load(state) >= one_dependent; }
+    void count_dependent(bool in) const {
+        relaxed::change(state, [in](int seen) {
+            const bool stays = seen + one_dependent > UINT8_MAX || (!in && seen < one_dependent);
+            return stays ? seen : in ? seen + one_dependent : seen - one_dependent;
+        });
+    }
+
+    static constexpr int one_dependent = 4;
+
     std::uint32_t first_child = no_node;
     std::uint32_t next = no_node;
     std::uint32_t previous = no_node;
     std::uint16_t depth = 0;
     std::uint8_t traits = 0;
-    bool disabled : 1 = false;
-    bool claimed : 1 = false;  ///< It is a joint that some instance will destroy.
-    /// The other instances that need it as a node, though they have no node under it. They come
-    /// in calls that are given a const hierarchy, and nothing that a user can read shows them.
-    mutable std::uint8_t dependents : 6 = 0;
+    /// The two flags, and above them the count of dependents. That is set by calls which take a
+    /// const hierarchy, and so is atomic. No call on the hierarchy shows it.
+    mutable std::uint8_t state = 0;
 };
 
 /// Everything that is kept by `Node::index()` for every node. The lowest free index is taken first,

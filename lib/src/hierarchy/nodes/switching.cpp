@@ -13,7 +13,7 @@ template <class Visit>
 void flip_subtree(Scene& scene, std::uint32_t top, Visit visit) {
     Storage& storage = scene.storage;
     for_each_in_subtree(scene, top, no_node, [&](std::uint32_t index, std::uint32_t) {
-        if (index != top && scene.nodes.links[index].disabled) {
+        if (index != top && scene.nodes.links[index].is(Links::disabled)) {
             return false;
         }
         const std::uint32_t slot = slot_at(scene, index);
@@ -60,15 +60,15 @@ bool make_room_to_switch_off(Scene& scene, std::uint32_t top) {
 
 void follow_switches(Scene& scene, std::uint32_t top) {
     const std::uint32_t slot = slot_at(scene, top);
-    const bool off =
-        scene.nodes.links[top].disabled || scene.storage.is_off(scene.storage.parent(slot));
+    const bool off = scene.nodes.links[top].is(Links::disabled) ||
+                     scene.storage.is_off(scene.storage.parent(slot));
     if (off != scene.storage.is_off(slot)) {
         off ? switch_off(scene, top) : switch_on(scene, top);
     }
 }
 
 void start_disabled(Scene& scene, std::uint32_t index) {
-    scene.nodes.links[index].disabled = true;
+    scene.nodes.links[index].set(Links::disabled, true);
     ++scene.state.disabled_count;
     if (!scene.storage.is_off(slot_at(scene, index))) {
         flip_subtree(scene, index, [](std::uint32_t, std::uint32_t) {});
@@ -99,20 +99,20 @@ Status set_enabled(Scene& scene, Node node, bool enabled) noexcept {
     if (!alive(scene, node)) {
         return refuse_on_error(scene, "set_enabled", node, Error::dead_handle);
     }
-    if (scene.nodes.links[node.index()].disabled != enabled) {
+    if (scene.nodes.links[node.index()].is(Links::disabled) != enabled) {
         return {};
     }
     if (!enabled && !make_room_to_switch_off(scene, node.index())) {
         return refuse_on_error(scene, "set_enabled", node, Error::no_memory);
     }
-    scene.nodes.links[node.index()].disabled = !enabled;
+    scene.nodes.links[node.index()].set(Links::disabled, !enabled);
     enabled ? --scene.state.disabled_count : ++scene.state.disabled_count;
     follow_switches(scene, node.index());
     return {};
 }
 
 bool enabled(const Scene& scene, Node node) noexcept {
-    return alive(scene, node) && !scene.nodes.links[node.index()].disabled;
+    return alive(scene, node) && !scene.nodes.links[node.index()].is(Links::disabled);
 }
 
 bool active(const Scene& scene, Node node) noexcept {
