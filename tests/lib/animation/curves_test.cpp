@@ -54,6 +54,23 @@ TEST_CASE("an overlay reaches a curve through its joint, and an additive layer a
     CHECK(curves_after(fixture, 2) == Numbers{6, 6, 10});
 }
 
+TEST_CASE("a curve with no joint fades out with its overlay, under one that lacks it") {
+    RigFixture fixture(chain_of(1));
+    const JointWeights all = weights_of({1});
+    fixture.blend({{}, {.clip = curves_at({8}), .joint_weights = all}});
+    fixture.play_layer(1, {.clip = held_at(1), .joint_weights = all}, 4);
+    CHECK(curves_after(fixture, 1, 1) == Numbers{6});
+    CHECK(curves_after(fixture, 2, 1) == Numbers{2});
+}
+
+TEST_CASE("curves that start at 0 do not lengthen a loop that starts at its first key") {
+    const Curve blink{.number = 0, .times = {0, 1}, .values = {0, 1}};
+    RigFixture fixture(chain_of(1));
+    fixture.play({built(clip_of({slide(0, {0.5F, 1, 1.5F}, {0, 1, 2})}).with_curves({&blink, 1}))});
+    fixture.advance(1.25);
+    CHECK(fixture.x() == 0.5F);
+}
+
 TEST_CASE("hundreds of curves are held with a pose") {
     RigFixture fixture(chain_of(1));
     fixture.play({curves_at(Numbers(600, 8))});

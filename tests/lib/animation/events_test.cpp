@@ -55,7 +55,7 @@ TEST_CASE("a clamped follower with a phase has its events at the same moments, a
     const bool backwards = GENERATE(false, true);
     RigFixture fixture(chain_of(1));
     fixture.blend({{.clip = marked({}), .wrap = Wrap::clamp},
-                   {.clip = marked({0.75F}),
+                   {.clip = marked({0.75F, 1}),
                     .speed = backwards ? -1.0 : 1.0,
                     .synchronized = true,
                     .phase = 0.5F}});
@@ -69,9 +69,10 @@ TEST_CASE("a clamped follower with a phase has its events at the same moments, a
     }
     // Forwards it runs from 0.5 and then waits. Backwards it waits for half a second, and runs
     // from 1.
-    REQUIRE(moments.size() == 2);
-    CHECK(moments[0] == Approx(backwards ? 0.75 : 0.25));
-    CHECK(moments[1] == Approx(1));
+    REQUIRE(moments.size() == 3);
+    CHECK(moments[0] == Approx(backwards ? 0 : 0.25));
+    CHECK(moments[1] == Approx(backwards ? 0.75 : 0.5));
+    CHECK(moments[2] == Approx(1));
 }
 
 TEST_CASE("no event is lost or doubled, at any step and in either direction") {

@@ -106,6 +106,26 @@ TEST_CASE("a wheel does not jump as it fades out or in") {
     CHECK(same_turn(fixture.local().rotation, about_z(starts ? 36 : 40)));
 }
 
+TEST_CASE("a spinning joint disturbs no layer that has no part in its fade") {
+    const Layer wheel{clip_of({sweep(0, 0.5F, {0, 90, 180, 270, 360})})};
+    const Layer wave{.clip = clip_of({sweep(1, 1, {0, 120, 240})}),
+                     .wrap = Wrap::clamp,
+                     .weight = 0.5F,
+                     .joint_weights = weights_of({0, 1})};
+    const bool wheel_fades = GENERATE(false, true);
+    RigFixture fixture(chain_of(2));
+    fixture.blend({wheel_fades ? Layer{} : wheel, wheel_fades ? wave : Layer{.weight = 0}});
+    fixture.advance(0);
+    fixture.play_layer(wheel_fades ? 0 : 1, wheel_fades ? wheel : wave, 1);
+    for (int frame = 1; frame < 60; ++frame) {
+        fixture.advance(1.0 / 60);
+        const auto turn = static_cast<float>(frame);
+        CAPTURE(wheel_fades, frame);
+        REQUIRE((wheel_fades ? same_turn(fixture.local(1).rotation, about_z(2 * turn))
+                             : same_turn(fixture.local(0).rotation, about_z(12 * turn))));
+    }
+}
+
 TEST_CASE("a spin that comes at another time of its clip does not hold a fade") {
     const Track dance = sweep(0, 3, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 120, 240, 360});
     RigFixture fixture(chain_of(1));

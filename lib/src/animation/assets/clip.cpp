@@ -137,7 +137,9 @@ Result<Clip> add_curves(ClipContent clip, std::span<const Curve> curves) {
     if (std::string fault = curves_fault(curves); !fault.empty()) {
         return Result<Clip>::failure(std::move(fault));
     }
+    const double loop_start = clip.loop_start;
     cover_times(clip, curves);
+    clip.loop_start = clip.keyed_joints.empty() ? clip.loop_start : loop_start;
     clip.curves = CurveSet(curves);
     return with_own_rows(std::move(clip));
 }
@@ -163,7 +165,7 @@ Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
         for (const float number : track.values) {
             digest.add(std::bit_cast<std::uint32_t>(std::abs(number)));
         }
-        clip.digest += digest.value;
+        clip.digest += static_cast<std::uint32_t>(digest.value >> 32);
     }
     clip.keyed_joints.assign(joints.begin(), joints.end());
     return to_clip(std::move(clip));

@@ -100,14 +100,16 @@ struct ClipTraits {
 struct Spin {
     float rate = 0;  ///< Of the fastest, in radians a second; or 0 if none ever does.
     float from = std::numeric_limits<float>::infinity(), to = 0;
+    /// The range of those joints. The greatest value stands for all from there on.
+    std::uint16_t first_joint = UINT16_MAX, last_joint = 0;
 };
 
 struct ClipContent : ClipTraits {
     /// In the order of `skeleton`, or else by joint. Never null.
     std::shared_ptr<const ClipRows> rows;
     std::vector<std::uint32_t> keyed_joints;  ///< In rising order.
-    std::uint64_t digest = 0;  ///< Of its tracks, whatever the signs of their rotations.
     Spin spin;
+    std::uint32_t digest = 0;   ///< Of its tracks, whatever the signs of their rotations.
     bool may_overflow = false;  ///< Some value is so large that interpolating it could overflow.
 
     std::uint32_t joint_at(std::size_t place) const {

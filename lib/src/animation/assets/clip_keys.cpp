@@ -258,6 +258,7 @@ void add_spins(const Track& track, Spin& spin) {
     constexpr double most_of_a_turn = 4.7, same_axis = 0.98;
     double angle = 0, fastest = 0;
     float since = 0;
+    const auto joint = static_cast<std::uint16_t>(std::min<std::uint32_t>(track.joint, UINT16_MAX));
     Double3 axis{};
     for (std::size_t key = 1; track.property == Property::rotation && key < track.times.size();
          ++key) {
@@ -275,7 +276,8 @@ void add_spins(const Track& track, Spin& spin) {
         fastest = seconds > 0 ? std::max(fastest, turn / seconds) : fastest;
         if (angle > most_of_a_turn) {
             spin = {std::max(spin.rate, static_cast<float>(std::min(fastest, 1e30))),
-                    std::min(spin.from, since), std::max(spin.to, track.times[key])};
+                    std::min(spin.from, since), std::max(spin.to, track.times[key]),
+                    std::min(spin.first_joint, joint), std::max(spin.last_joint, joint)};
         }
     }
 }

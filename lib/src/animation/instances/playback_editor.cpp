@@ -42,7 +42,8 @@ Status PlaybackEditor::blend(std::span<const Layer> layers, double fade_seconds,
         return {Error::no_memory};
     }
     if (holds) {
-        const std::uint32_t held = from == From::joints ? hold_joints(layers) : hold_blends(kept);
+        const std::uint32_t held =
+            from == From::joints ? hold_joints(layers) : hold_all_but({kept});
         if (held == no_index) {
             return {Error::no_memory};
         }
@@ -75,7 +76,7 @@ Status PlaybackEditor::play_layer(std::size_t position, const Layer& layer, doub
         return {Error::no_memory};
     }
     if (holds) {
-        const std::uint32_t held = hold_blends(kept);
+        const std::uint32_t held = hold_all_but({kept});
         if (held == no_index) {
             return {Error::no_memory};
         }
@@ -110,12 +111,13 @@ Status PlaybackEditor::stop_layer(std::size_t position, double fade_seconds) {
 
 Status PlaybackEditor::renew_fades() {
     Playback& playback = state_->playback;
+    const IdSet spared = playback.steady_overlays();
     const std::uint32_t held =
-        make_room(playback.blend_sizes[0], 1, true, {}) ? hold_blends(0) : no_index;
+        make_room(playback.blend_sizes[0], 1, true, {}) ? hold_all_but({0, spared}) : no_index;
     if (held == no_index) {
         return {Error::no_memory};
     }
-    playback.restart_from(held, 0);
+    playback.restart_from(held, 0, spared);
     return finish(Edit::layers);
 }
 
@@ -160,16 +162,16 @@ bool PlaybackEditor::make_room(std::size_t layers, std::size_t blends, bool olde
            table_->make_room_to_play(index_, {layers, steps_for(layers, blends, oldest_fades)});
 }
 
-std::uint32_t PlaybackEditor::hold_blends(std::size_t count) {
+std::uint32_t PlaybackEditor::hold_all_but(Hidden hidden) {
     const Playback& playback = state_->playback;
-    const Plan plan(playback, 0, count);
+    const Plan plan(playback, 0, hidden);
     const std::uint32_t held = hold_curves_of(plan.view());
     if (held == no_index) {
         return held;
     }
     const SkeletonData& skeleton = table_->skeleton();
-    const std::size_t first = std::accumulate(playback.blend_sizes.begin(),
-                                              playback.blend_sizes.begin() + count, std::size_t{0});
+    const std::size_t first = std::accumulate(
+        playback.blend_sizes.begin(), playback.blend_sizes.begin() + hidden.blends, std::size_t{0});
     ProgramList programs(pose_kernels_of(scene_), skeleton);
     SignChooser chooser(programs, table_->held, plan.view(), state_->plans.current(),
                         playback.settled);
@@ -181,7 +183,7 @@ std::uint32_t PlaybackEditor::hold_blends(std::size_t count) {
     if (const std::uint32_t joint = moving_joint(playback, table_->held); joint != no_index) {
         constexpr double moment = 1.0 / 60;
         table_->held.set_motion(
-            held, {add_scaled({}, step_motion(playback, table_->held, moment, count), 1 / moment),
+            held, {add_scaled({}, step_motion(playback, table_->held, moment, hidden), 1 / moment),
                    joint});
     }
     return held;

@@ -40,8 +40,8 @@ private:
 
     // These give `no_index` if there is no memory.
 
-    /// Holds the pose that lies under the latest `count` blends.
-    std::uint32_t hold_blends(std::size_t count);
+    /// Holds the pose of the rest of the playback.
+    std::uint32_t hold_all_but(Hidden hidden);
 
     /// Holds the pose that shows, to fade to `layers` from.
     std::uint32_t hold_joints(std::span<const Layer> layers);

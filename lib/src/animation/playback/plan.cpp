@@ -11,11 +11,12 @@ constexpr double full_weight = 1 - 1e-6;
 
 }  // namespace
 
-Plan::Plan(const Playback& playback, double later, std::size_t hidden) : playback_(playback) {
+Plan::Plan(const Playback& playback, double later, Hidden hidden)
+    : playback_(playback), hidden_overlays_(hidden.overlays) {
     const auto cover_of = [&](std::size_t blend) {
         return playback.changing ? playback.fades[blend].cover(later) : 1;
     };
-    std::size_t lowest = hidden;
+    std::size_t lowest = hidden.blends;
     while (lowest < playback.blend_count && cover_of(lowest) < 1) {
         ++lowest;
     }
@@ -24,7 +25,7 @@ Plan::Plan(const Playback& playback, double later, std::size_t hidden) : playbac
         held_ = playback.held;
     }
     playback.for_each_blend([&](const Playback::Blend& blend) {
-        if (blend.number < hidden || blend.number > lowest) {
+        if (blend.number < hidden.blends || blend.number > lowest) {
             return;
         }
         if (const float cover = cover_of(blend.number); cover > 0) {
@@ -86,7 +87,7 @@ inline void Plan::add_overlays(const Playback::Blend& blend, bool late, double l
         const PlayingLayer& layer = playback_.layers[i];
         const float weight =
             layer.late == late && layer.is_overlay() ? playback_.weight_at(i, later) : 0;
-        if (weight > 0) {
+        if (weight > 0 && (hidden_overlays_ & id_bit(layer.id)) == 0) {
             for (Step& earlier : std::span(steps_ + first, count_ - first)) {
                 const bool gives_way = earlier.operation == Operation::blend &&
                                        playback_.layers[earlier.layer].position == layer.position;
@@ -99,17 +100,11 @@ inline void Plan::add_overlays(const Playback::Blend& blend, bool late, double l
 }
 
 float weight_at(std::span<const Step> steps, std::size_t step, std::uint32_t joint) {
-    const auto own_weight = [&](const Step& own) {
+    return weight_by(steps, step, [joint](const Step& own) {
         const bool by_joint =
             own.joint_weights != nullptr && joint < own.joint_weights->values.size();
-        return std::min(by_joint ? own.weight * own.joint_weights->values[joint] : own.weight,
-                        1.0F);
-    };
-    float left = 1;
-    for (const Step& later : steps.subspan(step + 1, steps[step].following)) {
-        left -= later.operation == Operation::blend ? own_weight(later) : 0;
-    }
-    return left > 0 ? std::min(own_weight(steps[step]) / left, 1.0F) : 0;
+        return by_joint ? own.joint_weights->values[joint] : 1;
+    });
 }
 
 void find_shares(std::span<const Step> steps, std::uint32_t joint, StepShares& shares) {

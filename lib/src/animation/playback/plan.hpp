@@ -9,6 +9,7 @@
 
 #include "animation/playback/playback.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -42,11 +43,16 @@ struct PlanView {
     std::uint32_t held = no_index;  ///< The pose that the first step takes, if it has `base_id`.
 };
 
+/// What a plan leaves out.
+struct Hidden {
+    std::size_t blends = 0;  ///< So many of the latest.
+    IdSet overlays = 0;
+};
+
 class Plan {
 public:
-    /// Of what a playback will show in `later` seconds, but for its clocks. It leaves out the
-    /// latest `hidden` blends.
-    explicit Plan(const Playback& playback, double later = 0, std::size_t hidden = 0);
+    /// Of what a playback will show in `later` seconds, but for its clocks.
+    explicit Plan(const Playback& playback, double later = 0, Hidden hidden = {});
 
     PlanView view() const { return {{steps_, count_}, held_}; }
 
@@ -57,13 +63,28 @@ private:
     void add_overlays(const Playback::Blend& blend, bool late, double later);
 
     const Playback& playback_;
+    IdSet hidden_overlays_;
     Step steps_[max_steps];
     std::size_t count_ = 0;
     std::uint32_t held_ = no_index;
 };
 
-/// How far a step that is no part of a mean moves a joint, from 0 to 1. An overlay that is giving
-/// way to others moves it so much further that each of them ends up with its own weight.
+/// How far a step that is no part of a mean moves a value, from 0 to 1, if each step's weight
+/// counts there by `reach(step)`. An overlay that is giving way to others moves it so much further
+/// that each of them ends up with its own weight.
+template <class Reach>
+float weight_by(std::span<const Step> steps, std::size_t step, const Reach& reach) {
+    const auto own_weight = [&](const Step& own) {
+        return std::min(own.weight * reach(own), 1.0F);
+    };
+    float left = 1;
+    for (const Step& later : steps.subspan(step + 1, steps[step].following)) {
+        left -= later.operation == Operation::blend ? own_weight(later) : 0;
+    }
+    return left > 0 ? std::min(own_weight(steps[step]) / left, 1.0F) : 0;
+}
+
+/// The same at a joint, or with `no_index` whatever the joint weights.
 float weight_at(std::span<const Step> steps, std::size_t step, std::uint32_t joint);
 
 using StepShares = std::array<double, max_steps>;

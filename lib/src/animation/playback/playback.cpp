@@ -31,9 +31,20 @@ double following_clock(const PlayingLayer& follower, const PlayingLayer& leader,
     return wrap_quickly((own + follower.phase) * follower.length, follower);
 }
 
+/// Whether the layer has any weight at a joint that may spin.
+bool reaches(const PlayingLayer& layer, const Spin& spin) {
+    const bool counts = layer.weight > 0 || layer.ramp_seconds > 0;
+    if (!counts || layer.joint_weights.get() == nullptr || spin.last_joint == UINT16_MAX) {
+        return counts;
+    }
+    const std::span<const float> weights = layer.joint_weights.get()->values;
+    return std::any_of(&weights[spin.first_joint], &weights[spin.last_joint] + 1,
+                       [](float weight) { return weight > 0; });
+}
+
 /// In radians, while the layer's clock goes between two offsets from where it is.
 double most_spun(const PlayingLayer& layer, double from, double to) {
-    const Spin spin = layer.clip.get() != nullptr ? layer.clip.get()->spin : Spin{};
+    const Spin& spin = layer.clip.get()->spin;
     const double first = std::max(spin.from - layer.start, 0.0),
                  last = std::min(spin.to - layer.start, layer.length);
     const auto spinning_before = [&](double offset) {
@@ -201,22 +212,31 @@ double Playback::unrest() const {
 
 bool Playback::outspins_its_fade() const {
     constexpr double third_of_a_turn = 2, nearly_half = 2.8;
-    double elapsed = 0;
-    for (const Fade& fade : std::span(fades).first(blend_count)) {
-        elapsed = std::max(elapsed, fade.ended() ? 0 : fade.elapsed);
-    }
-    for (const PlayingLayer& layer : layers) {
-        elapsed = std::max(elapsed, layer.entry.ended() ? 0 : layer.entry.elapsed);
-    }
-    const auto spun_until = [&](double later) {
-        double angle = 0;
-        for (std::size_t i = 0; i < layers.size(); ++i) {
-            const double speed = layers[leader_of(i)].speed;
-            angle += finished(i) ? 0 : most_spun(layers[i], -elapsed * speed, later * speed);
+    double so_far = 0, in_all = 0;
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        const ClipData* const clip = layers[i].clip.get();
+        if (clip == nullptr || clip->spin.rate == 0 || finished(i) ||
+            !reaches(layers[i], clip->spin)) {
+            continue;
         }
-        return angle;
-    };
-    return spun_until(0) > third_of_a_turn && spun_until(unrest()) > nearly_half;
+        double elapsed = 0;
+        for (const Fade& fade : std::span(fades).first(blend_count)) {
+            elapsed = std::max(elapsed, fade.ended() ? 0 : fade.elapsed);
+        }
+        bool fades_spin = false;
+        for (const PlayingLayer& layer : layers) {
+            // An entry also fades out the layers before it that it replaces.
+            fades_spin = fades_spin || reaches(layer, clip->spin);
+            elapsed =
+                std::max(elapsed, fades_spin && !layer.entry.ended() ? layer.entry.elapsed : 0);
+            fades_spin = fades_spin && layer.replaced;
+        }
+        if (const double speed = layers[leader_of(i)].speed; elapsed > 0) {
+            so_far += most_spun(layers[i], -elapsed * speed, 0);
+            in_all += most_spun(layers[i], -elapsed * speed, unrest() * speed);
+        }
+    }
+    return so_far > third_of_a_turn && in_all > nearly_half;
 }
 
 double Playback::lifetime(std::size_t layer) const {

@@ -257,9 +257,12 @@ struct Playback {
     /// Puts a held pose, or none, in place of all but the latest `count` blends.
     void hold_under(std::size_t count, std::uint32_t pose);
 
+    /// The overlays at the top that take no part in any fade.
+    IdSet steady_overlays() const;
+
     /// Drops all that is fading out, and fades the latest blend in from a held pose for at least
-    /// `fade_seconds`.
-    void restart_from(std::uint32_t pose, double fade_seconds);
+    /// `fade_seconds`. The `spared` overlays are not in that pose, and play on over the fade.
+    void restart_from(std::uint32_t pose, double fade_seconds, IdSet spared = 0);
 
     /// In the latest blend; `no_layer` if there is none.
     std::size_t find(std::size_t position) const;

@@ -69,17 +69,30 @@ void Playback::hold_under(std::size_t count, std::uint32_t pose) {
     held = pose;
 }
 
-void Playback::restart_from(std::uint32_t pose, double fade_seconds) {
+IdSet Playback::steady_overlays() const {
+    IdSet steady = 0;
+    for (std::size_t i = blend_sizes[0]; i-- > 0;) {
+        if (const PlayingLayer& layer = layers[i]; layer.is_overlay()) {
+            if (layer.replaced || !layer.entry.ended() || !(layer.late || fades[0].ended())) {
+                break;
+            }
+            steady |= id_bit(layer.id);
+        }
+    }
+    return steady;
+}
+
+void Playback::restart_from(std::uint32_t pose, double fade_seconds, IdSet spared) {
     hold_under(1, pose);
     fade_seconds = std::max(fade_seconds, fades[0].left());
     for (PlayingLayer& layer : layers) {
         fade_seconds = std::max(fade_seconds, std::exchange(layer.entry, {}).left());
-        layer.late = false;
+        layer.late = (spared & id_bit(layer.id)) != 0;
     }
     erase_finished();
     fades[0] = {.seconds = fade_seconds};
     changing = true;
-    settled = 0;
+    settled &= spared;
 }
 
 std::size_t Playback::find(std::size_t position) const {

@@ -17,8 +17,7 @@ std::size_t step_events(const Playback& playback, double seconds, Instance insta
 /// The joint whose motion some layer or the held pose has, or `no_index`.
 std::uint32_t moving_joint(const Playback& playback, const HeldPoses& held);
 
-/// Of what lies under the latest `hidden` blends.
 RootStep step_motion(const Playback& playback, const HeldPoses& held, double seconds,
-                     std::size_t hidden = 0);
+                     Hidden hidden = {});
 
 }  // namespace orrery::detail

@@ -38,6 +38,7 @@ public:
         }
         layer_ = index;
         pace_ = std::abs(stride.travel) / (to - from);
+        travelled_ = 0;
         offset_ = from_ = from;
         to_ = to;
         // A follower jumps when its leader does.
@@ -52,13 +53,12 @@ public:
                 ? std::abs(stride.travel * ((lead.to - lead.from) / lead.travel)) -
                       std::abs(stride.to - stride.from)
                 : 0;
-        const bool waited_first = stride.from == (stride.travel < 0 ? layer.length : 0);
-        travelled_ = waited_first ? waited : 0;
+        waited_first_ = stride.from == (stride.travel < 0 ? layer.length : 0) ? waited : 0;
         add_legs(layer, stride, cued);
         // One that is no longer current has been reported as interrupted.
         if (playback_.ends_at(leader, lead.to) && playback_.is_current(index) &&
             (cued || !playback_.ends_at(leader, lead.from))) {
-            add_at(Kind::end, layer.time_at(stride.to), waited_first ? 0 : waited);
+            add_at(Kind::end, layer.time_at(stride.to), waited);
         }
     }
 
@@ -113,8 +113,9 @@ private:
         };
         const auto add_marker = [&](const Marker& marker) {
             const double time = std::max<double>(marker.time, layer.start);
-            add_at(Kind::marker, marker.time, std::min(std::abs(time - from), std::abs(to - from)),
-                   marker.id);
+            const double ahead = std::min(std::abs(time - from), std::abs(to - from));
+            const bool at_start = jumped && marker.time == static_cast<float>(from);
+            add_at(Kind::marker, marker.time, at_start ? ahead : ahead + waited_first_, marker.id);
         };
         if (from <= to) {
             std::for_each(jumped ? first_at(layer, from) : first_after(from), first_after(to),
@@ -166,7 +167,7 @@ private:
     std::size_t layer_ = 0;
     std::span<const Marker> markers_;
     double pace_ = 0;  ///< Seconds of its clip for each second of the step.
-    double from_ = 0, to_ = 0, travelled_ = 0, offset_ = 0;
+    double from_ = 0, to_ = 0, travelled_ = 0, waited_first_ = 0, offset_ = 0;
 };
 
 }  // namespace

@@ -74,7 +74,7 @@ std::uint32_t moving_joint(const Playback& playback, const HeldPoses& held) {
 }
 
 RootStep step_motion(const Playback& playback, const HeldPoses& held, double seconds,
-                     std::size_t hidden) {
+                     Hidden hidden) {
     RootStep total;
     Strides strides;
     playback.begin(strides);

@@ -89,8 +89,15 @@ private:
             double weight = even;
             if (step.joint_weights != nullptr) {
                 const bool has_joint = first_ + i < known_.size() && known_[first_ + i].joint;
+                const auto keys_it = [&](const Step& own) {
+                    return &own == &step || (own.clip != nullptr &&
+                                             std::ranges::binary_search(own.clip->curves.numbers(),
+                                                                        first_ + i))
+                               ? 1.0F
+                               : 0.0F;
+                };
                 weight = has_joint  ? weight_at(steps_, at, *known_[first_ + i].joint)
-                         : keyed[i] ? even
+                         : keyed[i] ? weight_by(steps_, at, keys_it)
                                     : 0;
             }
             values_[i] = step.operation == Operation::add ? values_[i] + layer[i] * weight

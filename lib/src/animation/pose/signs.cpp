@@ -50,7 +50,13 @@ SignChooser::SignChooser(ProgramList& programs, const HeldPoses& held, const Pla
     for (std::size_t i = 0; newcomers_ != 0 && i < steps.size(); ++i) {
         if (steps[i].operation == Operation::start &&
             std::countr_one(newcomers_ >> i) >= static_cast<int>(end_of_average(i) - i)) {
-            newcomers_ |= ~std::uint64_t{0} << i;
+            // The overlays after a blend's cover have the whole pose beneath them.
+            for (std::size_t own = i; own < steps.size(); ++own) {
+                newcomers_ |= std::uint64_t{1} << own;
+                if (i != 0 && steps[own].operation == Operation::cover) {
+                    break;
+                }
+            }
         }
     }
 }
