@@ -31,13 +31,16 @@ inline void prefetch_past(const void* first, std::size_t bytes) {
     prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes));
 }
 
-template <class T>
-void prefetch_all(std::span<T> items) {
-    prefetch(items.data(), items.size_bytes());
+/// All of `items` if they take up to `Lines` lines, and otherwise some, with no loop to set up.
+template <std::size_t Lines, class T>
+void prefetch_items(std::span<T> items) {
+    for (std::size_t line = 0; line < Lines; ++line) {
+        prefetch_past(items.data(), line * (items.size_bytes() / Lines));
+    }
     prefetch_past(items.data(), items.size_bytes() - 1);
 }
 
-/// The same for `count` bytes, and only as far as the second-level cache.
+/// As `prefetch_past` for `count` bytes, and only as far as the second-level cache.
 inline void prefetch_far(const void* first, std::size_t bytes, [[maybe_unused]] std::size_t count) {
     [[maybe_unused]] const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(first) + bytes;
 #if defined(__GNUC__)

@@ -238,7 +238,7 @@ private:
         prefetch(&table.state(later), 3 * cache_line);
         prefetch(&table.entry(later));
         const InstanceState& state = table.state(soon);
-        prefetch_all(std::span(state.playback.layers));
+        prefetch_items<4>(std::span(state.playback.layers));
         state.plans.prefetch_plans(time_.ticks + time_.frame.frames != 0);
     }
 

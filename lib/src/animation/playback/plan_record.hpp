@@ -82,13 +82,13 @@ public:
 
     /// Starts to fetch the current plan, or with `ticks` all that those need.
     void prefetch_plans(bool ticks) const {
-        for (std::size_t slot = 0; slot < (ticks ? 3 : 1); ++slot) {
-            const KeptPlan kept = plan(slot);
-            prefetch_all(kept.steps);
-            if (ticks || kept.steps.size() > 1) {
-                prefetch_past(kept.signs, 0);
-                prefetch_past(kept.signs, signs_each() * sizeof(JointSet));
-            }
+        prefetch_items<2>(plan(0).steps);
+        if (ticks) {
+            prefetch_items<2>(plan(1).steps);
+            prefetch_items<2>(plan(2).steps);
+        }
+        if (ticks || state_.counts[0] > 1) {
+            prefetch_items<2>(std::span(signs_));
         }
     }
 
