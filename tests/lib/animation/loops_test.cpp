@@ -126,6 +126,38 @@ TEST_CASE("a spinning joint disturbs no layer that has no part in its fade") {
     }
 }
 
+TEST_CASE("a spinning overlay does not hold the fade beneath it") {
+    const Clip turn = clip_of({sweep(0, 1, {0, 90})});
+    RigFixture fixture(chain_of(2));
+    fixture.blend({{turn},
+                   {.clip = clip_of({sweep(1, 0.25F, {0, 90, 180, 270, 360})}),
+                    .joint_weights = weights_of({0, 1})}});
+    fixture.advance(0);
+    fixture.play_layer(0, {turn}, 0.6);
+    for (int frame = 1; frame < 45; ++frame) {
+        fixture.advance(1.0 / 60);
+        REQUIRE(same_turn(fixture.local(0).rotation, about_z(1.5F * static_cast<float>(frame))));
+    }
+}
+
+TEST_CASE("an overlay stays on the long way round through a fade to a spin, of any length") {
+    const int hundredths = GENERATE(range(10, 30));
+    RigFixture fixture(chain_of(2));
+    fixture.blend({{clip_of({sweep(0, 1, {0, 10})})},
+                   {.clip = clip_of({sweep(1, 1, {150, 220})}),
+                    .wrap = Wrap::clamp,
+                    .weight = 0.5F,
+                    .joint_weights = weights_of({0, 1})}});
+    fixture.advance(0);
+    fixture.advance(1);
+    fixture.play_layer(0, {clip_of({sweep(0, 0.25F, {0, 90, 180, 270, 360})})}, hundredths / 100.0);
+    for (int frame = 0; frame < 12; ++frame) {
+        fixture.advance(1.0 / 30);
+        CAPTURE(hundredths, frame);
+        REQUIRE(same_turn(fixture.local(1).rotation, about_z(110)));
+    }
+}
+
 TEST_CASE("a spin that comes at another time of its clip does not hold a fade") {
     const Track dance = sweep(0, 3, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 120, 240, 360});
     RigFixture fixture(chain_of(1));

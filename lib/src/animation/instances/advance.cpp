@@ -133,7 +133,7 @@ private:
             const auto& [own, plans, playback] = table.state(index);
             if (playback.may_spin_in_fade()) {
                 any = true;
-                if (!own.paused && playback.outspins_its_fade() &&
+                if (!own.paused && playback.outspins_its_fade(seconds_) &&
                     !PlaybackEditor(rig, hierarchy_, table.handle(index)).renew_fades()) {
                     return false;
                 }

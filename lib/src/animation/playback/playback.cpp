@@ -202,41 +202,49 @@ float Playback::changing_weight(std::size_t layer, double later) const {
     return ramped_weight(layer, later) * cover;
 }
 
-double Playback::unrest() const {
+double Playback::fading_left() const {
     double seconds = fades[0].left();
     for (const PlayingLayer& layer : layers) {
-        seconds = std::max({seconds, layer.entry.left(), layer.ramp_seconds});
+        seconds = std::max(seconds, layer.entry.left());
     }
     return seconds;
 }
 
-bool Playback::outspins_its_fade() const {
+double Playback::unrest() const {
+    double seconds = fading_left();
+    for (const PlayingLayer& layer : layers) {
+        seconds = std::max(seconds, layer.ramp_seconds);
+    }
+    return seconds;
+}
+
+bool Playback::outspins_its_fade(double seconds) const {
     constexpr double third_of_a_turn = 2, nearly_half = 2.8;
-    double so_far = 0, in_all = 0;
+    double so_far = 0, in_all = 0, blends_elapsed = 0;
+    for (const Fade& fade : std::span(fades).first(blend_count)) {
+        blends_elapsed = std::max(blends_elapsed, fade.ended() ? 0 : fade.elapsed);
+    }
+    const IdSet spared = steady_overlays();
     for (std::size_t i = 0; i < layers.size(); ++i) {
         const ClipData* const clip = layers[i].clip.get();
         if (clip == nullptr || clip->spin.rate == 0 || finished(i) ||
-            !reaches(layers[i], clip->spin)) {
+            (spared & id_bit(layers[i].id)) != 0 || !reaches(layers[i], clip->spin)) {
             continue;
         }
-        double elapsed = 0;
-        for (const Fade& fade : std::span(fades).first(blend_count)) {
-            elapsed = std::max(elapsed, fade.ended() ? 0 : fade.elapsed);
-        }
-        bool fades_spin = false;
+        double elapsed = blends_elapsed;
+        // A layer's entry counts if the layer reaches the spin, or replaces one that does.
+        bool counts = false;
         for (const PlayingLayer& layer : layers) {
-            // An entry also fades out the layers before it that it replaces.
-            fades_spin = fades_spin || reaches(layer, clip->spin);
-            elapsed =
-                std::max(elapsed, fades_spin && !layer.entry.ended() ? layer.entry.elapsed : 0);
-            fades_spin = fades_spin && layer.replaced;
+            counts = counts || reaches(layer, clip->spin);
+            elapsed = std::max(elapsed, counts && !layer.entry.ended() ? layer.entry.elapsed : 0);
+            counts = counts && layer.replaced;
         }
         if (const double speed = layers[leader_of(i)].speed; elapsed > 0) {
             so_far += most_spun(layers[i], -elapsed * speed, 0);
             in_all += most_spun(layers[i], -elapsed * speed, unrest() * speed);
         }
     }
-    return so_far > third_of_a_turn && in_all > nearly_half;
+    return so_far > third_of_a_turn && in_all > nearly_half && fading_left() > seconds;
 }
 
 double Playback::lifetime(std::size_t layer) const {

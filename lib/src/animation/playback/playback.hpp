@@ -182,6 +182,9 @@ struct Playback {
 
     bool oldest_fades() const { return blend_count != 0 && !fades[blend_count - 1].ended(); }
 
+    /// The seconds until the newest blend and every layer have faded in.
+    double fading_left() const;
+
     /// The seconds until no weight or cover changes any more.
     double unrest() const;
 
@@ -193,8 +196,9 @@ struct Playback {
     }
 
     /// A joint would jump if it came a whole turn from what it is blended with, and it starts half
-    /// a turn from that at most. This tells whether a fade has to start anew to prevent that.
-    bool outspins_its_fade() const;
+    /// a turn from that at most. This tells whether a fade has to start anew to prevent that,
+    /// before a step of `seconds`.
+    bool outspins_its_fade(double seconds) const;
 
     /// The same as `unrest` for the rates of the clocks.
     double unsteady_pace() const {

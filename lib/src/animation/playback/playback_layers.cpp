@@ -84,9 +84,9 @@ IdSet Playback::steady_overlays() const {
 
 void Playback::restart_from(std::uint32_t pose, double fade_seconds, IdSet spared) {
     hold_under(1, pose);
-    fade_seconds = std::max(fade_seconds, fades[0].left());
+    fade_seconds = std::max(fade_seconds, fading_left());
     for (PlayingLayer& layer : layers) {
-        fade_seconds = std::max(fade_seconds, std::exchange(layer.entry, {}).left());
+        layer.entry = {};
         layer.late = (spared & id_bit(layer.id)) != 0;
     }
     erase_finished();
@@ -113,15 +113,16 @@ void Playback::start_layer(std::size_t position, const Layer& given, double fade
     if (blend_count == 0) {
         add_blend(0);
     }
-    // The layers that follow position 0 must not jump, so a new one there takes over the phase.
+    // The layers that follow position 0 must not jump, so a new one there starts as far on.
     const bool leads = position == 0 && has_followers();
-    const double phase = leads ? phase_for(layers[find(0)], given.wrap) : 0;
-    // And a phase may put a follower past an end, where each wrap has it somewhere else.
+    const double progress = leads ? phase_for(layers[find(0)], given.wrap) : 0;
+    // A follower's phase may put it past an end, where each wrap has it somewhere else. So it gets
+    // the phase that leaves it where it is under the new wrap.
     for (PlayingLayer& other : std::span(layers).first(leads ? blend_sizes[0] : 0)) {
         if (other.phase != 0 && other.wrap != given.wrap) {
             // Not at the very ends, which a float's rounding might take it past.
             const double own = std::clamp(phase_for(other, given.wrap), 2e-7, 1 - 2e-7);
-            other.phase = static_cast<float>(own - (other.reversed ? 1 - phase : phase));
+            other.phase = static_cast<float>(own - (other.reversed ? 1 - progress : progress));
         }
     }
     const bool is_cued = !leads && !carries_on(given);
@@ -144,7 +145,8 @@ void Playback::start_layer(std::size_t position, const Layer& given, double fade
     PlayingLayer& added = layers[place];
     added.late = late && added.is_overlay();
     added.entry = {.seconds = fade_seconds};
-    added.clock = leads ? wrap_clock(phase * added.length, added.length, added.wrap) : added.clock;
+    added.clock =
+        leads ? wrap_clock(progress * added.length, added.length, added.wrap) : added.clock;
     changing = changing || fade_seconds != 0;
     align_followers();
     erase_finished();
