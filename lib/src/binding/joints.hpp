@@ -91,14 +91,22 @@ inline void set_claimed(Scene& scene, std::span<const Node> nodes, bool claimed)
     }
 }
 
-inline bool has_dependents(const Scene& scene, Node node) {
-    return is_alive(scene, node) && scene.nodes.links[node.index()].has_dependents();
+/// For the calls that take a const hierarchy, and so may run on several threads.
+inline void claim(const Scene& scene, Node node) {
+    if (is_alive(scene, node)) {
+        scene.nodes.links[node.index()].claim();
+    }
 }
 
-/// Counts an instance in or out, for a node that is its anchor or that it has borrowed.
-inline void count_dependent(const Scene& scene, Node node, bool in) {
+using Dependent = Links::Dependent;
+
+inline bool has_dependent(const Scene& scene, Node node, Dependent kind) {
+    return is_alive(scene, node) && scene.nodes.links[node.index()].has(kind);
+}
+
+inline void count_dependent(const Scene& scene, Node node, Dependent kind, bool in) {
     if (is_alive(scene, node)) {
-        scene.nodes.links[node.index()].count_dependent(in);
+        scene.nodes.links[node.index()].count(kind, in);
     }
 }
 

@@ -165,6 +165,36 @@ TEST_CASE("joints stay nodes while another rig's instance has adopted them, and 
     CHECK(body.scene.size() == 0);
 }
 
+TEST_CASE("of two rigs that adopt the same nodes, the first owns them") {
+    RigFixture maker(chain_of(3));
+    Hierarchy& scene = maker.scene;
+    const std::vector joints{maker.joint(0), maker.joint(1), maker.joint(2)};
+    REQUIRE(maker.rig.release(scene, maker.hero));
+    Rig bodies(maker.rig.skeleton()), coats(maker.rig.skeleton());
+    const Instance body = bodies.adopt(scene, joints), coat = coats.adopt(scene, joints);
+    REQUIRE(bodies.compact(scene, body));
+    REQUIRE(coats.despawn(scene, coat));
+    CHECK(scene.size() == 3);
+    REQUIRE(bodies.despawn(scene, body));
+    CHECK(scene.size() == 0);
+}
+
+TEST_CASE(
+    "a compact instance goes on posing the adopted joints that carry a rider, and no others") {
+    RigFixture body(chain_of(3));
+    Hierarchy& scene = body.scene;
+    Rig coats(body.rig.skeleton()), hats(body.rig.skeleton()), birds(chain_of(1));
+    const Instance coat = coats.adopt(scene, body.rig.joints(body.hero));
+    REQUIRE(hats.adopt(scene, body.rig.joints(body.hero)));
+    REQUIRE(birds.spawn_compact(scene, body.joint(1)));
+    REQUIRE(coats.play(scene, coat, {clip_of({sweep(1, 1, {0, 80}), sweep(2, 1, {0, 80})})}));
+    REQUIRE(coats.advance(scene, 0));
+    REQUIRE(coats.compact(scene, coat));
+    REQUIRE(coats.advance(scene, 0.5));
+    CHECK(same_turn(body.local(1).rotation, about_z(40)));
+    CHECK(same_turn(body.local(2).rotation, about_z(0)));
+}
+
 TEST_CASE("nodes that a new compact instance has adopted keep their last frame, bound or not") {
     Slider slider;
     REQUIRE(slider.rig.expand(slider.scene, slider.hero));

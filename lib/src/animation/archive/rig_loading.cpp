@@ -257,7 +257,7 @@ Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
     }
     const InstanceTable& table = *RigAccess::table(loaded);
     for (std::uint32_t index = 0; index < table.index_count(); ++index) {
-        count_as_dependent(state, table, index, true);
+        settle_instance(state, table, index);
     }
     rig = std::move(loaded);
     return {};

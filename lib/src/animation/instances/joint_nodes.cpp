@@ -170,8 +170,8 @@ private:
         table_.rows.runs(own_.row)[run.index].driven |= shown.keyed & joints;
     }
 
-    /// The sockets, the joints that carry a node or an instance, are lost or do not simply follow
-    /// their parents, and the ancestors of those.
+    /// The sockets, the joints that carry a node or an instance, are lent, are lost or do not
+    /// simply follow their parents, and the ancestors of those.
     JointMask needed_joints() {
         std::uint16_t joints_below[max_compact_joints] = {};
         const auto is_linked = [&](std::size_t joint) {
@@ -185,6 +185,7 @@ private:
                 ++joints_below[skeleton_.parents[joint]];
             }
         }
+        const bool owns = !table_.rows.head(own_.row).borrowed;
         JointMask needed{};
         for (std::uint32_t joint = 0; joint < nodes().size(); ++joint) {
             const Node node = nodes()[joint];
@@ -195,8 +196,8 @@ private:
             }
             const std::size_t place = skeleton_.places[joint];
             if ((table_.rows.runs(own_.row)[place / run_joints].sockets & joint_bit(place)) != 0 ||
-                children > joints_below[joint] ||
-                (!table_.rows.head(own_.row).borrowed && has_dependents(scene_, node)) ||
+                children > joints_below[joint] || has_dependent(scene_, node, Dependent::rider) ||
+                (owns && has_dependent(scene_, node, Dependent::borrower)) ||
                 (node != Node{} && !(is_linked(joint) && follows_parent(scene_, node)))) {
                 skeleton_.add_with_ancestors(joint, needed.data());
             }
@@ -219,6 +220,12 @@ void set_socket(InstanceTable& table, std::uint32_t row, std::size_t joint, bool
     const std::size_t place = table.skeleton().places[joint];
     JointSet& sockets = table.rows.runs(row)[place / run_joints].sockets;
     sockets = is_socket ? sockets | joint_bit(place) : without(sockets, joint_bit(place));
+}
+
+void move_to_anchor(const Scene& scene, InstanceTable& table, Instance instance, Node anchor) {
+    count_dependent(scene, table.entry(instance.index()).anchor, Dependent::rider, false);
+    table.set_anchor(instance.index(), anchor);
+    count_dependent(scene, anchor, Dependent::rider, true);
 }
 
 Error check_joint(const InstanceState* state, const Skeleton& skeleton, std::size_t joint) {
@@ -249,8 +256,7 @@ Instance Rig::spawn_compact(const Hierarchy& scene, Node anchor) noexcept {
     }
     const Instance instance = table_->add(detail::time_of(target));
     table_->state(instance.index()).own.compact = true;
-    table_->set_anchor(instance.index(), anchor);
-    count_dependent(target, anchor, true);
+    detail::move_to_anchor(target, *table_, instance, anchor);
     return instance;
 }
 
@@ -311,9 +317,7 @@ Status Rig::expand(Hierarchy& scene, Instance instance) noexcept {
     const Status status = detail::JointNodes(scene, *table_, instance).add(all);
     if (status) {
         state->own.compact = false;
-        count_dependent(detail::Access::scene(scene), table_->entry(instance.index()).anchor,
-                        false);
-        table_->set_anchor(instance.index(), {});
+        detail::move_to_anchor(detail::Access::scene(scene), *table_, instance, {});
     }
     return detail::refuse_on_error(detail::Access::scene(scene), "Rig::expand", status);
 }
@@ -328,8 +332,7 @@ Status Rig::compact(Hierarchy& scene, Instance instance) noexcept {
         return detail::refuse_call(scene, "Rig::compact", Error::joint_limit);
     }
     const Node anchor = table_->anchor_of(detail::Access::scene(scene), instance.index());
-    table_->set_anchor(instance.index(), anchor);
-    count_dependent(detail::Access::scene(scene), anchor, true);
+    detail::move_to_anchor(detail::Access::scene(scene), *table_, instance, anchor);
     state->own.compact = true;
     detail::JointNodes joints(scene, *table_, instance);
     joints.keep_edited_joints();

@@ -94,7 +94,7 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
     table_->rows.head(row).borrowed = std::any_of(joints.begin(), joints.end(), [&](Node node) {
         return node != Node{} && detail::is_claimed(Access::scene(scene), node);
     });
-    count_as_dependent(Access::scene(scene), *table_, instance.index(), true);
+    settle_instance(Access::scene(scene), *table_, instance.index());
     return instance;
 }
 

@@ -35,12 +35,23 @@ struct RigAccess {
 inline void count_as_dependent(const Scene& scene, const InstanceTable& table, std::uint32_t index,
                                bool in) {
     const InstanceTable::Entry& entry = table.entry(index);
-    count_dependent(scene, entry.anchor, in);
+    count_dependent(scene, entry.anchor, Dependent::rider, in);
     if (entry.row != no_index && table.rows.head(entry.row).borrowed) {
         for (const Node node : table.rows.nodes(entry.row)) {
-            count_dependent(scene, node, in);
+            count_dependent(scene, node, Dependent::borrower, in);
         }
     }
+}
+
+/// For an instance that has come to nodes which exist already.
+inline void settle_instance(const Scene& scene, const InstanceTable& table, std::uint32_t index) {
+    if (const std::uint32_t row = table.entry(index).row;
+        row != no_index && !table.rows.head(row).borrowed) {
+        for (const Node node : table.rows.nodes(row)) {
+            claim(scene, node);
+        }
+    }
+    count_as_dependent(scene, table, index, true);
 }
 
 /// Ends an instance, and leaves its nodes to whoever wants them.

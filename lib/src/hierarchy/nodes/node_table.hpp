@@ -47,24 +47,30 @@ struct Links {
         state = static_cast<std::uint8_t>(on ? state | flag : state & ~flag);
     }
 
-    /// Dependents are the instances that need it as a node, though they have no node under it. A
-    /// count that has reached its limit stays there.
-    bool has_dependents() const { return relaxed::load(state) >= one_dependent; }
-    void count_dependent(bool in) const {
-        relaxed::change(state, [in](int seen) {
-            const bool stays = seen + one_dependent > UINT8_MAX || (!in && seen < one_dependent);
-            return stays ? seen : in ? seen + one_dependent : seen - one_dependent;
-        });
+    void claim() const { relaxed::set_bits<std::uint8_t>(state, claimed); }
+
+    /// The instances that need the node and do not own it: compact ones that have it as their
+    /// anchor, and those that adopted it. Each value is where three bits count that kind.
+    enum class Dependent : std::uint8_t { rider = 2, borrower = 5 };
+
+    bool has(Dependent kind) const {
+        return (relaxed::load(state) >> static_cast<int>(kind) & 7) != 0;
     }
 
-    static constexpr int one_dependent = 4;
+    /// A count that has reached 7 stays there, so the node is kept for as long as its owner lives.
+    void count(Dependent kind, bool in) const {
+        relaxed::change(state, [=, shift = static_cast<int>(kind)](int seen) {
+            const int before = seen >> shift & 7;
+            return before == 7 || (before == 0 && !in) ? seen : seen + (in ? 1 : -1) * (1 << shift);
+        });
+    }
 
     std::uint32_t first_child = no_node;
     std::uint32_t next = no_node;
     std::uint32_t previous = no_node;
     std::uint16_t depth = 0;
     std::uint8_t traits = 0;
-    /// The two flags, and above them the count of dependents. That is set by calls which take a
+    /// The two flags, and above them the counts of dependents. It is set by calls which take a
     /// const hierarchy, and so is atomic. No call on the hierarchy shows it.
     mutable std::uint8_t state = 0;
 };
