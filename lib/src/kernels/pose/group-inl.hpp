@@ -23,14 +23,15 @@ namespace orrery::detail::HWY_NAMESPACE {
 /// So many joints are turned at a time.
 inline constexpr std::size_t turned_joints = 8;
 
-/// Turns the joints from `first` on. `out` goes by joint, and has a character in each lane.
-template <class D>
-HWY_INLINE void turn_joints(D d, const PoseRun* poses, std::size_t first,
-                            PoseRun (&out)[turned_joints]) {
-    for (std::size_t number = 0; number < local_numbers; ++number) {
+/// Turns `count` numbers of the joints from `first` on. `out` goes by joint, and has the character
+/// of `pose_of(lane)` in each lane.
+template <class D, class PoseOf>
+HWY_INLINE void turn_joints(D d, const PoseOf& pose_of, std::size_t first, std::size_t number,
+                            std::size_t count, PoseRun (&out)[turned_joints]) {
+    for (; count != 0; --count, ++number) {
         Quad<D> low, high;
         gather_two_quads(
-            d, [&](std::size_t lane) { return poses[lane].numbers[number] + first; }, low, high);
+            d, [&](std::size_t lane) { return pose_of(lane)->numbers[number] + first; }, low, high);
         store_four(d, low, out[0].numbers[number], local_numbers * run_joints);
         store_four(d, high, out[4].numbers[number], local_numbers * run_joints);
     }
@@ -160,7 +161,9 @@ void compose_group(PoseGroup& group, const SkeletonRun& run, JointSet joints, bo
             continue;
         }
         PoseRun locals[turned_joints];
-        turn_joints(d, group.poses, first, locals);
+        turn_joints(
+            d, [&](std::size_t lane) { return group.poses + lane; }, first, 0, local_numbers,
+            locals);
         for (std::uint32_t left = joints >> first & 0xFF; left != 0; left &= left - 1) {
             const std::size_t lane = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(left);
             float* const world = composer.held(run.own_registers[lane]);

@@ -4,8 +4,6 @@
 
 #include "kernels/pose/key_rows.hpp"
 
-#include <functional>
-#include <numeric>
 #include <span>
 
 namespace orrery::detail {
@@ -87,8 +85,9 @@ struct LaneJoints {
 
     JointSets any() const {
         const auto any_of = [](const JointSet(&sets)[block_size]) {
-            return std::accumulate(std::begin(sets), std::end(sets), JointSet{0},
-                                   std::bit_or<JointSet>());
+            const auto [a, b, c, d] = std::bit_cast<std::array<std::uint64_t, 4>>(sets);
+            const std::uint64_t four = a | b | c | d, two = four | four >> 32;
+            return static_cast<JointSet>(two | two >> 16);
         };
         return {{any_of(of[0]), any_of(of[1]), any_of(of[2])}};
     }

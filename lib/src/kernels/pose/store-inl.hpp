@@ -9,121 +9,55 @@
 #endif
 
 #include "kernels/hierarchy/fill-inl.hpp"
-#include "kernels/pose/pose_work.hpp"
+#include "kernels/pose/group-inl.hpp"
 
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
-/// Four joints from `first` on, of the characters of the vector at `place`.
+/// Stores what is wanted of a joint of the characters from `place` on, which `local` has in its
+/// lanes. Gives the places that have changed.
 template <class D>
-struct FourJoints {
-    using Bits = hn::RebindToUnsigned<D>;
-
-    const BlockPoses& work;
-    float* const (&blocks)[4];
-    std::size_t first, place;
-
-    /// The four values of one number, in each character's pose.
-    struct Number {
-        const float* first;
-
-        HWY_INLINE const float* operator()(std::size_t character) const {
-            return first + to_lane(character) * local_numbers * run_joints;
-        }
-    };
-
-    HWY_INLINE Number number(std::size_t i) const {
-        return {work.poses[to_lane(place)].numbers[i] + first};
-    }
-
-    HWY_INLINE bool has(std::size_t property) const {
-        return (work.any[property] >> first & 15) != 0;
-    }
-
-    /// By character, a bit for each joint that is to be stored.
-    HWY_INLINE hn::Vec<Bits> wanted(std::size_t property) const {
+HWY_INLINE unsigned store_joint(D d, const BlockPoses& work, std::size_t joint, std::size_t place,
+                                const PoseRun& local, LocalBlock& block) {
+    const hn::RebindToUnsigned<D> bits;
+    const auto wanted = [&](std::size_t property) HWY_ATTR {
         const auto joints = hn::LoadU(hn::Rebind<JointSet, D>(), work.joints.of[property] + place);
-        return hn::ShiftRightSame(hn::PromoteTo(Bits(), joints), static_cast<int>(first));
-    }
-
-    /// Stores a vector of each joint, `offset` floats into its block. Gives the changed bits.
-    HWY_INLINE Quad<D> store(const Quad<D>& values, hn::Vec<Bits> joints,
-                             std::size_t offset) const {
-        const auto one = [&](std::size_t joint, hn::Vec<D> value) HWY_ATTR {
-            float* const stored = blocks[joint] + offset;
-            const auto own = hn::RebindMask(D(), hn::TestBit(joints, hn::Set(Bits(), 1U << joint)));
-            return exchange(D(), hn::IfThenElse(own, value, hn::Load(D(), stored)), stored);
-        };
-        return {one(0, values.x), one(1, values.y), one(2, values.z), one(3, values.w)};
-    }
-
-    static HWY_INLINE Quad<D> either_bits(const Quad<D>& a, const Quad<D>& b) {
-        return {hn::Or(a.x, b.x), hn::Or(a.y, b.y), hn::Or(a.z, b.z), hn::Or(a.w, b.w)};
-    }
-
-    /// For a property whose numbers lie `step` floats apart, from `offset` on.
-    template <std::size_t Property>
-    HWY_INLINE void store_numbers(std::size_t offset, std::size_t step, Quad<D>& changed) const {
-        const auto joints = wanted(Property);
-        constexpr std::size_t count = numbers_in(Property);
-        HWY_UNROLL(4)
-        for (std::size_t i = 0; i < count; ++i) {
-            const Quad<D> values = gather_quads(D(), number(first_number(Property) + i));
-            changed = either_bits(changed, store(values, joints, offset + i * step));
+        return hn::RebindMask(d,
+                              hn::TestBit(hn::PromoteTo(bits, joints), hn::Set(bits, 1U << joint)));
+    };
+    auto changed = hn::Zero(d);
+    const auto replace = [&](hn::Mask<D> lanes, std::size_t number, hn::Vec<D> old) HWY_ATTR {
+        const auto value = hn::IfThenElse(lanes, hn::Load(d, local.numbers[number]), old);
+        changed = hn::Or(changed, hn::Xor(value, old));
+        return value;
+    };
+    HWY_UNROLL(2)
+    for (const std::size_t property : {translation_part, scale_part}) {
+        if ((work.any[property] >> joint & 1) != 0) {
+            const auto lanes = wanted(property);
+            HWY_UNROLL(3)
+            for (std::size_t i = 0; i < 3; ++i) {
+                float* const stored =
+                    (property == scale_part ? block.scales : block.translations)[i] + place;
+                hn::Store(replace(lanes, first_number(property) + i, hn::Load(d, stored)), d,
+                          stored);
+            }
         }
     }
-
-    /// Rotations are stored whole. A transpose across their numbers, and not across the characters,
-    /// gives one line of them for each joint.
-    template <int Line>
-    HWY_INLINE Quad<D> store_line(hn::Vec<Bits> joints, std::size_t offset) const {
-        const auto part = [&](std::size_t i) HWY_ATTR {
-            return load_every_fourth(D(), number(first_number(rotation_part) + i), Line);
-        };
-        return store(transpose(D(), {part(0), part(1), part(2), part(3)}),
-                     hn::Broadcast<Line>(joints), offset + Line * block_size);
+    if ((work.any[rotation_part] >> joint & 1) != 0) {
+        constexpr std::size_t x = first_number(rotation_part);
+        const auto lanes = wanted(rotation_part);
+        float* const stored = floats(block.rotations + to_lane(place));
+        const Quad<D> old = load_quads(d, stored, block_size);
+        store_quads(d,
+                    {replace(lanes, x, old.x), replace(lanes, x + 1, old.y),
+                     replace(lanes, x + 2, old.z), replace(lanes, x + 3, old.w)},
+                    stored, block_size);
     }
-
-    HWY_INLINE void store_rotations(Quad<D>& changed) const {
-        const std::size_t offset =
-            offsetof(LocalBlock, rotations) / sizeof(float) + 4 * to_lane(place);
-        if constexpr (width<D> == 1) {
-            store_numbers<rotation_part>(offset, 1, changed);
-        } else {
-            const auto joints = wanted(rotation_part);
-            const Quad<D> a = store_line<0>(joints, offset), b = store_line<1>(joints, offset),
-                          c = store_line<2>(joints, offset), d = store_line<3>(joints, offset);
-            changed = either_bits(
-                changed, {any_bits<D>({a.x, b.x, c.x, d.x}), any_bits<D>({a.y, b.y, c.y, d.y}),
-                          any_bits<D>({a.z, b.z, c.z, d.z}), any_bits<D>({a.w, b.w, c.w, d.w})});
-        }
-    }
-
-    /// Adds to the places that have changed in each block.
-    HWY_INLINE void store_all(unsigned (&places)[4]) const {
-        const D d;
-        Quad<D> changed{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-        if (has(rotation_part)) {
-            store_rotations(changed);
-        }
-        if (has(translation_part)) {
-            store_numbers<translation_part>(place, block_size, changed);
-        }
-        if (has(scale_part)) {
-            store_numbers<scale_part>(offsetof(LocalBlock, scales) / sizeof(float) + place,
-                                      block_size, changed);
-        }
-        const auto unchanged = [&](hn::Vec<D> bits) HWY_ATTR {
-            return true_lanes(Bits(), hn::BitCast(Bits(), bits) == hn::Zero(Bits())) << place;
-        };
-        places[0] |= unchanged(changed.x);
-        places[1] |= unchanged(changed.y);
-        places[2] |= unchanged(changed.z);
-        places[3] |= unchanged(changed.w);
-    }
-};
+    return true_lanes(bits, hn::BitCast(bits, changed) != hn::Zero(bits)) << place;
+}
 
 /// Marks a block's slots, from a bit for each place.
 HWY_INLINE void mark_places(std::uint8_t* marks, std::uint64_t places) {
@@ -142,37 +76,37 @@ HWY_INLINE void mark_places(std::uint8_t* marks, std::uint64_t places) {
 template <class D>
 bool store_blocks(const BlockPoses& work, LocalBlock* locals, std::uint8_t* slot_marks,
                   std::uint8_t* block_marks) {
-    // For a joint that has no block. Other threads would write block 0 too.
-    LocalBlock unwanted;
     unsigned changed = 0;
-    for (std::size_t first = 0; first < run_joints; first += 4) {
-        const std::uint32_t* const ids = work.blocks + first;
-        if ((work.any.any() >> first & 15) == 0) {
-            continue;
-        }
-        // The rotations are fetched during sampling, so that memory is never idle.
-        for (std::size_t i = 0; i < 4; ++i) {
-            const LocalBlock& block = locals[work.later_blocks[first + i]];
-            work.any[translation_part] != 0
-                ? prefetch(block.translations, sizeof block.translations)
-                : void();
-            work.any[scale_part] != 0 ? prefetch(block.scales, sizeof block.scales) : void();
-        }
-        const auto block = [&](std::size_t i) {
-            return reinterpret_cast<float*>(ids[i] != 0 ? locals + ids[i] : &unwanted);
-        };
-        float* const blocks[] = {block(0), block(1), block(2), block(3)};
-        unsigned same[4] = {};
-        for (std::size_t place = 0; place < block_size; place += width<D>) {
-            FourJoints<D>{work, blocks, first, place}.store_all(same);
-        }
-        HWY_UNROLL(4)
-        for (std::size_t i = 0; i < 4; ++i) {
-            if (const std::size_t id = ids[i]; id != 0) {
-                const unsigned places = same[i] ^ all_lanes;
-                mark_places(slot_marks + id * block_size, places);
-                block_marks[id] |= places != 0 ? waiting_mark | written_mark : 0;
-                changed |= places;
+    for (std::size_t first = 0; first < run_joints; first += turned_joints) {
+        const std::uint32_t joints = work.any.any() & 0xFFU << first;
+        unsigned places[turned_joints] = {};
+        for (std::size_t place = 0; joints != 0 && place < block_size; place += width<D>) {
+            const PoseRun* const poses = work.poses + to_lane(place);
+            PoseRun turned[turned_joints];
+            HWY_UNROLL(3)
+            for (std::size_t property = 0; property < property_count; ++property) {
+                if ((work.any[property] & joints) != 0) {
+                    turn_joints(
+                        D(), [&](std::size_t i) { return poses + to_lane(i); }, first,
+                        first_number(property), numbers_in(property), turned);
+                }
+            }
+            for (std::uint32_t left = joints; left != 0; left &= left - 1) {
+                const std::size_t joint = hwy::Num0BitsBelowLS1Bit_Nonzero32(left),
+                                  id = work.blocks[joint];
+                // The rotations are fetched during sampling, so that memory is never idle.
+                if (const LocalBlock& later = locals[work.later_blocks[joint]]; place == 0) {
+                    prefetch(later.translations,
+                             work.any[translation_part] != 0 ? sizeof later.translations : 0);
+                    prefetch(later.scales, work.any[scale_part] != 0 ? sizeof later.scales : 0);
+                }
+                unsigned& own = places[joint - first];
+                own |= store_joint(D(), work, joint, place, turned[joint - first], locals[id]);
+                if (place + width<D> == block_size) {
+                    mark_places(slot_marks + id * block_size, own);
+                    block_marks[id] |= own != 0 ? waiting_mark | written_mark : 0;
+                    changed |= own;
+                }
             }
         }
     }
