@@ -82,16 +82,20 @@ void PlanRecord::leave_past_behind(const SceneTime& time) {
     for (std::size_t moment = latest_tick; moment < moment_count; ++moment) {
         past |= 1U << slots[moment];
     }
-    if ((past >> slots[now] & 1) == 0) {
+    if ((past & 1) == 0) {
         return;
     }
     const KeptPlan shown = current();
-    const std::uint8_t slot = slots[now] = static_cast<std::uint8_t>(std::countr_one(past));
+    const auto slot = static_cast<std::uint8_t>(std::countr_one(past));
+    for (std::size_t moment = latest_tick; moment < moment_count; ++moment) {
+        slots[moment] = slots[moment] == 0 ? slot : slots[moment];
+    }
     replace(slot, shown);
-    std::copy_n(shown.signs, signs_each(), signs(0));
+    std::copy_n(shown.signs, signs_each(), signs_.data() + slot * signs_each());
     const bool keeps_jumps = shown.has_jumps && same_tick;
-    state_.jumping = static_cast<std::uint8_t>((state_.jumping & ~(1U << slot)) |
-                                               (keeps_jumps ? 1U << slot : 0));
+    state_.jumping =
+        static_cast<std::uint8_t>((state_.jumping & ~(1U << slot | 1)) |
+                                  (shown.has_jumps ? 1U << slot : 0) | (keeps_jumps ? 1 : 0));
     for (std::size_t run = 0; shown.has_jumps && !keeps_jumps && run < state_.runs; ++run) {
         signs(run)[step_room()] = 0;
     }

@@ -33,7 +33,8 @@ public:
         moment_count
     };
 
-    /// By moment, the slot of its plan; or `absent` if the instance did not live then.
+    /// By moment, the slot of its plan; or `absent` if the instance did not live then. The current
+    /// plan always has slot 0.
     using Slots = std::array<std::uint8_t, moment_count>;
     static constexpr std::uint8_t absent = moment_count;
 
@@ -76,7 +77,7 @@ public:
                 (state_.jumping >> slot & 1) != 0};
     }
 
-    KeptPlan current() const { return plan(state_.slots[now]); }
+    KeptPlan current() const { return plan(0); }
 
     bool shows_held_pose(std::uint32_t pose) const;
 
@@ -101,7 +102,7 @@ public:
     }
 
     /// Touches no clip's count of owners where the clips are those that it has. The signs stay.
-    void replace(const PlanView& plan) { replace(state_.slots[now], plan); }
+    void replace(const PlanView& plan) { replace(0, plan); }
 
     /// For a plan that is still that of the playback, but for its clocks.
     void set_times(const Playback& playback) {
@@ -110,16 +111,12 @@ public:
         }
     }
 
-    std::span<Step> steps() {
-        return {steps_.data() + state_.slots[now] * step_room(), state_.counts[state_.slots[now]]};
-    }
-    JointSet* signs(std::size_t run) {
-        return signs_.data() + state_.slots[now] * signs_each() + run * (step_room() + 1);
-    }
+    std::span<Step> steps() { return {steps_.data(), state_.counts[0]}; }
+    JointSet* signs(std::size_t run) { return signs_.data() + run * (step_room() + 1); }
 
     void add_jumps(std::size_t run, JointSet joints) {
         signs(run)[step_room()] |= joints;
-        state_.jumping |= static_cast<std::uint8_t>(joints != 0 ? 1U << state_.slots[now] : 0);
+        state_.jumping |= static_cast<std::uint8_t>(joints != 0 ? 1 : 0);
     }
 
     /// The ticks that had ended when the current plan came to be.
