@@ -150,8 +150,6 @@ private:
         for (;; level = levels[level].next) {
             marks_.levels[level] = 0;
             const std::size_t nodes_before = tally.nodes;
-            tally.nodes += levels[level].size;
-            tally.blocks += levels[level].blocks;
             const std::uint32_t first = levels[level].first_block;
             const bool no_special_roots = !pass_.special_roots || levels[level].rank != 0;
             for (std::uint32_t id = first; id != 0;
@@ -164,14 +162,10 @@ private:
                 const Lanes live = blocks[id].live;
                 if ((special[id] | followed[id] | off[id]) == 0 && no_special_roots &&
                     queued + 1 < std::size(work_)) [[likely]] {
-                    work_[queued++] = {id, live == all_lanes || !are_few(live) ? all_lanes : live,
-                                       0};
-                    tally.add_uncounted(id, live);
-                    continue;
-                }
-                tally.nodes -= count_lanes(live);
-                --tally.blocks;
-                if (live != off[id]) {
+                    const bool full = live == all_lanes;
+                    work_[queued++] = {id, full || !are_few(live) ? all_lanes : live, 0};
+                    tally.add(id, live, full ? block_size : count_lanes(live));
+                } else if (live != off[id]) {
                     queued_ = queued;
                     tally_ = tally;
                     queue(id, without(live, off[id]));

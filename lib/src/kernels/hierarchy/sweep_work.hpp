@@ -55,10 +55,6 @@ struct Tally {
     void add(std::uint32_t block, Lanes lanes, std::uint32_t count) {
         nodes += count;
         blocks += count != 0 ? 1 : 0;
-        add_uncounted(block, lanes);
-    }
-
-    void add_uncounted(std::uint32_t block, Lanes lanes) const {
         if (changed != nullptr) {
             changed[block] |= lanes;
         }

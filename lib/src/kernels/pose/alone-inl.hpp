@@ -85,10 +85,6 @@ struct RowVectors {
                                     reinterpret_cast<float*>(out));
         }
         const RowTag<D> four;
-        if (width<D> == 8 && !columns) {
-            store_unaligned(D(), entry.parts[0], out);
-            return store_unaligned(four, entry.row<2>(), out + 2 * sizeof bind.rows[0]);
-        }
         Quad<RowTag<D>> lines{entry.row<0>(), entry.row<1>(), entry.row<2>(), hn::Zero(four)};
         if (columns) {
             lines.w = hn::IfThenElseZero(mask_of(four, 8, 0), hn::Set(four, 1.0F));
