@@ -52,14 +52,12 @@ ORRERY_API BoundJoints bind_joints(Scene& scene, const void* owner, std::span<co
                                    std::span<std::uint32_t> slots) noexcept;
 
 inline WatchState watch_state(const Scene& scene, const void* owner, const BoundJoints& joints) {
-    if (joints.leader == no_index || joints.contested) {
-        return joints.contested ? WatchState::broken : WatchState::untouched;
-    }
     const std::uintptr_t news =
         scene.watches.state(joints.leader) ^ reinterpret_cast<std::uintptr_t>(owner);
-    return news == 0                 ? WatchState::untouched
-           : news == Watches::edited ? WatchState::edited
-                                     : WatchState::broken;
+    if (news <= Watches::edited && !joints.contested) [[likely]] {
+        return news == 0 ? WatchState::untouched : WatchState::edited;
+    }
+    return joints.leader == no_index ? WatchState::untouched : WatchState::broken;
 }
 
 inline void prefetch_watch(const Scene& scene, const BoundJoints& joints) {

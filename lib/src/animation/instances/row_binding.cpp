@@ -20,7 +20,9 @@ void JointRows::bind(Scene& scene, bool may_move, Binding& outcome) {
     // look whole.
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
         for_each_slot(number, groups_[number].used, [&](std::uint32_t row) {
-            if (!same_scene || state_of(scene, row) == WatchState::broken) {
+            if (const RowHead& head = heads_[row];
+                !same_scene || !head.is_bound ||
+                watch_state(scene, this, head.bound) == WatchState::broken) [[unlikely]] {
                 end_watch(scene, this, heads_[row].bound);
                 heads_[row].is_bound = false;
                 groups_[number].changed = true;

@@ -65,8 +65,7 @@ void for_each_position_of_rows(const InstanceTable& table, std::size_t count, st
 /// is the index of an instance that will come soon, or `no_index`.
 template <class IndexAt, class Add>
 void for_each_position(const Scene& scene, const InstanceTable& table, std::size_t count,
-                       std::size_t first_chunk, std::size_t end_chunk, const IndexAt& index_at,
-                       const Add& add) {
+                       std::size_t first_chunk, std::size_t end_chunk, IndexAt index_at, Add add) {
     const bool by_rows = goes_by_rows(table, count, index_at);
     if (by_rows) {
         const auto row_of = [&](std::size_t own) {

@@ -139,10 +139,12 @@ Status check_request(const Scene& scene, const Rig& rig, const Skin& skin,
 
 void write_chunks(const Scene& scene, PaletteWriter& writer, const CheckedRequest& request,
                   std::size_t first, std::size_t end) {
-    const auto index_at = [&](std::size_t i) { return request.instances[i].index(); };
+    const auto index_at = [instances = request.instances.data()](std::size_t i) {
+        return instances[i].index();
+    };
     for_each_position(
         scene, *request.table, request.instances.size(), first, end, index_at,
-        [&](std::size_t i, std::uint32_t later) ORRERY_INLINE_LAMBDA {
+        [&, index_at](std::size_t i, std::uint32_t later) ORRERY_INLINE_LAMBDA {
             const PaletteUse use = request.use(i);
             writer.add(*request.table, index_at(i), request.space(i), {&use, 1}, later);
         });
