@@ -81,11 +81,9 @@ inline bool is_claimed(const Scene& scene, Node node) {
     return scene.nodes.links[node.index()].is(Links::claimed);
 }
 
-inline void set_claimed(Scene& scene, std::span<const Node> nodes, bool claimed) {
-    for (const Node node : nodes) {
-        if (scene.nodes.slot_of(node) != 0) {
-            scene.nodes.links[node.index()].set(Links::claimed, claimed);
-        }
+inline void set_claimed(Scene& scene, Node node, bool claimed) {
+    if (is_alive(scene, node)) {
+        scene.nodes.links[node.index()].set(Links::claimed, claimed);
     }
 }
 
@@ -97,14 +95,15 @@ inline void claim(const Scene& scene, Node node) {
 }
 
 using Dependent = Links::Dependent;
+using Count = Links::Count;
 
 inline bool has_dependent(const Scene& scene, Node node, Dependent kind) {
     return is_alive(scene, node) && scene.nodes.links[node.index()].has(kind);
 }
 
-inline void count_dependent(const Scene& scene, Node node, Dependent kind, bool in) {
+inline void count_dependent(const Scene& scene, Node node, Dependent kind, Count how) {
     if (is_alive(scene, node)) {
-        scene.nodes.links[node.index()].count(kind, in);
+        scene.nodes.links[node.index()].count(kind, how);
     }
 }
 

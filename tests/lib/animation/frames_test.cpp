@@ -72,6 +72,23 @@ TEST_CASE("an instance that is new in this frame has not moved") {
     }
 }
 
+TEST_CASE("what hangs from a teleported joint has not moved, and the joints above it have") {
+    RigFixture f(chain_of(3));
+    f.hero = GENERATE(false, true) ? f.rig.spawn_compact(f.scene) : f.hero;
+    const Node middle = f.rig.socket(f.scene, f.hero, 1);
+    f.play({.clip = clip_of({slide(0, {0, 8}, {0, 8}), slide(2, {0, 8}, {0, 80})})});
+    f.advance(1);
+    REQUIRE(f.scene.end_frame());
+    f.advance(1);
+    REQUIRE(f.scene.teleport(middle));
+    const std::vector<glm::mat4> previous =
+        palettes_of(f.rig, f.scene, built(Skin::create(std::array{0U, 1U, 2U})), {&f.hero, 1},
+                    {.previous = true});
+    CHECK(previous[0][3].x == 1);
+    CHECK(previous[1][3].x == 2);
+    CHECK(previous[2][3].x == 22);
+}
+
 TEST_CASE("a disabled instance is not posed, and its clock runs on") {
     RigFixture f(chain_of(2));
     const Skin skin = built(Skin::create(std::vector<std::uint32_t>{1}));

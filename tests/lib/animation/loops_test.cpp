@@ -170,4 +170,23 @@ TEST_CASE("a spin that comes at another time of its clip does not hold a fade") 
     CHECK(fixture.x() == Approx(0.75 * 0.25));
 }
 
+TEST_CASE("curves that are replaced leave nothing of their first keys") {
+    const auto from = [](float start) {
+        Curve curve;
+        curve.add_key(start, 0);
+        curve.add_key(1, 1);
+        return std::array{curve};
+    };
+    const float old_start = GENERATE(-5.0F, 0.0F);
+    const Clip curves = built(Clip().with_curves(from(old_start))->with_curves(from(0.5F)));
+    CHECK(curves.first_key_time() == 0.5);
+    RigFixture fixture(chain_of(1));
+    fixture.play({curves});
+    CHECK(fixture.rig.time(fixture.hero) == 0.5);
+
+    const Clip both = built(clip_of({slide(0, {0.25F, 1}, {0, 1})}).with_curves(from(old_start)));
+    CHECK(both.first_key_time() == old_start);
+    CHECK(both.with_curves({})->first_key_time() == 0.25);
+}
+
 }  // namespace orrery::animation_test

@@ -179,4 +179,19 @@ TEST_CASE("a run whose loop is closed goes straight") {
     CHECK(same_turn(walker.scene.local(walker.anchor).rotation, about_y(8.8F)));
 }
 
+TEST_CASE("a held pose loads again, whatever joint its clip's root motion was taken from") {
+    const Clip clip =
+        built(clip_of({slide(0, {0, 1}, {0, 1})}).with_root_motion(chain_of(4), {.joint = 3}));
+    RigFixture fixture(chain_of(2));
+    // More fades than can be under way at once, so the oldest are held.
+    for (int fade = 0; fade < 6; ++fade) {
+        fixture.play({clip}, 1);
+        fixture.advance(0.05);
+    }
+    Rig loaded(chain_of(2));
+    REQUIRE(load(loaded, fixture.scene, built(save(fixture.rig, fixture.scene, {&clip, 1})),
+                 {&clip, 1}));
+    CHECK(loaded.time(fixture.hero) == 0.05);
+}
+
 }  // namespace orrery::animation_test

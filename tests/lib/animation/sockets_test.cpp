@@ -152,6 +152,21 @@ TEST_CASE("a joint stays a node while a compact rider stands on it, and no longe
     CHECK(scene.size() == 0);
 }
 
+TEST_CASE("riders that are restored without the hierarchy still keep their joint a node") {
+    RigFixture horses(chain_of(4));
+    Hierarchy& scene = horses.scene;
+    Rig riders(chain_of(2)), snapshot;
+    const Instance rider = riders.spawn_compact(scene, horses.joint(2)),
+                   passenger = riders.spawn_compact(scene, horses.joint(2));
+    REQUIRE(snapshot.copy_from(scene, riders));
+    REQUIRE((riders.despawn(scene, rider) && riders.despawn(scene, passenger)));
+    REQUIRE(riders.copy_from(scene, snapshot));
+    REQUIRE(riders.despawn(scene, passenger));
+    REQUIRE(horses.rig.compact(scene, horses.hero));
+    REQUIRE(riders.advance(scene, 1));
+    CHECK((riders.alive(rider) && scene.size() == 3));
+}
+
 TEST_CASE("joints stay nodes while another rig's instance has adopted them, and no longer") {
     RigFixture body(chain_of(3));
     Rig coats(body.rig.skeleton());
@@ -159,8 +174,7 @@ TEST_CASE("joints stay nodes while another rig's instance has adopted them, and 
     REQUIRE(body.rig.compact(body.scene, body.hero));
     REQUIRE(coats.advance(body.scene, 1));
     CHECK((coats.alive(coat) && body.scene.size() == 3));
-    REQUIRE((GENERATE(false, true) ? coats.despawn(body.scene, coat)
-                                   : coats.compact(body.scene, coat)));
+    REQUIRE(coats.despawn(body.scene, coat));
     REQUIRE(body.rig.drop_socket(body.scene, body.hero, 0));
     CHECK(body.scene.size() == 0);
 }
@@ -179,20 +193,30 @@ TEST_CASE("of two rigs that adopt the same nodes, the first owns them") {
     CHECK(scene.size() == 0);
 }
 
-TEST_CASE(
-    "a compact instance goes on posing the adopted joints that carry a rider, and no others") {
-    RigFixture body(chain_of(3));
+TEST_CASE("a coat stays on its body, and leaves no node behind, however often it changes kind") {
+    RigFixture body(chain_of(2));
     Hierarchy& scene = body.scene;
-    Rig coats(body.rig.skeleton()), hats(body.rig.skeleton()), birds(chain_of(1));
-    const Instance coat = coats.adopt(scene, body.rig.joints(body.hero));
-    REQUIRE(hats.adopt(scene, body.rig.joints(body.hero)));
-    REQUIRE(birds.spawn_compact(scene, body.joint(1)));
-    REQUIRE(coats.play(scene, coat, {clip_of({sweep(1, 1, {0, 80}), sweep(2, 1, {0, 80})})}));
-    REQUIRE(coats.advance(scene, 0));
-    REQUIRE(coats.compact(scene, coat));
-    REQUIRE(coats.advance(scene, 0.5));
-    CHECK(same_turn(body.local(1).rotation, about_z(40)));
-    CHECK(same_turn(body.local(2).rotation, about_z(0)));
+    Rig capes(chain_of(4));
+    const Instance cape =
+        capes.adopt(scene, std::array{body.joint(0), body.joint(1), Node{}, Node{}});
+    for (int round = 0; round < 3; ++round) {
+        REQUIRE(capes.compact(scene, cape));
+        CHECK(scene.size() == 2);
+        REQUIRE(capes.socket(scene, cape, 2));
+        REQUIRE(capes.drop_socket(scene, cape, 2));
+        CHECK(scene.size() == 2);
+        REQUIRE(capes.expand(scene, cape));
+        CHECK(scene.size() == 4);
+        if (round == 1) {
+            REQUIRE(load(scene, *save(scene)));
+            REQUIRE(load(capes, scene, *save(capes, scene, {}), {}));
+        }
+    }
+    body.play({held_at(2)});
+    body.advance(0);
+    CHECK(capes.joint_world(scene, cape, 3)[3].x == 2);
+    REQUIRE(capes.despawn(scene, cape));
+    CHECK((scene.size() == 2 && scene.alive(body.joint(1))));
 }
 
 TEST_CASE("nodes that a new compact instance has adopted keep their last frame, bound or not") {

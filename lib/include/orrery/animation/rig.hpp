@@ -110,7 +110,8 @@ public:
                                         std::span<const Node> joints) noexcept;
 
     /// Ends the instance, and destroys those of its joints that are left, adopted ones too, with
-    /// all that they carry. If it adopted joints of another rig's instance, it destroys none.
+    /// all that they carry. If it adopted joints of another rig's instance, it destroys only
+    /// the nodes that were made for it.
     ORRERY_ANIMATION_API Status despawn(Hierarchy& scene, Instance instance) noexcept;
 
     /// Ends the instance, and leaves its nodes as they are.
@@ -161,8 +162,8 @@ public:
                                      std::size_t joint) noexcept;
 
     /// Gives a socket up. A compact instance then loses the joint nodes that no other socket needs,
-    /// unless they carry a node or an instance, or were destroyed, reparented, disabled or given an
-    /// inherit flag.
+    /// unless they carry a node or an instance, are shared with another rig, or were destroyed,
+    /// reparented, disabled or given an inherit flag.
     ORRERY_ANIMATION_API Status drop_socket(Hierarchy& scene, Instance instance,
                                             std::size_t joint) noexcept;
 
@@ -179,8 +180,8 @@ public:
 
     /// The reverse, which moves nothing. The parent of the roots becomes the anchor. Joints that
     /// are not as the clips have them become sockets. Sockets stay, and so do the joints that carry
-    /// a node or an instance or that another rig has adopted, with those above them. The others are
-    /// destroyed.
+    /// a node or an instance or that it shares with another rig, with those above them. The others
+    /// are destroyed.
     ORRERY_ANIMATION_API Status compact(Hierarchy& scene, Instance instance) noexcept;
 
     /// @}
@@ -217,7 +218,7 @@ public:
                                          std::size_t layer = 0) noexcept;
 
     /// A paused instance costs nothing and its joints are left alone, except that it is posed once
-    /// after `play`, `blend` or `set_time`.
+    /// after `play`, `blend` or `set_time`, or if it was disabled in the last `advance`.
     ORRERY_ANIMATION_API Status set_paused(const Hierarchy& scene, Instance instance,
                                            bool paused) noexcept;
     ORRERY_ANIMATION_API bool paused(Instance instance) const noexcept;

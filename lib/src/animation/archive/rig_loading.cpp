@@ -74,9 +74,8 @@ private:
         require(!own.compact || joints_ <= max_compact_joints, Error::joint_limit);
         require(saved.tick <= most_ticks && saved.past_plans <= 2);
         if (has(saved, SavedInstance::has_nodes)) {
-            read_nodes();
+            read_nodes(has(saved, SavedInstance::borrowed));
             table_.rows.head(own.row).loss_reported = has(saved, SavedInstance::loss_reported);
-            table_.rows.head(own.row).borrowed = has(saved, SavedInstance::borrowed);
             table_.rows.head(own.row).skipped = has(saved, SavedInstance::skipped);
         }
         read_playback(table_.state(index_).playback);
@@ -109,8 +108,7 @@ private:
         const Playback& playback = state.playback;
         const std::size_t steps =
             steps_for(playback.layers.size(), playback.blend_count, playback.oldest_fades());
-        require(table_.make_room_to_play(index_, {0, std::max(steps, plan.steps.size())}),
-                Error::no_memory);
+        table_.make_room_to_play(index_, {0, std::max(steps, plan.steps.size())});
         state.plans.replace({plan.steps, plan.held});
         for (std::size_t run = 0; run < runs_for(joints_); ++run) {
             const auto set = [&](std::size_t i) {
@@ -123,7 +121,7 @@ private:
         }
     }
 
-    void read_nodes() {
+    void read_nodes(bool borrows) {
         const Column<std::uint64_t> handles = column<std::uint64_t>(joints_);
         require(table_.make_room_for_row(), Error::no_memory);
         const std::uint32_t row = table_.rows.add();
@@ -137,6 +135,7 @@ private:
         std::sort(sorted_.begin(), sorted_.end());
         require(std::adjacent_find(sorted_.begin(), sorted_.end()) == sorted_.end(),
                 Error::node_in_use);
+        table_.rows.head(row).borrows = borrows;
         RowRun* const runs = table_.rows.runs(row);
         for (std::size_t page = 0; page < pages_for(joints_); ++page) {
             for (std::size_t property = 0; property < property_count; ++property) {
@@ -145,6 +144,10 @@ private:
                 });
             }
             take_joints(page, [&](std::size_t run, JointSet bit) { runs[run].sockets |= bit; });
+            if (borrows) {
+                take_joints(page,
+                            [&](std::size_t run, JointSet bit) { runs[run].borrowed |= bit; });
+            }
         }
     }
 
@@ -247,17 +250,15 @@ Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
         return refuse_call(scene, "load", error);
     }
     Rig loaded = RigAccess::blank_like(rig);
-    Status status{Error::no_memory};
-    if (InstanceTable* const table = RigAccess::table(loaded)) {
-        try_to_grow(
-            [&] { status = RigLoader(in, rig.skeleton(), clips, time_of(state), *table).run(); });
-    }
+    InstanceTable* const table = RigAccess::table(loaded);
+    const Status status = table == nullptr ? Status{Error::no_memory} : unless_out_of_memory([&] {
+        return RigLoader(in, rig.skeleton(), clips, time_of(state), *table).run();
+    });
     if (!status || in.more()) {
         return refuse(state, "load", status ? Status{Error::damaged_archive} : status);
     }
-    const InstanceTable& table = *RigAccess::table(loaded);
-    for (std::uint32_t index = 0; index < table.index_count(); ++index) {
-        settle_instance(state, table, index);
+    for (std::uint32_t index = 0; index < table->index_count(); ++index) {
+        settle_instance(state, *table, index);
     }
     rig = std::move(loaded);
     return {};

@@ -87,8 +87,9 @@ const ClipData* RigReader::take_clip() {
             clips_[position].joint_count() > skeleton_.joint_count()) {
             throw ArchiveFault{Error::changed_clip, position};
         }
-        require(Assets::data(skeleton_) == nullptr || prepare_for(*clip, *Assets::data(skeleton_)),
-                Error::no_memory);
+        if (const SkeletonData* const skeleton = Assets::data(skeleton_)) {
+            prepare_for(*clip, *skeleton);
+        }
         described_[position] = true;
     }
     return clip;
@@ -139,7 +140,8 @@ std::uint32_t RigReader::take_held() {
         const HeldMotion motion{take<RootStep>(), take<std::uint32_t>()};
         require(finite(motion.per_second.translation) && finite(motion.per_second.turn),
                 Error::not_finite);
-        require(motion.joint == 0 || motion.joint < skeleton_.joint_count());
+        // A clip may have been given its root motion on a larger skeleton.
+        require(motion.joint < max_nodes);
         held_.set_motion(held, motion);
     }
     take_held_joints(held);

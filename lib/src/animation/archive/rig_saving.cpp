@@ -98,7 +98,7 @@ private:
                                 flag(state.own.edit == Edit::layers, SavedInstance::relayered) |
                                 flag(has_nodes, SavedInstance::has_nodes) |
                                 flag(head.loss_reported, SavedInstance::loss_reported) |
-                                flag(head.borrowed, SavedInstance::borrowed) |
+                                flag(head.borrows, SavedInstance::borrowed) |
                                 flag(head.skipped, SavedInstance::skipped),
                             0, table_->entry(index).anchor.bits(), state.plans.tick()};
         for_each_plan(index, [&](std::uint32_t age, const KeptPlan&) {
@@ -149,6 +149,9 @@ private:
                     to_page(page, [&](std::size_t run) { return runs[run].driven[property]; }));
             }
             out_.put(to_page(page, [&](std::size_t run) { return runs[run].sockets; }));
+            if (table_->rows.head(row).borrows) {
+                out_.put(to_page(page, [&](std::size_t run) { return runs[run].borrowed; }));
+            }
         }
     }
 
@@ -298,8 +301,8 @@ Result<std::vector<std::byte>> save(const Rig& rig, const Hierarchy& scene,
         return bytes;
     }
     refuse(Access::scene(scene), "save", status);
-    return build_asset<std::vector<std::byte>>({}, [&] {
-        return Saved::failure("instance " + std::to_string(status.index) + ": " + status.message());
+    return build_asset<std::vector<std::byte>>({}, [&]() -> Saved {
+        fail_build("instance " + std::to_string(status.index) + ": " + status.message());
     });
 }
 

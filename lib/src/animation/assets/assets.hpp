@@ -14,17 +14,31 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <string>
 #include <utility>
 
 namespace orrery::detail {
+
+/// Why an asset cannot be built.
+struct AssetFault {
+    std::string message;
+};
+
+/// Ends the `build_asset` that is under way.
+[[noreturn]] inline void fail_build(std::string message) { throw AssetFault{std::move(message)}; }
+
+inline void fail_unless(bool holds, const char* message) { holds ? void() : fail_build(message); }
 
 /// Reaches the data behind an asset, which is null in an empty one.
 struct Assets {
     static bool failed(const Fallible& asset) { return asset.failed_; }
 
-    /// Of an asset that has failed. Throws if there is no memory.
-    static std::string failure(const Fallible& asset) {
-        return asset.failure_.get() != nullptr ? asset.failure_.get()->message : "no memory";
+    /// Passes the fault of an asset that has failed on to the one that is being built.
+    static void need(const Fallible& asset) {
+        if (asset.failed_) {
+            fail_build(asset.failure_.get() != nullptr ? asset.failure_.get()->message
+                                                       : "no memory");
+        }
     }
 
     /// The asset of a failed result. Throws if there is no memory for a `message` that is not null.
@@ -64,20 +78,20 @@ struct Assets {
 };
 
 /// Runs `build` in the standard floating-point mode, unless one of the assets that it needs has
-/// failed; and turns a lack of memory into a result.
+/// failed; and turns a fault, or a lack of memory, into a result.
 template <class Asset, class Build>
 Result<Asset> build_asset(std::initializer_list<const Fallible*> needs,
                           const Build& build) noexcept {
     const StandardFloatMode mode;
     try {
-        const auto bad = std::find_if(needs.begin(), needs.end(),
-                                      [](const Fallible* asset) { return Assets::failed(*asset); });
-        Result<Asset> result = bad != needs.end() ? Result<Asset>::failure(Assets::failure(**bad))
-                                                  : Result<Asset>(build());
-        if (result) {
-            return result;
+        try {
+            for (const Fallible* const asset : needs) {
+                Assets::need(*asset);
+            }
+            return build();
+        } catch (const AssetFault& fault) {
+            return Result<Asset>::failure(fault.message, Assets::failing<Asset>(&fault.message));
         }
-        return Result<Asset>::failure(result.message(), Assets::failing<Asset>(&result.message()));
     } catch (const std::bad_alloc&) {
         // Short enough for a string to hold without allocating.
         return Result<Asset>::failure("no memory", Assets::failing<Asset>(nullptr));

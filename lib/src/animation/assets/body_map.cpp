@@ -189,7 +189,7 @@ RestWorlds::RestWorlds(const SkeletonData& data)
         const Joint& parent = parent_of(joint);
         const Trs local = data.rest_local(joint);
         joints[joint + 1] = {
-            parent.world * to_affine(local, data.remainder_of(joint)),
+            parent.world * data.rest_affine(joint),
             normalized(parent.rotation * reflect(widen(local.rotation), parent.signs)),
             times(parent.signs, signs(local.scale)), parent.depth + 1};
         const auto [x, y, z] = joints[joint + 1].world.position;

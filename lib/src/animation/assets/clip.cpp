@@ -57,7 +57,7 @@ std::string track_fault(const Track& track) {
         return fault;
     }
     for (std::size_t key = 0; key < track.times.size(); ++key) {
-        if (const DoubleQuat q = wide_value(track, position_of_key(track, key)); dot(q, q) == 0) {
+        if (const DoubleQuat q = key_value(track, key); dot(q, q) == 0) {
             return "key " + std::to_string(key) + " is a zero quaternion";
         }
     }
@@ -74,24 +74,22 @@ std::string name_track(std::span<const Track> tracks, std::size_t position) {
            std::to_string(track.joint) + ")";
 }
 
-/// What is wrong with the first bad track, or nothing.
-std::string tracks_fault(std::span<const Track> tracks) {
+/// `where` comes first in a message.
+void check_tracks(std::span<const Track> tracks, const char* where) {
     std::map<std::pair<std::uint32_t, Property>, std::size_t> owners;
     for (std::size_t i = 0; i < tracks.size(); ++i) {
         if (const std::string fault = track_fault(tracks[i]); !fault.empty()) {
-            return name_track(tracks, i) + ": " + fault;
+            fail_build(where + name_track(tracks, i) + ": " + fault);
         }
         const auto [owner, is_first] = owners.try_emplace({tracks[i].joint, tracks[i].property}, i);
         if (!is_first) {
-            return name_track(tracks, i) + ": track " + std::to_string(owner->second) +
-                   " sets the same property";
+            fail_build(where + name_track(tracks, i) + ": track " + std::to_string(owner->second) +
+                       " sets the same property");
         }
     }
-    return {};
 }
 
-/// What is wrong with the first bad curve, or nothing.
-std::string curves_fault(std::span<const Curve> curves) {
+void check_curves(std::span<const Curve> curves) {
     std::set<std::uint32_t> numbers;
     for (const Curve& curve : curves) {
         const std::string fault =
@@ -100,48 +98,36 @@ std::string curves_fault(std::span<const Curve> curves) {
             : !numbers.insert(curve.number).second            ? "its number is given twice"
                                                               : keys_fault(curve, 1);
         if (!fault.empty()) {
-            return "curve " + std::to_string(curve.number) + ": " + fault;
+            fail_build("curve " + std::to_string(curve.number) + ": " + fault);
         }
     }
-    return {};
 }
 
-/// Makes the clip's times cover those of some valid tracks or curves.
+/// Makes the clip last as long as some valid tracks or curves, and gives their earliest time. They
+/// choose where its loop starts, unless it has had tracks before.
 template <class Keys>
-void cover_times(ClipTraits& clip, std::span<const Keys> all) {
-    const std::optional<float> first_before = clip.first_key_time;
+std::optional<float> cover_times(ClipTraits& clip, std::span<const Keys> all) {
+    std::optional<float> earliest;
     for (const Keys& keys : all) {
-        const float first = keys.times.front();
-        clip.first_key_time = std::min(clip.first_key_time.value_or(first), first);
+        earliest = std::min(earliest.value_or(keys.times.front()), keys.times.front());
         clip.duration = std::max<double>(clip.duration, keys.times.back());
     }
-    if (clip.first_key_time == first_before) {
-        return;
-    }
     // Many exporters number their frames from 1, and a loop from 0 would stand still for a frame.
-    const double first = clip.first_key_time.value_or(0);
+    const double first = earliest.value_or(0);
     double second = clip.duration;
     for (const Keys& keys : all) {
         const auto later = std::upper_bound(keys.times.begin(), keys.times.end(), first);
         second = later != keys.times.end() ? std::min<double>(second, *later) : second;
     }
-    clip.loop_start = first > 0 && first <= 1.01 * (second - first) ? first : 0;
+    if (!clip.first_track_time) {
+        clip.loop_start = first > 0 && first <= 1.01 * (second - first) ? first : 0;
+    }
+    return earliest;
 }
 
 /// For a change to a clip's traits that its rows do not depend on.
 Clip with_own_rows(ClipContent clip) {
     return clip.rows ? to_clip(std::move(clip)) : pack_clip({}, std::move(clip));
-}
-
-Result<Clip> add_curves(ClipContent clip, std::span<const Curve> curves) {
-    if (std::string fault = curves_fault(curves); !fault.empty()) {
-        return Result<Clip>::failure(std::move(fault));
-    }
-    const double loop_start = clip.loop_start;
-    cover_times(clip, curves);
-    clip.loop_start = clip.keyed_joints.empty() ? clip.loop_start : loop_start;
-    clip.curves = CurveSet(curves);
-    return with_own_rows(std::move(clip));
 }
 
 }  // namespace
@@ -171,27 +157,21 @@ Clip pack_clip(std::span<const Track> tracks, ClipTraits traits) {
     return to_clip(std::move(clip));
 }
 
-const char* skeleton_fault(const Clip& clip, const Skeleton& skeleton) {
-    if (!names_fit(clip, skeleton)) {
-        return describe(Error::wrong_skeleton);
-    }
-    return clip.joint_count() > skeleton.joint_count()
-               ? "the clip has joints that are not in the skeleton"
-               : nullptr;
+void check_skeleton_of(const Clip& clip, const Skeleton& skeleton) {
+    fail_unless(names_fit(clip, skeleton), describe(Error::wrong_skeleton));
+    fail_unless(clip.joint_count() <= skeleton.joint_count(),
+                "the clip has joints that are not in the skeleton");
 }
 
 Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options,
                        const Skeleton& skeleton) noexcept {
-    return build_asset<Clip>({}, [&]() -> Result<Clip> {
-        if (!finite(options.tolerance) || options.tolerance < 0) {
-            return Result<Clip>::failure("the tolerance is negative or not finite");
-        }
-        if (std::string fault = tracks_fault(tracks); !fault.empty()) {
-            return Result<Clip>::failure(std::move(fault));
-        }
+    return build_asset<Clip>({}, [&] {
+        fail_unless(finite(options.tolerance) && options.tolerance >= 0,
+                    "the tolerance is negative or not finite");
+        check_tracks(tracks, "");
         ClipTraits traits;
         traits.skeleton = skeleton;
-        cover_times(traits, tracks);
+        traits.first_track_time = cover_times(traits, tracks);
         std::vector<Track> prepared(tracks.begin(), tracks.end());
         for (Track& track : prepared) {
             prepare_keys(track, options.tolerance, false);
@@ -204,11 +184,9 @@ Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options
     });
 }
 
-Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled) {
+Clip repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled) {
     for (;; merge_times(tracks, Assets::data(traits.skeleton))) {
-        if (std::string fault = tracks_fault(tracks); !fault.empty()) {
-            return Result<Clip>::failure("in the new clip, " + fault);
-        }
+        check_tracks(tracks, "in the new clip, ");
         for (Track& track : tracks) {
             prepare_keys(track, 0, true);
         }
@@ -252,7 +230,8 @@ std::size_t Clip::byte_count() const noexcept {
 double Clip::duration() const noexcept { return detail::content_of(*this).duration; }
 
 double Clip::first_key_time() const noexcept {
-    return detail::content_of(*this).first_key_time.value_or(0);
+    const detail::ClipContent& clip = detail::content_of(*this);
+    return clip.curves.earliest_time(clip.first_track_time).value_or(0);
 }
 
 std::span<const std::uint32_t> Clip::keyed_joints() const noexcept {
@@ -260,12 +239,12 @@ std::span<const std::uint32_t> Clip::keyed_joints() const noexcept {
 }
 
 Result<Clip> Clip::with_markers(std::span<const Marker> markers) const noexcept {
-    return detail::build_asset<Clip>({this}, [&]() -> Result<Clip> {
+    return detail::build_asset<Clip>({this}, [&] {
         for (std::size_t i = 0; i < markers.size(); ++i) {
             if (const float time = markers[i].time;
                 !detail::finite(time) || time < 0 || time > duration()) {
-                return Result<Clip>::failure("marker " + std::to_string(i) +
-                                             ": its time is not from 0 to the clip's duration");
+                detail::fail_build("marker " + std::to_string(i) +
+                                   ": its time is not from 0 to the clip's duration");
             }
         }
         detail::ClipContent clip = detail::content_of(*this);
@@ -279,8 +258,13 @@ Result<Clip> Clip::with_markers(std::span<const Marker> markers) const noexcept 
 std::span<const Marker> Clip::markers() const noexcept { return detail::content_of(*this).markers; }
 
 Result<Clip> Clip::with_curves(std::span<const Curve> curves) const noexcept {
-    return detail::build_asset<Clip>(
-        {this}, [&] { return detail::add_curves(detail::content_of(*this), curves); });
+    return detail::build_asset<Clip>({this}, [&] {
+        detail::check_curves(curves);
+        detail::ClipContent clip = detail::content_of(*this);
+        detail::cover_times(clip, curves);
+        clip.curves = detail::CurveSet(curves);
+        return detail::with_own_rows(std::move(clip));
+    });
 }
 
 Result<std::vector<Curve>> Clip::curves() const noexcept {

@@ -32,7 +32,7 @@ bool adds_nothing(const Track& track) {
     for (std::size_t position = 0; position < value_count(track); ++position) {
         const bool is_ratio = track.property == Property::scale && !is_tangent(track, position);
         const double none = is_ratio ? 1 : 0;
-        if (largest(wide_vector(track, position) - Double3{none, none, none}) != 0) {
+        if (largest(vector_of(wide_value(track, position)) - Double3{none, none, none}) != 0) {
             return false;
         }
     }
@@ -41,10 +41,8 @@ bool adds_nothing(const Track& track) {
 
 /// `reference_of(track)` gives the value to take from a track.
 template <class ReferenceOf>
-Result<Clip> subtract(const ClipContent& clip, ClipTraits traits, const ReferenceOf& reference_of) {
-    if (clip.additive) {
-        return Result<Clip>::failure("the clip is additive already");
-    }
+Clip subtract(const ClipContent& clip, ClipTraits traits, const ReferenceOf& reference_of) {
+    fail_unless(!clip.additive, "the clip is additive already");
     std::vector<Track> tracks = unpack_tracks(clip);
     for (Track& track : tracks) {
         const DoubleQuat reference = reference_of(track);
@@ -58,20 +56,18 @@ Result<Clip> subtract(const ClipContent& clip, ClipTraits traits, const Referenc
     return repack_clip(std::move(tracks), std::move(traits));
 }
 
-/// What is wrong with a reference pose, or nothing.
-std::string reference_fault(const Clip& clip, const Values& reference) {
+void check_reference(const Clip& clip, const Values& reference) {
     if (reference.count < clip.joint_count()) {
-        return "the clip needs " + std::to_string(clip.joint_count()) +
-               " joints, but the reference pose has " + std::to_string(reference.count);
+        fail_build("the clip needs " + std::to_string(clip.joint_count()) +
+                   " joints, but the reference pose has " + std::to_string(reference.count));
     }
     for (const std::uint32_t joint : clip.keyed_joints()) {
         const auto [t, r, s] = read_transform(reference, joint);
         if (!finite(t) || !finite(r) || !finite(s) || length(widen(r)) == 0) {
-            return "joint " + std::to_string(joint) +
-                   ": its reference is not finite, or has a zero quaternion";
+            fail_build("joint " + std::to_string(joint) +
+                       ": its reference is not finite, or has a zero quaternion");
         }
     }
-    return {};
 }
 
 }  // namespace
@@ -79,10 +75,8 @@ std::string reference_fault(const Clip& clip, const Values& reference) {
 
 Result<Clip> Clip::plain_as_additive(const detail::Values& reference) const noexcept {
     using namespace detail;
-    return build_asset<Clip>({this}, [&]() -> Result<Clip> {
-        if (std::string fault = reference_fault(*this, reference); !fault.empty()) {
-            return Result<Clip>::failure(std::move(fault));
-        }
+    return build_asset<Clip>({this}, [&] {
+        check_reference(*this, reference);
         return subtract(content_of(*this), content_of(*this), [&](const Track& track) {
             const Trs local = read_transform(reference, track.joint);
             const Float3 v = track.property == Property::scale ? local.scale : local.translation;
@@ -94,7 +88,7 @@ Result<Clip> Clip::plain_as_additive(const detail::Values& reference) const noex
 
 Result<Clip> Clip::as_additive() const noexcept {
     using namespace detail;
-    return build_asset<Clip>({this}, [&]() -> Result<Clip> {
+    return build_asset<Clip>({this}, [&] {
         ClipTraits traits = content_of(*this);
         std::vector<Curve> curves = traits.curves.unpack();
         for (Curve& curve : curves) {
@@ -104,14 +98,13 @@ Result<Clip> Clip::as_additive() const noexcept {
                 curve.values[i] -= first;
             }
             if (!all_finite(curve.values)) {
-                return Result<Clip>::failure("curve " + std::to_string(curve.number) +
-                                             ": a difference is too large for a float");
+                fail_build("curve " + std::to_string(curve.number) +
+                           ": a difference is too large for a float");
             }
         }
         traits.curves = CurveSet(curves);
-        return subtract(content_of(*this), std::move(traits), [](const Track& track) {
-            return wide_value(track, position_of_key(track, 0));
-        });
+        return subtract(content_of(*this), std::move(traits),
+                        [](const Track& track) { return key_value(track, 0); });
     });
 }
 

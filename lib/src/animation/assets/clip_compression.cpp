@@ -21,12 +21,6 @@ std::size_t part_of(const Track& track) { return static_cast<std::size_t>(track.
 bool moves(const Track& track) { return track.times.size() > 1; }
 bool takes_rounding(const Track& track) { return moves(track) && !is_cubic(track); }
 
-/// A rotation is of unit length.
-DoubleQuat key_of(const Track& track, std::size_t key) {
-    const DoubleQuat value = wide_value(track, position_of_key(track, key));
-    return track.property == Property::rotation ? normalized(value) : value;
-}
-
 /// How far the difference of two values moves a point at the end of a lever of 1.
 double distance(Property property, const DoubleQuat& a, const DoubleQuat& b) {
     return property == Property::rotation ? 2 * length(dot(a, b) < 0 ? a + b : a - b)
@@ -38,13 +32,13 @@ double distance(Property property, const DoubleQuat& a, const DoubleQuat& b) {
 double distance(const Track& track, const DoubleQuat& value) {
     double most = 0;
     for (std::size_t key = 0; key < track.times.size(); ++key) {
-        const DoubleQuat own = wide_value(track, position_of_key(track, key));
+        const DoubleQuat own = key_value(track, key);
         const bool turns = track.property == Property::rotation;
         // A spline from a rotation to its negative passes through all others.
         const bool swings = turns && is_cubic(track) && dot(own, wide_value(track, 1)) < 0;
         most =
             std::max(most, swings ? 2
-                                  : distance(track.property, key_of(track, key), value) +
+                                  : distance(track.property, unit_key_value(track, key), value) +
                                         tangent_reach(track, key) * (turns ? 4 / length(own) : 1));
     }
     return most;
@@ -52,9 +46,9 @@ double distance(const Track& track, const DoubleQuat& value) {
 
 /// The middle of the box round the track's keys.
 DoubleQuat middle_of(const Track& track) {
-    DoubleQuat low = key_of(track, 0), high = low;
+    DoubleQuat low = unit_key_value(track, 0), high = low;
     for (std::size_t key = 1; key < track.times.size(); ++key) {
-        const auto [x, y, z, w] = key_of(track, key);
+        const auto [x, y, z, w] = unit_key_value(track, key);
         low = {std::min(low.x, x), std::min(low.y, y), std::min(low.z, z), std::min(low.w, w)};
         high = {std::max(high.x, x), std::max(high.y, y), std::max(high.z, z), std::max(high.w, w)};
     }
@@ -191,12 +185,7 @@ private:
                     const double error = distance(original, value) * lever(original);
                     if (error <= allowed && others + error <= limit) {
                         errors_[i] = error;
-                        tracks_[i] = {number,
-                                      original.property,
-                                      Interpolation::step,
-                                      {end_},
-                                      std::vector<float>(floats_per_value(original))};
-                        set_value(tracks_[i], 0, value);
+                        tracks_[i] = constant_track(number, original.property, end_, value);
                         return true;
                     }
                     return false;
@@ -226,8 +215,8 @@ private:
             }
             double most = 0, spread = 1.01;
             for (std::size_t key = 0; key < track.times.size(); ++key) {
-                most = std::max(
-                    most, distance(track.property, key_of(track, key), key_of(originals_[i], key)));
+                most = std::max(most, distance(track.property, unit_key_value(track, key),
+                                               unit_key_value(originals_[i], key)));
                 // Between keys that are far apart, two arcs bulge away from each other.
                 spread = is_close(track, key == 0 ? 0 : key - 1, key) ? spread : 1.42;
             }
@@ -310,13 +299,13 @@ private:
                     track.interpolation == Interpolation::step
                         ? 0
                         : (double{times[key]} - times[from]) / (double{times[to]} - times[from]);
-                const DoubleQuat a = key_of(track, from), b = key_of(track, to);
+                const DoubleQuat a = unit_key_value(track, from), b = unit_key_value(track, to);
                 const DoubleQuat shown =
                     track.property == Property::rotation ? slerp(a, b, share) : a + (b - a) * share;
-                sums[i + 1] =
-                    sums[members[i].above] +
-                    1.01 * lever(track) *
-                        distance(track.property, shown, key_of(originals_[members[i].track], key));
+                sums[i + 1] = sums[members[i].above] +
+                              1.01 * lever(track) *
+                                  distance(track.property, shown,
+                                           unit_key_value(originals_[members[i].track], key));
                 if (!(sums[i + 1] <= members[i].allowed) || !is_close(track, from, to)) {
                     return false;
                 }
@@ -367,16 +356,14 @@ namespace orrery {
 Result<Clip> Clip::compressed(const Skeleton& skeleton, float tolerance,
                               std::optional<float> skin_distance) const noexcept {
     using namespace detail;
-    return build_asset<Clip>({this, &skeleton}, [&]() -> Result<Clip> {
+    return build_asset<Clip>({this, &skeleton}, [&] {
         for (const auto& [name, distance] : {std::pair("the tolerance", tolerance),
                                              {"the skin distance", skin_distance.value_or(0)}}) {
             if (!finite(distance) || distance < 0) {
-                return Result<Clip>::failure(std::string(name) + " is negative or not finite");
+                fail_build(std::string(name) + " is negative or not finite");
             }
         }
-        if (const char* const fault = skeleton_fault(*this, skeleton)) {
-            return Result<Clip>::failure(fault);
-        }
+        check_skeleton_of(*this, skeleton);
         const ClipContent& clip = content_of(*this);
         if (clip.keyed_joints.empty()) {
             return *this;
@@ -389,8 +376,8 @@ Result<Clip> Clip::compressed(const Skeleton& skeleton, float tolerance,
                 : clip.skeleton;
         const std::vector<Track> tracks =
             Compressor(clip, *Assets::data(skeleton), tolerance).run(skin_distance, traits.units);
-        Result<Clip> packed = pack_clip(tracks, std::move(traits));
-        return packed && packed->byte_count() > byte_count() ? *this : std::move(packed);
+        const Clip packed = pack_clip(tracks, std::move(traits));
+        return packed.byte_count() > byte_count() ? *this : packed;
     });
 }
 

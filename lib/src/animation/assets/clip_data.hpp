@@ -59,8 +59,8 @@ struct ClipRows {
 struct ClipTraits {
     double duration = 0;  ///< The value of a float, and not negative.
 
-    /// Empty if the clip never had a key.
-    std::optional<float> first_key_time;
+    /// The earliest of the tracks' keys, as they were given. Empty if the clip never had a track.
+    std::optional<float> first_track_time;
 
     /// Where a loop of the whole clip starts: at its first key, if that is within one step of 0.
     double loop_start = 0;
@@ -145,12 +145,12 @@ ORRERY_ANIMATION_API Result<Clip> make_clip(std::span<const Track> tracks,
 /// Takes prepared tracks.
 Clip pack_clip(std::span<const Track> tracks, ClipTraits traits);
 
-/// Why a clip cannot be played on a skeleton, or null.
-const char* skeleton_fault(const Clip& clip, const Skeleton& skeleton);
+/// Fails the build unless the clip can be played on the skeleton.
+void check_skeleton_of(const Clip& clip, const Skeleton& skeleton);
 
-/// A clip, in floats, of tracks that were unpacked and changed. Fails if that made one invalid. If
-/// some were `resampled`, they are given each other's times.
-Result<Clip> repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled = false);
+/// A clip, in floats, of tracks that were unpacked and changed. Fails the build if that made one
+/// invalid. If some were `resampled`, they are given each other's times.
+Clip repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled = false);
 
 // In clip_keys.cpp. They take valid tracks.
 
@@ -184,8 +184,8 @@ std::vector<Track> stored_tracks(const ClipContent& clip);
 /// The same, but that rotations which were rounded are of unit length again.
 std::vector<Track> unpack_tracks(const ClipContent& clip);
 
-/// Makes sure that the clip has rows in the skeleton's order. False if there is no memory.
-bool prepare_for(const ClipData& clip, const SkeletonData& skeleton) noexcept;
+/// Makes sure that the clip has rows in the skeleton's order. Throws if there is no memory.
+void prepare_for(const ClipData& clip, const SkeletonData& skeleton);
 
 // In clip_sampling.cpp.
 

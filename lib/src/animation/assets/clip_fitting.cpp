@@ -139,9 +139,7 @@ private:
         const DoubleQuat rest = rest_value(map_.to.skeleton, joint_, property);
         if (!(property == Property::rotation ? same_turn(value, rest)
                                              : nearly_equal(value, rest))) {
-            Track& track = tracks_.emplace_back(Track{joint_, property, Interpolation::step, {0}});
-            track.values.resize(floats_per_value(track));
-            set_value(track, 0, value);
+            tracks_.push_back(constant_track(joint_, property, 0, value));
         }
     }
 

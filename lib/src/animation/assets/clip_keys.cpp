@@ -15,10 +15,6 @@ double largest_number(const DoubleQuat& value) {
     return std::max(largest({value.x, value.y, value.z}), std::abs(value.w));
 }
 
-DoubleQuat key_value(const Track& track, std::size_t key) {
-    return wide_value(track, position_of_key(track, key));
-}
-
 bool is_constant(const Track& track, double tolerance) {
     // To be exactly constant a rotation has to repeat its numbers. Otherwise only its meaning
     // counts.
@@ -225,13 +221,8 @@ void prepare_keys(Track& track, float tolerance, bool from_clip) {
         }
     }
     if (is_constant(track, tolerance)) {
-        const DoubleQuat value = key_value(track, 0);
-        track = {track.joint,
-                 track.property,
-                 Interpolation::step,
-                 {track.times.back()},
-                 std::vector<float>(floats_per_value(track))};
-        set_value(track, 0, value);
+        track =
+            constant_track(track.joint, track.property, track.times.back(), key_value(track, 0));
     }
     // A spline's values stay in proportion to its tangents. Slerp passes on any error in length, so
     // its keys are made as near to unit length as can be.

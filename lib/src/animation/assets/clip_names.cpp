@@ -11,14 +11,14 @@ namespace orrery {
 namespace detail {
 namespace {
 
-/// Why so few names match that the result would mean nothing; or else nothing.
-std::string poor_match(const ClipContent& clip, const Matches& matches, std::size_t joints,
-                       std::span<const std::string> missing) {
+/// Fails the build if so few names match that the result would mean nothing.
+void check_match(const ClipContent& clip, const Matches& matches, std::size_t joints,
+                 std::span<const std::string> missing) {
     const std::size_t keyed = clip.keyed_joints.size(), found = keyed - missing.size();
     const auto taken = static_cast<std::size_t>(std::ranges::count_if(
         matches.joints, [](std::uint32_t joint) { return joint != no_index; }));
     if (2 * found >= keyed || 2 * taken >= joints || found == 0) {
-        return {};
+        return;
     }
     std::string text = "only " + std::to_string(found) + " of the clip's " + std::to_string(keyed) +
                        " joints match; the skeleton lacks ";
@@ -26,7 +26,7 @@ std::string poor_match(const ClipContent& clip, const Matches& matches, std::siz
     for (std::size_t i = 0; i < std::min(missing.size(), most_named); ++i) {
         text += (i == 0 ? "" : ", ") + missing[i];
     }
-    return text + (missing.size() > most_named ? " and others" : "");
+    fail_build(text + (missing.size() > most_named ? " and others" : ""));
 }
 
 void fit_root_motion(RootPath& path, const BodyMap& map, std::uint32_t match) {
@@ -69,16 +69,11 @@ std::vector<Track> bind_tracks(const ClipContent& clip, const Matches& matches, 
     return tracks;
 }
 
-Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton,
-                       const BindOptions& options) {
+Clip bind_clip(const ClipContent& clip, const Skeleton& skeleton, const BindOptions& options) {
     const SkeletonData* const from = Assets::data(clip.skeleton);
     const SkeletonData* const to = Assets::data(skeleton);
-    if (!has_names(from) || !has_names(to)) {
-        return Result<Clip>::failure(missing_names("clip", from));
-    }
-    if (std::string fault = pairs_fault(*from, *to, options.pairs); !fault.empty()) {
-        return Result<Clip>::failure(std::move(fault));
-    }
+    check_names("clip", from, to);
+    check_pairs(*from, *to, options.pairs);
     const Matches matches = match_names(*from, *to, options.pairs);
     ClipTraits traits = clip;
     traits.skeleton = skeleton;
@@ -89,9 +84,8 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton,
         }
     }
     const bool any_joint = traits.unmatched.size() < clip.keyed_joints.size();
-    if (std::string fault = poor_match(clip, matches, to->parents.size(), traits.unmatched);
-        !fault.empty() && !options.allow_poor_match) {
-        return Result<Clip>::failure(std::move(fault));
+    if (!options.allow_poor_match) {
+        check_match(clip, matches, to->parents.size(), traits.unmatched);
     }
 
     // Where a skeleton lists no curves, their numbers are the caller's own.
@@ -109,8 +103,8 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton,
     }
 
     if (!any_joint && curves.empty() && !traits.unmatched.empty()) {
-        return Result<Clip>::failure("the skeleton has none of the clip's names, such as " +
-                                     traits.unmatched.front());
+        fail_build("the skeleton has none of the clip's names, such as " +
+                   traits.unmatched.front());
     }
     bool resampled = false;
     // A clip of curves alone holds no pose.
@@ -124,11 +118,11 @@ Result<Clip> bind_clip(const ClipContent& clip, const Skeleton& skeleton,
 }  // namespace detail
 
 Result<Clip> Clip::named_after(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Clip>({this, &skeleton}, [&]() -> Result<Clip> {
+    return detail::build_asset<Clip>({this, &skeleton}, [&] {
         if (joint_count() > skeleton.joint_count()) {
-            return Result<Clip>::failure("the clip needs " + std::to_string(joint_count()) +
-                                         " joints, but the skeleton has " +
-                                         std::to_string(skeleton.joint_count()));
+            detail::fail_build("the clip needs " + std::to_string(joint_count()) +
+                               " joints, but the skeleton has " +
+                               std::to_string(skeleton.joint_count()));
         }
         detail::ClipTraits traits = detail::content_of(*this);
         traits.skeleton = skeleton;

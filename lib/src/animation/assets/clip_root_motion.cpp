@@ -64,13 +64,12 @@ private:
 Curve take_yaw(Track& track, const Double3& axis) {
     Curve yaw{RootPath::yaw, track.interpolation, track.times,
               std::vector<float>(value_count(track))};
-    const DoubleQuat undo = inverse(normalized(wide_value(track, position_of_key(track, 0))));
+    const DoubleQuat undo = inverse(normalized(key_value(track, 0)));
     const DoubleQuat spin{axis.x / 2, axis.y / 2, axis.z / 2, 0};
     Twist twist(axis);
     std::vector<double> angles(track.times.size());
     for (std::size_t key = 0, clear = 0; key < track.times.size(); ++key) {
-        const std::optional<double> angle =
-            twist.follow(normalized(wide_value(track, position_of_key(track, key)) * undo));
+        const std::optional<double> angle = twist.follow(normalized(key_value(track, key) * undo));
         angles[key] = angle.value_or(angles[clear]);
         // It turns evenly across the keys that have none.
         for (; angle && clear < key; ++clear) {
@@ -122,10 +121,10 @@ std::vector<Curve> offsets_of(const Track& track, const Basis& basis) {
     for (const std::uint32_t axis : {RootPath::x, RootPath::y, RootPath::z}) {
         curves.push_back({axis, track.interpolation, track.times});
     }
-    const Double3 first = wide_vector(track, position_of_key(track, 0));
+    const Double3 first = vector_of(key_value(track, 0));
     for (std::size_t position = 0; position < value_count(track); ++position) {
         const Double3 origin = is_tangent(track, position) ? Double3{} : first;
-        const Float3 offset = narrow(basis * (wide_vector(track, position) - origin));
+        const Float3 offset = narrow(basis * (vector_of(wide_value(track, position)) - origin));
         curves[RootPath::x].values.push_back(offset.x);
         curves[RootPath::y].values.push_back(offset.y);
         curves[RootPath::z].values.push_back(offset.z);
@@ -149,7 +148,7 @@ public:
         }
         Double3 first = widen(rest);
         if (translation != nullptr) {
-            first = wide_vector(*translation, position_of_key(*translation, 0));
+            first = vector_of(key_value(*translation, 0));
             take_translation(*translation, first);
         }
         if (options_.close_loop && options_.yaw && rotation != nullptr) {
@@ -176,8 +175,9 @@ private:
         } else {
             for (std::size_t position = 0; position < value_count(track); ++position) {
                 const Double3 origin = is_tangent(track, position) ? Double3{} : first;
-                const Double3 offset = parent_.basis * (wide_vector(track, position) - origin);
-                set_vector(track, position, origin + undo_ * times(offset, kept));
+                const Double3 offset =
+                    parent_.basis * (vector_of(wide_value(track, position)) - origin);
+                set_value(track, position, value_of(origin + undo_ * times(offset, kept)));
             }
         }
         for (Curve& curve : offsets) {
@@ -247,8 +247,8 @@ RootPath take_from_above(MotionTaker& taker, const PosedTracks& posed,
     return motion;
 }
 
-Result<Clip> take_root_motion(const ClipContent& clip, const SkeletonData& skeleton,
-                              const PlainRootMotionOptions& options) {
+Clip take_root_motion(const ClipContent& clip, const SkeletonData& skeleton,
+                      const PlainRootMotionOptions& options) {
     std::vector<Track> tracks = unpack_tracks(clip), changed;
     const PosedTracks posed(skeleton, tracks);
     std::vector<std::uint32_t> path;
@@ -260,7 +260,7 @@ Result<Clip> take_root_motion(const ClipContent& clip, const SkeletonData& skele
     const Affine still = posed.product(std::span(path).subspan(moving), at_first_keys);
     const std::optional<Basis> undo = inverse(still.basis);
     if (!undo) {
-        return Result<Clip>::failure("a joint above the chosen one has a scale of zero");
+        fail_build("a joint above the chosen one has a scale of zero");
     }
 
     ClipTraits traits = clip;
@@ -280,21 +280,8 @@ Result<Clip> take_root_motion(const ClipContent& clip, const SkeletonData& skele
         });
         tracks.insert(tracks.end(), changed.begin(), changed.end());
     }
-    if (!taker.is_finite()) {
-        return Result<Clip>::failure("the root motion is too large for a float");
-    }
+    fail_unless(taker.is_finite(), "the root motion is too large for a float");
     return repack_clip(std::move(tracks), std::move(traits), moving != 1);
-}
-
-const char* root_motion_fault(const Clip& clip, const Skeleton& skeleton, std::uint32_t joint) {
-    if (clip.is_additive() || clip.has_root_motion()) {
-        return clip.is_additive() ? "the clip is additive: take its root motion out first"
-                                  : "the clip has root motion already";
-    }
-    if (const char* const fault = skeleton_fault(clip, skeleton)) {
-        return fault;
-    }
-    return joint < skeleton.joint_count() ? nullptr : "the chosen joint is not in the skeleton";
 }
 
 }  // namespace
@@ -303,13 +290,14 @@ const char* root_motion_fault(const Clip& clip, const Skeleton& skeleton, std::u
 Result<Clip> Clip::plain_with_root_motion(
     const Skeleton& skeleton, const detail::PlainRootMotionOptions& options) const noexcept {
     using namespace detail;
-    return build_asset<Clip>({this, &skeleton}, [&]() -> Result<Clip> {
-        if (const char* fault = root_motion_fault(*this, skeleton, options.joint)) {
-            return Result<Clip>::failure(fault);
-        }
-        if (!finite(options.up) || largest(widen(options.up)) == 0) {
-            return Result<Clip>::failure("the up axis is zero or not finite");
-        }
+    return build_asset<Clip>({this, &skeleton}, [&] {
+        fail_unless(!is_additive(), "the clip is additive: take its root motion out first");
+        fail_unless(!has_root_motion(), "the clip has root motion already");
+        check_skeleton_of(*this, skeleton);
+        fail_unless(options.joint < skeleton.joint_count(),
+                    "the chosen joint is not in the skeleton");
+        fail_unless(finite(options.up) && largest(widen(options.up)) != 0,
+                    "the up axis is zero or not finite");
         return take_root_motion(content_of(*this), *Assets::data(skeleton), options);
     });
 }

@@ -373,13 +373,10 @@ std::vector<Track> stored_tracks(const ClipContent& clip) {
         const std::vector<float>& ends = clip.rows->constant_ends;
         for (std::size_t property = 0; property < property_count; ++property) {
             for_each_bit(run.keyed[property] ^ run.moving[property], [&](std::size_t lane) {
-                Track& track =
-                    tracks.emplace_back(Track{clip.joint_at(run.index * run_joints + lane),
-                                              static_cast<Property>(property),
-                                              Interpolation::step,
-                                              {ends[std::min(constants++, ends.size() - 1)]},
-                                              std::vector<float>(numbers_in(property))});
-                set_value(track, 0, widen(values.value(property, lane)));
+                tracks.push_back(constant_track(clip.joint_at(run.index * run_joints + lane),
+                                                static_cast<Property>(property),
+                                                ends[std::min(constants++, ends.size() - 1)],
+                                                widen(values.value(property, lane))));
             });
             unpack_strip(clip, run, run.main[property], clip.rows->tables[0], tracks);
         }
@@ -401,20 +398,14 @@ std::vector<Track> unpack_tracks(const ClipContent& clip) {
     return tracks;
 }
 
-bool prepare_for(const ClipData& clip, const SkeletonData& skeleton) noexcept {
-    try {
-        if (clip.rows->in_order_of(skeleton) == nullptr) {
-            // Rigs on other threads may be adding to the list too.
-            const ClipRows* const rows =
-                pack_tracks(stored_tracks(clip), &skeleton, clip).release();
-            const ClipRows* next = nullptr;
-            while (!clip.rows->reordered.compare_exchange_weak(next, rows)) {
-                rows->reordered = next;
-            }
+void prepare_for(const ClipData& clip, const SkeletonData& skeleton) {
+    if (clip.rows->in_order_of(skeleton) == nullptr) {
+        // Rigs on other threads may be adding to the list too.
+        const ClipRows* const rows = pack_tracks(stored_tracks(clip), &skeleton, clip).release();
+        const ClipRows* next = nullptr;
+        while (!clip.rows->reordered.compare_exchange_weak(next, rows)) {
+            rows->reordered = next;
         }
-        return true;
-    } catch (const std::bad_alloc&) {
-        return false;
     }
 }
 

@@ -34,6 +34,13 @@ std::vector<Curve> CurveSet::unpack() const {
     return curves;
 }
 
+std::optional<float> CurveSet::earliest_time(std::optional<float> other) const {
+    for (const Timeline& timeline : timelines_) {
+        other = std::min(other.value_or(timeline.times()[0]), timeline.times()[0]);
+    }
+    return other;
+}
+
 double CurveSet::Stored::spline_at(const KeySpan& keys, const Timeline& times) const {
     const float* const key = &values[3 * keys.key];
     const double before = key[1], t = keys.fraction;

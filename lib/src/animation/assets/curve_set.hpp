@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,9 @@ public:
     }
 
     std::vector<Curve> unpack() const;
+
+    /// Of its keys and `other`.
+    std::optional<float> earliest_time(std::optional<float> other) const;
 
 private:
     struct Stored {

@@ -7,11 +7,11 @@
 namespace orrery {
 
 Result<JointWeights> JointWeights::create(std::span<const float> weights) noexcept {
-    return detail::build_asset<JointWeights>({}, [&]() -> Result<JointWeights> {
+    return detail::build_asset<JointWeights>({}, [&] {
         for (std::size_t joint = 0; joint < weights.size(); ++joint) {
             if (!(weights[joint] >= 0 && weights[joint] <= 1)) {
-                return Result<JointWeights>::failure("joint " + std::to_string(joint) +
-                                                     ": its weight is not from 0 to 1");
+                detail::fail_build("joint " + std::to_string(joint) +
+                                   ": its weight is not from 0 to 1");
             }
         }
         if (weights.empty()) {

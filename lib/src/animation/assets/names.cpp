@@ -192,25 +192,23 @@ bool lies_elsewhere(const NameTable& made_for, const NameTable& used_with, std::
            made_for.find_like(found);
 }
 
-std::string pairs_fault(const SkeletonData& from, const SkeletonData& to,
-                        std::span<const NamePair> pairs) {
+void check_pairs(const SkeletonData& from, const SkeletonData& to,
+                 std::span<const NamePair> pairs) {
     std::set<std::uint32_t> sources, targets;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const auto fault = [&](std::string_view name, const char* text) {
-            return "pair " + std::to_string(i) + ": " + std::string(name) + text;
+        const auto fail = [&](std::string_view name, const char* text) {
+            fail_build("pair " + std::to_string(i) + ": " + std::string(name) + text);
         };
         const std::optional<std::uint32_t> source = from.joint_names.find_like(pairs[i].from),
                                            target = to.joint_names.find_like(pairs[i].to);
         if (!source || !sources.insert(*source).second) {
-            return fault(pairs[i].from,
-                         source ? " is in an earlier pair" : " is no joint of the clip's skeleton");
+            fail(pairs[i].from,
+                 source ? " is in an earlier pair" : " is no joint of the clip's skeleton");
         }
         if (!pairs[i].to.empty() && (!target || !targets.insert(*target).second)) {
-            return fault(pairs[i].to,
-                         target ? " is in an earlier pair" : " is no joint of the skeleton");
+            fail(pairs[i].to, target ? " is in an earlier pair" : " is no joint of the skeleton");
         }
     }
-    return {};
 }
 
 Matches match_names(const SkeletonData& from, const SkeletonData& to,
@@ -237,10 +235,11 @@ Matches match_names(const SkeletonData& from, const SkeletonData& to,
     return matches;
 }
 
-std::string missing_names(const char* kind, const SkeletonData* from) {
-    return has_names(from)
-               ? "the skeleton has no joint names: `with_joint_names` gives it some"
-               : std::string("the ") + kind + " has no joint names: `named_after` gives it some";
+void check_names(const char* kind, const SkeletonData* from, const SkeletonData* to) {
+    if (!has_names(from)) {
+        fail_build(std::string("the ") + kind + " has no joint names: `named_after` gives it some");
+    }
+    fail_unless(has_names(to), "the skeleton has no joint names: `with_joint_names` gives it some");
 }
 
 std::string name_or_number(const NameTable& table, const char* kind, std::uint32_t position) {

@@ -52,16 +52,14 @@ struct Matches {
     std::vector<std::uint32_t> joints, curves;
 };
 
-/// Why these cannot be the pairs of a binding; or else nothing.
-std::string pairs_fault(const SkeletonData& from, const SkeletonData& to,
-                        std::span<const NamePair> pairs);
+/// Fails the build unless these can be the pairs of a binding.
+void check_pairs(const SkeletonData& from, const SkeletonData& to, std::span<const NamePair> pairs);
 
 Matches match_names(const SkeletonData& from, const SkeletonData& to,
                     std::span<const NamePair> pairs = {});
 
-/// Why a "clip" or a "skin" that is named after `from` cannot be bound, where one side has no
-/// names.
-std::string missing_names(const char* kind, const SkeletonData* from);
+/// Fails the build of a "clip" or a "skin" unless both skeletons have names.
+void check_names(const char* kind, const SkeletonData* from, const SkeletonData* to);
 
 /// The name, or for lack of one something like "joint 5".
 std::string name_or_number(const NameTable& table, const char* kind, std::uint32_t position);

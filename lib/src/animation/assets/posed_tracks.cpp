@@ -7,13 +7,9 @@ namespace orrery::detail {
 
 bool really_moves(const Track& track) {
     const bool rotation = track.property == Property::rotation;
-    const auto value = [&](std::size_t key) {
-        const DoubleQuat given = wide_value(track, position_of_key(track, key));
-        return rotation ? normalized(given) : given;
-    };
-    const DoubleQuat first = value(0);
+    const DoubleQuat first = unit_key_value(track, 0);
     for (std::size_t key = 1; key < track.times.size(); ++key) {
-        const DoubleQuat now = value(key);
+        const DoubleQuat now = unit_key_value(track, key);
         const double sign = rotation && dot(now, first) < 0 ? -1 : 1;
         double stray = length(now * sign - first);
         if (is_cubic(track)) {

@@ -15,9 +15,6 @@ bool really_moves(const Track& track);
 /// The rest pose's value of a property. A vector has 0 as its w.
 DoubleQuat rest_value(const SkeletonData& skeleton, std::uint32_t joint, Property property);
 
-inline Double3 vector_of(const DoubleQuat& value) { return {value.x, value.y, value.z}; }
-inline DoubleQuat value_of(const Double3& vector) { return {vector.x, vector.y, vector.z, 0}; }
-
 /// A track of `value(time)`, which follows the moving `sources`. It has their keys and their jumps,
 /// and more keys where they turn far or are splines.
 Track resampled(std::uint32_t joint, Property property, std::span<const Track* const> sources,

@@ -12,54 +12,52 @@ namespace orrery {
 namespace detail {
 namespace {
 
-std::string joint_fault(std::size_t joint, const std::string& fault) {
-    return "joint " + std::to_string(joint) + ": " + fault;
+[[noreturn]] void fail_joint(std::size_t joint, const std::string& fault) {
+    fail_build("joint " + std::to_string(joint) + ": " + fault);
 }
 
-/// What keeps `parents` from being a forest, or nothing. Visits each joint once.
-std::string forest_fault(std::span<const std::uint32_t> parents) {
+/// Visits each joint once.
+void check_forest(std::span<const std::uint32_t> parents) {
     std::vector<std::uint32_t> reached_from(parents.size(), no_parent);
     for (std::uint32_t start = 0; start < parents.size(); ++start) {
         std::uint32_t joint = start;
         for (; joint != no_parent && reached_from[joint] == no_parent; joint = parents[joint]) {
             if (parents[joint] != no_parent && parents[joint] >= parents.size()) {
-                return joint_fault(joint, "its parent " + std::to_string(parents[joint]) +
-                                              " is not in the skeleton");
+                fail_joint(joint, "its parent " + std::to_string(parents[joint]) +
+                                      " is not in the skeleton");
             }
             reached_from[joint] = start;
         }
         if (joint != no_parent && reached_from[joint] == start) {
-            return joint_fault(joint, "it is its own ancestor");
+            fail_joint(joint, "it is its own ancestor");
         }
     }
-    return {};
 }
 
-/// Checks the rest locals and gives each a TRS with a unit rotation. Returns the fault, or nothing.
-std::string settle_rest(SkeletonData& skeleton) {
+/// Checks the rest locals and gives each a TRS with a unit rotation.
+void settle_rest(SkeletonData& skeleton) {
     for (const auto& [joint, matrix] : skeleton.matrices) {
         if (joint >= skeleton.rest.size()) {
-            return joint_fault(joint, "it has a matrix, but is not in the skeleton");
+            fail_joint(joint, "it has a matrix, but is not in the skeleton");
         }
         if (!finite(matrix)) {
-            return joint_fault(joint, "its rest matrix is not finite");
+            fail_joint(joint, "its rest matrix is not finite");
         }
         if (!nearly_affine(matrix, affine_tolerance)) {
-            return joint_fault(joint, "the last row of its rest matrix is not (0, 0, 0, 1)");
+            fail_joint(joint, "the last row of its rest matrix is not (0, 0, 0, 1)");
         }
         skeleton.rest[joint] = decompose(matrix, Trs{});
     }
     for (std::size_t joint = 0; joint < skeleton.rest.size(); ++joint) {
         auto& [t, r, s] = skeleton.rest[joint];
         if (!finite(t) || !finite(r) || !finite(s)) {
-            return joint_fault(joint, "its rest transform is not finite");
+            fail_joint(joint, "its rest transform is not finite");
         }
         if (length(widen(r)) == 0) {
-            return joint_fault(joint, "its rest rotation is a zero quaternion");
+            fail_joint(joint, "its rest rotation is a zero quaternion");
         }
         r = without_noise(to_unit_length(r));
     }
-    return {};
 }
 
 void fill_rest_pose(SkeletonData& skeleton) {
@@ -91,17 +89,14 @@ void fill_rest_pose(SkeletonData& skeleton) {
     skeleton.rest_digest = digest.value;
 }
 
-Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
-                                std::span<const RestMatrix> matrices,
-                                std::vector<std::string> names,
-                                const std::vector<bool>& seldom_posed) {
+Skeleton build_skeleton(std::span<const std::uint32_t> parents, const Values& rest,
+                        std::span<const RestMatrix> matrices, std::vector<std::string> names,
+                        const std::vector<bool>& seldom_posed) {
     if (parents.size() != rest.count) {
-        return Result<Skeleton>::failure(std::to_string(parents.size()) + " parents, but " +
-                                         std::to_string(rest.count) + " rest locals");
+        fail_build(std::to_string(parents.size()) + " parents, but " + std::to_string(rest.count) +
+                   " rest locals");
     }
-    if (parents.size() > max_nodes) {
-        return Result<Skeleton>::failure("more joints than a hierarchy can hold");
-    }
+    fail_unless(parents.size() <= max_nodes, "more joints than a hierarchy can hold");
     SkeletonData skeleton;
     skeleton.parents.assign(parents.begin(), parents.end());
     skeleton.first_root = std::find(parents.begin(), parents.end(), no_parent) - parents.begin();
@@ -114,14 +109,8 @@ Result<Skeleton> build_skeleton(std::span<const std::uint32_t> parents, const Va
         }
     }
     skeleton.matrices.insert(skeleton.matrices.end(), matrices.begin(), matrices.end());
-
-    std::string fault = forest_fault(parents);
-    if (fault.empty()) {
-        fault = settle_rest(skeleton);
-    }
-    if (!fault.empty()) {
-        return Result<Skeleton>::failure(std::move(fault));
-    }
+    check_forest(parents);
+    settle_rest(skeleton);
     order_joints(skeleton, seldom_posed);
     fill_rest_pose(skeleton);
     skeleton.joint_names = NameTable(std::move(names));

@@ -15,6 +15,13 @@
 
 namespace orrery::detail {
 
+/// A null `remainder` is none.
+inline Affine to_affine(const Trs& local, const Basis* remainder) {
+    return {scaled(to_basis(widen(local.rotation)), widen(local.scale)) *
+                (remainder != nullptr ? *remainder : Basis{}),
+            widen(local.translation)};
+}
+
 /// A skeleton that has joints.
 struct SkeletonData {
     std::vector<std::uint32_t> parents;
@@ -58,6 +65,10 @@ struct SkeletonData {
         return found != remainders.end() && found->first == joint ? &found->second : nullptr;
     }
 
+    Affine rest_affine(std::uint32_t joint) const {
+        return to_affine(rest_local(joint), remainder_of(joint));
+    }
+
     /// Adds a joint and its ancestors to `sets`, which go by run and hold the ancestors of all
     /// theirs.
     void add_with_ancestors(std::uint32_t joint, JointSet* sets) const {
@@ -82,13 +93,6 @@ void order_joints(SkeletonData& skeleton, const std::vector<bool>& seldom_posed)
 inline bool has_names(const SkeletonData* skeleton) {
     return skeleton != nullptr &&
            (skeleton->joint_names.has_names() || skeleton->curve_names.has_names());
-}
-
-/// A null `remainder` is none.
-inline Affine to_affine(const Trs& local, const Basis* remainder) {
-    return {scaled(to_basis(widen(local.rotation)), widen(local.scale)) *
-                (remainder != nullptr ? *remainder : Basis{}),
-            widen(local.translation)};
 }
 
 /// The joints of a forest, by depth and then by position.

@@ -9,10 +9,10 @@
 namespace orrery {
 
 Result<Skeleton> Skeleton::with_joint_names(std::span<const std::string> names) const noexcept {
-    return detail::build_asset<Skeleton>({this}, [&]() -> Result<Skeleton> {
+    return detail::build_asset<Skeleton>({this}, [&] {
         if (names.size() != joint_count()) {
-            return Result<Skeleton>::failure(std::to_string(joint_count()) + " joints, but " +
-                                             std::to_string(names.size()) + " names");
+            detail::fail_build(std::to_string(joint_count()) + " joints, but " +
+                               std::to_string(names.size()) + " names");
         }
         if (!data_) {
             return Skeleton();
@@ -33,24 +33,22 @@ std::optional<std::uint32_t> Skeleton::find_joint(std::string_view name) const n
 }
 
 Result<Skeleton> Skeleton::with_curves(std::span<const CurveInfo> curves) const noexcept {
-    return detail::build_asset<Skeleton>({this}, [&]() -> Result<Skeleton> {
+    return detail::build_asset<Skeleton>({this}, [&] {
         if (!data_) {
-            return curves.empty() ? Result(Skeleton())
-                                  : Result<Skeleton>::failure("the skeleton has no joints");
+            detail::fail_unless(curves.empty(), "the skeleton has no joints");
+            return Skeleton();
         }
-        if (curves.size() > max_nodes) {
-            return Result<Skeleton>::failure("too many curves");
-        }
+        detail::fail_unless(curves.size() <= max_nodes, "too many curves");
         detail::SkeletonData skeleton = *data_;
         skeleton.curves.assign(curves.begin(), curves.end());
         skeleton.curve_joints.clear();
         std::vector<std::string> names;
         for (const CurveInfo& curve : curves) {
             if (!detail::finite(curve.rest) || curve.joint.value_or(0) >= joint_count()) {
-                return Result<Skeleton>::failure("curve " + std::to_string(names.size()) +
-                                                 (detail::finite(curve.rest)
-                                                      ? ": its joint is not in the skeleton"
-                                                      : ": its rest value is not finite"));
+                detail::fail_build("curve " + std::to_string(names.size()) +
+                                   (detail::finite(curve.rest)
+                                        ? ": its joint is not in the skeleton"
+                                        : ": its rest value is not finite"));
             }
             names.push_back(curve.name);
             skeleton.curve_joints.push_back(curve.joint.value_or(no_parent));

@@ -34,12 +34,14 @@ Skin share_skin(SkinData given) {
     return Assets::share<Skin>(skin);
 }
 
-Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
-                        const Skeleton& skeleton, std::vector<std::string> unmatched) {
+}  // namespace
+
+Skin build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
+                const Skeleton& skeleton, std::vector<std::string> unmatched) {
     if (inverse_binds.count != 0 && inverse_binds.count < joints.size()) {
-        return Result<Skin>::failure("the skin has " + std::to_string(joints.size()) +
-                                     " joints, but inverse bind matrices for only " +
-                                     std::to_string(inverse_binds.count));
+        fail_build("the skin has " + std::to_string(joints.size()) +
+                   " joints, but inverse bind matrices for only " +
+                   std::to_string(inverse_binds.count));
     }
     SkinData skin;
     skin.skeleton = skeleton;
@@ -47,28 +49,26 @@ Result<Skin> build_skin(std::span<const std::uint32_t> joints, const Values& inv
     skin.joints.assign(joints.begin(), joints.end());
     skin.inverse_binds.reserve(joints.size());
     for (std::size_t i = 0; i < joints.size(); ++i) {
-        const auto failure = [&](const char* fault) {
-            return Result<Skin>::failure("entry " + std::to_string(i) + " (joint " +
-                                         std::to_string(joints[i]) + "): " + fault);
+        const auto fail = [&](const char* fault) {
+            fail_build("entry " + std::to_string(i) + " (joint " + std::to_string(joints[i]) +
+                       "): " + fault);
         };
         const Matrix4 matrix =
             inverse_binds.count == 0 ? Matrix4{} : read<Matrix4>(address(inverse_binds, i));
         if (joints[i] >= max_nodes) {
-            return failure("no skeleton has so many joints");
+            fail("no skeleton has so many joints");
         }
         if (!finite(matrix)) {
-            return failure("its inverse bind matrix is not finite");
+            fail("its inverse bind matrix is not finite");
         }
         if (!nearly_affine(matrix, exported_affine_tolerance)) {
-            return failure("the last row of its inverse bind matrix is not (0, 0, 0, 1)");
+            fail("the last row of its inverse bind matrix is not (0, 0, 0, 1)");
         }
         skin.inverse_binds.push_back(from_columns(matrix));
         skin.joints_needed = std::max<std::size_t>(skin.joints_needed, joints[i] + 1);
     }
     return share_skin(std::move(skin));
 }
-
-}  // namespace
 
 JointMask needed_joints(const SkinData& skin, const SkeletonData& skeleton) {
     JointMask needed{};
@@ -96,12 +96,12 @@ std::span<const std::uint32_t> Skin::joints() const noexcept {
 }
 
 Result<Skin> Skin::named_after(const Skeleton& skeleton) const noexcept {
-    return detail::build_asset<Skin>({this, &skeleton}, [&]() -> Result<Skin> {
+    return detail::build_asset<Skin>({this, &skeleton}, [&] {
         detail::SkinData skin = data_ ? *data_ : detail::SkinData();
         if (skin.joints_needed > skeleton.joint_count()) {
-            return Result<Skin>::failure("the skin needs " + std::to_string(skin.joints_needed) +
-                                         " joints, but the skeleton has " +
-                                         std::to_string(skeleton.joint_count()));
+            detail::fail_build("the skin needs " + std::to_string(skin.joints_needed) +
+                               " joints, but the skeleton has " +
+                               std::to_string(skeleton.joint_count()));
         }
         skin.skeleton = skeleton;
         return detail::share_skin(std::move(skin));

@@ -34,6 +34,10 @@ ORRERY_ANIMATION_API Result<Skin> make_skin(std::span<const std::uint32_t> joint
                                             const Values& inverse_binds, const Skeleton& skeleton,
                                             std::vector<std::string> unmatched) noexcept;
 
+/// The same within `build_asset`.
+Skin build_skin(std::span<const std::uint32_t> joints, const Values& inverse_binds,
+                const Skeleton& skeleton, std::vector<std::string> unmatched);
+
 /// The joints of the skin and their ancestors, in a skeleton that compact instances may have.
 JointMask needed_joints(const SkinData& skin, const SkeletonData& skeleton);
 

@@ -20,8 +20,7 @@ struct StandIn {
 /// By joint of `from`. Only those that have no match are given one.
 std::vector<StandIn> find_stand_ins(const SkeletonData& from, const SkeletonData& to,
                                     std::span<const std::uint32_t> matches) {
-    const Affine root = to_affine(to.rest_local(to.first_root),
-                                  to.remainder_of(static_cast<std::uint32_t>(to.first_root)));
+    const Affine root = to.rest_affine(static_cast<std::uint32_t>(to.first_root));
     const StandIn above_roots{
         static_cast<std::uint32_t>(to.first_root),
         seen_from(root.position, inverse(root.basis).value_or(Basis{}), Affine{})};
@@ -33,20 +32,17 @@ std::vector<StandIn> find_stand_ins(const SkeletonData& from, const SkeletonData
             const StandIn above = parent == no_parent           ? above_roots
                                   : matches[parent] != no_index ? StandIn{matches[parent]}
                                                                 : stand_ins[parent];
-            stand_ins[joint] = {above.joint, above.offset * to_affine(from.rest_local(joint),
-                                                                      from.remainder_of(joint))};
+            stand_ins[joint] = {above.joint, above.offset * from.rest_affine(joint)};
         }
     }
     return stand_ins;
 }
 
-Result<Skin> bind_skin(const Skin& skin, const Skeleton& skeleton) {
+Skin bind_skin(const Skin& skin, const Skeleton& skeleton) {
     const SkinData* const data = Assets::data(skin);
     const SkeletonData* const from = data != nullptr ? Assets::data(data->skeleton) : nullptr;
     const SkeletonData* const to = Assets::data(skeleton);
-    if (!has_names(from) || !has_names(to)) {
-        return Result<Skin>::failure(missing_names("skin", from));
-    }
+    check_names("skin", from, to);
     const std::vector<std::uint32_t> matches = match_names(*from, *to).joints;
     const std::vector<StandIn> stand_ins = find_stand_ins(*from, *to, matches);
 
@@ -68,12 +64,11 @@ Result<Skin> bind_skin(const Skin& skin, const Skeleton& skeleton) {
         }
     }
     if (!any_matched) {
-        return Result<Skin>::failure("the skeleton has none of the skin's names, such as " +
-                                     unmatched.front());
+        fail_build("the skeleton has none of the skin's names, such as " + unmatched.front());
     }
-    return make_skin(joints,
-                     {Channel::matrix, inverse_binds.data(), inverse_binds.size(), sizeof(Matrix4)},
-                     skeleton, std::move(unmatched));
+    return build_skin(
+        joints, {Channel::matrix, inverse_binds.data(), inverse_binds.size(), sizeof(Matrix4)},
+        skeleton, std::move(unmatched));
 }
 
 }  // namespace

@@ -42,10 +42,18 @@ inline DoubleQuat wide_value(const Track& track, std::size_t position) {
     return {v[0], v[1], v[2], track.property == Property::rotation ? v[3] : 0};
 }
 
-inline Double3 wide_vector(const Track& track, std::size_t position) {
-    const DoubleQuat value = wide_value(track, position);
-    return {value.x, value.y, value.z};
+inline DoubleQuat key_value(const Track& track, std::size_t key) {
+    return wide_value(track, position_of_key(track, key));
 }
+
+/// The same, but that a rotation is of unit length.
+inline DoubleQuat unit_key_value(const Track& track, std::size_t key) {
+    const DoubleQuat value = key_value(track, key);
+    return track.property == Property::rotation ? normalized(value) : value;
+}
+
+inline Double3 vector_of(const DoubleQuat& value) { return {value.x, value.y, value.z}; }
+inline DoubleQuat value_of(const Double3& vector) { return {vector.x, vector.y, vector.z, 0}; }
 
 inline void set_value(Track& track, std::size_t position, const DoubleQuat& value) {
     const Quat q = narrow(value);
@@ -54,8 +62,12 @@ inline void set_value(Track& track, std::size_t position, const DoubleQuat& valu
                 &track.values[position * floats_per_value(track)]);
 }
 
-inline void set_vector(Track& track, std::size_t position, const Double3& value) {
-    set_value(track, position, {value.x, value.y, value.z, 0});
+inline Track constant_track(std::uint32_t joint, Property property, float time,
+                            const DoubleQuat& value) {
+    Track track{joint, property, Interpolation::step, {time}};
+    track.values.resize(floats_per_value(track));
+    set_value(track, 0, value);
+    return track;
 }
 
 }  // namespace orrery::detail

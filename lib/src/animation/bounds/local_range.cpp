@@ -59,9 +59,7 @@ template <class Visit>
 void for_each_hull(const TrackSpan& span, Visit visit) {
     const Track& track = *span.track;
     const std::vector<float>& times = track.times;
-    const auto visit_key = [&](std::size_t key) {
-        visit(std::array{wide_value(track, position_of_key(track, key))});
-    };
+    const auto visit_key = [&](std::size_t key) { visit(std::array{key_value(track, key)}); };
     if (span.from <= times.front()) {
         visit_key(0);
     }

@@ -28,29 +28,15 @@ struct JointBall {
     Ball ball;
 };
 
-std::string fault_of_assets(const Skeleton& skeleton, const Skin& skin, std::span<const Clip> clips,
-                            const SkinBoundOptions& options) {
-    if (!names_fit(skin, skeleton)) {
-        return std::string("the skin: ") + describe(Error::wrong_skeleton);
+template <class Asset>
+void check_fit(const Asset& asset, std::size_t joints, const Skeleton& skeleton,
+               const std::string& name) {
+    if (!names_fit(asset, skeleton)) {
+        fail_build(name + describe(Error::wrong_skeleton));
     }
-    const std::span<const std::uint32_t> joints = skin.joints();
-    if (!joints.empty() &&
-        *std::max_element(joints.begin(), joints.end()) >= skeleton.joint_count()) {
-        return "the skin: it has a joint that the skeleton lacks";
+    if (joints > skeleton.joint_count()) {
+        fail_build(name + "it has a joint that the skeleton lacks");
     }
-    for (std::size_t i = 0; i < clips.size(); ++i) {
-        const std::string name = "clip " + std::to_string(i) + ": ";
-        if (!names_fit(clips[i], skeleton)) {
-            return name + describe(Error::wrong_skeleton);
-        }
-        if (clips[i].joint_count() > skeleton.joint_count()) {
-            return name + "it has a joint that the skeleton lacks";
-        }
-        if (clips[i].is_additive() && !options.blends) {
-            return name + "it is additive, and so plays only in blends";
-        }
-    }
-    return {};
 }
 
 const char* fault_of_vertex(const SkinnedVertices& part, std::size_t vertex, std::size_t entries) {
@@ -69,25 +55,24 @@ const char* fault_of_vertex(const SkinnedVertices& part, std::size_t vertex, std
     return nullptr;
 }
 
-std::string fault_of_mesh(std::span<const SkinnedVertices> mesh, std::size_t entries) {
+void check_mesh(std::span<const SkinnedVertices> mesh, std::size_t entries) {
     for (std::size_t i = 0; i < mesh.size(); ++i) {
         const SkinnedVertices& part = mesh[i];
         const std::string name = "part " + std::to_string(i);
         const bool rigid = part.joints.size() == 0;
         if (part.joints.size() != part.weights.size() ||
             (!rigid && part.joints.size() != part.positions.size())) {
-            return name + ": its positions, joints and weights differ in number";
+            fail_build(name + ": its positions, joints and weights differ in number");
         }
         if (rigid && part.positions.size() != 0 && part.rigid_entry >= entries) {
-            return name + ": its rigid entry is not in the skin";
+            fail_build(name + ": its rigid entry is not in the skin");
         }
         for (std::size_t vertex = 0; vertex < part.positions.size(); ++vertex) {
             if (const char* fault = fault_of_vertex(part, vertex, entries)) {
-                return name + ", vertex " + std::to_string(vertex) + ": " + fault;
+                fail_build(name + ", vertex " + std::to_string(vertex) + ": " + fault);
             }
         }
     }
-    return {};
 }
 
 /// Calls `visit(entry, position)` for each entry that moves each vertex.
@@ -196,14 +181,13 @@ public:
         include(locals);
     }
 
-    Result<PlainBox> result() const {
+    PlainBox result() const {
         // Outwards by more than narrowing can round, and than weights that are floats can miss 1.
         const double margin = 1e-6 * std::max(largest(box_.low), largest(box_.high));
         const Double3 margins{margin, margin, margin};
         const PlainBox box{narrow(box_.low - margins), narrow(box_.high + margins)};
-        if (overflowed_ || !finite(box.min) || !finite(box.max)) {
-            return Result<PlainBox>::failure("the box is too large for floats");
-        }
+        fail_unless(!overflowed_ && finite(box.min) && finite(box.max),
+                    "the box is too large for floats");
         return box;
     }
 
@@ -233,20 +217,19 @@ Result<PlainBox> make_skin_bound(const Skeleton& skeleton, const Skin& skin,
                                  std::span<const SkinnedVertices> mesh, std::span<const Clip> clips,
                                  const SkinBoundOptions& options) noexcept {
     return build_asset<PlainBox>({&skeleton, &skin}, [&] {
-        std::string fault = fault_of_assets(skeleton, skin, clips, options);
-        for (const Clip& clip : clips) {
-            fault = fault.empty() && Assets::failed(clip) ? Assets::failure(clip) : fault;
+        check_fit(skin, skin.joint_count() != 0 ? Assets::data(skin)->joints_needed : 0, skeleton,
+                  "the skin: ");
+        for (std::size_t i = 0; i < clips.size(); ++i) {
+            const std::string name = "clip " + std::to_string(i) + ": ";
+            Assets::need(clips[i]);
+            check_fit(clips[i], clips[i].joint_count(), skeleton, name);
+            if (clips[i].is_additive() && !options.blends) {
+                fail_build(name + "it is additive, and so plays only in blends");
+            }
         }
-        if (fault.empty()) {
-            fault = fault_of_mesh(mesh, skin.joint_count());
-        }
-        if (!fault.empty()) {
-            return Result<PlainBox>::failure(std::move(fault));
-        }
+        check_mesh(mesh, skin.joint_count());
         std::vector<JointBall> balls = balls_of(skin, mesh);
-        if (balls.empty()) {
-            return Result<PlainBox>::failure("no vertex follows a joint");
-        }
+        fail_unless(!balls.empty(), "no vertex follows a joint");
         PoseBox box(*Assets::data(skeleton), std::move(balls));
         if (options.blends) {
             box.include_blends(clips);

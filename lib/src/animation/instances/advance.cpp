@@ -106,7 +106,8 @@ private:
             if (!table.keep_plans(PlanRecord::plans_for(time_))) {
                 throw std::bad_alloc();
             }
-            if (table.may_spin_in_fades && !renew_spinning_fades(*rigs_[rig], table)) {
+            if (table.may_spin_in_fades &&
+                !try_to_grow([&] { renew_spinning_fades(*rigs_[rig], table); })) {
                 // A joint that may jump is no reason to stop the game.
                 refuse(scene_, "Rig::advance", {Error::no_memory});
             }
@@ -127,20 +128,18 @@ private:
         });
     }
 
-    bool renew_spinning_fades(Rig& rig, InstanceTable& table) const {
+    void renew_spinning_fades(Rig& rig, InstanceTable& table) const {
         bool any = false;
         for (std::uint32_t index = 0; index < table.index_count(); ++index) {
             const auto& [own, plans, playback] = table.state(index);
             if (playback.may_spin_in_fade()) {
                 any = true;
-                if (!own.paused && playback.outspins_its_fade(seconds_) &&
-                    !PlaybackEditor(rig, hierarchy_, table.handle(index)).renew_fades()) {
-                    return false;
+                if (!own.paused && playback.outspins_its_fade(seconds_)) {
+                    PlaybackEditor(rig, hierarchy_, table.handle(index)).renew_fades();
                 }
             }
         }
         table.may_spin_in_fades = any;
-        return true;
     }
 
     ReportData* report_of(std::size_t rig) const {

@@ -12,11 +12,7 @@
 namespace orrery {
 namespace {
 
-using detail::Access;
-using detail::InstanceState;
-using detail::InstanceTable;
-using detail::refuse_call;
-using detail::RigAccess;
+using namespace detail;
 
 /// The fewest instances for which another thread is worth waking.
 constexpr std::size_t crowd_grain = 2048;
@@ -25,7 +21,7 @@ constexpr std::size_t crowd_grain = 2048;
 class FirstRefusal {
 public:
     void report(std::size_t index, Error error) {
-        detail::relaxed::lower(key_, std::uint64_t{index} << 8 | static_cast<std::uint8_t>(error));
+        relaxed::lower(key_, std::uint64_t{index} << 8 | static_cast<std::uint8_t>(error));
     }
     Status status() const {
         return key_ == none
@@ -42,7 +38,7 @@ private:
 template <class Check, class Store>
 Status set_each(Rig& rig, const Hierarchy& scene, const char* call,
                 std::span<const Instance> instances, const Check& check, const Store& store) {
-    const detail::Zone zone(profiler(Access::scene(scene)), "Orrery batch of settings");
+    const Zone zone(profiler(Access::scene(scene)), "Orrery batch of settings");
     InstanceTable* const table = RigAccess::table(rig);
     FirstRefusal refusal;
     std::uint8_t may_repeat = 0;
@@ -54,7 +50,7 @@ Status set_each(Rig& rig, const Hierarchy& scene, const char* call,
             }
             ascending = ascending && (i == 0 || instances[i - 1].index() < instances[i].index());
         }
-        detail::relaxed::raise<std::uint8_t>(may_repeat, ascending ? 0 : 1);
+        relaxed::raise<std::uint8_t>(may_repeat, ascending ? 0 : 1);
     });
     if (const Status status = refusal.status(); !status) {
         return refuse_call(scene, call, status.error, status.index);

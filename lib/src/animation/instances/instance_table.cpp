@@ -68,11 +68,9 @@ bool InstanceTable::make_room_for_row() noexcept {
     return try_to_grow([&] { rows.reserve_one_more(); });
 }
 
-bool InstanceTable::make_room_to_play(std::uint32_t index, Room room) noexcept {
-    return try_to_grow([&] {
-        states_[index].playback.layers.reserve(room.layers);
-        states_[index].plans.grow({counts_.plans_kept, room.steps, skeleton_->runs.size()});
-    });
+void InstanceTable::make_room_to_play(std::uint32_t index, Room room) {
+    states_[index].playback.layers.reserve(room.layers);
+    states_[index].plans.grow({counts_.plans_kept, room.steps, skeleton_->runs.size()});
 }
 
 bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
@@ -107,15 +105,10 @@ bool InstanceTable::copy_from(const InstanceTable& other) noexcept {
     return true;
 }
 
-std::uint32_t InstanceTable::take_held_pose(std::uint32_t index, std::size_t curves) noexcept {
-    std::uint32_t taken = no_index;
-    try_to_grow([&] {
-        taken = held.take(index, curves, [&](std::uint32_t owner, std::uint32_t pose) {
-            return states_[owner].playback.held == pose ||
-                   states_[owner].plans.shows_held_pose(pose);
-        });
+std::uint32_t InstanceTable::take_held_pose(std::uint32_t index, std::size_t curves) {
+    return held.take(index, curves, [&](std::uint32_t owner, std::uint32_t pose) {
+        return states_[owner].playback.held == pose || states_[owner].plans.shows_held_pose(pose);
     });
-    return taken;
 }
 
 void InstanceTable::reset(const Skeleton& skeleton) noexcept {

@@ -73,7 +73,6 @@ public:
     bool reserve(const Reserve& wanted, const SceneTime& time) noexcept;
     bool make_room_for_instance() noexcept;
     bool make_room_for_row() noexcept;
-    bool make_room_to_play(std::uint32_t index, Room room) noexcept;
     bool copy_from(const InstanceTable& other) noexcept;
 
     /// For the plans of the past, which are kept once the scene has ticks or ends frames.
@@ -81,8 +80,12 @@ public:
         return plans <= counts_.plans_kept || keep_more_plans(plans);
     }
 
-    /// A pose that no instance shows, with room for `curves` curves; or `no_index`.
-    std::uint32_t take_held_pose(std::uint32_t index, std::size_t curves) noexcept;
+    // These two throw instead.
+
+    void make_room_to_play(std::uint32_t index, Room room);
+
+    /// A pose that no instance shows, with room for `curves` curves.
+    std::uint32_t take_held_pose(std::uint32_t index, std::size_t curves);
 
     /// Becomes as a new table is, but keeps its memory.
     void reset(const Skeleton& skeleton) noexcept;

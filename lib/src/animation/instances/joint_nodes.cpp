@@ -14,8 +14,6 @@ namespace detail {
 namespace {
 
 /// Adds and removes the joint nodes of one instance, whose skeleton may be a compact one's.
-/// Meanwhile the instance is counted out as a dependent, since the nodes that it borrows may
-/// change.
 class JointNodes {
 public:
     JointNodes(Hierarchy& scene, InstanceTable& table, Instance instance)
@@ -26,12 +24,7 @@ public:
           index_(instance.index()),
           own_(table.state(index_).own),
           anchor_(table.entry(index_).anchor),
-          programs_(pose_kernels_of(scene_), skeleton_) {
-        count_as_dependent(scene_, table_, index_, false);
-    }
-    ~JointNodes() { count_as_dependent(scene_, table_, index_, true); }
-    JointNodes(const JointNodes&) = delete;
-    JointNodes& operator=(const JointNodes&) = delete;
+          programs_(pose_kernels_of(scene_), skeleton_) {}
 
     /// Gives nodes to `wanted`, which has the ancestors of all its joints. A dead joint stays
     /// dead, and so are the new ones under it.
@@ -83,11 +76,9 @@ public:
 
     void remove_unneeded() {
         const JointMask needed = needed_joints();
-        const bool borrowed = table_.rows.head(own_.row).borrowed;
         for (std::uint32_t joint = 0; joint < nodes().size(); ++joint) {
             if (!skeleton_.contains(needed.data(), joint)) {
-                if (const Node node = std::exchange(nodes()[joint], {});
-                    alive(scene_, node) && !borrowed) {
+                if (const Node node = std::exchange(nodes()[joint], {}); alive(scene_, node)) {
                     destroy(scene_, node);
                 }
             }
@@ -170,8 +161,8 @@ private:
         table_.rows.runs(own_.row)[run.index].driven |= shown.keyed & joints;
     }
 
-    /// The sockets, the joints that carry a node or an instance, are lent, are lost or do not
-    /// simply follow their parents, and the ancestors of those.
+    /// The sockets, the joints that carry a node or an instance, are lent, borrowed or lost or
+    /// do not simply follow their parents, and the ancestors of those.
     JointMask needed_joints() {
         std::uint16_t joints_below[max_compact_joints] = {};
         const auto is_linked = [&](std::size_t joint) {
@@ -185,7 +176,6 @@ private:
                 ++joints_below[skeleton_.parents[joint]];
             }
         }
-        const bool owns = !table_.rows.head(own_.row).borrowed;
         JointMask needed{};
         for (std::uint32_t joint = 0; joint < nodes().size(); ++joint) {
             const Node node = nodes()[joint];
@@ -197,7 +187,8 @@ private:
             const std::size_t place = skeleton_.places[joint];
             if ((table_.rows.runs(own_.row)[place / run_joints].sockets & joint_bit(place)) != 0 ||
                 children > joints_below[joint] || has_dependent(scene_, node, Dependent::rider) ||
-                (owns && has_dependent(scene_, node, Dependent::borrower)) ||
+                has_dependent(scene_, node, Dependent::borrower) ||
+                table_.rows.is_borrowed(own_.row, joint) ||
                 (node != Node{} && !(is_linked(joint) && follows_parent(scene_, node)))) {
                 skeleton_.add_with_ancestors(joint, needed.data());
             }
@@ -223,9 +214,9 @@ void set_socket(InstanceTable& table, std::uint32_t row, std::size_t joint, bool
 }
 
 void move_to_anchor(const Scene& scene, InstanceTable& table, Instance instance, Node anchor) {
-    count_dependent(scene, table.entry(instance.index()).anchor, Dependent::rider, false);
+    count_dependent(scene, table.entry(instance.index()).anchor, Dependent::rider, Count::out);
     table.set_anchor(instance.index(), anchor);
-    count_dependent(scene, anchor, Dependent::rider, true);
+    count_dependent(scene, anchor, Dependent::rider, Count::in);
 }
 
 Error check_joint(const InstanceState* state, const Skeleton& skeleton, std::size_t joint) {

@@ -24,15 +24,15 @@ struct RowHead {
     bool whole = false;    ///< Every joint is a node.
     bool lined = false;    ///< Every node is in the `lined` of its run.
     bool steady = false;   ///< The nodes are written and active, and need no checks.
-    bool borrowed =
-        false;  ///< It was adopted from another instance, which is to destroy its nodes.
+    bool borrows = false;  ///< Some run has `borrowed` joints.
     bool loss_reported = false;
 };
 
 /// What a row keeps for each run of joints.
 struct RowRun {
-    JointSets driven{};    ///< What the instance's clips keyed when it was last posed.
-    JointSet sockets = 0;  ///< Those that stay nodes in a compact instance.
+    JointSets driven{};     ///< What the instance's clips keyed when it was last posed.
+    JointSet sockets = 0;   ///< Those that stay nodes in a compact instance.
+    JointSet borrowed = 0;  ///< Those adopted from another instance, which is to destroy them.
     // From when it was bound:
     JointSet nodes = 0;   ///< Those that are not null,
     JointSet alive = 0;   ///< of those, the living ones,
@@ -40,6 +40,8 @@ struct RowRun {
     JointSet lined =
         0;  ///< and of those, the ones that lie in the row's lane of its group's blocks.
 };
+
+enum class Ownership : std::uint8_t { owned, borrowed };
 
 struct RowGroup {
     std::uint32_t tile = 0;  ///< That of its blocks.
@@ -117,6 +119,22 @@ public:
 
     RowRun* runs(std::size_t row) { return runs_.data() + row * run_count_; }
     const RowRun* runs(std::size_t row) const { return runs_.data() + row * run_count_; }
+
+    bool is_borrowed(std::size_t row, std::size_t joint) const {
+        const std::size_t place = skeleton_->places[joint];
+        return (runs(row)[place / run_joints].borrowed & joint_bit(place)) != 0;
+    }
+
+    /// Calls `visit(node)` for some of the joints of a row, which may be `no_index`.
+    template <class Visit>
+    void for_each_node(std::uint32_t row, Ownership ownership, const Visit& visit) const {
+        const bool any = row != no_index && (ownership == Ownership::owned || heads_[row].borrows);
+        for (std::size_t joint = 0; any && joint < joints_; ++joint) {
+            if (is_borrowed(row, joint) == (ownership == Ownership::borrowed)) {
+                visit(nodes(row)[joint]);
+            }
+        }
+    }
 
     /// What changes with time, of what is `driven` in each of a group's rows that is written.
     LaneJoints& moving(std::size_t group, std::size_t run) {

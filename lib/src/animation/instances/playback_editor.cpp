@@ -38,15 +38,10 @@ Status PlaybackEditor::blend(std::span<const Layer> layers, double fade_seconds,
         playback.blend_sizes.begin(), playback.blend_sizes.begin() + kept, std::size_t{0});
     const bool holds = fades && (from == From::joints || kept < playback.blend_count);
     const bool oldest_fades = holds || (kept == 0 ? fades : playback.oldest_fades());
-    if (!make_room(staying + layers.size(), kept + 1, oldest_fades, layers)) {
-        return {Error::no_memory};
-    }
+    make_room(staying + layers.size(), kept + 1, oldest_fades, layers);
     if (holds) {
         const std::uint32_t held =
             from == From::joints ? hold_joints(layers) : hold_all_but({kept});
-        if (held == no_index) {
-            return {Error::no_memory};
-        }
         playback.interrupt(~0U);
         playback.hold_under(kept, held);
     }
@@ -71,15 +66,10 @@ Status PlaybackEditor::play_layer(std::size_t position, const Layer& layer, doub
         fade_seconds > 0 || playback.find(position) == Playback::no_layer ? 1 : 0;
     const std::size_t kept = playback.blends_that_fit(more, 0);
     const bool holds = kept < playback.blend_count;
-    if (!make_room(std::min(playback.layers.size() + more, layer_capacity), playback.blend_count,
-                   holds || playback.oldest_fades(), {&layer, 1})) {
-        return {Error::no_memory};
-    }
+    make_room(std::min(playback.layers.size() + more, layer_capacity), playback.blend_count,
+              holds || playback.oldest_fades(), {&layer, 1});
     if (holds) {
         const std::uint32_t held = hold_all_but({kept});
-        if (held == no_index) {
-            return {Error::no_memory};
-        }
         kept == 0 ? playback.restart_from(held, fade_seconds) : playback.hold_under(kept, held);
     }
     playback.start_layer(position, layer, fade_seconds);
@@ -109,16 +99,12 @@ Status PlaybackEditor::stop_layer(std::size_t position, double fade_seconds) {
     return finish(Edit::layers);
 }
 
-Status PlaybackEditor::renew_fades() {
+void PlaybackEditor::renew_fades() {
     Playback& playback = state_->playback;
     const IdSet spared = playback.steady_overlays();
-    const std::uint32_t held =
-        make_room(playback.blend_sizes[0], 1, true, {}) ? hold_all_but({0, spared}) : no_index;
-    if (held == no_index) {
-        return {Error::no_memory};
-    }
-    playback.restart_from(held, 0, spared);
-    return finish(Edit::layers);
+    make_room(playback.blend_sizes[0], 1, true, {});
+    playback.restart_from(hold_all_but({0, spared}), 0, spared);
+    finish(Edit::layers);
 }
 
 Error PlaybackEditor::check_call(std::size_t position, double seconds) const {
@@ -152,23 +138,20 @@ Error PlaybackEditor::check_layer(const Layer& layer) const {
     return check_amount(layer.weight);
 }
 
-bool PlaybackEditor::make_room(std::size_t layers, std::size_t blends, bool oldest_fades,
+void PlaybackEditor::make_room(std::size_t layers, std::size_t blends, bool oldest_fades,
                                std::span<const Layer> added) {
-    const auto is_prepared = [&](const Layer& layer) {
-        return data_of(layer.clip) == nullptr ||
-               prepare_for(*data_of(layer.clip), table_->skeleton());
-    };
-    return std::all_of(added.begin(), added.end(), is_prepared) &&
-           table_->make_room_to_play(index_, {layers, steps_for(layers, blends, oldest_fades)});
+    for (const Layer& layer : added) {
+        if (const ClipData* const clip = data_of(layer.clip)) {
+            prepare_for(*clip, table_->skeleton());
+        }
+    }
+    table_->make_room_to_play(index_, {layers, steps_for(layers, blends, oldest_fades)});
 }
 
 std::uint32_t PlaybackEditor::hold_all_but(Hidden hidden) {
     const Playback& playback = state_->playback;
     const Plan plan(playback, 0, hidden);
     const std::uint32_t held = hold_curves_of(plan.view());
-    if (held == no_index) {
-        return held;
-    }
     const SkeletonData& skeleton = table_->skeleton();
     const std::size_t first = std::accumulate(
         playback.blend_sizes.begin(), playback.blend_sizes.begin() + hidden.blends, std::size_t{0});
@@ -192,9 +175,6 @@ std::uint32_t PlaybackEditor::hold_all_but(Hidden hidden) {
 std::uint32_t PlaybackEditor::hold_joints(std::span<const Layer> layers) {
     const KeptPlan shown = state_->plans.current();
     const std::uint32_t held = hold_curves_of(shown);
-    if (held == no_index) {
-        return held;
-    }
     const SkeletonData& skeleton = table_->skeleton();
     const std::uint32_t row = state_->own.row;
     ProgramList programs(pose_kernels_of(scene_), skeleton);
@@ -226,9 +206,7 @@ std::uint32_t PlaybackEditor::hold_joints(std::span<const Layer> layers) {
 std::uint32_t PlaybackEditor::hold_curves_of(const PlanView& plan) {
     const std::uint32_t held =
         table_->take_held_pose(index_, most_keyed_curves(plan, table_->held));
-    if (held != no_index) {
-        hold_curves(plan, table_->held, skeleton_.curves(), held);
-    }
+    hold_curves(plan, table_->held, skeleton_.curves(), held);
     return held;
 }
 

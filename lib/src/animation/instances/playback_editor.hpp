@@ -9,7 +9,8 @@ namespace orrery::detail {
 Error check_amount(double amount);
 
 /// One call that starts, fades or stops layers of an instance. Each function checks its arguments,
-/// makes room, and only then edits the playback. None tells the handler.
+/// makes room, and only then edits the playback. They throw if there is no memory, and none tells
+/// the handler.
 class PlaybackEditor {
 public:
     PlaybackEditor(Rig& rig, const Hierarchy& scene, Instance instance)
@@ -28,17 +29,15 @@ public:
     Status stop_layer(std::size_t position, double fade_seconds);
 
     /// Holds the pose that the fades have come to, and finishes them from there.
-    Status renew_fades();
+    void renew_fades();
 
 private:
     Error check_call(std::size_t position, double seconds) const;
     Error check_layer(const Layer& layer) const;
 
     /// For a playback that will have so many layers and blends, and for the clips of `added`.
-    bool make_room(std::size_t layers, std::size_t blends, bool oldest_fades,
+    void make_room(std::size_t layers, std::size_t blends, bool oldest_fades,
                    std::span<const Layer> added);
-
-    // These give `no_index` if there is no memory.
 
     /// Holds the pose of the rest of the playback.
     std::uint32_t hold_all_but(Hidden hidden);

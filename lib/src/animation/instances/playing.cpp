@@ -7,66 +7,62 @@
 namespace orrery {
 namespace {
 
-using detail::Access;
-using detail::check_setting;
-using detail::InstanceState;
-using detail::layer_at;
-using detail::Playback;
-using detail::PlaybackEditor;
-using detail::refuse_call;
-using detail::refuse_on_error;
-using detail::state_of;
+using namespace detail;
+
+/// Calls a function of the instance's editor, and tells the handler of a refusal.
+template <class Function, class... Arguments>
+Status edit_playback(const char* call, Rig& rig, const Hierarchy& scene, Instance instance,
+                     Function function, const Arguments&... arguments) {
+    PlaybackEditor editor(rig, scene, instance);
+    return refuse_on_error(Access::scene(scene), call,
+                           unless_out_of_memory([&] { return (editor.*function)(arguments...); }));
+}
 
 }  // namespace
 
 Status Rig::play(const Hierarchy& scene, Instance instance, const Layer& layer,
                  double fade_seconds) noexcept {
-    return refuse_on_error(Access::scene(scene), "Rig::play",
-                           PlaybackEditor(*this, scene, instance)
-                               .blend({&layer, 1}, fade_seconds, PlaybackEditor::From::clips));
+    return edit_playback("Rig::play", *this, scene, instance, &PlaybackEditor::blend,
+                         std::span(&layer, 1), fade_seconds, PlaybackEditor::From::clips);
 }
 
 Status Rig::blend(const Hierarchy& scene, Instance instance, std::span<const Layer> layers,
                   double fade_seconds) noexcept {
-    return refuse_on_error(Access::scene(scene), "Rig::blend",
-                           PlaybackEditor(*this, scene, instance)
-                               .blend(layers, fade_seconds, PlaybackEditor::From::clips));
+    return edit_playback("Rig::blend", *this, scene, instance, &PlaybackEditor::blend, layers,
+                         fade_seconds, PlaybackEditor::From::clips);
 }
 
 Status fade_from_pose(Rig& rig, const Hierarchy& scene, Instance instance,
                       std::span<const Layer> layers, double fade_seconds) noexcept {
-    return refuse_on_error(Access::scene(scene), "fade_from_pose",
-                           PlaybackEditor(rig, scene, instance)
-                               .blend(layers, fade_seconds, PlaybackEditor::From::joints));
+    return edit_playback("fade_from_pose", rig, scene, instance, &PlaybackEditor::blend, layers,
+                         fade_seconds, PlaybackEditor::From::joints);
 }
 
 Status play_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size_t position,
                   const Layer& layer, double fade_seconds) noexcept {
-    return refuse_on_error(
-        Access::scene(scene), "play_layer",
-        PlaybackEditor(rig, scene, instance).play_layer(position, layer, fade_seconds));
+    return edit_playback("play_layer", rig, scene, instance, &PlaybackEditor::play_layer, position,
+                         layer, fade_seconds);
 }
 
 Status fade_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size_t position,
                   float weight, double seconds) noexcept {
-    return refuse_on_error(
-        Access::scene(scene), "fade_layer",
-        PlaybackEditor(rig, scene, instance).fade_layer(position, weight, seconds));
+    return edit_playback("fade_layer", rig, scene, instance, &PlaybackEditor::fade_layer, position,
+                         weight, seconds);
 }
 
 Status stop_layer(Rig& rig, const Hierarchy& scene, Instance instance, std::size_t position,
                   double fade_seconds) noexcept {
-    return refuse_on_error(Access::scene(scene), "stop_layer",
-                           PlaybackEditor(rig, scene, instance).stop_layer(position, fade_seconds));
+    return edit_playback("stop_layer", rig, scene, instance, &PlaybackEditor::stop_layer, position,
+                         fade_seconds);
 }
 
 Status Rig::set_weights(const Hierarchy& scene, Instance instance,
                         std::span<const float> weights) noexcept {
     InstanceState* const state = state_of(table_, instance);
-    if (const Status status = detail::check_weights(state, weights); !status) {
+    if (const Status status = check_weights(state, weights); !status) {
         return refuse_call(scene, "Rig::set_weights", status.error, status.index);
     }
-    detail::store_weights(*state, weights);
+    store_weights(*state, weights);
     return {};
 }
 
@@ -83,14 +79,14 @@ Status Rig::set_speed(const Hierarchy& scene, Instance instance, double speed,
 
 Status Rig::set_time(const Hierarchy& scene, Instance instance, double time,
                      std::size_t layer) noexcept {
-    const detail::StandardFloatMode mode;
+    const StandardFloatMode mode;
     InstanceState* const state = state_of(table_, instance);
     const std::size_t found = layer_at(state, layer);
     if (const Error error = check_setting(state, found, time); error != Error::none) {
         return refuse_call(scene, "Rig::set_time", error);
     }
     state->playback.set_time(found, time);
-    state->own.note(detail::Edit::restart);
+    state->own.note(Edit::restart);
     table_->update_playing(instance.index());
     return {};
 }
@@ -104,7 +100,7 @@ Status Rig::set_paused(const Hierarchy& scene, Instance instance, bool paused) n
     InstanceState::Settings& own = state->own;
     if (!std::exchange(own.paused, paused) && paused && own.row != no_index &&
         table_->rows.head(own.row).skipped) {
-        own.note(detail::Edit::restart);
+        own.note(Edit::restart);
     }
     table_->update_playing(instance.index());
     return {};
@@ -116,7 +112,7 @@ bool Rig::paused(Instance instance) const noexcept {
 }
 
 double Rig::time(Instance instance, std::size_t layer) const noexcept {
-    const detail::StandardFloatMode mode;
+    const StandardFloatMode mode;
     const InstanceState* const state = state_of(table_, instance);
     const std::size_t found = layer_at(state, layer);
     return found != Playback::no_layer ? state->playback.layers[found].time() : 0;

@@ -13,30 +13,22 @@
 namespace orrery {
 namespace {
 
-using detail::Access;
-using detail::InstanceState;
-using detail::InstanceTable;
-using detail::refuse_call;
-using detail::refuse_on_error;
-using detail::state_of;
+using namespace detail;
 
 /// Makes all the nodes, or none. The hierarchy reports a refusal.
-bool create_joints(detail::Scene& scene, Node parent, const detail::SkeletonData& skeleton,
-                   std::span<Node> nodes) {
-    const detail::Values rest{detail::Channel::transform, skeleton.rest.data(),
-                              skeleton.rest.size(), sizeof(detail::Trs)};
-    return bool(
-        detail::create_many(scene, parent, skeleton.parents, rest, nodes, skeleton.matrices));
+bool create_joints(Scene& scene, Node parent, const SkeletonData& skeleton, std::span<Node> nodes) {
+    const Values rest{Channel::transform, skeleton.rest.data(), skeleton.rest.size(), sizeof(Trs)};
+    return bool(create_many(scene, parent, skeleton.parents, rest, nodes, skeleton.matrices));
 }
 
 }  // namespace
 
 bool Rig::make_table() noexcept {
-    return detail::try_to_grow([&] { detail::make_once(table_, skeleton_); });
+    return try_to_grow([&] { make_once(table_, skeleton_); });
 }
 
 Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
-    if (!detail::check_skeleton(scene, "Rig::spawn", skeleton_)) {
+    if (!check_skeleton(scene, "Rig::spawn", skeleton_)) {
         return {};
     }
     if (parent != Node{} && !detail::alive(Access::scene(scene), parent)) {
@@ -49,20 +41,22 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
     }
     // The nodes are made in a row of their own first, so that a refusal uses up no handle.
     const std::uint32_t spare = table_->rows.add();
-    const detail::SkeletonData* skeleton = detail::Assets::data(skeleton_);
+    const SkeletonData* skeleton = Assets::data(skeleton_);
     if (skeleton &&
         !create_joints(Access::scene(scene), parent, *skeleton, table_->rows.nodes(spare))) {
         table_->rows.remove(spare);
         return {};
     }
-    const Instance instance = table_->add(detail::time_of(Access::scene(scene)));
+    const Instance instance = table_->add(time_of(Access::scene(scene)));
     table_->give_row(instance.index(), spare);
-    detail::set_claimed(Access::scene(scene), table_->rows.nodes(spare), true);
+    for (const Node node : table_->rows.nodes(spare)) {
+        set_claimed(Access::scene(scene), node, true);
+    }
     return instance;
 }
 
 Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexcept {
-    if (!detail::check_skeleton(scene, "Rig::adopt", skeleton_)) {
+    if (!check_skeleton(scene, "Rig::adopt", skeleton_)) {
         return {};
     }
     if (joints.size() != skeleton_.joint_count()) {
@@ -77,7 +71,7 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
     }
     std::uint32_t taken = no_index;
     const bool searched =
-        make_table() && detail::try_to_grow([&] { taken = table_->rows.find_taken(joints); });
+        make_table() && try_to_grow([&] { taken = table_->rows.find_taken(joints); });
     if (searched && (taken != no_index || table_->rows.holds(joints.data()))) {
         refuse_call(scene, "Rig::adopt", Error::node_in_use, taken,
                     taken != no_index ? joints[taken] : Node{});
@@ -87,31 +81,34 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
         refuse_call(scene, "Rig::adopt", Error::no_memory);
         return {};
     }
-    const Instance instance = table_->add(detail::time_of(Access::scene(scene)));
+    const Instance instance = table_->add(time_of(Access::scene(scene)));
     const std::uint32_t row = table_->rows.add();
     table_->give_row(instance.index(), row);
     std::copy(joints.begin(), joints.end(), table_->rows.nodes(row).begin());
-    table_->rows.head(row).borrowed = std::any_of(joints.begin(), joints.end(), [&](Node node) {
-        return node != Node{} && detail::is_claimed(Access::scene(scene), node);
-    });
+    // All or none, since destroying one that is nobody's would destroy those under it too.
+    const bool borrows = table_->rows.head(row).borrows = std::any_of(
+        joints.begin(), joints.end(),
+        [&](Node node) { return node != Node{} && is_claimed(Access::scene(scene), node); });
+    for (std::size_t joint = 0; borrows && joint < joints.size(); ++joint) {
+        const std::size_t place = table_->skeleton().places[joint];
+        table_->rows.runs(row)[place / run_joints].borrowed |=
+            joints[joint] != Node{} ? joint_bit(place) : JointSet{0};
+    }
     settle_instance(Access::scene(scene), *table_, instance.index());
     return instance;
 }
 
 Status Rig::despawn(Hierarchy& scene, Instance instance) noexcept {
-    const InstanceState* state = state_of(table_, instance);
-    if (state == nullptr) {
+    if (!alive(instance)) {
         return refuse_call(scene, "Rig::despawn", Error::dead_handle);
     }
-    const std::uint32_t row = state->own.row;
-    for (const Node node : row != no_index && !table_->rows.head(row).borrowed
-                               ? table_->rows.nodes(row)
-                               : std::span<Node>()) {
-        if (detail::alive(Access::scene(scene), node)) {
-            detail::destroy(Access::scene(scene), node);
-        }
-    }
-    detail::release_instance(Access::scene(scene), *table_, instance.index());
+    table_->rows.for_each_node(table_->entry(instance.index()).row, Ownership::owned,
+                               [&](Node node) {
+                                   if (detail::alive(Access::scene(scene), node)) {
+                                       destroy(Access::scene(scene), node);
+                                   }
+                               });
+    release_instance(Access::scene(scene), *table_, instance.index());
     return {};
 }
 
@@ -119,7 +116,7 @@ Status Rig::release(Hierarchy& scene, Instance instance) noexcept {
     if (!alive(instance)) {
         return refuse_call(scene, "Rig::release", Error::dead_handle);
     }
-    detail::release_instance(Access::scene(scene), *table_, instance.index());
+    release_instance(Access::scene(scene), *table_, instance.index());
     return {};
 }
 
@@ -133,7 +130,7 @@ Status Rig::reserve(const Hierarchy& scene, std::size_t count) noexcept {
 
 Status Rig::reserve_compact(const Hierarchy& scene, std::size_t count,
                             std::size_t layers) noexcept {
-    if (count > max_nodes || layers > detail::layer_capacity) {
+    if (count > max_nodes || layers > layer_capacity) {
         return refuse_call(scene, "Rig::reserve_compact",
                            count > max_nodes ? Error::node_limit : Error::invalid_argument);
     }
@@ -147,15 +144,15 @@ Status Rig::make_room(const Hierarchy& scene, std::size_t count, std::size_t row
         return {Error::no_memory};
     }
     // In a second table, so that a refusal gives back what it got.
-    Rig roomy = detail::RigAccess::blank_like(*this);
-    const std::size_t blends = std::clamp<std::size_t>(layers, 1, detail::max_blends);
-    const InstanceTable::Reserve wanted = table_->reserved().joined_with(
-        {count, rows, {layers, detail::steps_for(layers, blends, true)}});
+    Rig roomy = RigAccess::blank_like(*this);
+    const std::size_t blends = std::clamp<std::size_t>(layers, 1, max_blends);
+    const InstanceTable::Reserve wanted =
+        table_->reserved().joined_with({count, rows, {layers, steps_for(layers, blends, true)}});
     if (wanted == table_->reserved()) {
         return {};
     }
     if (roomy.table_.get() == nullptr ||
-        !roomy.table_->reserve(wanted, detail::time_of(Access::scene(scene))) ||
+        !roomy.table_->reserve(wanted, time_of(Access::scene(scene))) ||
         !roomy.table_->copy_from(*table_)) {
         return {Error::no_memory};
     }
@@ -175,7 +172,7 @@ std::size_t Rig::index_count() const noexcept {
 Node Rig::joint(Instance instance, std::size_t joint) const noexcept {
     // Null would make a root of whatever was to be attached.
     const std::span<const Node> nodes = joints(instance);
-    return joint < nodes.size() && nodes[joint] ? nodes[joint] : detail::dead_node;
+    return joint < nodes.size() && nodes[joint] ? nodes[joint] : dead_node;
 }
 
 std::span<const Node> Rig::joints(Instance instance) const noexcept {
@@ -185,11 +182,13 @@ std::span<const Node> Rig::joints(Instance instance) const noexcept {
 }
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
-    const detail::Zone zone(detail::profiler(detail::Access::scene(scene)),
-                            "Orrery Rig::copy_from");
+    const Zone zone(profiler(Access::scene(scene)), "Orrery Rig::copy_from");
     if (other.table_.get() != nullptr) {
         if (!make_table() || !table_->copy_from(*other.table_)) {
             return refuse_call(scene, "Rig::copy_from", Error::no_memory);
+        }
+        for (std::uint32_t index = 0; index < table_->index_count(); ++index) {
+            count_as_dependent(Access::scene(scene), *table_, index, Count::restored);
         }
     } else if (table_.get() != nullptr) {
         table_->reset(other.skeleton_);

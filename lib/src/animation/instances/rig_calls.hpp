@@ -17,6 +17,16 @@ inline Status check_skeleton(const Hierarchy& scene, const char* call, const Ske
     return Assets::failed(skeleton) ? refuse_call(scene, call, Error::failed_asset) : Status{};
 }
 
+/// What `call` returns; or, if it throws for lack of memory, a refusal.
+template <class Call>
+Status unless_out_of_memory(const Call& call) noexcept {
+    try {
+        return call();
+    } catch (const std::exception&) {
+        return {Error::no_memory};
+    }
+}
+
 /// For the calls on a rig that are not its members.
 struct RigAccess {
     /// Null while the rig has no need of one.
@@ -33,34 +43,25 @@ struct RigAccess {
 
 /// Tells the nodes that an instance needs and does not own, so that their owners keep them.
 inline void count_as_dependent(const Scene& scene, const InstanceTable& table, std::uint32_t index,
-                               bool in) {
-    const InstanceTable::Entry& entry = table.entry(index);
-    count_dependent(scene, entry.anchor, Dependent::rider, in);
-    if (entry.row != no_index && table.rows.head(entry.row).borrowed) {
-        for (const Node node : table.rows.nodes(entry.row)) {
-            count_dependent(scene, node, Dependent::borrower, in);
-        }
-    }
+                               Count how) {
+    count_dependent(scene, table.entry(index).anchor, Dependent::rider, how);
+    table.rows.for_each_node(table.entry(index).row, Ownership::borrowed, [&](Node node) {
+        count_dependent(scene, node, Dependent::borrower, how);
+    });
 }
 
 /// For an instance that has come to nodes which exist already.
 inline void settle_instance(const Scene& scene, const InstanceTable& table, std::uint32_t index) {
-    if (const std::uint32_t row = table.entry(index).row;
-        row != no_index && !table.rows.head(row).borrowed) {
-        for (const Node node : table.rows.nodes(row)) {
-            claim(scene, node);
-        }
-    }
-    count_as_dependent(scene, table, index, true);
+    table.rows.for_each_node(table.entry(index).row, Ownership::owned,
+                             [&](Node node) { claim(scene, node); });
+    count_as_dependent(scene, table, index, Count::in);
 }
 
 /// Ends an instance, and leaves its nodes to whoever wants them.
 inline void release_instance(Scene& scene, InstanceTable& table, std::uint32_t index) {
-    if (const std::uint32_t row = table.state(index).own.row;
-        row != no_index && !table.rows.head(row).borrowed) {
-        set_claimed(scene, table.rows.nodes(row), false);
-    }
-    count_as_dependent(scene, table, index, false);
+    table.rows.for_each_node(table.entry(index).row, Ownership::owned,
+                             [&](Node node) { set_claimed(scene, node, false); });
+    count_as_dependent(scene, table, index, Count::out);
     table.remove(index);
 }
 

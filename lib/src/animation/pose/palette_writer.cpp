@@ -18,10 +18,9 @@ void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, st
     const SkeletonData& skeleton = table.skeleton();
     const InstanceState& state = table.state(index);
     const Node anchor = table.anchor_of(worlds.scene(), index);
-    const bool last_frame = worlds.in_last_frame(worlds.slot_of(anchor));
-    PosePrograms pose;
-    programs.add({state.plans, time_of(worlds.scene()), worlds.fraction(), last_frame}, table.held,
-                 pose);
+    const std::size_t programs_size = programs.size();
+    // By register. What hangs from a node that was not in the last frame has not moved either.
+    bool in_last_frame[JointComposer::registers] = {worlds.in_last_frame(worlds.slot_of(anchor))};
     const auto node_of = [&](std::uint32_t joint) {
         return joint == no_parent          ? anchor
                : state.own.row != no_index ? table.rows.nodes(state.own.row)[joint]
@@ -31,12 +30,19 @@ void compose_by_joint(const MomentWorlds& worlds, const InstanceTable& table, st
     PoseRun locals = identity_run;
     for (const SkeletonRun& run : skeleton.runs) {
         const JointSet joints = needed(run);
-        bool sampled = false;
+        std::optional<bool> sampled;
         for_each_bit(joints, [&](std::size_t lane) {
             const std::uint32_t joint = run.joints[lane];
             const Node node = node_of(joint);
-            if (node == Node{} && !std::exchange(sampled, true)) {
+            const bool past = in_last_frame[run.own_registers[lane]] =
+                node != Node{} ? worlds.in_last_frame(worlds.slot_of(node))
+                               : in_last_frame[run.parent_registers[lane]];
+            if (node == Node{} && std::exchange(sampled, past) != past) {
+                PosePrograms pose;
+                programs.add({state.plans, time_of(worlds.scene()), worlds.fraction(), past},
+                             table.held, pose);
                 programs.sample(pose, run, joints, locals);
+                programs.truncate(programs_size);
             }
             visit(joint, composer.next({node, node_of(skeleton.parents[joint]), locals.local(lane),
                                         skeleton.remainder_of(joint), run.parent_registers[lane],
@@ -175,7 +181,6 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
     if (!programs_.has_room(3 * std::max<std::size_t>(table.state(index).plans.step_room(), 1))) {
         finish();
     }
-    const std::size_t programs_size = programs_.size();
     const auto needed = [&](const SkeletonRun& run) {
         JointSet joints = 0;
         for (const PaletteUse& use : uses) {
@@ -199,7 +204,6 @@ void PaletteWriter::write_by_joint(const InstanceTable& table, std::uint32_t ind
                 }
             }
         });
-    programs_.truncate(programs_size);
 }
 
 bool PaletteWriter::try_to_place_many(std::span<const PaletteUse> uses) {

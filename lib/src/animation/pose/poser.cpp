@@ -352,8 +352,8 @@ Status Poser::write(const Hierarchy& scene, std::span<const PaletteRequest> requ
     const Scene& target = Access::scene(scene);
     const Zone zone(profiler(target), "Orrery Poser::write");
     const StandardFloatMode mode;
-    Status status{Error::no_memory};
-    try_to_grow([&] { status = make_once(space_).prepare(target, requests); });
+    const Status status =
+        unless_out_of_memory([&] { return make_once(space_).prepare(target, requests); });
     if (status) {
         space_->write(target);
     }
