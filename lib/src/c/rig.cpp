@@ -63,6 +63,13 @@ OrreryStatus orrery_rig_reserve_compact(OrreryRig* rig, const OrreryHierarchy* s
     });
 }
 
+OrreryStatus orrery_rig_reserve_compact_layers(OrreryRig* rig, const OrreryHierarchy* scene,
+                                               size_t count, size_t layers) {
+    return Call(__func__, scene).need(rig).run([&] {
+        return rig->value.reserve_compact(scene->value, count, layers);
+    });
+}
+
 size_t orrery_rig_size(const OrreryRig* rig) { return rig != nullptr ? rig->value.size() : 0; }
 
 size_t orrery_rig_index_count(const OrreryRig* rig) {

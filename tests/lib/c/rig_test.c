@@ -41,6 +41,8 @@ static void compact_instances_have_no_nodes_until_asked(void) {
     OrreryMat4 world;
     OrreryNode hand;
     OK(orrery_rig_reserve_compact(NEED(rig), NEED(scene), 8));
+    OK(orrery_rig_reserve_compact_layers(NEED(rig), NEED(scene), 8, 6));
+    GIVES(ORRERY_ERROR_INVALID_ARGUMENT, orrery_rig_reserve_compact_layers(rig, scene, 8, 25));
     OK(orrery_rig_spawn_compact(NEED(rig), NEED(scene), stage.anchor, NEED(&extra)));
     OK(orrery_rig_joint_world(NEED(rig), NEED(scene), extra, 1, NEED(&world)));
     CHECK(orrery_rig_is_compact(rig, extra) && orrery_hierarchy_size(scene) == 3 &&

@@ -44,6 +44,12 @@ ORRERY_C_API OrreryStatus orrery_rig_reserve(OrreryRig* rig, const OrreryHierarc
 ORRERY_C_API OrreryStatus orrery_rig_reserve_compact(OrreryRig* rig, const OrreryHierarchy* scene,
                                                      size_t count);
 
+/// The same for compact instances that play up to `layers` layers each, counting those that are
+/// fading out.
+ORRERY_C_API OrreryStatus orrery_rig_reserve_compact_layers(OrreryRig* rig,
+                                                            const OrreryHierarchy* scene,
+                                                            size_t count, size_t layers);
+
 /// The number of living instances.
 ORRERY_C_API size_t orrery_rig_size(const OrreryRig* rig);
 ORRERY_C_API size_t orrery_rig_index_count(const OrreryRig* rig);
