@@ -183,6 +183,24 @@ TEST_CASE("a tolerance folds the tracks that stay within it, and no others") {
     CHECK(fixture.x() == 1);
 }
 
+TEST_CASE("a track that moves only by rounding is a constant, and small motion is kept") {
+    const auto keys_of = [](glm::vec3 from, glm::vec3 to) {
+        Track track{0, Property::translation};
+        track.add_key(0, from);
+        track.add_key(1, to);
+        return stored_keys(track, 0);
+    };
+    CHECK(keys_of({1, 1, 1}, {0.9999998F, 1.0000002F, 1}) == 1);
+    CHECK(keys_of({0, 0.25F, 0}, {3e-8F, 0.25F, -3e-8F}) == 1);
+    CHECK(keys_of({1, 1, 1}, {1, 1.000002F, 1}) == 2);
+    // In a world of atoms, from zero, and far away.
+    CHECK(keys_of({1e-9F, 0, 0}, {1.001e-9F, 0, 0}) == 2);
+    CHECK(keys_of({0, 0, 0}, {1e-20F, 0, 0}) == 2);
+    CHECK(keys_of({1e6F, 0, 0}, {1e6F, 1e-5F, 0}) == 2);
+    CHECK(stored_keys(sweep(0, 1, {40, 40.00001F}), 0) == 1);
+    CHECK(stored_keys(sweep(0, 1, {40, 40.001F}), 0) == 2);
+}
+
 TEST_CASE("a tolerance that is negative or not finite is refused") {
     using Limits = std::numeric_limits<float>;
     const Result<Clip> clip =

@@ -24,7 +24,8 @@ namespace orrery {
 struct ClipOptions {
     /// A track whose every number stays within this of its first key's is stored as that key alone,
     /// and then costs next to nothing to play. Exporters leave such noise in half of all tracks,
-    /// and 1e-5 removes most of it. At 0 only the tracks that are exactly constant are folded.
+    /// and 1e-5 removes most of it. At 0 a track is folded only if it is constant to rounding:
+    /// within a millionth of its first key's largest number, and never by more than 1e-6.
     float tolerance = 0;
 };
 

@@ -177,6 +177,7 @@ Result<Clip> make_clip(std::span<const Track> tracks, const ClipOptions& options
             prepare_keys(track, options.tolerance, false);
             traits.room_for_keys +=
                 track.times.size() > 1 ? 2 * sizeof(float) * track.values.size() : 0;
+            prepare_keys(track, rounding_of(track), true);
         }
         merge_times(prepared, Assets::data(skeleton));
         // Merging keeps only the ends of a jump, which may lie on opposite sides.

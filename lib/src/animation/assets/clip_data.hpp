@@ -158,6 +158,9 @@ Clip repack_clip(std::vector<Track> tracks, ClipTraits traits, bool resampled = 
 /// and signs that a `KeyTable` needs. Those of a clip have their lengths already.
 void prepare_keys(Track& track, float tolerance, bool from_clip);
 
+/// How far an exporter's rounding may move the numbers of a prepared track that stands still.
+float rounding_of(const Track& track);
+
 bool may_overflow(const Track& track);
 
 /// The most that a tangent of the key can carry any number of a spline away from its values.

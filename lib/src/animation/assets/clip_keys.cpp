@@ -213,6 +213,11 @@ DoubleQuat value_at(const Track& track, float time) {
     return track.property == Property::rotation ? normalized(value) : value;
 }
 
+float rounding_of(const Track& track) {
+    // No more for a large value, beside which a small number of the same track may well move.
+    return 1e-6F * static_cast<float>(std::min(largest_number(key_value(track, 0)), 1.0));
+}
+
 void prepare_keys(Track& track, float tolerance, bool from_clip) {
     const bool rotations = track.property == Property::rotation;
     for (std::size_t key = 1; rotations && !is_cubic(track) && key < track.times.size(); ++key) {
