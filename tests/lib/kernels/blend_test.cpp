@@ -58,7 +58,7 @@ struct RotationPairs {
                 {{nullptr, &poses[1], 1, 1}, {}, each, 0, all, Operation::blend, 0, false, 0, 0}};
             const Program program{steps, 2, 0, signs};
             PoseRun pose;
-            kernels.poses->sample({&program, 1}, run, run.present, &pose, {});
+            kernels.poses->sample({&program, 1}, run, in_every_property(), &pose, {});
             for (std::size_t lane = 0; lane < run_joints; ++lane) {
                 out.push_back(pose.value(rotation_part, lane));
             }

@@ -52,7 +52,8 @@ PoseRun sample_run(const ClipRows& rows, const ClipRun& run, double time) {
     const JointSet signs = 0;
     const Program program{&step, 1, 0, &signs};
     PoseRun pose;
-    fastest_pose_kernels().sample({&program, 1}, {.index = run.index}, 0xFFFF, &pose, {});
+    fastest_pose_kernels().sample({&program, 1}, {.index = run.index}, in_every_property(), &pose,
+                                  {});
     return pose;
 }
 

@@ -91,7 +91,7 @@ inline JointSets JointWriter::joints_to_write(std::uint32_t lane, std::size_t ru
     return joints & sets.nodes;
 }
 
-JointSet JointWriter::pick_lined(const SkeletonRun& run, JointSets (&strays)[block_size]) {
+JointSets JointWriter::pick_lined(const SkeletonRun& run, JointSets (&strays)[block_size]) {
     poses_.joints = rows_.moving(group_, run.index);
     for_each_slot(0, without(all_lanes, steady_), [&](std::uint32_t lane) {
         if ((waiting_ & lane_bit(lane)) == 0 || lanes_[lane].checked) {
@@ -107,18 +107,18 @@ JointSet JointWriter::pick_lined(const SkeletonRun& run, JointSets (&strays)[blo
     const bool goes_on = next < runs && rows_.moving(group_, next).any().any() != 0;
     poses_.blocks = rows_.blocks(group_) + run.index * run_joints;
     poses_.later_blocks = rows_.blocks(group_) + (goes_on ? next : runs) * run_joints;
-    return poses_.any.any();
+    return poses_.any;
 }
 
 void JointWriter::write_run(const SkeletonRun& run, bool in_blocks) {
     JointSets strays[block_size];
-    JointSet needed = 0;
+    JointSets needed{};
     const Lanes unsteady = without(waiting_, steady_);
     for_each_slot(0, unsteady, [&](std::uint32_t lane) {
-        needed |= (strays[lane] = joints_to_write(lane, run.index)).any();
+        needed |= strays[lane] = joints_to_write(lane, run.index);
     });
-    const JointSet lined = in_blocks ? pick_lined(run, strays) : 0;
-    if ((needed |= lined) == 0) {
+    const JointSets lined = in_blocks ? pick_lined(run, strays) : JointSets{};
+    if ((needed |= lined).any() == 0) {
         return;
     }
     // One call for each stretch of successive lanes.
@@ -129,7 +129,7 @@ void JointWriter::write_run(const SkeletonRun& run, bool in_blocks) {
             in_blocks ? blocks_to_fetch(scene_, poses_.later_blocks + lane) : BlocksToFetch{});
         left &= ~0U << (lane + count);
     }
-    if (lined != 0) {
+    if (lined.any() != 0) {
         store_in_blocks(scene_, poses_, rows_.groups()[group_].tile);
     }
     for_each_slot(0, unsteady, [&](std::uint32_t lane) {

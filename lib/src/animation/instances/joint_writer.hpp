@@ -58,7 +58,7 @@ private:
     JointSets joints_to_write(std::uint32_t lane, std::size_t run);
 
     /// Moves the joints that go in whole blocks from `strays` to `poses_`, and says which they are.
-    JointSet pick_lined(const SkeletonRun& run, JointSets (&strays)[block_size]);
+    JointSets pick_lined(const SkeletonRun& run, JointSets (&strays)[block_size]);
     void write_run(const SkeletonRun& run, bool in_blocks);
     void write_checked(std::uint32_t lane, const SkeletonRun& run, const JointSets& joints);
 

@@ -238,11 +238,12 @@ void PaletteWriter::look_back(const InstanceTable& table, const PlanRecord& plan
 void PaletteWriter::sample(std::size_t first, std::span<PoseRun> poses, const SkeletonRun& run,
                            JointSet joints) {
     const std::size_t count = poses.size();
-    programs_.sample({latest_ + first, count}, run, joints, poses.data());
+    programs_.sample({latest_ + first, count}, run, in_every_property(joints), poses.data());
     for (std::size_t i = 0; !plain_ && i < count; ++i) {
         if (const std::size_t some = std::min(std::size(earlier_), count - i);
             looks_back_ && i % std::size(earlier_) == 0) {
-            programs_.sample({previous_ + first + i, some}, run, joints, earlier_);
+            programs_.sample({previous_ + first + i, some}, run, in_every_property(joints),
+                             earlier_);
         }
         const Character& character = characters_[first + i];
         const JointSet nodes =

@@ -87,14 +87,14 @@ public:
     }
 
     /// These set `joints` of a run, and perhaps others.
-    void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
+    void sample(std::span<const Program> programs, const SkeletonRun& run, JointSets joints,
                 PoseRun* out, BlocksToFetch later = {}) {
         find_keys();
         kernels_.sample(programs, run, joints, out, later);
     }
 
     void sample(const Program& program, const SkeletonRun& run, JointSet joints, PoseRun& out) {
-        sample({&program, 1}, run, joints, &out);
+        sample({&program, 1}, run, in_every_property(joints), &out);
     }
 
     void sample(const PosePrograms& pose, const SkeletonRun& run, JointSet joints, PoseRun& out) {

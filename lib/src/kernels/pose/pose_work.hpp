@@ -118,8 +118,8 @@ struct PoseKernels {
     /// Sets `main` of the steps that have runs of a clip.
     void (*find_keys)(std::span<ProgramStep> steps);
 
-    /// Gives each program's pose of the run, in `joints` and perhaps in others.
-    void (*sample)(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
+    /// Gives each program's pose of the run, in what is `wanted` and perhaps in more.
+    void (*sample)(std::span<const Program> programs, const SkeletonRun& run, JointSets wanted,
                    PoseRun* out, BlocksToFetch later);
 
     /// Blends two ticks into `latest`, as a hierarchy would. `jumping` joints are left as they are.

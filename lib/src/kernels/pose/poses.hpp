@@ -59,6 +59,10 @@ struct JointSets : std::array<JointSet, property_count> {
     }
 };
 
+constexpr JointSets in_every_property(JointSet joints = 0xFFFF) {
+    return {{joints, joints, joints}};
+}
+
 template <class Visit>
 void for_each_bit(std::uint32_t bits, const Visit& visit) {
     for (; bits != 0; bits &= bits - 1) {

@@ -127,27 +127,32 @@ struct Sampler {
 
     template <bool Blends>
     HWY_INLINE void apply(const KeySampler<D>& sampler, const ClipRun& keys, const RowPair& rows,
-                          float weight, JointSet opposed, PoseRun& out) const {
+                          float weight, JointSet opposed, PoseRun& out, JointSets wanted) const {
         apply<rotation_part, Blends>(sampler, keys, rows, weight, opposed, out);
-        apply<translation_part, Blends>(sampler, keys, rows, weight, opposed, out);
-        apply<scale_part, Blends>(sampler, keys, rows, weight, opposed, out);
+        if (sampler.has(wanted[translation_part])) {
+            apply<translation_part, Blends>(sampler, keys, rows, weight, opposed, out);
+        }
+        if (sampler.has(wanted[scale_part])) {
+            apply<scale_part, Blends>(sampler, keys, rows, weight, opposed, out);
+        }
     }
 
     template <bool Blends>
     HWY_INLINE void apply(const ProgramStep& step, const ClipRun* keys, PoseRun& out,
-                          JointSet opposed = 0) const {
+                          JointSet opposed = 0, JointSets wanted = in_every_property()) const {
         HWY_UNROLL(2)
         for (std::size_t first = 0; first < run_joints; first += width<D>) {
             if (!wants(first)) {
                 continue;
             }
             if (HWY_LIKELY(keys != nullptr)) {
-                apply<Blends>(sampler_of(step, first), *keys, step.main, step.weight, opposed, out);
+                apply<Blends>(sampler_of(step, first), *keys, step.main, step.weight, opposed, out,
+                              wanted);
             } else if constexpr (Blends) {
                 PoseRun spare;
                 sample_in_full(step, first, spare);
                 apply<true>({run.index, first}, ClipRun{spare}, step.main, step.weight, opposed,
-                            out);
+                            out, wanted);
             } else {
                 sample_in_full(step, first, out);
             }
@@ -238,20 +243,17 @@ struct Sampler {
         }
     }
 
-    /// The rest of a program, from the `start` whose sample `out` has. A pose has the signs of the
-    /// step that it started with.
-    HWY_NOINLINE void run_on(const Program& program, PoseRun& out) const {
+    /// For any program. A pose has the signs of the step that it started with.
+    HWY_NOINLINE void run_in_full(const Program& program, PoseRun& out) const {
         const JointSet* const signs = program.signs_of(run.index);
         PoseRun above;
         PoseRun* pose = &out;
         for (std::size_t at = 0, start = 0; at < program.count; ++at) {
             const ProgramStep& step = program.steps[at];
             if (step.operation == Operation::start) {
-                if (at != 0) {
-                    pose = &above;
-                    start = at;
-                    apply<false>(step, ready_keys(step), above);
-                }
+                pose = at != 0 ? &above : &out;
+                start = at;
+                apply<false>(step, ready_keys(step), *pose);
                 if (HWY_UNLIKELY(step.following != 0)) {
                     average({&step, step.following + std::size_t{1}}, signs + at, *pose);
                     at += step.following;
@@ -300,10 +302,10 @@ void find_keys(std::span<ProgramStep> steps) {
 }
 
 template <class D>
-void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet joints,
+void sample(std::span<const Program> programs, const SkeletonRun& run, JointSets wanted,
             PoseRun* out, BlocksToFetch later) {
     SlerpQueue<D> slerps;
-    const Sampler<D> sampler{run, joints, slerps};
+    const Sampler<D> sampler{run, wanted.any(), slerps};
     for (std::size_t i = 0; i < programs.size(); ++i) {
         if (later.ids != nullptr) {
             prefetch(later.locals[later.ids[i]].rotations, sizeof later.locals->rotations);
@@ -313,17 +315,20 @@ void sample(std::span<const Program> programs, const SkeletonRun& run, JointSet 
             continue;
         }
         const ProgramStep* const steps = program.steps;
-        sampler.template apply<false>(steps[0], sampler.ready_keys(steps[0]), out[i]);
-        if (program.count == 2 && steps[1].operation == Operation::blend &&
-            steps[1].joint_weights == nullptr) {
+        const bool two = program.count == 2 && steps[1].operation == Operation::blend &&
+                         steps[1].joint_weights == nullptr;
+        if (HWY_UNLIKELY(program.count > 1 && !two)) {
+            sampler.run_in_full(program, out[i]);
+            continue;
+        }
+        sampler.template apply<false>(steps[0], sampler.ready_keys(steps[0]), out[i], 0, wanted);
+        if (two) {
             const JointSet* const signs = program.signs_of(run.index);
             sampler.template apply<true>(steps[1], sampler.ready_keys(steps[1]), out[i],
-                                         signs[0] ^ signs[1]);
+                                         signs[0] ^ signs[1], wanted);
             if (slerps.is_full()) {
                 slerps.finish();
             }
-        } else if (program.count > 1) {
-            sampler.run_on(program, out[i]);
         }
     }
     slerps.finish();
