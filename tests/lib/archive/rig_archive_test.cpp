@@ -125,6 +125,28 @@ TEST_CASE("saving names the instance whose clip is not in the table") {
     CHECK(target.refused({Error::missing_clip, 1}, Error::missing_clip));
 }
 
+TEST_CASE("an additive clip is still the saved one when a joint that added only rounding is gone") {
+    const auto additive = [](float from, float to) {
+        Track moving{0, Property::translation}, other{1, Property::translation};
+        moving.add_key(0, glm::vec3(0));
+        moving.add_key(1, glm::vec3(1));
+        other.add_key(0, glm::vec3(from, 0, 0));
+        other.add_key(1, glm::vec3(to, 0, 0));
+        return *Clip::create(std::array{moving, other})->as_additive();
+    };
+    const Clip folded = additive(1, 1.0000002F);
+    REQUIRE(folded.keyed_joints().size() == 1);
+    const auto error_after = [&](const Clip& saved) {
+        RigTarget target;
+        REQUIRE(target.rig.play(target.scene, target.rig.spawn(target.scene), {saved}));
+        const Bytes bytes = *save(target.rig, target.scene, {&saved, 1});
+        return load(target.rig, target.scene, bytes, {&folded, 1}).error;
+    };
+    // The first is what 1.1.0 made of the same keys.
+    CHECK(error_after(additive(0, 2.4e-7F)) == Error::none);
+    CHECK(error_after(additive(0, 1)) == Error::changed_clip);
+}
+
 TEST_CASE("a table or a skeleton that does not match the archive is refused by name") {
     const Bytes bytes = read_sample("rig.bin");
     RigTarget target;

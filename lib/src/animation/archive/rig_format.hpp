@@ -111,8 +111,12 @@ public:
     const Double3& sum() const { return sum_; }
     bool matches(const Double3& saved) const;
 
+    /// For an additive clip that had `count` more joints when it was `saved`. A joint that adds
+    /// only rounding is dropped, so each is taken to have been at identity.
+    void add_dropped_joints(std::size_t count, const Double3& saved);
+
 private:
-    void add(const Trs& local, std::size_t weight);
+    void add(const Trs& local, double weight);
 
     Double3 sum_{};
     double size_ = 0;

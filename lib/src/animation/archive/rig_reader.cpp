@@ -80,8 +80,12 @@ const ClipData* RigReader::take_clip() {
         if (!names_fit(clips_[position], skeleton_)) {
             throw ArchiveFault{Error::wrong_skeleton, position};
         }
-        const Probe probe(*clip);
-        const SavedClip own = describe_clip(*clip, probe);
+        Probe probe(*clip);
+        SavedClip own = describe_clip(*clip, probe);
+        if (clip->additive && own.keyed_joints < saved.keyed_joints) {
+            probe.add_dropped_joints(saved.keyed_joints - own.keyed_joints, saved.probe);
+            own.keyed_joints = saved.keyed_joints;
+        }
         if (saved.duration != own.duration || saved.additive != own.additive ||
             saved.keyed_joints != own.keyed_joints || !probe.matches(saved.probe) ||
             clips_[position].joint_count() > skeleton_.joint_count()) {
