@@ -95,15 +95,24 @@ inline void claim(const Scene& scene, Node node) {
 }
 
 using Dependent = Links::Dependent;
-using Count = Links::Count;
+
+/// A scene's nodes, until `copy_from` or `load` replaces them and their counts of dependents.
+struct NodeSet {
+    const Scene* scene = nullptr;  ///< Never followed.
+    std::uint64_t replacements = 0;
+
+    friend bool operator==(const NodeSet&, const NodeSet&) = default;
+};
+
+inline NodeSet node_set_of(const Scene& scene) { return {&scene, scene.state.replacements}; }
 
 inline bool has_dependent(const Scene& scene, Node node, Dependent kind) {
     return is_alive(scene, node) && scene.nodes.links[node.index()].has(kind);
 }
 
-inline void count_dependent(const Scene& scene, Node node, Dependent kind, Count how) {
+inline void count_dependent(const Scene& scene, Node node, Dependent kind, bool in) {
     if (is_alive(scene, node)) {
-        scene.nodes.links[node.index()].count(kind, how);
+        scene.nodes.links[node.index()].count(kind, in);
     }
 }
 

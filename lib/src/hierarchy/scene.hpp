@@ -51,6 +51,7 @@ struct State {
 
     std::size_t disabled_count = 0;  ///< The nodes whose own switch is off.
     std::uint64_t destructions = 0;  ///< Changes whenever a node dies.
+    std::uint64_t replacements = 0;  ///< Of all the nodes at once.
     std::size_t nodes_edited = 0;    ///< Added, moved and removed since the last update.
 
     // The review of the trunk: the steps that removals have paid for, and the slot that is next.
@@ -134,9 +135,11 @@ struct Scene {
 
 /// For a scene whose nodes are all being replaced.
 inline void replace_state(Scene& scene, const State& state) {
-    const std::uint64_t destructions = scene.state.destructions + 1;
+    const std::uint64_t destructions = scene.state.destructions + 1,
+                        replacements = scene.state.replacements + 1;
     scene.state = state;
     scene.state.destructions = destructions;
+    scene.state.replacements = replacements;
 }
 
 /// The handles of one or more nodes, if they are alive and have successive indices, as those made

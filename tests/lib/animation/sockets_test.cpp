@@ -152,19 +152,31 @@ TEST_CASE("a joint stays a node while a compact rider stands on it, and no longe
     CHECK(scene.size() == 0);
 }
 
-TEST_CASE("riders that are restored without the hierarchy still keep their joint a node") {
+TEST_CASE("a joint knows its riders however their rig is restored, and none of a snapshot's") {
+    enum Way { alone, after_the_scene, before_the_scene, from_a_file };
+    const Way way = GENERATE(alone, after_the_scene, before_the_scene, from_a_file);
     RigFixture horses(chain_of(4));
-    Hierarchy& scene = horses.scene;
-    Rig riders(chain_of(2)), snapshot;
+    Hierarchy &scene = horses.scene, saved_scene;
+    Rig riders(chain_of(2)), snapshot, backup;
     const Instance rider = riders.spawn_compact(scene, horses.joint(2)),
                    passenger = riders.spawn_compact(scene, horses.joint(2));
-    REQUIRE(snapshot.copy_from(scene, riders));
-    REQUIRE((riders.despawn(scene, rider) && riders.despawn(scene, passenger)));
-    REQUIRE(riders.copy_from(scene, snapshot));
+    REQUIRE((saved_scene.copy_from(scene) && snapshot.copy_from(scene, riders)));
+    const std::vector<std::byte> file = built(save(riders, scene, {}));
+    REQUIRE(riders.despawn(scene, rider));
+
+    REQUIRE((way != after_the_scene || scene.copy_from(saved_scene)));
+    REQUIRE(
+        (way == from_a_file ? load(riders, scene, file, {}) : riders.copy_from(scene, snapshot)));
+    REQUIRE((way != before_the_scene || scene.copy_from(saved_scene)));
     REQUIRE(riders.despawn(scene, passenger));
     REQUIRE(horses.rig.compact(scene, horses.hero));
     REQUIRE(riders.advance(scene, 1));
     CHECK((riders.alive(rider) && scene.size() == 3));
+
+    REQUIRE(riders.despawn(scene, rider));
+    REQUIRE(backup.copy_from(scene, snapshot));
+    REQUIRE(horses.rig.drop_socket(scene, horses.hero, 2));
+    CHECK(scene.size() == 0);
 }
 
 TEST_CASE("joints stay nodes while another rig's instance has adopted them, and no longer") {

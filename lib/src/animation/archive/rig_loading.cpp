@@ -257,6 +257,7 @@ Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
     if (!status || in.more()) {
         return refuse(state, "load", status ? Status{Error::damaged_archive} : status);
     }
+    count_as_dependents(state, RigAccess::table(rig), false);
     for (std::uint32_t index = 0; index < table->index_count(); ++index) {
         settle_instance(state, *table, index);
     }

@@ -96,8 +96,10 @@ private:
                 table.rows.bind(scene_, false, outcome);
             });
         }
-        for_each_table(
-            [&](std::size_t, InstanceTable& table) { table.find_ending(scene_, outcome.lost); });
+        for_each_table([&](std::size_t, InstanceTable& table) {
+            table.find_ending(scene_, outcome.lost);
+            table.counted_in = node_set_of(scene_);
+        });
         alone_ = outcome.contested;
     }
 

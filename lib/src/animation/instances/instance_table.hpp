@@ -146,6 +146,7 @@ public:
     const SkeletonData& skeleton() const { return *skeleton_; }
 
     const void* identity = this;  ///< The address of its rig's first table. Never followed.
+    NodeSet counted_in;           ///< The nodes that count its riders and borrowers.
     JointRows rows;
     HeldPoses held;
     bool may_spin_in_fades = false;  ///< False only if no playback may.

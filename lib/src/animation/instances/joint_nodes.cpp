@@ -214,9 +214,10 @@ void set_socket(InstanceTable& table, std::uint32_t row, std::size_t joint, bool
 }
 
 void move_to_anchor(const Scene& scene, InstanceTable& table, Instance instance, Node anchor) {
-    count_dependent(scene, table.entry(instance.index()).anchor, Dependent::rider, Count::out);
+    count_dependent(scene, table.entry(instance.index()).anchor, Dependent::rider, false);
     table.set_anchor(instance.index(), anchor);
-    count_dependent(scene, anchor, Dependent::rider, Count::in);
+    count_dependent(scene, anchor, Dependent::rider, true);
+    table.counted_in = node_set_of(scene);
 }
 
 Error check_joint(const InstanceState* state, const Skeleton& skeleton, std::size_t joint) {

@@ -102,13 +102,14 @@ Status Rig::despawn(Hierarchy& scene, Instance instance) noexcept {
     if (!alive(instance)) {
         return refuse_call(scene, "Rig::despawn", Error::dead_handle);
     }
-    table_->rows.for_each_node(table_->entry(instance.index()).row, Ownership::owned,
-                               [&](Node node) {
-                                   if (detail::alive(Access::scene(scene), node)) {
-                                       destroy(Access::scene(scene), node);
-                                   }
-                               });
-    release_instance(Access::scene(scene), *table_, instance.index());
+    Scene& target = Access::scene(scene);
+    const std::uint32_t row = table_->entry(instance.index()).row;
+    table_->rows.for_each_node(row, Ownership::owned, [&](Node node) {
+        if (is_alive(target, node)) {
+            destroy(target, node);
+        }
+    });
+    release_instance(target, *table_, instance.index());
     return {};
 }
 
@@ -157,6 +158,7 @@ Status Rig::make_room(const Hierarchy& scene, std::size_t count, std::size_t row
         return {Error::no_memory};
     }
     roomy.table_->identity = table_->identity;
+    roomy.table_->counted_in = table_->counted_in;
     std::swap(table_, roomy.table_);
     return {};
 }
@@ -183,15 +185,16 @@ std::span<const Node> Rig::joints(Instance instance) const noexcept {
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
     const Zone zone(profiler(Access::scene(scene)), "Orrery Rig::copy_from");
+    count_as_dependents(Access::scene(scene), table_.get(), false);
+    bool copied = true;
     if (other.table_.get() != nullptr) {
-        if (!make_table() || !table_->copy_from(*other.table_)) {
-            return refuse_call(scene, "Rig::copy_from", Error::no_memory);
-        }
-        for (std::uint32_t index = 0; index < table_->index_count(); ++index) {
-            count_as_dependent(Access::scene(scene), *table_, index, Count::restored);
-        }
+        copied = make_table() && table_->copy_from(*other.table_);
     } else if (table_.get() != nullptr) {
         table_->reset(other.skeleton_);
+    }
+    count_as_dependents(Access::scene(scene), table_.get(), true);
+    if (!copied) {
+        return refuse_call(scene, "Rig::copy_from", Error::no_memory);
     }
     skeleton_ = other.skeleton_;
     return {};

@@ -43,25 +43,35 @@ struct RigAccess {
 
 /// Tells the nodes that an instance needs and does not own, so that their owners keep them.
 inline void count_as_dependent(const Scene& scene, const InstanceTable& table, std::uint32_t index,
-                               Count how) {
-    count_dependent(scene, table.entry(index).anchor, Dependent::rider, how);
+                               bool in) {
+    count_dependent(scene, table.entry(index).anchor, Dependent::rider, in);
     table.rows.for_each_node(table.entry(index).row, Ownership::borrowed, [&](Node node) {
-        count_dependent(scene, node, Dependent::borrower, how);
+        count_dependent(scene, node, Dependent::borrower, in);
     });
 }
 
+/// The same for all of a table, before or after it is replaced; unless the scene's nodes have been
+/// replaced since it was last used with them, or it never was, as a snapshot is not.
+inline void count_as_dependents(const Scene& scene, const InstanceTable* table, bool in) {
+    const bool counted = table != nullptr && table->counted_in == node_set_of(scene);
+    for (std::uint32_t index = 0; counted && index < table->index_count(); ++index) {
+        count_as_dependent(scene, *table, index, in);
+    }
+}
+
 /// For an instance that has come to nodes which exist already.
-inline void settle_instance(const Scene& scene, const InstanceTable& table, std::uint32_t index) {
+inline void settle_instance(const Scene& scene, InstanceTable& table, std::uint32_t index) {
     table.rows.for_each_node(table.entry(index).row, Ownership::owned,
                              [&](Node node) { claim(scene, node); });
-    count_as_dependent(scene, table, index, Count::in);
+    count_as_dependent(scene, table, index, true);
+    table.counted_in = node_set_of(scene);
 }
 
 /// Ends an instance, and leaves its nodes to whoever wants them.
 inline void release_instance(Scene& scene, InstanceTable& table, std::uint32_t index) {
     table.rows.for_each_node(table.entry(index).row, Ownership::owned,
                              [&](Node node) { set_claimed(scene, node, false); });
-    count_as_dependent(scene, table, index, Count::out);
+    count_as_dependent(scene, table, index, false);
     table.remove(index);
 }
 

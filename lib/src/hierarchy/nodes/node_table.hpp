@@ -57,20 +57,11 @@ struct Links {
         return (relaxed::load(state) >> static_cast<int>(kind) & 7) != 0;
     }
 
-    /// A `restored` dependent has been counted in, unless the hierarchy was not restored with it.
-    enum class Count : std::uint8_t { in, out, restored };
-
-    /// A count of 7 stands for one that is not known. It stays, so the node is kept for as long as
-    /// its owner lives.
-    void count(Dependent kind, Count how) const {
+    /// A count that has reached 7 stays there, so the node is kept for as long as its owner lives.
+    void count(Dependent kind, bool in) const {
         relaxed::change(state, [=, shift = static_cast<int>(kind)](int seen) {
             const int before = seen >> shift & 7;
-            const int step = before == 7         ? 0
-                             : how == Count::in  ? 1
-                             : how == Count::out ? -std::min(before, 1)
-                             : before == 0       ? 7
-                                                 : 0;
-            return seen + step * (1 << shift);
+            return before == 7 || (before == 0 && !in) ? seen : seen + (in ? 1 : -1) * (1 << shift);
         });
     }
 

@@ -13,6 +13,8 @@
 
 #include <hwy/highway.h>
 
+#include <cassert>
+
 HWY_BEFORE_NAMESPACE();
 namespace orrery::detail::HWY_NAMESPACE {
 
@@ -94,6 +96,7 @@ bool store_blocks(const BlockPoses& work, LocalBlock* locals, std::uint8_t* slot
             for (std::uint32_t left = joints; left != 0; left &= left - 1) {
                 const std::size_t joint = hwy::Num0BitsBelowLS1Bit_Nonzero32(left),
                                   id = work.blocks[joint];
+                assert(id != 0);
                 // The rotations are fetched during sampling, so that memory is never idle.
                 if (const LocalBlock& later = locals[work.later_blocks[joint]]; place == 0) {
                     prefetch(later.translations,
