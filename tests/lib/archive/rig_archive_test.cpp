@@ -125,6 +125,17 @@ TEST_CASE("saving names the instance whose clip is not in the table") {
     CHECK(target.refused({Error::missing_clip, 1}, Error::missing_clip));
 }
 
+TEST_CASE("version 1 takes a clip whose yaw has been taken out in another way") {
+    RigTarget target;
+    Track turning{0, Property::rotation};
+    turning.add_key(0, glm::quat(1, 0, 0, 0));
+    turning.add_key(2, glm::quat(0.8F, 0, 0.6F, 0));
+    const bool yaw = GENERATE(false, true);
+    target.clips[0] = *Clip::create({&turning, 1})->with_root_motion(target.skeleton, {.yaw = yaw});
+    CHECK(load(target.rig, target.scene, one_instance().sealed("RIGS"), target.clips).error ==
+          (yaw ? Error::none : Error::changed_clip));
+}
+
 TEST_CASE("an additive clip is still the saved one when a joint that added only rounding is gone") {
     const auto additive = [](float from, float to) {
         Track moving{0, Property::translation}, other{1, Property::translation};

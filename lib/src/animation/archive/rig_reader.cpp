@@ -86,8 +86,12 @@ const ClipData* RigReader::take_clip() {
             probe.add_dropped_joints(saved.keyed_joints - own.keyed_joints, saved.probe);
             own.keyed_joints = saved.keyed_joints;
         }
+        // Release 1.1.0 took a yaw out at other keys, and left the joint a little different.
+        const bool reworked =
+            is_version_1() && clip->root_motion &&
+            std::ranges::count(clip->root_motion->curves.numbers(), RootPath::yaw) != 0;
         if (saved.duration != own.duration || saved.additive != own.additive ||
-            saved.keyed_joints != own.keyed_joints || !probe.matches(saved.probe) ||
+            saved.keyed_joints != own.keyed_joints || !(reworked || probe.matches(saved.probe)) ||
             clips_[position].joint_count() > skeleton_.joint_count()) {
             throw ArchiveFault{Error::changed_clip, position};
         }
