@@ -185,7 +185,7 @@ Error make_room_for_joints(Scene& scene, std::size_t count, std::size_t deepest,
 Node create_joint(Scene& scene, Node parent, const NewJoint& joint) noexcept {
     const Node node = create(scene, parent, Trs{});
     const std::uint32_t slot = scene.nodes.slot_of(node);
-    set_claimed(scene, node, true);
+    claim(scene, node);
     // Keys so large that they overflow leave it at identity, and the next `advance` says so.
     commit(scene, node.index(), joint_local(joint.local, joint.remainder));
     Storage& storage = scene.storage;

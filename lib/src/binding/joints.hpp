@@ -81,16 +81,16 @@ inline bool is_claimed(const Scene& scene, Node node) {
     return scene.nodes.links[node.index()].is(Links::claimed);
 }
 
-inline void set_claimed(Scene& scene, Node node, bool claimed) {
+inline void set_claimed(const Scene& scene, Node node, bool claimed) {
     if (is_alive(scene, node)) {
-        scene.nodes.links[node.index()].set(Links::claimed, claimed);
+        scene.nodes.links[node.index()].claim(claimed);
     }
 }
 
-/// For the calls that take a const hierarchy, and so may run on several threads.
-inline void claim(const Scene& scene, Node node) {
+/// With no locked instruction, for the calls that have the hierarchy to themselves.
+inline void claim(Scene& scene, Node node) {
     if (is_alive(scene, node)) {
-        scene.nodes.links[node.index()].claim();
+        scene.nodes.links[node.index()].set(Links::claimed, true);
     }
 }
 

@@ -71,6 +71,26 @@ TEST_CASE("releasing an instance, or despawning one of another's joints, destroy
     CHECK(scene.size() == 0);
 }
 
+TEST_CASE("a rig that is restored alone owns the joints of its instances, and no others") {
+    const bool from_a_file = GENERATE(false, true);
+    RigFixture fixture(chain_of(3));
+    auto& [mutex, refusals, scene, rig, hero] = fixture;
+    Rig snapshot, cutscene(chain_of(3));
+    REQUIRE(snapshot.copy_from(scene, rig));
+    const std::vector<std::byte> file = built(save(rig, scene, {}));
+    const auto joints_of = [&](Instance instance) {
+        const std::span<const Node> joints = fixture.rig.joints(instance);
+        return std::vector(joints.begin(), joints.end());
+    };
+    const std::vector kept = joints_of(hero), dropped = joints_of(rig.spawn(scene));
+    REQUIRE(rig.release(scene, hero));
+
+    REQUIRE((from_a_file ? load(rig, scene, file, {}) : rig.copy_from(scene, snapshot)));
+    REQUIRE(cutscene.despawn(scene, cutscene.adopt(scene, kept)));
+    REQUIRE(cutscene.despawn(scene, cutscene.adopt(scene, dropped)));
+    CHECK((scene.size() == 3 && scene.alive(kept[0])));
+}
+
 TEST_CASE("a rig refuses the instance of another skeleton's rig") {
     RigFixture doors(chain_of(1));
     Rig knights(chain_of(2));

@@ -257,7 +257,9 @@ Status load(Rig& rig, const Hierarchy& scene, std::span<const std::byte> bytes,
     if (!status || in.more()) {
         return refuse(state, "load", status ? Status{Error::damaged_archive} : status);
     }
-    count_as_dependents(state, RigAccess::table(rig), false);
+    if (is_known_to(state, RigAccess::table(rig))) {
+        replace_instances(state, RigAccess::table(rig), nullptr);
+    }
     for (std::uint32_t index = 0; index < table->index_count(); ++index) {
         settle_instance(state, *table, index);
     }

@@ -21,7 +21,30 @@ bool create_joints(Scene& scene, Node parent, const SkeletonData& skeleton, std:
     return bool(create_many(scene, parent, skeleton.parents, rest, nodes, skeleton.matrices));
 }
 
+std::span<const Node> nodes_of(const InstanceTable& table, std::uint32_t index) {
+    const std::uint32_t row = table.entry(index).row;
+    return row != no_index ? table.rows.nodes(row) : std::span<const Node>();
+}
+
+/// Leaves out the instances that `other` has too, as most are in a rollback.
+void tell_of_others(const Scene& scene, const InstanceTable* table, const InstanceTable* other,
+                    bool present) {
+    for (std::uint32_t index = 0; table != nullptr && index < table->index_count(); ++index) {
+        if (state_of(other, table->handle(index)) == nullptr ||
+            other->entry(index).anchor != table->entry(index).anchor ||
+            !std::ranges::equal(nodes_of(*table, index), nodes_of(*other, index))) {
+            tell_nodes(scene, *table, index, present);
+        }
+    }
+}
+
 }  // namespace
+
+void detail::replace_instances(const Scene& scene, const InstanceTable* old,
+                               const InstanceTable* fresh) {
+    tell_of_others(scene, old, fresh, false);
+    tell_of_others(scene, fresh, old, true);
+}
 
 bool Rig::make_table() noexcept {
     return try_to_grow([&] { make_once(table_, skeleton_); });
@@ -50,8 +73,9 @@ Instance Rig::spawn(Hierarchy& scene, Node parent) noexcept {
     const Instance instance = table_->add(time_of(Access::scene(scene)));
     table_->give_row(instance.index(), spare);
     for (const Node node : table_->rows.nodes(spare)) {
-        set_claimed(Access::scene(scene), node, true);
+        claim(Access::scene(scene), node);
     }
+    table_->counted_in = node_set_of(Access::scene(scene));
     return instance;
 }
 
@@ -185,15 +209,16 @@ std::span<const Node> Rig::joints(Instance instance) const noexcept {
 
 Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
     const Zone zone(profiler(Access::scene(scene)), "Orrery Rig::copy_from");
-    count_as_dependents(Access::scene(scene), table_.get(), false);
-    bool copied = true;
-    if (other.table_.get() != nullptr) {
-        copied = make_table() && table_->copy_from(*other.table_);
-    } else if (table_.get() != nullptr) {
-        table_->reset(other.skeleton_);
+    const bool is_known = is_known_to(Access::scene(scene), table_.get());
+    if (is_known) {
+        replace_instances(Access::scene(scene), table_.get(), other.table_.get());
     }
-    count_as_dependents(Access::scene(scene), table_.get(), true);
-    if (!copied) {
+    if (other.table_.get() == nullptr) {
+        table_.get() != nullptr ? table_->reset(other.skeleton_) : void();
+    } else if (!make_table() || !table_->copy_from(*other.table_)) {
+        if (is_known) {
+            replace_instances(Access::scene(scene), other.table_.get(), table_.get());
+        }
         return refuse_call(scene, "Rig::copy_from", Error::no_memory);
     }
     skeleton_ = other.skeleton_;

@@ -41,37 +41,37 @@ struct RigAccess {
     }
 };
 
-/// Tells the nodes that an instance needs and does not own, so that their owners keep them.
-inline void count_as_dependent(const Scene& scene, const InstanceTable& table, std::uint32_t index,
-                               bool in) {
-    count_dependent(scene, table.entry(index).anchor, Dependent::rider, in);
-    table.rows.for_each_node(table.entry(index).row, Ownership::borrowed, [&](Node node) {
-        count_dependent(scene, node, Dependent::borrower, in);
+/// Tells the nodes that an instance owns or needs whether it is `present`, so that no other
+/// instance destroys them while it is.
+inline void tell_nodes(const Scene& scene, const InstanceTable& table, std::uint32_t index,
+                       bool present) {
+    const InstanceTable::Entry& entry = table.entry(index);
+    count_dependent(scene, entry.anchor, Dependent::rider, present);
+    table.rows.for_each_node(entry.row, Ownership::owned,
+                             [&](Node node) { set_claimed(scene, node, present); });
+    table.rows.for_each_node(entry.row, Ownership::borrowed, [&](Node node) {
+        count_dependent(scene, node, Dependent::borrower, present);
     });
 }
 
-/// The same for all of a table, before or after it is replaced; unless the scene's nodes have been
-/// replaced since it was last used with them, or it never was, as a snapshot is not.
-inline void count_as_dependents(const Scene& scene, const InstanceTable* table, bool in) {
-    const bool counted = table != nullptr && table->counted_in == node_set_of(scene);
-    for (std::uint32_t index = 0; counted && index < table->index_count(); ++index) {
-        count_as_dependent(scene, *table, index, in);
-    }
+/// Whether the scene's nodes have been told of the table's instances. They know nothing of a
+/// snapshot, nor of any rig once they have been replaced, until it is used with them again.
+inline bool is_known_to(const Scene& scene, const InstanceTable* table) {
+    return table != nullptr && table->counted_in == node_set_of(scene);
 }
+
+/// Tells the nodes that the instances of one table take the place of another's. Either may be null.
+void replace_instances(const Scene& scene, const InstanceTable* old, const InstanceTable* fresh);
 
 /// For an instance that has come to nodes which exist already.
 inline void settle_instance(const Scene& scene, InstanceTable& table, std::uint32_t index) {
-    table.rows.for_each_node(table.entry(index).row, Ownership::owned,
-                             [&](Node node) { claim(scene, node); });
-    count_as_dependent(scene, table, index, true);
+    tell_nodes(scene, table, index, true);
     table.counted_in = node_set_of(scene);
 }
 
 /// Ends an instance, and leaves its nodes to whoever wants them.
-inline void release_instance(Scene& scene, InstanceTable& table, std::uint32_t index) {
-    table.rows.for_each_node(table.entry(index).row, Ownership::owned,
-                             [&](Node node) { set_claimed(scene, node, false); });
-    count_as_dependent(scene, table, index, false);
+inline void release_instance(const Scene& scene, InstanceTable& table, std::uint32_t index) {
+    tell_nodes(scene, table, index, false);
     table.remove(index);
 }
 

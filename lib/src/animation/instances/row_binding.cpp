@@ -56,7 +56,7 @@ void JointRows::bind_row(Scene& scene, std::uint32_t row) {
     head.bound = bind_joints(scene, this, nodes(row), skeleton_->parents, own_slots);
     head.is_bound = head.whole = true;
     head.written = head.lined = head.steady = false;
-    for_each_node(row, Ownership::owned, [&](Node node) { set_claimed(scene, node, true); });
+    for_each_node(row, Ownership::owned, [&](Node node) { claim(scene, node); });
     for (const SkeletonRun& run : skeleton_->runs) {
         RowRun& sets = runs(row)[run.index];
         sets.nodes = sets.alive = sets.direct = sets.lined = 0;

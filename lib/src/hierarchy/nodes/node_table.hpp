@@ -47,7 +47,9 @@ struct Links {
         state = static_cast<std::uint8_t>(on ? state | flag : state & ~flag);
     }
 
-    void claim() const { relaxed::set_bits<std::uint8_t>(state, claimed); }
+    void claim(bool on) const {
+        relaxed::change(state, [=](int seen) { return on ? seen | claimed : seen & ~claimed; });
+    }
 
     /// The instances that need the node and do not own it: compact ones that have it as their
     /// anchor, and those that adopted it. Each value is where three bits count that kind.
