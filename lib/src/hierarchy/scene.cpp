@@ -5,6 +5,7 @@
 #include "hierarchy/room.hpp"
 #include "memory/heap.hpp"
 
+#include <chrono>
 #include <new>
 
 namespace orrery::detail {
@@ -54,6 +55,9 @@ Scene* new_scene(Options&& options) noexcept {
     }
     const InstructionSet wanted = options.instruction_set;
     auto* scene = new (memory) Scene(std::move(options));
+    // Rigs know a scene by its address and these counts, and an earlier one may have lain here.
+    scene->state.destructions = scene->state.replacements =
+        static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
     if (wanted != InstructionSet::best && wanted != scene->host.instruction_set) {
         refuse(*scene, "Hierarchy", {Error::invalid_argument});
     }

@@ -51,7 +51,7 @@ struct State {
 
     std::size_t disabled_count = 0;  ///< The nodes whose own switch is off.
     std::uint64_t destructions = 0;  ///< Changes whenever a node dies.
-    std::uint64_t replacements = 0;  ///< Of all the nodes at once.
+    std::uint64_t replacements = 0;  ///< Changes whenever all the nodes are replaced at once.
     std::size_t nodes_edited = 0;    ///< Added, moved and removed since the last update.
 
     // The review of the trunk: the steps that removals have paid for, and the slot that is next.

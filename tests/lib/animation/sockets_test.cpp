@@ -191,6 +191,48 @@ TEST_CASE("joints stay nodes while another rig's instance has adopted them, and 
     CHECK(body.scene.size() == 0);
 }
 
+TEST_CASE("joints that a released instance has lent are not destroyed by their next adopter") {
+    RigFixture body(chain_of(3));
+    Rig coats(body.rig.skeleton()), hats(body.rig.skeleton());
+    const Instance coat = coats.adopt(body.scene, body.rig.joints(body.hero));
+    REQUIRE(body.rig.release(body.scene, body.hero));
+    REQUIRE(hats.despawn(body.scene, hats.adopt(body.scene, coats.joints(coat))));
+    CHECK(body.scene.size() == 3);
+}
+
+TEST_CASE("joints know their adopters through loads into new hierarchies, and after a rollback") {
+    Rig bodies(chain_of(3)), coats(chain_of(3)), hats(chain_of(3));
+    const std::array rigs{&bodies, &coats, &hats};
+    std::optional<Hierarchy> scene(std::in_place);
+    const Instance body = bodies.spawn(*scene), coat = coats.adopt(*scene, bodies.joints(body)),
+                   hat = hats.adopt(*scene, bodies.joints(body));
+    const auto load_rigs = [&] {
+        for (Rig* const rig : rigs) {
+            REQUIRE(load(*rig, *scene, built(save(*rig, *scene, {})), {}));
+        }
+    };
+    SECTION("each new one may lie where the last did") {
+        const std::vector<std::byte> file = built(save(*scene));
+        for (int game = 0; game < 3; ++game) {
+            REQUIRE(load(scene.emplace(), file));
+            load_rigs();
+        }
+    }
+    SECTION("the rigs are loaded alone") {
+        Hierarchy saved_scene;
+        REQUIRE((saved_scene.copy_from(*scene) && scene->copy_from(saved_scene)));
+        for (Rig* const rig : rigs) {
+            Rig snapshot;
+            REQUIRE((snapshot.copy_from(*scene, *rig) && rig->copy_from(*scene, snapshot)));
+        }
+        load_rigs();
+    }
+    REQUIRE((coats.despawn(*scene, coat) && bodies.compact(*scene, body)));
+    CHECK(scene->size() == 3);
+    REQUIRE((hats.despawn(*scene, hat) && bodies.drop_socket(*scene, body, 0)));
+    CHECK(scene->size() == 0);
+}
+
 TEST_CASE("of two rigs that adopt the same nodes, the first owns them") {
     RigFixture maker(chain_of(3));
     Hierarchy& scene = maker.scene;

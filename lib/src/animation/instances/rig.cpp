@@ -110,9 +110,12 @@ Instance Rig::adopt(const Hierarchy& scene, std::span<const Node> joints) noexce
     table_->give_row(instance.index(), row);
     std::copy(joints.begin(), joints.end(), table_->rows.nodes(row).begin());
     // All or none, since destroying one that is nobody's would destroy those under it too.
-    const bool borrows = table_->rows.head(row).borrows = std::any_of(
-        joints.begin(), joints.end(),
-        [&](Node node) { return node != Node{} && is_claimed(Access::scene(scene), node); });
+    const bool borrows = table_->rows.head(row).borrows =
+        std::any_of(joints.begin(), joints.end(), [&](Node node) {
+            return node != Node{} &&
+                   (is_claimed(Access::scene(scene), node) ||
+                    has_dependent(Access::scene(scene), node, Dependent::borrower));
+        });
     for (std::size_t joint = 0; borrows && joint < joints.size(); ++joint) {
         const std::size_t place = table_->skeleton().places[joint];
         table_->rows.runs(row)[place / run_joints].borrowed |=
@@ -220,6 +223,10 @@ Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
             replace_instances(Access::scene(scene), other.table_.get(), table_.get());
         }
         return refuse_call(scene, "Rig::copy_from", Error::no_memory);
+    }
+    // In a rollback, the nodes have come back knowing of these instances.
+    if (table_.get() != nullptr && table_->counted_in.scene == &Access::scene(scene)) {
+        table_->counted_in = node_set_of(Access::scene(scene));
     }
     skeleton_ = other.skeleton_;
     return {};
