@@ -216,9 +216,10 @@ Status Rig::copy_from(const Hierarchy& scene, const Rig& other) noexcept {
     if (is_known) {
         replace_instances(Access::scene(scene), table_.get(), other.table_.get());
     }
-    if (other.table_.get() == nullptr) {
-        table_.get() != nullptr ? table_->reset(other.skeleton_) : void();
-    } else if (!make_table() || !table_->copy_from(*other.table_)) {
+    if (other.table_.get() == nullptr && table_.get() != nullptr) {
+        table_->reset(other.skeleton_);
+    }
+    if (other.table_.get() != nullptr && !(make_table() && table_->copy_from(*other.table_))) {
         if (is_known) {
             replace_instances(Access::scene(scene), other.table_.get(), table_.get());
         }
